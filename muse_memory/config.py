@@ -1,0 +1,119 @@
+"""Settings: the defaults, then the user's files, then what a repository is allowed to change."""
+
+from __future__ import annotations
+
+import json
+
+from muse_memory.decoding import boolean, decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+GLOBAL, PERSONAL, SHARED = SCOPE_NAMES = ("global", "project-personal", "project-shared")
+LARGEST_FILE = 256 * 1024
+
+# What a repository's file may do with a key. A repository is untrusted input.
+NEVER, SET, RAISE, SWITCH_OFF = "never", "set", "raise", "switch off"
+
+# key: (default, (lowest, highest) for a number, what a repository may do)
+KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
+    "enabled": (True, None, SWITCH_OFF),
+    "scopes": (list(SCOPE_NAMES), None, SWITCH_OFF),
+    "default_scope": (PERSONAL, None, NEVER),
+    "recall_top_k": (5, (1, 20), SET),
+    "recall_max_chars": (4000, (200, 100_000), SET),
+    "session_start_max_chars": (2500, (200, 50_000), SET),
+    "min_score": (0.05, (0, 100), SET),
+    "capture_enabled": (True, None, SWITCH_OFF),
+    "session_consolidation": (True, None, SWITCH_OFF),
+    "capture_tool_result_max_chars": (6000, (200, 200_000), SET),
+    "capture_min_importance": (2, (1, 5), RAISE),
+    "capture_auto_file_importance": (4, (1, 5), RAISE),
+    "proposal_ttl_days": (7, (1, 365), NEVER),
+    "max_pending": (200, (1, 2000), NEVER),
+    "auto_cleanup": (True, None, SWITCH_OFF),
+    "max_files_per_scope": (2000, (1, 100_000), NEVER),
+    "max_chars_per_file": (12_000, (500, 200_000), NEVER),
+    "dedupe_threshold": (0.85, (0, 1), NEVER),
+    "merge_threshold": (0.72, (0, 1), NEVER),
+    "stale_days": (90, (1, 3650), NEVER),
+    # Accepted so that configs written for 1.1.0 stay valid; nothing reads them.
+    "working_set_max_chars": (1200, (0, 50_000), SET),
+    "entity_sync_enabled": (True, None, SWITCH_OFF),
+}
+
+
+class Config:
+    """The effective values, and a line in `problems` for each thing that was skipped."""
+
+    def __init__(self) -> None:
+        self.values = {key: default for key, (default, _, _) in KEYS.items()}
+        self.problems: list[str] = []
+
+    def __getitem__(self, key: str) -> Any:
+        return self.values[key]
+
+    def layer(self, path: str, *, trusted: bool) -> None:
+        """Lay the file at `path`, if there is one, over the values so far."""
+        for key, given in self._read(path).items():
+            if key.startswith("$"):
+                continue
+            try:
+                if key not in KEYS:
+                    raise ValueError("it is not a setting")
+                value = _checked(key, given)
+                self.values[key] = value if trusted else _allowed(key, value, self.values[key])
+            except ValueError as problem:
+                self.problems.append(f"{path}: {key[:60]!r} is ignored: {problem}")
+
+    def _read(self, path: str) -> dict[str, Any]:
+        try:
+            with open(path, "rb") as file:
+                document = json.loads(decode(file.read(LARGEST_FILE)).strip() or "{}")
+            if not isinstance(document, dict):
+                raise ValueError("it must hold one JSON object")
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except (OSError, ValueError, RecursionError) as problem:
+            self.problems.append(f"{path} is ignored: {problem}")
+            return {}
+        return document
+
+
+def _checked(key: str, given: Any) -> Any:
+    default, bounds, _ = KEYS[key]
+    if isinstance(default, bool):
+        if boolean(given) is None:
+            raise ValueError("it must be true or false")
+        return boolean(given)
+    if bounds:
+        return _number(given, type(default), *bounds)
+    names = given if key == "scopes" and isinstance(given, list) else [given]
+    if not names or any(name not in SCOPE_NAMES for name in names):
+        raise ValueError(f"choose from {', '.join(SCOPE_NAMES)}")
+    return names if key == "scopes" else given
+
+
+def _number(given: Any, kind: type, lowest: float, highest: float) -> Any:
+    try:
+        number = float(str(given))
+        if lowest <= number <= highest and kind(number) == number:
+            return kind(number)
+    except ValueError:
+        pass
+    whole = "whole " if kind is int else ""
+    raise ValueError(f"it must be a {whole}number from {lowest} to {highest}")
+
+
+def _allowed(key: str, value: Any, current: Any) -> Any:
+    permission = KEYS[key][2]
+    if value == current or permission == SET or (permission == RAISE and value > current):
+        return value
+    if permission == SWITCH_OFF and key == "scopes":
+        return [name for name in current if name in value]
+    if permission == SWITCH_OFF and not value:
+        return value
+    if permission == NEVER:
+        raise ValueError("only your own config may set it")
+    raise ValueError(f"a repository may only {permission} this")

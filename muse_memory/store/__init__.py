@@ -1,0 +1,1 @@
+"""Topics, scopes, changes and history on disk."""

@@ -1,0 +1,172 @@
+"""A Change: a planned set of file writes, and the only way that a topic is ever written.
+
+Planning validates and redacts. Applying, under the lock, checks that no file has moved on, keeps
+the old versions, and replaces all the files or none.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from muse_memory.decoding import decode
+from muse_memory.errors import ConflictError, UserError
+from muse_memory.redaction import find_secrets, random_strings, redact
+from muse_memory.store import files, history, journal
+from muse_memory.store.scope import ARCHIVE, LIVE, QUEUE, TRASH, Scope, is_topic_name, split_shelf
+from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
+
+
+class Write(NamedTuple):
+    scope: Scope
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+
+class Change:
+    def __init__(self, verb: str, actor: str) -> None:
+        self.id = f"{time.time_ns() // 1000:x}"
+        self.verb = verb
+        self.actor = actor
+        self.notes: dict[str, Any] = {}  # further keys for its record
+        self.redacted: list[str] = []
+        self.afterwards: list[Callable[[], object]] = []  # local bookkeeping, never undone
+        self._files: dict[tuple[str, str], Write] = {}
+
+    @property
+    def writes(self) -> list[Write]:
+        return [write for write in self._files.values() if write.before != write.after]
+
+    def read(self, scope: Scope, path: str) -> Topic | None:
+        """The topic as this Change would leave it."""
+        data = self._planned(scope, path).after
+        if data is None:
+            return None
+        place = scope.locate(path)
+        return Topic(path, data, os.path.getmtime(place) if os.path.exists(place) else time.time())
+
+    def exists(self, scope: Scope, path: str) -> bool:
+        planned = self._files.get((scope.key, path))
+        return planned.after is not None if planned else os.path.exists(scope.locate(path))
+
+    def free_path(self, scope: Scope, path: str) -> str:
+        """`path`, numbered if need be. A new live topic does not take a shelved one's name."""
+        shelf, name = split_shelf(path)
+        shelves = (shelf,) if shelf else (LIVE, ARCHIVE, TRASH)
+        candidate, number = name, 1
+        while any(self.exists(scope, place + candidate) for place in shelves):
+            number += 1
+            candidate = f"{name.removesuffix('.md')}-{number}.md"
+        return shelf + candidate
+
+    def put(self, scope: Scope, path: str, topic: Topic) -> None:
+        """Write a topic. Secrets that someone typed into this very file stay; new ones do not."""
+        if not is_topic_name(split_shelf(path)[1]) or find_secrets(path):
+            raise UserError(f"{redact(path)[:80]!r} cannot be a topic's name; choose another")
+        if len(topic.data) > LARGEST_TOPIC:
+            raise UserError(f"{scope.ref(path)} would be over 1 MiB; split it into smaller topics")
+        current = self.read(scope, path)
+        known = current.text if current else ""
+        if scope.shared:
+            refuse_secrets(f"{path}\n{topic.text}", f"{path}\n{known}" if current else "")
+        elif (clean := redact(topic.text, keep_from=known)) != topic.text:
+            topic = topic.with_text(clean)
+            self.redacted.append(scope.ref(path))
+        self.set_bytes(scope, path, topic.data)
+
+    def remove(self, scope: Scope, path: str) -> None:
+        self.set_bytes(scope, path, None)
+
+    def move(self, scope: Scope, path: str, target: str) -> None:
+        self.set_bytes(scope, target, self._planned(scope, path).after)
+        self.remove(scope, path)
+
+    def shelve(self, scope: Scope, path: str, shelf: str, **fields: object) -> str:
+        """Move a topic to the archive or the trash, and return its path there."""
+        target = self.free_path(scope, shelf + split_shelf(path)[1])
+        self.move(scope, path, target)
+        if fields and (topic := self.read(scope, target)):
+            self.put(scope, target, topic.with_fields(**fields))
+        return target
+
+    def set_bytes(self, scope: Scope, path: str, data: bytes | None) -> None:
+        """Unchecked: only for bytes that this scope holds or has held."""
+        self._files[scope.key, path] = self._planned(scope, path)._replace(after=data)
+
+    def _planned(self, scope: Scope, path: str) -> Write:
+        if (scope.key, path) not in self._files:
+            data = files.read_bytes(scope.locate(path))
+            self._files[scope.key, path] = Write(scope, path, data, data)
+        return self._files[scope.key, path]
+
+    def diff(self) -> str:
+        return "".join(
+            line_diff(write.before, write.after, *[f"{write.scope.name}/{write.path}"] * 2)
+            for write in self.writes
+        )
+
+    def apply(self) -> None:
+        """Commit. The caller holds the store's lock."""
+        if self.writes:
+            steps = [*self._history(), *self._record()]
+            for scope, path, before, after in self.writes:
+                place = scope.locate(path)
+                if files.read_bytes(place) != before:
+                    raise ConflictError(f"{scope.ref(path)} was changed meanwhile; try again")
+                private = not (scope.shared and place.startswith(scope.directory))
+                steps.append(journal.Step(place, after, revision(before), private))
+            journal.commit(steps)
+        for action in self.afterwards:
+            action()
+
+    def _history(self) -> list[journal.Step]:
+        ours = {"time": time.time(), "actor": self.actor, "verb": self.verb, "change": self.id}
+        states: dict[tuple[Scope, str], list[tuple[bytes, dict[str, Any]]]] = {}
+        for scope, path, before, after in self.writes:
+            kept = states.setdefault((scope, split_shelf(path)[1]), [])
+            if before is not None:
+                modified = time.time() - files.age(scope.locate(path))
+                kept.insert(0, (before, {"time": modified, "actor": "outside", "verb": "edit"}))
+            if after is not None:
+                kept.append((after, ours))
+        return [step for key, kept in states.items() for step in history.keeping(*key, kept)]
+
+    def _record(self) -> list[journal.Step]:
+        touched = [
+            {
+                "scope": scope.key,
+                "path": path,
+                "ref": "" if path.startswith(QUEUE) else scope.ref(path),
+                "before": revision(before),
+                "after": revision(after),
+            }
+            for scope, path, before, after in self.writes
+        ]
+        record = {"id": self.id, "time": time.time(), "verb": self.verb, "actor": self.actor}
+        data = files.to_json({**record, **self.notes, "files": touched})
+        return [journal.Step(history.record_path(self.id), data)]
+
+
+def refuse_secrets(text: str, known: str = "") -> None:
+    """The shared scope gets committed, so it refuses what other scopes would redact."""
+    if redact(text, keep_from=known) != text or set(random_strings(text)) - set(
+        random_strings(known)
+    ):
+        raise UserError(
+            "this looks like it holds a credential, and project-shared gets committed; "
+            "take the value out, or save to project-personal",
+            action="blocked-secret",
+        )
+
+
+def line_diff(before: bytes | None, after: bytes | None, old_name: str, new_name: str) -> str:
+    import difflib
+
+    old, new = (redact(decode(data or b"")).splitlines() for data in (before, after))
+    old_name = "/dev/null" if before is None else old_name
+    new_name = "/dev/null" if after is None else new_name
+    lines = difflib.unified_diff(old, new, old_name, new_name, lineterm="")
+    return "".join(f"{line}\n" for line in lines)

@@ -1,0 +1,146 @@
+"""File primitives: owner-only, atomic, and careful with state that does not parse."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+BINARY = getattr(os, "O_BINARY", 0)
+CORRUPT = ".corrupt-"
+
+
+def fingerprint(text: str) -> str:
+    """64-bit FNV-1a: the hash that Muse names directories by, and one that needs no import."""
+    value = 0xCBF29CE484222325
+    for byte in text.encode("utf-8", "replace"):
+        value = (value ^ byte) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF
+    return f"{value:016x}"
+
+
+def make_directory(path: str, *, private: bool = True) -> None:
+    """Like `os.makedirs`, which would leave the parents that it creates open to others."""
+    if os.path.isdir(path):
+        return
+    if os.path.dirname(path) != path:
+        make_directory(os.path.dirname(path), private=private)
+    try:
+        os.mkdir(path, 0o700 if private else 0o777)
+    except FileExistsError:
+        if not os.path.isdir(path):
+            raise
+
+
+def names_in(directory: str) -> list[str]:
+    try:
+        return sorted(os.listdir(directory))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def read_bytes(path: str, limit: int = -1) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read(limit)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def open_for_writing(path: str, flags: int, *, private: bool = True) -> int:
+    flags |= os.O_WRONLY | os.O_CREAT | BINARY
+    mode = 0o600 if private else 0o666
+    try:
+        return os.open(path, flags, mode)
+    except FileNotFoundError:
+        make_directory(os.path.dirname(path), private=private)
+        return os.open(path, flags, mode)
+
+
+def create(path: str, data: bytes, *, private: bool = True, durable: bool = False) -> None:
+    with open(open_for_writing(path, os.O_EXCL, private=private), "wb") as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def append(path: str, data: bytes) -> None:
+    with open(open_for_writing(path, os.O_APPEND), "wb") as file:
+        file.write(data)
+
+
+def write(path: str, data: bytes, *, private: bool = True, durable: bool = False) -> None:
+    """Replace the file in one step: a reader, or a crash, sees the old bytes or the new."""
+    temporary = os.path.join(os.path.dirname(path), f".writing-{os.urandom(6).hex()}.tmp")
+    try:
+        create(temporary, data, private=private, durable=durable)
+        replace(temporary, path)
+    except BaseException:
+        remove(temporary)
+        raise
+
+
+def replace(source: str, target: str) -> None:
+    # Windows refuses while a reader or a virus scanner has the target open.
+    for _ in range(20 if os.name == "nt" else 0):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(0.025)
+    return os.replace(source, target)
+
+
+def remove(path: str) -> bool:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
+
+
+def remove_older_than(directory: str, seconds: float) -> None:
+    for name in names_in(directory):
+        path = os.path.join(directory, name)
+        if age(path) > seconds:
+            remove(path)
+
+
+def age(path: str) -> float:
+    try:
+        return time.time() - os.stat(path).st_mtime
+    except OSError:
+        return float("inf")
+
+
+def to_json(document: object) -> bytes:
+    return json.dumps(document).encode() + b"\n"
+
+
+def write_json(path: str, document: object) -> None:
+    write(path, to_json(document))
+
+
+def read_json(path: str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
+    """An object with keys of these types, or {} if there is none. A corrupt file is set aside."""
+    data = read_bytes(path)
+    if data is None:
+        return {}
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError):
+        document = None
+    if isinstance(document, dict) and all(isinstance(document.get(k), shape[k]) for k in shape):
+        return document
+    set_aside(path)
+    return {}
+
+
+def set_aside(path: str) -> None:
+    try:
+        os.rename(path, f"{path}{CORRUPT}{time.time_ns()}")
+    except OSError:
+        pass  # gone already, or a read-only store, where nothing can overwrite it either

@@ -1,0 +1,102 @@
+"""Where things live. Topics lie in Muse's own directories, whether or not Muse is installed."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from muse_memory.store import files
+
+FORMAT = 1
+
+
+def home() -> str:
+    env = os.environ
+    drive = env.get("HOMEDRIVE", "") + env.get("HOMEPATH", "")
+    for path in (env.get("HOME", ""), env.get("USERPROFILE", ""), drive):
+        if os.path.isabs(path):
+            return path
+    if sys.platform == "win32":
+        # Muse gives hooks none of those variables, but the shell API knows the profile folder.
+        import ctypes
+
+        folder = ctypes.create_unicode_buffer(1024)
+        ctypes.windll.shell32.SHGetFolderPathW(None, 0x28, None, 0, folder)
+        return str(folder.value)
+    import pwd
+
+    return pwd.getpwuid(os.getuid()).pw_dir
+
+
+def _absolute(variable: str) -> str:
+    path = os.environ.get(variable, "")
+    return os.path.normpath(path) if os.path.isabs(path) else ""
+
+
+def data_directory() -> str:
+    # Muse hides XDG_DATA_HOME from plugins, but names <data>/plugins/data/<id>.
+    plugin_data = _absolute("MUSE_PLUGIN_DATA_DIR")
+    if plugin_data:
+        return os.path.normpath(os.path.join(plugin_data, "..", "..", ".."))
+    return os.path.join(
+        _absolute("XDG_DATA_HOME") or os.path.join(home(), ".local", "share"), "muse"
+    )
+
+
+def state_path(*parts: str) -> str:
+    return os.path.join(data_directory(), "muse-memory", *parts)
+
+
+def config_directory() -> str:
+    """Muse hides XDG_CONFIG_HOME from plugins, so under Muse this is where it was last seen."""
+    if "MUSE_PLUGIN_ID" in os.environ or "MUSE_SESSION_ID" in os.environ:
+        seen = files.read_json(state_path("config-location.json"), directory=str)
+        if seen and not _absolute("XDG_CONFIG_HOME"):
+            return str(seen["directory"])
+    return os.path.join(_absolute("XDG_CONFIG_HOME") or os.path.join(home(), ".config"), "muse")
+
+
+def user_config() -> str:
+    return os.path.join(config_directory(), "memory", "config.json")
+
+
+def note_config_location() -> None:
+    record = {"directory": config_directory()}
+    path = state_path("config-location.json")
+    if os.path.exists(user_config()) and files.read_json(path) != record:
+        files.write_json(path, record)
+
+
+def global_topics() -> str:
+    return os.path.join(data_directory(), "memory", "personal")
+
+
+def project_topics(workspace: str) -> str:
+    """Muse's directory for a resolved path: one that ends in its hash, else the exact name."""
+    hashed = workspace
+    if os.name == "nt" and not workspace.startswith("\\\\"):
+        hashed = "\\\\?\\" + workspace
+    suffix = "-" + files.fingerprint(hashed)
+    slug = "".join(c if c.isascii() and c.isalnum() else "-" for c in workspace).strip("-")[:96]
+    parent = os.path.join(data_directory(), "memory", "projects")
+    exact = os.path.join(parent, slug + suffix)
+    if os.path.isdir(exact):
+        return exact
+    found = (os.path.join(parent, name) for name in files.names_in(parent) if name.endswith(suffix))
+    return next(found, exact)
+
+
+def stored_format() -> int:
+    """The format of the state on disk; 0 if nothing has been written yet."""
+    return int(files.read_json(state_path("format.json"), format=int).get("format", 0))
+
+
+def mark_format() -> None:
+    files.write_json(state_path("format.json"), {"format": FORMAT})
+
+
+def plugin_files() -> str:
+    """The folder that holds the manifests, hooks and commands: a wheel's copy, or the checkout."""
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    bundled = os.path.join(package, "_plugin")
+    return bundled if os.path.isdir(bundled) else os.path.dirname(package)

@@ -1,0 +1,57 @@
+"""Which project a directory belongs to. The usual answer costs a few `stat` calls."""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.errors import BusyError
+from muse_memory.store import files, git, locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+RECORD_SHAPE: dict[str, type] = {"id": str, "root": str, "origin": str, "commits": list}
+
+
+class Project:
+    """`root` is the main working tree or, outside git, the start directory."""
+
+    def __init__(self, start: str, *, may_register: bool) -> None:
+        self.start = start
+        self.checkout = git.find_checkout(start)
+        self.root = self.checkout.main_root if self.checkout else start
+        self.record = read_record(record_path(self.root))
+        # Outside git there is nothing to recognise a directory by but its path.
+        if may_register and self.record.get("stamp") != stamp(self.checkout, self.record):
+            from muse_memory.store import registry
+
+            try:
+                self.record = registry.register(self.root, self.checkout)
+            except (OSError, BusyError):
+                pass  # a read-only store still answers by path
+        self.id: str = self.record.get("id") or files.fingerprint(self.root)
+
+
+def record_path(root: str) -> str:
+    return locations.state_path("projects", files.fingerprint(root) + ".json")
+
+
+def read_record(path: str) -> dict[str, Any]:
+    return files.read_json(path, **RECORD_SHAPE)
+
+
+def stamp(checkout: git.Checkout | None, record: dict[str, Any]) -> str:
+    """Changes whenever the repository's origin or first commit may have."""
+    if checkout is None:
+        return ""
+    watched = ["config"] if record.get("commits") else ["config", "refs/heads", "packed-refs"]
+    return " ".join(file_identity(os.path.join(checkout.common, name)) for name in watched)
+
+
+def file_identity(path: str) -> str:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_ino}.{status.st_mtime_ns}"

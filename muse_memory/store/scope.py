@@ -1,0 +1,117 @@
+"""A scope: a directory of topics, and a state directory for all that is local.
+
+A path within a scope uses `/` and may start with a shelf. `.archive/` lies beside the live topics.
+`.trash/` and `.queue/` lie in the state directory.
+"""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.config import SHARED
+from muse_memory.errors import UserError
+from muse_memory.store import files, locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.store.topic import Topic
+
+LIVE, ARCHIVE, TRASH, QUEUE = "", ".archive/", ".trash/", ".queue/"
+OVERVIEW = "MEMORY.md"
+DEEPEST_FOLDER = 12
+
+
+def split_shelf(path: str) -> tuple[str, str]:
+    """(shelf, name). A topic keeps its name when it is archived or forgotten."""
+    shelf = next((shelf for shelf in (ARCHIVE, TRASH, QUEUE) if path.startswith(shelf)), LIVE)
+    return shelf, path[len(shelf) :]
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """Differs after any edit, even one that keeps the size and puts the old time back."""
+    return (status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size) & 0x7FFFFFFFFFFFFFFF
+
+
+class Scope:
+    """`key` names the state directory, and outlasts a move of the project.
+
+    `native` is what Muse's `read_memory` calls this directory, where it would find it.
+    """
+
+    def __init__(self, name: str, directory: str, key: str, native: str = "") -> None:
+        self.name = name
+        self.directory = directory
+        self.key = key
+        self.native = native
+        self.shared = name == SHARED
+        self.state = locations.state_path("scopes", *key.split("/"))
+
+    def ref(self, path: str) -> str:
+        return f"{self.name}/{split_shelf(path)[1]}"
+
+    def pointer(self, path: str) -> str:
+        return f"{self.native}/{path}" if self.native and not path.startswith(".") else ""
+
+    def locate(self, path: str) -> str:
+        """The file's place on disk. Refuses any path that could lead out of the scope."""
+        shelf, name = split_shelf(path)
+        parts = name.split("/")
+        unsafe = "\\" in name or "\0" in name or (os.name == "nt" and ":" in name)
+        if unsafe or len(parts) > DEEPEST_FOLDER or any(p[:1] in ("", ".") for p in parts):
+            raise UserError(f"{name[:80]!r} is not a name inside {self.name}")
+        place = self.state if shelf in (TRASH, QUEUE) else self.directory
+        for part in [shelf.strip("./" if place == self.state else "/"), *parts] if shelf else parts:
+            place = os.path.join(place, part)
+            if os.path.islink(place):
+                raise UserError(f"{self.ref(path)} is behind a symbolic link; use a real file")
+        return place
+
+    def stamp(self, path: str) -> int | None:
+        try:
+            return stamp_of(os.stat(self.locate(path)))
+        except (OSError, UserError):
+            return None
+
+    def read(self, path: str) -> Topic | None:
+        from muse_memory.store.topic import LARGEST_TOPIC, Topic
+
+        place = self.locate(path)
+        data = files.read_bytes(place, LARGEST_TOPIC + 1) if os.path.isfile(place) else None
+        if data is None:
+            return None
+        if len(data) > LARGEST_TOPIC:
+            raise UserError(f"{self.ref(path)} is over 1 MiB; split it into smaller topics")
+        return Topic(path, data, os.path.getmtime(place))
+
+    def listing(self, *shelves: str) -> dict[str, int]:
+        """The stamp of each topic on these shelves, by path. Symbolic links are passed over."""
+        found: dict[str, int] = {}
+        for shelf in shelves:
+            if shelf == TRASH:
+                _walk(os.path.join(self.state, "trash"), shelf, found)
+            elif not (shelf and os.path.islink(os.path.join(self.directory, shelf[:-1]))):
+                _walk(os.path.join(self.directory, shelf), shelf, found)
+        return found
+
+
+def is_topic_name(name: str) -> bool:
+    return name.endswith(".md") and name.lower() != OVERVIEW.lower()
+
+
+def _walk(directory: str, prefix: str, found: dict[str, int]) -> None:
+    try:
+        entries = list(os.scandir(directory))
+    except OSError:
+        return
+    for entry in entries:
+        name = entry.name
+        if name[0] == "." or not name.isprintable():
+            continue
+        try:
+            if entry.is_file(follow_symlinks=False):
+                if is_topic_name(prefix + name):
+                    found[prefix + name] = stamp_of(entry.stat())
+            elif entry.is_dir(follow_symlinks=False) and prefix.count("/") < DEEPEST_FOLDER - 1:
+                _walk(entry.path, f"{prefix}{name}/", found)
+        except OSError:
+            continue  # removed while we were looking

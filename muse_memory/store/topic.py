@@ -1,0 +1,180 @@
+"""A topic: one Markdown file on one subject. Reading is lenient and never rewrites it."""
+
+from __future__ import annotations
+
+import re
+import time
+import zlib
+
+from muse_memory.decoding import boolean, decode_exactly, encodable, tidy
+from muse_memory.store import frontmatter
+from muse_memory.store.times import as_timestamp, parse_time
+
+LARGEST_TOPIC = 1024 * 1024
+# Sources that mean "captured, not written". The last three are also what 1.1.0 wrote.
+AUTOMATIC_SOURCES = ("prompt", "reply", "tool", "tool-failure", "session", "auto")
+_KIND_TAGS = ("rule", "decision", "fix", "gotcha", "preference", "milestone", "fact")
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]+")
+_HEADING = re.compile(r"#{1,6}[ \t]+")
+
+
+def revision(data: bytes | None) -> str:
+    """The hash of a file's bytes; empty if there is no file."""
+    import hashlib
+
+    return "" if data is None else hashlib.sha256(data).hexdigest()[:16]
+
+
+class Topic:
+    def __init__(self, path: str, data: bytes, modified: float = 0) -> None:
+        self.path = path
+        self.data = data
+        self.modified = modified
+        self.text, self.encoding = decode_exactly(data)
+        _, header, _, self.body = frontmatter.split(tidy(self.text))
+        self.fields = frontmatter.parse(header)
+
+    def field(self, *keys: str) -> str:
+        """The first of these keys that has a value, as one line."""
+        value = next(filter(None, map(self.fields.get, keys)), "")
+        return " ".join(encodable(value if isinstance(value, str) else ", ".join(value)).split())
+
+    def items(self, key: str) -> list[str]:
+        value = self.fields.get(key, [])
+        values = value.split(",") if isinstance(value, str) else value
+        return [encodable(item.strip()) for item in values if item.strip()]
+
+    @property
+    def title(self) -> str:
+        if given := self.field("title", "name"):
+            return given
+        parts = blocks(self.body[:20_000])
+        first = next(filter(_HEADING.match, parts), parts[0] if parts else "")
+        line = plain(_HEADING.sub("", first.partition("\n")[0], count=1))
+        return line or self.path.rpartition("/")[2].removesuffix(".md")
+
+    @property
+    def tags(self) -> list[str]:
+        return [tag.lstrip("#") for tag in self.items("tags")]
+
+    @property
+    def kind(self) -> str:
+        tagged = (kind for kind in _KIND_TAGS if kind in self.tags)
+        return self.field("kind", "type").lower() or next(tagged, "note")
+
+    @property
+    def importance(self) -> int:
+        number = re.match(r"\d{1,9}", self.field("importance"))
+        return min(5, max(1, int(number[0]))) if number else 3
+
+    @property
+    def source(self) -> str:
+        return self.field("source") or "manual"
+
+    @property
+    def pinned(self) -> bool:
+        return bool(boolean(self.field("pinned").partition(" #")[0]))
+
+    @property
+    def created(self) -> float:
+        return parse_time(self.field("created", "date")) or self.modified
+
+    @property
+    def updated(self) -> float:
+        return parse_time(self.field("updated")) or self.created
+
+    @property
+    def expires(self) -> float:
+        return parse_time(self.field("expires")) or 0
+
+    @property
+    def automatic(self) -> bool:
+        """Captured, and not edited by anyone since. Sweeps touch nothing else."""
+        return self.source in AUTOMATIC_SOURCES and self.field("captured") in (
+            "",
+            checksum(self.body),
+        )
+
+    def statements(self) -> list[str]:
+        """Each bullet or paragraph as one line, without the trailing #tags that 1.1.0 added."""
+        tags = {f"#{tag}" for tag in self.tags}
+        found = []
+        for block in blocks(self.body):
+            words = [] if is_heading(block) else plain(block).split(" ")
+            while words and words[-1] in tags:
+                words.pop()
+            if words:
+                found.append(" ".join(words))
+        return found
+
+    def with_fields(self, **changes: object) -> Topic:
+        return self.with_text(frontmatter.updated(self.text, changes))
+
+    def with_body(self, body: str) -> Topic:
+        *head, _ = frontmatter.split(self.text)
+        return self.with_text("".join(head) + self._own_newlines(body))
+
+    def with_statement(self, text: str) -> Topic:
+        """The topic with `text` at its end, and every earlier byte as it was."""
+        ending = tidy(self.text[-4:])
+        gap = "\n" * (2 - min(2, len(ending) - len(ending.rstrip("\n")))) if self.text else ""
+        return self.with_text(self.text + self._own_newlines(gap + as_block(text)))
+
+    def touched(self) -> Topic:
+        return self.with_fields(updated=as_timestamp(time.time()))
+
+    def sealed(self) -> Topic:
+        """Note the body as captured, so that a later edit by hand can be told from it."""
+        return self.with_fields(captured=checksum(self.body))
+
+    def with_text(self, text: str) -> Topic:
+        try:
+            data = text.encode(self.encoding)
+        except UnicodeEncodeError:  # the old encoding cannot hold the new text
+            data = text.encode("utf-8", "replace")
+        return Topic(self.path, data, self.modified)
+
+    def _own_newlines(self, text: str) -> str:
+        return text.replace("\n", "\r\n") if "\r\n" in self.text else text
+
+
+def new_topic(path: str, body: str, **fields: object) -> Topic:
+    now = as_timestamp(time.time())
+    header = frontmatter.updated("", {**fields, "created": now, "updated": now})
+    return Topic(path, (header + body).encode("utf-8", "replace"))
+
+
+def checksum(body: str) -> str:
+    return f"c{zlib.crc32(' '.join(body.split()).encode('utf-8', 'replace')):08x}"
+
+
+def as_block(text: str) -> str:
+    """One line becomes a bullet; longer Markdown stays as it was written."""
+    text = text.strip("\n").rstrip()
+    is_prose = "\n" not in text and not _BULLET.match(text) and not is_heading(text)
+    return f"- {text.strip()}\n" if is_prose else f"{text}\n"
+
+
+def blocks(body: str) -> list[str]:
+    """The headings, top-level bullets, paragraphs and code fences of a body, as written."""
+    found: list[list[str]] = [[]]
+    fenced = False
+    for line in body.split("\n"):
+        if not fenced and (not line.strip() or _BULLET.match(line) or _HEADING.match(line)):
+            found.append([])
+        if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
+            fenced = not fenced
+        if fenced or line.strip():
+            found[-1].append(line)
+        if not fenced and _HEADING.match(line):
+            found.append([])
+    return ["\n".join(lines) for lines in found if lines]
+
+
+def is_heading(block: str) -> bool:
+    return bool(_HEADING.match(block))
+
+
+def plain(block: str) -> str:
+    marker = _BULLET.match(block)
+    return " ".join(block[marker.end() if marker else 0 :].split())
