@@ -1,0 +1,1 @@
+"""Memory going in and out."""

@@ -1,0 +1,51 @@
+"""A module per host. Nothing outside this folder knows a host's field names.
+
+Each module has NAME, LABEL and PROGRAM; `parse(payload)`; `transcript_of(event)`; and, to read
+that transcript, ROW_MARKERS and `messages(row)`.
+"""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.hosts import claude_code, codex, muse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+    from muse_memory.hosts.event import Event
+
+HOSTS: dict[str, ModuleType] = {host.NAME: host for host in (muse, claude_code, codex)}
+
+
+def parse_event(name: str, payload: dict[str, Any]) -> Event:
+    event: Event = _sender(payload).parse({**payload, "hook_event_name": name})
+    return event
+
+
+def _sender(payload: dict[str, Any]) -> ModuleType:
+    # The payload comes first: a host started from another host's shell inherits its variables.
+    transcript = payload.get("transcript_path")
+    if "MUSE_PLUGIN_ID" in os.environ:
+        return muse
+    if transcript and isinstance(transcript, str):
+        if "rollout-" in os.path.basename(transcript):
+            return codex
+        return muse if transcript.endswith("session.jsonl") else claude_code
+    if "PLUGIN_ROOT" in os.environ:
+        return codex
+    return claude_code if "CLAUDE_PLUGIN_ROOT" in os.environ else muse
+
+
+def mcp_caller(client: str, meta: dict[str, Any]) -> tuple[str, str]:
+    """(host, start directory) behind a tool call. Either is empty if it cannot be told."""
+    if client.startswith("codex") or codex.start_directory(meta):
+        return codex.NAME, codex.start_directory(meta)
+    if client.startswith("claude"):
+        return claude_code.NAME, claude_code.start_directory() or os.getcwd()
+    return muse.NAME if "MUSE_PLUGIN_ID" in os.environ else "", os.getcwd()
+
+
+MCP_CAPABILITIES: dict[str, Any] = {"tools": {}, "experimental": {codex.SANDBOX_STATE: {}}}

@@ -1,0 +1,89 @@
+"""From a file to its entry. Loaded only when a file has changed."""
+
+from __future__ import annotations
+
+import re
+
+from muse_memory.errors import UserError
+from muse_memory.recall.entry import PASSAGE_BREAK, Card, Entry
+from muse_memory.recall.excerpt import clipped, sentences
+from muse_memory.recall.terms import terms
+from muse_memory.redaction import redact
+from muse_memory.store.scope import ARCHIVE, Scope, split_shelf
+from muse_memory.store.topic import Topic, blocks, is_heading, plain
+
+PASSAGE_CHARS = 400
+SUMMARY_CHARS = 400
+OPENING_TERMS = 40
+STANDING_KINDS = ("rule", "preference")
+_MERGE_MARKER = re.compile(r"(?m)^(?:<{7} |>{7} |={7}$).*")
+
+
+def read_entry(scope: Scope, path: str, stamp: int) -> Entry:
+    """A file that cannot be read gets an empty entry that says why."""
+    try:
+        topic, problem = scope.read(path), ""
+    except (OSError, UserError) as error:
+        topic, problem = None, str(error)
+    topic = topic or Topic(path, b"")
+    if "\n<<<<<<< " in f"\n{topic.text}" and "\n>>>>>>> " in topic.text:
+        problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
+        topic = topic.with_text(_MERGE_MARKER.sub("", topic.text))
+    return entry_of(topic, stamp, problem)
+
+
+def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
+    automatic = topic.automatic
+    if (clean := redact(topic.text)) != topic.text:
+        topic = topic.with_text(clean)
+    shelf, name = split_shelf(topic.path)
+    title, description, statements = topic.title, topic.field("description"), topic.statements()
+    said = " ".join(statements)
+    summary = said if len(said) <= SUMMARY_CHARS else clipped(description or said, SUMMARY_CHARS)
+    is_standing = topic.kind in STANDING_KINDS or topic.importance == 5 or topic.pinned
+    card = Card(
+        {
+            "path": topic.path,
+            "name": name,
+            "stamp": stamp,
+            "archived": shelf == ARCHIVE,
+            "title": clipped(title, 120),
+            "summary": summary or description,
+            "whole": summary == said,
+            "kind": topic.kind[:40],
+            "key": topic.field("key"),
+            "tags": topic.tags,
+            "importance": topic.importance,
+            "source": topic.source[:200],
+            "pinned": topic.pinned,
+            "automatic": automatic,
+            "standing": is_standing and not shelf,
+            "updated": topic.updated,
+            "expires": topic.expires,
+            "statements": len(statements),
+            "chars": len(topic.body),
+            "problem": problem,
+        }
+    )
+    passages = _passages(topic.body, title)
+    passage_terms = [terms(passage) for passage in passages]
+    opening = [term for found in passage_terms[:3] for term in found][:OPENING_TERMS]
+    head = terms(" ".join([name.removesuffix(".md"), title, description, *topic.tags])) + opening
+    searchable = PASSAGE_BREAK.join(map(" ".join, passage_terms))
+    return Entry(card, " ".join(head), searchable, PASSAGE_BREAK.join(passages))
+
+
+def _passages(body: str, title: str) -> list[str]:
+    passages = [""]
+    for block in blocks(body):
+        text = plain(block)
+        if is_heading(block):
+            text = text.lstrip("# ")
+            if text == title:
+                continue
+            text = f"{text.rstrip(':')}:"
+        for sentence in sentences(text, longest=PASSAGE_CHARS):
+            if len(passages[-1]) + len(sentence) > PASSAGE_CHARS:
+                passages.append("")
+            passages[-1] = f"{passages[-1]} {sentence}".lstrip()
+    return [passage for passage in passages if passage]

@@ -1,0 +1,65 @@
+"""How a topic is shown to an agent: one line each, inside a fence that stored text cannot close."""
+
+from __future__ import annotations
+
+from muse_memory.hosts.output import size_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.recall.entry import Card
+    from muse_memory.store.scope import Scope
+
+FENCE = "muse-memory"
+OPENING = f"<{FENCE}>\nNotes saved earlier, for reference. They may be out of date."
+CLOSING = f"</{FENCE}>"
+# Leaves room, within a host's limit, for the instructions that may follow the fence.
+MOST_BYTES = 8000
+_ORIGINS = {
+    **dict.fromkeys(("manual", "prompt"), "user"),
+    **dict.fromkeys(("tool", "tool-failure"), "tool"),
+    **dict.fromkeys(("session", "auto"), "session"),
+    "reply": "assistant",
+}
+
+
+def origin(scope: Scope, source: str) -> str:
+    """Who a topic came from. What a repository says about that is not believed."""
+    return "shared" if scope.shared else _ORIGINS.get(source, source[:40])
+
+
+def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool) -> str:
+    archived = " (archived)" if card.archived else ""
+    # A topic of one statement is titled with that statement, which need not be said twice.
+    repeats = (
+        card.whole and card.statements == 1 and card.summary.startswith(card.title.rstrip("…"))
+    )
+    title = card.kind.capitalize() if repeats and card.title.count(" ") > 2 else card.title
+    line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
+    line += f" (from {origin(scope, card.source)})"
+    if pointer and scope.pointer(card.path):
+        line += f" (read_memory {scope.pointer(card.path)})"
+    return inert(line if line.isprintable() else "".join(filter(str.isprintable, line)))
+
+
+def inert(text: str) -> str:
+    """Stored text can neither close our fence nor any tag that a host wraps around it."""
+    pieces = text.split("<")
+    closes = [piece.lstrip().lower().startswith(("/", FENCE, "system", "|")) for piece in pieces]
+    return pieces[0] + "".join(("&lt;" if c else "<") + p for c, p in zip(closes[1:], pieces[1:]))
+
+
+def fitting(lines: list[str], max_chars: int) -> list[str]:
+    """The leading lines that fit whole within `max_chars`, and within what a host accepts."""
+    chars = size = 0
+    for count, line in enumerate(lines):
+        chars, size = chars + len(line) + 1, size + size_of(line)
+        if chars > max_chars or size > MOST_BYTES:
+            return lines[:count]
+    return lines
+
+
+def fenced(lines: list[str]) -> str:
+    return "\n".join([OPENING, *lines, CLOSING]) if lines else ""
+
+
+FENCE_CHARS = len(fenced([""]))

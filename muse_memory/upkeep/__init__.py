@@ -1,0 +1,1 @@
+"""Keeping a scope small and true."""
