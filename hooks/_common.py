@@ -1,0 +1,34 @@
+"""Starts a hook. Never cached, so it is kept short."""
+
+import os
+import sys
+
+
+def cache_bytecode_privately() -> None:
+    """Muse disables a plugin that gains a __pycache__, and compiling on every event is slow."""
+    base = os.environ.get("XDG_CACHE_HOME", "")
+    base = base if os.path.isabs(base) else os.path.expanduser(os.path.join("~", ".cache"))
+    cache = os.path.join(base, "muse-memory")
+    try:
+        if os.path.isabs(cache) and not os.path.isdir(cache):
+            os.makedirs(cache, 0o700, exist_ok=True)
+    except OSError:
+        return
+    # A prefix that cannot be written would recompile the standard library too.
+    if os.path.isabs(cache) and os.access(cache, os.W_OK):
+        sys.pycache_prefix, sys.dont_write_bytecode = cache, False
+
+
+def prepare() -> None:
+    cache_bytecode_privately()
+    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+def run(event: str) -> None:
+    try:
+        prepare()
+        from muse_memory.lifecycle.runner import main
+
+        main(event)
+    finally:
+        os._exit(0)  # whatever happened; it also skips the interpreter's slow teardown

@@ -1,0 +1,5 @@
+import sys
+
+from muse_memory.cli.main import main
+
+sys.exit(main())

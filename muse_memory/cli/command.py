@@ -1,0 +1,122 @@
+"""What a command is: a function with its help and flags, that returns a Reply."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from muse_memory.decoding import decode
+from muse_memory.errors import UsageError, UserError
+
+GROUPS = (
+    "Everyday",
+    "Review",
+    "Organise",
+    "History",
+    "Move",
+    "Set up",
+    "Maintain",
+    "For hosts and scripts",
+)
+LARGEST_INPUT = 256 * 1024 * 1024
+
+
+class Reply(NamedTuple):
+    """`data` is printed for --json, and also when piped unless `piped_text` is set."""
+
+    data: Any
+    text: str
+    piped_text: bool = False
+    status: int = 0
+
+
+Flag = tuple[tuple[str, ...], dict[str, Any]]
+Handler = Callable[..., "Reply | None"]
+
+
+class Command(NamedTuple):
+    name: str
+    group: str
+    run: Handler
+    flags: tuple[Flag, ...]
+    examples: tuple[str, ...]
+    aliases: tuple[str, ...]
+    needs_workspace: bool
+
+    @property
+    def summary(self) -> str:
+        return (self.run.__doc__ or "").partition("\n")[0]
+
+
+COMMANDS: list[Command] = []
+
+
+def command(
+    name: str,
+    group: str,
+    *flags: Flag,
+    examples: tuple[str, ...] = (),
+    aliases: tuple[str, ...] = (),
+    needs_workspace: bool = True,
+) -> Callable[[Handler], Handler]:
+    """Register `run(ws, args)`, or `run(args)` if it needs no workspace. Its docstring is its help."""
+
+    def register(run: Handler) -> Handler:
+        COMMANDS.append(Command(name, group, run, flags, examples, aliases, needs_workspace))
+        return run
+
+    return register
+
+
+def flag(*names: str, **options: Any) -> Flag:
+    return names, options
+
+
+def switch(name: str, about: str) -> Flag:
+    return flag(name, action="store_true", help=about)
+
+
+def between(lowest: int, highest: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (
+            text.isascii() and text.isdigit() and len(text) < 10 and lowest <= int(text) <= highest
+        ):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {lowest} to {highest}")
+        return int(text)
+
+    return parse
+
+
+def read_input(path: str) -> bytes:
+    """A file that the user names; `-` is standard input."""
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(LARGEST_INPUT + 1)
+        else:
+            with open(path, "rb") as file:
+                data = file.read(LARGEST_INPUT + 1)
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}; check the path") from None
+    if len(data) > LARGEST_INPUT:
+        raise UserError(f"{path} is over 256 MiB; split it")
+    return data
+
+
+def read_text(path: str) -> str:
+    text = decode(read_input(path))
+    if "\0" in text:
+        raise UsageError(
+            f"{'standard input' if path == '-' else path} is not text; give a text or Markdown file"
+        )
+    return text
+
+
+REF = flag("ref", metavar="REF", help="file.md, or SCOPE/file.md")
+SCOPE = flag("--scope", metavar="SCOPE", help="global, project-personal or project-shared")
+DRY_RUN = switch("--dry-run", "print the diff and write nothing")
+IF_REVISION = flag(
+    "--if-revision", metavar="REV", help="refuse unless the topic is at this revision"
+)
+Args = argparse.Namespace

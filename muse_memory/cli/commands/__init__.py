@@ -1,0 +1,1 @@
+"""A module per group of commands. Each is found and loaded by `cli.main`."""

@@ -1,0 +1,178 @@
+"""Saving, finding and reading topics."""
+
+from __future__ import annotations
+
+import sys
+
+from muse_memory.cli.command import (
+    DRY_RUN,
+    IF_REVISION,
+    REF,
+    SCOPE,
+    Args,
+    Reply,
+    between,
+    command,
+    flag,
+    read_text,
+    switch,
+)
+from muse_memory.cli.commands.review import report_text
+from muse_memory.cli.terminal import styled, table
+from muse_memory.errors import UsageError
+from muse_memory.service import browsing, recalling, reviewing, saving
+from muse_memory.service.workspace import Workspace
+
+_SCORE_PARTS = {
+    "Lexical": "lexical",
+    "Importance": "importance_boost",
+    "Recency": "recency_boost",
+    "Use": "use_boost",
+    "Final": "final",
+}
+
+
+@command(
+    "save",
+    "Everyday",
+    flag("text", nargs="?", default="", metavar="TEXT"),
+    switch("--stdin", "add standard input to TEXT"),
+    flag("--file", metavar="PATH", help="add this file's text to TEXT"),
+    flag("--topic", default="", help="the topic to create, or to add to"),
+    SCOPE,
+    flag(
+        "--kind",
+        default="",
+        help="rule, preference, decision, fix, fact... (default: from the text)",
+    ),
+    flag("--tag", action="append", default=[], help="may be repeated"),
+    flag("--importance", type=between(1, 5), metavar="1-5", help="default 3"),
+    flag("--source", default="", help="where this came from, such as a ticket"),
+    flag("--expires", default="", metavar="DATE", help="archive it on this day"),
+    switch("--pin", "tell every session, and never sweep it"),
+    flag("--supersedes", default="", metavar="REF", help="archive this topic in its favour"),
+    switch("--auto", "pick the lasting statements out of the text, and save each"),
+    DRY_RUN,
+    IF_REVISION,
+    examples=(
+        'save "Always run ruff before pushing"',
+        'save "Staging listens on 8443" --topic deploy --scope project-shared',
+        "save --file notes/release.md --source 'release retro'",
+    ),
+)
+def save(ws: Workspace, args: Args) -> Reply:
+    """Remember something"""
+    parts = [args.text, *(read_text(path) for path in (args.file, args.stdin and "-") if path)]
+    text = "\n".join(filter(None, parts))
+    note = saving.Note(
+        text, args.topic, args.kind, args.tag, args.importance, args.source, args.expires, args.pin
+    )
+    if args.auto:
+        if args.supersedes or args.if_revision:
+            raise UsageError(
+                "--auto saves several statements, so it takes no --supersedes or --if-revision"
+            )
+        report = reviewing.file_text(ws, note, args.scope)
+        return Reply(report, report_text(report))
+    result = saving.save(ws, note, args.scope, supersedes=args.supersedes)
+    done = {"created": "Saved", "appended": "Added to", "duplicate": "Already in"}[result["action"]]
+    lines = [f"{done} {styled(result['file'], 'cyan')}"]
+    lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
+    lines += ["A secret in it was redacted."] if result["redacted"] else []
+    return Reply(result, "\n".join(lines))
+
+
+@command(
+    "recall",
+    "Everyday",
+    flag("query", nargs="+", metavar="QUERY"),
+    flag(
+        "--top-k", type=between(0, 1000), default=0, metavar="N", help="how many hits, at most 20"
+    ),
+    switch("--include-archive", "search archived topics too"),
+    flag("--since", metavar="DATE", help="only topics updated from this day"),
+    flag("--until", metavar="DATE", help="only topics updated up to this day"),
+    switch("--explain", "show the parts of each score"),
+    aliases=("search",),
+    examples=('recall "how do we deploy"', "recall migrations --explain"),
+)
+def recall(ws: Workspace, args: Args) -> Reply:
+    """Search memory"""
+    filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
+    hits = recalling.recall(
+        ws, " ".join(args.query), args.top_k, **filters, count_use=not args.explain
+    )
+    if not args.explain:
+        return Reply(hits, recalling.as_text(ws, hits), piped_text=True)
+    rows = [
+        [f"{h['scope']}/{h['file']}", *(f"{h[key]:.2f}" for key in _SCORE_PARTS.values())]
+        for h in hits
+    ]
+    return Reply(hits, table(["Topic", *_SCORE_PARTS], rows) if hits else recalling.NOTHING)
+
+
+@command(
+    "list",
+    "Everyday",
+    SCOPE,
+    flag("--tag", help="only topics with this tag or kind"),
+    flag("--min-importance", type=between(0, 5), default=0, metavar="N"),
+    flag(
+        "--archived",
+        dest="state",
+        action="store_const",
+        const="archived",
+        default="live",
+        help="list the archive",
+    ),
+    flag("--trash", dest="state", action="store_const", const="trash", help="list the trash"),
+    flag("--format", choices=("table", "markdown"), default="table"),
+    examples=("list --tag rule", "list --scope project-shared --format markdown"),
+)
+def list_topics(ws: Workspace, args: Args) -> Reply:
+    """List topics"""
+    rows = browsing.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
+    if args.format == "markdown":
+        return Reply(rows, browsing.markdown_table(rows, browsing.COLUMNS), piped_text=True)
+    # The pointer is for agents, and would push the title off a person's screen.
+    columns = {
+        name: key
+        for name, key in browsing.COLUMNS.items()
+        if key != "read" or not sys.stdout.isatty()
+    }
+    cells = [[row[key] for key in columns.values()] for row in rows]
+    text = (
+        table(list(columns), cells, shrink=4)
+        if rows
+        else 'No topics. Add one with: muse-memory save "..."'
+    )
+    return Reply(rows, text, piped_text=True)
+
+
+@command("show", "Everyday", REF, SCOPE, examples=("show deploy", "show global/style.md"))
+def show(ws: Workspace, args: Args) -> Reply:
+    """Print a topic"""
+    topic = browsing.show(ws, args.ref, args.scope)
+    facts = [
+        topic["kind"],
+        f"importance {topic['importance']}",
+        f"from {topic['origin']}",
+        f"updated {topic['updated'][:10]}",
+        *(["pinned"] if topic["pinned"] else []),
+        *([topic["state"]] if topic["state"] != "live" else []),
+        *(f"#{tag}" for tag in topic["tags"]),
+        *(
+            f"{key.replace('_', ' ')} {topic[key]}"
+            for key in ("expires", "supersedes", "superseded_by")
+            if topic[key]
+        ),
+        f"revision {topic['revision']}",
+    ]
+    heading = (
+        f"{styled(topic['title'], 'bold')}  {styled(topic['scope'] + '/' + topic['file'], 'cyan')}"
+    )
+    return Reply(
+        topic,
+        f"{heading}\n{styled(' · '.join(facts), 'dim')}\n\n{topic['text'].strip()}",
+        piped_text=True,
+    )

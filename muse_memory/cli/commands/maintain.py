@@ -1,0 +1,86 @@
+"""The store itself: where it is, what it holds, and tidying it."""
+
+from __future__ import annotations
+
+import json
+import sys
+
+from muse_memory.cli.command import DRY_RUN, Args, Reply, command
+from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.service import browsing, setting_up, sweeping
+from muse_memory.service.workspace import Workspace
+
+
+@command("init", "Set up", DRY_RUN, examples=("init",))
+def init(ws: Workspace, args: Args) -> Reply:
+    """Create the scopes' folders, the shared one included (optional)"""
+    result = setting_up.init(ws)
+    return Reply(result, table([], list(result["scopes"].items())))
+
+
+@command("config", "Set up", examples=("config --json",))
+def config(ws: Workspace, args: Args) -> Reply:
+    """Show the settings in force, and the files they come from"""
+    result = setting_up.configuration(ws)
+    keys = ("user_config", "project_config")
+    sources = [f"{result[key]}{'' if result[f'{key}_exists'] else ' (absent)'}" for key in keys]
+    values = table(
+        ["Key", "Value"], [[key, json.dumps(value)] for key, value in result["effective"].items()]
+    )
+    return Reply(
+        result,
+        "\n".join([*sources, "", values, *(styled(p, "yellow") for p in result["problems"])]),
+    )
+
+
+@command("paths", "Maintain", examples=("paths",))
+def paths(ws: Workspace, args: Args) -> Reply:
+    """Show each scope's folder"""
+    folders, slug = setting_up.paths(ws)
+    readable = table([], [[name, folder or "(none)"] for name, folder in folders.items()])
+    text = readable if sys.stdout.isatty() else json.dumps(folders, indent=2)
+    return Reply({**folders, "slug": slug}, f"{text}\nslug: {slug}", piped_text=True)
+
+
+@command("stats", "Maintain", examples=("stats",))
+def stats(ws: Workspace, args: Args) -> Reply:
+    """Count what each scope holds"""
+    result = browsing.stats(ws)
+    columns = {
+        "Topics": "files",
+        "Statements": "bullets",
+        "Pending": "pending",
+        "Archived": "archived",
+        "Trash": "trashed",
+    }
+    rows = [
+        [name, *(counts[key] for key in columns.values())]
+        for name, counts in result["scopes"].items()
+    ]
+    return Reply(result, table(["Scope", *columns], rows))
+
+
+@command("cleanup", "Maintain", DRY_RUN, examples=("cleanup --dry-run",))
+def cleanup(ws: Workspace, args: Args) -> Reply:
+    """Merge, expire and archive automatic captures now"""
+    result = sweeping.cleanup(ws)
+    rows = []
+    for name, counts in result.items():
+        work = [
+            f"{key.replace('_', ' ')}: {number}"
+            for key, number in counts.items()
+            if key != "scope" and number
+        ]
+        rows.append([name, ", ".join(work) or "nothing to do"])
+    return Reply(result, table([], rows))
+
+
+@command("reindex", "Maintain", examples=("reindex",))
+def reindex(ws: Workspace, args: Args) -> Reply:
+    """Rebuild the search index from the files"""
+    result = setting_up.reindex(ws)
+    lines = [
+        f"{name}: {counted(counts['indexed'], 'topic')} indexed"
+        for name, counts in result["scopes"].items()
+    ]
+    return Reply(result, "\n".join(lines), piped_text=True)

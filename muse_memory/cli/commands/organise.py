@@ -1,0 +1,82 @@
+"""Putting topics away, bringing them back, and moving them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from muse_memory.cli.command import (
+    DRY_RUN,
+    IF_REVISION,
+    REF,
+    SCOPE,
+    Args,
+    Reply,
+    command,
+    flag,
+    switch,
+)
+from muse_memory.cli.terminal import styled
+from muse_memory.service import managing, purging
+from muse_memory.service.workspace import Workspace
+
+ON_A_TOPIC = (REF, SCOPE, DRY_RUN, IF_REVISION)
+
+
+def done(result: dict[str, Any]) -> Reply:
+    ref = styled(f"{result['scope']}/{result['file']}", "cyan")
+    hint = f"; {result['hint']}" if "hint" in result else ""
+    return Reply(result, f"{result['action'].capitalize()} {ref}{hint}")
+
+
+@command(
+    "forget",
+    "Everyday",
+    *ON_A_TOPIC,
+    switch("--purge", "erase it and its history for good"),
+    examples=("forget rule-ruff-pushing", "forget global/old-laptop.md --purge"),
+)
+def forget(ws: Workspace, args: Args) -> Reply:
+    """Move a topic to the trash"""
+    return done((purging.purge if args.purge else managing.forget)(ws, args.ref, args.scope))
+
+
+@command("pin", "Organise", *ON_A_TOPIC, examples=("pin deploy",))
+def pin(ws: Workspace, args: Args) -> Reply:
+    """Tell every session about a topic, and never sweep it"""
+    return done(managing.pin(ws, args.ref, args.scope))
+
+
+@command("unpin", "Organise", *ON_A_TOPIC, examples=("unpin deploy",))
+def unpin(ws: Workspace, args: Args) -> Reply:
+    """Take a pin off"""
+    return done(managing.unpin(ws, args.ref, args.scope))
+
+
+@command("archive", "Organise", *ON_A_TOPIC, examples=("archive old-broker",))
+def archive(ws: Workspace, args: Args) -> Reply:
+    """Retire a topic; recall --include-archive still finds it"""
+    return done(managing.archive(ws, args.ref, args.scope))
+
+
+@command("restore", "Organise", *ON_A_TOPIC, examples=("restore old-broker",))
+def restore(ws: Workspace, args: Args) -> Reply:
+    """Bring a topic back from the trash or the archive"""
+    return done(managing.restore(ws, args.ref, args.scope))
+
+
+@command(
+    "rename",
+    "Organise",
+    *ON_A_TOPIC,
+    flag("name", metavar="NAME"),
+    examples=("rename deploy ops/deploy",),
+)
+def rename(ws: Workspace, args: Args) -> Reply:
+    """Give a topic another name"""
+    return done(managing.rename(ws, args.ref, args.name, args.scope))
+
+
+@command("share", "Organise", *ON_A_TOPIC, examples=("share deploy",))
+def share(ws: Workspace, args: Args) -> Reply:
+    """Move a personal topic into the repository, for the team"""
+    return done(managing.share(ws, args.ref, args.scope))

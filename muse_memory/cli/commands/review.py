@@ -1,0 +1,145 @@
+"""The queue of proposals, and what would go into it."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import Any
+
+from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
+from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.decoding import encodable
+from muse_memory.errors import UsageError
+from muse_memory.hosts.event import ROLES, USER
+from muse_memory.service import capturing, reviewing, saving
+from muse_memory.service.workspace import Workspace
+
+
+def report_text(report: dict[str, Any]) -> str:
+    lines = [f"Filed {styled(file, 'cyan')}" for file in report["files"]] or ["Nothing to file."]
+    if report.get("proposals_held"):
+        lines.append(
+            f"{counted(report['proposals_held'], 'proposal')} still held; see: muse-memory pending"
+        )
+    return "\n".join(lines)
+
+
+@command(
+    "pending",
+    "Review",
+    flag(
+        "--limit",
+        type=between(0, 100_000),
+        default=5,
+        metavar="N",
+        help="how many to show for each scope",
+    ),
+    examples=("pending --limit 20",),
+)
+def pending(ws: Workspace, args: Args) -> Reply:
+    """Show the captures that wait for review"""
+    result = reviewing.pending(ws, args.limit)
+    queues = result["scopes"]
+    rows = [
+        [i["id"], name, i["source"], i["expires"], i["text"]]
+        for name in queues
+        for i in queues[name]["items"]
+    ]
+    total = sum(queue["queued"] for queue in queues.values())
+    footer = styled(
+        f"{len(rows)} of {total} shown. Next: muse-memory approve ID, or reject ID", "dim"
+    )
+    text = f"{table(['Id', 'Scope', 'From', 'Expires', 'Text'], rows)}\n{footer}"
+    return Reply(result, text if total else "Nothing is waiting.")
+
+
+@command(
+    "approve",
+    "Review",
+    flag("ids", nargs="*", metavar="ID"),
+    DRY_RUN,
+    examples=("approve", "approve 3fa94c1e"),
+)
+def approve(ws: Workspace, args: Args) -> Reply:
+    """File proposals: those named, or all but what a tool said"""
+    report = reviewing.approve(ws, args.ids)
+    return Reply(report, report_text(report))
+
+
+@command(
+    "reject",
+    "Review",
+    flag("ids", nargs="+", metavar="ID"),
+    DRY_RUN,
+    examples=("reject 3fa94c1e", "reject all"),
+)
+def reject(ws: Workspace, args: Args) -> Reply:
+    """Drop proposals, so that they do not come back"""
+    result = reviewing.reject(ws, args.ids)
+    return Reply(result, f"Rejected {counted(len(result['ids']), 'proposal')}.")
+
+
+@command(
+    "consolidate",
+    "Maintain",
+    flag("--text", metavar="TEXT", help="file the statements in this text, not the queue"),
+    switch("--approve-all", "file held proposals too, except what a tool said"),
+    DRY_RUN,
+    examples=("consolidate",),
+)
+def consolidate(ws: Workspace, args: Args) -> Reply:
+    """File the certain proposals now"""
+    if args.text is not None:
+        report = reviewing.file_text(ws, saving.Note(args.text))
+    else:
+        report = reviewing.approve(ws) if args.approve_all else reviewing.consolidate(ws)
+    return Reply(report, report_text(report))
+
+
+@command(
+    "extract",
+    "For hosts and scripts",
+    flag("text", nargs="?", metavar="TEXT", help="default: standard input"),
+    flag("--role", choices=ROLES, default=USER, help="who said it"),
+    switch("--jsonl", 'answer each {"role", "text"} line of standard input with one line'),
+    examples=('extract "We decided to store prices in cents"', "extract --jsonl < messages.jsonl"),
+)
+def extract(ws: Workspace, args: Args) -> Reply | None:
+    """Show what a message would teach, writing nothing"""
+    if args.jsonl:
+        for number, line in enumerate(sys.stdin.buffer, 1):
+            if line.strip():
+                print(json.dumps({"captures": _captures(ws, *_message(line, number))}), flush=True)
+        return None
+    captures = _captures(ws, args.role, read_text("-") if args.text is None else args.text)
+    lines = [
+        f"{c['action']} ({c['kind']}): {c['text']}\n  {styled(c['reason'], 'dim')}"
+        for c in captures
+    ]
+    return Reply(
+        {"captures": captures}, "\n".join(lines) or "Nothing in it would be kept.", piped_text=True
+    )
+
+
+def _message(line: bytes, number: int) -> tuple[str, str]:
+    try:
+        message = json.loads(line)
+        if message["role"] in ROLES and isinstance(message["text"], str):
+            return message["role"], message["text"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise UsageError(
+        f'line {number} must be {{"role": "user", "assistant" or "tool", "text": "..."}}'
+    )
+
+
+def _captures(ws: Workspace, role: str, text: str) -> list[dict[str, str]]:
+    return [
+        {
+            "text": capture.text,
+            "kind": capture.kind,
+            "action": "file" if capturing.is_certain(ws.config, role, capture) else "hold",
+            "reason": capture.reason,
+        }
+        for capture in capturing.captures_in(ws.config, role, encodable(text))
+    ]

@@ -1,0 +1,84 @@
+"""Parse, run one command, print its reply. The only place where errors become messages."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import sys
+
+from muse_memory.cli.command import Args, Command, Reply
+from muse_memory.cli.parser import PROGRAM, build_parser, spread_scopes
+from muse_memory.cli.terminal import say, styled
+from muse_memory.errors import UsageError, UserError
+from muse_memory.redaction import redact
+from muse_memory.service.workspace import BY_USER, Workspace
+from muse_memory.store import diagnostics
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        parser = build_parser()
+        args = parser.parse_args(spread_scopes(argv))
+        if "command" not in args:
+            parser.print_help()
+            return 2
+        reply = _run(args)
+        if reply:
+            _print(reply, as_json="json" in args)
+        return reply.status if reply else 0
+    except UserError as error:
+        return _fail(error, as_json="--json" in argv)
+    except BrokenPipeError:
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # or Python complains at exit
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        problem = f"{error.filename or 'cannot go on'}: {error.strerror}; check its permissions and the free space"
+        return _fail(UserError(problem), as_json="--json" in argv)
+    except Exception as error:
+        diagnostics.log_error("cli", error)
+        problem = f"unexpected {type(error).__name__}; the details are in {diagnostics.log_path()}"
+        return _fail(UserError(problem), as_json="--json" in argv)
+
+
+def _run(args: Args) -> Reply | None:
+    command: Command = args.command
+    if not command.needs_workspace:
+        return command.run(args)
+    dry_run = getattr(args, "dry_run", False)
+    with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=dry_run) as ws:
+        for name in set(args.scopes or ()) - {"project-shared"}:
+            ws.scopes_named(name)  # refuses a misspelt one
+        ws.if_revision = getattr(args, "if_revision", None) or ""
+        reply = command.run(ws, args)
+    if reply and dry_run:
+        text = f"{ws.diff or 'No file would change.'}\n{styled('Dry run: nothing was written.', 'dim')}"
+        return reply._replace(data={**reply.data, "dry_run": True, "diff": ws.diff}, text=text)
+    return reply
+
+
+def _print(reply: Reply, *, as_json: bool) -> None:
+    if as_json or not (reply.piped_text or sys.stdout.isatty()):
+        print(json.dumps(reply.data, indent=2, ensure_ascii=sys.stdout.isatty()), flush=True)
+    elif reply.text:
+        say(reply.text)
+
+
+def _fail(error: UserError, *, as_json: bool) -> int:
+    """Scripts find a refusal as JSON on stdout; people find one line on stderr."""
+    message = " ".join(redact(str(error)).split())
+    bad_usage = isinstance(error, UsageError)
+    to_script = as_json or not (bad_usage or sys.stdout.isatty())
+    if to_script:
+        print(json.dumps({"error": message, **error.details}))
+    if not to_script or (sys.stderr.isatty() and not sys.stdout.isatty()):
+        say(f"{styled(f'{PROGRAM}:', 'red')} {message}", error=True)
+    return 2 if bad_usage else 1

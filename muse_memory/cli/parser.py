@@ -1,0 +1,100 @@
+"""The argument parser, built from the registered commands."""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+import importlib
+import inspect
+import pkgutil
+import re
+from typing import NoReturn
+
+from muse_memory import __version__
+from muse_memory.cli import commands
+from muse_memory.cli.command import COMMANDS, GROUPS, Command
+from muse_memory.errors import UsageError
+
+PROGRAM = "muse-memory"
+_EXAMPLES = (
+    "demo",
+    'save "Always run ruff before pushing"',
+    'recall "what runs before a push"',
+    "save --help",
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"argument COMMAND: invalid choice: '?([^' ]*)", message):
+            near = difflib.get_close_matches(unknown[1], [command.name for command in COMMANDS], 1)
+            message = f"{unknown[1]!r} is not a command" + (
+                f" (did you mean {near[0]}?)" if near else ""
+            )
+        raise UsageError(f"{message}; see: {self.prog} --help")
+
+
+def all_commands() -> list[Command]:
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}")
+    return sorted(COMMANDS, key=lambda command: GROUPS.index(command.group))
+
+
+def _examples(lines: tuple[str, ...]) -> str:
+    return "examples:\n" + "\n".join(f"  {PROGRAM} {line}" for line in lines) if lines else ""
+
+
+def _overview(known: list[Command]) -> str:
+    lines = ["Memory for terminal coding agents."]
+    for group in dict.fromkeys(command.group for command in known):
+        lines += ["", f"{group}:"]
+        lines += [
+            f"  {command.name:<13}{command.summary}" for command in known if command.group == group
+        ]
+    return "\n".join(lines)
+
+
+def _add_common(parser: argparse.ArgumentParser) -> None:
+    # SUPPRESS lets these stand before or after the command without one undoing the other.
+    parser.add_argument(
+        "--cwd", metavar="PATH", default=argparse.SUPPRESS, help="act as if started there"
+    )
+    parser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    known = all_commands()
+    raw = argparse.RawDescriptionHelpFormatter
+    usage = "%(prog)s [--cwd PATH] [--scopes SCOPE...] COMMAND ..."
+    parser = _Parser(PROGRAM, usage, _overview(known), _examples(_EXAMPLES), formatter_class=raw)
+    _add_common(parser)
+    parser.add_argument("--scopes", metavar="SCOPE", action="append", help="use only these scopes")
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    choices = parser.add_subparsers(metavar="COMMAND", help=argparse.SUPPRESS, prog=PROGRAM)
+    for command in known:
+        about, examples = inspect.getdoc(command.run), _examples(command.examples)
+        sub = choices.add_parser(
+            command.name,
+            aliases=command.aliases,
+            description=about,
+            epilog=examples,
+            formatter_class=raw,
+        )
+        for names, options in command.flags:
+            sub.add_argument(*names, **options)
+        _add_common(sub)
+        sub.set_defaults(command=command)
+    return parser
+
+
+def spread_scopes(argv: list[str]) -> list[str]:
+    """`--scopes A B list` as `--scopes A --scopes B list`: argparse would take `list` for a scope."""
+    names = {name for command in all_commands() for name in (command.name, *command.aliases)}
+    spread: list[str] = []
+    for position, word in enumerate(argv):
+        if word in names and spread[-1:] != ["--cwd"]:
+            return spread + argv[position:]
+        spread += (
+            ["--scopes", word] if spread[-2:-1] == ["--scopes"] and word[:1] != "-" else [word]
+        )
+    return spread

@@ -1,0 +1,61 @@
+"""One run of a hook: the event, what it opens on demand, and what it has to say."""
+
+from __future__ import annotations
+
+import os
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.hosts.event import Event
+    from muse_memory.service.workspace import Workspace
+    from muse_memory.store.session import Session
+
+
+class SwitchedOffError(Exception):
+    """Memory is off for this project, so the hook ends without a word."""
+
+
+class Hook:
+    def __init__(self, event: Event, seconds: float) -> None:
+        self.event = event
+        self.context: list[str] = []  # for the model
+        self.notices: list[str] = []  # for the user
+        self._deadline = time.monotonic() + seconds
+        self._session: Session | None = None
+        self._workspace: Workspace | None = None
+
+    @property
+    def session(self) -> Session:
+        if self._session is None:
+            from muse_memory.store.session import Session
+
+            self._session = Session(self.event.session)
+        return self._session
+
+    @property
+    def workspace(self) -> Workspace:
+        if self._workspace is None:
+            from muse_memory.service.workspace import BY_HOOK, Workspace
+
+            self._workspace = Workspace(self._start(), BY_HOOK, host=self.event.host)
+            self._workspace.deadline = self._deadline
+            self._workspace.patience = min(2, self._deadline - time.monotonic())
+        if not self._workspace.config["enabled"]:
+            raise SwitchedOffError
+        return self._workspace
+
+    def _start(self) -> str:
+        """A tool event's directory is the tool's, so the session remembers where it began."""
+        event, where = self.event, self.session.part("where")
+        remembered = where.get("start", "") if event.tool.name or event.child else ""
+        start = next(filter(os.path.isdir, (event.start, remembered, event.cwd)), "") or os.getcwd()
+        if not (event.tool.name or event.child):
+            where["start"] = start
+        return start
+
+    def close(self) -> None:
+        if self._workspace:
+            self._workspace.__exit__()
+        if self._session:
+            self._session.save()

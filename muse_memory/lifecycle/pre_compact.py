@@ -1,0 +1,14 @@
+"""PreCompact: note what was in context, for the SessionStart that follows."""
+
+from __future__ import annotations
+
+from muse_memory.service import injecting
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.lifecycle.hook import Hook
+
+
+def handle(hook: Hook) -> None:
+    if not hook.event.child:
+        injecting.note_context(hook.session)

@@ -1,0 +1,18 @@
+"""SessionEnd: carry on with Stop's work. The host may kill it at any step, and that is safe."""
+
+from __future__ import annotations
+
+from muse_memory.lifecycle import stop
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.lifecycle.hook import Hook
+
+
+def handle(hook: Hook) -> None:
+    if hook.event.child:
+        return
+    try:
+        stop.handle(hook)
+    finally:
+        hook.session.drop()

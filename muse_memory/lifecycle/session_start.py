@@ -1,0 +1,16 @@
+"""SessionStart: inject the digest, and warn once if memory cannot do its job."""
+
+from __future__ import annotations
+
+from muse_memory.service import injecting, warnings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.lifecycle.hook import Hook
+
+
+def handle(hook: Hook) -> None:
+    ws, compacted = hook.workspace, hook.event.source == "compact"
+    if not compacted:
+        hook.notices += warnings.for_user(ws, hook.event.host)
+    hook.context.append(injecting.digest(ws, hook.session, compacted=compacted))

@@ -1,0 +1,70 @@
+"""Running one tool call: check its arguments, open the workspace, and turn failure into text."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from muse_memory import hosts
+from muse_memory.errors import UsageError, UserError
+from muse_memory.mcp_server import tools
+from muse_memory.redaction import redact
+from muse_memory.service.workspace import BY_AGENT, Workspace
+from muse_memory.store import diagnostics
+
+_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list}
+
+
+def run(
+    tool: dict[str, Any], given: Any, client: str, meta: dict[str, Any], directory: str
+) -> tuple[str, bool]:
+    """(text, whether it failed)."""
+    try:
+        arguments = _checked(tool["inputSchema"], given or {})
+        host, start = hosts.mcp_caller(client, meta)
+        if not (directory or start):
+            raise UserError(
+                "the host did not say which project this is; upgrade it, or use the CLI"
+            )
+        with Workspace(
+            directory or start, BY_AGENT, host=host, dry_run=arguments.pop("dry_run", False)
+        ) as ws:
+            if not ws.config["enabled"]:
+                raise UserError("memory is switched off for this project")
+            ws.if_revision = arguments.pop("if_revision", "")
+            text: str = getattr(tools, tool["name"])(ws, **arguments)
+            return (
+                f"Dry run; nothing was written.\n{text}\n{ws.diff}" if ws.dry_run else text,
+                False,
+            )
+    except UserError as error:
+        details = f"\n{json.dumps(error.details)}" if error.details else ""
+        return f"error: {redact(str(error))}{details}", True
+    except Exception as error:  # the server outlives any one call
+        diagnostics.log_error(tool["name"], error)
+        return f"error: {redact(str(error))[:300]}; see {diagnostics.log_path()}", True
+
+
+def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
+    if not isinstance(given, dict):
+        raise UsageError("arguments must be an object")
+    arguments = {name: value for name, value in given.items() if value is not None}
+    for name in schema.get("required", ()):
+        if name not in arguments:
+            raise UsageError(f"{name} is required")
+    for name, value in arguments.items():
+        rule = schema["properties"].get(name)
+        if rule is None:
+            raise UsageError(
+                f"{name[:40]} is not an argument; there are: {', '.join(schema['properties']) or 'none'}"
+            )
+        is_texts = not isinstance(value, list) or all(isinstance(item, str) for item in value)
+        if type(value) is not _TYPES[rule["type"]] or not is_texts:
+            raise UsageError(
+                f"{name} must be of type {rule['type']}{' of strings' * ('items' in rule)}"
+            )
+        if "enum" in rule and value not in rule["enum"]:
+            raise UsageError(f"{name} must be one of {', '.join(rule['enum'])}")
+        if "minimum" in rule and not rule["minimum"] <= value <= rule["maximum"]:
+            raise UsageError(f"{name} must be from {rule['minimum']} to {rule['maximum']}")
+    return arguments

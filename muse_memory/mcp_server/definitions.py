@@ -1,0 +1,127 @@
+"""The seven tools, as the model sees them. Together they stay under 6,000 characters."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from muse_memory.config import SCOPE_NAMES
+
+INSTRUCTIONS = (
+    "Memory that lasts between sessions. Call memory_recall before you assume a convention or "
+    "repeat an investigation. Call memory_save when the user states a lasting rule, decision or "
+    "preference. What comes back may be out of date: check it against the code."
+)
+
+
+def _text(description: str = "") -> dict[str, Any]:
+    return {"type": "string", "description": description} if description else {"type": "string"}
+
+
+def _one_of(*values: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(values)}
+
+
+def _number(lowest: int, highest: int) -> dict[str, Any]:
+    return {"type": "integer", "minimum": lowest, "maximum": highest}
+
+
+_FLAG = {"type": "boolean"}
+_TEXTS = {"type": "array", "items": _text()}
+_SCOPE = _one_of(*SCOPE_NAMES)
+_REF = _text("SCOPE/file.md")
+_GUARDS = {"dry_run": _FLAG, "if_revision": _text()}
+
+_READS = {"readOnlyHint": True, "openWorldHint": False}
+_REVERSIBLE = {"destructiveHint": False, "openWorldHint": False}
+_DESTROYS = {"destructiveHint": True, "openWorldHint": False}
+
+
+def _tool(
+    name: str, about: str, hints: dict[str, bool], needs: str = "", /, **properties: Any
+) -> dict[str, Any]:
+    schema = {
+        "type": "object",
+        "properties": properties,
+        **({"required": [needs]} if needs else {}),
+    }
+    return {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
+
+
+TOOLS = [
+    _tool(
+        "memory_recall",
+        "Search saved rules, decisions, fixes and facts. Best match first.",
+        _READS,
+        "query",
+        query=_text(),
+        top_k=_number(1, 20),
+        include_archive=_FLAG,
+        since=_text("YYYY-MM-DD"),
+        until=_text("YYYY-MM-DD"),
+    ),
+    _tool(
+        "memory_save",
+        "Save one lasting statement, worded to make sense alone. Secrets are redacted. "
+        "The default scope is private to this project; project-shared gets committed.",
+        _REVERSIBLE,
+        "text",
+        text=_text(),
+        topic=_text("Adds to this topic if it exists"),
+        scope=_SCOPE,
+        kind=_text("rule, preference (both open every session), decision, fix, fact"),
+        importance=_number(1, 5),
+        tags=_TEXTS,
+        expires=_text("YYYY-MM-DD"),
+        supersedes=_text("Outdated topic to archive"),
+        replaces=_text("Proposal id"),
+        **_GUARDS,
+    ),
+    _tool(
+        "memory_list",
+        "List topics, or proposals awaiting review.",
+        _READS,
+        show=_one_of("live", "archived", "trash", "proposals"),
+        scope=_SCOPE,
+        tag=_text(),
+        min_importance=_number(1, 5),
+        limit=_number(1, 48),
+    ),
+    _tool("memory_stats", "Counts for each scope, and any health problems.", _READS),
+    _tool(
+        "memory_get",
+        "Read a whole topic, with its revision.",
+        _READS,
+        "ref",
+        ref=_REF,
+        history=_FLAG,
+    ),
+    _tool(
+        "memory_manage",
+        "Reversible actions on a topic (ref) or on proposals (ids). "
+        "consolidate files and tidies now; undo reverses the last change.",
+        _REVERSIBLE,
+        "action",
+        action=_one_of(
+            *("forget", "restore", "archive", "pin", "unpin", "approve", "reject"),
+            *("consolidate", "revert", "undo", "rename", "share"),
+        ),
+        ref=_REF,
+        ids=_TEXTS,
+        to=_text("For rename"),
+        version={"type": "integer", "description": "For revert"},
+        change=_text("For undo"),
+        **_GUARDS,
+    ),
+    _tool(
+        "memory_purge",
+        "Erase a topic and its history for good. Only when the user asks for that.",
+        _DESTROYS,
+        "ref",
+        ref=_REF,
+        **_GUARDS,
+    ),
+]
+
+
+def offered(*, read_only: bool) -> list[dict[str, Any]]:
+    return [tool for tool in TOOLS if not read_only or tool["annotations"] == _READS]

@@ -1,0 +1,121 @@
+"""JSON-RPC on stdio: a message per line, or framed by Content-Length. Ends when stdin does."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from muse_memory import __version__, hosts
+from muse_memory.mcp_server import calls
+from muse_memory.mcp_server.definitions import INSTRUCTIONS, offered
+
+LARGEST_MESSAGE = 8 * 1024 * 1024
+PROTOCOLS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
+
+
+class ProtocolError(Exception):
+    """Its arguments are the JSON-RPC error's code and message."""
+
+
+class Server:
+    """`directory` overrides whatever the host says about the project."""
+
+    def __init__(self, *, read_only: bool = False, directory: str = "") -> None:
+        self._tools = offered(read_only=read_only)
+        self._directory = directory
+        self._client = ""
+
+    def answer(self, data: bytes | None) -> Any:
+        """The reply to one message, or None if it needs none."""
+        if data is None:
+            return _error(None, INVALID_REQUEST, "the message is over 8 MiB")
+        try:
+            message = json.loads(data)
+        except (ValueError, RecursionError):
+            return _error(None, PARSE_ERROR, "the message is not valid JSON")
+        if isinstance(message, list) and message:
+            return [reply for reply in map(self._reply, message) if reply] or None
+        return self._reply(message)
+
+    def _reply(self, message: Any) -> dict[str, Any] | None:
+        if not isinstance(message, dict):
+            return _error(None, INVALID_REQUEST, "a request must be a JSON object")
+        if "id" not in message or "result" in message or "error" in message:
+            return None  # a notification, or a response
+        number = message["id"]
+        if not isinstance(number, (str, int)):
+            return _error(None, INVALID_REQUEST, "an id must be a string or an integer")
+        try:
+            result = self._result(message.get("method"), message.get("params") or {})
+        except ProtocolError as error:
+            return _error(number, *error.args)
+        return {"jsonrpc": "2.0", "id": number, "result": result}
+
+    def _result(self, method: Any, params: Any) -> dict[str, Any]:
+        if not isinstance(params, dict):
+            raise ProtocolError(INVALID_PARAMS, "params must be an object")
+        if method == "initialize":
+            info, wanted = params.get("clientInfo"), params.get("protocolVersion")
+            self._client = str(info.get("name")) if isinstance(info, dict) else ""
+            return {
+                "protocolVersion": wanted if wanted in PROTOCOLS else PROTOCOLS[-1],
+                "capabilities": hosts.MCP_CAPABILITIES,
+                "serverInfo": {"name": "memory", "version": __version__},
+                "instructions": INSTRUCTIONS,
+            }
+        if method == "tools/list":
+            return {"tools": self._tools}
+        if method == "tools/call":
+            return self._call(params)
+        if method == "ping":
+            return {}
+        raise ProtocolError(NO_SUCH_METHOD, f"no such method: {str(method)[:60]}")
+
+    def _call(self, params: dict[str, Any]) -> dict[str, Any]:
+        tool = next((tool for tool in self._tools if tool["name"] == params.get("name")), None)
+        if tool is None:
+            raise ProtocolError(INVALID_PARAMS, f"no such tool: {str(params.get('name'))[:60]}")
+        meta = params.get("_meta")
+        caller = (self._client, meta if isinstance(meta, dict) else {}, self._directory)
+        text, failed = calls.run(tool, params.get("arguments"), *caller)
+        return {"content": [{"type": "text", "text": text}], "isError": failed}
+
+
+def _error(number: Any, code: int, message: str) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": number, "error": {"code": code, "message": message}}
+
+
+def _messages(stream: BinaryIO) -> Iterator[tuple[bytes | None, bool]]:
+    """Each message, None if it is too large, and whether it came framed."""
+    while line := stream.readline(LARGEST_MESSAGE):
+        name, _, length = line[:40].partition(b":")
+        if name.lower() == b"content-length" and length.strip().isdigit():
+            while stream.readline(1024).strip():
+                pass
+            size, data = int(length), b""
+            while size > 0 and (data := stream.read(min(size, LARGEST_MESSAGE))):
+                size -= len(data)
+            yield data if int(length) <= LARGEST_MESSAGE else None, True
+        elif len(line) == LARGEST_MESSAGE and not line.endswith(b"\n"):
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(LARGEST_MESSAGE)
+            yield None, False
+        elif line.strip():
+            yield line, False
+
+
+def serve(*, read_only: bool = False, directory: str = "") -> None:
+    server = Server(read_only=read_only, directory=directory)
+    try:
+        for data, framed in _messages(sys.stdin.buffer):
+            if (reply := server.answer(data)) is not None:
+                body = json.dumps(reply).encode()
+                sys.stdout.buffer.write(
+                    b"Content-Length: %d\r\n\r\n%b" % (len(body), body) if framed else body + b"\n"
+                )
+                sys.stdout.buffer.flush()
+    except (BrokenPipeError, KeyboardInterrupt):
+        pass

@@ -1,0 +1,128 @@
+"""What each tool does: a function of the same name, from checked arguments to text."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from muse_memory.errors import UsageError
+from muse_memory.service import (
+    browsing,
+    health,
+    managing,
+    purging,
+    recalling,
+    reviewing,
+    saving,
+    sweeping,
+    undoing,
+)
+from muse_memory.service.workspace import Workspace
+
+LONGEST_TOPIC_SHOWN = 40_000
+_PROPOSAL_COLUMNS = {
+    "Id": "id",
+    "Scope": "scope",
+    "From": "source",
+    "Expires": "expires",
+    "Text": "text",
+}
+
+
+def _json(document: object) -> str:
+    return json.dumps(document, ensure_ascii=False)
+
+
+def memory_recall(ws: Workspace, query: str, top_k: int = 0, **filters: Any) -> str:
+    return recalling.as_text(ws, recalling.recall(ws, query, top_k, **filters))
+
+
+def memory_save(
+    ws: Workspace, scope: str = "", supersedes: str = "", replaces: str = "", **note: Any
+) -> str:
+    result = saving.save(ws, saving.Note(**note), scope, supersedes=supersedes, replaces=replaces)
+    headline = {"created": "Saved", "appended": "Added to", "duplicate": "Already in"}[
+        result["action"]
+    ]
+    return (
+        f"{headline} {result['file']}\n{_json(result if ws.pointers else {**result, 'read': None})}"
+    )
+
+
+def memory_list(
+    ws: Workspace,
+    show: str = "live",
+    scope: str = "",
+    tag: str = "",
+    min_importance: int = 1,
+    limit: int = 20,
+) -> str:
+    if show == "proposals":
+        queues = reviewing.pending(ws, 2000)["scopes"]
+        rows = [
+            {**item, "scope": name}
+            for name in queues
+            if scope in ("", name)
+            for item in queues[name]["items"]
+        ]
+        columns = _PROPOSAL_COLUMNS
+    else:
+        rows = browsing.list_topics(ws, scope, tag, min_importance, show)
+        columns = {
+            name: key for name, key in browsing.COLUMNS.items() if ws.pointers or key != "read"
+        }
+    if not rows:
+        return "(no proposals)" if show == "proposals" else "(no topics)"
+    more = f"\n\n({len(rows) - limit} more not shown)" if len(rows) > limit else ""
+    return browsing.markdown_table(rows[:limit], columns) + more
+
+
+def memory_stats(ws: Workspace) -> str:
+    scopes = browsing.stats(ws)["scopes"]
+    for name, counts in scopes.items():
+        del counts["bullets"]
+        counts["health"] = health.scope_problems(ws, name) or "ok"
+    return _json(scopes)
+
+
+def memory_get(ws: Workspace, ref: str, history: bool = False) -> str:
+    if history:
+        return _json(undoing.versions(ws, ref))
+    topic = browsing.show(ws, ref)
+    text = topic.pop("text").strip()
+    if len(text) > LONGEST_TOPIC_SHOWN:
+        text = f"{text[:LONGEST_TOPIC_SHOWN]}\n(cut here; the rest is in {topic['path']})"
+    about = {key: value for key, value in topic.items() if value and (ws.pointers or key != "read")}
+    return browsing.for_agent(_json(about), text)
+
+
+def memory_manage(
+    ws: Workspace,
+    action: str,
+    ref: str = "",
+    ids: Sequence[str] = (),
+    to: str = "",
+    version: int = 0,
+    change: str = "",
+) -> str:
+    for name, value, actions in (("to", to, "rename"), ("version", version, "revert")):
+        if action == actions and not value:
+            raise UsageError(f"{action} needs {name}")
+    if action in ("approve", "reject") and not ids:
+        raise UsageError(
+            f'{action} needs ids, or ["all"]; memory_list with show="proposals" gives them'
+        )
+    special: dict[str, Callable[[], object]] = {
+        "approve": lambda: reviewing.approve(ws, ids),
+        "reject": lambda: reviewing.reject(ws, ids),
+        "consolidate": lambda: {**reviewing.consolidate(ws), "cleanup": sweeping.cleanup(ws)},
+        "revert": lambda: undoing.revert(ws, ref, version),
+        "undo": lambda: undoing.undo(ws, change),
+        "rename": lambda: managing.rename(ws, ref, to),
+    }
+    return _json(special[action]() if action in special else getattr(managing, action)(ws, ref))
+
+
+def memory_purge(ws: Workspace, ref: str) -> str:
+    return _json(purging.purge(ws, ref))

@@ -1,0 +1,1 @@
+"""The verbs, a module per group. Front ends call nothing else for memory."""

@@ -1,0 +1,33 @@
+"""Slash commands, as the prompt hook sees them."""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.store import files, locations
+
+# Each template opens with this, for a host that shows hooks the expansion and not what was typed.
+_EXPANDED = "The user ran "
+
+
+def typed_command(prompt: str) -> tuple[str, str]:
+    """(name, arguments) of any slash command; empty for an ordinary prompt."""
+    line = prompt.strip()
+    if line.startswith(f"{_EXPANDED}/muse-memory:"):
+        line = line[len(_EXPANDED) :].partition("\n\n")[0]
+    if not line.startswith("/"):
+        return "", ""
+    word, *rest = line.split(None, 1)
+    name = word[1:].removeprefix("muse-memory:")
+    is_name = name.replace("-", "").replace("_", "").replace(":", "").isalnum()  # not a path
+    return (name, "".join(rest)) if is_name else ("", "")
+
+
+def instruction_for(name: str, arguments: str) -> str:
+    """What a host that expands our commands would have sent; empty if it is not one of ours."""
+    folder = os.path.join(locations.plugin_files(), "commands")
+    if f"{name}.md" not in files.names_in(folder):
+        return ""
+    template = (files.read_bytes(os.path.join(folder, f"{name}.md")) or b"").decode()
+    body = template.replace("\r\n", "\n").partition("\n---\n")[2].strip()
+    return body.replace("$ARGUMENTS", arguments if len(arguments) < 1000 else "(see their message)")

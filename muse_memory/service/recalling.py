@@ -1,0 +1,77 @@
+"""Recall on request: the best matches, however weak."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from muse_memory.errors import UsageError
+from muse_memory.recall import lines
+from muse_memory.recall.excerpt import clipped
+from muse_memory.recall.rank import Hit
+from muse_memory.recall.search import Search
+from muse_memory.service.workspace import Workspace
+from muse_memory.store import usage
+from muse_memory.store.times import DAY, parse_time
+
+NOTHING = "(no relevant memory)"
+MOST_HITS = 20
+
+
+def recall(
+    ws: Workspace,
+    query: str,
+    top_k: int = 0,
+    *,
+    include_archive: bool = False,
+    since: str | None = None,
+    until: str | None = None,
+    count_use: bool = True,
+) -> list[dict[str, Any]]:
+    period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
+    search = Search(
+        [ws.index(s) for s in ws.scopes], query, archived=include_archive, period=period
+    )
+    hits = [hit for hit in search.hits if hit.final >= ws.config["min_score"]]
+    hits = hits[: min(top_k or ws.config["recall_top_k"], MOST_HITS)]
+    for hit in hits if count_use and not ws.newer_format else ():
+        usage.note(hit.scope, [hit.card.name])
+    return [_described(ws, hit, ws.config["recall_max_chars"] // len(hits)) for hit in hits]
+
+
+def as_text(ws: Workspace, hits: list[dict[str, Any]]) -> str:
+    shown: list[str] = []
+    room = ws.config["recall_max_chars"]
+    for hit in hits:
+        room -= len(hit["line"]) + 1
+        if room >= 0 or not shown:
+            shown.append(hit["line"])
+    return "\n".join(shown) or NOTHING
+
+
+def _day(text: str | None, default: float) -> float:
+    if not text:
+        return default
+    moment = parse_time(text)
+    if moment is None:
+        raise UsageError(f"{text[:40]!r} is not a date; use YYYY-MM-DD")
+    return moment - moment % DAY
+
+
+def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
+    card = hit.card
+    room = share - len(lines.hit_line(hit.scope, card, "", pointer=ws.pointers)) - 1
+    parts = ("lexical", "importance_boost", "recency_boost", "use_boost", "score", "final")
+    return {
+        "chunk_id": f"{hit.scope.ref(card.path)}#{hit.passage}",
+        "scope": hit.scope.name,
+        "file": card.name,
+        "title": card.title,
+        "text": hit.excerpt,
+        "importance": card.importance,
+        "archived": card.archived,
+        "origin": lines.origin(hit.scope, card.source),
+        **{part: round(getattr(hit, part), 4) for part in parts},
+        "line": lines.hit_line(
+            hit.scope, card, clipped(hit.excerpt, max(80, room)), pointer=ws.pointers
+        ),
+    }

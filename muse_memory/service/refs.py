@@ -1,0 +1,77 @@
+"""Finding the topic that a REF names: `file.md`, `file`, or `SCOPE/file.md`."""
+
+from __future__ import annotations
+
+from muse_memory.config import PERSONAL, SCOPE_NAMES
+from muse_memory.errors import ConflictError, UsageError, UserError
+from muse_memory.service.workspace import Workspace
+from muse_memory.store.change import Change
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
+from muse_memory.store.topic import Topic, revision
+
+ANYWHERE = (LIVE, ARCHIVE, TRASH)
+PLACES = {LIVE: "live", ARCHIVE: "archived", TRASH: "in the trash"}
+
+
+def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[Scope], str]:
+    """The scopes to look in, the personal one first, and the topic's name."""
+    prefix, slash, rest = ref.strip().partition("/")
+    if slash and (prefix in SCOPE_NAMES or any(scope.name == prefix for scope in ws.all_scopes)):
+        scope_name, ref = prefix, rest
+    name = ref.strip().removesuffix(".md") + ".md"
+    if name == ".md":
+        raise UsageError("name a topic, as `muse-memory list` shows it")
+    if split_shelf(name)[0] or not is_topic_name(name):
+        raise UserError(f"{ref[:80]!r} is not a topic; see: muse-memory list")
+    return sorted(ws.scopes_named(scope_name), key=lambda scope: scope.name != PERSONAL), name
+
+
+def find(
+    ws: Workspace, ref: str, scope_name: str | None = None, shelves: tuple[str, ...] = (LIVE,)
+) -> tuple[Scope, str]:
+    """The scope and path of a topic that is on one of these shelves."""
+    scopes, name = parse(ws, ref, scope_name)
+    scopes[0].locate(name)  # refuses a name that leads outside
+    found = [
+        (s, shelf + name) for s in scopes for shelf in ANYWHERE if s.stamp(shelf + name) is not None
+    ]
+    if not found:
+        raise UserError(_not_found(ws, name))
+    # A bare name never reaches past a personal topic to a namesake that others rely on.
+    names = list(dict.fromkeys(scope.name for scope, _ in found))
+    if len(names) > 1 and names[0] != PERSONAL:
+        raise UserError(
+            f"{name} is in several scopes; say {' or '.join(f'{n}/{name}' for n in names)}"
+        )
+    for shelf in shelves:
+        for scope, path in found:
+            if scope.name == names[0] and path == shelf + name:
+                return scope, path
+    scope, path = found[0]
+    shelf = split_shelf(path)[0]
+    remedy = (
+        f"; to bring it back: muse-memory restore {scope.ref(path)}" if shelf else "; nothing to do"
+    )
+    raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}{remedy}")
+
+
+def to_change(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic:
+    """The topic that a request is about to change, provided it is at the revision asked for."""
+    topic = change.read(scope, path)
+    current = revision(topic.data if topic else None)
+    if topic is None or ws.if_revision not in ("", current):
+        now = f"is at revision {current}" if topic else "does not exist"
+        raise ConflictError(f"{scope.ref(path)} {now}; read it again and retry", revision=current)
+    return topic
+
+
+def _not_found(ws: Workspace, name: str) -> str:
+    import difflib
+
+    known = {
+        split_shelf(path)[1][:-3]: s.ref(path) for s in ws.scopes for path in s.listing(*ANYWHERE)
+    }
+    stem = name[:-3][:100]
+    near = difflib.get_close_matches(stem, known, 3, 0.5) or [n for n in known if stem in n][:3]
+    hint = f"nearest: {', '.join(known[n] for n in near)}" if near else "see: muse-memory list"
+    return f"no topic is named {name[:100]}; {hint}"

@@ -1,0 +1,258 @@
+"""Saving on request. It does what it says: it skips only an exact repeat."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from muse_memory.capture import queue
+from muse_memory.capture.extract import kind_of
+from muse_memory.decoding import encodable, tidy
+from muse_memory.errors import UsageError, UserError
+from muse_memory.recall.excerpt import clipped
+from muse_memory.recall.stopwords import STOPWORDS
+from muse_memory.recall.terms import terms
+from muse_memory.redaction import redact, words_beside_secrets
+from muse_memory.service import refs
+from muse_memory.service.workspace import BY_AGENT, Workspace
+from muse_memory.service.writing import changing
+from muse_memory.store import files, frontmatter, names
+from muse_memory.store.change import Change, refuse_secrets
+from muse_memory.store.scope import ARCHIVE, Scope
+from muse_memory.store.times import as_timestamp, parse_time
+from muse_memory.store.topic import (
+    LARGEST_TOPIC,
+    Topic,
+    as_block,
+    blocks,
+    is_heading,
+    new_topic,
+    plain,
+    revision,
+)
+
+TITLE_CHARS = 60
+
+
+class Note(NamedTuple):
+    """What to save. Whatever is left empty is derived, or stays as the topic has it."""
+
+    text: str
+    topic: str = ""
+    kind: str = ""
+    tags: Sequence[str] = ()
+    importance: int | None = None
+    source: str = ""
+    expires: str = ""
+    pinned: bool = False
+
+
+def save(
+    ws: Workspace,
+    note: Note,
+    scope_name: str | None = None,
+    *,
+    supersedes: str = "",
+    replaces: str = "",
+) -> dict[str, Any]:
+    """`supersedes` names a topic to archive; `replaces`, a proposal that this puts better."""
+    scope, topic = _destination(ws, note.topic, scope_name)
+    note = note._replace(topic=topic, source="agent" if ws.actor == BY_AGENT else note.source)
+    clean = cleaned(note, scope)
+    with changing(ws, "save") as change:
+        old = refs.find(ws, supersedes, _scope_of(supersedes, scope)) if supersedes else None
+        path, action = plan_save(ws, change, scope, clean, apart_from=old)
+        result = {"file": scope.ref(path), "read": scope.pointer(path) or None, "action": action}
+        if old:
+            supersede(change, old, (scope, path))
+            result["superseded"] = old[0].ref(old[1])
+        _settle_proposals(ws, change, clean.text, replaces)
+        saved = change.read(scope, path)
+    redacted = str(clean).count("[redacted:") > str(note).count("[redacted:")
+    return {
+        **result,
+        "scope": scope.name,
+        "redacted": redacted,
+        "revision": revision(saved.data if saved else None),
+    }
+
+
+def _destination(ws: Workspace, topic: str, scope_name: str | None) -> tuple[Scope, str]:
+    prefix, slash, rest = topic.partition("/")
+    if slash and any(scope.name == prefix for scope in ws.all_scopes):
+        return ws.scope(prefix), rest
+    return ws.scope(scope_name), topic
+
+
+def _scope_of(ref: str, scope: Scope) -> str | None:
+    """A bare name means the scope being saved to, if it is there."""
+    return scope.name if scope.stamp(ref.removesuffix(".md") + ".md") is not None else None
+
+
+def cleaned(note: Note, scope: Scope) -> Note:
+    """Validate and redact, before any name or title is derived from the text."""
+    text = tidy(encodable(note.text)).replace("\0", "").strip()
+    if not text:
+        raise UsageError("there is nothing to save; give the text to remember")
+    if len(text) > LARGEST_TOPIC:
+        raise UserError("the text is over 1 MiB; split it into smaller topics")
+    if note.importance is not None and not 1 <= note.importance <= 5:
+        raise UsageError("importance must be from 1 to 5")
+    expires = parse_time(note.expires)
+    if note.expires and not expires:
+        raise UsageError(f"{note.expires[:40]!r} is not a date; use YYYY-MM-DD")
+    labels = [
+        " ".join(encodable(label).split())
+        for label in (note.topic, note.kind, note.source, *note.tags)
+    ]
+    if any(len(label) > 300 for label in labels):
+        raise UsageError("a topic name, kind, source or tag may have at most 300 characters")
+    if scope.shared:
+        refuse_secrets("\n".join([text, *labels]))
+    redacted = redact(text)
+    if redacted != text and not words_beside_secrets(redacted):
+        raise UserError(
+            "this is only a credential; save where it is kept instead", action="blocked-secret"
+        )
+    topic, kind, source, *tags = map(redact, labels)
+    return note._replace(
+        text=redacted,
+        topic=topic,
+        kind=kind.lower(),
+        source=source,
+        tags=[tag for tag in (tag.lstrip("#") for tag in tags) if tag],
+        expires=as_timestamp(expires) if expires else "",
+    )
+
+
+def plan_save(
+    ws: Workspace,
+    change: Change,
+    scope: Scope,
+    note: Note,
+    apart_from: tuple[Scope, str] | None = None,
+) -> tuple[str, str]:
+    """Add a clean note to the Change. Returns the topic's path and what was done."""
+    path = named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
+    if apart_from == (scope, path):
+        path = change.free_path(scope, path)
+    if path and (change.exists(scope, path) or ws.if_revision):
+        return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
+    if ws.if_revision:
+        raise UsageError("a revision needs a topic to compare with; name one")
+    path = path or derived_path(change, scope, note.text, note.kind or _kind(note))
+    change.put(scope, path, created(path, note))
+    return path, "created"
+
+
+def named_path(scope: Scope, name: str) -> str:
+    """An existing topic by its exact name, or else the safe form of the name."""
+    safe, exact = names.path_for(name), name.removesuffix(".md") + ".md"
+    return (
+        exact if exact.lower() != "memory.md" and exact[0] != "." and scope.stamp(exact) else safe
+    )
+
+
+def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
+    words = re.findall(r"[^\W_]+", re.sub(r"\[redacted:[\w-]+\]", " ", text[:400].lower()))
+    dull = {"always", "decided", "use", "run", kind}
+    keywords = [word for word in words if word not in STOPWORDS and word not in dull][:3]
+    # Two branches must not give different facts the same name.
+    unique = [files.fingerprint(text[:1000])[-4:]] if scope.shared else []
+    return change.free_path(scope, names.slug(" ".join([kind, *keywords, *unique])) + ".md")
+
+
+def created(path: str, note: Note) -> Topic:
+    given = Topic(path, f"{note.text}\n".encode())
+    if frontmatter.split(given.text)[0]:  # a whole note, with frontmatter of its own
+        return given.with_fields(**_stated(given, note), source=note.source or "manual").touched()
+    fields = {
+        "title": _title(note, given),
+        "kind": _kind(note),
+        "importance": 3,
+        **_stated(given, note),
+    }
+    return new_topic(path, as_block(note.text), **fields, source=note.source or "manual")
+
+
+def _kind(note: Note) -> str:
+    tagged = new_topic("", "", tags=list(note.tags)).kind
+    return tagged if tagged != "note" else kind_of(note.text)
+
+
+def _title(note: Note, given: Topic) -> str:
+    if is_heading(note.text) or not note.topic:
+        return clipped(given.title, TITLE_CHARS).rstrip(".")
+    name = note.topic.removesuffix(".md").rpartition("/")[2]
+    return name if " " in name else name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")
+
+
+def _stated(topic: Topic, note: Note) -> dict[str, object]:
+    """The metadata that the note sets, where the topic does not have it already."""
+    tags = list(dict.fromkeys([*topic.tags, *note.tags]))
+    wanted = {
+        "kind": (note.kind, topic.field("kind")),
+        "tags": (tags, topic.tags),
+        "importance": (note.importance, topic.importance),
+        "expires": (note.expires, topic.field("expires")),
+        "pinned": (note.pinned, topic.pinned),
+    }
+    return {key: value for key, (value, current) in wanted.items() if value and value != current}
+
+
+def _enrich(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
+    text = frontmatter.split(note.text)[3] or note.text
+    repeat = _says(topic, text)
+    fields = _stated(topic, note)
+    if topic.automatic:  # someone has now vouched for it, so sweeps leave it alone
+        fields.update(source=note.source or "manual", captured=None)
+    if fields or not repeat:
+        grown = topic if repeat else topic.with_statement(text)
+        change.put(scope, topic.path, grown.with_fields(**fields).touched())
+    return "duplicate" if repeat else "appended"
+
+
+def _says(topic: Topic, text: str) -> bool:
+    """Whether the topic has these very blocks, in a row."""
+    wanted = "\n".join(["", *map(plain, blocks(text)), ""])
+    held = (map(plain, blocks(topic.body)), topic.statements())
+    return any(wanted in "\n".join(["", *lines, ""]) for lines in held)
+
+
+def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
+    index = ws.index(scope)
+    index.follow()
+    for entry in index.candidates(list(dict.fromkeys(terms(text[:1000]))), 10):
+        topic = scope.read(entry.card.path)
+        if topic and _says(topic, frontmatter.split(text)[3]):
+            return topic.path
+    return ""
+
+
+def supersede(change: Change, old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
+    """Archive the old topic, and link the two."""
+    (old_scope, old_path), (scope, path) = old, new
+    if scope.shared and not old_scope.shared:
+        raise UserError("a shared topic cannot supersede a personal one; archive that one instead")
+    apart = old_scope.name != scope.name
+    shelved = change.shelve(
+        old_scope, old_path, ARCHIVE, superseded_by=scope.ref(path) if apart else path
+    )
+    if topic := change.read(scope, path):
+        name = old_scope.ref(shelved) if apart else shelved.removeprefix(ARCHIVE)
+        change.put(scope, path, topic.with_fields(supersedes=name))
+
+
+def _settle_proposals(ws: Workspace, change: Change, text: str, replaces: str) -> None:
+    """A proposal that has just been saved, in these or better words, need not wait any longer."""
+    for scope in ws.all_scopes:
+        for proposal_id in {replaces, queue.id_of(text[:1000])}.intersection(queue.ids(scope)):
+            proposal = queue.load(scope, proposal_id)
+            if proposal and proposal.from_tool and ws.actor == BY_AGENT:
+                if proposal_id == replaces:
+                    raise UserError(
+                        f"{replaces} came from a tool; only the user can accept it: /approve {replaces}"
+                    )
+            elif proposal:
+                change.afterwards.append(proposal.settle)

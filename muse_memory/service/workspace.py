@@ -1,0 +1,135 @@
+"""The memory that one directory can see, and who is using it."""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.config import GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
+from muse_memory.errors import UsageError, UserError
+from muse_memory.store import files, locations
+from muse_memory.store.project import Project
+from muse_memory.store.scope import Scope
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.recall.index import Index
+
+# Who is acting. Only BY_USER may approve what a tool said.
+BY_USER, BY_AGENT, BY_HOOK = "user", "agent", "hook"
+
+
+class Workspace:
+    """Use as a context manager. A front end sets the attributes that its request calls for."""
+
+    def __init__(
+        self,
+        start: str,
+        actor: str,
+        *,
+        host: str = "",
+        only: list[str] | None = None,
+        dry_run: bool = False,
+    ) -> None:
+        if not os.path.isdir(start):
+            raise UserError(f"{start} is not a directory")
+        self.actor = actor
+        self.pointers = host in ("", "muse")  # only Muse has read_memory
+        self.dry_run = dry_run
+        self.diff = ""  # what a dry run would have written
+        self.if_revision = ""
+        self.deadline = float("inf")  # monotonic; bounds indexing, mining and sweeping
+        self.patience = 30.0  # seconds to wait for another writer
+        self.newer_format = _note_format(dry_run) > locations.FORMAT
+        self.project = Project(os.path.realpath(start), may_register=not self.newer_format)
+        self.config = Config()
+        self.config.layer(locations.user_config(), trusted=True)
+        self.config.layer(self.project_config, trusted=False)
+        self.config.layer(self.private_config, trusted=True)
+        self.all_scopes = _scopes_of(self.project)
+        self.scopes = [s for s in self.all_scopes if s.name in (only or self.config["scopes"])]
+        self._indexes: dict[str, Index] = {}
+
+    def __enter__(self) -> Workspace:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for index in self._indexes.values():
+            index.close()
+
+    @property
+    def root(self) -> str:
+        """The current checkout or, outside git, the start directory."""
+        return self.project.checkout.root if self.project.checkout else self.project.root
+
+    @property
+    def project_config(self) -> str:
+        return os.path.join(self.root, ".muse", "memory.json")
+
+    @property
+    def private_config(self) -> str:
+        """The user's settings for this one project, kept outside the repository."""
+        return locations.state_path("scopes", self.project.id, "config.json")
+
+    @property
+    def main_scopes(self) -> list[Scope]:
+        """One scope for each name: the one that is written to."""
+        return list({scope.name: scope for scope in reversed(self.scopes)}.values())[::-1]
+
+    def scope(self, name: str | None = None) -> Scope:
+        """The scope that a write under this name goes to; by default, the configured one."""
+        return self.scopes_named(name or self.config["default_scope"])[0]
+
+    def scopes_named(self, name: str | None) -> list[Scope]:
+        """Every scope in use, or those with this name."""
+        if not name:
+            return self.scopes
+        if named := [scope for scope in self.all_scopes if scope.name == name]:
+            return named
+        if name not in SCOPE_NAMES:
+            raise UsageError(f"{name[:40]!r} is not a scope; choose from {', '.join(SCOPE_NAMES)}")
+        if self.project.checkout:
+            raise UserError(f"{SHARED} is unavailable: .agents/memory links out of the checkout")
+        raise UserError(f"{SHARED} needs a git repository; run git init, or use {PERSONAL}")
+
+    def index(self, scope: Scope) -> Index:
+        if scope.key not in self._indexes:
+            from muse_memory.recall.index import Index
+
+            self._indexes[scope.key] = Index(scope, self.deadline)
+        return self._indexes[scope.key]
+
+
+def _note_format(dry_run: bool) -> int:
+    """The store's format, marking a new store with ours."""
+    try:
+        found = locations.stored_format()
+        if found <= locations.FORMAT and not dry_run:
+            if not found:
+                locations.mark_format()
+            locations.note_config_location()
+    except OSError:
+        return locations.FORMAT  # reading works on a read-only store
+    return found
+
+
+def _scopes_of(project: Project) -> list[Scope]:
+    # Muse's read_memory knows only the directories of the place where Muse was started.
+    at_root = project.start == project.root
+    personal = locations.project_topics(project.root)
+    scopes = [
+        Scope(GLOBAL, locations.global_topics(), "global", "personal"),
+        Scope(PERSONAL, personal, f"{project.id}/personal", "personal_project" if at_root else ""),
+    ]
+    if not at_root and os.path.isdir(own := locations.project_topics(project.start)):
+        key = f"{project.id}/personal-{files.fingerprint(project.start)}"
+        scopes.append(Scope(PERSONAL, own, key, "personal_project"))
+    if checkout := project.checkout:
+        shared = os.path.realpath(os.path.join(checkout.root, ".agents", "memory"))
+        inside = shared.startswith(os.path.join(checkout.root, ""))
+        if inside and ".git" not in shared[len(checkout.root) :].split(os.sep):
+            worktree = (
+                "" if checkout.root == project.root else f"-{files.fingerprint(checkout.root)}"
+            )
+            native = "project" if project.start == checkout.root else ""
+            scopes.append(Scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
+    return scopes

@@ -1,0 +1,53 @@
+"""The one way in: lock, plan a Change, apply it, then bring the index and MEMORY.md up to date."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from muse_memory.errors import UserError
+from muse_memory.service.warnings import NEWER_FORMAT
+from muse_memory.service.workspace import Workspace
+from muse_memory.store import diagnostics, journal, locations
+from muse_memory.store.change import Change
+from muse_memory.store.lock import locked
+from muse_memory.store.scope import QUEUE, Scope
+from muse_memory.upkeep import overview
+
+
+@contextmanager
+def changing(ws: Workspace, verb: str) -> Iterator[Change]:
+    """Plan inside the block. An exception there, or a dry run, writes nothing."""
+    change = Change(verb, ws.actor)
+    if ws.dry_run:
+        yield change
+        ws.diff += change.diff()
+        return
+    with store_locked(ws):
+        yield change
+        change.apply()
+        touched = {w.scope.key: w.scope for w in change.writes if not w.path.startswith(QUEUE)}
+        for scope in touched.values():
+            try:
+                refresh(ws, scope)
+            except (OSError, UserError) as error:  # the change itself has been made
+                diagnostics.log_error("refresh", error)
+
+
+@contextmanager
+def store_locked(ws: Workspace) -> Iterator[None]:
+    """One lock for all scopes, so that a Change may span them."""
+    if ws.newer_format:
+        raise UserError(NEWER_FORMAT)
+    with locked(locations.state_path("lock"), ws.patience):
+        journal.finish()
+        yield
+
+
+def refresh(ws: Workspace, scope: Scope) -> None:
+    index = ws.index(scope)
+    index.follow()
+    if os.path.isdir(scope.directory) and not index.stale:
+        cards = index.cards()
+        overview.refresh(scope, cards, index.totals()[0] - len(cards))
