@@ -1,7 +1,6 @@
 """What tests share: a scratch user with a repository, and the product's three front doors."""
 
 import atexit
-import contextlib
 import io
 import json
 import os
