@@ -1,0 +1,77 @@
+"""The plugin's place in each host."""
+
+from __future__ import annotations
+
+import shlex
+from typing import Any
+
+from muse_memory.cli.command import Args, Reply, command, flag, switch
+from muse_memory.cli.terminal import styled
+from muse_memory.hosts import HOSTS
+from muse_memory.service import installing
+
+HOST = flag(
+    "--host",
+    action="append",
+    choices=list(HOSTS),
+    metavar="HOST",
+    help=f"only this host: {', '.join(HOSTS)}; may be repeated",
+)
+DRY_RUN = switch("--dry-run", "print the hosts' commands and run none")
+_DONE = {"install": "installed", "upgrade": "upgraded", "uninstall": "uninstalled"}
+
+
+@command(
+    "install",
+    "Set up",
+    HOST,
+    DRY_RUN,
+    needs_workspace=False,
+    examples=("install", "install --host codex --dry-run"),
+)
+def install(args: Args) -> Reply:
+    """Install or upgrade the plugin in the hosts on PATH"""
+    result = installing.install(args.host or (), dry_run=args.dry_run)
+    verb = "would be" if args.dry_run else "is"
+    closing = [
+        f"The copy of muse-memory {result['version']} that hosts use {verb} in {result['plugin']}"
+    ]
+    closing += [styled(warning, "yellow") for warning in result["warnings"]]
+    return _reply(result, closing)
+
+
+@command(
+    "uninstall",
+    "Set up",
+    HOST,
+    DRY_RUN,
+    needs_workspace=False,
+    examples=("uninstall", "uninstall --host claude-code"),
+)
+def uninstall(args: Args) -> Reply:
+    """Remove the plugin from the hosts, and keep the memory"""
+    result = installing.uninstall(args.host or (), dry_run=args.dry_run)
+    nowhere = f"The plugin is not installed in {' or '.join(args.host or ['any host'])}."
+    closing = [] if result["hosts"] else [nowhere]
+    return _reply(result, [*closing, f"Your memory is kept, in {result['memory']}"])
+
+
+def _reply(result: dict[str, Any], closing: list[str]) -> Reply:
+    if result["dry_run"]:
+        closing = [*closing, styled("Dry run: nothing was changed.", "dim")]
+    blocks = [_host_text(host, result["dry_run"]) for host in result["hosts"]]
+    failed = any(host["error"] for host in result["hosts"])
+    text = "\n\n".join([*blocks, "\n".join(closing)])
+    return Reply(result, text, piped_text=True, status=int(failed))
+
+
+def _host_text(host: dict[str, Any], dry_run: bool) -> str:
+    if host["error"]:
+        outcome, lines = styled(f"could not {host['action']}", "red"), host["error"].splitlines()
+    elif dry_run:
+        outcome, lines = f"would {host['action']} with", list(map(shlex.join, host["commands"]))
+    else:
+        outcome = styled(_DONE[host["action"]], "green")
+        lines = [f"- {step}" for step in host.get("todo", ())]
+        outcome += ". Left for you:" if lines else ""
+    return "\n  ".join([f"{styled(host['label'], 'bold')}: {outcome}", *lines])

@@ -1,0 +1,60 @@
+"""Claude Code runs a plugin from a folder in place, so new files there are the upgrade."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from muse_memory.hosts.event import at, text_at
+from muse_memory.hosts.install.common import (
+    MARKETPLACE,
+    SELECTOR,
+    Installation,
+    Step,
+    host_home,
+    read_json,
+)
+
+ALLOW_RULE = "mcp__plugin_muse-memory_memory"
+
+
+def _home() -> Path:
+    return host_home("CLAUDE_CONFIG_DIR", ".claude")
+
+
+def installation() -> Installation:
+    entries = at(read_json(_home() / "plugins" / "installed_plugins.json"), "plugins", SELECTOR)
+    if not (entries and isinstance(entries, list)):
+        return Installation(False)
+    return Installation(True, text_at(entries[0], "version"))
+
+
+def install_steps(folder: str) -> list[Step]:
+    # Adding a marketplace again points it at the new source.
+    steps = [Step(("plugin", "marketplace", "add", folder)), Step(("plugin", "install", SELECTOR))]
+    if installation().installed:
+        steps.append(Step(("plugin", "update", SELECTOR)))
+    return steps
+
+
+def uninstall_steps() -> list[Step]:
+    steps = []
+    if installation().installed:
+        # It fails for a plugin installed in one project only, which the next step removes.
+        steps.append(Step(("plugin", "uninstall", SELECTOR), optional=True))
+    if steps or at(read_json(_home() / "plugins" / "known_marketplaces.json"), MARKETPLACE):
+        steps.append(Step(("plugin", "marketplace", "remove", MARKETPLACE)))
+    return steps
+
+
+def left_to_do() -> list[str]:
+    path = _home() / "settings.json"
+    settings = read_json(path)
+    todo = ["Start a new session."]
+    if at(settings, "enabledPlugins", SELECTOR) is False:
+        todo.insert(0, f"The plugin is switched off. Run: claude plugin enable {SELECTOR}")
+    allowed = at(settings, "permissions", "allow")
+    if not (isinstance(allowed, list) and ALLOW_RULE in allowed):
+        todo.append(
+            f'To let the memory tools run unasked, add "{ALLOW_RULE}" to permissions.allow in {path}'
+        )
+    return todo
