@@ -33,6 +33,11 @@ def host_status() -> list[dict[str, Any]]:
     ]
 
 
+def copy_plugin(target: str) -> None:
+    """Replace `target` with a clean plugin that can run, from a checkout or a wheel."""
+    package.write_copy(package.contents(), target)
+
+
 def install(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]:
     """Install or upgrade in the hosts named, or else in every host on PATH."""
     names = [name for name in HOSTS if (name in wanted if wanted else _program(name))]
@@ -45,7 +50,7 @@ def install(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]:
     plugin, results = package.contents(), []
     with _alone(dry_run):
         if not dry_run:
-            package.write_copy(plugin)
+            package.write_copy(plugin, package.folder())
         for name in names:
             installer = INSTALLERS[name]
             action = "upgrade" if installer.installation().installed else "install"
@@ -70,7 +75,7 @@ def uninstall(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]
         freed = {result["host"] for result in results if not result["error"]}
         copy_goes = has_copy and all(name in freed for name in HOSTS if plans[name])
         if copy_goes and not dry_run:
-            package.remove_copy()
+            shutil.rmtree(package.folder())
     return {
         "hosts": results,
         "plugin": package.folder(),

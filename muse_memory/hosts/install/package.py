@@ -55,9 +55,8 @@ def _files(path: Path, name: str) -> Iterator[tuple[str, bytes]]:
                 yield from _files(child, f"{name}/{child.name}")
 
 
-def write_copy(plugin: dict[str, bytes]) -> None:
+def write_copy(plugin: dict[str, bytes], target: str) -> None:
     """Build the copy aside and swap it in, since a running Claude Code reads from it."""
-    target = folder()
     fresh, old = f"{target}.new", f"{target}.old"
     for leftover in (fresh, old):
         shutil.rmtree(leftover, ignore_errors=True)
@@ -72,7 +71,3 @@ def write_copy(plugin: dict[str, bytes]) -> None:
             files.replace(old, target)
         for leftover in (fresh, old):
             shutil.rmtree(leftover, ignore_errors=True)
-
-
-def remove_copy() -> None:
-    shutil.rmtree(folder())
