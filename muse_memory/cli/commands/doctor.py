@@ -1,0 +1,48 @@
+"""Whether memory is working, and what to do if not."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from muse_memory.cli.command import Args, Reply, command
+from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.service import health
+from muse_memory.service.workspace import Workspace
+
+
+@command("doctor", "Set up", examples=("doctor", "doctor --json"))
+def doctor(ws: Workspace, args: Args) -> Reply:
+    """Check the installation, and say how to fix each problem
+
+    Exits 0 whatever it finds; scripts can read `ok` in the JSON.
+    """
+    result = health.report(ws)
+    rows = []
+    for finding in result["checks"]:
+        mark = styled("ok", "green") if finding["ok"] else styled("PROBLEM", "red")
+        rows.append([mark, finding["check"], finding["detail"]])
+        if not finding["ok"]:
+            rows.append(["", "", styled(f"Fix: {finding['remedy']}", "yellow")])
+    problems = sum(not finding["ok"] for finding in result["checks"])
+    verdict = f"{counted(problems, 'problem')} found." if problems else "No problems found."
+    parts = [table([], rows), _runs(result["hooks"]), styled(verdict, "bold")]
+    return Reply(result, "\n\n".join(filter(None, parts)), piped_text=True)
+
+
+def _runs(runs: list[dict[str, Any]]) -> str:
+    rows = [[run["host"], run["event"], _ago(run["time"]), _ending(run)] for run in runs]
+    return table(["Host", "Hook", "Last ran", "Ended"], rows) if rows else ""
+
+
+def _ending(run: dict[str, Any]) -> str:
+    cut_short = (run["event"], run["outcome"]) == ("SessionEnd", "killed")
+    return "cut short by the host (normal)" if cut_short else str(run["outcome"])
+
+
+def _ago(moment: float) -> str:
+    seconds = time.time() - moment
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
