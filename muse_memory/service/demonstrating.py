@@ -63,7 +63,9 @@ class _Host:
 
 def demo() -> dict[str, Any]:
     with scratch_project() as project:
-        package.write_copy(package.contents())  # what `install` would hand to a host
+        package.write_copy(
+            package.contents(), package.folder()
+        )  # what `install` would hand to a host
         host = _Host(package.folder(), project)
         first = host.play("first", RULE, DECISION, CHATTER)
         with Workspace(project, BY_USER) as ws:
