@@ -9,8 +9,7 @@ import subprocess
 import sys
 from typing import Any
 
-from muse_memory.hosts.install import package
-from muse_memory.service import browsing
+from muse_memory.service import browsing, installing
 from muse_memory.service.scratch import scratch_project
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import diagnostics, files
@@ -63,10 +62,9 @@ class _Host:
 
 def demo() -> dict[str, Any]:
     with scratch_project() as project:
-        package.write_copy(
-            package.contents(), package.folder()
-        )  # what `install` would hand to a host
-        host = _Host(package.folder(), project)
+        plugin = os.path.join(os.path.dirname(project), "plugin")
+        installing.copy_plugin(plugin)  # what `install` would hand to a host
+        host = _Host(plugin, project)
         first = host.play("first", RULE, DECISION, CHATTER)
         with Workspace(project, BY_USER) as ws:
             topics = browsing.list_topics(ws)
