@@ -1,0 +1,64 @@
+import os
+import re
+import runpy
+import shlex
+import unittest
+
+from support import ROOT, Sandbox
+
+from muse_memory.config import KEYS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+class Docs(unittest.TestCase):
+    def test_the_reference_is_what_the_code_generates(self):
+        script = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))
+        self.assertEqual(set(script["MEANINGS"]), set(KEYS))
+        stale = read("docs/reference.md") != script["reference"]()
+        self.assertFalse(stale, "run: python3 docs/make_reference.py")
+
+    def test_the_readme_lists_every_page(self):
+        for page in PAGES[1:]:
+            self.assertIn(f"](docs/{page.name}) |", read("README.md"))
+
+    def test_links_lead_to_a_file_and_a_heading(self):
+        for page in PAGES:
+            for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", read(page)):
+                with self.subTest(page=page.name, link=link):
+                    name, _, anchor = link.partition("#")
+                    target = page.parent / name if name else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        headings = re.findall(r"(?m)^#+ (.*)", read(target).lower())
+                        anchors = [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+                        self.assertIn(anchor, anchors)
+
+    def test_the_architecture_names_paths_that_exist(self):
+        paths = re.findall(r"`([\w.]+/[\w./]*)`", read("docs/architecture.md"))
+        self.assertIn("muse_memory/store/topic.py", paths)
+        self.assertEqual([path for path in paths if not (ROOT / path).exists()], [])
+
+
+class Usage(Sandbox):
+    def test_its_commands_work_in_the_order_given(self):
+        self.addCleanup(os.chdir, os.getcwd())
+        os.chdir(self.project)
+        lines = re.findall(r"(?m)^muse-memory (.*)", read("docs/usage.md"))
+        self.assertGreater(len(lines), 10)
+        for line in lines:
+            result = self.cli(*shlex.split(line, comments=True))
+            self.assertEqual(result.status, 0, (line, result))
+
+    def test_its_sample_prompts_are_filed_as_it_says(self):
+        section = read("docs/usage.md").partition("## Teach it")[2]
+        for prompt in re.findall(r"(?m)^\| ([^|]+) \| Filed", section):
+            self.turn(prompt)
+        self.assertEqual(
+            sorted((topic["scope"], topic["kind"]) for topic in self.ok("list")),
+            [("global", "rule"), ("project-personal", "decision"), ("project-personal", "rule")],
+        )
