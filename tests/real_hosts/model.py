@@ -1,0 +1,114 @@
+"""A scripted model on loopback, that speaks the Anthropic Messages and OpenAI Responses streams.
+
+A turn is one reply:
+
+    {"text": "Done."}                              the final answer
+    {"shell": "make test"}                         the host's shell tool; it really runs
+    {"mcp": "memory_save", "input": {...}}         a tool of our MCP server
+    {"tool": "Read", "input": {...}}               any tool, by the host's name for it
+    {"tool": "apply_patch", "input": "*** ..."}    a free-form tool (Codex)
+
+Add "tokens": N to report that much context as used, which provokes a compaction, and "namespace"
+for a Codex tool that has one. Compactions and subagents take their turns from the same list.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import threading
+import uuid
+from collections.abc import Iterator
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+Json = dict[str, Any]
+PORT = 8765  # always free, since each run has a network namespace of its own
+
+
+def anthropic_events(turn: Json, request: Json) -> Iterator[Json]:
+    """One turn as an Anthropic Messages stream."""
+    key = uuid.uuid4().hex[:16]
+    if "text" in turn:
+        block: Json = {"type": "text", "text": ""}
+        delta: Json = {"type": "text_delta", "text": turn["text"]}
+    else:
+        name, arguments = turn.get("tool"), turn.get("input", {})
+        if "shell" in turn:
+            name, arguments = "Bash", {"command": turn["shell"]}
+        elif "mcp" in turn:
+            # Deferred tools are only named in the prompt, so look through the whole request.
+            found = re.search(rf"mcp__[\w-]+__{re.escape(turn['mcp'])}\b", json.dumps(request))
+            name = found.group() if found else turn["mcp"]
+        block = {"type": "tool_use", "id": f"toolu_{key}", "name": name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
+    usage = {"input_tokens": turn.get("tokens", 10), "output_tokens": 1}
+    message = {"id": f"msg_{key}", "type": "message", "role": "assistant", "content": []}
+    stop = {"stop_reason": "end_turn" if "text" in turn else "tool_use"}
+    yield {"type": "message_start", "message": dict(message, model=request["model"], usage=usage)}
+    yield {"type": "content_block_start", "index": 0, "content_block": block}
+    yield {"type": "content_block_delta", "index": 0, "delta": delta}
+    yield {"type": "content_block_stop", "index": 0}
+    yield {"type": "message_delta", "delta": stop, "usage": usage}
+    yield {"type": "message_stop"}
+
+
+def responses_events(turn: Json, request: Json) -> Iterator[Json]:
+    """One turn as an OpenAI Responses stream."""
+    key = uuid.uuid4().hex[:16]
+    name, arguments = turn.get("tool") or turn.get("mcp"), turn.get("input", {})
+    if "shell" in turn:
+        name, arguments = "exec_command", {"cmd": turn["shell"]}
+    item: Json = {"call_id": f"call_{key}", "name": name}
+    if "text" in turn:
+        content = [{"type": "output_text", "text": turn["text"]}]
+        item = {"type": "message", "id": f"msg_{key}", "role": "assistant", "content": content}
+    elif isinstance(arguments, str):
+        item.update(type="custom_tool_call", input=arguments)
+    else:
+        item.update(type="function_call", arguments=json.dumps(arguments))
+        if "mcp" in turn:
+            item["namespace"] = "mcp__memory"
+        elif "namespace" in turn:
+            item["namespace"] = turn["namespace"]
+    tokens = turn.get("tokens", 10)
+    usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
+    yield {"type": "response.output_item.done", "item": item}
+    yield {"type": "response.completed", "response": {"id": f"resp_{key}", "usage": usage}}
+
+
+class MockModel(ThreadingHTTPServer):
+    """Answers each model request with the next turn, and keeps the request bodies."""
+
+    def __init__(self, turns: list[Json]) -> None:
+        super().__init__(("127.0.0.1", PORT), _Handler)
+        self.turns = list(turns)
+        self.requests: list[Json] = []
+        self._lock = threading.Lock()
+
+    def next_turn(self, request: Json) -> Json:
+        with self._lock:
+            self.requests.append(request)
+            return self.turns.pop(0) if self.turns else {"text": "(end of script)"}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: MockModel
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        routes = {"/v1/messages": anthropic_events, "/v1/responses": responses_events}
+        events = routes.get(self.path.partition("?")[0])
+        if events is None:
+            self.send_error(404)
+            return
+        request = json.loads(body)
+        turn = self.server.next_turn(request)
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for event in events(turn, request):
+            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
