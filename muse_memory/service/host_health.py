@@ -22,7 +22,7 @@ LONGEST_RUN = 60  # seconds; more than any hook's timeout
 
 def python(ws: Workspace) -> Iterator[Finding]:
     running = f"{platform.python_version()} at {sys.executable}"
-    if not installing._python_warnings():
+    if not installing.python_warnings():
         yield Finding(f"{running}; hooks start {shutil.which('python3')}")
         return
     remedy = (

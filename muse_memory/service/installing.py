@@ -60,7 +60,7 @@ def install(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]:
         "version": __version__,
         "plugin": package.folder(),
         "hosts": results,
-        "warnings": _python_warnings(),
+        "warnings": python_warnings(),
         "dry_run": dry_run,
     }
 
@@ -143,7 +143,7 @@ def _failure_of(command: list[str]) -> str:
     return " ".join(" ".join(said[-4:]).split())[-500:] or f"exit status {done.returncode}"
 
 
-def _python_warnings() -> list[str]:
+def python_warnings() -> list[str]:
     """Manifests cannot choose an interpreter by platform: all of them start `python3`."""
     python = shutil.which("python3")
     # It has to be run, because Windows has a `python3` that only opens the Store.
