@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from muse_memory.decoding import boolean, decode
 
@@ -68,13 +69,15 @@ class Config:
                 self.problems.append(f"{path}: {key[:60]!r} is ignored: {problem}")
 
     def _read(self, path: str) -> dict[str, Any]:
+        if not os.path.exists(path):
+            return {}
         try:
+            if not os.path.isfile(path):  # reading a link to a pipe or a terminal would hang
+                raise ValueError("it must be an ordinary file")
             with open(path, "rb") as file:
                 document = json.loads(decode(file.read(LARGEST_FILE)).strip() or "{}")
             if not isinstance(document, dict):
                 raise ValueError("it must hold one JSON object")
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
         except (OSError, ValueError, RecursionError) as problem:
             self.problems.append(f"{path} is ignored: {problem}")
             return {}

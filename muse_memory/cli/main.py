@@ -8,8 +8,9 @@ import os
 import sys
 
 from muse_memory.cli.command import Args, Command, Reply
-from muse_memory.cli.parser import PROGRAM, build_parser, spread_scopes
+from muse_memory.cli.parser import PROGRAM, build_parser, parse
 from muse_memory.cli.terminal import say, styled
+from muse_memory.config import SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import BY_USER, Workspace
@@ -23,7 +24,7 @@ def main(argv: list[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         parser = build_parser()
-        args = parser.parse_args(spread_scopes(argv))
+        args = parse(parser, argv)
         if "command" not in args:
             parser.print_help()
             return 2
@@ -34,14 +35,13 @@ def main(argv: list[str] | None = None) -> int:
     except UserError as error:
         return _fail(error, as_json="--json" in argv)
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # or Python complains at exit
+        _discard_output()
         return 0
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        problem = f"{error.filename or 'cannot go on'}: {error.strerror}; check its permissions and the free space"
+        problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
+        problem += "; check the path, its permissions and the free space"
         return _fail(UserError(problem), as_json="--json" in argv)
     except Exception as error:
         diagnostics.log_error("cli", error)
@@ -55,7 +55,7 @@ def _run(args: Args) -> Reply | None:
         return command.run(args)
     dry_run = getattr(args, "dry_run", False)
     with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=dry_run) as ws:
-        for name in set(args.scopes or ()) - {"project-shared"}:
+        for name in set(args.scopes or ()) - {SHARED}:
             ws.scopes_named(name)  # refuses a misspelt one
         ws.if_revision = getattr(args, "if_revision", None) or ""
         reply = command.run(ws, args)
@@ -78,7 +78,15 @@ def _fail(error: UserError, *, as_json: bool) -> int:
     bad_usage = isinstance(error, UsageError)
     to_script = as_json or not (bad_usage or sys.stdout.isatty())
     if to_script:
-        print(json.dumps({"error": message, **error.details}))
+        try:
+            print(json.dumps({"error": message, **error.details}), flush=True)
+        except BrokenPipeError:
+            _discard_output()
     if not to_script or (sys.stderr.isatty() and not sys.stdout.isatty()):
         say(f"{styled(f'{PROGRAM}:', 'red')} {message}", error=True)
     return 2 if bad_usage else 1
+
+
+def _discard_output() -> None:
+    """Once the reader has left; otherwise Python complains when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -8,7 +8,7 @@ import importlib
 import inspect
 import pkgutil
 import re
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from muse_memory import __version__
 from muse_memory.cli import commands
@@ -25,6 +25,12 @@ _EXAMPLES = (
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        # No abbreviations: `--scope` before the command would be taken for `--scopes`.
+        raw = argparse.RawDescriptionHelpFormatter
+        options.update(allow_abbrev=False, formatter_class=raw)
+        super().__init__(*args, **options)
+
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"argument COMMAND: invalid choice: '?([^' ]*)", message):
             near = difflib.get_close_matches(unknown[1], [command.name for command in COMMANDS], 1)
@@ -64,9 +70,8 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
 
 def build_parser() -> argparse.ArgumentParser:
     known = all_commands()
-    raw = argparse.RawDescriptionHelpFormatter
     usage = "%(prog)s [--cwd PATH] [--scopes SCOPE...] COMMAND ..."
-    parser = _Parser(PROGRAM, usage, _overview(known), _examples(_EXAMPLES), formatter_class=raw)
+    parser = _Parser(PROGRAM, usage, _overview(known), _examples(_EXAMPLES))
     _add_common(parser)
     parser.add_argument("--scopes", metavar="SCOPE", action="append", help="use only these scopes")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
@@ -74,11 +79,7 @@ def build_parser() -> argparse.ArgumentParser:
     for command in known:
         about, examples = inspect.getdoc(command.run), _examples(command.examples)
         sub = choices.add_parser(
-            command.name,
-            aliases=command.aliases,
-            description=about,
-            epilog=examples,
-            formatter_class=raw,
+            command.name, aliases=command.aliases, description=about, epilog=examples
         )
         for names, options in command.flags:
             sub.add_argument(*names, **options)
@@ -87,14 +88,27 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def spread_scopes(argv: list[str]) -> list[str]:
+def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
+    args, extra = parser.parse_known_args(_spread_scopes(argv))
+    if extra:
+        name = f" {args.command.name}" if "command" in args else ""
+        quote = "" if extra[0].startswith("-") else " (put quotes around text with spaces)"
+        raise UsageError(f"unexpected {extra[0][:40]!r}{quote}; see: {PROGRAM}{name} --help")
+    if argv and "command" not in args:
+        raise UsageError(f"name a command; see: {PROGRAM} --help")
+    return args
+
+
+def _spread_scopes(argv: list[str]) -> list[str]:
     """`--scopes A B list` as `--scopes A --scopes B list`: argparse would take `list` for a scope."""
-    names = {name for command in all_commands() for name in (command.name, *command.aliases)}
+    names = {name for command in COMMANDS for name in (command.name, *command.aliases)}
     spread: list[str] = []
     for position, word in enumerate(argv):
         if word in names and spread[-1:] != ["--cwd"]:
             return spread + argv[position:]
-        spread += (
-            ["--scopes", word] if spread[-2:-1] == ["--scopes"] and word[:1] != "-" else [word]
-        )
+        if word == "--scope":
+            raise UsageError(f"--scope goes after the command; see: {PROGRAM} --help")
+        if spread[-2:-1] == ["--scopes"] and not word.startswith("-"):
+            spread.append("--scopes")
+        spread.append(word)
     return spread

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from muse_memory.errors import UserError
 from muse_memory.exchange import bundle
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
-from muse_memory.store.scope import LIVE
+from muse_memory.store.scope import LIVE, split_shelf
 from muse_memory.store.topic import Topic
 
 
@@ -29,6 +30,8 @@ def import_bundle(
     with changing(ws, "import") as change:
         for item in bundle.parse(data):
             scope = ws.scope(scope_name or item.scope)
+            if split_shelf(item.path)[0]:
+                raise UserError(f"{item.path[:80]!r} is not a topic's name; fix it in the bundle")
             if change.exists(scope, item.path) and not force:
                 skipped.append(scope.ref(item.path))
             else:

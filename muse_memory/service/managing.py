@@ -56,9 +56,7 @@ def restore(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str,
         path = change.free_path(scope, path) if change.exists(scope, path) else path
         change.move(scope, shelved, path)
         # Otherwise the next sweep would put it straight back.
-        lapsed = (
-            {"expires": None} if topic.expires and topic.expires < topic.touched().updated else {}
-        )
+        lapsed = {"expires": None} if topic.expired else {}
         revived = topic.with_fields(superseded_by=None, **lapsed)
         if topic.automatic and shelved.startswith(ARCHIVE):
             change.afterwards.append(lambda: usage.note(scope, [path]))
@@ -81,8 +79,12 @@ def _set_pin(
     with changing(ws, verb) as change:
         scope, path = refs.find(ws, ref, scope_name)
         topic = refs.to_change(ws, change, scope, path)
-        if topic.pinned != (verb == "pin"):
-            change.put(scope, path, topic.with_fields(pinned=verb == "pin" or None))
+        wanted = verb == "pin"
+        if topic.pinned != wanted:
+            changed = topic.with_fields(pinned=wanted or None)
+            if changed.pinned != wanted:  # the pin is under `metadata:`, which stays as it is
+                changed = topic.with_fields(pinned=wanted)
+            change.put(scope, path, changed)
     return outcome(done, scope, path)
 
 
@@ -90,7 +92,10 @@ def rename(ws: Workspace, ref: str, new_name: str, scope_name: str | None = None
     with changing(ws, "rename") as change:
         scope, path = refs.find(ws, ref, scope_name)
         refs.to_change(ws, change, scope, path)
-        target = names.path_for(redact(new_name.removeprefix(f"{scope.name}/")))
+        target_scope, new_name = refs.split_scope(new_name, scope.name)
+        if target_scope != scope.name:
+            raise UserError(f"rename keeps a topic in {scope.name}; leave the scope out of NAME")
+        target = names.path_for(redact(new_name))
         _require_free(change, scope, target)
         change.move(scope, path, target)
         change.afterwards.append(lambda: _carry_uses((scope, path), (scope, target)))

@@ -6,6 +6,7 @@ from muse_memory.config import PERSONAL, SCOPE_NAMES
 from muse_memory.errors import ConflictError, UsageError, UserError
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.change import Change
+from muse_memory.store.names import path_for
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic, revision
 
@@ -13,11 +14,15 @@ ANYWHERE = (LIVE, ARCHIVE, TRASH)
 PLACES = {LIVE: "live", ARCHIVE: "archived", TRASH: "in the trash"}
 
 
+def split_scope(ref: str, scope_name: str | None = None) -> tuple[str | None, str]:
+    """The scope's name, and the rest. A prefix beats `scope_name`."""
+    prefix, slash, rest = ref.strip().partition("/")
+    return (prefix, rest) if slash and prefix in SCOPE_NAMES else (scope_name, ref.strip())
+
+
 def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[Scope], str]:
     """The scopes to look in, the personal one first, and the topic's name."""
-    prefix, slash, rest = ref.strip().partition("/")
-    if slash and (prefix in SCOPE_NAMES or any(scope.name == prefix for scope in ws.all_scopes)):
-        scope_name, ref = prefix, rest
+    scope_name, ref = split_scope(ref, scope_name)
     name = ref.strip().removesuffix(".md") + ".md"
     if name == ".md":
         raise UsageError("name a topic, as `muse-memory list` shows it")
@@ -32,11 +37,11 @@ def find(
     """The scope and path of a topic that is on one of these shelves."""
     scopes, name = parse(ws, ref, scope_name)
     scopes[0].locate(name)  # refuses a name that leads outside
-    found = [
-        (s, shelf + name) for s in scopes for shelf in ANYWHERE if s.stamp(shelf + name) is not None
-    ]
+    # What was saved as --topic "Release notes" answers to that name too.
+    found = _places(scopes, name) or _places(scopes, path_for(name))
     if not found:
         raise UserError(_not_found(ws, name))
+    name = split_shelf(found[0][1])[1]
     # A bare name never reaches past a personal topic to a namesake that others rely on.
     names = list(dict.fromkeys(scope.name for scope, _ in found))
     if len(names) > 1 and names[0] != PERSONAL:
@@ -53,6 +58,11 @@ def find(
         f"; to bring it back: muse-memory restore {scope.ref(path)}" if shelf else "; nothing to do"
     )
     raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}{remedy}")
+
+
+def _places(scopes: list[Scope], name: str) -> list[tuple[Scope, str]]:
+    places = ((scope, shelf + name) for scope in scopes for shelf in ANYWHERE)
+    return [(scope, path) for scope, path in places if scope.stamp(path) is not None]
 
 
 def to_change(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic:

@@ -57,15 +57,17 @@ def save(
     replaces: str = "",
 ) -> dict[str, Any]:
     """`supersedes` names a topic to archive; `replaces`, a proposal that this puts better."""
-    scope, topic = _destination(ws, note.topic, scope_name)
+    scope_name, topic = refs.split_scope(note.topic, scope_name)
+    scope = ws.scope(scope_name)
     note = note._replace(topic=topic, source="agent" if ws.actor == BY_AGENT else note.source)
     clean = cleaned(note, scope)
     with changing(ws, "save") as change:
-        old = refs.find(ws, supersedes, _scope_of(supersedes, scope)) if supersedes else None
-        path, action = plan_save(ws, change, scope, clean, apart_from=old)
+        # Archived first, so that the new topic may take its name.
+        old = _archive_superseded(ws, change, supersedes, scope) if supersedes else None
+        path, action = plan_save(ws, change, scope, clean)
         result = {"file": scope.ref(path), "read": scope.pointer(path) or None, "action": action}
         if old:
-            supersede(change, old, (scope, path))
+            _link(change, old, (scope, path))
             result["superseded"] = old[0].ref(old[1])
         _settle_proposals(ws, change, clean.text, replaces)
         saved = change.read(scope, path)
@@ -76,18 +78,6 @@ def save(
         "redacted": redacted,
         "revision": revision(saved.data if saved else None),
     }
-
-
-def _destination(ws: Workspace, topic: str, scope_name: str | None) -> tuple[Scope, str]:
-    prefix, slash, rest = topic.partition("/")
-    if slash and any(scope.name == prefix for scope in ws.all_scopes):
-        return ws.scope(prefix), rest
-    return ws.scope(scope_name), topic
-
-
-def _scope_of(ref: str, scope: Scope) -> str | None:
-    """A bare name means the scope being saved to, if it is there."""
-    return scope.name if scope.stamp(ref.removesuffix(".md") + ".md") is not None else None
 
 
 def cleaned(note: Note, scope: Scope) -> Note:
@@ -126,17 +116,9 @@ def cleaned(note: Note, scope: Scope) -> Note:
     )
 
 
-def plan_save(
-    ws: Workspace,
-    change: Change,
-    scope: Scope,
-    note: Note,
-    apart_from: tuple[Scope, str] | None = None,
-) -> tuple[str, str]:
+def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
     """Add a clean note to the Change. Returns the topic's path and what was done."""
     path = named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
-    if apart_from == (scope, path):
-        path = change.free_path(scope, path)
     if path and (change.exists(scope, path) or ws.if_revision):
         return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
     if ws.if_revision:
@@ -205,6 +187,8 @@ def _enrich(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
     text = frontmatter.split(note.text)[3] or note.text
     repeat = _says(topic, text)
     fields = _stated(topic, note)
+    if topic.expired and not note.expires:  # or what was just saved would never be recalled
+        fields["expires"] = None
     if topic.automatic:  # someone has now vouched for it, so sweeps leave it alone
         fields.update(source=note.source or "manual", captured=None)
     if fields or not repeat:
@@ -230,18 +214,23 @@ def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
     return ""
 
 
-def supersede(change: Change, old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
-    """Archive the old topic, and link the two."""
-    (old_scope, old_path), (scope, path) = old, new
+def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -> tuple[Scope, str]:
+    """A bare name means the scope being saved to, if it is there."""
+    is_here = scope.stamp(ref.removesuffix(".md") + ".md") is not None
+    old_scope, path = refs.find(ws, ref, scope.name if is_here else None)
     if scope.shared and not old_scope.shared:
         raise UserError("a shared topic cannot supersede a personal one; archive that one instead")
-    apart = old_scope.name != scope.name
-    shelved = change.shelve(
-        old_scope, old_path, ARCHIVE, superseded_by=scope.ref(path) if apart else path
-    )
-    if topic := change.read(scope, path):
-        name = old_scope.ref(shelved) if apart else shelved.removeprefix(ARCHIVE)
-        change.put(scope, path, topic.with_fields(supersedes=name))
+    return old_scope, change.shelve(old_scope, path, ARCHIVE)
+
+
+def _link(change: Change, old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
+    for (scope, path), key, (other_scope, other) in (
+        (old, "superseded_by", new),
+        (new, "supersedes", old),
+    ):
+        name = other_scope.ref(other).removeprefix(f"{scope.name}/")
+        if topic := change.read(scope, path):
+            change.put(scope, path, topic.with_fields(**{key: name}))
 
 
 def _settle_proposals(ws: Workspace, change: Change, text: str, replaces: str) -> None:

@@ -64,7 +64,7 @@ class Change:
 
     def put(self, scope: Scope, path: str, topic: Topic) -> None:
         """Write a topic. Secrets that someone typed into this very file stay; new ones do not."""
-        if not is_topic_name(split_shelf(path)[1]) or find_secrets(path):
+        if not (is_topic_name(split_shelf(path)[1]) and path.isprintable()) or find_secrets(path):
             raise UserError(f"{redact(path)[:80]!r} cannot be a topic's name; choose another")
         if len(topic.data) > LARGEST_TOPIC:
             raise UserError(f"{scope.ref(path)} would be over 1 MiB; split it into smaller topics")

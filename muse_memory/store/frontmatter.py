@@ -103,11 +103,19 @@ def updated(text: str, changes: Mapping[str, object]) -> str:
         key: "" if value in (None, "", []) else f"{key}: {_rendered(value)}{newline}"
         for key, value in changes.items()
     }
-    kept = [lines.pop(key, "") if key in changes else entry for key, entry in _entries(header)]
+    kept = [
+        lines.pop(key, "") + _blank_end(entry) if key in changes else entry
+        for key, entry in _entries(header)
+    ]
     header = "".join([*kept, *lines.values()])
+    if not header and not split(body)[0]:  # no empty fences are left behind
+        return "\ufeff" * opening.startswith("\ufeff") + body
     if not opening:
-        if not header:
-            return text
         mark = "\ufeff" if body.startswith("\ufeff") else ""
         opening, closing, body = f"{mark}---{newline}", f"---{newline}", body[len(mark) :]
     return opening + header + closing + body
+
+
+def _blank_end(entry: str) -> str:
+    """The blank lines between an entry and the next."""
+    return entry[len(entry.rstrip()) :].partition("\n")[2]

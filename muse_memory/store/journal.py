@@ -12,6 +12,7 @@ import shutil
 import stat
 from typing import Any, NamedTuple
 
+from muse_memory.errors import UserError
 from muse_memory.store import files, locations
 from muse_memory.store.topic import revision
 
@@ -28,6 +29,7 @@ def _staging(*parts: str) -> str:
 
 
 def commit(steps: list[Step]) -> None:
+    _refuse_file_as_folder({step.target for step in steps})
     try:
         # Removals come last: a reader in between sees a moved topic twice, not never.
         ordered = sorted(steps, key=lambda step: step.data is None)
@@ -37,6 +39,15 @@ def commit(steps: list[Step]) -> None:
         shutil.rmtree(_staging(), ignore_errors=True)
         raise
     finish()
+
+
+def _refuse_file_as_folder(targets: set[str]) -> None:
+    """A journal that cannot be carried out would block every later write."""
+    for path in targets:
+        while (folder := os.path.dirname(path)) != path:
+            if folder in targets:
+                raise UserError(f"{folder} cannot be both a topic and a folder; rename one")
+            path = folder
 
 
 def _stage(step: Step, name: str) -> dict[str, Any]:

@@ -88,6 +88,10 @@ class Topic:
         return parse_time(self.field("expires")) or 0
 
     @property
+    def expired(self) -> bool:
+        return 0 < self.expires <= time.time()
+
+    @property
     def automatic(self) -> bool:
         """Captured, and not edited by anyone since. Sweeps touch nothing else."""
         return self.source in AUTOMATIC_SOURCES and self.field("captured") in (

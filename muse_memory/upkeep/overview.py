@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from urllib.parse import quote
 
 from muse_memory.decoding import decode_exactly
@@ -35,15 +36,14 @@ def refresh(scope: Scope, cards: list[Card], archived: int) -> None:
         return
     old = files.read_bytes(path)
     text, encoding = decode_exactly(old or b"")
+    newline = "\r\n" if "\r\n" in text else "\n"
     start, end = text.find(BEGIN), text.find(END, max(0, text.find(BEGIN)))
     if 0 <= start < end:
         start = text.rfind(BEGIN, start, end)
         before, after = text[:start], text[end + len(END) :]
     else:
-        before, after = (f"{text}\n" if text else "# Memory\n\n"), "\n"
-    generated = _generated(cards, archived)
-    if "\r\n" in before:
-        generated = generated.replace("\n", "\r\n")
+        before, after = (text or "# Memory\n") + newline, newline
+    generated = _generated(cards, archived).replace("\n", newline)
     try:
         new = (before + generated + after).encode(encoding)
     except UnicodeEncodeError:
@@ -54,8 +54,7 @@ def refresh(scope: Scope, cards: list[Card], archived: int) -> None:
 
 def _keep_out_of_git(scope: Scope) -> bool:
     """Ignore the file, so that branches cannot conflict on it. False if the team committed one."""
-    tracked = git.ask(scope.directory, "ls-files", "--", OVERVIEW, ".gitignore") or ""
-    if OVERVIEW in tracked:
+    if git.ask(scope.directory, "ls-files", "--", OVERVIEW):
         return False
     path = os.path.join(scope.directory, ".gitignore")
     if not os.path.lexists(path):
@@ -65,7 +64,9 @@ def _keep_out_of_git(scope: Scope) -> bool:
 
 
 def _generated(cards: list[Card], archived: int) -> str:
-    listed = [card for card in cards if card.kind != "work"]
+    # Sweeps never archive an expired topic in the shared scope.
+    now = time.time()
+    listed = [card for card in cards if card.kind != "work" and not card.is_expired(now)]
     listed.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
     chosen, room = [], MOST_BYTES - 400  # the markers, headings and footer
     for card in listed[:MOST_ROWS]:
@@ -79,7 +80,8 @@ def _generated(cards: list[Card], archived: int) -> str:
         if rows := [_row(card) for card in chosen if _section(card) == section]:
             lines += ["", f"## {section}", "", *rows]
     more = f" · {len(cards) - len(chosen)} more not listed" if len(cards) > len(chosen) else ""
-    return "\n".join([*lines, "", f"_{len(cards)} topics · {archived} archived{more}_", END])
+    topics = f"{len(cards)} topic{'' if len(cards) == 1 else 's'}"
+    return "\n".join([*lines, "", f"_{topics} · {archived} archived{more}_", END])
 
 
 def _section(card: Card) -> str:
@@ -96,6 +98,5 @@ def _row(card: Card) -> str:
 
 def markdown_text(text: str) -> str:
     """Text that stays text inside a link, a table cell or a list."""
-    return re.sub(r"[\\\[\]|]", r"\\\g<0>", "".join(filter(str.isprintable, text))).replace(
-        "<", "&lt;"
-    )
+    visible = "".join(filter(str.isprintable, text))
+    return re.sub(r"[\\\[\]|]", r"\\\g<0>", visible).replace("<", "&lt;")

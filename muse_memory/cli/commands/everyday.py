@@ -35,7 +35,7 @@ _SCORE_PARTS = {
 @command(
     "save",
     "Everyday",
-    flag("text", nargs="?", default="", metavar="TEXT"),
+    flag("text", nargs="?", default="", metavar="TEXT", help="what to remember, in quotes"),
     switch("--stdin", "add standard input to TEXT"),
     flag("--file", metavar="PATH", help="add this file's text to TEXT"),
     flag("--topic", default="", help="the topic to create, or to add to"),
@@ -69,9 +69,7 @@ def save(ws: Workspace, args: Args) -> Reply:
     )
     if args.auto:
         if args.supersedes or args.if_revision:
-            raise UsageError(
-                "--auto saves several statements, so it takes no --supersedes or --if-revision"
-            )
+            raise UsageError("--auto saves many topics; leave out --supersedes and --if-revision")
         report = reviewing.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
     result = saving.save(ws, note, args.scope, supersedes=args.supersedes)
@@ -134,6 +132,10 @@ def list_topics(ws: Workspace, args: Args) -> Reply:
     rows = browsing.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
     if args.format == "markdown":
         return Reply(rows, browsing.markdown_table(rows, browsing.COLUMNS), piped_text=True)
+    if not rows:
+        filtered = args.tag or args.min_importance or args.state != "live"
+        text = "No topics match." if filtered else 'No topics. Add one with: muse-memory save "..."'
+        return Reply(rows, text, piped_text=True)
     # The pointer is for agents, and would push the title off a person's screen.
     columns = {
         name: key
@@ -141,12 +143,7 @@ def list_topics(ws: Workspace, args: Args) -> Reply:
         if key != "read" or not sys.stdout.isatty()
     }
     cells = [[row[key] for key in columns.values()] for row in rows]
-    text = (
-        table(list(columns), cells, shrink=4)
-        if rows
-        else 'No topics. Add one with: muse-memory save "..."'
-    )
-    return Reply(rows, text, piped_text=True)
+    return Reply(rows, table(list(columns), cells, shrink=4), piped_text=True)
 
 
 @command("show", "Everyday", REF, SCOPE, examples=("show deploy", "show global/style.md"))

@@ -21,7 +21,7 @@ from muse_memory.service.workspace import Workspace
 def export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
     bundle, summary = exchanging.export(ws, args.scope)
-    if args.output:
+    if args.output not in (None, "", "-"):
         with open(
             args.output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)
         ) as file:
@@ -33,6 +33,7 @@ def export(ws: Workspace, args: Args) -> Reply | None:
     if "json" in args or sys.stdout.isatty():
         return Reply({**summary, "output": None, "bundle": bundle}, bundle)
     sys.stdout.buffer.write(bundle.encode())
+    sys.stdout.flush()  # here, where a closed pipe is handled
     return None
 
 
@@ -49,10 +50,7 @@ def import_(ws: Workspace, args: Args) -> Reply:
     """Read topics from a bundle"""
     result = exchanging.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
     lines = [f"Imported {counted(len(result['imported']), 'topic')}."]
-    lines += (
-        [f"Skipped {len(result['skipped'])} already here; --force overwrites."]
-        if result["skipped"]
-        else []
-    )
+    if result["skipped"]:
+        lines.append(f"Skipped {len(result['skipped'])} already here; --force overwrites.")
     lines += [f"Redacted a secret in {ref}" for ref in result["redacted"]]
     return Reply(result, "\n".join(lines))

@@ -33,7 +33,8 @@ def history(ws: Workspace, args: Args) -> Reply:
         [v["version"], v["time"], v["actor"], v["verb"], v.get("change")]
         for v in result["versions"]
     ]
-    return Reply(result, table(["Version", "When", "Who", "What", "Change"], rows), piped_text=True)
+    text = table(["Version", "When", "Who", "What", "Change"], rows)
+    return Reply(result, text if rows else "No versions are kept yet.", piped_text=True)
 
 
 @command(
