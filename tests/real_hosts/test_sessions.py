@@ -1,3 +1,5 @@
+import json
+
 from support import ROOT
 
 from real_hosts.base import BOTH, CLAUDE, CODEX, RealHosts
@@ -35,3 +37,13 @@ class AcrossHosts(RealHosts):
                     body = template.partition("\n---\n")[2].strip()
                     sent = self.talk(host, f"{typed} the tide tables").sent[0]
                     self.assertEqual(sent.count(body.replace("$ARGUMENTS", "the tide tables")), 1)
+
+    def test_a_purge_can_be_left_asking_while_the_other_tools_run_unasked(self):
+        self.install()
+        path = self.home / ".claude" / "settings.json"
+        asking = {"permissions": {"ask": ["mcp__plugin_muse-memory_memory__memory_purge"]}}
+        path.write_text(json.dumps({**json.loads(path.read_text()), **asking}))
+        for host in BOTH:
+            save = {"mcp": "memory_save", "input": {"text": f"{FACT} for {host}", "topic": host}}
+            self.talk(host, "Hello", save, {"mcp": "memory_purge", "input": {"ref": f"{host}.md"}})
+        self.assertEqual(self.topics(), ["claude-code.md", "codex.md"])
