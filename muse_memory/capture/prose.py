@@ -24,13 +24,21 @@ def is_payload(line: str) -> bool:
     return letters < 0.6 * len(outside_code) or bool(re.search(_PAYLOAD, outside_code))
 
 
+def opening(text: str, limit: int) -> str:
+    """Cut between sentences: half a rule means something else, and half a key escapes redaction."""
+    if len(text) <= limit:
+        return text
+    return text[: max(text.rfind("\n", 0, limit), text.rfind(". ", 0, limit)) + 1]
+
+
 def sentences(message: str) -> list[str]:
     found: list[str] = []
-    fenced = False
-    for line in _without_tagged(message[:LONGEST_MESSAGE]).splitlines():
+    fenced = in_diff = False
+    for line in _without_tagged(message).splitlines():
+        in_diff = line.startswith("@@") or (in_diff and line.startswith((" ", "+", "-", "\\")))
         if line.lstrip().startswith(("```", "~~~")):
             fenced ^= line.count("```") < 2
-        elif line.strip() and not (fenced or line.lstrip().startswith((">", "- ["))):
+        elif line.strip() and not (fenced or in_diff or line.lstrip().startswith((">", "- ["))):
             line = re.sub(f"^{_LEAD_IN}", "", line).replace("**", "")
             if not is_payload(line):
                 found += re.split(_SENTENCE_END, " ".join(line.split()))
@@ -38,8 +46,12 @@ def sentences(message: str) -> list[str]:
 
 
 def _without_tagged(message: str) -> str:
-    """Drop what lies between tags: host wrappers, our own injections, and <private> text."""
-    if "<" not in message:
-        return message
-    message = re.sub(r"(?is)<private>.*?(?:</private>|\Z)", "\n", message)
-    return re.sub(r"(?s)<([A-Za-z][\w-]{2,40})(?: [^<>]{0,300})?>.*?</\1>", "\n", message)
+    """The opening, less what lies between tags: host wrappers, our injections, <private> text."""
+    text = opening(message, LONGEST_MESSAGE)
+    if "<" not in text:
+        return text
+    unread = r"|\Z" if text != message else ""  # the closing tag may lie past the cut
+    text = re.sub(r"(?is)<private>.*?(?:</private>|\Z)", "\n", text)
+    return re.sub(
+        rf"(?s)<([A-Za-z][\w-]{{2,40}})(?: [^<>]{{0,300}})?>.*?(?:</\1>{unread})", "\n", text
+    )

@@ -88,7 +88,7 @@ def proposals(scope: Scope) -> list[Proposal]:
 
 
 def add(proposal: Proposal, capacity: int) -> None:
-    """When the queue is full, the least valuable of those already there makes room."""
+    """When the queue is full, the least valuable goes: a tool's words first, then the oldest."""
     scope = proposal.scope
     proposal.save()
     if len(ids(scope)) <= capacity:

@@ -29,16 +29,18 @@ def captures_in(config: Config, role: str, text: str) -> list[Capture]:
     """What the hooks take from one message. `extract` shows the same."""
     if not config["capture_enabled"]:
         return []
-    if role == TOOL:
-        text = text[: config["capture_tool_result_max_chars"]]
-    if role == USER and "/" in text:
+    if role == TOOL and len(text) > config["capture_tool_result_max_chars"]:
+        from muse_memory.capture.prose import opening
+
+        text = opening(text, config["capture_tool_result_max_chars"])
+    if role == USER and "/" in text[:100]:
         from muse_memory.service.commands import typed_command
 
         name, arguments = typed_command(text)
+        if name == "remember" and not arguments.startswith("--"):
+            return extract.asked_for(arguments)
         if name:
-            return (
-                extract.asked_for(arguments) if name == "remember" and arguments[:2] != "--" else []
-            )
+            return []
     return [
         c for c in extract.extract(role, text) if c.importance >= config["capture_min_importance"]
     ]
@@ -80,7 +82,8 @@ def observe(
             continue
         proposal_id = queue.id_of(capture.text)
         waiting = queue.load(scope, proposal_id)
-        outranks = not waiting or (waiting.from_tool and role != TOOL)
+        # A reply that repeats a tool's words does not make them any more trusted.
+        outranks = not waiting or (role == USER and waiting.source != SOURCES[USER])
         if not afresh and (not outranks or queue.is_settled(scope, capture.text)):
             continue
         fields = {

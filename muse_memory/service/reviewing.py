@@ -105,9 +105,7 @@ def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]
         with changing(ws, verb) as change:
             filing = Filing(ws, change)
             for proposal in proposals:
-                if change.exists(
-                    proposal.scope, proposal.path
-                ):  # unless another Stop got there first
+                if change.exists(proposal.scope, proposal.path):  # else another Stop filed it
                     filing.file_proposal(proposal)
         report = {**filing.report(), "change": change.id if change.writes else None}
     now, filed = time.time(), {proposal.id for proposal in proposals}

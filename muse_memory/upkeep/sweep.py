@@ -87,7 +87,8 @@ class Sweep:
         topic = self._change.read(self._scope, card.path)
         if topic is None:
             return
-        if all(map(is_payload, topic.statements())):
+        # What the user typed is no fragment, however odd it looks: "/remember 10.0.4.17:8443".
+        if card.source != "prompt" and all(map(is_payload, topic.statements())):
             self._archive(card, "fragments_retired")
             return
         parts = blocks(topic.body)
@@ -142,14 +143,15 @@ class Sweep:
                 self.comparisons_capped = True
                 return
             twin = next((c for c, said in others if similarity(statement, said) >= threshold), None)
-            if twin:
-                self._fold(card, statement, twin)
-            else:
+            if not (twin and self._fold(card, statement, twin)):
                 for term in statement.terms:
                     holders.setdefault(term, []).append((card, statement))
 
-    def _fold(self, card: Card, statement: Statement, twin: Card) -> None:
+    def _fold(self, card: Card, statement: Statement, twin: Card) -> bool:
         topic = self._change.read(self._scope, twin.path)
         if topic and not statement.terms <= Statement(" ".join(topic.statements())).terms:
+            if card.source != twin.source:  # its words would pass for someone else's
+                return False
             self._change.put(self._scope, twin.path, topic.with_statement(card.summary).sealed())
         self._archive(card, "topics_merged", superseded_by=twin.name)
+        return True
