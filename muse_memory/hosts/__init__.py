@@ -26,10 +26,10 @@ def parse_event(name: str, payload: dict[str, Any]) -> Event:
 
 
 def _sender(payload: dict[str, Any]) -> ModuleType:
-    # The payload comes first: a host started from another host's shell inherits its variables.
-    transcript = payload.get("transcript_path")
     if "MUSE_PLUGIN_ID" in os.environ:
         return muse
+    # The others pass their variables on to a host started from their shell, so ask the payload.
+    transcript = payload.get("transcript_path")
     if transcript and isinstance(transcript, str):
         if "rollout-" in os.path.basename(transcript):
             return codex
@@ -41,8 +41,9 @@ def _sender(payload: dict[str, Any]) -> ModuleType:
 
 def mcp_caller(client: str, meta: dict[str, Any]) -> tuple[str, str]:
     """(host, start directory) behind a tool call. Either is empty if it cannot be told."""
-    if client.startswith("codex") or codex.start_directory(meta):
-        return codex.NAME, codex.start_directory(meta)
+    start = codex.start_directory(meta)
+    if start or client.startswith("codex"):
+        return codex.NAME, start
     if client.startswith("claude"):
         return claude_code.NAME, claude_code.start_directory() or os.getcwd()
     return muse.NAME if "MUSE_PLUGIN_ID" in os.environ else "", os.getcwd()

@@ -41,7 +41,7 @@ def parse(payload: dict[str, Any]) -> Event:
     event = Event(NAME, payload, _TOOL_KINDS)
     event.injects_overview = True
     # Muse's own agents raise events too, under a session id of their own.
-    chat = os.environ.get("MUSE_SESSION_ID", event.session)
+    chat = os.environ.get("MUSE_SESSION_ID") or event.session
     if chat != event.session or event.tool.name in _CHILD_TOOLS:
         event.child, event.session = event.session or "child", chat
     event.child = event.child or text_at(payload, "child_session_id")

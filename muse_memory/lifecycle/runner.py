@@ -56,5 +56,8 @@ def respond(name: str, data: bytes) -> bytes:
         except Exception as error:
             outcome = diagnostics.FAILED
             diagnostics.log_error(name, error)
+    if name == "SessionStart" and outcome == diagnostics.FAILED and not hook.notices:
+        # This is the hook that reports the others' failures, so nothing else would report its own.
+        hook.notices.append(f"muse-memory could not load your memory; see {diagnostics.log_path()}")
     diagnostics.note_run(hook.event.host, name, outcome)
     return render(name, hook.context, hook.notices)

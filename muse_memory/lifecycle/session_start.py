@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 
 def handle(hook: Hook) -> None:
+    if hook.event.child:  # the digest would reset what its parent has been shown
+        return
     ws, compacted = hook.workspace, hook.event.source == "compact"
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host)

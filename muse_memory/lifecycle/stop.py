@@ -1,4 +1,4 @@
-"""Stop: mine the turn, file what is certain, and sweep. Hosts give SessionEnd no time for this."""
+"""Stop: file what is certain, mine the transcript, and sweep. Hosts give SessionEnd no time for this."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ def handle(hook: Hook) -> None:
         return
     ws = hook.workspace
     capturing.observe(ws, ASSISTANT, event.reply, session_id=event.session)
-    mining.mine_transcript(ws, event)
+    # File first: a long or unreadable transcript must not hold up what the user has just taught.
     reviewing.consolidate(ws)
+    if mining.mine_transcript(ws, event):
+        reviewing.consolidate(ws)
     sweeping.tend(ws)

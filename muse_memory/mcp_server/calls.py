@@ -6,6 +6,7 @@ import json
 from typing import Any
 
 from muse_memory import hosts
+from muse_memory.decoding import encodable
 from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
 from muse_memory.redaction import redact
@@ -23,20 +24,14 @@ def run(
         arguments = _checked(tool["inputSchema"], given or {})
         host, start = hosts.mcp_caller(client, meta)
         if not (directory or start):
-            raise UserError(
-                "the host did not say which project this is; upgrade it, or use the CLI"
-            )
-        with Workspace(
-            directory or start, BY_AGENT, host=host, dry_run=arguments.pop("dry_run", False)
-        ) as ws:
+            raise UserError("the host did not name the project; upgrade it, or use the CLI")
+        dry_run = arguments.pop("dry_run", False)
+        with Workspace(directory or start, BY_AGENT, host=host, dry_run=dry_run) as ws:
             if not ws.config["enabled"]:
                 raise UserError("memory is switched off for this project")
             ws.if_revision = arguments.pop("if_revision", "")
             text: str = getattr(tools, tool["name"])(ws, **arguments)
-            return (
-                f"Dry run; nothing was written.\n{text}\n{ws.diff}" if ws.dry_run else text,
-                False,
-            )
+        return f"Dry run; nothing was written.\n{text}\n{ws.diff}" if dry_run else text, False
     except UserError as error:
         details = f"\n{json.dumps(error.details)}" if error.details else ""
         return f"error: {redact(str(error))}{details}", True
@@ -67,4 +62,4 @@ def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
             raise UsageError(f"{name} must be one of {', '.join(rule['enum'])}")
         if "minimum" in rule and not rule["minimum"] <= value <= rule["maximum"]:
             raise UsageError(f"{name} must be from {rule['minimum']} to {rule['maximum']}")
-    return arguments
+    return {name: encodable(v) if isinstance(v, str) else v for name, v in arguments.items()}

@@ -6,11 +6,11 @@ from typing import Any
 
 from muse_memory.config import SCOPE_NAMES
 
-INSTRUCTIONS = (
+_WHEN_TO_READ = (
     "Memory that lasts between sessions. Call memory_recall before you assume a convention or "
-    "repeat an investigation. Call memory_save when the user states a lasting rule, decision or "
-    "preference. What comes back may be out of date: check it against the code."
+    "repeat an investigation. What comes back may be out of date: check it against the code."
 )
+_WHEN_TO_SAVE = "Call memory_save when the user states a lasting rule, decision or preference."
 
 
 def _text(description: str = "") -> dict[str, Any]:
@@ -121,6 +121,10 @@ TOOLS = [
         **_GUARDS,
     ),
 ]
+
+
+def instructions(*, read_only: bool) -> str:
+    return _WHEN_TO_READ if read_only else f"{_WHEN_TO_READ} {_WHEN_TO_SAVE}"
 
 
 def offered(*, read_only: bool) -> list[dict[str, Any]]:

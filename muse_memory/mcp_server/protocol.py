@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 from muse_memory import __version__, hosts
 from muse_memory.mcp_server import calls
-from muse_memory.mcp_server.definitions import INSTRUCTIONS, offered
+from muse_memory.mcp_server.definitions import instructions, offered
 
 LARGEST_MESSAGE = 8 * 1024 * 1024
 PROTOCOLS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
@@ -25,6 +25,7 @@ class Server:
 
     def __init__(self, *, read_only: bool = False, directory: str = "") -> None:
         self._tools = offered(read_only=read_only)
+        self._instructions = instructions(read_only=read_only)
         self._directory = directory
         self._client = ""
 
@@ -64,7 +65,7 @@ class Server:
                 "protocolVersion": wanted if wanted in PROTOCOLS else PROTOCOLS[-1],
                 "capabilities": hosts.MCP_CAPABILITIES,
                 "serverInfo": {"name": "memory", "version": __version__},
-                "instructions": INSTRUCTIONS,
+                "instructions": self._instructions,
             }
         if method == "tools/list":
             return {"tools": self._tools}

@@ -106,9 +106,12 @@ def memory_manage(
     version: int = 0,
     change: str = "",
 ) -> str:
-    for name, value, actions in (("to", to, "rename"), ("version", version, "revert")):
-        if action == actions and not value:
-            raise UsageError(f"{action} needs {name}")
+    if action == "rename" and not to:
+        raise UsageError("rename needs the new name, as `to`")
+    if action == "revert" and not version:
+        raise UsageError("revert needs a version; memory_get with history=true lists them")
+    if action == "undo" and ref:  # it would reverse the last change, whichever topic that was to
+        raise UsageError("undo takes a change, not a ref; for one topic use restore or revert")
     if action in ("approve", "reject") and not ids:
         raise UsageError(
             f'{action} needs ids, or ["all"]; memory_list with show="proposals" gives them'

@@ -17,25 +17,29 @@ if TYPE_CHECKING:
 MOST_BYTES = 16 * 1024 * 1024
 
 
-def mine_transcript(ws: Workspace, event: Event) -> None:
+def mine_transcript(ws: Workspace, event: Event) -> bool:
+    """Returns whether anything was queued."""
     if not (ws.config["session_consolidation"] and ws.config["capture_enabled"]):
-        return
+        return False
     host = hosts.HOSTS[event.host]
     path = host.transcript_of(event)
     if not os.path.isfile(path):
-        return
+        return False
     # The bookmark outlives the session's state, because a session can be resumed.
     bookmark = locations.state_path("transcripts", files.fingerprint(path) + ".json")
     size = os.path.getsize(path)
     offset = files.read_json(bookmark, offset=int).get("offset", 0)
     if offset == size:
-        return
+        return False
     from muse_memory.hosts.transcript import read_rows
 
     offset = max(offset if offset < size else 0, size - MOST_BYTES, 0)
-    for messages, offset in read_rows(host, path, offset):  # noqa: B007, B020
+    queued = []
+    for messages, end in read_rows(host, path, offset):
         for role, text in messages:
-            observe(ws, role, text, session_id=event.session)
+            queued += observe(ws, role, text, session_id=event.session)
+        offset = end
         if time.monotonic() > ws.deadline:
             break
     files.write_json(bookmark, {"offset": offset})
+    return bool(queued)
