@@ -82,6 +82,8 @@ def _passages(body: str, title: str) -> list[str]:
             if text == title:
                 continue
             text = f"{text.rstrip(':')}:"
+            if not passages[-1].endswith(":"):  # a section starts a passage of its own
+                passages.append("")
         for sentence in sentences(text, longest=PASSAGE_CHARS):
             if len(passages[-1]) + len(sentence) > PASSAGE_CHARS:
                 passages.append("")
