@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from muse_memory import quick_json
 from muse_memory.decoding import boolean, decode
 
 TYPE_CHECKING = False
@@ -75,7 +75,7 @@ class Config:
             if not os.path.isfile(path):  # reading a link to a pipe or a terminal would hang
                 raise ValueError("it must be an ordinary file")
             with open(path, "rb") as file:
-                document = json.loads(decode(file.read(LARGEST_FILE)).strip() or "{}")
+                document = quick_json.loads(decode(file.read(LARGEST_FILE)).strip() or "{}")
             if not isinstance(document, dict):
                 raise ValueError("it must hold one JSON object")
         except (OSError, ValueError, RecursionError) as problem:

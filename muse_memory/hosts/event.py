@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
 SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
+_PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
 
 
 class ToolCall:
@@ -23,6 +24,11 @@ class ToolCall:
         self.command = text_at(payload, "tool_input", "command") if self.kind == SHELL else ""
         path = text_at(payload, "tool_input", "file_path") or text_at(payload, "tool_input", "path")
         self.paths = [path] if path and self.kind in (READ, EDIT) else []
+        if self.command.startswith(_PRINTERS):  # how files are read where there is no tool for it
+            words = (word.strip("\"';") for word in self.command[:1000].split()[1:])
+            self.paths = [
+                word for word in words if word[:1] != "-" and ("." in word or "/" in word)
+            ]
         self.failed = payload["hook_event_name"] == "PostToolUseFailure"
         self.interrupted = payload.get("is_interrupt") is True
         self.output = all_text(payload.get("error" if self.failed else "tool_response"))

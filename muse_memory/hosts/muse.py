@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from muse_memory import quick_json
 from muse_memory.hosts.event import (
     ASSISTANT,
     EDIT,
@@ -47,7 +47,7 @@ def parse(payload: dict[str, Any]) -> Event:
     event.child = event.child or text_at(payload, "child_session_id")
     if event.tool.kind == SHELL and event.tool.output.startswith("{"):
         try:
-            event.tool.output = text_at(json.loads(event.tool.output), "output")
+            event.tool.output = text_at(quick_json.loads(event.tool.output), "output")
         except (ValueError, RecursionError):
             pass  # the opt-in `shell` tool returns plain text
     return event

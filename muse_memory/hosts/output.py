@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+from muse_memory import quick_json
 
 # Claude Code takes 10,000 characters of context and Codex 10,000 bytes. Muse takes 16,384 bytes
 # of output, JSON escapes included. Measuring the escaped form keeps within all three.
@@ -19,7 +19,7 @@ TAKES_CONTEXT = (
 
 
 def size_of(text: str) -> int:
-    return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
+    return len(quick_json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
 
 
 def render(event: str, context: list[str], notices: list[str]) -> bytes:
@@ -36,4 +36,6 @@ def render(event: str, context: list[str], notices: list[str]) -> bytes:
         }
     if notices:
         output["systemMessage"] = " ".join(notices)[:LONGEST_NOTICE]
-    return json.dumps(output, ensure_ascii=False).encode("utf-8", "replace") if output else b""
+    return (
+        quick_json.dumps(output, ensure_ascii=False).encode("utf-8", "replace") if output else b""
+    )

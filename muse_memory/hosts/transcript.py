@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+from muse_memory import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def read_rows(
             row = None
             if any(marker in line for marker in host.ROW_MARKERS):
                 try:
-                    row = json.loads(line)
+                    row = quick_json.loads(line)
                 except (ValueError, RecursionError):
                     pass  # damaged, or a piece of an overlong row
             if row is None and len(line) < LONGEST_ROW and not line.endswith(b"\n"):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import sys
 
-from muse_memory import hosts
+from muse_memory import hosts, quick_json
 from muse_memory.errors import BusyError
 from muse_memory.hosts.output import render
 from muse_memory.lifecycle.hook import Hook, SwitchedOffError
@@ -38,7 +37,7 @@ def main(name: str) -> None:
 
 def respond(name: str, data: bytes) -> bytes:
     try:
-        payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
+        payload = quick_json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return b""
     if not isinstance(payload, dict):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 
+from muse_memory import quick_json
 from muse_memory.recall.entry import PASSAGE_BREAK, Card, Entry
 from muse_memory.store import files
 
@@ -91,7 +91,7 @@ class SqliteIndex:
                     card.archived,
                     card.standing,
                     *sizes,
-                    json.dumps(vars(card)),
+                    quick_json.dumps(vars(card)),
                 )
                 number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
                 texts = (number, entry.head, entry.terms, entry.text)
@@ -114,7 +114,9 @@ class SqliteIndex:
 
     def _cards(self, condition: str) -> list[Card]:
         rows = self._db.execute(f"SELECT card FROM topics WHERE {condition}")
-        return [Card(fields) for fields in json.loads(f"[{','.join(row[0] for row in rows)}]")]
+        return [
+            Card(fields) for fields in quick_json.loads(f"[{','.join(row[0] for row in rows)}]")
+        ]
 
     def entry(self, path: str) -> Entry | None:
         return next(map(_entry, self._db.execute(f"{_ENTRY} WHERE path = ?", (path,))), None)
@@ -140,4 +142,4 @@ class SqliteIndex:
 
 
 def _entry(row: tuple[Any, ...]) -> Entry:
-    return Entry(Card(json.loads(row[0])), *row[1:])
+    return Entry(Card(quick_json.loads(row[0])), *row[1:])

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from muse_memory.recall.stemmer import stem
 from muse_memory.recall.stopwords import STOPWORDS
 
@@ -66,6 +64,8 @@ def _foreign_words(chunk: str) -> list[str]:
     )
     if max(spaced, default="") < "\u0e00":  # spares a hook the compiling of the pattern
         return spaced.split()
+    import re
+
     words: list[str] = []
     for number, run in enumerate(re.split(f"({_UNSPACED}+)", spaced)):
         words += (

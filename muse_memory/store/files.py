@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
+
+from muse_memory import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ def age(path: str) -> float:
 
 
 def to_json(document: object) -> bytes:
-    return json.dumps(document).encode() + b"\n"
+    return quick_json.dumps(document).encode() + b"\n"
 
 
 def write_json(path: str, document: object) -> None:
@@ -130,7 +131,7 @@ def read_json(path: str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
     if data is None:
         return {}
     try:
-        document = json.loads(data)
+        document = quick_json.loads(data)
     except (ValueError, RecursionError):
         document = None
     if isinstance(document, dict) and all(isinstance(document.get(k), shape[k]) for k in shape):
