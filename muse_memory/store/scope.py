@@ -11,25 +11,21 @@ import os
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.store import files, locations
+from muse_memory.store.listing import DEEPEST_FOLDER, stamp_of, walk
+from muse_memory.store.listing import OVERVIEW as OVERVIEW
+from muse_memory.store.listing import is_topic_name as is_topic_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.store.topic import Topic
 
 LIVE, ARCHIVE, TRASH, QUEUE = "", ".archive/", ".trash/", ".queue/"
-OVERVIEW = "MEMORY.md"
-DEEPEST_FOLDER = 12
 
 
 def split_shelf(path: str) -> tuple[str, str]:
     """(shelf, name). A topic keeps its name when it is archived or forgotten."""
     shelf = next((shelf for shelf in (ARCHIVE, TRASH, QUEUE) if path.startswith(shelf)), LIVE)
     return shelf, path[len(shelf) :]
-
-
-def stamp_of(status: os.stat_result) -> int:
-    """Differs after any edit, even one that keeps the size and puts the old time back."""
-    return (status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size) & 0x7FFFFFFFFFFFFFFF
 
 
 class Scope:
@@ -88,30 +84,7 @@ class Scope:
         found: dict[str, int] = {}
         for shelf in shelves:
             if shelf == TRASH:
-                _walk(os.path.join(self.state, "trash"), shelf, found)
+                walk(os.path.join(self.state, "trash"), shelf, found)
             elif not (shelf and os.path.islink(os.path.join(self.directory, shelf[:-1]))):
-                _walk(os.path.join(self.directory, shelf), shelf, found)
+                walk(os.path.join(self.directory, shelf), shelf, found)
         return found
-
-
-def is_topic_name(name: str) -> bool:
-    return name.endswith(".md") and name.lower() != OVERVIEW.lower()
-
-
-def _walk(directory: str, prefix: str, found: dict[str, int]) -> None:
-    try:
-        entries = list(os.scandir(directory))
-    except OSError:
-        return
-    for entry in entries:
-        name = entry.name
-        if name[0] == "." or not name.isprintable():
-            continue
-        try:
-            if entry.is_file(follow_symlinks=False):
-                if is_topic_name(prefix + name):
-                    found[prefix + name] = stamp_of(entry.stat())
-            elif entry.is_dir(follow_symlinks=False) and prefix.count("/") < DEEPEST_FOLDER - 1:
-                _walk(entry.path, f"{prefix}{name}/", found)
-        except OSError:
-            continue  # removed while we were looking
