@@ -9,6 +9,7 @@ from muse_memory import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 BINARY = getattr(os, "O_BINARY", 0)
@@ -134,10 +135,14 @@ def read_json(path: str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
         document = quick_json.loads(data)
     except (ValueError, RecursionError):
         document = None
-    if isinstance(document, dict) and all(isinstance(document.get(k), shape[k]) for k in shape):
+    if isinstance(document, dict) and has_shape(document, shape):
         return document
     set_aside(path)
     return {}
+
+
+def has_shape(document: object, shape: Mapping[str, type | tuple[type, ...]]) -> bool:
+    return isinstance(document, dict) and all(isinstance(document.get(k), shape[k]) for k in shape)
 
 
 def set_aside(path: str) -> None:
