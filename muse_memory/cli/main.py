@@ -14,7 +14,7 @@ from muse_memory.config import SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import BY_USER, Workspace
-from muse_memory.store import diagnostics
+from muse_memory.store import diagnostics, files
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -28,7 +28,8 @@ def main(argv: list[str] | None = None) -> int:
         if "command" not in args:
             parser.print_help()
             return 2
-        reply = _run(args)
+        with files.Frozen(getattr(args, "dry_run", False)):
+            reply = _run(args)
         if reply:
             _print(reply, as_json="json" in args)
         return reply.status if reply else 0

@@ -22,7 +22,7 @@ def styled(text: str, style: str) -> str:
 def printable(text: str, *, is_terminal: bool) -> str:
     colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     pieces = text.split(_ESCAPE) if colour else [_STYLE.sub("", text)]
-    controls = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+    controls = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
     return "\x1b".join(re.sub(controls, "\ufffd", piece) for piece in pieces)
 
 

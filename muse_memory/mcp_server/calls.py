@@ -11,7 +11,7 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import BY_AGENT, Workspace
-from muse_memory.store import diagnostics
+from muse_memory.store import diagnostics, files
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list}
 
@@ -26,7 +26,10 @@ def run(
         if not (directory or start):
             raise UserError("the host did not name the project; upgrade it, or use the CLI")
         dry_run = arguments.pop("dry_run", False)
-        with Workspace(directory or start, BY_AGENT, host=host, dry_run=dry_run) as ws:
+        with (
+            files.Frozen(dry_run),
+            Workspace(directory or start, BY_AGENT, host=host, dry_run=dry_run) as ws,
+        ):
             if not ws.config["enabled"]:
                 raise UserError("memory is switched off for this project")
             ws.if_revision = arguments.pop("if_revision", "")

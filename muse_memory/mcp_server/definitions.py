@@ -94,6 +94,7 @@ TOOLS = [
         "ref",
         ref=_REF,
         history=_FLAG,
+        version={"type": "integer", "description": "Show what this version changed"},
     ),
     _tool(
         "memory_manage",

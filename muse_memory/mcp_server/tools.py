@@ -86,7 +86,10 @@ def memory_stats(ws: Workspace) -> str:
     return _json(scopes)
 
 
-def memory_get(ws: Workspace, ref: str, history: bool = False) -> str:
+def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0) -> str:
+    if version:
+        diff = undoing.diff(ws, ref, new=version)["diff"]
+        return browsing.for_agent(diff[:LONGEST_TOPIC_SHOWN] or "(no line changed)")
     if history:
         return _json(undoing.versions(ws, ref))
     topic = browsing.show(ws, ref)
@@ -112,6 +115,8 @@ def memory_manage(
         raise UsageError("revert needs a version; memory_get with history=true lists them")
     if action == "undo" and ref:  # it would reverse the last change, whichever topic that was to
         raise UsageError("undo takes a change, not a ref; for one topic use restore or revert")
+    if ws.if_revision and action in ("undo", "approve", "reject", "consolidate"):
+        raise UsageError(f"{action} is not about one topic; leave out if_revision")
     if action in ("approve", "reject") and not ids:
         raise UsageError(
             f'{action} needs ids, or ["all"]; memory_list with show="proposals" gives them'

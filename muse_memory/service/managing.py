@@ -98,7 +98,7 @@ def rename(ws: Workspace, ref: str, new_name: str, scope_name: str | None = None
         target = names.path_for(redact(new_name))
         _require_free(change, scope, target)
         change.move(scope, path, target)
-        change.afterwards.append(lambda: _carry_uses((scope, path), (scope, target)))
+        change.afterwards.append(lambda: usage.carry((scope, path), (scope, target)))
     return outcome("renamed", scope, target, was=scope.ref(path))
 
 
@@ -112,7 +112,8 @@ def share(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, A
         _require_free(change, shared, path)
         change.put(shared, path, refs.to_change(ws, change, scope, path))
         change.remove(scope, path)
-        change.afterwards.append(lambda: _carry_uses((scope, path), (shared, path)))
+        change.follow((scope, path), (shared, path))
+        change.afterwards.append(lambda: usage.carry((scope, path), (shared, path)))
     return outcome("shared", shared, path, was=scope.ref(path), hint="commit it to pass it on")
 
 
@@ -121,10 +122,3 @@ def _require_free(change: Change, scope: Scope, path: str) -> None:
         raise UserError(
             f"{scope.ref(path)} already exists; choose another name, or rename that one"
         )
-
-
-def _carry_uses(old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
-    uses = usage.load(old[0])
-    if count := uses.pop(old[1], None):
-        usage.save(old[0], uses)
-        usage.save(new[0], {**usage.load(new[0]), new[1]: count})

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from muse_memory.config import PERSONAL, SCOPE_NAMES
 from muse_memory.errors import ConflictError, UsageError, UserError
 from muse_memory.service.workspace import Workspace
+from muse_memory.store import files, history
 from muse_memory.store.change import Change
 from muse_memory.store.names import path_for
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
@@ -60,6 +63,18 @@ def find(
     raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}{remedy}")
 
 
+def find_remembered(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[Scope, str]:
+    """A topic on any shelf, or one that was deleted and of which only the history is left."""
+    scopes, name = parse(ws, ref, scope_name)
+    scopes[0].locate(name)
+    spellings = (name, path_for(name))
+    if not any(_places(scopes, spelling) for spelling in spellings):
+        for scope, spelling in product(scopes, spellings):
+            if files.names_in(history.folder(scope, spelling)):
+                return scope, spelling
+    return find(ws, ref, scope_name, ANYWHERE)
+
+
 def _places(scopes: list[Scope], name: str) -> list[tuple[Scope, str]]:
     places = ((scope, shelf + name) for scope in scopes for shelf in ANYWHERE)
     return [(scope, path) for scope, path in places if scope.stamp(path) is not None]
@@ -67,9 +82,16 @@ def _places(scopes: list[Scope], name: str) -> list[tuple[Scope, str]]:
 
 def to_change(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic:
     """The topic that a request is about to change, provided it is at the revision asked for."""
+    topic = at_revision(ws, change, scope, path)
+    if topic is None:
+        raise ConflictError(f"{scope.ref(path)} does not exist; see: muse-memory list", revision="")
+    return topic
+
+
+def at_revision(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic | None:
     topic = change.read(scope, path)
     current = revision(topic.data if topic else None)
-    if topic is None or ws.if_revision not in ("", current):
+    if ws.if_revision not in ("", current):
         now = f"is at revision {current}" if topic else "does not exist"
         raise ConflictError(f"{scope.ref(path)} {now}; read it again and retry", revision=current)
     return topic

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from muse_memory.errors import UserError
@@ -19,20 +19,18 @@ from muse_memory.upkeep import overview
 @contextmanager
 def changing(ws: Workspace, verb: str) -> Iterator[Change]:
     """Plan inside the block. An exception there, or a dry run, writes nothing."""
-    change = Change(verb, ws.actor)
     if ws.dry_run:
+        change = Change(verb, ws.actor)
         yield change
         ws.diff += change.diff()
         return
     with store_locked(ws):
+        change = Change(verb, ws.actor)
+        change.notes["project"] = ws.project.id
         yield change
         change.apply()
         touched = {w.scope.key: w.scope for w in change.writes if not w.path.startswith(QUEUE)}
-        for scope in touched.values():
-            try:
-                refresh(ws, scope)
-            except (OSError, UserError) as error:  # the change itself has been made
-                diagnostics.log_error("refresh", error)
+        _refresh_all(ws, touched.values())
 
 
 @contextmanager
@@ -41,8 +39,17 @@ def store_locked(ws: Workspace) -> Iterator[None]:
     if ws.newer_format:
         raise UserError(NEWER_FORMAT)
     with locked(locations.state_path("lock"), ws.patience):
-        journal.finish()
+        if journal.recover():
+            _refresh_all(ws, ws.all_scopes)
         yield
+
+
+def _refresh_all(ws: Workspace, scopes: Iterable[Scope]) -> None:
+    for scope in scopes:
+        try:
+            refresh(ws, scope)
+        except (OSError, UserError) as error:  # the change itself has been made
+            diagnostics.log_error("refresh", error)
 
 
 def refresh(ws: Workspace, scope: Scope) -> None:

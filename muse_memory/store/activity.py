@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import time
 
-from muse_memory import quick_json
 from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
@@ -34,9 +33,6 @@ def entries(project: str) -> Iterator[dict[str, Any]]:
     for day in reversed(files.names_in(locations.state_path("activity"))):
         data = files.read_bytes(locations.state_path("activity", day)) or b""
         for line in reversed(data.splitlines()):
-            try:
-                entry = quick_json.loads(line)
-            except (ValueError, RecursionError):
-                continue
-            if files.has_shape(entry, _SHAPE) and entry["project"] == project:
+            entry = files.parse_json(line, **_SHAPE)
+            if entry.get("project") == project:
                 yield entry

@@ -14,9 +14,11 @@ from typing import Any, NamedTuple
 from muse_memory.decoding import decode
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.redaction import find_secrets, random_strings, redact
-from muse_memory.store import files, history, journal
+from muse_memory.store import diagnostics, files, history, journal
 from muse_memory.store.scope import ARCHIVE, LIVE, QUEUE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
+
+Name = tuple[Scope, str]
 
 
 class Write(NamedTuple):
@@ -28,12 +30,15 @@ class Write(NamedTuple):
 
 class Change:
     def __init__(self, verb: str, actor: str) -> None:
-        self.id = f"{time.time_ns() // 1000:x}"
+        self.id = history.next_change_id()
         self.verb = verb
         self.actor = actor
         self.notes: dict[str, Any] = {}  # further keys for its record
         self.redacted: list[str] = []
         self.afterwards: list[Callable[[], object]] = []  # local bookkeeping, never undone
+        # Set by a purge: these take the place of the old versions and the list of files.
+        self.erasures: list[journal.Step] | None = None
+        self.renamed: dict[Name, Name] = {}  # each new name, and the one that its history is under
         self._files: dict[tuple[str, str], Write] = {}
 
     @property
@@ -83,6 +88,13 @@ class Change:
     def move(self, scope: Scope, path: str, target: str) -> None:
         self.set_bytes(scope, target, self._planned(scope, path).after)
         self.remove(scope, path)
+        self.follow((scope, path), (scope, target))
+
+    def follow(self, old: Name, new: Name) -> None:
+        """The topic at `new` is the one that was at `old`, and takes its history along."""
+        old, new = ((scope, split_shelf(path)[1]) for scope, path in (old, new))
+        if old != new:
+            self.renamed[new] = self.renamed.pop(old, old)
 
     def shelve(self, scope: Scope, path: str, shelf: str, **fields: object) -> str:
         """Move a topic to the archive or the trash, and return its path there."""
@@ -98,7 +110,14 @@ class Change:
 
     def _planned(self, scope: Scope, path: str) -> Write:
         if (scope.key, path) not in self._files:
-            data = files.read_bytes(scope.locate(path))
+            place = scope.locate(path)
+            if os.path.exists(place) and not os.path.isfile(place):
+                raise UserError(
+                    f"{scope.ref(path)} is not a file; move it away, or use another name"
+                )
+            data = files.read_bytes(place, LARGEST_TOPIC + 1)
+            if len(data or b"") > LARGEST_TOPIC:
+                raise UserError(f"{scope.ref(path)} is over 1 MiB; split it into smaller topics")
             self._files[scope.key, path] = Write(scope, path, data, data)
         return self._files[scope.key, path]
 
@@ -110,44 +129,69 @@ class Change:
 
     def apply(self) -> None:
         """Commit. The caller holds the store's lock."""
-        if self.writes:
-            steps = [*self._history(), *self._record()]
+        if self.writes or self.erasures:
+            steps = [*(self._history() if self.erasures is None else self.erasures), self._record()]
             for scope, path, before, after in self.writes:
                 place = scope.locate(path)
-                if files.read_bytes(place) != before:
+                if files.read_bytes(place, LARGEST_TOPIC + 1) != before:
                     raise ConflictError(f"{scope.ref(path)} was changed meanwhile; try again")
                 private = not (scope.shared and place.startswith(scope.directory))
-                steps.append(journal.Step(place, after, revision(before), private))
+                steps.append(journal.Step(place, after, True, before, private))
             journal.commit(steps)
         for action in self.afterwards:
-            action()
+            try:
+                action()
+            except OSError as error:
+                if not self.writes:
+                    raise
+                diagnostics.log_error(self.verb, error)  # a failure now would say it was not made
+
+    def is_vacant(self, scope: Scope, name: str) -> bool:
+        return not any(self.exists(scope, shelf + name) for shelf in (LIVE, ARCHIVE, TRASH))
 
     def _history(self) -> list[journal.Step]:
         ours = {"time": time.time(), "actor": self.actor, "verb": self.verb, "change": self.id}
-        states: dict[tuple[Scope, str], list[tuple[bytes, dict[str, Any]]]] = {}
-        for scope, path, before, after in self.writes:
-            kept = states.setdefault((scope, split_shelf(path)[1]), [])
-            if before is not None:
-                modified = time.time() - files.age(scope.locate(path))
-                kept.insert(0, (before, {"time": modified, "actor": "outside", "verb": "edit"}))
-            if after is not None:
-                kept.append((after, ours))
-        return [step for key, kept in states.items() for step in history.keeping(*key, kept)]
+        added: dict[Name, list[history.Version]] = {}
 
-    def _record(self) -> list[journal.Step]:
-        touched = [
-            {
+        def is_new(key: Name, data: bytes) -> bool:
+            kept = added.setdefault(key, [])
+            return revision(data) != (
+                kept[-1]["revision"] if kept else history.latest_revision(*key)
+            )
+
+        for scope, path, before, _ in self.writes:
+            if before is not None and is_new(key := (scope, split_shelf(path)[1]), before):
+                added[key].append(history.edited_outside(scope, path, before))
+        steps = []
+        for new, old in self.renamed.items():
+            added.setdefault(new, []).extend([*history.versions(*old), *added.get(old, [])])
+            if self.is_vacant(*old):
+                added.pop(old, None)
+                steps += [
+                    journal.Step(p, None) for p in history.version_files(history.folder(*old))
+                ]
+        for scope, path, _, after in self.writes:
+            key = (scope, split_shelf(path)[1])
+            if after is not None and (is_new(key, after) or key in self.renamed):
+                added[key].append(history.version_of(scope, key[1], after, **ours))
+        return steps + [step for key, kept in added.items() for step in history.keeping(*key, kept)]
+
+    def _record(self) -> journal.Step:
+        touched = []
+        for scope, path, before, after in self.writes if self.erasures is None else ():
+            file: dict[str, object] = {
                 "scope": scope.key,
                 "path": path,
                 "ref": "" if path.startswith(QUEUE) else scope.ref(path),
                 "before": revision(before),
                 "after": revision(after),
             }
-            for scope, path, before, after in self.writes
-        ]
+            if after is not None and (old := self.renamed.get((scope, split_shelf(path)[1]))):
+                file["was"] = f"{old[0].key}:{old[1]}"
+            touched.append(file)
         record = {"id": self.id, "time": time.time(), "verb": self.verb, "actor": self.actor}
         data = files.to_json({**record, **self.notes, "files": touched})
-        return [journal.Step(history.record_path(self.id), data)]
+        return journal.Step(history.record_path(self.id), data)
 
 
 def refuse_secrets(text: str, known: str = "") -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import time
 
@@ -14,6 +15,30 @@ if TYPE_CHECKING:
 
 BINARY = getattr(os, "O_BINARY", 0)
 CORRUPT = ".corrupt-"
+UNFINISHED = ".writing-"
+
+
+class Frozen:
+    """While `on`, this module treats every disk as read-only, which its callers allow for.
+
+    That is what makes a dry run write nothing, whatever it calls.
+    """
+
+    active = False
+
+    def __init__(self, on: bool) -> None:
+        self._on = on
+
+    def __enter__(self) -> None:
+        self._outer, Frozen.active = Frozen.active, self._on or Frozen.active
+
+    def __exit__(self, *_: object) -> None:
+        Frozen.active = self._outer
+
+
+def _require_thawed(path: str) -> None:
+    if Frozen.active:
+        raise OSError(errno.EROFS, "a dry run writes nothing", path)
 
 
 def fingerprint(text: str) -> str:
@@ -28,6 +53,7 @@ def make_directory(path: str, *, private: bool = True) -> None:
     """Like `os.makedirs`, which would leave the parents that it creates open to others."""
     if os.path.isdir(path):
         return
+    _require_thawed(path)
     if os.path.dirname(path) != path:
         make_directory(os.path.dirname(path), private=private)
     try:
@@ -53,6 +79,7 @@ def read_bytes(path: str, limit: int = -1) -> bytes | None:
 
 
 def open_for_writing(path: str, flags: int, *, private: bool = True) -> int:
+    _require_thawed(path)
     flags |= os.O_WRONLY | os.O_CREAT | BINARY
     mode = 0o600 if private else 0o666
     try:
@@ -77,7 +104,7 @@ def append(path: str, data: bytes) -> None:
 
 def write(path: str, data: bytes, *, private: bool = True, durable: bool = False) -> None:
     """Replace the file in one step: a reader, or a crash, sees the old bytes or the new."""
-    temporary = os.path.join(os.path.dirname(path), f".writing-{os.urandom(6).hex()}.tmp")
+    temporary = os.path.join(os.path.dirname(path), f"{UNFINISHED}{os.urandom(6).hex()}.tmp")
     try:
         create(temporary, data, private=private, durable=durable)
         replace(temporary, path)
@@ -87,6 +114,7 @@ def write(path: str, data: bytes, *, private: bool = True, durable: bool = False
 
 
 def replace(source: str, target: str) -> None:
+    _require_thawed(target)
     # Windows refuses while a reader or a virus scanner has the target open.
     for _ in range(20 if os.name == "nt" else 0):
         try:
@@ -97,6 +125,7 @@ def replace(source: str, target: str) -> None:
 
 
 def remove(path: str) -> bool:
+    _require_thawed(path)
     try:
         os.unlink(path)
     except (FileNotFoundError, NotADirectoryError):
@@ -131,14 +160,23 @@ def read_json(path: str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
     data = read_bytes(path)
     if data is None:
         return {}
+    document = _parsed(data, shape)
+    if document is None:
+        set_aside(path)
+    return document or {}
+
+
+def parse_json(data: bytes, **shape: type | tuple[type, ...]) -> dict[str, Any]:
+    """An object with keys of these types, or else {}."""
+    return _parsed(data, shape) or {}
+
+
+def _parsed(data: bytes, shape: Mapping[str, type | tuple[type, ...]]) -> dict[str, Any] | None:
     try:
         document = quick_json.loads(data)
     except (ValueError, RecursionError):
-        document = None
-    if isinstance(document, dict) and has_shape(document, shape):
-        return document
-    set_aside(path)
-    return {}
+        return None
+    return dict(document) if has_shape(document, shape) else None
 
 
 def has_shape(document: object, shape: Mapping[str, type | tuple[type, ...]]) -> bool:
@@ -147,6 +185,7 @@ def has_shape(document: object, shape: Mapping[str, type | tuple[type, ...]]) ->
 
 def set_aside(path: str) -> None:
     try:
+        _require_thawed(path)
         os.rename(path, f"{path}{CORRUPT}{time.time_ns()}")
     except OSError:
         pass  # gone already, or a read-only store, where nothing can overwrite it either

@@ -1,7 +1,8 @@
 """Writing several files as one, under the store's lock.
 
-New contents are staged first, so a full disk changes nothing. Writing the journal is the commit:
-from then on its steps are carried out, by this writer or, after a crash, by the next.
+New and old contents are staged first, so a full disk changes nothing. Writing the journal is the
+commit: from then on its steps are carried out, by this writer or, after a crash, by the next.
+If someone who takes no lock has touched one of the topics, the others are put back instead.
 """
 
 from __future__ import annotations
@@ -10,17 +11,23 @@ import errno
 import os
 import shutil
 import stat
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from muse_memory.errors import UserError
-from muse_memory.store import files, locations
+from muse_memory.errors import ConflictError, UserError
+from muse_memory.store import diagnostics, files, locations
 from muse_memory.store.topic import revision
+
+_JOURNAL, _SPARE = "journal.json", "spare.json"
+_UNDECIDED = "undecided"  # exists until every topic has been written
+_Entry = dict[str, Any]
 
 
 class Step(NamedTuple):
     target: str
     data: bytes | None  # None removes the target
-    expected: str | None = None  # a topic's revision before the step; None for our own state
+    guarded: bool = False  # others write here too, so the target must still hold `before`
+    before: bytes | None = None
     private: bool = True
 
 
@@ -30,19 +37,55 @@ def _staging(*parts: str) -> str:
 
 def commit(steps: list[Step]) -> None:
     _refuse_file_as_folder({step.target for step in steps})
+    # Create, then overwrite, then remove: at any moment, a moved text is in one place or two.
+    ordered = sorted(steps, key=lambda step: (step.data is None, step.before is not None))
+    several = sum(step.guarded for step in steps) > 1
     try:
-        # Removals come last: a reader in between sees a moved topic twice, not never.
-        ordered = sorted(steps, key=lambda step: step.data is None)
-        journal = [_stage(step, str(number)) for number, step in enumerate(ordered)]
-        files.write(_staging("journal.json"), files.to_json({"steps": journal}), durable=True)
+        files.create(_staging(_UNDECIDED), b"")
+        entries = [_stage(step, str(number), several) for number, step in enumerate(ordered)]
+        journal = files.to_json({"steps": entries, "checksum": _checksum(entries)})
+        files.create(_staging(_SPARE), journal)
+        files.write(_staging(_JOURNAL), journal, durable=True)
     except BaseException:
+        files.remove(_staging(_JOURNAL))
         shutil.rmtree(_staging(), ignore_errors=True)
         raise
-    finish()
+    _carry_out(entries)
+
+
+def recover() -> bool:
+    """Finish or roll back what a killed writer left. Returns whether it had committed anything."""
+    if not os.path.exists(_staging(_JOURNAL)):
+        if not os.path.isdir(_staging()):
+            files.remove(_staging())
+        shutil.rmtree(_staging(), ignore_errors=True)
+        return False
+    entries = _read(_JOURNAL) or _read(_SPARE)
+    if not entries:  # the order of the steps has kept every text; so does this folder
+        files.set_aside(_staging(_JOURNAL))
+        files.set_aside(_staging())
+        return True
+    try:
+        _carry_out(entries)
+    except (ConflictError, OSError) as error:
+        if os.path.exists(_staging(_JOURNAL)):
+            raise
+        diagnostics.log_error("rolled back an interrupted change", error)
+    return True
+
+
+def _checksum(entries: list[_Entry]) -> str:
+    return revision(files.to_json(entries))
+
+
+def _read(name: str) -> list[_Entry]:
+    journal = files.parse_json(files.read_bytes(_staging(name)) or b"", steps=list, checksum=str)
+    return (
+        journal["steps"] if journal and journal["checksum"] == _checksum(journal["steps"]) else []
+    )
 
 
 def _refuse_file_as_folder(targets: set[str]) -> None:
-    """A journal that cannot be carried out would block every later write."""
     for path in targets:
         while (folder := os.path.dirname(path)) != path:
             if folder in targets:
@@ -50,40 +93,99 @@ def _refuse_file_as_folder(targets: set[str]) -> None:
             path = folder
 
 
-def _stage(step: Step, name: str) -> dict[str, Any]:
+def _stage(step: Step, name: str, keep_old: bool) -> _Entry:
     folder = os.path.dirname(step.target)
     if step.data is not None:
         files.make_directory(folder, private=step.private)
-        files.make_directory(_staging())
-        is_topic = step.expected is not None
-        files.create(_staging(name), step.data, private=step.private, durable=is_topic)
-        if is_topic and os.path.exists(step.target):
-            os.chmod(_staging(name), stat.S_IMODE(os.stat(step.target).st_mode))
+        files.create(_staging(name), step.data, private=step.private, durable=step.guarded)
+    if keep_old and step.before is not None:
+        files.create(_staging(f"{name}.old"), step.before)
+    if step.before is not None and os.path.exists(step.target):
+        for staged in filter(os.path.exists, (_staging(name), _staging(f"{name}.old"))):
+            os.chmod(staged, stat.S_IMODE(os.stat(step.target).st_mode))
     if os.path.isdir(folder) and not os.access(folder, os.W_OK):
         raise PermissionError(errno.EACCES, "Permission denied", folder)
-    staged = "" if step.data is None else name
-    return {"target": step.target, "staged": staged, "expected": step.expected}
+    return {
+        "target": step.target,
+        "staged": name,
+        "guarded": step.guarded,
+        "before": revision(step.before),
+        "after": revision(step.data),
+    }
 
 
-def finish() -> None:
-    """Carry out a committed journal, or discard what was staged for one that never was."""
-    if not os.path.isdir(_staging()):
+def _carry_out(entries: list[_Entry]) -> None:
+    if os.path.exists(_staging(_UNDECIDED)):
+        topics = [entry for entry in entries if entry["guarded"]]
+        try:
+            for entry in [entry for entry in topics if _is_to_do(entry)]:
+                if _is_to_do(entry):  # again, to leave an editor the least time
+                    _put(entry["staged"] if entry["after"] else "", entry["target"])
+        except (ConflictError, OSError):
+            _roll_back(topics)
+            _close()
+            raise
+        files.remove(_staging(_UNDECIDED))
+    for entry in entries:
+        if not entry["guarded"] and (
+            not entry["after"] or _is_staged(entry["staged"], entry["after"])
+        ):
+            try:
+                _put(entry["staged"] if entry["after"] else "", entry["target"])
+            except OSError as error:  # the topics are written; this must not block every writer
+                diagnostics.log_error("journal", error)
+    _close()
+
+
+def _is_to_do(entry: _Entry) -> bool:
+    found = _revision_at(entry["target"])
+    if found == entry["after"]:
+        return False
+    if found != entry["before"] or (
+        entry["after"] and not _is_staged(entry["staged"], entry["after"])
+    ):
+        raise ConflictError(f"{os.path.basename(entry['target'])} was changed meanwhile; try again")
+    return True
+
+
+def _roll_back(topics: list[_Entry]) -> None:
+    # A file that we created may hold the only copy of a text that cannot be put back.
+    all_back = True
+    for entry in reversed(topics):
+        target, old = entry["target"], f"{entry['staged']}.old"
+        found = _revision_at(target)
+        if found == entry["before"]:
+            continue
+        if not entry["before"]:
+            if found == entry["after"] and all_back:
+                files.remove(target)
+        elif (
+            found == entry["after"]
+            and _is_staged(old, entry["before"])
+            and os.path.isdir(os.path.dirname(target))
+        ):
+            _put(old, target)
+        elif not _is_staged(entry["staged"], entry["after"] or "none"):
+            all_back = False  # we may have replaced or removed it before the editor came
+
+
+def _revision_at(path: str) -> str:
+    try:
+        return revision(files.read_bytes(path))
+    except OSError:
+        return "unreadable"
+
+
+def _is_staged(name: str, wanted: str) -> bool:
+    return _revision_at(_staging(name)) == wanted
+
+
+def _put(name: str, target: str) -> None:
+    """Move a staged file into place; with no name, remove the target."""
+    if not name:
+        files.remove(target)
         return
-    for step in files.read_json(_staging("journal.json"), steps=list).get("steps", []):
-        target, expected = step["target"], step["expected"]
-        if step["staged"] and not os.path.exists(_staging(step["staged"])):
-            continue  # done before the crash
-        if expected is not None and revision(files.read_bytes(target)) != expected:
-            continue  # done, or edited since by someone who does not take our lock
-        if step["staged"]:
-            _move(_staging(step["staged"]), target)
-        else:
-            files.remove(target)
-    files.remove(_staging("journal.json"))
-    shutil.rmtree(_staging())
-
-
-def _move(staged: str, target: str) -> None:
+    staged = _staging(name)
     files.make_directory(os.path.dirname(target))
     try:
         files.replace(staged, target)
@@ -91,5 +193,11 @@ def _move(staged: str, target: str) -> None:
         if error.errno != errno.EXDEV:
             raise
         files.write(target, files.read_bytes(staged) or b"", durable=True)
-        os.chmod(target, stat.S_IMODE(os.stat(staged).st_mode))
+        with suppress(OSError):  # not every file system has modes
+            os.chmod(target, stat.S_IMODE(os.stat(staged).st_mode))
         files.remove(staged)
+
+
+def _close() -> None:
+    files.remove(_staging(_JOURNAL))
+    shutil.rmtree(_staging())

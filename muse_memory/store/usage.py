@@ -41,16 +41,40 @@ def log_size(scope: Scope) -> int:
     return os.path.getsize(_log(scope)) if os.path.exists(_log(scope)) else 0
 
 
+def _is_count(value: object) -> bool:
+    return (
+        isinstance(value, list)
+        and len(value) == 2
+        and all(isinstance(number, (int, float)) and 0 <= number < 1e12 for number in value)
+    )
+
+
 def load(scope: Scope) -> Usage:
     usage: Usage = files.read_json(_counts(scope), uses=dict).get("uses", {})
+    if not all(map(_is_count, usage.values())):
+        files.set_aside(_counts(scope))
+        usage = {}
     for line in (files.read_bytes(_log(scope)) or b"").decode("utf-8", "replace").split("\n")[:-1]:
         when, _, name = line.partition(" ")
-        if when.isascii() and when.isdigit():
+        if when.isascii() and when.isdigit() and len(when) < 12:
             usage[name] = [usage.get(name, UNUSED)[0] + 1, int(when)]
     return usage
+
+
+def replacement(scope: Scope, usage: Usage) -> dict[str, bytes | None]:
+    """What each file must become for `load` to give these counts."""
+    return {_counts(scope): files.to_json({"uses": usage}), _log(scope): None}
 
 
 def save(scope: Scope, usage: Usage) -> None:
     """Replace the counts with what `load` gave, changed or not. The caller holds the lock."""
     files.write_json(_counts(scope), {"uses": usage})
     files.remove(_log(scope))
+
+
+def carry(old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
+    """A topic's count follows it to another name. The caller holds the lock."""
+    uses = load(old[0])
+    if count := uses.pop(old[1], None):
+        save(old[0], uses)
+        save(new[0], {**load(new[0]), new[1]: count})

@@ -70,7 +70,7 @@ class Writing(Sandbox):
         self.assert_unchanged()
 
     def test_the_next_writer_finishes_an_interrupted_change(self):
-        with mock.patch.object(journal, "_move", side_effect=KeyboardInterrupt):
+        with mock.patch.object(journal, "_put", side_effect=KeyboardInterrupt):
             self.assertEqual(self.cli("archive", "deploy").status, 130)
         self.ok("save", "Later", "--topic", "later")
         self.assertEqual((self.topics(), self.topics("--archived")), (["later.md"], ["deploy.md"]))

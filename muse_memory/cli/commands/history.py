@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from muse_memory.cli.command import DRY_RUN, REF, SCOPE, Args, Reply, between, command, flag
 from muse_memory.cli.commands.organise import ON_A_TOPIC, done
-from muse_memory.cli.terminal import table
-from muse_memory.service import undoing
+from muse_memory.cli.terminal import styled, table
+from muse_memory.service import auditing, undoing
 from muse_memory.service.workspace import Workspace
 
 
@@ -19,10 +19,63 @@ from muse_memory.service.workspace import Workspace
 def undo(ws: Workspace, args: Args) -> Reply:
     """Reverse a change; by default the last that was not a sweep"""
     result = undoing.undo(ws, args.change)
+    hint = f"; {result['hint']}" if "hint" in result else ""
     return Reply(
-        result,
-        f"Undid {result['verb']} {result['change']}: {', '.join(result['files'][:10]) or 'the queue'}",
+        result, f"Undid {result['verb']} {result['change']}: {_some(result['files'], 10)}{hint}"
     )
+
+
+def _some(refs: list[str], most: int) -> str:
+    more = f" and {len(refs) - most} more" if len(refs) > most else ""
+    return ", ".join(refs[:most]) + more if refs else "the queue"
+
+
+@command(
+    "log",
+    "History",
+    flag("words", nargs="*", metavar="WORD", help="only entries that have all of these"),
+    flag("--since", default="", metavar="DATE", help="only from this day"),
+    flag("--limit", type=between(1, 10**6), default=30, metavar="N", help="default 30"),
+    examples=("log", "log sweep", "log deploy --since 2026-01-31"),
+)
+def log(ws: Workspace, args: Args) -> Reply:
+    """List and search the last 90 days' changes and sessions"""
+    entries = auditing.log(ws, args.words, args.since, args.limit)
+    rows = [
+        [
+            e["time"],
+            e["actor"],
+            e["verb"] + " (undone)" * e["undone"],
+            e["change"],
+            e["session"] or ("" if e["verb"] == undoing.PURGE else _some(e["files"], 3)),
+        ]
+        for e in entries
+    ]
+    text = table(["When", "Who", "What", "Change", "Topics or session"], rows, shrink=4)
+    return Reply(entries, text if rows else "Nothing in the log matches.", piped_text=True)
+
+
+_VERSION = between(1, 10**8)
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+@command(
+    "diff",
+    "History",
+    REF,
+    flag("old", nargs="?", type=_VERSION, metavar="FROM", help="default: the last version but one"),
+    flag("new", nargs="?", type=_VERSION, metavar="TO", help="default: the topic as it is now"),
+    SCOPE,
+    examples=("diff deploy", "diff deploy 1 3"),
+)
+def diff(ws: Workspace, args: Args) -> Reply:
+    """Show the lines that differ between two versions of a topic"""
+    result = undoing.diff(ws, args.ref, args.old, args.new, args.scope)
+    lines = [
+        styled(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line
+        for line in result["diff"].splitlines()
+    ]
+    return Reply(result, "\n".join(lines) or "No line differs.", piped_text=True)
 
 
 @command("history", "History", REF, SCOPE, examples=("history deploy",))
@@ -30,10 +83,10 @@ def history(ws: Workspace, args: Args) -> Reply:
     """List a topic's versions"""
     result = undoing.versions(ws, args.ref, args.scope)
     rows = [
-        [v["version"], v["time"], v["actor"], v["verb"], v.get("change")]
+        [v["version"], v["time"], v["actor"], v["verb"], v.get("change"), v["file"]]
         for v in result["versions"]
     ]
-    text = table(["Version", "When", "Who", "What", "Change"], rows)
+    text = table(["Version", "When", "Who", "What", "Change", "As"], rows)
     return Reply(result, text if rows else "No versions are kept yet.", piped_text=True)
 
 
@@ -41,7 +94,7 @@ def history(ws: Workspace, args: Args) -> Reply:
     "revert",
     "History",
     *ON_A_TOPIC,
-    flag("version", type=between(1, 10**8), metavar="VERSION"),
+    flag("version", type=_VERSION, metavar="VERSION"),
     examples=("revert deploy 3",),
 )
 def revert(ws: Workspace, args: Args) -> Reply:

@@ -37,7 +37,15 @@ def done(result: dict[str, Any]) -> Reply:
 )
 def forget(ws: Workspace, args: Args) -> Reply:
     """Move a topic to the trash"""
-    return done((purging.purge if args.purge else managing.forget)(ws, args.ref, args.scope))
+    if not args.purge:
+        return done(managing.forget(ws, args.ref, args.scope))
+    result = purging.purge(ws, args.ref, args.scope)
+    removed = ", ".join(f"{place} ({number})" for place, number in result["removed"].items())
+    lines = [done(result).text, f"Removed from: {removed}"]
+    lines += [f"Removed its copy {ref}" for ref in result["copies"]]
+    lines += [styled(f"Still quoted in {path}", "yellow") for path in result["remaining"]]
+    lines += [f"Out of reach: {place}" for place in result["out_of_reach"]]
+    return Reply(result, "\n".join(lines))
 
 
 @command("pin", "Organise", *ON_A_TOPIC, examples=("pin deploy",))
