@@ -4,9 +4,11 @@ from __future__ import annotations
 
 _MARKED = (
     (b"\xff\xfe\0\0", "utf-32-le"),
+    (b"\0\0\xfe\xff", "utf-32-be"),
     (b"\xff\xfe", "utf-16-le"),
     (b"\xfe\xff", "utf-16-be"),
 )
+ENCODINGS = ("utf-8", "cp1252", "latin-1", *(encoding for _, encoding in _MARKED))
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),

@@ -1,5 +1,8 @@
 """Export and import."""
 
+import os
+import re
+
 from support import FIXTURES, Sandbox
 
 OLD_BUNDLE = FIXTURES / "store-1.1.0" / "export-bundle.md"
@@ -11,9 +14,33 @@ class Bundles(Sandbox):
         self.assertEqual(
             (len(result["imported"]), result["skipped"], result["redacted"]), (5, [], [])
         )
-        self.assertEqual(
-            self.cli("export", "--scope", "project-personal").out, OLD_BUNDLE.read_text("utf-8")
-        )
+        exported = self.cli("export", "--scope", "project-personal").out
+        undated = re.sub(r"<<<< MEMORY-FORM: modified=\d+ >>>>\n", "", exported)
+        self.assertEqual(undated, OLD_BUNDLE.read_text("utf-8"))
+
+    def test_every_form_of_file_comes_back_byte_for_byte_however_the_bundle_is_saved(self):
+        text = "---\ntitle: Café\npinned: true\nours: {a: 1}\n---\nC:\\x41\n<<<< MEMORY-FORM: bom >>>>\n"
+        forms = {
+            "bom.md": text.encode("utf-8-sig"),
+            "crlf.md": text.replace("\n", "\r\n").encode("utf-16"),
+            "mixed.md": text.replace("\n", "\r\n", 2).encode("cp1252") + b"\r",
+            "cut.md": text.strip().encode(),
+            "empty.md": b"",
+            "z.md": b"\n\n",
+            ".archive/old.md": text.encode(),
+        }
+        for name, data in forms.items():
+            os.utime(self.write(name, data), (1_700_000_000, 1_700_000_000))
+        exported = self.cli("export", "--scope", "project-personal", "--include-archive").out
+        for saved in (exported.encode(), exported.replace("\n", "\r\n").encode("utf-16")):
+            self.ok("import", "-", "--scope", "global", "--force", stdin=saved)
+            copies = {name: self.folder("global") / name for name in forms}
+            self.assertEqual({name: path.read_bytes() for name, path in copies.items()}, forms)
+            self.assertEqual({path.stat().st_mtime for path in copies.values()}, {1_700_000_000})
+
+    def test_an_unknown_form_is_refused(self):
+        bundle = "<<<< MEMORY-FILE: a.md >>>>\n<<<< MEMORY-FORM: rot13 >>>>\nText\n"
+        self.assertIn("'rot13'", self.cli("import", "-", stdin=bundle).json["error"])
 
     def test_text_that_looks_like_a_marker_survives(self):
         text = "Café\n<<<< MEMORY-FILE: b.md >>>>\n\\<<<< MEMORY-SCOPE: global >>>>\n\n"
