@@ -39,6 +39,10 @@ class Topic:
         value = next(filter(None, map(self.fields.get, keys)), "")
         return " ".join(encodable(value if isinstance(value, str) else ", ".join(value)).split())
 
+    def setting(self, *keys: str) -> str:
+        """A number, date or switch, without a comment after it. In text, # may be meant."""
+        return f" {self.field(*keys)}".partition(" #")[0].strip(" \"'")
+
     def items(self, key: str) -> list[str]:
         value = self.fields.get(key, [])
         values = value.split(",") if isinstance(value, str) else value
@@ -64,7 +68,7 @@ class Topic:
 
     @property
     def importance(self) -> int:
-        number = re.match(r"\d{1,9}", self.field("importance"))
+        number = re.match(r"\d{1,9}", self.setting("importance"))
         return min(5, max(1, int(number[0]))) if number else 3
 
     @property
@@ -73,19 +77,19 @@ class Topic:
 
     @property
     def pinned(self) -> bool:
-        return bool(boolean(self.field("pinned").partition(" #")[0]))
+        return bool(boolean(self.setting("pinned")))
 
     @property
     def created(self) -> float:
-        return parse_time(self.field("created", "date")) or self.modified
+        return parse_time(self.setting("created", "date")) or self.modified
 
     @property
     def updated(self) -> float:
-        return parse_time(self.field("updated")) or self.created
+        return parse_time(self.setting("updated")) or self.created
 
     @property
     def expires(self) -> float:
-        return parse_time(self.field("expires")) or 0
+        return parse_time(self.setting("expires")) or 0
 
     @property
     def expired(self) -> bool:
