@@ -10,7 +10,7 @@ from muse_memory import __version__
 from muse_memory.capture import queue
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
-from muse_memory.service import browsing, host_health
+from muse_memory.service import browsing, host_health, store_health
 from muse_memory.service.finding import Finding
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import diagnostics, files, locations
@@ -200,6 +200,9 @@ CHECKS: dict[str, Check] = {
     "store": _store,
     "config": _config,
     "scopes": _each_scope(_folder),
+    "project": store_health.identity,
+    "upgrade": store_health.old_stores,
+    "metadata": _each_scope(store_health.metadata),
     "topics": _each_scope(_topics),
     "index": _each_scope(_index),
     "queue": _waiting,

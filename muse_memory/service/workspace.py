@@ -6,7 +6,7 @@ import os
 
 from muse_memory.config import GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
 from muse_memory.errors import UsageError, UserError
-from muse_memory.store import files, locations
+from muse_memory.store import files, legacy, locations
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
 
@@ -40,7 +40,7 @@ class Workspace:
         self.deadline = float("inf")  # monotonic; bounds indexing, mining and sweeping
         self.patience = 30.0  # seconds to wait for another writer
         self.newer_format = _note_format(dry_run) > locations.FORMAT
-        self.project = Project(os.path.realpath(start), may_register=not self.newer_format)
+        self.project = Project(os.path.realpath(start), read_only=self.newer_format or dry_run)
         self.config = Config()
         self.config.layer(locations.user_config(), trusted=True)
         self.config.layer(self.project_config, trusted=False)
@@ -48,6 +48,20 @@ class Workspace:
         self.all_scopes = _scopes_of(self.project)
         self.scopes = [s for s in self.all_scopes if s.name in (only or self.config["scopes"])]
         self._indexes: dict[str, Index] = {}
+        if self.config["enabled"] and not (dry_run or self.newer_format):
+            self._adopt_old_stores()
+
+    def _adopt_old_stores(self) -> None:
+        try:
+            stores = legacy.unseen(self.project, self.all_scopes)
+        except OSError:
+            return  # an old store that cannot be listed must not stop today's
+        if stores:
+            from muse_memory.service import adopting
+
+            patience, self.patience = self.patience, 2 if self.actor == BY_HOOK else self.patience
+            adopting.adopt_unseen(self, stores)
+            self.patience = patience
 
     def __enter__(self) -> Workspace:
         return self
@@ -112,14 +126,19 @@ def _note_format(dry_run: bool) -> int:
     return found
 
 
+def personal_scope(project_id: str, directory: str, native: str = "") -> Scope:
+    return Scope(PERSONAL, directory, f"{project_id}/personal", native)
+
+
 def _scopes_of(project: Project) -> list[Scope]:
     # Muse's read_memory knows only the directories of the place where Muse was started.
     at_root = project.start == project.root
-    personal = locations.project_topics(project.root)
-    scopes = [
-        Scope(GLOBAL, locations.global_topics(), "global", "personal"),
-        Scope(PERSONAL, personal, f"{project.id}/personal", "personal_project" if at_root else ""),
-    ]
+    native = "personal_project" if at_root else ""
+    scopes = [Scope(GLOBAL, locations.global_topics(), "global", "personal")]
+    if link := project.record.get("link"):
+        scopes.append(personal_scope(link["id"], link["topics"]))
+    if not link or os.path.isdir(project.topics):  # Muse goes on writing there after a link
+        scopes.append(personal_scope(project.id, project.topics, native))
     if not at_root and os.path.isdir(own := locations.project_topics(project.start)):
         key = f"{project.id}/personal-{files.fingerprint(project.start)}"
         scopes.append(Scope(PERSONAL, own, key, "personal_project"))

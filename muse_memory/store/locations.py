@@ -71,12 +71,15 @@ def global_topics() -> str:
     return os.path.join(data_directory(), "memory", "personal")
 
 
+def muse_hash(workspace: str) -> str:
+    if os.name == "nt" and not workspace.startswith("\\\\"):
+        workspace = "\\\\?\\" + workspace
+    return files.fingerprint(workspace)
+
+
 def project_topics(workspace: str) -> str:
     """Muse's directory for a resolved path: one that ends in its hash, else the exact name."""
-    hashed = workspace
-    if os.name == "nt" and not workspace.startswith("\\\\"):
-        hashed = "\\\\?\\" + workspace
-    suffix = "-" + files.fingerprint(hashed)
+    suffix = "-" + muse_hash(workspace)
     slug = "".join(c if c.isascii() and c.isalnum() else "-" for c in workspace).strip("-")[:96]
     parent = os.path.join(data_directory(), "memory", "projects")
     exact = os.path.join(parent, slug + suffix)

@@ -17,19 +17,24 @@ RECORD_SHAPE: dict[str, type] = {"id": str, "root": str, "origin": str, "commits
 class Project:
     """`root` is the main working tree or, outside git, the start directory."""
 
-    def __init__(self, start: str, *, may_register: bool) -> None:
+    def __init__(self, start: str, *, read_only: bool) -> None:
         self.start = start
         self.checkout = git.find_checkout(start)
         self.root = self.checkout.main_root if self.checkout else start
         self.record = read_record(record_path(self.root))
+        self.topics = ""
         # Outside git there is nothing to recognise a directory by but its path.
-        if may_register and self.record.get("stamp") != stamp(self.checkout, self.record):
+        if self.record.get("stamp") != stamp(self.checkout, self.record):
             from muse_memory.store import registry
 
             try:
-                self.record = registry.register(self.root, self.checkout)
+                if not read_only:
+                    self.record = registry.register(self.root, self.checkout)
             except (OSError, BusyError):
-                pass  # a read-only store still answers by path
+                read_only = True
+            if read_only:
+                self.record, self.topics = registry.look_up(self.root, self.checkout)
+        self.topics = self.topics or locations.project_topics(self.root)
         self.id: str = self.record.get("id") or files.fingerprint(self.root)
 
 
@@ -38,7 +43,14 @@ def record_path(root: str) -> str:
 
 
 def read_record(path: str) -> dict[str, Any]:
-    return files.read_json(path, **RECORD_SHAPE)
+    try:
+        record = files.read_json(path, **RECORD_SHAPE)
+    except OSError:
+        return {}
+    link = record.get("link")
+    if not (isinstance(link, dict) and all(isinstance(link.get(k), str) for k in ("id", "topics"))):
+        record.pop("link", None)
+    return record
 
 
 def stamp(checkout: git.Checkout | None, record: dict[str, Any]) -> str:

@@ -1,22 +1,25 @@
 """Recognising a repository that is new, changed or moved, and keeping its memory with it.
 
-A record per path, under `projects/`, names the project's id, origin and first commits.
+A record per path, under `projects/`, names the project's id, origin and first commits. A clone that
+shares another's memory has a `link`: that project's id, and where its topics lie.
 """
 
 from __future__ import annotations
 
 import os
 import time
+from contextlib import AbstractContextManager
 from typing import Any
 
 from muse_memory.store import files, git, locations
 from muse_memory.store.lock import locked
 from muse_memory.store.project import file_identity, read_record, record_path, stamp
+from muse_memory.store.scope import OVERVIEW
 
 
 def register(root: str, checkout: git.Checkout | None) -> dict[str, Any]:
     seen = _identify(checkout)
-    with locked(locations.state_path("projects.lock"), patience=2):
+    with _locked():
         record = read_record(record_path(root))
         if record and checkout and not _is_same(record, seen):
             _set_aside(record)
@@ -28,11 +31,61 @@ def register(root: str, checkout: git.Checkout | None) -> dict[str, Any]:
             "root": root,
             "origin": seen["origin"] or record.get("origin", ""),
             "commits": sorted({*seen["commits"], *record.get("commits", [])}),
-            "birth": seen["birth"],
+            "birth": seen["birth"] or record.get("birth", ""),
         }
         record["stamp"] = stamp(checkout, record)
         files.write_json(record_path(root), record)
     return record
+
+
+def look_up(root: str, checkout: git.Checkout | None) -> tuple[dict[str, Any], str]:
+    """The record that `register` would give, and where its topics lie now. Moves nothing."""
+    seen, record = _identify(checkout), read_record(record_path(root))
+    replaced = bool(record and checkout and not _is_same(record, seen))
+    unknown = replaced or not (record.get("origin") or record.get("commits"))
+    if unknown and (earlier := _earlier_self(root, seen)):
+        return earlier, topics_of(earlier)
+    if replaced:
+        unused = os.urandom(8).hex()
+        return {"id": unused}, topics_of({"id": unused, "set_aside": True})
+    return record, locations.project_topics(root)
+
+
+def set_link(root: str, owner: dict[str, Any] | None) -> None:
+    """Make the project at `root` use the owner's memory, or its own again."""
+    with _locked():
+        record = read_record(record_path(root))
+        record.pop("link", None)
+        if owner:
+            record["link"] = {"id": owner["id"], "topics": topics_of(owner)}
+            _redirect_links(record["id"], record["link"])
+        files.write_json(record_path(root), record)
+
+
+def retire(record: dict[str, Any], heir_id: str, heir_topics: str) -> None:
+    """Drop the record of a project whose memory another has taken over."""
+    with _locked():
+        _redirect_links(record["id"], {"id": heir_id, "topics": heir_topics})
+        files.remove(_path_of(record))
+
+
+def _locked() -> AbstractContextManager[None]:
+    return locked(locations.state_path("projects.lock"), patience=2)
+
+
+def _redirect_links(old_id: str, link: dict[str, str]) -> None:
+    for path, record in records().items():
+        if record.get("link", {}).get("id") == old_id:
+            del record["link"]
+            files.write_json(
+                path, record if record["id"] == link["id"] else {**record, "link": link}
+            )
+
+
+def _path_of(record: dict[str, Any]) -> str:
+    if record.get("set_aside"):
+        return locations.state_path("projects", f"aside-{record['id']}.json")
+    return record_path(record["root"])
 
 
 def records() -> dict[str, dict[str, Any]]:
@@ -69,16 +122,18 @@ def _is_same(record: dict[str, Any], seen: dict[str, Any]) -> bool:
     return unknown or _matches(record, seen)
 
 
-def _has_left(record: dict[str, Any]) -> bool:
+def has_left(record: dict[str, Any]) -> bool:
     if record.get("set_aside"):
         return True
+    if not (record["origin"] or record["commits"] or record.get("birth")):
+        return not os.path.isdir(record["root"])
     checkout = git.find_checkout(record["root"])
     if checkout is None or checkout.main_root != record["root"]:
         return not os.path.isfile(os.path.join(record["root"], "HEAD"))  # unless it is bare
     return not _is_same(record, _identify(checkout))
 
 
-def _topics_of(record: dict[str, Any]) -> str:
+def topics_of(record: dict[str, Any]) -> str:
     if record.get("set_aside"):
         return locations.state_path("scopes", record["id"], "set-aside")
     return locations.project_topics(record["root"])
@@ -86,26 +141,38 @@ def _topics_of(record: dict[str, Any]) -> str:
 
 def _set_aside(record: dict[str, Any]) -> None:
     aside = {**record, "set_aside": time.time()}
-    files.write_json(locations.state_path("projects", f"aside-{record['id']}.json"), aside)
-    _move_into(_topics_of(record), _topics_of(aside))
-    files.remove(record_path(record["root"]))
+    files.write_json(_path_of(aside), aside)
+    _move_topics(record, topics_of(aside))
+    files.remove(_path_of(record))
+
+
+def _earlier_self(root: str, seen: dict[str, Any]) -> dict[str, Any]:
+    """The record of this repository at a place that it has left. The very same .git comes first."""
+    alike = [r for path, r in records().items() if path != record_path(root) and _matches(r, seen)]
+    alike.sort(key=lambda record: record.get("birth") != seen["birth"])
+    return next(filter(has_left, alike), {})
 
 
 def _bring_here(root: str, seen: dict[str, Any]) -> dict[str, Any]:
     """The record of this repository from wherever it was before, with its topics moved along."""
-    for path, record in records().items():
-        if path != record_path(root) and _matches(record, seen) and _has_left(record):
-            _move_into(_topics_of(record), locations.project_topics(root))
-            record.pop("set_aside", None)
-            files.write_json(record_path(root), {**record, "root": root})
-            files.remove(path)
-            return record
-    return {}
+    record = _earlier_self(root, seen)
+    if record:
+        old_path = _path_of(record)
+        _move_topics(record, locations.project_topics(root))
+        record.pop("set_aside", None)
+        files.write_json(record_path(root), {**record, "root": root, "stamp": None})
+        files.remove(old_path)
+    return record
+
+
+def _move_topics(record: dict[str, Any], target: str) -> None:
+    _move_into(topics_of(record), target)
+    _redirect_links(record["id"], {"id": record["id"], "topics": target})
 
 
 def _move_into(source: str, target: str) -> None:
     """Move a directory, or merge it without overwriting anything."""
-    if not os.path.lexists(source):
+    if source == target or not os.path.lexists(source):
         return
     if not os.path.lexists(target):
         files.make_directory(os.path.dirname(target))
@@ -114,6 +181,11 @@ def _move_into(source: str, target: str) -> None:
         for name in files.names_in(source):
             _move_into(os.path.join(source, name), os.path.join(target, name))
         os.rmdir(source)
+    elif os.path.basename(source) == OVERVIEW:
+        from muse_memory.store import overview_notes
+
+        overview_notes.carry(source, target)
+        files.remove(source)
     else:
         stem, extension = os.path.splitext(target)
         _move_into(source, f"{stem}-moved{extension}")

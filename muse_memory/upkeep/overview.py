@@ -14,12 +14,11 @@ from muse_memory.decoding import decode_exactly
 from muse_memory.recall.entry import Card
 from muse_memory.recall.excerpt import clipped
 from muse_memory.store import files, git
+from muse_memory.store.overview_notes import BEGIN, END, without_old_list
 from muse_memory.store.scope import OVERVIEW, Scope
 from muse_memory.store.times import as_date
 
 MOST_ROWS, MOST_BYTES = 48, 4096
-BEGIN = "<!-- muse-memory: generated from here; write your own notes above or below -->"
-END = "<!-- muse-memory: end -->"
 _SECTIONS = {
     "Standing rules": {"rule"},
     "Decisions": {"decision"},
@@ -42,7 +41,7 @@ def refresh(scope: Scope, cards: list[Card], archived: int) -> None:
         start = text.rfind(BEGIN, start, end)
         before, after = text[:start], text[end + len(END) :]
     else:
-        before, after = (text or "# Memory\n") + newline, newline
+        before, after = (without_old_list(text) or "# Memory\n") + newline, newline
     generated = _generated(cards, archived).replace("\n", newline)
     try:
         new = (before + generated + after).encode(encoding)
@@ -90,7 +89,7 @@ def _section(card: Card) -> str:
 
 
 def _row(card: Card) -> str:
-    link = f"[{markdown_text(clipped(card.title, 70))}]({quote(card.name)})"
+    link = f"[{markdown_text(clipped(card.title, 70))}]({quote(card.name, errors='replace')})"
     repeats = card.summary.rstrip(".") in ("", card.title)
     summary = "" if repeats else f" - {markdown_text(clipped(card.summary, 110))}"
     return f"- {link}{summary} · imp:{card.importance} · {as_date(card.updated)}"

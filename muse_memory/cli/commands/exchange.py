@@ -7,7 +7,8 @@ import sys
 
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, read_input, switch
 from muse_memory.cli.terminal import counted
-from muse_memory.service import exchanging
+from muse_memory.errors import UsageError
+from muse_memory.service import adopting, exchanging
 from muse_memory.service.workspace import Workspace
 
 
@@ -16,11 +17,12 @@ from muse_memory.service.workspace import Workspace
     "Move",
     SCOPE,
     flag("--output", metavar="PATH", help="default: standard output"),
+    switch("--include-archive", "archived topics too"),
     examples=("export --output memory.md",),
 )
 def export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
-    bundle, summary = exchanging.export(ws, args.scope)
+    bundle, summary = exchanging.export(ws, args.scope, archive=args.include_archive)
     if args.output not in (None, "", "-"):
         with open(
             args.output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)
@@ -40,7 +42,11 @@ def export(ws: Workspace, args: Args) -> Reply | None:
 @command(
     "import",
     "Move",
-    flag("path", metavar="BUNDLE", help="a file from export, or - for standard input"),
+    flag(
+        "path",
+        metavar="BUNDLE",
+        help="a file from export, - for standard input, or a 1.1.0 store's folder",
+    ),
     SCOPE,
     switch("--force", "overwrite topics that exist"),
     DRY_RUN,
@@ -48,9 +54,16 @@ def export(ws: Workspace, args: Args) -> Reply | None:
 )
 def import_(ws: Workspace, args: Args) -> Reply:
     """Read topics from a bundle"""
-    result = exchanging.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
+    if os.path.isdir(args.path):
+        if args.force:
+            raise UsageError("a folder's topics are added beside those here; leave out --force")
+        result = adopting.adopt(ws, args.path, args.scope)
+    else:
+        result = exchanging.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
     lines = [f"Imported {counted(len(result['imported']), 'topic')}."]
     if result["skipped"]:
-        lines.append(f"Skipped {len(result['skipped'])} already here; --force overwrites.")
+        hint = "" if os.path.isdir(args.path) else "; --force overwrites"
+        lines.append(f"Skipped {len(result['skipped'])} already here{hint}.")
+    lines += [f"Left behind: {problem}" for problem in result.get("problems", ())]
     lines += [f"Redacted a secret in {ref}" for ref in result["redacted"]]
     return Reply(result, "\n".join(lines))

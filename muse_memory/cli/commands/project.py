@@ -1,0 +1,61 @@
+"""Which memory belongs to which checkout."""
+
+from __future__ import annotations
+
+from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
+from muse_memory.cli.terminal import counted, table
+from muse_memory.errors import UsageError
+from muse_memory.service import projects
+from muse_memory.service.workspace import Workspace
+
+
+@command(
+    "project",
+    "Move",
+    flag(
+        "action",
+        metavar="ACTION",
+        nargs="?",
+        default="list",
+        choices=("list", "link", "unlink", "rebind"),
+        help="list (the default), link, unlink or rebind",
+    ),
+    flag("project", metavar="PROJECT", nargs="?", help="for link and rebind: a path or an id"),
+    DRY_RUN,
+    examples=("project list", "project link ../first-clone", "project rebind ~/old/path"),
+)
+def project(ws: Workspace, args: Args) -> Reply:
+    """List projects, or share or recover one's personal memory
+
+    link: use PROJECT's memory here, moving this project's topics into it.
+    unlink: stop sharing; both keep the topics.
+    rebind: take over the memory of a PROJECT that is missing or was set aside.
+    """
+    if bool(args.project) != (args.action in ("link", "rebind")):
+        need = "takes no PROJECT" if args.project else "needs a path or an id"
+        raise UsageError(f"project {args.action} {need}; see: muse-memory project --help")
+    if args.action == "list":
+        return _list(ws)
+    if args.action == "unlink":
+        result = projects.unlink(ws)
+        return Reply(result, f"Unlinked, with a copy of {counted(len(result['files']), 'topic')}.")
+    result = (projects.link if args.action == "link" else projects.rebind)(ws, args.project)
+    moved = counted(len(result["files"]), "topic")
+    if args.action == "link":
+        return Reply(result, f"Now using the memory of {result['project']}; moved {moved} there.")
+    return Reply(result, f"Took over {moved} from {result['project']}.")
+
+
+def _list(ws: Workspace) -> Reply:
+    found = projects.listed(ws)
+    rows = [
+        [
+            "*" if row["current"] else "",
+            row["id"],
+            row["topics"],
+            f"linked to {row['linked_to']}" if row["linked_to"] else row["status"],
+            row["root"],
+        ]
+        for row in found
+    ]
+    return Reply({"projects": found}, table(["", "Id", "Topics", "Status", "Path"], rows))

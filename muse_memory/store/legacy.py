@@ -1,0 +1,163 @@
+"""Where 1.1.0 kept its stores, and which of them have been adopted.
+
+Every hook calls `unseen`, so with nothing to adopt it costs two listings and a few `stat` calls.
+"""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.store import files, locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from muse_memory.store.project import Project
+    from muse_memory.store.scope import Scope
+    from muse_memory.store.topic import Topic
+
+META, PENDING, ACCESS = ".memory-meta.json", ".pending.jsonl", ".access.jsonl"
+LONGEST_STEM = 80
+
+
+def stem(path: str) -> str:
+    """What a store's name keeps of a path, whether 1.1.0 or Muse named it."""
+    dashed = "".join(c if c.isascii() and c.isalnum() else "-" for c in path)
+    return _collapsed(dashed)
+
+
+def stem_of_store(store: str) -> str:
+    return _collapsed(os.path.basename(store).rpartition("-")[0])
+
+
+def _collapsed(name: str) -> str:
+    return "-".join(filter(None, name.lower().split("-")))[:LONGEST_STEM].rstrip("-")
+
+
+def has_sidecars(directory: str) -> bool:
+    return any(os.path.isfile(os.path.join(directory, name)) for name in (META, PENDING))
+
+
+def global_stores() -> list[str]:
+    # 1.1.0 moved all of DATA/memory to CONFIG/memories, Muse's own `personal` included.
+    newer, older = _homes()
+    places = ((newer, "global"), (newer, "personal"), (older, "global"))
+    return [path for place in places if os.path.isdir(path := os.path.join(*place))]
+
+
+def _homes() -> tuple[str, str]:
+    return (
+        os.path.join(locations.config_directory(), "memories"),
+        os.path.join(locations.data_directory(), "memory"),
+    )
+
+
+def project_stores(project: Project) -> list[str]:
+    """The stores whose names could stand for this project or a folder in it."""
+    roots = {project.root, project.checkout.root if project.checkout else project.root}
+    prefixes = tuple(f"{stem(root)}-" for root in roots)
+    found = []
+    newer, older = _homes()
+    for home in (newer, older):
+        for name in files.names_in(os.path.join(home, "projects")):
+            if not f"{_collapsed(name.rpartition('-')[0])}-".startswith(prefixes):
+                continue
+            path = os.path.join(home, "projects", name)
+            # Beside the older stores lie Muse's directories, which are today's scopes.
+            if home == newer or len(name.rpartition("-")[2]) == 12 or has_sidecars(path):
+                found.append(path)
+    return found
+
+
+def unseen(project: Project, scopes: list[Scope]) -> list[str]:
+    """The folders that may hold something to adopt here, and have not been looked at."""
+    own = [scope.directory for scope in scopes]
+    found = [
+        s.directory for s in scopes if has_sidecars(s.directory) and not is_adopted(s.directory, s)
+    ]
+    elsewhere = [
+        store
+        for store in (*global_stores(), *project_stores(project))
+        if store not in own and not os.path.exists(_record_path(store))
+    ]
+    passed = passed_over(project) if elsewhere else []
+    return found + [store for store in elsewhere if store not in passed]
+
+
+def _record_path(store: str) -> str:
+    return locations.state_path("adopted", f"{files.fingerprint(store)}.json")
+
+
+def in_place_marker(scope: Scope) -> str:
+    """In the scope's state, because the scope's directory moves with its repository."""
+    return os.path.join(scope.state, "adopted")
+
+
+def is_adopted(store: str, scope: Scope) -> bool:
+    in_place = store == scope.directory
+    return os.path.exists(in_place_marker(scope) if in_place else _record_path(store))
+
+
+def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
+    """A record counts by being there, so that a damaged one brings nothing back."""
+    record = {"store": store, "scope": scope.key, "problems": problems}
+    files.write(_record_path(store), files.to_json(record), durable=True)
+    if store == scope.directory:
+        files.write(in_place_marker(scope), b"", durable=True)
+
+
+def adopted() -> list[dict[str, Any]]:
+    from muse_memory import quick_json
+
+    records = []
+    for name in files.names_in(locations.state_path("adopted")):
+        try:
+            record = quick_json.loads(
+                files.read_bytes(locations.state_path("adopted", name)) or b""
+            )
+            records.append({key: record[key] for key in ("store", "scope", "problems")})
+        except (ValueError, KeyError, TypeError):
+            continue
+    return records
+
+
+def _passed_over_path(project: Project) -> str:
+    return locations.state_path("scopes", project.id, "passed-over.json")
+
+
+def passed_over(project: Project) -> list[str]:
+    """Stores with a name like this project's that could not be shown to be its own."""
+    return list(files.read_json(_passed_over_path(project), stores=list).get("stores", []))
+
+
+def pass_over(project: Project, stores: list[str]) -> None:
+    files.write_json(_passed_over_path(project), {"stores": [*passed_over(project), *stores]})
+
+
+def originals(scope: Scope, topic: Topic) -> list[str]:
+    """The files of adopted stores that still hold this topic. We never write to them."""
+    from muse_memory.decoding import decode
+    from muse_memory.redaction import redact
+
+    name = topic.path.rpartition("/")[2]
+    openings = [said[:100] for said in topic.statements()[:200] if len(said) > 15]
+    found = []
+    for record in adopted():
+        ours = record["scope"] == scope.key
+        in_place = record["store"] == scope.directory
+        for folder, _, names in os.walk(record["store"]):
+            for entry in names:
+                path = os.path.join(folder, entry)
+                # Among a scope's own topics, only the hidden files are still 1.1.0's.
+                inside = path[len(record["store"]) + 1 :]
+                if in_place and not inside.startswith((".trash", ".memory-", ".pending", ".rag-")):
+                    continue
+                try:
+                    data = files.read_bytes(path, 1 << 24) if os.path.isfile(path) else None
+                except OSError:
+                    data = None
+                text = " ".join(redact(decode(data or b"")).split())
+                if (ours and entry == name) or any(opening in text for opening in openings):
+                    found.append(path)
+    return sorted(found)

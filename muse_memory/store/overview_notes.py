@@ -1,0 +1,43 @@
+"""The part of a MEMORY.md that people wrote, as against the list that a plugin generated."""
+
+from __future__ import annotations
+
+import re
+
+from muse_memory.decoding import decode, decode_exactly
+from muse_memory.redaction import redact
+from muse_memory.store import files, frontmatter
+
+BEGIN = "<!-- muse-memory: generated from here; write your own notes above or below -->"
+END = "<!-- muse-memory: end -->"
+_OLD_FOOTER = r"(?m)^(?:---\r?\n)?_\d+ topics? · updated [^\n]{1,60}_\r?$\n?"
+_OLD_LINE = (
+    r"(?m)^(?:## (?:Standing rules|Decisions|Fixes & Gotchas|Preferences|Facts & Notes)\r?$"
+    r"|- \[(?=.* · imp:\d).*|<!-- \+\d+ more files.*)(?:\r?\n)*"
+)
+_TITLE = r"# (?:(?:Global |(?:Shared )?Project )?Memory)(?: \(.*\))?(?:\n|$)"
+
+
+def without_old_list(text: str) -> str:
+    """The text without what 1.1.0 generated, which its footer gives away."""
+    rest, footers = re.subn(_OLD_FOOTER, "", text)
+    if not footers:
+        return text
+    return re.sub(_OLD_LINE, "", rest).rstrip() + ("\r\n" if "\r\n" in text else "\n")
+
+
+def carry(source: str, target: str) -> None:
+    """Add what people wrote in one MEMORY.md to another, unless it is there already."""
+    before, _, rest = decode(files.read_bytes(source) or b"").partition(BEGIN)
+    body = frontmatter.split(without_old_list(before) + rest.partition(END)[2])[3].strip()
+    title = re.match(_TITLE, body)
+    notes = redact(body[title.end() if title else 0 :].strip())
+    data = files.read_bytes(target) or b"# Memory\n"
+    if notes not in decode(data):
+        text, encoding = decode_exactly(data)
+        addition = f"\n{notes}\n".replace("\n", "\r\n" if "\r\n" in text else "\n")
+        try:
+            data = (text + addition).encode(encoding)
+        except UnicodeEncodeError:
+            data = (text + addition).encode()
+        files.write(target, data, durable=True)
