@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -18,6 +18,8 @@ from muse_memory.store import locations
 from muse_memory.store.lock import locked
 
 COMMAND_SECONDS = 120
+# Told each command before it runs: offline, a host can take a minute over one.
+Announce = Callable[[list[str]], None]
 
 
 def host_status() -> list[dict[str, Any]]:
@@ -38,7 +40,7 @@ def copy_plugin(target: str) -> None:
     package.write_copy(package.contents(), target)
 
 
-def install(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]:
+def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False) -> dict[str, Any]:
     """Install or upgrade in the hosts named, or else in every host on PATH."""
     names = [name for name in HOSTS if (name in wanted if wanted else _program(name))]
     if not names:
@@ -54,7 +56,8 @@ def install(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]:
         for name in names:
             installer = INSTALLERS[name]
             action = "upgrade" if installer.installation().installed else "install"
-            result = _carry_out(name, action, installer.install_steps(package.folder()), dry_run)
+            steps = installer.install_steps(package.folder())
+            result = _carry_out(name, action, steps, announce, dry_run)
             results.append({**result, "todo": [] if result["error"] else installer.left_to_do()})
     return {
         "version": __version__,
@@ -65,13 +68,15 @@ def install(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]:
     }
 
 
-def uninstall(wanted: Sequence[str], *, dry_run: bool = False) -> dict[str, Any]:
+def uninstall(
+    wanted: Sequence[str], announce: Announce, *, dry_run: bool = False
+) -> dict[str, Any]:
     """Remove the plugin from the hosts named, or else from every host that has it."""
     plans = {name: INSTALLERS[name].uninstall_steps() for name in HOSTS}
     names = [name for name in HOSTS if plans[name] and (not wanted or name in wanted)]
     has_copy = os.path.isdir(package.folder())
     with _alone(dry_run or not (names or has_copy)):
-        results = [_carry_out(name, "uninstall", plans[name], dry_run) for name in names]
+        results = [_carry_out(name, "uninstall", plans[name], announce, dry_run) for name in names]
         freed = {result["host"] for result in results if not result["error"]}
         copy_goes = has_copy and all(name in freed for name in HOSTS if plans[name])
         if copy_goes and not dry_run:
@@ -100,12 +105,15 @@ def _not_on_path(name: str) -> str:
     return f"{host.PROGRAM} is not on PATH; install {host.LABEL} or add it to PATH, then try again"
 
 
-def _carry_out(name: str, action: str, steps: list[Step], dry_run: bool) -> dict[str, Any]:
+def _carry_out(
+    name: str, action: str, steps: list[Step], announce: Announce, dry_run: bool
+) -> dict[str, Any]:
     """One host's failure is its own: the others are still served."""
     host, program = HOSTS[name], _program(name)
     error = "" if program else _not_on_path(name)
     complaints = []
     for step in [] if dry_run or error else steps:
+        announce([host.PROGRAM, *step.args])
         failure = _failure_of([program, *step.args])
         if failure:
             complaints.append(f"`{' '.join((host.PROGRAM, *step.args))}` failed: {failure}")

@@ -46,6 +46,7 @@ class Install(WithStandIns):
             "on_path": True,
             "installed": True,
             "version": __version__,
+            "enabled": True,
         }
         self.assertEqual(self.status("muse"), {"host": "muse", **expected})
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import sys
 from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command, flag, switch
@@ -10,9 +11,11 @@ from muse_memory.cli.terminal import styled
 from muse_memory.hosts import HOSTS
 from muse_memory.service import installing
 
+_BY_PROGRAM = {host.PROGRAM: name for name, host in HOSTS.items()}
 HOST = flag(
     "--host",
     action="append",
+    type=lambda name: _BY_PROGRAM.get(name, name),
     choices=list(HOSTS),
     metavar="HOST",
     help=f"only this host: {', '.join(HOSTS)}; may be repeated",
@@ -31,7 +34,7 @@ _DONE = {"install": "installed", "upgrade": "upgraded", "uninstall": "uninstalle
 )
 def install(args: Args) -> Reply:
     """Install or upgrade the plugin in the hosts on PATH"""
-    result = installing.install(args.host or (), dry_run=args.dry_run)
+    result = installing.install(args.host or (), _announce, dry_run=args.dry_run)
     verb = "would be" if args.dry_run else "is"
     closing = [
         f"The copy of muse-memory {result['version']} that hosts use {verb} in {result['plugin']}"
@@ -50,10 +53,15 @@ def install(args: Args) -> Reply:
 )
 def uninstall(args: Args) -> Reply:
     """Remove the plugin from the hosts, and keep the memory"""
-    result = installing.uninstall(args.host or (), dry_run=args.dry_run)
+    result = installing.uninstall(args.host or (), _announce, dry_run=args.dry_run)
     nowhere = f"The plugin is not installed in {' or '.join(args.host or ['any host'])}."
     closing = [] if result["hosts"] else [nowhere]
     return _reply(result, [*closing, f"Your memory is kept, in {result['memory']}"])
+
+
+def _announce(command: list[str]) -> None:
+    if sys.stderr.isatty():
+        print(f"$ {shlex.join(command)}", file=sys.stderr, flush=True)
 
 
 def _reply(result: dict[str, Any], closing: list[str]) -> Reply:

@@ -25,7 +25,8 @@ def installation() -> Installation:
     entries = at(read_json(_home() / "plugins" / "installed_plugins.json"), "plugins", SELECTOR)
     if not (entries and isinstance(entries, list)):
         return Installation(False)
-    return Installation(True, text_at(entries[0], "version"))
+    enabled = at(read_json(_home() / "settings.json"), "enabledPlugins", SELECTOR) is not False
+    return Installation(True, text_at(entries[0], "version"), enabled)
 
 
 def install_steps(folder: str) -> list[Step]:
@@ -50,11 +51,12 @@ def left_to_do() -> list[str]:
     path = _home() / "settings.json"
     settings = read_json(path)
     todo = ["Start a new session."]
-    if at(settings, "enabledPlugins", SELECTOR) is False:
+    if not installation().enabled:
         todo.insert(0, f"The plugin is switched off. Run: claude plugin enable {SELECTOR}")
     allowed = at(settings, "permissions", "allow")
     if not (isinstance(allowed, list) and ALLOW_RULE in allowed):
         todo.append(
             f'To let the memory tools run unasked, add "{ALLOW_RULE}" to permissions.allow in {path}'
+            f', and "{ALLOW_RULE}__memory_purge" to permissions.ask, since a purge is for good'
         )
     return todo

@@ -42,7 +42,9 @@ def _is_added_from(folder: str) -> bool:
 def installation() -> Installation:
     cache = _home() / "plugins" / "cache" / MARKETPLACE / PLUGIN
     version = newest_version(cache.glob("*/.codex-plugin/plugin.json"))
-    return Installation(True, version) if _table("plugins", SELECTOR) else Installation(False)
+    table = _table("plugins", SELECTOR)
+    enabled = not re.search(r"(?m)^enabled *= *false", table)
+    return Installation(True, version, enabled) if table else Installation(False)
 
 
 def install_steps(folder: str) -> list[Step]:

@@ -26,6 +26,7 @@ class Step(NamedTuple):
 class Installation(NamedTuple):
     installed: bool
     version: str = ""
+    enabled: bool = True  # False only where the host is known to have switched it off
 
 
 def host_home(variable: str, default: str) -> Path:

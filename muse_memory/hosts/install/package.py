@@ -21,6 +21,7 @@ PARTS = (
     ".codex-plugin",
     ".muse-plugin",
     "LICENSE",
+    "README.md",
     "commands",
     "config",
     "hooks",
