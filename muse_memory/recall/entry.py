@@ -31,6 +31,8 @@ class Card:
     expires: float
     statements: int
     chars: int
+    globs: list[str]  # the files that it says it is about
+    mentions: list[str]  # the files and folders that it names
     problem: str  # why the file cannot be used as it is, if so
 
     def __init__(self, fields: dict[str, Any]) -> None:
@@ -39,9 +41,18 @@ class Card:
     def is_expired(self, now: float) -> bool:
         return 0 < self.expires < now and not self.pinned
 
+    def file_names(self) -> set[str]:
+        """What to look it up by when a file is touched. Globs, which could fit any, give ""."""
+        names = {path.rstrip("/").rpartition("/")[2] for path in self.mentions}
+        return set() if self.archived else names | ({""} if self.globs else set())
+
 
 class Entry:
-    """A card and what can be searched. `terms` and `text` have a line for each passage."""
+    """A card and what can be searched, as terms with spaces between them.
+
+    `head` has two lines: the name, then the description and opening. `terms` and `text` have a
+    line for each passage. The first passage is the frontmatter, which has terms but no text.
+    """
 
     def __init__(self, card: Card, head: str, terms: str, text: str) -> None:
         self.card = card
@@ -49,6 +60,13 @@ class Entry:
         self.terms = terms
         self.text = text
 
-    @property
-    def length(self) -> int:
-        return self.head.count(" ") + self.terms.count(" ") + 2
+    def views(self) -> tuple[list[str], list[str], list[list[str]]]:
+        """The terms of the whole topic, of its head, and of each passage under its name."""
+        name = self.head.partition(PASSAGE_BREAK)[0].split()
+        passages = [name + line.split() for line in self.terms.split(PASSAGE_BREAK)]
+        return name + self.terms.split(), self.head.split(), passages
+
+    def passage(self, number: int) -> str:
+        """What to show for a match there. A short topic is given whole."""
+        text = "" if self.card.whole else self.text.split(PASSAGE_BREAK)[number]
+        return text or self.card.summary

@@ -21,6 +21,24 @@ def sentences(line: str, longest: int) -> list[str]:
     return [sentence for sentence in found if sentence]
 
 
+def around(line: str, stems: set[str], limit: int) -> str:
+    """At most `limit` characters that include the sentence with the most of these stems."""
+    if len(line) <= limit:
+        return line
+    parts = sentences(line, limit)
+    # A stem's last letter may not be the word's: "deploi", "retri".
+    roots = [stem[:-1] if len(stem) > 3 else stem for stem in stems]
+    counts = [sum(root in part.lower() for root in roots) for part in parts]
+    first = last = counts.index(max(counts))
+    while last + 1 < len(parts) and len(" ".join(parts[first : last + 2])) <= limit:
+        last += 1
+    while first and len(" ".join(parts[first - 1 : last + 1])) <= limit:
+        first -= 1
+    text = " ".join(parts[first : last + 1])
+    is_cut = last + 1 < len(parts) and text[-1] not in "".join(_ENDINGS)
+    return f"{text[: limit - 1]}…" if is_cut else text
+
+
 def clipped(line: str, limit: int) -> str:
     """At most `limit` characters: whole sentences if they fill enough of it, else whole words."""
     if len(line) <= limit:

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
     Backend = SqliteIndex | MemoryIndex
 
-BATCH = 250
+BATCH = 500
+ALWAYS_LISTED = 2000
 
 
 class Index:
@@ -34,33 +35,61 @@ class Index:
         self.fallback = ""  # why SQLite is not in use, if it is not
         self._backend: Backend | None = None
         self._rebuilt = False
+        self._hurried = False
+
+    def hurried(self) -> Index:
+        """For a hook that the user waits on: in a large scope, check only the files it serves."""
+        self._hurried = not self.signature
+        return self
 
     def cards(self, *, archived: bool = False) -> list[Card]:
         return self._ask(lambda backend: backend.cards(archived=archived))
 
     def standing(self) -> list[Card]:
-        return self._ask(lambda backend: backend.standing())
+        return self._current(lambda backend: backend.standing(), lambda card: card)
+
+    def about(self, names: list[str]) -> list[Entry]:
+        """Live topics that have globs, or that mention a path ending in one of these names."""
+        return self._current(lambda backend: backend.about(names), _card)
 
     def entry(self, path: str) -> Entry | None:
-        return self._ask(lambda backend: backend.entry(path))
+        return next(iter(self._current(lambda backend: backend.at(path), _card)), None)
 
-    def totals(self) -> tuple[int, int, int]:
-        """(topics, terms, passages), archived ones included."""
-        return self._ask(lambda backend: backend.totals())
+    def totals(self) -> list[int]:
+        """How many topics, heads and passages there are, archived ones included."""
+        return self._ask(lambda backend: backend.totals())[:3]
 
-    def frequencies(self, terms: list[str]) -> dict[str, int]:
-        """How many topics have each term."""
+    def lengths(self) -> list[int]:
+        """How many terms there are in all the topics, heads and passages."""
+        return self._ask(lambda backend: backend.totals())[3:]
+
+    def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
+        """For each term that occurs: in how many topics, heads and passages."""
         return self._ask(lambda backend: backend.frequencies(terms))
 
     def candidates(self, terms: list[str], limit: int, *, archived: bool = False) -> list[Entry]:
         """The entries most likely to match, for `rank` to score."""
-        return (
-            self._ask(lambda backend: backend.candidates(terms, limit, archived)) if terms else []
-        )
+        if not terms:
+            return []
+        return self._current(lambda backend: backend.candidates(terms, limit, archived), _card)
+
+    def _current(
+        self, question: Callable[[Backend], list[Result]], card_of: Callable[[Result], Card]
+    ) -> list[Result]:
+        """Never an answer from a file that has changed."""
+        found = self._ask(question)
+        if not (self._hurried or self.stale):
+            return found
+        cards = map(card_of, found)
+        fresh = [f for f, card in zip(found, cards) if self.scope.stamp(card.path) == card.stamp]
+        if len(fresh) == len(found) or not self._hurried:
+            return fresh
+        self.follow()
+        return self._current(question, card_of)
 
     def follow(self) -> None:
         """Take in whatever has changed on disk."""
-        self.signature = ""
+        self.signature, self._hurried = "", False
         self._ask(lambda _: None)
 
     def rebuild(self) -> None:
@@ -112,6 +141,10 @@ class Index:
         delete(self.scope)
 
     def _follow(self, backend: Backend) -> None:
+        if self._hurried and backend.totals()[0] > ALWAYS_LISTED and backend.signature():
+            self.signature = backend.signature()
+            return
+        self._hurried = False
         listing = self.scope.listing(LIVE, ARCHIVE)
         signature = _signature(listing)
         self.stale = 0
@@ -139,6 +172,10 @@ class Index:
             if time.monotonic() > self.deadline:
                 break
         return entries
+
+
+def _card(entry: Entry) -> Card:
+    return entry.card
 
 
 def _signature(listing: dict[str, int]) -> str:

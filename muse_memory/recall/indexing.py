@@ -14,7 +14,18 @@ from muse_memory.store.topic import Topic, blocks, is_heading, plain
 
 PASSAGE_CHARS = 400
 SUMMARY_CHARS = 400
-OPENING_TERMS = 40
+OPENING_TERMS = 60
+MOST_MENTIONS = 40
+# Bookkeeping, and what is searched under another name. Any other key, such as `symptoms`, counts.
+_NOT_SEARCHED = {
+    *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
+    *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
+}
+# src/app.py, app.py, gen/, bin/deploy, Makefile, .env
+_PATH = re.compile(
+    r"(?<![\w./:@~-])((?:[\w.@-]{1,80}/){1,12}(?:[\w.-]{0,80}\w)?"
+    r"|[\w.-]{0,80}\.[A-Za-z]\w{0,11}|[A-Z][a-z]{1,12}file)(?![\w/])"
+)
 STANDING_KINDS = ("rule", "preference")
 _MERGE_MARKER = re.compile(r"(?m)^(?:<{7} |>{7} |={7}$).*")
 
@@ -41,13 +52,14 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     said = " ".join(statements)
     summary = said if len(said) <= SUMMARY_CHARS else clipped(description or said, SUMMARY_CHARS)
     is_standing = topic.kind in STANDING_KINDS or topic.importance == 5 or topic.pinned
+    passages = _passages(topic.body, title)
     card = Card(
         {
             "path": topic.path,
             "name": name,
             "stamp": stamp,
             "archived": shelf == ARCHIVE,
-            "title": clipped(title, 120),
+            "title": clipped(title, 100),
             "summary": summary or description,
             "whole": summary == said,
             "kind": topic.kind[:40],
@@ -62,15 +74,33 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
             "expires": topic.expires,
             "statements": len(statements),
             "chars": len(topic.body),
+            "globs": topic.items("paths"),
+            "mentions": _mentions(title, passages, short=summary == said),
             "problem": problem,
         }
     )
-    passages = _passages(topic.body, title)
     passage_terms = [terms(passage) for passage in passages]
-    opening = [term for found in passage_terms[:3] for term in found][:OPENING_TERMS]
-    head = terms(" ".join([name.removesuffix(".md"), title, description, *topic.tags])) + opening
-    searchable = PASSAGE_BREAK.join(map(" ".join, passage_terms))
-    return Entry(card, " ".join(head), searchable, PASSAGE_BREAK.join(passages))
+    opening = [term for found in passage_terms[:OPENING_TERMS] for term in found][:OPENING_TERMS]
+    cue = terms(" ".join([description, *topic.tags]))
+    others = [topic.field(key) for key in topic.fields if key not in _NOT_SEARCHED]
+    head = [terms(f"{name.removesuffix('.md')} {title[:200]}"), cue + opening]
+    searched = [cue + terms(" ".join(others)), *passage_terms]
+    return Entry(card, _lines(head), _lines(searched), PASSAGE_BREAK.join(["", *passages]))
+
+
+def _lines(rows: list[list[str]]) -> str:
+    return PASSAGE_BREAK.join(map(" ".join, rows))
+
+
+def _mentions(title: str, passages: list[str], *, short: bool) -> list[str]:
+    """A long note names `README.md` or `src/` in passing, so there only a full path counts."""
+    found = []
+    for number, text in enumerate([title, *passages]):
+        for path in _PATH.findall(text) if "/" in text or short or number < 2 else ():
+            is_file = "." in path.rpartition("/")[2][1:]
+            if short or number < 2 or (is_file and "/" in path):
+                found.append(path.removeprefix("./"))
+    return list(dict.fromkeys(found))[:MOST_MENTIONS]
 
 
 def _passages(body: str, title: str) -> list[str]:

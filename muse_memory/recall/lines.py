@@ -6,6 +6,8 @@ from muse_memory.hosts.output import size_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from muse_memory.recall.entry import Card
     from muse_memory.store.scope import Scope
 
@@ -48,14 +50,16 @@ def inert(text: str) -> str:
     return pieces[0] + "".join(("&lt;" if c else "<") + p for c, p in zip(closes[1:], pieces[1:]))
 
 
-def fitting(lines: list[str], max_chars: int) -> list[str]:
+def fitting(lines: Iterable[str], max_chars: int) -> list[str]:
     """The leading lines that fit whole within `max_chars`, and within what a host accepts."""
+    kept = []
     chars = size = 0
-    for count, line in enumerate(lines):
+    for line in lines:
         chars, size = chars + len(line) + 1, size + size_of(line)
         if chars > max_chars or size > MOST_BYTES:
-            return lines[:count]
-    return lines
+            break
+        kept.append(line)
+    return kept
 
 
 def fenced(lines: list[str]) -> str:

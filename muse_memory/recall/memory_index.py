@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 
-from muse_memory.recall.entry import PASSAGE_BREAK
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from muse_memory.recall.entry import Card, Entry
+from muse_memory.recall.entry import Card, Entry
+from muse_memory.recall.tally import Tally
 
 
 class MemoryIndex:
@@ -18,7 +14,8 @@ class MemoryIndex:
         self.erase()
 
     def erase(self) -> None:
-        self._entries: dict[str, tuple[Entry, set[str]]] = {}
+        self._entries: dict[str, Entry] = {}
+        self._tally = Tally()
         self._signature = ""
 
     def close(self) -> None:
@@ -28,47 +25,43 @@ class MemoryIndex:
         return self._signature
 
     def stamps(self) -> dict[str, int]:
-        return {path: entry.card.stamp for path, (entry, _) in self._entries.items()}
+        return {path: entry.card.stamp for path, entry in self._entries.items()}
 
     def update(self, entries: list[Entry], gone: Iterable[str], signature: str) -> None:
-        for path in gone:
-            del self._entries[path]
+        for path in (*gone, *(entry.card.path for entry in entries)):
+            if path in self._entries:
+                self._tally.count(self._entries.pop(path), -1)
         for entry in entries:
-            self._entries[entry.card.path] = (entry, {*entry.head.split(), *entry.terms.split()})
+            self._entries[entry.card.path] = entry
+            self._tally.count(entry)
         self._signature = signature
 
     def cards(self, *, archived: bool) -> list[Card]:
-        return [
-            entry.card for entry, _ in self._entries.values() if entry.card.archived == archived
-        ]
+        return [entry.card for entry in self._entries.values() if entry.card.archived == archived]
 
     def standing(self) -> list[Card]:
         return [card for card in self.cards(archived=False) if card.standing]
 
-    def entry(self, path: str) -> Entry | None:
-        return self._entries[path][0] if path in self._entries else None
+    def about(self, names: list[str]) -> list[Entry]:
+        return [entry for entry in self._entries.values() if entry.card.file_names() & {*names, ""}]
 
-    def totals(self) -> tuple[int, int, int]:
-        entries = [entry for entry, _ in self._entries.values()]
-        passages = sum(entry.terms.count(PASSAGE_BREAK) + 1 for entry in entries)
-        return len(entries), sum(entry.length for entry in entries), passages
+    def at(self, path: str) -> list[Entry]:
+        return [self._entries[path]] if path in self._entries else []
 
-    def frequencies(self, terms: list[str]) -> dict[str, int]:
-        counts = {term: sum(term in known for _, known in self._entries.values()) for term in terms}
-        return {term: count for term, count in counts.items() if count}
+    def totals(self) -> list[int]:
+        return self._tally.totals
+
+    def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
+        return {term: counts for term in terms if (counts := self._tally.of(term))[0]}
 
     def candidates(self, terms: list[str], limit: int, archived: bool) -> list[Entry]:
         size = len(self._entries)
-        rarity = {term: math.log(1 + size / n) for term, n in self.frequencies(terms).items()}
+        rarity = {term: math.log(1 + size / n[0]) for term, n in self.frequencies(terms).items()}
 
-        def promise(entry: Entry, known: set[str]) -> float:
-            shared, head = known.intersection(rarity), set(entry.head.split())
-            return sum(rarity[term] * (1 + (term in head)) for term in shared)
+        def promise(entry: Entry) -> float:
+            views = (entry.head.split(), entry.terms.split())
+            return sum(rarity[term] for view in views for term in rarity.keys() & view)
 
-        scored = [
-            (promise(entry, known), entry)
-            for entry, known in self._entries.values()
-            if archived or not entry.card.archived
-        ]
-        scored.sort(key=lambda pair: -pair[0])
+        wanted = (entry for entry in self._entries.values() if archived or not entry.card.archived)
+        scored = sorted(((promise(entry), entry) for entry in wanted), key=lambda pair: -pair[0])
         return [entry for score, entry in scored[:limit] if score]

@@ -1,69 +1,96 @@
-"""Scoring: BM25 over three views of a topic, then small boosts. Pure functions.
+"""Scoring, as pure functions: BM25 over three views of a topic, then small boosts.
 
-Term statistics are pooled over all the scopes searched, so scores compare across them.
+The views are the whole topic, its head, and its best passage. Each has term statistics of its own,
+pooled over all the scopes searched so that scores compare across them.
 """
 
 from __future__ import annotations
 
 import math
 
-from muse_memory.recall.entry import PASSAGE_BREAK
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.recall.entry import Entry
+    from muse_memory.recall.query import Query
     from muse_memory.store.scope import Scope
 
-K1, B = 1.2, 0.75
+K1, B = 2.0, 0.85
 # In a store of two notes every word is in half of them. Imagining more keeps rare words rare.
-IMAGINED_TOPICS = 20
-HEAD_LENGTH = 50
+IMAGINED = 20
+# How much of a score comes from the prompt's best sentence, and not from all of it.
+BEST_SENTENCE = 0.7
+# For two words that stand together in both the prompt and the topic.
+PHRASE = 1.0
+# A large note has more passages with which to match by chance.
+SIZE_PENALTY = 0.1
 # Each boost is at most this share of the lexical score.
-IMPORTANCE, RECENCY, USE, DATE_ASKED = 0.06, 0.04, 0.04, 0.3
+IMPORTANCE, RECENCY, USE, DATE_ASKED = 0.06, 0.04, 0.03, 0.3
 RECENCY_HALF_LIFE = 90 * 86_400
 ARCHIVED = 0.7
 
 
-class Corpus:
-    def __init__(
-        self, topics: int, length: int, passages: int, frequencies: dict[str, int]
-    ) -> None:
-        self.size = topics + IMAGINED_TOPICS
-        self.topic_length = max(1, length / max(1, topics))
-        self.passage_length = max(1, length / max(1, passages))
-        self.rarity = {
-            term: math.log(1 + (self.size - count + 0.5) / (count + 0.5))
-            for term, count in frequencies.items()
-        }
+def rarity(count: int, among: int) -> float:
+    return math.log(1 + (among + IMAGINED - count + 0.5) / (count + 0.5))
 
-    def bm25(self, terms: list[str], usual_length: float) -> float:
-        rarity = self.rarity
-        counts: dict[str, int] = {}
-        for term in filter(rarity.__contains__, terms):
-            counts[term] = counts.get(term, 0) + 1
-        damping = K1 * (1 - B + B * len(terms) / usual_length)
-        return sum(rarity[term] * n * (K1 + 1) / (n + damping) for term, n in counts.items())
+
+class View:
+    """One view's statistics, for one query."""
+
+    def __init__(self, query: Query, counts: dict[str, int], texts: int, length: int) -> None:
+        self.texts = texts
+        self.usual_length = max(1, length / max(1, texts))
+        self.weights = {t: w * rarity(counts.get(t, 0), texts) for t, w in query.weights.items()}
+        self._terms = frozenset(counts)
+
+    def bm25(self, terms: list[str]) -> dict[str, float]:
+        """What each matching term adds."""
+        damping = K1 * (1 - B + B * len(terms) / self.usual_length)
+        scores = {}
+        for term in self._terms.intersection(terms):
+            count = terms.count(term)
+            scores[term] = self.weights[term] * count * (K1 + 1) / (count + damping)
+        return scores
 
 
 class Hit:
     """`final` is (lexical + the three boosts), lowered for an archived topic."""
 
-    def __init__(self, scope: Scope, entry: Entry, corpus: Corpus) -> None:
+    def __init__(self, scope: Scope, entry: Entry, query: Query, views: list[View]) -> None:
         self.scope = scope
         self.entry = entry
         self.card = entry.card
-        head = entry.head.split()
-        passages = [line.split() for line in entry.terms.split(PASSAGE_BREAK)]
-        everything = head + entry.terms.split()
-        scores = [corpus.bm25(passage, corpus.passage_length) for passage in passages]
-        self.passage = scores.index(max(scores))
-        self.matched = corpus.rarity.keys() & everything
-        self.lexical = (
-            corpus.bm25(everything, corpus.topic_length)
-            + corpus.bm25(head, HEAD_LENGTH)
-            + max(scores)
-        )
+        whole, head, passages = entry.views()
+        self._topic = views[0].bm25(whole)
+        for term, score in views[1].bm25(head).items():
+            self._topic[term] = self._topic.get(term, 0) + score
+        self._passages = [views[2].bm25(passage) for passage in passages]
+        self.matched = set(self._topic)
+        text = f" {' '.join(whole)} "
+        self.phrases = [
+            (a, b) for a, b in query.pairs if {a, b} <= self.matched and f" {a} {b} " in text
+        ]
+        for pair in self.phrases:
+            for term in pair:
+                self._topic[term] += PHRASE * min(map(views[0].weights.__getitem__, pair)) / 2
+        overall, self.passage = self._score(self.matched)
+        best, self.sentence = overall, query.sentences[0]
+        if len(query.sentences) > 1:
+            scores = [self._score(self.matched.intersection(said)) for said in query.sentences]
+            best, self.passage = max(scores)
+            self.sentence = query.sentences[scores.index((best, self.passage))]
+        size = max(0.25, len(whole) / views[0].usual_length)
+        self.lexical: float = (overall + BEST_SENTENCE * (best - overall)) / size**SIZE_PENALTY
         self.importance_boost = self.recency_boost = self.use_boost = 0.0
+
+    def _score(self, terms: set[str]) -> tuple[float, int]:
+        """The score for these terms alone, and the passage that earned it."""
+        if not terms:
+            return 0, 0
+        sums = [sum(map(p.__getitem__, terms.intersection(p))) for p in self._passages]
+        # The frontmatter may win the score, but an excerpt comes from the body if that matched.
+        body = max(sums[1:], default=0)
+        passage = sums.index(body, 1) if body and body * 1.5 > sums[0] else 0
+        return sum(map(self._topic.__getitem__, terms)) + max(sums), passage
 
     def boost(self, now: float, uses: float, asked: tuple[float, float] | None) -> None:
         """`asked` is the period that the query's date words name."""
@@ -85,6 +112,4 @@ class Hit:
 
     @property
     def excerpt(self) -> str:
-        if self.card.whole:
-            return self.card.summary
-        return self.entry.text.split(PASSAGE_BREAK)[self.passage]
+        return self.entry.passage(self.passage)

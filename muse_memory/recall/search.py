@@ -5,43 +5,45 @@ from __future__ import annotations
 import time
 
 from muse_memory.recall.dates import period_named
-from muse_memory.recall.rank import Corpus, Hit
-from muse_memory.recall.terms import terms
+from muse_memory.recall.query import Query
+from muse_memory.recall.rank import Hit, View
 from muse_memory.store import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.recall.index import Index
 
-LONGEST_QUERY = 4000
-MOST_TERMS = 120
-CANDIDATES = 20
+# FTS5 scores every topic that has any term, so the commonest terms are left to `rank`.
+MOST_POSTINGS = 400
 
 
 class Search:
-    """`hits` are best first. `period` keeps only topics updated within it."""
+    """`hits` are best first, at most `depth` a scope. `period` keeps only topics updated in it."""
 
     def __init__(
         self,
         indexes: list[Index],
-        query: str,
+        text: str,
+        depth: int,
         *,
         archived: bool = False,
         period: tuple[float, float] | None = None,
     ) -> None:
-        self.terms = list(dict.fromkeys(terms(query[:LONGEST_QUERY])))[:MOST_TERMS]
-        frequencies: dict[str, int] = {}
-        for index in indexes:
-            for term, count in index.frequencies(self.terms).items():
-                frequencies[term] = frequencies.get(term, 0) + count
-        topics, length, passages = map(sum, zip((0, 0, 0), *(index.totals() for index in indexes)))
-        self.corpus = Corpus(topics, length, passages, frequencies)
-        now = time.time()
-        asked = period_named(query, now)
+        self.query = Query(text)
         self.hits: list[Hit] = []
-        for index in indexes:
-            limit = topics if period else CANDIDATES
-            entries = index.candidates(list(frequencies), limit, archived=archived)
+        terms = list(self.query.weights)
+        found = [index.frequencies(terms) for index in indexes] if terms else []
+        sizes = [index.totals() + index.lengths() for index in indexes] if terms else []
+        totals = [sum(column) for column in zip([0] * 6, *sizes)]
+        self.views = [
+            View(self.query, _pooled(found, view), totals[view], totals[3 + view])
+            for view in range(3)
+        ]
+        now = time.time()
+        asked = period_named(text, now)
+        for index, frequencies in zip(indexes, found):
+            leads = list(frequencies) if period else self._leads(frequencies)
+            entries = index.candidates(leads, totals[0] if period else depth, archived=archived)
             uses = usage.load(index.scope) if entries else {}
             for entry in entries:
                 card = entry.card
@@ -49,9 +51,25 @@ class Search:
                     continue
                 if period and not period[0] <= card.updated < period[1]:
                     continue
-                if index.stale and index.scope.stamp(card.path) != card.stamp:
-                    continue  # never serve a hit from a file that has changed
-                hit = Hit(index.scope, entry, self.corpus)
+                hit = Hit(index.scope, entry, self.query, self.views)
                 hit.boost(now, uses.get(card.name, usage.UNUSED)[0], asked)
                 self.hits.append(hit)
         self.hits.sort(key=lambda hit: (-hit.final, hit.card.path))
+
+    def _leads(self, frequencies: dict[str, list[int]]) -> list[str]:
+        leads: list[str] = []
+        postings = 0
+        for term in sorted(frequencies, key=self.views[0].weights.__getitem__, reverse=True):
+            postings += frequencies[term][0]
+            if postings > MOST_POSTINGS and len(leads) >= 3:
+                break
+            leads.append(term)
+        return leads
+
+
+def _pooled(found: list[dict[str, list[int]]], view: int) -> dict[str, int]:
+    pooled: dict[str, int] = {}
+    for frequencies in found:
+        for term, counts in frequencies.items():
+            pooled[term] = pooled.get(term, 0) + counts[view]
+    return pooled

@@ -6,35 +6,36 @@ import os
 import sqlite3
 
 from muse_memory import quick_json
-from muse_memory.recall.entry import PASSAGE_BREAK, Card, Entry
+from muse_memory.recall.entry import Card, Entry
 from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
+    from collections.abc import Iterable, Sequence
 
     from muse_memory.store.scope import Scope
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 1
+VERSION = 2
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(head, terms, text UNINDEXED, tokenize = ascii);
-CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(search, row);
 CREATE TABLE IF NOT EXISTS topics (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, archived INTEGER, standing INTEGER,
-    length INTEGER, passages INTEGER, card TEXT);
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp, archived, standing, card);
 CREATE INDEX IF NOT EXISTS standing_topics ON topics (standing) WHERE standing;
-CREATE INDEX IF NOT EXISTS sizes ON topics (length, passages);
-CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, signature, topics, length, passages);
-INSERT OR IGNORE INTO state VALUES (1, '', 0, 0, 0);
+CREATE TABLE IF NOT EXISTS vocabulary (term PRIMARY KEY, topics, heads, passages) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS file_names (name, topic, PRIMARY KEY (name, topic)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, signature, totals);
+INSERT OR IGNORE INTO state VALUES (1, '', '[0, 0, 0, 0, 0, 0]');
 PRAGMA user_version = 1;
 COMMIT;
 """
-_ENTRY = "SELECT card, head, terms, text FROM topics JOIN search ON search.rowid = id"
+_COUNT_TERM = """
+INSERT INTO vocabulary VALUES (?1, ?2, ?3, ?4) ON CONFLICT (term)
+DO UPDATE SET topics = topics + ?2, heads = heads + ?3, passages = passages + ?4
+"""
 
 
 def path_of(scope: Scope) -> str:
@@ -69,41 +70,56 @@ class SqliteIndex:
     def signature(self) -> str:
         return str(self._db.execute("SELECT signature FROM state").fetchone()[0])
 
+    def totals(self) -> list[int]:
+        return list(quick_json.loads(self._db.execute("SELECT totals FROM state").fetchone()[0]))
+
     def stamps(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT path, stamp FROM topics"))
 
     def update(self, entries: list[Entry], gone: Iterable[str], signature: str) -> None:
-        run = self._db.execute
+        from muse_memory.recall.tally import Tally
+
+        tally = Tally()
         with self._db:
-            run("BEGIN IMMEDIATE")
-            for path in (*gone, *(entry.card.path for entry in entries)):
-                run(
-                    "DELETE FROM search WHERE rowid = (SELECT id FROM topics WHERE path = ?)",
-                    (path,),
-                )
-                run("DELETE FROM topics WHERE path = ?", (path,))
+            self._db.execute("BEGIN IMMEDIATE")
+            paths = (*gone, *(entry.card.path for entry in entries))
+            for old in [old for path in paths for old in self.at(path)]:
+                tally.count(old, -1)
+                self._remove(old.card)
             for entry in entries:
-                card = entry.card
-                sizes = (entry.length, entry.terms.count(PASSAGE_BREAK) + 1)
-                row = (
-                    card.path,
-                    card.stamp,
-                    card.archived,
-                    card.standing,
-                    *sizes,
-                    quick_json.dumps(vars(card)),
-                )
-                number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
-                texts = (number, entry.head, entry.terms, entry.text)
-                run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
-            totals = "SELECT 1, ?, count(*), total(length), total(passages) FROM topics"
-            run(f"REPLACE INTO state {totals}", (signature,))
+                tally.count(entry)
+                self._add(entry)
+            counts = [(term, *tally.of(term)) for term in tally.terms()]
+            self._db.executemany(_COUNT_TERM, counts)
+            dropped = [(term,) for term in tally.terms() if tally.of(term)[0] < 0]
+            self._db.executemany("DELETE FROM vocabulary WHERE term = ? AND NOT topics", dropped)
+            totals = quick_json.dumps([a + b for a, b in zip(self.totals(), tally.totals)])
+            self._db.execute("UPDATE state SET signature = ?, totals = ?", (signature, totals))
+
+    def _add(self, entry: Entry) -> None:
+        run, card = self._db.execute, entry.card
+        row = (card.path, card.stamp, card.archived, card.standing, quick_json.dumps(vars(card)))
+        number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+        texts = (number, entry.head, entry.terms, entry.text)
+        run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
+        for name in card.file_names():
+            run("INSERT INTO file_names VALUES (?, ?)", (name, number))
+
+    def _remove(self, card: Card) -> None:
+        run = self._db.execute
+        [number] = run("SELECT id FROM topics WHERE path = ?", (card.path,)).fetchone()
+        run("DELETE FROM search WHERE rowid = ?", (number,))
+        run("DELETE FROM topics WHERE id = ?", (number,))
+        for name in card.file_names():
+            run("DELETE FROM file_names WHERE name = ? AND topic = ?", (name, number))
 
     def erase(self) -> None:
         """Overwrite the contents, for any process that still has the file open."""
         self._db.executescript(
-            "PRAGMA secure_delete = ON; DELETE FROM topics; DELETE FROM search;"
-            "UPDATE state SET signature = ''; INSERT INTO search (search) VALUES ('rebuild');"
+            "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; DELETE FROM topics; DELETE FROM search;"
+            "DELETE FROM vocabulary; DELETE FROM file_names;"
+            "UPDATE state SET signature = '', totals = '[0, 0, 0, 0, 0, 0]';"
+            "INSERT INTO search (search) VALUES ('rebuild'); COMMIT;"
         )
 
     def cards(self, *, archived: bool) -> list[Card]:
@@ -112,24 +128,17 @@ class SqliteIndex:
     def standing(self) -> list[Card]:
         return self._cards("standing")
 
-    def _cards(self, condition: str) -> list[Card]:
-        rows = self._db.execute(f"SELECT card FROM topics WHERE {condition}")
-        return [
-            Card(fields) for fields in quick_json.loads(f"[{','.join(row[0] for row in rows)}]")
-        ]
+    def about(self, names: list[str]) -> list[Entry]:
+        naming = f"SELECT topic FROM file_names WHERE name IN ({_marks(names)}, '')"
+        return self._entries(f"id IN ({naming})", names)
 
-    def entry(self, path: str) -> Entry | None:
-        return next(map(_entry, self._db.execute(f"{_ENTRY} WHERE path = ?", (path,))), None)
+    def at(self, path: str) -> list[Entry]:
+        return self._entries("path = ?", [path])
 
-    def totals(self) -> tuple[int, int, int]:
-        topics, length, passages = self._db.execute(
-            "SELECT topics, length, passages FROM state"
-        ).fetchone()
-        return topics, int(length), int(passages)
-
-    def frequencies(self, terms: list[str]) -> dict[str, int]:
-        query = "SELECT term, doc FROM vocabulary WHERE term = ?"
-        return dict(row for term in terms for row in self._db.execute(query, (term,)))
+    def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
+        terms = terms[:900]  # older SQLite takes at most 999 parameters
+        rows = self._db.execute(f"SELECT * FROM vocabulary WHERE term IN ({_marks(terms)})", terms)
+        return {term: counts for term, *counts in rows}
 
     def candidates(self, terms: list[str], limit: int, archived: bool) -> list[Entry]:
         best = (
@@ -137,9 +146,17 @@ class SqliteIndex:
             " AND archived <= ? ORDER BY bm25(search, 3, 1) LIMIT ?"
         )
         match = " OR ".join(f'"{term}"' for term in terms)  # terms hold no quotes
-        rows = self._db.execute(f"{_ENTRY} WHERE id IN ({best})", (match, archived, limit))
-        return [_entry(row) for row in rows]
+        return self._entries(f"id IN ({best})", (match, archived, limit))
+
+    def _cards(self, condition: str) -> list[Card]:
+        rows = self._db.execute(f"SELECT card FROM topics WHERE {condition}")
+        return list(map(Card, quick_json.loads(f"[{','.join(row[0] for row in rows)}]")))
+
+    def _entries(self, condition: str, values: Sequence[object]) -> list[Entry]:
+        every = "SELECT card, head, terms, text FROM topics JOIN search ON search.rowid = id"
+        rows = self._db.execute(f"{every} WHERE {condition}", values)
+        return [Entry(Card(quick_json.loads(card)), *texts) for card, *texts in rows]
 
 
-def _entry(row: tuple[Any, ...]) -> Entry:
-    return Entry(Card(quick_json.loads(row[0])), *row[1:])
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))

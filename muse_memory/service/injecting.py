@@ -2,94 +2,182 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from muse_memory.config import GLOBAL
 from muse_memory.recall import lines
-from muse_memory.recall.excerpt import clipped
+from muse_memory.recall.excerpt import around, clipped
 from muse_memory.store import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from muse_memory.hosts.event import Event
     from muse_memory.recall.entry import Card
     from muse_memory.service.workspace import Workspace
     from muse_memory.store.scope import Scope
     from muse_memory.store.session import Session
 
 INJECTION_CHARS = 1000
+SHORTEST_EXCERPT = 120
+CANDIDATES = 20
 _LEFT_OUT = "({} more not shown; memory_recall finds them)"
+
+
+class Offer:
+    """A topic that could be told: the text to tell, and the terms to keep if it has to be cut."""
+
+    def __init__(
+        self, scope: Scope, card: Card, text: str, passage: int = 0, terms: set[str] | None = None
+    ) -> None:
+        self.scope, self.card, self.text, self.passage, self.terms = (
+            scope,
+            card,
+            text,
+            passage,
+            terms,
+        )
+        self.key = f"{scope.key}:{card.path}"
+
+    def line(self, ws: Workspace, room: int) -> str:
+        frame = len(lines.hit_line(self.scope, self.card, "", pointer=ws.pointers))
+        limit = max(40, room - frame - 1)
+        text = around(self.text, self.terms, limit) if self.terms else clipped(self.text, limit)
+        return lines.hit_line(self.scope, self.card, text, pointer=ws.pointers)
+
+    def is_in(self, shown: dict[str, Any]) -> bool:
+        return bool(shown.get(self.key, [None])[0] == self.card.stamp)
+
+    def mark(self, shown: dict[str, Any]) -> None:
+        shown[self.key] = [self.card.stamp, self.passage]
 
 
 def digest(ws: Workspace, session: Session, *, compacted: bool = False) -> str:
     """Open a new context: pins and standing rules, then what a compaction has just dropped."""
-    now = time.time()
-    found = [
-        (s, card) for s in ws.scopes for card in ws.index(s).standing() if not card.is_expired(now)
-    ]
-    found.sort(key=_usefulness)
+    offers = _standing(ws)
     if compacted:
-        noted = session.part("noted")
-        for scope in ws.scopes:
-            entries = (
-                ws.index(scope).entry(ref.partition(":")[2])
-                for ref in noted
-                if ref.startswith(f"{scope.key}:")
-            )
-            found += [(scope, entry.card) for entry in entries if entry and not entry.card.standing]
+        standing = {offer.key for offer in offers}
+        offers += [offer for offer in _noted(ws, session) if offer.key not in standing]
     shown = session.state["shown"] = {}
     room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS - len(_LEFT_OUT) - 6
-    wanted = [_line(ws, scope, card, card.summary, room) for scope, card in found[:200]]
-    told = lines.fitting(wanted, room)
-    for scope, card in found[: len(told)]:
-        if card.whole:  # of a longer topic, a prompt may still need another passage
-            shown[_key(scope, card)] = card.stamp
-    left_out = [_LEFT_OUT.format(len(found) - len(told))] if len(found) > len(told) else []
+    told = lines.fitting((offer.line(ws, room) for offer in offers), room)
+    for offer in offers[: len(told)]:
+        if offer.card.whole or offer.passage:  # a prompt may still need more of a long topic
+            offer.mark(shown)
+    left_out = [_LEFT_OUT.format(len(offers) - len(told))] if len(offers) > len(told) else []
     return lines.fenced(told + left_out)
 
 
-def _usefulness(item: tuple[Scope, Card]) -> tuple[float, ...]:
-    scope, card = item
-    # A repository cannot crowd out the user's own rules by pinning its topics.
-    return scope.shared, not card.pinned, -card.importance, scope.name == GLOBAL, -card.updated
+def _standing(ws: Workspace) -> list[Offer]:
+    """Most useful first."""
+    now, ranked = time.time(), []
+    for scope in ws.scopes:
+        cards = [card for card in ws.index(scope).hurried().standing() if not card.is_expired(now)]
+        uses = usage.load(scope) if cards else {}
+        for card in cards:
+            # A repository cannot crowd out the user's own rules by pinning its topics.
+            rank = (not scope.shared, bool(card.key), card.pinned, card.importance)
+            ties = (uses.get(card.name, usage.UNUSED)[0], scope.name != GLOBAL, card.updated)
+            ranked.append(((*rank, *ties, card.path), Offer(scope, card, card.summary)))
+    return [offer for _, offer in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
 
 
-def for_prompt(ws: Workspace, session: Session, prompt: str) -> str:
-    from muse_memory.recall.gate import worth_injecting
-    from muse_memory.recall.search import Search
-
-    search = Search([ws.index(scope) for scope in ws.scopes], prompt)
-    shown = session.part("shown")
-    hits = [
-        hit
-        for hit in worth_injecting(search.hits, search.terms, search.corpus)[
-            : ws.config["recall_top_k"]
-        ]
-        if hit.final >= ws.config["min_score"]
-        and shown.get(_key(hit.scope, hit.card)) != hit.card.stamp
-    ]
-    room = min(INJECTION_CHARS, ws.config["recall_max_chars"]) - lines.FENCE_CHARS
-    told = lines.fitting(
-        [_line(ws, hit.scope, hit.card, hit.excerpt, room // len(hits)) for hit in hits], room
-    )
-    for hit in hits[: len(told)]:
-        shown[_key(hit.scope, hit.card)] = hit.card.stamp
-        if not ws.newer_format:
-            usage.note(hit.scope, [hit.card.name])
-    return lines.fenced(told)
+def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
+    """What was in context before the compaction, latest first."""
+    scopes = {scope.key: scope for scope in ws.scopes}
+    before = {**session.part("noted"), **session.part("shown")}
+    session.state["noted"] = {}
+    for key, (stamp, passage) in reversed(before.items()):
+        scope_key, _, path = key.partition(":")
+        entry = ws.index(scopes[scope_key]).entry(path) if scope_key in scopes else None
+        if entry and not entry.card.is_expired(time.time()):
+            passage = passage if stamp == entry.card.stamp else 0
+            yield Offer(scopes[scope_key], entry.card, entry.passage(passage), passage)
 
 
 def note_context(session: Session) -> None:
     """Remember what the model had been told, before a compaction drops it."""
-    session.state["noted"] = {**session.part("shown")}
+    session.state["noted"] = {**session.part("noted"), **session.part("shown")}
     session.state["shown"] = {}
 
 
-def _key(scope: Scope, card: Card) -> str:
-    return f"{scope.key}:{card.path}"
-
-
-def _line(ws: Workspace, scope: Scope, card: Card, text: str, room: int) -> str:
-    frame = len(lines.hit_line(scope, card, "", pointer=ws.pointers))
-    return lines.hit_line(
-        scope, card, clipped(text, max(60, room - frame - 1)), pointer=ws.pointers
+def for_prompt(ws: Workspace, session: Session, prompt: str) -> str:
+    return _tell(
+        ws, [offer for offer, speak, _ in weighed(ws, prompt) if speak], session.part("shown")
     )
+
+
+def weighed(ws: Workspace, prompt: str) -> list[tuple[Offer, bool, str]]:
+    """Each match for a prompt, whether the hook would tell it, and why."""
+    from muse_memory.recall.gate import verdicts
+    from muse_memory.recall.search import Search
+
+    search = Search([ws.index(scope).hurried() for scope in ws.scopes], prompt, CANDIDATES)
+    found = []
+    for hit, (speak, why) in zip(search.hits, verdicts(search)):
+        if speak and hit.final < ws.config["min_score"]:
+            speak, why = False, "it is under min_score"
+        found.append(
+            (Offer(hit.scope, hit.card, hit.excerpt, hit.passage, hit.matched), speak, why)
+        )
+    return found
+
+
+def for_files(ws: Workspace, session: Session, event: Event) -> str:
+    """The topics about the files that a tool has just read or edited."""
+    from muse_memory.recall.touched import closeness
+
+    now, found = time.time(), {}
+    for path in filter(None, (_in_checkout(ws, event.cwd, path) for path in event.tool.paths[:20])):
+        name = path.rpartition("/")[2]
+        for scope in ws.scopes:
+            for entry in ws.index(scope).hurried().about(path.split("/")[-50:]):
+                card = entry.card
+                if not card.is_expired(now) and (close := closeness(card, path)):
+                    texts = entry.text.split("\n")
+                    passage = next((n for n, text in enumerate(texts) if name in text), 0)
+                    offer = Offer(scope, card, entry.passage(passage), passage, {name.lower()})
+                    found[offer.key] = ((close, card.whole, card.importance, card.updated), offer)
+    ranked = sorted(found.values(), key=lambda pair: pair[0], reverse=True)
+    # A subagent has a context of its own.
+    shown = session.part(f"shown {event.child}".strip()) if found else {}
+    return _tell(ws, [offer for _, offer in ranked], shown)
+
+
+def _in_checkout(ws: Workspace, directory: str, path: str) -> str:
+    if "\0" in path:
+        return ""
+    place, root = os.path.realpath(os.path.join(directory, path)), os.path.join(ws.root, "")
+    return place[len(root) :].replace(os.sep, "/") if place.startswith(root) else ""
+
+
+def planned(ws: Workspace, offers: list[Offer]) -> list[tuple[Offer, str]]:
+    """The leading offers that fit one injection, with their lines. A short topic is not cut."""
+    room = min(INJECTION_CHARS, ws.config["recall_max_chars"]) - lines.FENCE_CHARS
+    offers = offers[: ws.config["recall_top_k"]]
+    least = []
+    for offer in offers:
+        frame = len(lines.hit_line(offer.scope, offer.card, "", pointer=ws.pointers)) + 1
+        text = len(offer.text) if offer.card.whole else min(len(offer.text), SHORTEST_EXCERPT)
+        least.append(frame + text)
+    while len(least) > 1 and sum(least) > room:
+        least.pop()
+    told = []
+    for number, offer in enumerate(offers[: len(least)]):
+        line = offer.line(ws, room - sum(least[number + 1 :]))
+        if len(line) < room:
+            told.append((offer, line))
+            room -= len(line) + 1
+    return told
+
+
+def _tell(ws: Workspace, offers: list[Offer], shown: dict[str, Any]) -> str:
+    told = planned(ws, [offer for offer in offers if not offer.is_in(shown)])
+    for offer, _ in told:
+        offer.mark(shown)
+        if not ws.newer_format:
+            usage.note(offer.scope, [offer.card.name])
+    return lines.fenced([line for _, line in told])

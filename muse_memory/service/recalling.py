@@ -6,15 +6,17 @@ from typing import Any
 
 from muse_memory.errors import UsageError
 from muse_memory.recall import lines
-from muse_memory.recall.excerpt import clipped
+from muse_memory.recall.excerpt import around
 from muse_memory.recall.rank import Hit
 from muse_memory.recall.search import Search
+from muse_memory.service import injecting
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import usage
 from muse_memory.store.times import DAY, parse_time
 
 NOTHING = "(no relevant memory)"
 MOST_HITS = 20
+CANDIDATES = 50
 
 
 def recall(
@@ -28,14 +30,31 @@ def recall(
     count_use: bool = True,
 ) -> list[dict[str, Any]]:
     period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
-    search = Search(
-        [ws.index(s) for s in ws.scopes], query, archived=include_archive, period=period
-    )
+    indexes = [ws.index(scope) for scope in ws.scopes]
+    search = Search(indexes, query, CANDIDATES, archived=include_archive, period=period)
     hits = [hit for hit in search.hits if hit.final >= ws.config["min_score"]]
     hits = hits[: min(top_k or ws.config["recall_top_k"], MOST_HITS)]
     for hit in hits if count_use and not ws.newer_format else ():
         usage.note(hit.scope, [hit.card.name])
     return [_described(ws, hit, ws.config["recall_max_chars"] // len(hits)) for hit in hits]
+
+
+def explained(ws: Workspace, query: str, hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The hits, each with whether the prompt hook would have injected it, and why."""
+    weighed = injecting.weighed(ws, query)
+    told = [offer for offer, _ in injecting.planned(ws, [o for o, speak, _ in weighed if speak])]
+    verdicts = {}
+    for offer, speak, why in reversed(weighed):
+        why = "there is no room left for it" if speak and offer not in told else why
+        verdicts[offer.scope.name, offer.card.name] = {"injected": offer in told, "why": why}
+    unseen = {"injected": False, "why": "the hook looks only at the closest live topics"}
+    return [
+        {
+            **hit,
+            **(unseen if hit["archived"] else verdicts.get((hit["scope"], hit["file"]), unseen)),
+        }
+        for hit in hits
+    ]
 
 
 def as_text(ws: Workspace, hits: list[dict[str, Any]]) -> str:
@@ -72,6 +91,6 @@ def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
         "origin": lines.origin(hit.scope, card.source),
         **{part: round(getattr(hit, part), 4) for part in parts},
         "line": lines.hit_line(
-            hit.scope, card, clipped(hit.excerpt, max(80, room)), pointer=ws.pointers
+            hit.scope, card, around(hit.excerpt, hit.matched, max(80, room)), pointer=ws.pointers
         ),
     }

@@ -18,19 +18,27 @@ def is_topic_name(name: str) -> bool:
 
 
 def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
+    """Add the stamp of each topic to `found`. This loop is most of what a large store costs."""
     try:
-        entries = list(os.scandir(directory))
+        # Through a descriptor, the system does not resolve the whole path again for each file.
+        place = os.open(directory, os.O_DIRECTORY) if os.scandir in os.supports_fd else directory
     except OSError:
         return
-    for entry in entries:
-        name = entry.name
-        if name[0] == "." or not name.isprintable():
-            continue
-        try:
-            if entry.is_file(follow_symlinks=False):
-                if is_topic_name(prefix + name):
-                    found[prefix + name] = stamp_of(entry.stat())
+    try:
+        for entry in os.scandir(place):
+            name = entry.name
+            if name[0] == "." or not name.isprintable():
+                continue
+            if name[-3:] == ".md" and entry.is_file(follow_symlinks=False):
+                if len(name) != len(OVERVIEW) or is_topic_name(prefix + name):
+                    try:
+                        found[prefix + name] = stamp_of(entry.stat())
+                    except OSError:
+                        continue  # removed while we were looking
             elif entry.is_dir(follow_symlinks=False) and prefix.count("/") < DEEPEST_FOLDER - 1:
-                walk(entry.path, f"{prefix}{name}/", found)
-        except OSError:
-            continue  # removed while we were looking
+                walk(os.path.join(directory, name), f"{prefix}{name}/", found)
+    except OSError:
+        pass  # absent or unreadable
+    finally:
+        if isinstance(place, int):
+            os.close(place)

@@ -1,0 +1,30 @@
+"""A prompt as search terms: all of them with a weight, and sentence by sentence."""
+
+from __future__ import annotations
+
+from muse_memory.recall.excerpt import sentences
+from muse_memory.recall.stopwords import EVERYDAY
+from muse_memory.recall.terms import terms
+
+LONGEST = 3000
+EVERYDAY_WEIGHT = 0.4
+
+
+class Query:
+    def __init__(self, text: str) -> None:
+        if len(text) > LONGEST:  # the request is usually before or after whatever was pasted
+            text = f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
+        self.weights: dict[str, float] = {}
+        self.sentences: list[list[str]] = []
+        for sentence in (found for line in text.split("\n") for found in sentences(line, 400)):
+            said = []
+            for word in sentence.split():
+                bare = word.strip(".,;:!?()\"'").lower().removesuffix("'s")
+                is_everyday = bare in EVERYDAY or bare.removesuffix("s") in EVERYDAY
+                for term in terms(word):
+                    weight = EVERYDAY_WEIGHT if is_everyday else 1
+                    self.weights[term] = max(weight, self.weights.get(term, 0))
+                    said.append(term)
+            if said:
+                self.sentences.append(said)
+        self.pairs = {pair for said in self.sentences for pair in zip(said, said[1:])}
