@@ -19,7 +19,7 @@ from muse_memory.cli.parser import PROGRAM, all_commands  # noqa: E402
 from muse_memory.mcp_server.definitions import TOOLS  # noqa: E402
 
 MEANINGS = {
-    "enabled": "Whether the hooks do anything",
+    "enabled": "Whether the hooks and tools do anything",
     "scopes": "The scopes that are searched and listed",
     "default_scope": "Where a save goes when it names no scope",
     "recall_top_k": "Hits per recall",
@@ -28,6 +28,7 @@ MEANINGS = {
     "min_score": "Hits that score less are dropped",
     "capture_enabled": "Whether anything is learned automatically",
     "session_consolidation": "Whether transcripts are read for what the hooks missed",
+    "always_memorize": "Ask for lessons after a substantial turn: `true`, or a list of agents' names",
     "capture_tool_result_max_chars": "How much of a tool's output is examined",
     "capture_min_importance": "Captures below this are discarded",
     "capture_auto_file_importance": "Captures from this up are filed without review",

@@ -28,6 +28,7 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "min_score": (0.05, (0, 100), SET),
     "capture_enabled": (True, None, SWITCH_OFF),
     "session_consolidation": (True, None, SWITCH_OFF),
+    "always_memorize": (False, None, NEVER),
     "capture_tool_result_max_chars": (6000, (200, 200_000), SET),
     "capture_min_importance": (2, (1, 5), RAISE),
     "capture_auto_file_importance": (4, (1, 5), RAISE),
@@ -86,6 +87,10 @@ class Config:
 
 def _checked(key: str, given: Any) -> Any:
     default, bounds, _ = KEYS[key]
+    if key == "always_memorize" and boolean(given) is None:
+        if not (isinstance(given, list) and all(name and isinstance(name, str) for name in given)):
+            raise ValueError("it must be true, false or a list of agents' names")
+        return given
     if isinstance(default, bool):
         if boolean(given) is None:
             raise ValueError("it must be true or false")

@@ -13,11 +13,13 @@ from muse_memory.store.scope import QUEUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from muse_memory.store.scope import Scope
 
+MOST_SETTLED = 20_000
+_PASSING = " passing"
 _SHAPE: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("id", "text", "kind", "source"), str),
     "importance": int,
@@ -31,13 +33,19 @@ class Proposal:
     text: str
     kind: str
     importance: int
-    source: str  # "prompt", "reply" or "tool"
+    source: str  # "prompt", "reply", "tool", or "session" for a solved error
     queued_at: float
     expires: float
     detail: str = ""  # which tool or file it came from
     session_id: str = ""
     certain: bool = False  # files itself at the next Stop
     approved: bool = False  # the user typed /approve with its id
+    fresh: bool = False  # heard as it was said, so it is later than any topic
+    tags: Sequence[str] = ()
+    sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
+    contradicts: str = ""  # the topic that approving it would supersede
+    contradicted: str = ""  # and the id of the statement there, whose text a purge would miss here
+    announced: bool = False  # the user has been told of that
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)
@@ -51,12 +59,20 @@ class Proposal:
     def from_tool(self) -> bool:
         return self.source.startswith("tool")
 
+    @property
+    def value(self) -> tuple[float, ...]:
+        said = max(1, len(self.sessions))
+        return self.certain, not self.from_tool, said, self.importance, self.queued_at
+
+    def hold_against(self, ref: str, said: str) -> None:
+        self.certain, self.contradicts, self.contradicted = False, ref, id_of(said)
+
     def save(self) -> None:
         fields = {key: value for key, value in vars(self).items() if key != "scope"}
         files.write_json(self.scope.locate(self.path), fields)
 
-    def settle(self) -> None:
-        settle(self.scope, [self.text])
+    def settle(self, *, lasting: bool = True) -> None:
+        settle(self.scope, [self.text], lasting=lasting)
         files.remove(self.scope.locate(self.path))
 
 
@@ -94,7 +110,7 @@ def add(proposal: Proposal, capacity: int) -> None:
     if len(ids(scope)) <= capacity:
         return
     waiting = proposals(scope)
-    waiting.sort(key=lambda p: (p.certain, not p.from_tool, p.importance, p.queued_at))
+    waiting.sort(key=lambda proposal: proposal.value)
     for surplus in waiting[: len(waiting) - capacity]:
         files.remove(scope.locate(surplus.path))
     files.write(overflow_marker(scope), b"")
@@ -104,9 +120,15 @@ def overflow_marker(scope: Scope) -> str:
     return os.path.join(scope.state, "queue-overflowed")
 
 
-def settle(scope: Scope, texts: Iterable[str]) -> None:
-    hashes = "".join(f"{_hash(text[:400])}\n" for text in texts)
-    files.append(os.path.join(scope.state, "settled.log"), hashes.encode())
+def settle(scope: Scope, texts: Iterable[str], *, lasting: bool = True) -> None:
+    """A full log is halved. What merely expired goes before what someone decided."""
+    path = os.path.join(scope.state, "settled.log")
+    hashes = "".join(f"{_hash(text[:400])}{'' if lasting else _PASSING}\n" for text in texts)
+    files.append(path, hashes.encode())
+    if os.path.getsize(path) > MOST_SETTLED * len(f"{_hash('')}\n"):
+        newest_first = dict.fromkeys(reversed((files.read_bytes(path) or b"").splitlines(True)))
+        kept = sorted(newest_first, key=lambda line: _PASSING.encode() in line)
+        files.write(path, b"".join(reversed(kept[: MOST_SETTLED // 2])))
 
 
 def is_settled(scope: Scope, text: str) -> bool:

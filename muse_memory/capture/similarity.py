@@ -4,31 +4,64 @@ from __future__ import annotations
 
 from muse_memory.recall.terms import terms
 
-_NEGATIONS = frozenset("not no never dont cannot without avoid stop instead rather nor".split())
+_NEGATIONS = frozenset("not no never cannot without avoid stop instead rather nor".split())
 # Stop words for search, but they change what a rule means.
 _ORDERING = frozenset("before after only above below off".split())
-_EMPHASIS = frozenset(terms("always ever please must make sure remember need really"))
+_EMPHASIS = frozenset(
+    terms(
+        "always ever please must remember need really every actually anymore decided agreed chose"
+        " ensure kindly definitely btw"
+    )
+)
+_COMMONPLACE = frozenset(terms("use project repo"))
+# Ways of putting a rule that leave it the same rule.
+_REWORDINGS = {
+    "\u2019": "'",
+    "can't": "cannot",
+    "n't": " not",
+    " dont ": " do not ",
+    " do not forget ": " ",
+    " never forget ": " ",
+    " no longer ": " not ",
+    " prior to ": " before ",
+    **dict.fromkeys((" make sure ", " be sure ", " every time ", " each time "), " "),
+    **dict.fromkeys((" from now on", " going forward", " in this project", " in this repo "), " "),
+    **dict.fromkeys((" in all my projects", " in all projects", " in every project"), " "),
+}
+_PUNCTUATION = ".,;:!?()`\"'*"
 
 
 class Statement:
     def __init__(self, text: str) -> None:
-        spelled = text.lower().replace("\u2019", "'").replace("n't", " not")
-        words = [word.strip(".,;:!?()`\"'*") for word in spelled.split()]
+        spelled = f" {' '.join(text.lower().split())} "
+        for wording, plain in _REWORDINGS.items():
+            spelled = spelled.replace(wording, plain)
+        written = spelled.split()
+        self.words = [word.strip(_PUNCTUATION) for word in written]
+        self.slots: list[tuple[str, str]] = []  # each word that counts, and the word before it
+        self.affirmed: set[str] = set()
+        self.denials: list[list[str]] = []  # the terms from each negation to its clause's end
         in_order: list[str] = []
-        self.denied: set[str] = set()  # the first term after each negation
-        denying = False
-        for word in words:
-            if word in _NEGATIONS:
-                denying = True
-                continue
+        denying, lead = False, ""
+        for raw, word, following in zip(written, self.words, [*self.words[1:], ""]):
             found = [word] if word in _ORDERING else [t for t in terms(word) if t not in _EMPHASIS]
-            in_order += found
-            if denying and found:
-                self.denied.add(found[0])
+            if word in _NEGATIONS:
+                found = []
+                if word != "instead" or following == "of":
+                    denying = True
+                    self.denials.append([])
+            if found:
+                in_order += found
+                self.slots.append((" ".join(found), lead))
+                (self.denials[-1].extend if denying else self.affirmed.update)(found)
+            if word == "but" or raw[-1] in ",;:.":
                 denying = False
+            lead = lead if word in ("a", "an", "the") else word
+        self.denials = [denial for denial in self.denials if denial]
+        self.denied = {denial[0] for denial in self.denials}
         self.sequence = list(dict.fromkeys(in_order))
         self.terms = set(in_order)
-        self.numbers = [word for word in words if any(map(str.isdigit, word))]
+        self.numbers = [word for word in self.words if any(map(str.isdigit, word))]
 
 
 def similarity(one: Statement, other: Statement) -> float:
@@ -46,3 +79,16 @@ def _swapped(one: Statement, other: Statement) -> bool:
     theirs = [term for term in other.sequence if term in one.terms]
     turn = theirs.index(ours[0]) if len(ours) > 2 else 0
     return ours != theirs[turn:] + theirs[:turn]
+
+
+def draws_on(statement: Statement, text: str) -> bool:
+    """Whether some line of `text` has most of the statement's terms, in whatever wording."""
+    telling = statement.terms - _COMMONPLACE
+    needed = max(2, 0.6 * len(telling))
+    stems = [term[:4] for term in telling]
+    for line in text.replace(". ", "\n").split("\n"):
+        lowered = line.lower()
+        might = sum(stem in lowered for stem in stems) >= needed - 1  # spares most of the stemming
+        if might and len(telling.intersection(terms(line[:2000]))) >= needed:
+            return True
+    return False

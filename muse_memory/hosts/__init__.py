@@ -1,7 +1,8 @@
 """A module per host. Nothing outside this folder knows a host's field names.
 
-Each module has NAME, LABEL and PROGRAM; `parse(payload)`; `transcript_of(event)`; and, to read
-that transcript, ROW_MARKERS and `messages(row)`.
+Each module has NAME, LABEL and PROGRAM; `parse(payload)`; `transcript_of(event)` and
+`transcripts()`; and, to read one, ROW_MARKERS and functions of a row: `messages`, `tool_outputs`
+and `directory_of`.
 """
 
 from __future__ import annotations

@@ -42,11 +42,29 @@ def parse(payload: dict[str, Any]) -> Event:
     places = (("stdout",), ("stderr",), ("file", "content"), ("result",))
     parts = [event.tool.output, *(text_at(response, *keys) for keys in places)]
     event.tool.output = "\n".join(filter(None, parts))
+    if at(response, "backgroundTaskId") or at(response, "interrupted"):
+        event.tool.succeeded = False
     return event
 
 
 def transcript_of(event: Event) -> str:
     return event.transcript
+
+
+def transcripts() -> list[str]:
+    from muse_memory.hosts.transcript import found_under
+
+    return found_under("CLAUDE_CONFIG_DIR", ".claude", "projects/*/*.jsonl")
+
+
+def directory_of(row: Any) -> str:
+    return text_at(row, "cwd")
+
+
+def tool_outputs(row: Any) -> list[str]:
+    content = at(row, "message", "content") if at(row, "type") == "user" else None
+    blocks = content if isinstance(content, list) else []
+    return [all_text(block) for block in blocks if at(block, "type") == "tool_result"]
 
 
 def messages(row: Any) -> list[tuple[str, str]]:

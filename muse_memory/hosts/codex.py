@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory import quick_json
 from muse_memory.hosts.event import ASSISTANT, EDIT, SHELL, USER, Event, all_text, at, text_at
 
 TYPE_CHECKING = False
@@ -22,7 +23,26 @@ def parse(payload: dict[str, Any]) -> Event:
     if event.tool.kind == EDIT:
         patch = text_at(payload, "tool_input", "command").split("\n")
         event.tool.paths = [line.partition(": ")[2] for line in patch if line.startswith(_PATCHED)]
+    if event.tool.kind == SHELL and event.tool.id:
+        status = _exit_status(event.transcript, event.tool.id)
+        event.tool.succeeded, event.tool.failed = status == 0, bool(status)
     return event
+
+
+def _exit_status(transcript: str, call: str) -> int | None:
+    """The payload has none, but by now the command's row is near the end of the transcript."""
+    from muse_memory.hosts.transcript import last_lines
+
+    try:
+        for size in (32 * 1024, 1024 * 1024):
+            for line in last_lines(transcript, size):
+                if call.encode() in line and b'"CommandExecution"' in line:
+                    item = at(quick_json.loads(line), "payload", "item")
+                    if at(item, "id") == call and isinstance(at(item, "exit_code"), int):
+                        return int(item["exit_code"])
+    except (ValueError, RecursionError):
+        pass  # the row is still being written
+    return None
 
 
 def start_directory(meta: dict[str, Any]) -> str:
@@ -39,6 +59,26 @@ def start_directory(meta: dict[str, Any]) -> str:
 
 def transcript_of(event: Event) -> str:
     return event.transcript
+
+
+def transcripts() -> list[str]:
+    from muse_memory.hosts.transcript import found_under
+
+    return found_under("CODEX_HOME", ".codex", "sessions/*/*/*/rollout-*.jsonl")
+
+
+def directory_of(row: Any) -> str:
+    """Empty for a subagent, whose "user" is a model."""
+    meta = at(row, "payload") if at(row, "type") == "session_meta" else None
+    is_child = isinstance(at(meta, "source"), dict) or at(meta, "thread_source") == "subagent"
+    return "" if is_child else text_at(meta, "cwd")
+
+
+def tool_outputs(row: Any) -> list[str]:
+    item = at(row, "payload", "item") if at(row, "payload", "type") == "item_completed" else None
+    if at(item, "type") not in ("CommandExecution", "FileChange", "McpToolCall"):
+        return []
+    return [text_at(item, "aggregated_output") or all_text(at(item, "result"))]
 
 
 def messages(row: Any) -> list[tuple[str, str]]:

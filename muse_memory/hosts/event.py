@@ -30,6 +30,7 @@ class ToolCall:
                 word for word in words if word[:1] != "-" and ("." in word or "/" in word)
             ]
         self.failed = payload["hook_event_name"] == "PostToolUseFailure"
+        self.succeeded = not self.failed  # neither is true of a command that is still running
         self.interrupted = payload.get("is_interrupt") is True
         self.output = all_text(payload.get("error" if self.failed else "tool_response"))
 
@@ -43,7 +44,9 @@ class Event:
         self.session = text_at(payload, "session_id")
         self.cwd = text_at(payload, "cwd")
         self.start = ""  # the directory that the host was started in, if it says
-        self.transcript = text_at(payload, "transcript_path")
+        self.transcript = text_at(payload, "agent_transcript_path") or text_at(
+            payload, "transcript_path"
+        )
         self.source = text_at(payload, "source")
         self.prompt = text_at(payload, "prompt")
         self.reply = text_at(payload, "last_assistant_message")
@@ -52,6 +55,7 @@ class Event:
         self.child = text_at(payload, "agent_id")  # set when a subagent raised the event
         self.tool = ToolCall(payload, tool_kinds)
         self.expands_commands = True
+        self.shows_notices = self.name != "SessionEnd"
         self.injects_overview = False  # the host shows the model each MEMORY.md by itself
 
 

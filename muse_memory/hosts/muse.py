@@ -47,7 +47,9 @@ def parse(payload: dict[str, Any]) -> Event:
     event.child = event.child or text_at(payload, "child_session_id")
     if event.tool.kind == SHELL and event.tool.output.startswith("{"):
         try:
-            event.tool.output = text_at(quick_json.loads(event.tool.output), "output")
+            result = quick_json.loads(event.tool.output)
+            event.tool.output = text_at(result, "output")
+            event.tool.succeeded = at(result, "exit_code") == 0
         except (ValueError, RecursionError):
             pass  # the opt-in `shell` tool returns plain text
     return event
@@ -63,6 +65,22 @@ def transcript_of(event: Event) -> str:
         days = days[-_DAYS_SEARCHED:]
     logs = (os.path.join(day, event.session, "session.jsonl") for day in reversed(days))
     return next(filter(os.path.isfile, logs), "")
+
+
+def transcripts() -> list[str]:
+    import glob
+
+    folder = glob.escape(locations.data_directory())
+    return glob.glob(os.path.join(folder, "sessions", "*", "*", "*", "*", "session.jsonl"))
+
+
+def directory_of(row: Any) -> str:
+    return text_at(row, "payload", "record", "workspace_root")
+
+
+def tool_outputs(row: Any) -> list[str]:
+    results = at(row, "payload", "event", "results")
+    return [text_at(result, "text") for result in results] if isinstance(results, list) else []
 
 
 def messages(row: Any) -> list[tuple[str, str]]:

@@ -22,8 +22,11 @@ def size_of(text: str) -> int:
     return len(quick_json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
 
 
-def render(event: str, context: list[str], notices: list[str]) -> bytes:
-    """`context` is for the model, most important first; `notices` are for the user."""
+def render(event: str, context: list[str], notices: list[str], request: str = "") -> bytes:
+    """`context` is for the model, most important first; `notices` are for the user.
+
+    A `request` keeps the agent from stopping until it has read it.
+    """
     parts: list[str] = []
     for part in context if event in TAKES_CONTEXT else ():
         if part and size_of("\n".join([*parts, part])) <= CONTEXT_BYTES:
@@ -34,6 +37,8 @@ def render(event: str, context: list[str], notices: list[str]) -> bytes:
             "hookEventName": event,
             "additionalContext": "\n".join(parts),
         }
+    if request:
+        output.update(decision="block", reason=request)
     if notices:
         output["systemMessage"] = " ".join(notices)[:LONGEST_NOTICE]
     return (

@@ -21,6 +21,7 @@ class Hook:
         self.event = event
         self.context: list[str] = []  # for the model
         self.notices: list[str] = []  # for the user
+        self.request = ""  # makes the agent take one more step before it stops
         self._deadline = time.monotonic() + seconds
         self._session: Session | None = None
         self._workspace: Workspace | None = None
@@ -44,6 +45,11 @@ class Hook:
         if not self._workspace.config["enabled"]:
             raise SwitchedOffError
         return self._workspace
+
+    @property
+    def is_private(self) -> bool:
+        """Whether this turn's prompt had private text, which anything after it may repeat."""
+        return bool(self.session.part("turn").get("private"))
 
     def _start(self) -> str:
         """A tool event's directory is the tool's, so the session remembers where it began."""

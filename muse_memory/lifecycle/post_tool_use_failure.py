@@ -1,4 +1,4 @@
-"""PostToolUseFailure: an error's text is read like any other tool output."""
+"""PostToolUseFailure: handled with PostToolUse, which is how Codex reports a failure."""
 
 from muse_memory.lifecycle.post_tool_use import handle
 

@@ -19,6 +19,7 @@ EVENTS = {
     "PostToolUseFailure": ("post_tool_use_failure", 1.0),
     "PreCompact": ("pre_compact", 1.0),
     "Stop": ("stop", 3.0),
+    "SubagentStop": ("subagent_stop", 1.0),
     "SessionEnd": ("session_end", 0.2),
 }
 
@@ -59,4 +60,4 @@ def respond(name: str, data: bytes) -> bytes:
         # This is the hook that reports the others' failures, so nothing else would report its own.
         hook.notices.append(f"muse-memory could not load your memory; see {diagnostics.log_path()}")
     diagnostics.note_run(hook.event.host, name, outcome)
-    return render(name, hook.context, hook.notices)
+    return render(name, hook.context, hook.notices, hook.request)

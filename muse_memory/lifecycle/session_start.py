@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.service import injecting, warnings
+from muse_memory.service import injecting, notices, warnings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,5 +14,5 @@ def handle(hook: Hook) -> None:
         return
     ws, compacted = hook.workspace, hook.event.source == "compact"
     if not compacted:
-        hook.notices += warnings.for_user(ws, hook.event.host)
+        hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
     hook.context.append(injecting.digest(ws, hook.session, compacted=compacted))

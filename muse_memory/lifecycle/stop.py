@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import ASSISTANT
-from muse_memory.service import capturing, mining, reviewing, sweeping
+from muse_memory.service import capturing, mining, notices, reviewing, sweeping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +14,25 @@ def handle(hook: Hook) -> None:
     event = hook.event
     if event.child or hook.workspace.newer_format:
         return
-    ws = hook.workspace
-    capturing.observe(ws, ASSISTANT, event.reply, session_id=event.session)
-    # File first: a long or unreadable transcript must not hold up what the user has just taught.
-    reviewing.consolidate(ws)
-    if mining.mine_transcript(ws, event):
-        reviewing.consolidate(ws)
+    ws, reports = hook.workspace, []
+    if hook.is_private:  # the reply may repeat what was private
+        capturing.disregard(ws, ASSISTANT, event.reply)
+    else:
+        capturing.observe(ws, ASSISTANT, event.reply, session_id=event.session, event=event)
+    try:
+        # File first: a long or unreadable transcript must not hold up what the user has just taught.
+        reports.append(reviewing.consolidate(ws))
+        if mining.mine_transcript(ws, event):
+            reports.append(reviewing.consolidate(ws))
+    finally:
+        if event.shows_notices:
+            hook.notices += notices.of_filing(reports)
+        else:
+            notices.put_off(ws, sum(len(report["learned"]) for report in reports))
+    if event.shows_notices and reports[-1]["proposals_held"]:
+        hook.notices += notices.of_conflicts(ws, event.session) + notices.of_expiry(ws)
+    if event.name == "Stop" and ws.config["always_memorize"]:
+        from muse_memory.service import asking
+
+        hook.request = asking.to_memorize(ws.config, hook.session, event)
     sweeping.tend(ws)

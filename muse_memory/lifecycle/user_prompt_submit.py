@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import USER
-from muse_memory.service import capturing, commands, injecting
+from muse_memory.service import asking, capturing, commands, injecting, notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +15,13 @@ def handle(hook: Hook) -> None:
     if event.child or not event.prompt.strip():  # a subagent's prompt is written by a model
         return
     ws = hook.workspace
+    hook.notices += notices.overdue(ws)
+    hook.session.state["turn"] = {"private": True} if capturing.has_private(event.prompt) else {}
+    hook.session.state["failures"] = {}  # the user may have repaired anything meanwhile
     command, arguments = commands.typed_command(event.prompt)
     instruction = commands.instruction_for(command, arguments) if command else ""
+    if ws.config["always_memorize"]:
+        asking.note_prompt(hook.session, event.prompt, is_command=bool(instruction))
     if not instruction:
         hook.context.append(
             injecting.for_prompt(ws, hook.session, arguments if command else event.prompt)
@@ -32,3 +37,5 @@ def handle(hook: Hook) -> None:
         hook.context.append(
             f'muse-memory: when you save this, pass replaces="{queued[0].id}" to memory_save.'
         )
+    else:
+        hook.context.append(asking.to_edit(hook.session, queued))

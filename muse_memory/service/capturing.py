@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from muse_memory.capture.extract import Capture
     from muse_memory.capture.queue import Proposal
     from muse_memory.config import Config
-    from muse_memory.hosts.event import ToolCall
+    from muse_memory.hosts.event import Event, ToolCall
     from muse_memory.service.workspace import Workspace
     from muse_memory.store.scope import Scope
 
@@ -25,10 +25,32 @@ _NOT_NEWS = (
 )
 
 
+def has_private(text: str) -> bool:
+    return "<" in text and "<private>" in text.lower()
+
+
+def without_private(text: str) -> str:
+    """Tags may nest, and one that is never closed hides the rest."""
+    if not has_private(text):
+        return text
+    import re
+
+    kept, depth = [], 0
+    for piece in re.split(r"(?i)(</?private>)", text):
+        if piece.lower() in ("<private>", "</private>"):
+            depth = max(0, depth - 1) if piece[1] == "/" else depth + 1
+        elif not depth:
+            kept.append(piece)
+    return "\n".join(kept)
+
+
 def captures_in(config: Config, role: str, text: str) -> list[Capture]:
     """What the hooks take from one message. `extract` shows the same."""
     if not config["capture_enabled"]:
         return []
+    text = without_private(text)
+    if "muse-memory: " in text:  # our own requests, which a host may log as the user's words
+        text = "\n".join(line for line in text.split("\n") if "muse-memory: " not in line)
     if role == TOOL and len(text) > config["capture_tool_result_max_chars"]:
         from muse_memory.capture.prose import opening
 
@@ -56,7 +78,7 @@ def is_worth_reading(tool: ToolCall) -> bool:
     if tool.kind in (INTERNAL, EDIT) or not extract.might_teach(TOOL, tool.output[:200_000]):
         return False
     involved = " ".join([tool.command, *tool.paths]).replace("\\", "/")
-    return not any(name in involved for name in _NOT_NEWS)
+    return not (has_private(involved) or any(name in involved for name in _NOT_NEWS))
 
 
 def observe(
@@ -67,40 +89,101 @@ def observe(
     session_id: str = "",
     detail: str = "",
     afresh: bool = False,
+    event: Event | None = None,
 ) -> list[Proposal]:
-    """Queue what a message teaches. Only the user, saying it `afresh`, reopens what was settled."""
-    captures = [] if ws.newer_format else captures_in(ws.config, role, text)
-    if not captures:
+    """Queue what a message teaches. Only the user, saying it `afresh`, reopens what was settled.
+
+    A reply is checked against what tools said in the transcript of `event`.
+    """
+    found = candidates(ws, role, text)
+    if not found:
         return []
     from muse_memory.capture import queue
     from muse_memory.redaction import redact
+    from muse_memory.service.commands import typed_command
 
+    insisted = role == USER and typed_command(text)[0] == "remember"
     queued = []
-    for capture in captures:
-        scope = _scope_for(ws, role, capture)
-        if scope is None:
-            continue
-        proposal_id = queue.id_of(capture.text)
-        waiting = queue.load(scope, proposal_id)
+    for proposal in found:
+        waiting = queue.load(proposal.scope, proposal.id)
         # A reply that repeats a tool's words does not make them any more trusted.
         outranks = not waiting or (role == USER and waiting.source != SOURCES[USER])
-        if not afresh and (not outranks or queue.is_settled(scope, capture.text)):
+        if not afresh and (not outranks or queue.is_settled(proposal.scope, proposal.text)):
             continue
-        fields = {
-            "id": proposal_id,
-            "text": capture.text,
-            "kind": capture.kind,
-            "importance": capture.importance,
-            "source": SOURCES[role],
-            "detail": redact(" ".join(detail[:4000].split()))[:100],
-            "session_id": session_id,
-            "certain": is_certain(ws.config, role, capture),
-            "queued_at": time.time(),
-            "expires": time.time() + ws.config["proposal_ttl_days"] * 86_400,
-        }
-        queued.append(queue.Proposal(scope, fields))
-        queue.add(queued[-1], ws.config["max_pending"])
+        proposal.session_id, proposal.fresh = session_id, afresh
+        proposal.detail = redact(" ".join(detail[:4000].split()))[:100]
+        if not vetted(ws, proposal, insisted=insisted):
+            continue
+        if role == ASSISTANT and _is_hearsay(ws, proposal, event):
+            proposal.source, proposal.certain = SOURCES[TOOL], False
+            proposal.detail = "the assistant, repeating a tool"
+        queue.add(proposal, ws.config["max_pending"])
+        queued.append(proposal)
     return queued
+
+
+def disregard(ws: Workspace, role: str, text: str) -> None:
+    """Make sure that this message is not learned from later, out of a transcript."""
+    for proposal in candidates(ws, role, text):
+        from muse_memory.capture import queue
+
+        queue.settle(proposal.scope, [proposal.text], lasting=False)
+
+
+def candidates(ws: Workspace, role: str, text: str) -> list[Proposal]:
+    """The proposals that a message would make, were nothing known yet."""
+    found = []
+    for capture in [] if ws.newer_format else captures_in(ws.config, role, text):
+        if scope := _scope_for(ws, role, capture):
+            source = SOURCES[role]
+            found.append(
+                proposed(ws, scope, capture.text, capture.kind, capture.importance, source)
+            )
+            found[-1].certain = is_certain(ws.config, role, capture)
+    return found
+
+
+def proposed(
+    ws: Workspace, scope: Scope, text: str, kind: str, importance: int, source: str
+) -> Proposal:
+    from muse_memory.capture import queue
+
+    fields = {
+        "id": queue.id_of(text),
+        "text": text,
+        "kind": kind,
+        "importance": importance,
+        "source": source,
+        "queued_at": time.time(),
+        "expires": time.time() + ws.config["proposal_ttl_days"] * 86_400,
+    }
+    return queue.Proposal(scope, fields)
+
+
+def vetted(ws: Workspace, proposal: Proposal, *, insisted: bool = False) -> bool:
+    """Whether it is worth queueing, given what is known. Notes any contradiction on it."""
+    from muse_memory.service.comparing import Comparison
+
+    known = Comparison(ws, proposal.scope, proposal.text)
+    from_user = proposal.source == SOURCES[USER]
+    if known.twin(echo=not from_user):
+        proposal.certain = proposal.fresh  # filing the user's repeat reinforces the topic
+        return proposal.fresh
+    clashes = known.clashes(proposal.kind)
+    wins = proposal.certain and proposal.fresh and any(clash.clear for clash in clashes)
+    if clashes and not wins:
+        proposal.hold_against(clashes[0].ref, clashes[0].said)
+    return bool(clashes) or insisted or proposal.scope.name == GLOBAL or not known.is_instructed()
+
+
+def _is_hearsay(ws: Workspace, proposal: Proposal, event: Event | None) -> bool:
+    from muse_memory.capture import queue
+    from muse_memory.capture.similarity import Statement, draws_on
+    from muse_memory.hosts.transcript import latest_tool_outputs
+
+    heard = [p.text for scope in ws.scopes for p in queue.proposals(scope) if p.from_tool]
+    heard += latest_tool_outputs(event) if event else []
+    return draws_on(Statement(proposal.text), "\n".join(heard))
 
 
 def _scope_for(ws: Workspace, role: str, capture: Capture) -> Scope | None:

@@ -8,6 +8,8 @@ from muse_memory.store import files, locations
 
 # Each template opens with this, for a host that shows hooks the expansion and not what was typed.
 _EXPANDED = "The user ran "
+# These need not exist here: the prompt may be about a server or a container.
+_ROOT_FOLDERS = "tmp usr var etc opt home srv mnt bin lib dev proc app api data Users".split()
 
 
 def typed_command(prompt: str) -> tuple[str, str]:
@@ -19,15 +21,19 @@ def typed_command(prompt: str) -> tuple[str, str]:
         return "", ""
     word, *rest = line.split(None, 1)
     name = word[1:].removeprefix("muse-memory:")
-    is_name = name.replace("-", "").replace("_", "").replace(":", "").isalnum()  # not a path
-    return (name, "".join(rest)) if is_name else ("", "")
+    is_name = name.replace("-", "").replace("_", "").replace(":", "").isalnum()
+    is_folder = name in _ROOT_FOLDERS or (is_name and os.path.isdir(word) and not _template(name))
+    return (name, "".join(rest)) if is_name and not is_folder else ("", "")
 
 
 def instruction_for(name: str, arguments: str) -> str:
     """What a host that expands our commands would have sent; empty if it is not one of ours."""
+    body = _template(name).replace("\r\n", "\n").partition("\n---\n")[2].strip()
+    return body.replace("$ARGUMENTS", arguments if len(arguments) < 1000 else "(see their message)")
+
+
+def _template(name: str) -> str:
     folder = os.path.join(locations.plugin_files(), "commands")
     if f"{name}.md" not in files.names_in(folder):
         return ""
-    template = (files.read_bytes(os.path.join(folder, f"{name}.md")) or b"").decode()
-    body = template.replace("\r\n", "\n").partition("\n---\n")[2].strip()
-    return body.replace("$ARGUMENTS", arguments if len(arguments) < 1000 else "(see their message)")
+    return (files.read_bytes(os.path.join(folder, f"{name}.md")) or b"").decode()

@@ -1,21 +1,20 @@
-"""Turning a proposal into a topic of its own, or into a reinforcement of one that says the same."""
+"""Turning a proposal into a topic, a reinforcement of one that agrees, or the successor of one."""
 
 from __future__ import annotations
 
-import time
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
+from muse_memory.capture import queue
 from muse_memory.capture.queue import Proposal
-from muse_memory.capture.similarity import Statement, similarity
-from muse_memory.config import GLOBAL
-from muse_memory.recall.terms import terms
-from muse_memory.service.saving import Note, created, derived_path
+from muse_memory.service.comparing import Clash, Comparison
+from muse_memory.service.saving import Note, created, derived_path, plan_save
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import usage
 from muse_memory.store.change import Change
-from muse_memory.store.scope import Scope
-from muse_memory.store.topic import Topic
+from muse_memory.store.scope import ARCHIVE, Scope
+from muse_memory.store.topic import Topic, blocks, new_topic, plain
 
 
 class Filing:
@@ -25,37 +24,98 @@ class Filing:
         self._ws, self._change = ws, change
         self._actions: Counter[str] = Counter()
         self._files: list[str] = []
-        self._new: list[tuple[Scope, Topic]] = []
+        self._new: list[tuple[Scope, str]] = []
+        self._learned: dict[str, str] = {}
+        self._superseded: list[str] = []
         for scope in ws.scopes:  # another session may have filed while we waited for the lock
             ws.index(scope).follow()
 
-    def file_proposal(self, proposal: Proposal) -> None:
-        note = Note(
-            proposal.text,
-            kind=proposal.kind,
-            importance=proposal.importance,
-            source=proposal.source,
-        )
-        self.file(proposal.scope, note)
-        if not proposal.certain:  # so that undoing an approval puts the proposal back
-            self._change.remove(proposal.scope, proposal.path)
+    def file_certain(self, proposal: Proposal) -> None:
+        """Unreviewed, only the user's clear and later word supersedes. Other clashes are held."""
+        note = note_of(proposal)
+        known = self._compare(proposal.scope, note)
+        clashes = known.clashes(note.kind)
+
+        def wins(clash: Clash) -> bool:
+            is_later = proposal.fresh or (clash.scope, clash.topic.path) in self._new
+            return clash.clear and is_later and proposal.source == "prompt"
+
+        if clashes and not any(map(wins, clashes)) and not self._twin(known, note):
+            proposal.hold_against(clashes[0].ref, clashes[0].said)
+            self._change.afterwards.append(proposal.save)
+            self._actions["conflict"] += 1
+        else:
+            self.file(proposal.scope, note, wins, known)
+            self._change.afterwards.append(proposal.settle)
+
+    def file_approved(
+        self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool = True
+    ) -> None:
+        """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
+
+        def wins(clash: Clash) -> bool:
+            shown = (
+                clash.ref == proposal.contradicts
+                and queue.id_of(clash.said) == proposal.contradicted
+            )
+            reverses = clash.clear and proposal.source == "prompt"
+            return supersede and not scope.shared and (shown or reverses)
+
+        # Edited words may no longer look like the contradiction that they are.
+        known = self._compare(proposal.scope, note_of(proposal))
+        clashes = known.clashes(proposal.kind) if note.text != proposal.text else []
+        self.file(scope, note, wins, also=[c for c in clashes if c.ref == proposal.contradicts])
+        self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
         self._change.afterwards.append(proposal.settle)
 
-    def file(self, scope: Scope, note: Note) -> None:
-        if twin := self._twin(scope, note):
+    def file(
+        self,
+        scope: Scope,
+        note: Note,
+        wins: Callable[[Clash], bool] = lambda clash: clash.clear,
+        known: Comparison | None = None,
+        also: list[Clash] | None = None,
+    ) -> None:
+        known = known or self._compare(scope, note)
+        clashes = {clash.ref: clash for clash in [*known.clashes(note.kind), *(also or ())]}
+        beaten = [] if scope.shared else list(filter(wins, clashes.values()))
+        if twin := self._twin(known, note):
             scope, topic = twin
             self._reinforce(scope, topic, note)
         else:
             path = derived_path(self._change, scope, note.text, note.kind)
-            topic = created(path, note).sealed()
+            pinned = note.pinned or any(clash.clear and clash.topic.pinned for clash in beaten)
+            topic = created(path, note._replace(pinned=pinned)).sealed()
             self._change.put(scope, path, topic)
-            self._new.append((scope, topic))
+            self._new.append((scope, path))
+            self._learned[scope.ref(path)] = note.text
+        for clash in beaten:
+            if clash.ref != scope.ref(topic.path) and not scope.shared:
+                self._supersede(clash, scope, topic.path)
+                self._learned[scope.ref(topic.path)] = note.text
         self._actions["duplicate" if twin else "created"] += 1
         self._files.append(scope.ref(topic.path))
 
+    def add_to_topic(self, scope: Scope, note: Note) -> None:
+        path, action = plan_save(self._ws, self._change, scope, note)
+        self._actions[action] += 1
+        self._files.append(scope.ref(path))
+
     def report(self) -> dict[str, Any]:
-        files = list(dict.fromkeys(self._files))
-        return {"actions": dict(self._actions), "files": files, "candidates": len(self._files)}
+        return {
+            "actions": dict(self._actions),
+            "files": list(dict.fromkeys(self._files)),
+            "candidates": len(self._files),
+            "learned": self._learned,
+            "superseded": self._superseded,
+        }
+
+    def _compare(self, scope: Scope, note: Note) -> Comparison:
+        return Comparison(self._ws, scope, note.text, self._change, self._new)
+
+    def _twin(self, known: Comparison, note: Note) -> tuple[Scope, Topic] | None:
+        errors = [tag for tag in note.tags if tag.startswith("error-")]
+        return known.twin(echo=note.source == "reply", tags=errors)
 
     def _reinforce(self, scope: Scope, topic: Topic, note: Note) -> None:
         self._change.afterwards.append(lambda: usage.note(scope, [topic.path]))
@@ -65,22 +125,33 @@ class Filing:
             vouched = topic.with_fields(source=note.source, kind=note.kind, importance=importance)
             self._change.put(scope, topic.path, vouched.touched())
 
-    def _twin(self, scope: Scope, note: Note) -> tuple[Scope, Topic] | None:
-        """A live topic that already says this, wherever the new one would have been seen."""
-        statement, threshold = Statement(note.text), self._ws.config["dedupe_threshold"] or 1e-9
-        known = list(self._new)
-        for other in self._ws.scopes:
-            # The user's own rule is kept even if a repository has it; an echo of that one is not.
-            visible = note.source == "reply" if other.shared else scope.name != GLOBAL
-            if other.name == scope.name or visible:
-                known += [(other, topic) for topic in self._similar(other, note.text)]
-        for other, topic in known:
-            said = map(Statement, topic.statements()[:500])
-            if any(similarity(statement, earlier) >= threshold for earlier in said):
-                return other, topic
-        return None
+    def _supersede(self, clash: Clash, scope: Scope, path: str) -> None:
+        """Archive the topic or, if it says other things too, just the statement."""
+        change, old, topic = self._change, clash.scope, clash.topic
+        successor = scope.ref(path).removeprefix(f"{old.name}/")
+        if len(topic.statements()) == 1:
+            shelved = change.shelve(old, topic.path, ARCHIVE, superseded_by=successor)
+            self._learned.pop(clash.ref, None)
+        else:
+            holding = (block for block in blocks(topic.body) if plain(block).startswith(clash.said))
+            block = min(holding, key=len)
+            rest = f"\n{topic.body}\n".replace(f"\n{block}\n", "\n", 1)[1:-1]
+            change.put(old, topic.path, topic.with_body(rest).touched())
+            shelved = change.free_path(old, f"{ARCHIVE}{topic.path[:-3]}-earlier.md")
+            fields = {"kind": topic.kind, "source": topic.source, "superseded_by": successor}
+            change.put(old, shelved, new_topic(shelved, f"{block}\n", **fields))
+        if new := change.read(scope, path):
+            name = old.ref(shelved).removeprefix(f"{scope.name}/")
+            change.put(scope, path, new.with_fields(supersedes=name))
+        change.afterwards.append(lambda: queue.settle(old, [clash.said]))
+        self._superseded.append(clash.ref)
 
-    def _similar(self, scope: Scope, text: str) -> list[Topic]:
-        entries = self._ws.index(scope).candidates(list(dict.fromkeys(terms(text))), 5)
-        cards = [e.card for e in entries if not (e.card.problem or e.card.is_expired(time.time()))]
-        return [topic for card in cards if (topic := scope.read(card.path))]
+
+def note_of(proposal: Proposal) -> Note:
+    return Note(
+        proposal.text,
+        kind=proposal.kind,
+        tags=proposal.tags,
+        importance=proposal.importance,
+        source=proposal.source,
+    )

@@ -6,7 +6,8 @@ import os
 import time
 
 from muse_memory import hosts
-from muse_memory.service.capturing import observe
+from muse_memory.hosts.event import USER
+from muse_memory.service.capturing import has_private, observe
 from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
@@ -28,18 +29,22 @@ def mine_transcript(ws: Workspace, event: Event) -> bool:
     # The bookmark outlives the session's state, because a session can be resumed.
     bookmark = locations.state_path("transcripts", files.fingerprint(path) + ".json")
     size = os.path.getsize(path)
-    offset = files.read_json(bookmark, offset=int).get("offset", 0)
+    mark = files.read_json(bookmark, offset=int)
+    offset, private = mark.get("offset", 0), mark.get("private", False)
     if offset == size:
         return False
     from muse_memory.hosts.transcript import read_rows
+    from muse_memory.service.switching import periods_off
 
     offset = max(offset if offset < size else 0, size - MOST_BYTES, 0)
     queued = []
-    for messages, end in read_rows(host, path, offset):
+    for messages, end in read_rows(host, path, offset, periods_off(ws)):
         for role, text in messages:
-            queued += observe(ws, role, text, session_id=event.session)
+            private = has_private(text) if role == USER else private
+            if role == USER or not private:  # a reply may repeat what was private
+                queued += observe(ws, role, text, session_id=event.session, event=event)
         offset = end
         if time.monotonic() > ws.deadline:
             break
-    files.write_json(bookmark, {"offset": offset})
+    files.write_json(bookmark, {"offset": offset, "private": private})
     return bool(queued)

@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from muse_memory.service.saving import Note
     from muse_memory.service.workspace import Workspace
 
+_SPEAKERS = {
+    "prompt": "you",
+    "reply": "the assistant",
+    "tool": "a tool",
+    "session": "a solved error",
+}
+
 
 def waiting(ws: Workspace) -> list[Proposal]:
     now = time.time()
@@ -26,25 +33,45 @@ def waiting(ws: Workspace) -> list[Proposal]:
     ]
 
 
-def pending(ws: Workspace, limit: int) -> dict[str, Any]:
+def ranked(ws: Workspace) -> list[Proposal]:
+    return sorted(waiting(ws), key=lambda proposal: proposal.value, reverse=True)
+
+
+def described(proposal: Proposal) -> dict[str, Any]:
     from muse_memory.store.times import as_date
 
-    ranked = sorted(waiting(ws), key=lambda proposal: (-proposal.importance, -proposal.queued_at))
+    keys = ("id", "text", "kind", "importance", "source", "detail", "contradicts")
+    sessions = max(1, len(proposal.sessions))
+    detail = f"{sessions} earlier sessions" if sessions > 1 else proposal.detail
+    speaker = _SPEAKERS.get(proposal.source, proposal.source)
+    return {
+        **{key: getattr(proposal, key) for key in keys},
+        "topic": proposal.kind,
+        "scope": proposal.scope.name,
+        "origin": f"{speaker} ({detail})" if detail else speaker,
+        "sessions": sessions,
+        "action": "file" if proposal.certain else "hold",
+        "expires": as_date(proposal.expires),
+    }
+
+
+def contradicted(ws: Workspace, proposal_id: str) -> str:
+    """The stored statement that approving this would supersede, if it still stands."""
+    from muse_memory.redaction import redact
+    from muse_memory.service.comparing import Comparison
+
+    for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
+        for clash in Comparison(ws, proposal.scope, proposal.text).clashes(proposal.kind):
+            if clash.ref == proposal.contradicts:
+                return redact(clash.said)[:400]
+    return ""
+
+
+def pending(ws: Workspace, limit: int) -> dict[str, Any]:
+    everything = list(map(described, ranked(ws)))
     scopes = {}
     for scope in ws.main_scopes:
-        items = [
-            {
-                **{
-                    key: getattr(p, key)
-                    for key in ("id", "text", "kind", "importance", "source", "detail")
-                },
-                "topic": p.kind,
-                "action": "file" if p.certain else "hold",
-                "expires": as_date(p.expires),
-            }
-            for p in ranked
-            if p.scope.name == scope.name
-        ]
+        items = [item for item in everything if item["scope"] == scope.name]
         scopes[scope.name] = {"queued": len(items), "items": items[:limit]}
     return {"scopes": scopes}
 
@@ -58,13 +85,36 @@ def approve(ws: Workspace, ids: Sequence[str] = ()) -> dict[str, Any]:
     """With no ids, or "all": everything but what a tool said, which needs its id from the user."""
     if not ids or list(ids) == ["all"]:
         return _file(ws, "approve", [p for p in waiting(ws) if p.approved or not p.from_tool])
+    return _file(ws, "approve", _approvable(ws, ids))
+
+
+def accept(
+    ws: Workspace, proposal_id: str, text: str = "", scope_name: str = "", *, supersede: bool = True
+) -> dict[str, Any]:
+    """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
+    from muse_memory.service.filing import Filing, note_of
+    from muse_memory.service.saving import cleaned
+    from muse_memory.service.writing import changing
+
+    with changing(ws, "approve") as change:
+        proposal = _approvable(ws, [proposal_id])[0]
+        scope = ws.scope(scope_name) if scope_name else proposal.scope
+        note = note_of(proposal)
+        if text and text != note.text:  # the words are now the editor's
+            note = note._replace(text=text, source="manual" if ws.actor == BY_USER else "agent")
+        filing = Filing(ws, change)
+        filing.file_approved(proposal, scope, cleaned(note, scope), supersede=supersede)
+    return {**filing.report(), "change": change.id}
+
+
+def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Proposal]:
     chosen = by_ids(ws, ids)
     for proposal in chosen:
         if proposal.from_tool and not proposal.approved and ws.actor != BY_USER:
             raise UserError(
                 f"{proposal.id} came from a tool; only the user can accept it: /approve {proposal.id}"
             )
-    return _file(ws, "approve", chosen)
+    return chosen
 
 
 def note_approval(ws: Workspace, arguments: str) -> None:
@@ -98,41 +148,55 @@ def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Proposal]:
 
 def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]:
     report: dict[str, Any] = {"actions": {}, "files": [], "candidates": 0}
+    report.update(learned={}, superseded=[])
     if proposals:  # most turns have none, and then load none of this
-        from muse_memory.service.filing import Filing
+        from muse_memory.service.filing import Filing, note_of
         from muse_memory.service.writing import changing
 
         with changing(ws, verb) as change:
             filing = Filing(ws, change)
-            for proposal in proposals:
-                if change.exists(proposal.scope, proposal.path):  # else another Stop filed it
-                    filing.file_proposal(proposal)
+            for proposal in sorted(proposals, key=lambda proposal: proposal.queued_at):
+                if not change.exists(proposal.scope, proposal.path):  # another Stop filed it
+                    continue
+                if proposal.certain and verb == "capture":
+                    filing.file_certain(proposal)
+                else:
+                    filing.file_approved(proposal, proposal.scope, note_of(proposal))
         report = {**filing.report(), "change": change.id if change.writes else None}
-    now, filed = time.time(), {proposal.id for proposal in proposals}
+    now, filed = (
+        time.time(),
+        {p.id for p in proposals if p.certain or p.approved or verb != "capture"},
+    )
     left = [p for scope in ws.scopes for p in queue.proposals(scope) if p.id not in filed]
     expired = [proposal for proposal in left if proposal.expires <= now and not proposal.certain]
     for proposal in () if ws.dry_run or ws.newer_format else expired:
-        proposal.settle()
+        proposal.settle(lasting=False)
     return {**report, "proposals_held": len(left) - len(expired), "proposals_expired": len(expired)}
 
 
 def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[str, Any]:
-    """Pick out the statements in a text that the user hands over, and file each."""
+    """Pick out the statements in a text that the user hands over. Each gets a topic, unless one is named."""
     from muse_memory.capture.extract import extract
+    from muse_memory.service.capturing import without_private
     from muse_memory.service.filing import Filing
+    from muse_memory.service.refs import split_scope
     from muse_memory.service.saving import cleaned
     from muse_memory.service.writing import changing
 
+    scope_name, topic = split_scope(note.topic, scope_name)
     scope = ws.scope(scope_name)
-    clean = cleaned(note, scope)
+    clean = cleaned(note._replace(topic=topic), scope)
+    paragraphs = without_private(clean.text).split("\n\n")
     with changing(ws, "save") as change:
         filing = Filing(ws, change)
-        for capture in (
-            c for paragraph in clean.text.split("\n\n") for c in extract(USER, paragraph)
-        ):
-            importance = note.importance or capture.importance
-            found = clean._replace(text=capture.text, kind=capture.kind, importance=importance)
-            filing.file(scope, found._replace(topic="", source=clean.source or "auto"))
+        for capture in (c for paragraph in paragraphs for c in extract(USER, paragraph)):
+            found = clean._replace(text=capture.text)
+            if clean.topic:
+                filing.add_to_topic(scope, found)
+            else:
+                importance, source = note.importance or capture.importance, clean.source or "auto"
+                kind = clean.kind or capture.kind
+                filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
     return {
         **filing.report(),
         "errors": [],

@@ -6,6 +6,7 @@ it touches nothing but automatic, unpinned captures.
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterator
 
@@ -13,7 +14,7 @@ from muse_memory.capture.prose import is_payload
 from muse_memory.capture.similarity import Statement, similarity
 from muse_memory.config import Config
 from muse_memory.recall.entry import Card
-from muse_memory.store import usage
+from muse_memory.store import files, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import DAY
@@ -25,6 +26,7 @@ COUNTS = (
 )
 TRIVIAL = 2
 MOST_COMPARISONS = 200_000
+MOST_JUDGED = 10_000
 
 
 class Sweep:
@@ -40,6 +42,9 @@ class Sweep:
         self._deadline, self._moves_left = deadline, most_moves
         self._uses = usage.load(scope)
         self._live: dict[str, Card] = {}
+        self._judged_log = os.path.join(scope.state, "judged.log")
+        self._judged = (files.read_bytes(self._judged_log) or b"").split()[-MOST_JUDGED:]
+        self._overruled = frozenset(self._judged)
 
     def plan(self, cards: list[Card]) -> None:
         now = time.time()
@@ -56,6 +61,13 @@ class Sweep:
         surplus = max(0, len(self._live) - self._config["max_files_per_scope"])
         for card in self._in_time(self._captures()[:surplus]):
             self._archive(card, "retired_for_cap")
+        if self.counts["fragments_retired"] or self.counts["topics_merged"]:
+            judged = b"\n".join(self._judged)
+            self._change.afterwards.append(lambda: files.write(self._judged_log, judged))
+
+    def _was_restored(self, card: Card) -> bool:
+        """A sweep once judged it a fragment or a repeat, so if it is live, someone disagreed."""
+        return _mark(card) in self._overruled
 
     def _captures(self) -> list[Card]:
         """The live topics that a sweep may touch, least valuable first."""
@@ -89,7 +101,9 @@ class Sweep:
             return
         # What the user typed is no fragment, however odd it looks: "/remember 10.0.4.17:8443".
         if card.source != "prompt" and all(map(is_payload, topic.statements())):
-            self._archive(card, "fragments_retired")
+            if not self._was_restored(card):
+                self._judged.append(_mark(card))
+                self._archive(card, "fragments_retired")
             return
         parts = blocks(topic.body)
         said = [number for number, block in enumerate(parts) if not is_heading(block)]
@@ -148,10 +162,19 @@ class Sweep:
                     holders.setdefault(term, []).append((card, statement))
 
     def _fold(self, card: Card, statement: Statement, twin: Card) -> bool:
+        if self._was_restored(card) or self._was_restored(twin):
+            return False
+        if any(tag.startswith("error-") and tag not in twin.tags for tag in card.tags):
+            return False  # a solved error is found by its tag
         topic = self._change.read(self._scope, twin.path)
         if topic and not statement.terms <= Statement(" ".join(topic.statements())).terms:
             if card.source != twin.source:  # its words would pass for someone else's
                 return False
             self._change.put(self._scope, twin.path, topic.with_statement(card.summary).sealed())
+        self._judged.append(_mark(card))
         self._archive(card, "topics_merged", superseded_by=twin.name)
         return True
+
+
+def _mark(card: Card) -> bytes:
+    return files.fingerprint(f"{card.name} {card.summary}").encode()

@@ -63,7 +63,8 @@ class Filing(HostSandbox):
         ):
             self.ok("consolidate", "--text", "\n\n".join(pair))
             self.ok("cleanup")
-            self.assertLessEqual(set(pair), set(self.filed()))
+            self.assertIn(pair[1], self.filed())
+            self.assertIn(pair[0], self.filed() + self.filed("--archived"))
 
     def test_an_expired_or_oversized_topic_does_not_swallow_a_new_rule(self):
         self.write("old.md", f"---\nexpires: 2020-01-01\n---\n{RULE}\n")

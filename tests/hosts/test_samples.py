@@ -34,9 +34,12 @@ class Payloads(HostSandbox):
                 with self.subTest(host=host, sample=name):
                     said = self.send(host, name) if event in EVENTS else None
                     if said and said.raw:
-                        spoke.add(event)
-                        body = {"hookEventName": event, "additionalContext": said.context}
-                        self.assertEqual(json.loads(said.raw), {"hookSpecificOutput": body})
+                        expected = {"systemMessage": said.notice} if said.notice else {}
+                        if said.context:
+                            spoke.add(event)
+                            body = {"hookEventName": event, "additionalContext": said.context}
+                            expected["hookSpecificOutput"] = body
+                        self.assertEqual(json.loads(said.raw), expected)
             self.assertIn("SessionStart", spoke)
             self.assertFalse(spoke & {"Stop", "PreCompact", "SessionEnd"})
         self.assertEqual(self.errors_logged(), "")

@@ -90,7 +90,7 @@ class Diagnostics(HostSandbox):
         self.state.mkdir(parents=True, exist_ok=True)
         (self.state / "transcripts").touch()
         self.transcript("codex").write_text("{}\n")
-        self.assertEqual(self.send("codex", "Stop").raw, b"")
+        self.send("codex", "Stop")
 
     def test_a_failure_is_logged_and_reported_when_the_next_session_starts(self):
         self.fail_at_stop()

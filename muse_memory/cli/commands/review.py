@@ -17,6 +17,7 @@ from muse_memory.service.workspace import Workspace
 
 def report_text(report: dict[str, Any]) -> str:
     lines = [f"Filed {styled(file, 'cyan')}" for file in report["files"]] or ["Nothing to file."]
+    lines += [f"Superseded {ref}" for ref in report["superseded"]]
     if report.get("proposals_held"):
         lines.append(
             f"{counted(report['proposals_held'], 'proposal')} still held; see: muse-memory pending"
@@ -41,16 +42,22 @@ def pending(ws: Workspace, args: Args) -> Reply:
     result = reviewing.pending(ws, args.limit)
     queues = result["scopes"]
     rows = [
-        [i["id"], name, i["source"], i["expires"], i["text"]]
+        [i["id"], name, i["origin"], i["expires"], _with_conflict(i)]
         for name in queues
         for i in queues[name]["items"]
     ]
     total = sum(queue["queued"] for queue in queues.values())
     footer = styled(
-        f"{len(rows)} of {total} shown. Next: muse-memory approve ID, or reject ID", "dim"
+        f"{len(rows)} of {total} shown. Next: muse-memory review, or approve ID, or reject ID",
+        "dim",
     )
     text = f"{table(['Id', 'Scope', 'From', 'Expires', 'Text'], rows)}\n{footer}"
     return Reply(result, text if total else "Nothing is waiting.")
+
+
+def _with_conflict(item: dict[str, Any]) -> str:
+    conflict = styled(f" (contradicts {item['contradicts']})", "yellow")
+    return f"{item['text']}{conflict if item['contradicts'] else ''}"
 
 
 @command(

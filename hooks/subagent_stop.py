@@ -1,0 +1,9 @@
+import os
+import sys
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, os.path.dirname(__file__))
+
+from _common import run
+
+run("SubagentStop")

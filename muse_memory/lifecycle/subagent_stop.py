@@ -1,0 +1,15 @@
+"""SubagentStop: nothing is learned from a subagent, but `always_memorize` may ask it to save."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.lifecycle.hook import Hook
+
+
+def handle(hook: Hook) -> None:
+    event = hook.event
+    if event.child and event.agent:  # a host's own agents, such as its summariser, have no name
+        from muse_memory.service import asking
+
+        hook.request = asking.to_memorize(hook.workspace.config, hook.session, event)

@@ -1,0 +1,93 @@
+"""The little that the user is told unasked: what was filed, and what is about to expire."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from muse_memory.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from muse_memory.service.workspace import Workspace
+
+WARNING_SECONDS = 2 * 86_400
+
+
+def of_filing(reports: list[dict[str, Any]]) -> list[str]:
+    learned = [text for report in reports for text in report["learned"].values()]
+    replaced = [ref for report in reports for ref in report["superseded"]]
+    if not learned:
+        return []
+    text = "".join(filter(str.isprintable, learned[0].rstrip(".")))
+    notice = f'muse-memory saved "{text if len(text) <= 80 else text[:79] + "…"}"'
+    notice += f" and {len(learned) - 1} more" if len(learned) > 1 else ""
+    if replaced:
+        notice += f", in place of {replaced[0].partition('/')[2]}"
+    # The slash command needs no CLI on PATH, but it can only take back one new topic.
+    if len(learned) == 1 and not replaced:
+        (ref,) = (ref for report in reports for ref in report["learned"])
+        return [f"{notice}. To undo: /forget {ref.partition('/')[2]}"]
+    changes = " and ".join(report["change"] for report in reversed(reports) if report["learned"])
+    return [f"{notice}. To undo, tell the agent: undo memory change {changes}"]
+
+
+def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
+    """Said once for each: until it is reviewed, the agent is told the older statement."""
+    from muse_memory.service.reviewing import waiting
+
+    new = [
+        proposal
+        for proposal in waiting(ws)
+        if proposal.contradicts and proposal.source == "prompt" and not proposal.announced
+        if proposal.session_id == session_id
+    ]
+    for proposal in new:
+        proposal.announced = True
+        proposal.save()
+    return [
+        f"muse-memory: what you said may contradict {proposal.contradicts}. "
+        f"To replace it: /approve {proposal.id}"
+        for proposal in new[:2]
+    ]
+
+
+def of_expiry(ws: Workspace) -> list[str]:
+    marker = _path(ws, "expiry-announced")
+    queues = (os.path.join(scope.state, "queue") for scope in ws.scopes)
+    if ws.newer_format or not any(map(files.names_in, queues)):
+        return []
+    if files.age(marker) < WARNING_SECONDS:
+        return []
+    from muse_memory.service.reviewing import waiting
+
+    soon = time.time() + WARNING_SECONDS
+    count = sum(not proposal.certain and proposal.expires < soon for proposal in waiting(ws))
+    if not count or not os.access(os.path.dirname(marker), os.W_OK):
+        return []
+    files.write(marker, b"")
+    subject = "1 proposal expires" if count == 1 else f"{count} proposals expire"
+    return [f"muse-memory: {subject} within two days. To review: /approve"]
+
+
+def put_off(ws: Workspace, count: int) -> None:
+    """For when the host shows nothing. Only a count is kept, so that a purge leaves no text."""
+    if count:
+        files.append(_path(ws, "unannounced"), b"." * count)
+
+
+def overdue(ws: Workspace) -> list[str]:
+    path = _path(ws, "unannounced")
+    count = len(files.read_bytes(path) or b"")
+    if not (count and os.access(os.path.dirname(path), os.W_OK) and files.remove(path)):
+        return []
+    return [
+        f"muse-memory saved {count} {'note' if count == 1 else 'notes'} from your last turn. "
+        "To see: /memories. To undo: /forget NAME"
+    ]
+
+
+def _path(ws: Workspace, name: str) -> str:
+    return os.path.join(os.path.dirname(ws.private_config), name)
