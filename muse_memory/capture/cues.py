@@ -1,46 +1,119 @@
-"""The wording that marks a sentence as worth keeping. Data only; `extract` applies it."""
+"""Wording that settles a sentence without the weights. Data only; `plain` applies it.
 
-# A cheap first look: a message with none of these is not examined further.
-HINTS = (
-    *("always", "never", "remember", "prefer", "decid", "decision", "from now on", "going forward"),
-    *("we use", "uses ", "we don't", "root cause", "fixed", "released", "shipped", "migrated"),
-    *("requires", "is built", "runs on", "we chose", "we agreed", "in all my", "must "),
+Phrases are written as `form` reads them: lower case, contractions spelled out.
+"""
+
+
+def _phrases(text: str) -> tuple[str, ...]:
+    return tuple(text.split("|"))
+
+
+LONGEST_CAPTURE = 400
+
+# Tool output with none of these is not examined further.
+HINTS = _phrases(
+    "always |never |remember|prefer|decided|decision:|from now on|going forward|we use|project uses"
+    "|root cause|we released|we chose|we agreed|in all my|not ever|n't ever"
 )
 
-_LEAD = r"^(?:(?:please|and|also|so|ok|okay|btw|note|important)\W+)*"
-_HEREAFTER = r"(?:from now on|going forward|in (?:all|every) (?:of )?(?:my )?\w+|in this (?:repo\w*|project))"
-
-# (kind, importance when the user says it, pattern). The first match wins; 4 and up is certain.
-CUES = (
-    (
-        "rule",
-        4,
-        _LEAD
-        + rf"(?:{_HEREAFTER},? )?(?:please )?(?:(?:you|we) (?:should |must )?)?(?:always|never) (?!mind)\w",
-    ),
-    ("rule", 4, _LEAD + _HEREAFTER),
-    ("fact", 4, _LEAD + r"remember(?: that\b|:)"),
-    ("decision", 4, r"\b(?:we|i)(?:'ve| have)? (?:decided|agreed|chose)\b|^decision:"),
-    (
-        "fact",
-        4,
-        _LEAD
-        + r"(?:we use|we don't use|(?:this|the|our) (?:project|repo\w*|app) (?:uses|is built (?:on|with)|runs on))\b",
-    ),
-    ("preference", 4, _LEAD + r"(?:i|we) (?:always |generally |usually )?prefer\b"),
-    ("fix", 4, r"\bthe root cause (?:of .{3,80} )?(?:was|is)\b"),
-    ("fix", 3, r"^fixed .{5,}(?: by |: )"),
-    ("milestone", 3, r"\b(?:released|shipped) (?:v|version )?\d|\bmigrated .{0,60}\bto \w"),
-    ("preference", 3, r"\bprefer \w"),
-    ("fact", 2, r"\brequires \w"),
+EVERYWHERE = _phrases(
+    "all my projects|all of my projects|all our projects|all of our projects|all my repos"
+    "|all of my repos|all our repos|all my repositories|all of my repositories|across all projects"
+    "|in all projects|for all projects|in every project|for every project|in any project"
+    "|in every repo|in any repo|in all repos|in every repository|any of my projects|across projects"
+)
+HEREAFTER = _phrases(
+    "from now on|from here on|from this point on|going forward|henceforth|as a rule"
+    "|as a general rule|in future sessions|at all times|under no circumstances"
+)
+# These set a scope only when they open a sentence.
+SCOPES = _phrases(
+    "in the future|in future|moving forward|next time|in general|by convention|in this repo"
+    "|in this repository|in this project|in this codebase|for this project|for this repo|on this project"
+)
+REMEMBER = _phrases(
+    "remember that|remember this ,|remember ,|keep in mind that|keep in mind|bear in mind that"
+    "|bear in mind|do not forget that|for future reference|for the record|note for the future"
+)
+LABELS = {
+    **dict.fromkeys(("rule", "convention", "policy"), "rule"),
+    "decision": "decision",
+    "preference": "preference",
+    "gotcha": "fix",
+    "lesson": "fix",
+}
+# What may stand between the start of a rule and its "always" or "never".
+BEFORE_ALWAYS = frozenset(
+    "you we i should must shall need have to make be sure remember try let us want would like please "
+    "do not will that".split()
+)
+# After "always" or "never", these report what happens instead of asking for something.
+REPORTING = frozenset(
+    "mind seen heard been gotten done get see reach end hit receive happen seem have had know knew "
+    "forget wanted worked fail crash true false null empty zero again once even before good glad "
+    "happy welcome".split()
+)
+VERBS_LIKE_INFLECTED = frozenset(
+    "embed seed feed need proceed exceed bring ping focus alias".split()
+)
+# After these, "that" opens a clause instead of pointing at something.
+BEFORE_A_CLAUSE = frozenset("decided agreed is sure check verify ensure assume confirm".split())
+GROUPS = _phrases(
+    "project|repo|repository|codebase|app|team|stack|backend|frontend|monorepo|service|api|ci"
+)
+BUILT_WITH = _phrases(
+    "uses|is built with|is built on|is written in|runs on|targets|is hosted on|is deployed to"
+    "|is deployed on|does not use|only uses|only supports|follows|relies on"
+)
+# By subject, then kind. Adverbs such as "generally" may stand between subject and phrase.
+_CHOICES = "decided to use|decided on|decided against|decided to go with|settled on|opted for|chose"
+SAYINGS = {
+    "we": {
+        "decision": _phrases(
+            f"{_CHOICES}|decided|agreed|chosen|standardized on|standardised on|are going with"
+            "|are standardizing on|are sticking with|went with|switched to|switched from|opted to"
+        ),
+        "fact": _phrases(
+            "use|do not use|no longer use|no longer support|do not support|are using|are not using|deploy to"
+            "|deploy with|deploy on|follow|stopped using"
+        ),
+        "preference": _phrases("prefer|favor|favour"),
+        "milestone": _phrases("released|shipped|launched|migrated"),
+    },
+    "i": {
+        "decision": _phrases(_CHOICES),
+        "fact": _phrases("no longer use"),
+        "preference": _phrases("prefer|favor|favour"),
+    },
+    "my": {"preference": _phrases("preference is")},
+    "our": {"rule": _phrases("convention is|policy is|rule is|standard is")},
+    "the": {
+        "rule": _phrases("convention is|convention here is|rule is|policy is"),
+        "decision": _phrases("decision is|decision was|team decided|team agreed|team chose"),
+        "fix": _phrases("root cause was|root cause is|root cause of|fix was|workaround is"),
+    },
+    "root": {"fix": _phrases("cause ,")},
+}
+ADVERBS = frozenset(
+    "have always generally usually really strongly much only also all now just normally typically "
+    "personally finally already exclusively".split()
 )
 
-# Questions, one-offs, and sentences that point at something only the conversation can supply.
-UNFIT = (
-    r"\?$|:$|\b(?:for now|right now|yet|this time|today)\b"
-    r"|\b(?:do|use|run|try|touch) (?:that|this|it)(?: again)?\W*$"
+ONE_OFF = _phrases(
+    "for now|right now|yet|this time|today|tonight|for the moment|this once|this task|this pr"
+    "|this session|this commit|this review|this run|in this case|this one|never mind|temporarily"
 )
-EVERYWHERE = (
-    r"\b(?:(?:all|every|any) (?:of )?(?:my |our )?(?:projects?|repos?|repositories)|globally)\b"
+POINTING = _phrases(
+    "above|below|option|the first one|the second one|the other one|the former|the latter|the same"
+    "|like this|like that|this way|that way|that one|the old one|the new one|the first|the second"
+    "|your version|your approach|your suggestion"
 )
-REQUEST_TO_REMEMBER = _LEAD + r"remember(?: that\b|:)\s*"
+HEDGES = _phrases("maybe|perhaps|might|i guess|i wonder|not sure|probably|i thought|what if")
+
+# The kind of a sentence that is no plain statement, by its signals and word classes. First wins.
+KIND_MARKS = {
+    "preference": {"a taste", "PREFER"},
+    "decision": {"DECIDE", "LET"},
+    "rule": {"a ban", "an order on how to work", "SHOULD", "MUST", "ALWAYS"},
+    "fix": {"FIX", "FAIL"},
+}

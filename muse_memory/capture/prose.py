@@ -1,27 +1,67 @@
-"""The sentences of a message that someone actually said: no code, quotes, logs or payloads."""
+"""The sentences of a message that someone actually said: no code, quotes, logs or payloads.
+
+This runs on every prompt and reply, so it does without `re`.
+"""
 
 from __future__ import annotations
 
-import re
+from muse_memory.capture.cues import LONGEST_CAPTURE
 
 LONGEST_MESSAGE = 20_000
-_LEAD_IN = r"\s*(?:[-*+•]\s+(?:\[.\]\s+)?|\d{1,2}[.)]\s+|#{1,6}\s+)"
-_SENTENCE_END = r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)\s+"
-_PAYLOAD = (
-    r"""^\s*(?:[{\[\]}|$]|@@|\+\S|[+-]{3}|diff --git|//|/\*|"[^"]{1,60}"\s*:)"""  # JSON, diffs, code
-    r"|^\s*(?:\S{1,200}:)?\d+\s*[|:\t→]"  # numbered listings and search results
-    r"|^\W*(?:\d{4}-\d\d-\d\d[T ]\d|\d\d:\d\d:\d\d|(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL)\b)"
-    r"""|\\[nt"].*\\[nt"]|\\n[A-Z\\]|\\u[0-9a-fA-F]{4}|\x1b"""  # escaped text
-    r"|\ufffd|â€|â[”œ„†]|Ã[\x80-\xbf]|ΓÇ|Γö|ðŸ"  # mojibake
-    r"|sessions[/\\]\d{4}[/\\]|\S\.jsonl\b"  # session logs
-    r"|[{;]\s*$"
-)
+_LONGEST_LINE = 2000
+_ABBREVIATIONS = (" e.g.", " i.e.", " vs.", " etc.", " cf.", " eg.", " approx.", "(e.g.", "(i.e.")
+_BULLETS = frozenset(("-", "*", "+", "•", *("#" * depth for depth in range(1, 7))))
+_CODE_STARTS = ("{", "[", "]", "}", "|", "$", "@@", "+++", "---", "diff --git", "//", "/*")
+_LOG_LEVELS = frozenset("INFO WARN WARNING ERROR DEBUG TRACE FATAL".split())
+_MOJIBAKE = ("\ufffd", "â€", "â”", "âœ", "â„", "â†", "ΓÇ", "Γö", "ðŸ")
+_NUMBERED = ("0|", "0:", "0\t", "0→", "0 |")
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_NOT_LETTERS = bytes(code for code in range(128) if not (chr(code).isalpha() or code == 32))
 
 
 def is_payload(line: str) -> bool:
-    outside_code = "".join(line[:2000].split("`")[::2]) or line[:2000]
-    letters = sum(character.isalpha() or character == " " for character in outside_code)
-    return letters < 0.6 * len(outside_code) or bool(re.search(_PAYLOAD, outside_code))
+    """Whether a line is data, code, a listing or a log, leaving aside what is in backticks."""
+    line = line[:_LONGEST_LINE]
+    text = ("".join(line.split("`")[::2]) or line).strip()
+    if text.isascii():
+        letters = len(text.encode().translate(None, _NOT_LETTERS))
+    else:
+        letters = sum(map(str.isalpha, text)) + text.count(" ")
+    return letters < 0.6 * len(text) or _is_code(text) or _is_output(text) or _is_garbled(text)
+
+
+def _is_code(text: str) -> bool:
+    is_json = text.startswith('"') and text[1:].partition('"')[2].lstrip().startswith(":")
+    is_added = text.startswith("+") and text[1:2] != " "
+    return is_json or is_added or text.startswith(_CODE_STARTS) or text.endswith(("{", ";"))
+
+
+def _is_output(text: str) -> bool:
+    shape = text.encode(errors="replace").translate(_ZEROS).decode()  # every digit as 0
+    first = shape.partition(" ")[0]
+    if first.strip("[]():*-") in _LOG_LEVELS or ".jsonl" in text:
+        return True
+    if "0" not in shape:
+        return False
+    return (
+        (shape[0] == "0" and ("0" + shape.lstrip("0")).startswith(_NUMBERED))
+        or (":0" in first and "0:" in first.partition(":0")[2].rjust(20, "0"))  # path:12:text
+        or shape.lstrip("(<*- ").startswith(("0000-00-00T0", "0000-00-00 0", "00:00:00"))
+        or "sessions/0000/" in shape.replace("\\", "/")
+    )
+
+
+def _is_garbled(text: str) -> bool:
+    """Escaped text, terminal colours, or UTF-8 read as something else."""
+    if "\\" in text:
+        escapes = sum(map(text.count, ("\\n", "\\t", '\\"')))
+        after_break = [part[:1] for part in text.split("\\n")[1:]]
+        if escapes > 1 or any(map(str.isupper, after_break)) or "\\u0" in text or "\\u2" in text:
+            return True
+    if text.isascii():
+        return "\x1b" in text
+    doubled = any("\x80" <= part[:1] <= "\xbf" for part in text.split("Ã")[1:])
+    return doubled or any(mark in text for mark in (*_MOJIBAKE, "\x1b"))
 
 
 def opening(text: str, limit: int) -> str:
@@ -31,17 +71,44 @@ def opening(text: str, limit: int) -> str:
     return text[: max(text.rfind("\n", 0, limit), text.rfind(". ", 0, limit)) + 1]
 
 
-def sentences(message: str) -> list[str]:
-    found: list[str] = []
+def sentences(message: str) -> list[tuple[str, bool]]:
+    """Each sentence, and whether it is part of a list item or heading."""
+    found = []
     fenced = in_diff = False
     for line in _without_tagged(message).splitlines():
         in_diff = line.startswith("@@") or (in_diff and line.startswith((" ", "+", "-", "\\")))
-        if line.lstrip().startswith(("```", "~~~")):
+        line = line.strip()
+        if line.startswith(("```", "~~~")):
             fenced ^= line.count("```") < 2
-        elif line.strip() and not (fenced or in_diff or line.lstrip().startswith((">", "- ["))):
-            line = re.sub(f"^{_LEAD_IN}", "", line).replace("**", "")
+        elif line and not (fenced or in_diff or line.startswith((">", "- ["))):
+            mark, _, rest = line.partition(" ")
+            listed = mark in _BULLETS or (mark[:-1].isdigit() and mark[-1] in ".)")
+            line = _without_bold(rest if listed else line)
             if not is_payload(line):
-                found += re.split(_SENTENCE_END, " ".join(line.split()))
+                found += [(sentence, listed) for sentence in _split(line)]
+    return found
+
+
+def _without_bold(line: str) -> str:
+    """Asterisks in backticks are a glob."""
+    parts = line.split("`")
+    parts[::2] = [part.replace("**", "") for part in parts[::2]]
+    return "`".join(parts)
+
+
+def _split(line: str) -> list[str]:
+    line = " ".join(line.split())
+    found: list[str] = []
+    goes_on = False
+    for piece in line.replace(". ", ".\n").replace("? ", "?\n").replace("! ", "!\n").splitlines():
+        if goes_on:
+            found[-1] += " " + piece
+        else:
+            found.append(piece)
+        last = found[-1]
+        goes_on = len(last) < LONGEST_CAPTURE and (
+            last.endswith(_ABBREVIATIONS) or last.count("`") % 2 == 1
+        )
     return found
 
 
@@ -50,8 +117,42 @@ def _without_tagged(message: str) -> str:
     text = opening(message, LONGEST_MESSAGE)
     if "<" not in text:
         return text
-    unread = r"|\Z" if text != message else ""  # the closing tag may lie past the cut
-    text = re.sub(r"(?is)<private>.*?(?:</private>|\Z)", "\n", text)
-    return re.sub(
-        rf"(?s)<([A-Za-z][\w-]{{2,40}})(?: [^<>]{{0,300}})?>.*?(?:</\1>{unread})", "\n", text
-    )
+    was_cut = len(text) < len(message)  # then the closing tag may lie past the cut
+    first, *pieces = _without_private(text).split("<")
+    closes = {
+        piece[1:42].partition(">")[0]: n for n, piece in enumerate(pieces) if piece[:1] == "/"
+    }
+    kept, awaited = [first], ""
+    for number, piece in enumerate(pieces):
+        name = _tag_name(piece)
+        if awaited:
+            if piece.startswith(awaited):
+                kept.append("\n" + piece[len(awaited) :])
+                awaited = ""
+        elif name and (was_cut or closes.get(name, -1) > number):
+            awaited = f"/{name}>"
+        else:
+            kept.append("<" + piece)
+    return "".join(kept)
+
+
+def _tag_name(after_bracket: str) -> str:
+    inside, closed, _ = after_bracket[:350].partition(">")
+    name = inside.partition(" ")[0]
+    return name if closed and 2 < len(name) < 42 and name.replace("-", "_").isidentifier() else ""
+
+
+def _without_private(text: str) -> str:
+    """Private text may nest, and if it is never closed it runs to the end."""
+    first, *pieces = text.split("<")
+    kept, depth = [first], 0
+    for piece in pieces:
+        tag = piece[:9].lower()
+        if tag.startswith(("private>", "private ")):
+            depth += 1
+        elif depth and tag == "/private>":
+            depth -= 1
+            kept.append("" if depth else "\n" + piece[9:])
+        elif not depth:
+            kept.append("<" + piece)
+    return "".join(kept)
