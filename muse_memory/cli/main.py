@@ -58,6 +58,9 @@ def _run(args: Args) -> Reply | None:
     with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=dry_run) as ws:
         for name in set(args.scopes or ()) - {SHARED}:
             ws.scopes_named(name)  # refuses a misspelt one
+        if args.scopes and ws.config["default_scope"] not in args.scopes:
+            ws.config.values["default_scope"] = args.scopes[0]
+        ws.pointers = "json" in args or not sys.stdout.isatty()  # they are for agents
         ws.if_revision = getattr(args, "if_revision", None) or ""
         reply = command.run(ws, args)
     if reply and dry_run:

@@ -33,11 +33,13 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"argument COMMAND: invalid choice: '?([^' ]*)", message):
-            near = difflib.get_close_matches(unknown[1], [command.name for command in COMMANDS], 1)
-            message = f"{unknown[1]!r} is not a command" + (
-                f" (did you mean {near[0]}?)" if near else ""
-            )
+            message = _not_a_command(unknown[1])
         raise UsageError(f"{message}; see: {self.prog} --help")
+
+
+def _not_a_command(name: str) -> str:
+    near = difflib.get_close_matches(name[:40], [command.name for command in COMMANDS], 1)
+    return f"{name[:40]!r} is not a command" + (f" (did you mean {near[0]}?)" if near else "")
 
 
 def all_commands() -> list[Command]:
@@ -77,15 +79,27 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     choices = parser.add_subparsers(metavar="COMMAND", help=argparse.SUPPRESS, prog=PROGRAM)
     for command in known:
-        about, examples = inspect.getdoc(command.run), _examples(command.examples)
-        sub = choices.add_parser(
-            command.name, aliases=command.aliases, description=about, epilog=examples
-        )
-        for names, options in command.flags:
-            sub.add_argument(*names, **options)
-        _add_common(sub)
-        sub.set_defaults(command=command)
+        _describe(choices.add_parser(command.name, aliases=command.aliases), command)
     return parser
+
+
+def _describe(parser: argparse.ArgumentParser, command: Command) -> argparse.ArgumentParser:
+    parser.description, parser.epilog = inspect.getdoc(command.run), _examples(command.examples)
+    for names, options in command.flags:
+        parser.add_argument(*names, **options)
+    _add_common(parser)
+    parser.set_defaults(command=command)
+    return parser
+
+
+def help_text(name: str) -> str:
+    """What `--help` prints: for this command or, with no name, for the program."""
+    if not name:
+        return build_parser().format_help()
+    for command in all_commands():
+        if name in (command.name, *command.aliases):
+            return _describe(_Parser(f"{PROGRAM} {command.name}"), command).format_help()
+    raise UsageError(f"{_not_a_command(name)}; see: {PROGRAM} --help")
 
 
 def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:

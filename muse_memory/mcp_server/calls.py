@@ -9,6 +9,7 @@ from muse_memory import hosts
 from muse_memory.decoding import encodable
 from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
+from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import diagnostics, files
@@ -37,7 +38,7 @@ def run(
         return f"Dry run; nothing was written.\n{text}\n{ws.diff}" if dry_run else text, False
     except UserError as error:
         details = f"\n{json.dumps(error.details)}" if error.details else ""
-        return f"error: {redact(str(error))}{details}", True
+        return f"error: {as_tool_calls(redact(str(error)))}{details}", True
     except Exception as error:  # the server outlives any one call
         diagnostics.log_error(tool["name"], error)
         return f"error: {redact(str(error))[:300]}; see {diagnostics.log_path()}", True

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from muse_memory.errors import UsageError
+from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.service import (
     browsing,
     health,
@@ -69,9 +70,7 @@ def memory_list(
         columns = _PROPOSAL_COLUMNS
     else:
         rows = browsing.list_topics(ws, scope, tag, min_importance, show)
-        columns = {
-            name: key for name, key in browsing.COLUMNS.items() if ws.pointers or key != "read"
-        }
+        columns = browsing.columns(ws)
     if not rows:
         return "(no proposals)" if show == "proposals" else "(no topics)"
     more = f"\n\n({len(rows) - limit} more not shown)" if len(rows) > limit else ""
@@ -121,7 +120,7 @@ def memory_manage(
         raise UsageError(
             f'{action} needs ids, or ["all"]; memory_list with show="proposals" gives them'
         )
-    special: dict[str, Callable[[], object]] = {
+    special: dict[str, Callable[[], dict[str, Any]]] = {
         "approve": lambda: reviewing.approve(ws, ids),
         "reject": lambda: reviewing.reject(ws, ids),
         "consolidate": lambda: {**reviewing.consolidate(ws), "cleanup": sweeping.cleanup(ws)},
@@ -129,7 +128,10 @@ def memory_manage(
         "undo": lambda: undoing.undo(ws, change),
         "rename": lambda: managing.rename(ws, ref, to),
     }
-    return _json(special[action]() if action in special else getattr(managing, action)(ws, ref))
+    result = special[action]() if action in special else getattr(managing, action)(ws, ref)
+    if "hint" in result:
+        result["hint"] = as_tool_calls(result["hint"])
+    return _json(result)
 
 
 def memory_purge(ws: Workspace, ref: str) -> str:

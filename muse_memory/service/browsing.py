@@ -28,6 +28,10 @@ COLUMNS = {
 }
 
 
+def columns(ws: Workspace) -> dict[str, str]:
+    return {name: key for name, key in COLUMNS.items() if ws.pointers or key != "read"}
+
+
 def list_topics(
     ws: Workspace,
     scope_name: str | None = None,
@@ -74,7 +78,7 @@ def markdown_table(rows: list[dict[str, Any]], columns: dict[str, str]) -> str:
 
 
 def show(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
-    scope, path = refs.find(ws, ref, scope_name, refs.ANYWHERE)
+    scope, path = refs.find(ws, ref, scope_name, refs.ANYWHERE, to_read=True)
     stored = scope.read(path)
     if stored is None:
         raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")

@@ -1,4 +1,8 @@
-"""Finding the topic that a REF names: `file.md`, `file`, or `SCOPE/file.md`."""
+"""Finding the topic that a REF names: `file.md`, `file`, or `SCOPE/file.md`.
+
+A name with no scope means project-personal. Only a request to read looks further, because other
+projects and other people rely on what is in the other scopes.
+"""
 
 from __future__ import annotations
 
@@ -35,7 +39,12 @@ def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[
 
 
 def find(
-    ws: Workspace, ref: str, scope_name: str | None = None, shelves: tuple[str, ...] = (LIVE,)
+    ws: Workspace,
+    ref: str,
+    scope_name: str | None = None,
+    shelves: tuple[str, ...] = (LIVE,),
+    *,
+    to_read: bool = False,
 ) -> tuple[Scope, str]:
     """The scope and path of a topic that is on one of these shelves."""
     scopes, name = parse(ws, ref, scope_name)
@@ -45,12 +54,10 @@ def find(
     if not found:
         raise UserError(_not_found(ws, name))
     name = split_shelf(found[0][1])[1]
-    # A bare name never reaches past a personal topic to a namesake that others rely on.
     names = list(dict.fromkeys(scope.name for scope, _ in found))
-    if len(names) > 1 and names[0] != PERSONAL:
-        raise UserError(
-            f"{name} is in several scopes; say {' or '.join(f'{n}/{name}' for n in names)}"
-        )
+    if not _is_meant(names[0], ref, scope_name) and (len(names) > 1 or not to_read):
+        where = "in several scopes" if len(names) > 1 else f"not in {PERSONAL}"
+        raise UserError(f"{name} is {where}; say {' or '.join(f'{n}/{name}' for n in names)}")
     for shelf in shelves:
         for scope, path in found:
             if scope.name == names[0] and path == shelf + name:
@@ -63,16 +70,25 @@ def find(
     raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}{remedy}")
 
 
-def find_remembered(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[Scope, str]:
+def find_remembered(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, to_read: bool = False
+) -> tuple[Scope, str]:
     """A topic on any shelf, or one that was deleted and of which only the history is left."""
     scopes, name = parse(ws, ref, scope_name)
     scopes[0].locate(name)
     spellings = (name, path_for(name))
-    if not any(_places(scopes, spelling) for spelling in spellings):
-        for scope, spelling in product(scopes, spellings):
+    meant = [scope for scope in scopes if _is_meant(scope.name, ref, scope_name)]
+    for searched in (meant, scopes) if to_read else (meant,):
+        if any(_places(searched, spelling) for spelling in spellings):
+            break
+        for scope, spelling in product(searched, spellings):
             if files.names_in(history.folder(scope, spelling)):
                 return scope, spelling
-    return find(ws, ref, scope_name, ANYWHERE)
+    return find(ws, ref, scope_name, ANYWHERE, to_read=to_read)
+
+
+def _is_meant(found_in: str, ref: str, scope_name: str | None) -> bool:
+    return found_in == (split_scope(ref, scope_name)[0] or PERSONAL)
 
 
 def _places(scopes: list[Scope], name: str) -> list[tuple[Scope, str]]:

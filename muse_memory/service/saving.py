@@ -59,6 +59,8 @@ def save(
     """`supersedes` names a topic to archive; `replaces`, a proposal that this puts better."""
     scope_name, topic = refs.split_scope(note.topic, scope_name)
     scope = ws.scope(scope_name)
+    if not scope_name and scope not in ws.scopes:  # it would never be recalled
+        raise UserError(f"{scope.name} is not among the scopes in use; name the scope to save to")
     note = note._replace(topic=topic, source="agent" if ws.actor == BY_AGENT else note.source)
     clean = cleaned(note, scope)
     with changing(ws, "save") as change:
@@ -71,6 +73,11 @@ def save(
             result["superseded"] = old[0].ref(old[1])
         _settle_proposals(ws, change, clean.text, replaces)
         saved = change.read(scope, path)
+    if saved and saved.expired:
+        result["hint"] = (
+            f"it expired on {saved.field('expires')[:10]}, so it will not be recalled; "
+            "to keep it, save it again with a later date or none"
+        )
     redacted = str(clean).count("[redacted:") > str(note).count("[redacted:")
     return {
         **result,

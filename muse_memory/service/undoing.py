@@ -42,7 +42,7 @@ def _numbered(timeline: list[Version], number: int, ref: str) -> Version:
 
 
 def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
-    scope, path = refs.find_remembered(ws, ref, scope_name)
+    scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
     scopes = {scope.key: scope for scope in ws.all_scopes}
     listed = [
         {
@@ -63,7 +63,7 @@ def diff(
     scope_name: str | None = None,
 ) -> dict[str, Any]:
     """By default `new` is the latest version, and `old` the one before `new`."""
-    scope, path = refs.find_remembered(ws, ref, scope_name)
+    scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
     timeline, ref = _timeline(scope, path), scope.ref(path)
     after = _numbered(timeline, new or (timeline[-1]["version"] if timeline else 1), ref)
     earlier = [{}, *timeline][timeline.index(after)]

@@ -166,6 +166,14 @@ class BadInput(Sandbox):
                 self.assertIn(message, result.json["error"])
         self.assertEqual((self.topics(), self.errors_logged()), (["deploy.md"], ""))
 
+    def test_extract_answers_every_line_even_after_a_bad_one(self):
+        good = b'{"role": "user", "text": "hello"}'
+        lines = [b"\xef\xbb\xbf" + good, b"{", b"", b'{"role": "x", "text": ""}', b"\xff", good]
+        result = self.cli("extract", "--jsonl", stdin=b"\r\n".join(lines))
+        answers = [json.loads(line) for line in result.out.splitlines()]
+        self.assertEqual((result.status, [a["captures"] for a in answers]), (0, [[]] * 6))
+        self.assertEqual([n for n, a in enumerate(answers, 1) if "error" in a], [2, 3, 4, 5])
+
     def test_binary_input_is_refused(self):
         result = self.cli("save", "--stdin", "--json", stdin=b"\x89PNG\r\n\0\0\xff" + b"data" * 9)
         self.assertEqual(result.status, 2)
@@ -186,6 +194,11 @@ class Help(Sandbox):
     def test_the_overview_lists_every_command(self):
         listed = re.findall(r"(?m)^  ([a-z-]+)  +[A-Z]", self.cli("--help").out)
         self.assertEqual(listed, [command.name for command in all_commands()])
+
+    def test_help_is_also_a_command(self):
+        self.assertEqual(self.cli("help"), self.cli("--help"))
+        self.assertEqual(self.cli("help", "search"), self.cli("recall", "--help"))
+        self.assertIn("did you mean list?", self.cli("help", "lst").err)
 
     def test_every_command_has_help_with_examples_that_parse(self):
         parser = build_parser()

@@ -25,6 +25,11 @@ class OnATerminal(Sandbox):
         self.assertEqual(self.screen(*save, NO_COLOR="1"), "Already in global/uv.md\n")
         self.assertEqual(self.screen(*save, TERM="dumb"), "Already in global/uv.md\n")
 
+    def test_the_pointer_for_agents_is_left_out(self):
+        self.ok("save", "Staging listens on 8443", "--topic", "deploy")
+        self.assertIn("read_memory", self.cli("recall", "staging").out)
+        self.assertRegex(self.screen("recall", "staging"), r"8443 \(from user\)\n$")
+
     def test_a_refusal_is_one_line(self):
         self.assertEqual(
             self.screen("show", "a", NO_COLOR="1"),

@@ -126,6 +126,16 @@ class Tools(HostSandbox):
                 self.assertRegex(self.tool(f"memory_{name}", **arguments), f"^error: .*{message}")
         self.assertEqual((self.filed(), self.errors_logged()), ([FACT], ""))
 
+    def test_a_remedy_is_a_tool_call_and_not_a_command(self):
+        restore = 'memory_manage with action="restore", ref="project-personal/deploy.md"'
+        self.assertIn("see: memory_list", self.tool("memory_get", ref="zzzz"))
+        self.assertIn('show="proposals"', self.tool("memory_manage", action="reject", ids=["a"]))
+        self.assertIn("history=true", self.tool("memory_get", ref="deploy", version=9))
+        self.assertIn("history=true", self.tool("memory_manage", action="undo", change="0"))
+        forgotten = self.tool("memory_manage", action="forget", ref="deploy")
+        self.assertEqual(json.loads(forgotten)["hint"], f"to bring it back: {restore}")
+        self.assertTrue(self.tool("memory_manage", action="pin", ref="deploy").endswith(restore))
+
     def test_no_text_in_any_argument_is_an_internal_error(self):
         needed = {"text": "Some text", "query": "deploy", "ref": "deploy", "action": "rename"}
         for tool in TOOLS:

@@ -70,6 +70,19 @@ class Managing(Sandbox):
         self.assertEqual(self.cli("forget", "deploy").status, 1)
         self.assertEqual(self.topics("--scope", "project-shared"), ["deploy.md"])
 
+    def test_a_bare_name_reads_any_scope_but_changes_only_the_personal_one(self):
+        for scope in ("global", "project-shared"):
+            name = f"in-{scope}.md"
+            self.ok("save", "Others rely on this", "--topic", name, "--scope", scope)
+            for verb, *rest in (["forget", "--purge"], ["forget"], ["pin"], ["revert", 1]):
+                self.assertEqual(
+                    self.cli(verb, name, *rest).json["error"],
+                    f"{name} is not in project-personal; say {scope}/{name}",
+                )
+            self.assertIn("is not in", self.tool("memory_purge", ref=name))
+            self.assertEqual(self.ok("show", name)["scope"], scope)
+            self.assertEqual(len(self.ok("history", name)["versions"]), 1)
+
     def test_an_ambiguous_name_is_refused(self):
         for scope in ("global", "project-shared"):
             self.write("style.md", "Text\n", scope)

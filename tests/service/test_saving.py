@@ -80,6 +80,18 @@ class Saving(Sandbox):
         self.ok("save", "Deploy on Mondays")
         self.assertEqual(self.ok("show", "a")["source"], "manual")
 
+    def test_a_date_that_has_passed_is_pointed_out(self):
+        hint = self.ok("save", "Frozen", "--expires", "2020-01-31")["hint"]
+        self.assertIn("it expired on 2020-01-31, so it will not be recalled", hint)
+        self.assertNotIn("hint", self.ok("save", "Thawed", "--expires", "2999-01-31"))
+
+    def test_a_save_goes_to_a_scope_that_is_in_use(self):
+        self.assertEqual(self.ok("--scopes", "global", "save", "Use uv")["scope"], "global")
+        both = ("--scopes", "global", "project-personal")
+        self.assertEqual(self.ok(*both, "save", "Use tox")["scope"], "project-personal")
+        self.configure(scopes=["global"])
+        self.assertIn("name the scope", self.cli("save", "Use nox").json["error"])
+
     def test_saving_to_an_expired_topic_makes_it_findable(self):
         self.ok("save", "Staging is frozen", "--topic", "a", "--expires", "2020-01-01")
         self.assertEqual(self.ok("recall", "frozen"), [])

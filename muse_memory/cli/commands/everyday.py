@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-
 from muse_memory.cli.command import (
     DRY_RUN,
     IF_REVISION,
@@ -77,6 +75,7 @@ def save(ws: Workspace, args: Args) -> Reply:
     lines = [f"{done} {styled(result['file'], 'cyan')}"]
     lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
     lines += ["A secret in it was redacted."] if result["redacted"] else []
+    lines += [styled(f"Note: {result['hint']}", "yellow")] if "hint" in result else []
     return Reply(result, "\n".join(lines))
 
 
@@ -131,17 +130,12 @@ def list_topics(ws: Workspace, args: Args) -> Reply:
     """List topics"""
     rows = browsing.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
     if args.format == "markdown":
-        return Reply(rows, browsing.markdown_table(rows, browsing.COLUMNS), piped_text=True)
+        return Reply(rows, browsing.markdown_table(rows, browsing.columns(ws)), piped_text=True)
     if not rows:
         filtered = args.tag or args.min_importance or args.state != "live"
         text = "No topics match." if filtered else 'No topics. Add one with: muse-memory save "..."'
         return Reply(rows, text, piped_text=True)
-    # The pointer is for agents, and would push the title off a person's screen.
-    columns = {
-        name: key
-        for name, key in browsing.COLUMNS.items()
-        if key != "read" or not sys.stdout.isatty()
-    }
+    columns = browsing.columns(ws)
     cells = [[row[key] for key in columns.values()] for row in rows]
     return Reply(rows, table(list(columns), cells, shrink=4), piped_text=True)
 

@@ -9,10 +9,10 @@ from typing import Any
 from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.decoding import encodable
-from muse_memory.errors import UsageError
 from muse_memory.hosts.event import ROLES, USER
 from muse_memory.service import capturing, reviewing, saving
 from muse_memory.service.workspace import Workspace
+from muse_memory.store.files import parse_json
 
 
 def report_text(report: dict[str, Any]) -> str:
@@ -115,8 +115,7 @@ def extract(ws: Workspace, args: Args) -> Reply | None:
     """Show what a message would teach, writing nothing"""
     if args.jsonl:
         for number, line in enumerate(sys.stdin.buffer, 1):
-            if line.strip():
-                print(json.dumps({"captures": _captures(ws, *_message(line, number))}), flush=True)
+            print(json.dumps(_answer(ws, line, number)), flush=True)
         return None
     captures = _captures(ws, args.role, read_text("-") if args.text is None else args.text)
     lines = [
@@ -128,16 +127,13 @@ def extract(ws: Workspace, args: Args) -> Reply | None:
     )
 
 
-def _message(line: bytes, number: int) -> tuple[str, str]:
-    try:
-        message = json.loads(line)
-        if message["role"] in ROLES and isinstance(message["text"], str):
-            return message["role"], message["text"]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        pass
-    raise UsageError(
-        f'line {number} must be {{"role": "user", "assistant" or "tool", "text": "..."}}'
-    )
+def _answer(ws: Workspace, line: bytes, number: int) -> dict[str, object]:
+    """A bad line is answered too, so that the answers stay in step with the lines."""
+    message = parse_json(line, role=str, text=str)
+    if message.get("role") in ROLES:
+        return {"captures": _captures(ws, message["role"], message["text"])}
+    problem = f'line {number} must be {{"role": "user", "assistant" or "tool", "text": "..."}}'
+    return {"captures": [], "error": problem}
 
 
 def _captures(ws: Workspace, role: str, text: str) -> list[dict[str, str]]:
