@@ -11,7 +11,19 @@ _COMPARING = frozenset("over before after than".split())
 _CHANGING = frozenset("now instead actually".split())
 _ADDING = frozenset("also too another additionally".split())
 _CONDITIONS = frozenset("without unless until".split())
-_OPPOSITES = ({"before", "after"}, {"above", "below"}, {"enabl", "disabl"}, {"enable", "disable"})
+_OPPOSITES = [
+    Statement(pair).terms
+    for pair in ("before after", "above below", "enable disable", "run skip", "include exclude")
+]
+# A project picks one of each.
+_RIVALS = [
+    Statement(group).terms
+    for group in (
+        *("npm pnpm yarn bun", "pip uv poetry pipenv conda", "maven gradle", "docker podman"),
+        *("jest vitest mocha", "pytest unittest", "postgres mysql mariadb sqlite"),
+        *("tabs spaces", "main master", "single double"),
+    )
+]
 
 
 def contradiction(new: Statement, old: Statement) -> int:
@@ -72,7 +84,8 @@ def _changed(new: Statement, old: Statement) -> int:
     if not _CHOOSING.issuperset((new.slots[place][1], old.slots[place][1])):
         return NONE
     # "Use pnpm" and "use TypeScript" share too little to be about one choice.
-    return (len(ours) > 2) + bool(_CHANGING.intersection(new.words))
+    rivals = any({ours[place], theirs[place]} <= group for group in _RIVALS)
+    return (len(ours) > 2) + (rivals or bool(_CHANGING.intersection(new.words)))
 
 
 def _renumbered(new: Statement, old: Statement) -> int:

@@ -24,9 +24,11 @@ _ERROR_LINES = (
 )
 _LOOKING = frozenset(
     "ls cat head tail grep rg find which type command pwd echo wc file stat env printenv tree nl"
-    " diff test [ true ps lsof man cd sed sleep dir Get-Content Get-ChildItem".split()
+    " diff test [ true ps lsof man cd sed sleep dir Get-Content Get-ChildItem"
+    " whoami id uname date df du free ss netstat pgrep jq sort uniq cut awk less whereis".split()
 )
 _LOOKING_WITH = frozenset("status log diff show list --help -h --version --dry-run".split())
+_SCRIPT_RUNNERS = frozenset("npm pnpm yarn bun make just task".split())
 _COSMETIC = frozenset("-v -vv -q -x -s --verbose --quiet --silent --no-color 2>&1".split())
 # These succeed by doing less.
 _EVADING = frozenset("-k --deselect --ignore --exclude --grep --collect-only --exit-zero".split())
@@ -71,7 +73,12 @@ def only_looks(command: str) -> bool:
     if re.search(r"(?<![2&])>|\s-i\b|\s-(?:delete|exec)\b", command):
         return False
     steps = [step.split() for step in re.split(r"&&|[;|\n]", command) if step.strip()]
-    return all(_program(step) in _LOOKING or _LOOKING_WITH.intersection(step) for step in steps)
+    return all(
+        _program(step) in _LOOKING
+        or _LOOKING_WITH.intersection(step)
+        or step[1:] in (["-v"], ["-V"], ["version"], ["ps"], ["ls"], ["branch"], ["freeze"])
+        for step in steps
+    )
 
 
 def is_changed_form(failed: str, worked: str) -> bool:
@@ -96,6 +103,7 @@ def is_changed_form(failed: str, worked: str) -> bool:
     if program not in new:  # python3 for python, ./gradlew for gradle, pnpm for npm
         same_arguments = len(rest) > 1 and new[1 - len(rest) :] == rest[1:]
         alike = any(program in word or word.rpartition("/")[2] in program for word in added)
+        alike = alike or (same_arguments and {program, _program(new)} <= _SCRIPT_RUNNERS)
         return alike or (same_arguments and "-" not in rest[1][0] and len(rest) > 2)
     # Only naming a target, as in `pytest tests/one.py`, leaves out whatever failed.
     narrows = new[: len(old)] == old and not any(w[0] == "-" or "=" in w for w in added)

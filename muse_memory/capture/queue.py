@@ -45,6 +45,7 @@ class Proposal:
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
     contradicted: str = ""  # and the id of the statement there, whose text a purge would miss here
+    filed: str = ""  # its own topic, if both stand until someone chooses
     announced: bool = False  # the user has been told of that
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
@@ -62,10 +63,11 @@ class Proposal:
     @property
     def value(self) -> tuple[float, ...]:
         said = max(1, len(self.sessions))
-        return self.certain, not self.from_tool, said, self.importance, self.queued_at
+        due = self.certain or self.approved
+        return due, not self.from_tool, said, self.importance, self.queued_at
 
-    def hold_against(self, ref: str, said: str) -> None:
-        self.certain, self.contradicts, self.contradicted = False, ref, id_of(said)
+    def note_conflict(self, ref: str, said: str) -> None:
+        self.contradicts, self.contradicted = ref, id_of(said)
 
     def save(self) -> None:
         fields = {key: value for key, value in vars(self).items() if key != "scope"}
@@ -78,6 +80,16 @@ class Proposal:
 
 def _hash(text: str) -> str:
     return files.fingerprint(" ".join(text.lower().split()).rstrip(".!"))
+
+
+def _marks(text: str) -> set[str]:
+    """Hashes of the very words, and of what is left of them in any polite or emphatic form."""
+    from muse_memory.capture.similarity import Statement
+
+    said = Statement(text[:400])
+    gist = [term for term in said.sequence if term in said.named]
+    form = " ".join([*gist, "|", *sorted(said.denied), "|", *said.numbers])
+    return {_hash(text[:400]), _hash(form if len(gist) > 1 else text[:400])}
 
 
 def id_of(text: str) -> str:
@@ -123,7 +135,8 @@ def overflow_marker(scope: Scope) -> str:
 def settle(scope: Scope, texts: Iterable[str], *, lasting: bool = True) -> None:
     """A full log is halved. What merely expired goes before what someone decided."""
     path = os.path.join(scope.state, "settled.log")
-    hashes = "".join(f"{_hash(text[:400])}{'' if lasting else _PASSING}\n" for text in texts)
+    ending = "\n" if lasting else f"{_PASSING}\n"
+    hashes = "".join(mark + ending for text in texts for mark in _marks(text))
     files.append(path, hashes.encode())
     if os.path.getsize(path) > MOST_SETTLED * len(f"{_hash('')}\n"):
         newest_first = dict.fromkeys(reversed((files.read_bytes(path) or b"").splitlines(True)))
@@ -133,4 +146,4 @@ def settle(scope: Scope, texts: Iterable[str], *, lasting: bool = True) -> None:
 
 def is_settled(scope: Scope, text: str) -> bool:
     settled = files.read_bytes(os.path.join(scope.state, "settled.log")) or b""
-    return _hash(text[:400]).encode() in settled
+    return bool(settled) and any(mark.encode() in settled for mark in _marks(text))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from muse_memory.recall.terms import terms
 
-_NEGATIONS = frozenset("not no never cannot without avoid stop instead rather nor".split())
+_NEGATIONS = frozenset("not no never cannot without instead rather nor".split())
+_LEAVING = frozenset("switched moved migrated".split())  # "from" one thing "to" another
+_NUMERALS = {w: str(n) for n, w in enumerate("two three four five six seven eight nine".split(), 2)}
 # Stop words for search, but they change what a rule means.
 _ORDERING = frozenset("before after only above below off".split())
 _EMPHASIS = frozenset(
@@ -13,7 +15,11 @@ _EMPHASIS = frozenset(
         " ensure kindly definitely btw"
     )
 )
-_COMMONPLACE = frozenset(terms("use project repo"))
+_LIGHT_VERBS = frozenset(terms("use run prefer like want"))
+# Adding one of these leaves a rule as it was. Putting one in another's place does not.
+_PADDING = frozenset(
+    terms("code make suite directly branch package project repo repository codebase command")
+)
 # Ways of putting a rule that leave it the same rule.
 _REWORDINGS = {
     "\u2019": "'",
@@ -37,15 +43,20 @@ class Statement:
         for wording, plain in _REWORDINGS.items():
             spelled = spelled.replace(wording, plain)
         written = spelled.split()
-        self.words = [word.strip(_PUNCTUATION) for word in written]
+        self.words = [_NUMERALS.get(w, w) for w in (raw.strip(_PUNCTUATION) for raw in written)]
         self.slots: list[tuple[str, str]] = []  # each word that counts, and the word before it
         self.affirmed: set[str] = set()
         self.denials: list[list[str]] = []  # the terms from each negation to its clause's end
         in_order: list[str] = []
-        denying, lead = False, ""
+        denying, leaving, lead = False, False, ""
         for raw, word, following in zip(written, self.words, [*self.words[1:], ""]):
             found = [word] if word in _ORDERING else [t for t in terms(word) if t not in _EMPHASIS]
-            if word in _NEGATIONS:
+            refrains = word == "avoid" or (word == "stop" and following.endswith("ing"))
+            if word in _LEAVING and following == "from":
+                found, leaving = terms("use"), True
+            elif leaving and word == "to":
+                denying = leaving = False
+            elif word in _NEGATIONS or (refrains and not denying) or (leaving and word == "from"):
                 found = []
                 if word != "instead" or following == "of":
                     denying = True
@@ -58,9 +69,11 @@ class Statement:
                 denying = False
             lead = lead if word in ("a", "an", "the") else word
         self.denials = [denial for denial in self.denials if denial]
-        self.denied = {denial[0] for denial in self.denials}
+        self.denied = {min(denial, key=_LIGHT_VERBS.__contains__) for denial in self.denials}
         self.sequence = list(dict.fromkeys(in_order))
         self.terms = set(in_order)
+        self.named = self.terms - _LIGHT_VERBS
+        self.core = self.named - _PADDING or self.terms
         self.numbers = [word for word in self.words if any(map(str.isdigit, word))]
 
 
@@ -68,22 +81,31 @@ def similarity(one: Statement, other: Statement) -> float:
     """The share of terms in common; 0 if one says something where the other says something else."""
     if one.denied != other.denied or one.numbers != other.numbers:
         return 0
-    if not (one.terms <= other.terms or other.terms <= one.terms) or _swapped(one, other):
+    if not (one.named <= other.named or other.named <= one.named) or _swapped(one, other):
         return 0
-    return len(one.terms & other.terms) / max(1, len(one.terms | other.terms))
+    if one.core != other.core and not (one.terms <= other.terms or other.terms <= one.terms):
+        return 0  # another verb stands where a light one stood: "skip" for "run"
+    return len(one.core & other.core) / max(1, len(one.core | other.core))
 
 
 def _swapped(one: Statement, other: Statement) -> bool:
     """Whether terms trade places, as in "tabs over spaces". Moving a clause to the front is fine."""
-    ours = [term for term in one.sequence if term in other.terms]
-    theirs = [term for term in other.sequence if term in one.terms]
+    turned = {
+        (slot, "to" if lead == "from" else "from")
+        for slot, lead in one.slots
+        if lead in ("to", "from")
+    }
+    if turned.intersection(other.slots).difference(one.slots):
+        return True
+    ours = [term for term in one.sequence if term in other.named]
+    theirs = [term for term in other.sequence if term in one.named]
     turn = theirs.index(ours[0]) if len(ours) > 2 else 0
     return ours != theirs[turn:] + theirs[:turn]
 
 
 def draws_on(statement: Statement, text: str) -> bool:
     """Whether some line of `text` has most of the statement's terms, in whatever wording."""
-    telling = statement.terms - _COMMONPLACE
+    telling = statement.core
     needed = max(2, 0.6 * len(telling))
     stems = [term[:4] for term in telling]
     for line in text.replace(". ", "\n").split("\n"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.lifecycle import stop
+from muse_memory.service import notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ def handle(hook: Hook) -> None:
     if hook.event.child:
         return
     try:
+        notices.note_session(hook.workspace, hook.event)
         stop.handle(hook)
     finally:
         hook.session.drop()

@@ -16,3 +16,5 @@ def handle(hook: Hook) -> None:
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
     hook.context.append(injecting.digest(ws, hook.session, compacted=compacted))
+    if not compacted:
+        notices.note_session(ws, hook.event)

@@ -15,14 +15,16 @@ def handle(hook: Hook) -> None:
     if event.child or hook.workspace.newer_format:
         return
     ws, reports = hook.workspace, []
-    if hook.is_private:  # the reply may repeat what was private
+    # The reply may repeat what was private, or recite memory: "Forgot that we use npm".
+    recites = hook.is_private or bool(hook.session.part("turn").get("recites"))
+    if recites:
         capturing.disregard(ws, ASSISTANT, event.reply)
     else:
         capturing.observe(ws, ASSISTANT, event.reply, session_id=event.session, event=event)
     try:
         # File first: a long or unreadable transcript must not hold up what the user has just taught.
         reports.append(reviewing.consolidate(ws))
-        if mining.mine_transcript(ws, event):
+        if mining.mine_transcript(ws, event, replies=not recites):
             reports.append(reviewing.consolidate(ws))
     finally:
         if event.shows_notices:

@@ -20,6 +20,8 @@ def handle(hook: Hook) -> None:
     hook.session.state["failures"] = {}  # the user may have repaired anything meanwhile
     command, arguments = commands.typed_command(event.prompt)
     instruction = commands.instruction_for(command, arguments) if command else ""
+    if instruction:
+        hook.session.part("turn")["recites"] = True
     if ws.config["always_memorize"]:
         asking.note_prompt(hook.session, event.prompt, is_command=bool(instruction))
     if not instruction:

@@ -26,7 +26,8 @@ def to_edit(session: Session, queued: list[Proposal]) -> str:
     if asked.get("quiet"):
         asked["quiet"] -= 1
         return ""
-    likely = next((p for p in queued if not p.certain and p.importance >= LIKELY), None)
+    doubtful = (p for p in queued if p.contradicts or not p.certain)
+    likely = next((p for p in doubtful if p.importance >= LIKELY), None)
     if not likely or asked.get("count", 0) >= MOST_REQUESTS:
         return ""
     asked.update(quiet=QUIET_PROMPTS, count=asked.get("count", 0) + 1)
@@ -35,6 +36,8 @@ def to_edit(session: Session, queued: list[Proposal]) -> str:
         f'call memory_save with replaces="{likely.id}" and one statement that makes sense alone; '
         "if it is only about this task, do nothing."
     )
+    if likely.scope.name == "global":
+        line += ' If it holds in every project, pass scope="global".'
     if likely.contradicts:
         line += f' If it takes back all of {likely.contradicts}, pass that as "supersedes".'
     return line
@@ -42,6 +45,7 @@ def to_edit(session: Session, queued: list[Proposal]) -> str:
 
 def note_prompt(session: Session, prompt: str, *, is_command: bool) -> None:
     """Only a new message from the user allows another request to memorize."""
+    session.part("turn")["calls"] = 0  # tool hooks count only where they find this
     if is_command:
         session.part("memorized")["main"] = True
     elif _MEMORIZE[:40] not in prompt:  # a host may send our request back as a prompt
@@ -53,7 +57,7 @@ def to_memorize(config: Config, session: Session, event: Event) -> str:
     wanted, asked, who = config["always_memorize"], session.part("memorized"), event.child or "main"
     if not (wanted is True or event.agent in (wanted or ())) or not config["capture_enabled"]:
         return ""
-    if event.continuing or who in asked or not session.id or not _is_substantial(event):
+    if event.continuing or who in asked or not session.id or not _is_substantial(session, event):
         return ""
     asked[who] = True
     session.save()  # if this cannot be recorded, nothing is asked
@@ -63,9 +67,10 @@ def to_memorize(config: Config, session: Session, event: Event) -> str:
     return f"{_MEMORIZE}Then {ending}."
 
 
-def _is_substantial(event: Event) -> bool:
+def _is_substantial(session: Session, event: Event) -> bool:
     from muse_memory.hosts.transcript import latest_tool_outputs
 
-    if len(event.reply) >= SUBSTANTIAL_REPLY:
+    calls = 0 if event.child else session.part("turn").get("calls", 0)
+    if len(event.reply) >= SUBSTANTIAL_REPLY or calls >= SUBSTANTIAL_CALLS:
         return True
     return len(latest_tool_outputs(event, this_turn=True)) >= SUBSTANTIAL_CALLS

@@ -68,6 +68,19 @@ def captures_in(config: Config, role: str, text: str) -> list[Capture]:
     ]
 
 
+def passed_over(config: Config, role: str, text: str) -> list[dict[str, str]]:
+    """Why the rest of a message is not taken. An empty `text` stands for all of it."""
+    from muse_memory.service.commands import typed_command
+
+    if not config["capture_enabled"]:
+        reasons = [("", "capture_enabled is false")]
+    elif role == USER and (name := typed_command(text)[0]):
+        reasons = [] if name == "remember" else [("", "it is a slash command")]
+    else:
+        reasons = extract.explain(role, without_private(text))
+    return [{"text": sentence, "reason": reason} for sentence, reason in reasons]
+
+
 def is_certain(config: Config, role: str, capture: Capture) -> bool:
     """Whether it files without review. What a tool said never does."""
     return role != TOOL and capture.importance >= int(config["capture_auto_file_importance"])
@@ -113,6 +126,8 @@ def observe(
         proposal.session_id, proposal.fresh = session_id, afresh
         proposal.detail = redact(" ".join(detail[:4000].split()))[:100]
         if not vetted(ws, proposal, insisted=insisted):
+            continue
+        if _joins_another(ws, proposal):
             continue
         if role == ASSISTANT and _is_hearsay(ws, proposal, event):
             proposal.source, proposal.certain = SOURCES[TOOL], False
@@ -172,8 +187,31 @@ def vetted(ws: Workspace, proposal: Proposal, *, insisted: bool = False) -> bool
     clashes = known.clashes(proposal.kind)
     wins = proposal.certain and proposal.fresh and any(clash.clear for clash in clashes)
     if clashes and not wins:
-        proposal.hold_against(clashes[0].ref, clashes[0].said)
+        proposal.note_conflict(clashes[0].ref, clashes[0].said)
+        proposal.certain = proposal.certain and proposal.fresh
     return bool(clashes) or insisted or proposal.scope.name == GLOBAL or not known.is_instructed()
+
+
+def _joins_another(ws: Workspace, proposal: Proposal) -> bool:
+    """Whether it only repeats what the user said in a waiting proposal. Their own words replace it."""
+    from muse_memory.capture import queue
+    from muse_memory.capture.similarity import Statement
+    from muse_memory.service.comparing import repeats
+
+    ours, echo = Statement(proposal.text), proposal.source != SOURCES[USER]
+    stems = [term[:3] for term in ours.core]
+    for scope in ws.scopes if echo else [proposal.scope]:
+        for earlier in queue.proposals(scope):
+            might = 2 * sum(stem in earlier.text.lower() for stem in stems) >= len(stems)
+            if not might or earlier.source != SOURCES[USER]:
+                continue
+            if repeats(ours, Statement(earlier.text), ws.config["dedupe_threshold"], echo=echo):
+                if not proposal.fresh or earlier.filed:
+                    return True
+                if earlier.id != proposal.id and not earlier.certain:
+                    proposal.importance = max(proposal.importance, earlier.importance)
+                    earlier.settle(lasting=False)
+    return False
 
 
 def _is_hearsay(ws: Workspace, proposal: Proposal, event: Event | None) -> bool:

@@ -26,6 +26,22 @@ INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUD
 _EVENTS = ("fix", "milestone")
 
 
+def repeats(ours: Statement, theirs: Statement, threshold: float, *, echo: bool) -> bool:
+    """An echo may be looser, or a part: dropping one loses nothing that the user said."""
+    if similarity(ours, theirs) >= (threshold or 1e-9):
+        return True
+    shared = len(ours.core & theirs.core)
+    covered = shared >= max(0.7 * len(ours.core), 0.5 * len(theirs.core))
+    wrapped = shared == len(theirs.core) >= 0.5 * len(ours.core)  # "Got it: ...", "I will ..."
+    agrees = ours.denied == theirs.denied and set(ours.numbers) <= set(theirs.numbers)
+    close = shared > 1 and (covered or wrapped)
+    return echo and close and agrees and not contradiction(ours, theirs)
+
+
+def is_rewordable(topic: Topic) -> bool:
+    return topic.automatic and len(topic.statements()) == 1
+
+
 class Clash:
     """A stored statement that a new one contradicts. `clear` if no one need be asked."""
 
@@ -64,22 +80,19 @@ class Comparison:
             # The user's own rule is kept even if a repository has it; an echo of that one is not.
             visible = echo if other.shared else self._scope.name != GLOBAL
             counts = (other.name == self._scope.name or visible) and set(tags) <= set(topic.tags)
-            if counts and any(self._repeats(said, echo) for said in topic.statements()[:500]):
+            if counts and self._repeats(topic, echo):
                 return other, topic
         return None
 
-    def _repeats(self, said: str, echo: bool) -> bool:
-        """An echo may be looser, or a part: dropping one loses nothing that the user said."""
-        ours, threshold = self.statement, self._ws.config["dedupe_threshold"] or 1e-9
-        for theirs in map(Statement, {said, *said.split(". ")[:20]}):
-            if similarity(ours, theirs) >= threshold:
-                return True
-            shared = len(ours.terms & theirs.terms)
-            close = shared >= max(2, 0.7 * len(ours.terms), 0.5 * len(theirs.terms))
-            agrees = ours.denied == theirs.denied and set(ours.numbers) <= set(theirs.numbers)
-            if echo and close and agrees and not contradiction(ours, theirs):
-                return True
-        return False
+    def _repeats(self, topic: Topic, echo: bool) -> bool:
+        threshold = self._ws.config["dedupe_threshold"]
+        return any(
+            repeats(self.statement, theirs, threshold, echo=echo)
+            # A capture can take on fuller words. What a person wrote is left as it is.
+            and (echo or is_rewordable(topic) or self.statement.core <= theirs.core)
+            for said in topic.statements()[:500]
+            for theirs in map(Statement, {said, *said.split(". ")[:20]})
+        )
 
     def clashes(self, kind: str) -> list[Clash]:
         """Never with the shared scope: a repository cannot hold up the user's word."""
@@ -101,18 +114,24 @@ class Comparison:
 
     def is_instructed(self) -> bool:
         """Whether a file that the host gives the agent anyway says this."""
-        stems = [term[:3] for term in self.statement.terms]
+        ours = self.statement
+        stems = [term[:3] for term in ours.core]
         return any(
-            similarity(self.statement, Statement(sentence)) >= 0.75
+            similarity(ours, theirs) >= 0.75 and ours.core <= theirs.core
             for line in self._instructions()
             if 2 * sum(stem in line for stem in stems) >= len(stems)
             for sentence in {line, *line.split(". "), line.partition(": ")[2]}
+            # What follows a rule's first clause tends to be its reason, or what it rules out.
+            for theirs in map(Statement, {sentence, *(sentence.split(c)[0] for c in ",;(\u2014")})
         )
 
     def _instructions(self) -> Iterator[str]:
         from muse_memory.store.topic import blocks, plain
 
-        for folder in {self._ws.root, self._ws.project.start}:
+        folders = [self._ws.project.start]
+        while folders[-1].startswith(os.path.join(self._ws.root, "")) and len(folders) < 20:
+            folders.append(os.path.dirname(folders[-1]))
+        for folder in {self._ws.root, *folders}:
             for name in INSTRUCTION_FILES:
                 path = os.path.join(folder, name)
                 if os.path.isfile(path) and os.access(path, os.R_OK):

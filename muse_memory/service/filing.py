@@ -8,13 +8,14 @@ from typing import Any
 
 from muse_memory.capture import queue
 from muse_memory.capture.queue import Proposal
-from muse_memory.service.comparing import Clash, Comparison
+from muse_memory.capture.similarity import Statement
+from muse_memory.service.comparing import Clash, Comparison, is_rewordable
 from muse_memory.service.saving import Note, created, derived_path, plan_save
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import usage
 from muse_memory.store.change import Change
-from muse_memory.store.scope import ARCHIVE, Scope
-from muse_memory.store.topic import Topic, blocks, new_topic, plain
+from muse_memory.store.scope import ARCHIVE, TRASH, Scope
+from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
 
 
 class Filing:
@@ -31,7 +32,7 @@ class Filing:
             ws.index(scope).follow()
 
     def file_certain(self, proposal: Proposal) -> None:
-        """Unreviewed, only the user's clear and later word supersedes. Other clashes are held."""
+        """Unreviewed, only the user's clear and later word supersedes. Other clashes wait."""
         note = note_of(proposal)
         known = self._compare(proposal.scope, note)
         clashes = known.clashes(note.kind)
@@ -41,7 +42,10 @@ class Filing:
             return clash.clear and is_later and proposal.source == "prompt"
 
         if clashes and not any(map(wins, clashes)) and not self._twin(known, note):
-            proposal.hold_against(clashes[0].ref, clashes[0].said)
+            proposal.note_conflict(clashes[0].ref, clashes[0].said)
+            proposal.certain = False
+            if proposal.fresh:  # what the user has just said must not expire with the question
+                proposal.filed = self.file(proposal.scope, note, wins, known)
             self._change.afterwards.append(proposal.save)
             self._actions["conflict"] += 1
         else:
@@ -64,6 +68,8 @@ class Filing:
         # Edited words may no longer look like the contradiction that they are.
         known = self._compare(proposal.scope, note_of(proposal))
         clashes = known.clashes(proposal.kind) if note.text != proposal.text else []
+        if note.text != proposal.text or scope.key != proposal.scope.key:
+            withdraw(self._change, proposal)
         self.file(scope, note, wins, also=[c for c in clashes if c.ref == proposal.contradicts])
         self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
         self._change.afterwards.append(proposal.settle)
@@ -75,7 +81,8 @@ class Filing:
         wins: Callable[[Clash], bool] = lambda clash: clash.clear,
         known: Comparison | None = None,
         also: list[Clash] | None = None,
-    ) -> None:
+    ) -> str:
+        """Returns the path of the topic that now says it."""
         known = known or self._compare(scope, note)
         clashes = {clash.ref: clash for clash in [*known.clashes(note.kind), *(also or ())]}
         beaten = [] if scope.shared else list(filter(wins, clashes.values()))
@@ -95,6 +102,7 @@ class Filing:
                 self._learned[scope.ref(topic.path)] = note.text
         self._actions["duplicate" if twin else "created"] += 1
         self._files.append(scope.ref(topic.path))
+        return topic.path
 
     def add_to_topic(self, scope: Scope, note: Note) -> None:
         path, action = plan_save(self._ws, self._change, scope, note)
@@ -119,11 +127,16 @@ class Filing:
 
     def _reinforce(self, scope: Scope, topic: Topic, note: Note) -> None:
         self._change.afterwards.append(lambda: usage.note(scope, [topic.path]))
-        overheard = topic.automatic and topic.source != "prompt" and len(topic.statements()) == 1
-        if overheard and note.source == "prompt":  # it now has the user's word behind it
+        if not is_rewordable(topic) or note.source == "reply":
+            return
+        better = topic
+        if not Statement(note.text).core <= Statement(topic.statements()[0]).core:
+            better = better.with_body(as_block(note.text)).with_fields(source=note.source).sealed()
+        if topic.source != "prompt" and note.source == "prompt":  # it now has the user's word
             importance = max(topic.importance, note.importance or 0)
-            vouched = topic.with_fields(source=note.source, kind=note.kind, importance=importance)
-            self._change.put(scope, topic.path, vouched.touched())
+            better = better.with_fields(source=note.source, kind=note.kind, importance=importance)
+        if better is not topic:
+            self._change.put(scope, topic.path, better.touched())
 
     def _supersede(self, clash: Clash, scope: Scope, path: str) -> None:
         """Archive the topic or, if it says other things too, just the statement."""
@@ -145,6 +158,13 @@ class Filing:
             change.put(scope, path, new.with_fields(supersedes=name))
         change.afterwards.append(lambda: queue.settle(old, [clash.said]))
         self._superseded.append(clash.ref)
+
+
+def withdraw(change: Change, proposal: Proposal) -> None:
+    """Trash the topic that stood for a conflict, unless someone has worked on it since."""
+    topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
+    if topic and topic.automatic and topic.statements() == [plain(proposal.text)]:
+        change.shelve(proposal.scope, topic.path, TRASH)
 
 
 def note_of(proposal: Proposal) -> Note:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 16 * 1024 * 1024
 
 
-def mine_transcript(ws: Workspace, event: Event) -> bool:
+def mine_transcript(ws: Workspace, event: Event, *, replies: bool = True) -> bool:
     """Returns whether anything was queued."""
     if not (ws.config["session_consolidation"] and ws.config["capture_enabled"]):
         return False
@@ -33,7 +33,7 @@ def mine_transcript(ws: Workspace, event: Event) -> bool:
     offset, private = mark.get("offset", 0), mark.get("private", False)
     if offset == size:
         return False
-    from muse_memory.hosts.transcript import read_rows
+    from muse_memory.hosts.transcript import RECENT_BYTES, read_rows
     from muse_memory.service.switching import periods_off
 
     offset = max(offset if offset < size else 0, size - MOST_BYTES, 0)
@@ -41,7 +41,8 @@ def mine_transcript(ws: Workspace, event: Event) -> bool:
     for messages, end in read_rows(host, path, offset, periods_off(ws)):
         for role, text in messages:
             private = has_private(text) if role == USER else private
-            if role == USER or not private:  # a reply may repeat what was private
+            # A reply may repeat what was private, or a tool's words too far back to be checked.
+            if role == USER or (replies and not private and size - end < RECENT_BYTES // 2):
                 queued += observe(ws, role, text, session_id=event.session, event=event)
         offset = end
         if time.monotonic() > ws.deadline:

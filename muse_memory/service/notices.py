@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from muse_memory.store import files
+from muse_memory.store import activity, files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from muse_memory.hosts.event import Event
     from muse_memory.service.workspace import Workspace
 
 WARNING_SECONDS = 2 * 86_400
@@ -35,7 +36,7 @@ def of_filing(reports: list[dict[str, Any]]) -> list[str]:
 
 
 def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
-    """Said once for each: until it is reviewed, the agent is told the older statement."""
+    """Said once for each: until it is reviewed, the agent may be told the older statement."""
     from muse_memory.service.reviewing import waiting
 
     new = [
@@ -49,7 +50,7 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
         proposal.save()
     return [
         f"muse-memory: what you said may contradict {proposal.contradicts}. "
-        f"To replace it: /approve {proposal.id}"
+        f"To replace that: /approve {proposal.id}"
         for proposal in new[:2]
     ]
 
@@ -87,6 +88,13 @@ def overdue(ws: Workspace) -> list[str]:
         f"muse-memory saved {count} {'note' if count == 1 else 'notes'} from your last turn. "
         "To see: /memories. To undo: /forget NAME"
     ]
+
+
+def note_session(ws: Workspace, event: Event) -> None:
+    """For `log`, which shows changes among the sessions that made them."""
+    if not ws.newer_format:
+        what = activity.STARTED if event.name == "SessionStart" else activity.ENDED
+        activity.note(ws.project.id, what, event.host, event.session)
 
 
 def _path(ws: Workspace, name: str) -> str:

@@ -28,9 +28,17 @@ _SPEAKERS = {
 
 def waiting(ws: Workspace) -> list[Proposal]:
     now = time.time()
-    return [
-        p for scope in ws.scopes for p in queue.proposals(scope) if p.certain or p.expires > now
-    ]
+    found = (p for scope in ws.scopes for p in queue.proposals(scope))
+    return [p for p in found if (p.certain or p.expires > now) and not _is_moot(ws, p)]
+
+
+def _is_moot(ws: Workspace, proposal: Proposal) -> bool:
+    """A conflict between two topics ends when either has gone."""
+    if not proposal.filed:
+        return False
+    name, _, path = proposal.contradicts.partition("/")
+    stands = any(scope.stamp(path) for scope in ws.all_scopes if scope.name == name)
+    return not (stands and proposal.scope.stamp(proposal.filed))
 
 
 def ranked(ws: Workspace) -> list[Proposal]:
@@ -82,9 +90,10 @@ def consolidate(ws: Workspace) -> dict[str, Any]:
 
 
 def approve(ws: Workspace, ids: Sequence[str] = ()) -> dict[str, Any]:
-    """With no ids, or "all": everything but what a tool said, which needs its id from the user."""
+    """With no ids, or "all": everything but a conflict or a tool's words, which need their ids."""
     if not ids or list(ids) == ["all"]:
-        return _file(ws, "approve", [p for p in waiting(ws) if p.approved or not p.from_tool])
+        plain = [p for p in waiting(ws) if p.approved or not (p.from_tool or p.contradicts)]
+        return _file(ws, "approve", plain)
     return _file(ws, "approve", _approvable(ws, ids))
 
 
@@ -127,6 +136,8 @@ def note_approval(ws: Workspace, arguments: str) -> None:
 
 
 def reject(ws: Workspace, ids: Sequence[str]) -> dict[str, Any]:
+    """Rejecting a conflict by its id keeps the earlier side. "all" touches no topic."""
+    from muse_memory.service.filing import withdraw
     from muse_memory.service.writing import changing
 
     if not ids:
@@ -134,6 +145,8 @@ def reject(ws: Workspace, ids: Sequence[str]) -> dict[str, Any]:
     with changing(ws, "reject") as change:
         chosen = waiting(ws) if list(ids) == ["all"] else by_ids(ws, ids)
         for proposal in chosen:
+            if proposal.id in ids:
+                withdraw(change, proposal)
             change.remove(proposal.scope, proposal.path)
             change.afterwards.append(proposal.settle)
     return {"action": "rejected", "ids": [proposal.id for proposal in chosen]}
@@ -158,17 +171,16 @@ def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]
             for proposal in sorted(proposals, key=lambda proposal: proposal.queued_at):
                 if not change.exists(proposal.scope, proposal.path):  # another Stop filed it
                     continue
-                if proposal.certain and verb == "capture":
+                if proposal.certain and not proposal.approved and verb == "capture":
                     filing.file_certain(proposal)
                 else:
                     filing.file_approved(proposal, proposal.scope, note_of(proposal))
         report = {**filing.report(), "change": change.id if change.writes else None}
-    now, filed = (
-        time.time(),
-        {p.id for p in proposals if p.certain or p.approved or verb != "capture"},
-    )
-    left = [p for scope in ws.scopes for p in queue.proposals(scope) if p.id not in filed]
-    expired = [proposal for proposal in left if proposal.expires <= now and not proposal.certain]
+    # A dry run has left in the queue what it would have taken.
+    taken = {proposal.id for proposal in proposals if ws.dry_run}
+    left = [p for scope in ws.scopes for p in queue.proposals(scope) if p.id not in taken]
+    now = time.time()
+    expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
     for proposal in () if ws.dry_run or ws.newer_format else expired:
         proposal.settle(lasting=False)
     return {**report, "proposals_held": len(left) - len(expired), "proposals_expired": len(expired)}

@@ -68,7 +68,7 @@ def _with_conflict(item: dict[str, Any]) -> str:
     examples=("approve", "approve 3fa94c1e"),
 )
 def approve(ws: Workspace, args: Args) -> Reply:
-    """File proposals: those named, or all but what a tool said"""
+    """File proposals: those named, or all but conflicts and what a tool said"""
     report = reviewing.approve(ws, args.ids)
     return Reply(report, report_text(report))
 
@@ -117,14 +117,17 @@ def extract(ws: Workspace, args: Args) -> Reply | None:
         for number, line in enumerate(sys.stdin.buffer, 1):
             print(json.dumps(_answer(ws, line, number)), flush=True)
         return None
-    captures = _captures(ws, args.role, read_text("-") if args.text is None else args.text)
+    text = encodable(read_text("-") if args.text is None else args.text)
+    captures = _captures(ws, args.role, text)
+    passed = capturing.passed_over(ws.config, args.role, text)
     lines = [
         f"{c['action']} ({c['kind']}): {c['text']}\n  {styled(c['reason'], 'dim')}"
         for c in captures
-    ]
-    return Reply(
-        {"captures": captures}, "\n".join(lines) or "Nothing in it would be kept.", piped_text=True
-    )
+    ] or ["Nothing in it would be kept."]
+    for item in passed[:20]:
+        lines += [f"passed over: {item['text']}"] if item["text"] else []
+        lines.append(f"  {styled(item['reason'], 'dim')}")
+    return Reply({"captures": captures, "passed_over": passed}, "\n".join(lines), piped_text=True)
 
 
 def _answer(ws: Workspace, line: bytes, number: int) -> dict[str, object]:
