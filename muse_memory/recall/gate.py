@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from muse_memory.recall.search import Search
 
 # A score has to be worth this many words that occur in one topic alone.
-RARE_WORDS = 4.0
+RARE_WORDS = 3.9
 # Chance matches score higher among longer notes.
 LENGTH_EXPONENT = 0.1
 # A short topic has few words to match with. It is enough that it covers this much of a sentence.
