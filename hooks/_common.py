@@ -1,5 +1,10 @@
-"""Starts a hook. Never cached, so it is kept short."""
+"""Starts a hook. Never cached, so it is kept short.
 
+The scripts beside it `exec` it. An import that may not cache calls `compile()`, whose first use
+costs a tenth of a whole hook.
+"""
+
+import gc
 import os
 import sys
 
@@ -20,12 +25,14 @@ def cache_bytecode_privately() -> None:
 
 
 def prepare() -> None:
+    sys.dont_write_bytecode = True
     cache_bytecode_privately()
-    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
 def run(event: str) -> None:
     try:
+        gc.disable()  # the process is over before cycles could matter
         prepare()
         from muse_memory.lifecycle.runner import main
 

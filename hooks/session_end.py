@@ -1,9 +1,4 @@
 import os
-import sys
 
-sys.dont_write_bytecode = True
-sys.path.insert(0, os.path.dirname(__file__))
-
-from _common import run
-
-run("SessionEnd")
+with open(os.path.join(os.path.dirname(__file__), "_common.py"), "rb") as common:
+    exec(common.read() + b"run('SessionEnd')")

@@ -1,12 +1,8 @@
 import os
 import sys
 
-sys.dont_write_bytecode = True
-sys.path.insert(0, os.path.join(os.path.dirname(__file__), "..", "hooks"))
-
-from _common import prepare
-
-prepare()
+with open(os.path.join(os.path.dirname(__file__), "..", "hooks", "_common.py"), "rb") as common:
+    exec(common.read() + b"prepare()")
 
 from muse_memory.mcp_server.protocol import serve
 

@@ -18,7 +18,7 @@ MOST_POSTINGS = 400
 
 
 class Search:
-    """`hits` are best first, at most `depth` a scope. `period` keeps only topics updated in it."""
+    """`hits` are best first, out of up to `depth` a scope. `period` keeps only topics updated in it."""
 
     def __init__(
         self,
@@ -41,9 +41,10 @@ class Search:
         ]
         now = time.time()
         asked = period_named(text, now)
-        for index, frequencies in zip(indexes, found):
+        for index, frequencies, size in zip(indexes, found, sizes):
             leads = list(frequencies) if period else self._leads(frequencies)
-            entries = index.candidates(leads, totals[0] if period else depth, archived=archived)
+            share = max(depth // 2, depth * size[0] // max(1, totals[0]))
+            entries = index.candidates(leads, totals[0] if period else share, archived=archived)
             uses = usage.load(index.scope) if entries else {}
             for entry in entries:
                 card = entry.card

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import sqlite3
+import sys
 
 from muse_memory import quick_json
 from muse_memory.recall.entry import Card, Entry
@@ -11,9 +11,12 @@ from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Iterable, Sequence
 
     from muse_memory.store.scope import Scope
+else:  # the package around the driver loads `datetime`, for adapters that we never use
+    sqlite3 = sys.modules.get("sqlite3") or __import__("_sqlite3")
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.

@@ -1,0 +1,63 @@
+"""Hooks pay for every import. Which modules they load is steadier to check than their time."""
+
+import json
+import re
+import subprocess
+import sys
+
+from support import ROOT, Sandbox
+
+# Of the standard library, beyond what a bare `import os, _sqlite3` loads.
+CHEAP = {"__future__", "_json", "errno", "gc", "math"}
+NEVER = ("cli", "mcp_server", "ui", "exchange", "upkeep", "redaction", "store.change")
+SHELL = {"tool_name": "bash", "tool_input": {"command": "make"}, "tool_response": "OK"}
+READ = {"tool_name": "read_file", "tool_input": {"path": "app.py"}, "tool_response": "x = 1"}
+
+
+class TheUsualPath(Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.write("zones.md", "Store timestamps in UTC; the browser converts them.")
+        self.ok("save", "Never force push", "--kind", "rule")
+        self.hook("SessionStart", source="startup")
+        self.turn("hello")
+        self.given = self.imports(["-c", "import os, _sqlite3"])
+
+    def imports(self, args, payload=b""):
+        command = [sys.executable, "-I", "-S", "-X", "importtime", *args]
+        done = subprocess.run(command, input=payload, cwd=self.project, capture_output=True)
+        self.printed = done.stdout.decode()
+        return set(re.findall(r"(?m)^import time: +\d.*\| +(\S+)", done.stderr.decode()))
+
+    def loaded_by(self, script, **fields):
+        """Our modules that the hook loads, once it is known to load nothing costly."""
+        payload = json.dumps({"session_id": "two", "cwd": str(self.project), **fields}).encode()
+        names = self.imports([str(ROOT / "hooks" / f"{script}.py")], payload)
+        ours = {name.partition(".")[2] for name in names if name.startswith("muse_memory")}
+        others = {name for name in names if not name.startswith("muse_memory")}
+        self.assertIn(f"lifecycle.{script}", ours)
+        self.assertEqual(others - self.given - CHEAP, set())
+        self.assertEqual([name for name in ours if name.startswith(NEVER)], [])
+        self.assertEqual(self.errors_logged(), "")
+        return ours | (others & {"_sqlite3"})
+
+    def test_the_digest_loads_no_ranking_or_capture(self):
+        loaded = self.loaded_by("session_start", source="startup")
+        self.assertIn("Never force push", self.printed)
+        self.assertEqual(loaded & {"recall.rank", "capture.extract"}, set())
+
+    def test_a_prompt_loads_nothing_that_parses_or_writes_topics(self):
+        loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
+        self.assertIn("zones.md", self.printed)
+        self.assertEqual(loaded & {"store.topic", "recall.indexing", "capture.queue"}, set())
+
+    def test_a_command_that_succeeded_opens_no_store(self):
+        loaded = self.loaded_by("post_tool_use", **SHELL)
+        self.assertEqual(loaded & {"_sqlite3", "service.workspace"}, set())
+
+    def test_a_file_that_was_read_needs_no_ranking(self):
+        self.assertNotIn("recall.rank", self.loaded_by("post_tool_use", **READ))
+
+    def test_a_turn_that_taught_nothing_loads_no_writer(self):
+        loaded = self.loaded_by("stop", last_assistant_message="Done.")
+        self.assertEqual(loaded & {"service.writing", "store.topic"}, set())
