@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from muse_memory.recall.entry import Entry
 
 
@@ -12,15 +10,17 @@ class Tally:
 
     def __init__(self) -> None:
         self.totals = [0] * 6  # how many texts each view has, then how many terms
-        self._counts: list[Counter[str]] = [Counter(), Counter(), Counter()]
+        self._counts: list[dict[str, int]] = [{}, {}, {}]
 
     def count(self, entry: Entry, sign: int = 1) -> None:
         whole, head, passages = entry.views()
         for view, texts in enumerate(([whole], [head], passages)):
             self.totals[view] += sign * len(texts)
             self.totals[3 + view] += sign * sum(map(len, texts))
+            counts = self._counts[view]
             for terms in texts:
-                (self._counts[view].update if sign > 0 else self._counts[view].subtract)(set(terms))
+                for term in set(terms):
+                    counts[term] = counts.get(term, 0) + sign
 
     def terms(self) -> list[str]:
         return sorted(self._counts[0])
