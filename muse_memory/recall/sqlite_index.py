@@ -48,7 +48,7 @@ def path_of(scope: Scope) -> str:
 def delete(scope: Scope) -> None:
     for suffix in ("", "-wal", "-shm"):
         try:
-            os.unlink(path_of(scope) + suffix)
+            files.remove(path_of(scope) + suffix)
         except OSError:
             pass  # absent, or a read-only store
 
@@ -82,6 +82,8 @@ class SqliteIndex:
     def update(self, entries: list[Entry], gone: Iterable[str], signature: str) -> None:
         from muse_memory.recall.tally import Tally
 
+        if files.Frozen.active:
+            raise OSError("a dry run leaves the index as it is")
         tally = Tally()
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")

@@ -70,7 +70,9 @@ def silent_hooks(ws: Workspace) -> Iterator[Finding]:
             when = "has run since the last install" if times else "has ever run"
             yield Finding(
                 f"{host['label']} has the plugin, but no hook {when}",
-                " ".join(f"{step.rstrip('.')}." for step in INSTALLERS[host["host"]].left_to_do()),
+                " ".join(
+                    f"{step.rstrip('.')}." for step in INSTALLERS[host["host"]].to_start_hooks()
+                ),
             )
 
 

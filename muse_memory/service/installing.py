@@ -58,7 +58,8 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
             action = "upgrade" if installer.installation().installed else "install"
             steps = installer.install_steps(package.folder())
             result = _carry_out(name, action, steps, announce, dry_run)
-            results.append({**result, "todo": [] if result["error"] else installer.left_to_do()})
+            todo = [] if result["error"] else installer.to_start_hooks() + installer.tips()
+            results.append({**result, "todo": todo})
     return {
         "version": __version__,
         "plugin": package.folder(),

@@ -30,6 +30,8 @@ def recall(
     count_use: bool = True,
 ) -> list[dict[str, Any]]:
     period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
+    if period and period[0] >= period[1]:
+        raise UsageError("since is after until; swap them")
     indexes = [ws.index(scope) for scope in ws.scopes]
     search = Search(indexes, query, CANDIDATES, archived=include_archive, period=period)
     hits = [hit for hit in search.hits if hit.final >= ws.config["min_score"]]

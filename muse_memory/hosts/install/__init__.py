@@ -1,7 +1,8 @@
 """A module per host, that knows its plugin commands and where it records what is installed.
 
 Each has `installation()`, which reads the host's files and starts nothing; `install_steps(folder)`
-and `uninstall_steps()`; and `left_to_do()`, what only the user can do after an install.
+and `uninstall_steps()`; `to_start_hooks()`, what only the user can do to switch the plugin on; and
+`tips()`, what is merely worth doing.
 """
 
 from __future__ import annotations

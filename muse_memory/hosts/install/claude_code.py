@@ -47,16 +47,17 @@ def uninstall_steps() -> list[Step]:
     return steps
 
 
-def left_to_do() -> list[str]:
+def to_start_hooks() -> list[str]:
+    enable = f"The plugin is switched off. Run: claude plugin enable {SELECTOR}"
+    return [*([] if installation().enabled else [enable]), "Start a new session."]
+
+
+def tips() -> list[str]:
     path = _home() / "settings.json"
-    settings = read_json(path)
-    todo = ["Start a new session."]
-    if not installation().enabled:
-        todo.insert(0, f"The plugin is switched off. Run: claude plugin enable {SELECTOR}")
-    allowed = at(settings, "permissions", "allow")
-    if not (isinstance(allowed, list) and ALLOW_RULE in allowed):
-        todo.append(
-            f'To let the memory tools run unasked, add "{ALLOW_RULE}" to permissions.allow in {path}'
-            f', and "{ALLOW_RULE}__memory_purge" to permissions.ask, since a purge is for good'
-        )
-    return todo
+    allowed = at(read_json(path), "permissions", "allow")
+    if isinstance(allowed, list) and ALLOW_RULE in allowed:
+        return []
+    return [
+        f'To let the memory tools run unasked, add "{ALLOW_RULE}" to permissions.allow in {path}, '
+        f'and "{ALLOW_RULE}__memory_purge" to permissions.ask, since a purge is for good'
+    ]

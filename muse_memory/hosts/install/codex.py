@@ -59,8 +59,14 @@ def uninstall_steps() -> list[Step]:
     return [*steps, _FORGET_MARKETPLACE] if _table("marketplaces", MARKETPLACE) else steps
 
 
-def left_to_do() -> list[str]:
+def to_start_hooks() -> list[str]:
+    enable = f"The plugin is switched off. Set enabled = true for it in {_home() / 'config.toml'}"
     return [
+        *([] if installation().enabled else [enable]),
         'Start codex and trust the hooks at "Hooks need review". They are off until then, '
-        "and again after each upgrade."
+        "and again after each upgrade.",
     ]
+
+
+def tips() -> list[str]:
+    return []

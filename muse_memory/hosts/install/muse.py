@@ -42,8 +42,12 @@ def uninstall_steps() -> list[Step]:
     ]
 
 
-def left_to_do() -> list[str]:
+def to_start_hooks() -> list[str]:
     return [
         f"Run: muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
-        "Start a new session. Muse asks before each memory tool that writes.",
+        "Start a new session.",
     ]
+
+
+def tips() -> list[str]:
+    return ["Muse asks before each memory tool that writes."]
