@@ -1,7 +1,7 @@
 """Finding credentials in text.
 
-Every pattern runs in linear time, and is compiled only when the text holds one of its cues,
-because compiling them all costs a hook more than its whole job.
+A pattern is compiled only when the text holds one of its cues, because compiling them all costs a
+hook more than its whole job.
 """
 
 from __future__ import annotations
@@ -9,74 +9,21 @@ from __future__ import annotations
 import math
 import re
 
-_NAME = (
-    r"(?:password|passwd|passphrase|pwd|[_-]pass|secret|token|credentials?"
-    r"|(?:api|access|secret|private|account|auth|signing|encryption|license|master)[ _-]?key)"
-)
-_NAME_CUES = "pass pwd secret token key credential"
-_VALUE = r"""(?P<value>"[^"\n]{1,300}"|'[^'\n]{1,300}'|`[^`\n]{1,300}`|[^\s"'`]+)"""
-_START = r"(?<![A-Za-z0-9_-])"
+from muse_memory import secret_formats as formats
 
-# (kind, lower-case cues, pattern). The group `value`, or else the whole match, is the secret.
-_FORMATS = (
-    (
-        "private-key",
-        "-----begin",
-        r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
-        r"(?:.*?-----END [A-Z ]{0,30}-----|.*)",
-    ),
-    ("jwt", "eyj", _START + r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
-    ("aws-key", "akia asia", _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"(?:gh[pousr]|github_pat)_\w{20,}"),
-    ("gitlab-token", "glpat- gldt- glrt-", r"gl(?:pat|dt|rt)-[\w.-]{20,}"),
-    ("slack-token", "xox xapp-", r"(?:xox[abeprs]|xapp)-[\w-]{10,}"),
-    ("api-key", "sk-", _START + r"sk-(?=[\w-]{0,80}[A-Z0-9]\w{11})[\w-]{20,}"),
-    ("stripe-key", "_live_ _test_ whsec_", _START + r"(?:[sr]k_(?:live|test)|whsec)_[^\W_]{16,}"),
-    ("google-key", "aiza ya29. gocspx-", _START + r"(?:AIza|ya29\.|GOCSPX-)[\w.-]{24,}"),
-    ("api-key", "npm_ hf_ gsk_ dop_v1_", _START + r"(?:npm|hf|gsk|dop_v1)_[A-Za-z0-9]{30,}"),
-    ("api-key", "pypi-ag sg.", _START + r"(?:pypi-Ag[\w-]{30,}|SG\.[\w-]{16,}\.[\w-]{16,})"),
-    ("webhook", "hooks.slack.com", r"hooks\.slack\.com/services/(?P<value>[\w/]{20,})"),
-)
-# These name a secret without fixing its shape, so the value itself has to look like one.
-_CONTEXTS = (
-    ("url-password", "://", r"://[^\s/:@]{0,100}:(?P<value>[^\s/]{1,200})@"),
-    ("bearer-token", "bearer basic", r"(?i)\b(?:bearer|basic) +(?P<value>[\w.~+/=-]{16,})"),
-    (
-        "secret",
-        _NAME_CUES,
-        rf"""(?i){_NAME}["'`*]{{0,2}} {{0,3}}(?:=>|:=|[:=])[ \t]{{0,9}}{_VALUE}""",
-    ),
-    (
-        "secret",
-        _NAME_CUES,
-        rf"(?i){_NAME}(?: (?:for|of|on|to)(?: \S{{1,30}}){{1,3}}?)? (?:is|was):? {_VALUE}",
-    ),
-    ("secret", _NAME_CUES, rf"(?i){_NAME} (?:to )?{_VALUE}"),
-)
-_NOT_A_VALUE = (
-    r"(?i)\[redacted:|[$<{%(\[*/~]|\.\.?/|\w+://"  # a variable, placeholder or location
-    r"|[a-z_][\w.]*[(\[<]|[a-z_]+(?:\??\.[a-z_]\w*)+!?$"  # code
-    r"|.{0,40}?(?:example|your|changeme|placeholder|xxx|\.\.\.|…)"
-    r"|(?:password|passwd|pass|pwd|secret|token|none|null|true|false|str|string)$"
-)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    Span = tuple[int, int, str]
+
+_MARK = "[redacted:"
 
 
-def find_secrets(text: str) -> list[tuple[int, int, str]]:
+def find_secrets(text: str) -> list[Span]:
     """The (start, end, kind) of each secret, in order and without overlaps."""
-    lowered = text.lower()
-    spans = []
-    for rule in (*_FORMATS, *_CONTEXTS):
-        kind, cues, pattern = rule
-        if not any(cue in lowered for cue in cues.split()):
-            continue
-        for match in re.finditer(pattern, text):
-            start, end = match.span(match.lastgroup or 0)
-            if rule in _CONTEXTS:
-                start, end = _unwrapped(text, start, end)
-                if not _looks_secret(text[start:end], text[match.start() : start], kind):
-                    continue
-            spans.append((start, end, kind))
-    found: list[tuple[int, int, str]] = []
+    found: list[Span] = []
+    spans = (*_prefixed(text), *_shaped(text), *_named(text))
     for start, end, kind in sorted(spans, key=lambda span: span[0]):
         if found and start < found[-1][1]:
             found[-1] = (found[-1][0], max(end, found[-1][1]), found[-1][2])
@@ -85,30 +32,121 @@ def find_secrets(text: str) -> list[tuple[int, int, str]]:
     return found
 
 
-def _unwrapped(text: str, start: int, end: int) -> tuple[int, int]:
-    if text[start] in "\"'`":
-        return start + 1, end - 1
-    return start, start + len(text[start:end].rstrip(".,;:)}"))
+def _prefixed(text: str) -> Iterator[Span]:
+    for kind, prefixes, rest in formats.PREFIXED:
+        for prefix in prefixes.split():
+            if prefix in text:
+                # It starts a word, or follows an escape such as \n or %3D.
+                own = re.escape(prefix)
+                start = rf"{own}(?:(?<![A-Za-z0-9]{own})|(?<=\\[nrt]{own})|(?<=%\w\w{own}))"
+                yield from ((*match.span(), kind) for match in re.finditer(start + rest, text))
 
 
-def _looks_secret(value: str, lead: str, kind: str) -> bool:
-    if not value or re.match(_NOT_A_VALUE, value[:300]):
+def _shaped(text: str) -> Iterator[Span]:
+    for kind, cues, pattern in formats.SHAPED:
+        if any(cue in text for cue in cues.split()):
+            for match in re.finditer(pattern, text):
+                yield (*match.span(match.lastgroup or 0), kind)
+
+
+def _named(text: str) -> Iterator[Span]:
+    lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
+    for kind, certainty, cues, pattern in formats.NAMED:
+        places = sorted(place for cue in cues.split() for place in _places(cue, lowered))
+        if not places:
+            continue
+        match_at, end = re.compile(pattern, re.IGNORECASE).match, 0
+        for place in places:
+            match = match_at(text, place) if place >= end else None
+            if match and _is_secret(match, *(span := _value_span(match)), certainty):
+                start, end = span
+                if end - start >= 300:  # patterns look no further, but a secret goes whole
+                    rest = re.compile(r"""[^\s"'`]*""").match(text, end)
+                    end = rest.end() if rest else end
+                yield start, end, kind
+
+
+def _places(cue: str, text: str) -> Iterator[int]:
+    place = -1
+    while (place := text.find(cue, place + 1)) >= 0:
+        yield place
+
+
+def _value_span(match: re.Match[str]) -> tuple[int, int]:
+    """The value without its quotes, the sentence's punctuation or the next parameter."""
+    value, start = match["value"], match.start("value")
+    bare = value.removeprefix("\\") if value.startswith('\\"') else value
+    if bare[0] in "\"'`":
+        inner = bare[1:].removesuffix(bare[0]).removesuffix("\\")
+        start += len(value) - len(bare) + 1
+        return start, start + len(inner)
+    if match.end() == match.end("value"):
+        value = re.split(r"[&;][A-Za-z_]{2,30}=|\\n|\]\(", value, maxsplit=1)[0]
+        value = value.rstrip(".,;:)}\\")
+    return start, start + len(value)
+
+
+def _is_secret(match: re.Match[str], start: int, end: int, certainty: int) -> bool:
+    text = match.string
+    value, lead = text[start:end], text[match.start() : start].lower()
+    is_redacted = _MARK in value.partition(" ")[0] or text.endswith(_MARK, 0, start)
+    if len(value) < 3 or value[0] == " " or is_redacted:
         return False
-    if kind == "url-password":
+    if _is_generated(value):
         return True
-    if re.fullmatch(r"[A-Z]+(?:_[A-Z0-9]+)+|\d{1,5}", value):  # a variable's name, or a count
+    if certainty == formats.POSSIBLE or re.match(formats.PLACEHOLDER, value):
         return False
-    assigned = lead.rstrip("\"'`").endswith("=") or (
+    if re.fullmatch(r"[A-Z]+(?:_[A-Z0-9]+)+", value):  # a variable's name
+        return False
+    if certainty == formats.CERTAIN:
+        return True
+    words = lead + text[end : match.end()].lower()
+    is_password = "pass" in words or "pw" in words
+    # After "=", or in quotes after ":", a word is a value; in prose it may be just a word.
+    assigned = lead.rstrip("\\\"'`").endswith("=") or (
         lead[-1] in "\"'" and ("=" in lead or ":" in lead)
     )
-    if assigned and "pass" in lead.lower():
-        return len(value) >= 4
-    if " " in value:
+    if not is_password:
+        mixed = " " not in value and _is_mixed(value)
+        return (assigned and len(value) >= 16 and " " not in value) or (
+            mixed and len(value) >= (6 if assigned else 12) and not _is_phrase(value)
+        )
+    if re.fullmatch(r"\d{1,5}", value) or value.lower() in formats.DESCRIPTIONS.split():
         return False
-    mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
-    if assigned:
-        return len(value) >= 16 or (mixed and len(value) >= 6)
-    return (mixed and len(value) >= (6 if "pass" in lead.lower() else 12)) or _is_random(value)
+    if re.match(r"pass\b", lead) and text[match.start() - 1 : match.start()] not in ("_", "-"):
+        return lead[4] in ":=" and _is_mixed(value) and len(value) >= 6  # most often the verb
+    if assigned or (lead[-1] in "\"'" and " is " in lead):
+        return len(value) >= 4
+    if len(value) < 6 or " " in value:
+        return False
+    ends_its_line = text[match.end() : match.end() + 1] in ("", "\r", "\n")
+    is_entry = re.fullmatch(r"\w+: +|\w+>", lead) and (ends_its_line or lead[-1] == ">")
+    is_stated = " is" in lead and (value.count("-") >= 3 or value.isdigit())
+    return bool(is_entry) or is_stated or (_is_mixed(value) and not _is_term(value))
+
+
+def _is_mixed(value: str) -> bool:
+    return bool(re.search(r"\d|\w[!@#$%^&*]+\w", value)) and any(map(str.isalpha, value))
+
+
+def _is_term(value: str) -> bool:
+    """Such as argon2id, SHA-256 or base64-encoded: said of passwords, and not one."""
+    return bool(re.match(formats.TERM, value))
+
+
+def _is_phrase(value: str) -> bool:
+    """Such as oauth2-refresh-flow or auth/v2/token.py: words, with a small number among them."""
+    parts = re.split(r"[-_./]", value)
+    return len(parts) > 1 and all(re.fullmatch(r"[A-Za-z]*\d{0,3}|\d+[a-z]{0,3}", p) for p in parts)
+
+
+def _is_generated(value: str) -> bool:
+    if not re.fullmatch(r"[A-Za-z0-9+/_%~-]{16,}=*", value):
+        return False
+    is_hex = re.fullmatch(r"[0-9a-f]{32,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", value)
+    in_words = sum(map(len, re.findall("[A-Z]?[a-z]{3,}", value))) / len(value)
+    # Its name speaks for it, so less will do than for a string that stands alone.
+    return bool(is_hex) or _is_random(value, 0.3 if in_words < 0.5 else 0.45, 3.5)
 
 
 def redact(text: str, keep_from: str = "") -> str:
@@ -117,14 +155,14 @@ def redact(text: str, keep_from: str = "") -> str:
     pieces, position = [], 0
     for start, end, kind in find_secrets(text):
         if text[start:end] not in kept:
-            pieces += [text[position:start], f"[redacted:{kind}]"]
+            pieces += [text[position:start], f"{_MARK}{kind}]"]
             position = end
     return "".join([*pieces, text[position:]])
 
 
 def words_beside_secrets(redacted: str) -> int:
     """How much is left of a text once its secrets, and the names they were given, are gone."""
-    rest = [token for token in redacted.split() if "[redacted:" not in token]
+    rest = [token for token in redacted.split() if _MARK not in token]
     return sum(any(map(str.isalpha, token)) for token in rest)
 
 
@@ -133,12 +171,12 @@ def random_strings(text: str) -> list[str]:
     return [run for run in re.findall(r"[A-Za-z0-9+/_-]{24,}", text) if _is_random(run)]
 
 
-def _is_random(run: str) -> bool:
+def _is_random(run: str, least_changes: float = 0.45, least_bits: float = 3.8) -> bool:
     letters = [character for character in run[:200] if character.isalnum()]
     classes = [character.isdigit() + 2 * character.isupper() for character in letters]
     if len(letters) < 16 or not {0, 2} <= set(classes):
         return False
     # Words and identifiers stay in one class for several characters; generated text does not.
     changes = sum(a != b for a, b in zip(classes, classes[1:])) / len(classes)
-    shares = [letters.count(letter) / len(letters) for letter in set(letters)]
-    return changes > 0.45 and -sum(share * math.log2(share) for share in shares) > 3.8
+    shares = (letters.count(letter) / len(letters) for letter in set(letters))
+    return changes > least_changes and -sum(s * math.log2(s) for s in shares) > least_bits

@@ -1,10 +1,12 @@
 """No secret reaches the disk, and ordinary talk about secrets is left alone."""
 
+import random
 import unittest
 
-from support import Sandbox
+from support import Sandbox, credentials
+from support.properties import for_all
 
-from muse_memory.redaction import redact
+from muse_memory.redaction import find_secrets, random_strings, redact
 
 RANDOM = "".join(a + b + c for a, b, c in zip("qzmxkvbwnrtj", "QHZLDKWPGYFS", "739158204673"))
 TOKEN = "ghp" + "_" + RANDOM
@@ -21,6 +23,7 @@ class Patterns(unittest.TestCase):
             ('{{"api_key": "{}"}}', RANDOM, "secret"),
             ("The password for staging is {}.", PASSWORD, "secret"),
             ("postgres://app:{}@db.invalid/app", PASSWORD, "url-password"),
+            ("https://{}@host.invalid/a.git", RANDOM, "url-password"),
             ("Authorization: Bearer {}", RANDOM, "bearer-token"),
             ("Before\n{}\nAfter", f"-----BEGIN {key}\n{RANDOM}\n-----END {key}", "private-key"),
         ]
@@ -29,6 +32,44 @@ class Patterns(unittest.TestCase):
                 expected = template.format(f"[redacted:{kind}]")
                 self.assertEqual(redact(template.format(value)), expected)
                 self.assertEqual(redact(expected), expected)
+
+    def test_every_format_is_caught_in_prose_shell_json_yaml_and_urls(self):
+        self.assertGreater(len(credentials.SHAPED), 40)
+        left = [
+            (name, clean)
+            for name, text, part in credentials.samples(random.Random(1))
+            if part[:8] in (clean := redact(text)) or part[-8:] in clean
+        ]
+        self.assertEqual(left, [])
+
+    def test_passwords_that_people_choose(self):
+        for template, value in (
+            ("The staging password is {}", "Tr0ub4dor-fake-77"),
+            ("the wifi password is {}.", "plum-river-lamp-fake"),
+            ("My password is '{}'", "plum river fake"),
+            ("password: {}\nport: 80", "plumriverfake"),
+            ("The passphrase is {}", "Pl@m!river"),
+            ("PGPASSWORD={} psql", "plum"),
+            ("İİ password={}", "plum"),
+        ):
+            self.assertEqual(redact(template.format(value)), template.format("[redacted:secret]"))
+
+    def test_what_follows_a_secret_stays(self):
+        begin = "-----BEGIN RSA PRIVATE" + " KEY-----"
+        for text, rest in (
+            (f"https://api.invalid/?token={RANDOM}&page=2", "&page=2"),
+            (f"Pwd={PASSWORD};Database=app", ";Database=app"),
+            (f"token={RANDOM * 30} and more", " and more"),
+            (f"{begin}\n{RANDOM}\nAb==\nThen we left.", "\nThen we left."),
+            (f"A file that starts {begin} is PKCS#1.", " is PKCS#1."),
+        ):
+            self.assertEqual(redact(text).partition("]")[2], rest)
+
+    def test_long_repeats_finish(self):
+        # In quadratic time, any one of these would take hours.
+        for unit in ("a", "=", "password=", "eyJ-", "-----BEGIN PRIVATE" + " KEY-----\n \n"):
+            text = unit * (1_000_000 // len(unit))
+            self.assertEqual(random_strings(redact(text)), [])
 
     def test_talk_about_secrets_is_left_alone(self):
         for text in (
@@ -41,8 +82,50 @@ class Patterns(unittest.TestCase):
             "The API key is in ~/.config/app/key",
             "Use basic authentication-middleware here",
             "sk-learn-compatible-estimators are fine",
+            "risk-assessment-for-the-quarter",
+            "Rotate the token monthly",
+            "password: required",
+            "The password is case-sensitive, and the password is bcrypt-hashed",
+            "Store each password argon2id-hashed",
+            "Tests pass 100% on python3.12, so pass --force2 and pass utf8mb4",
+            "credentials = base64.b64encode(pair)",
+            "[Token usage](../plans/2026-02-08-tokens.md)",
+            "See the token oauth2-refresh-flow notes",
+            "docker run -p 8080:80 app; mysql -P3306 -p app; mkdir -p out2",
+            "postgres://app:${DB_PASSWORD}@db.invalid/app",
+            "sessionId: 123e4567-e89b-42d3-a456-426614174000",
+            "token_id=123e4567-e89b-42d3-a456-426614174000",
+            "cache_key=" + "3f9a" * 10,
         ):
             self.assertEqual(redact(text), text)
+
+
+def _pieces(st):
+    words = ["password", "token", "key", "use", " as ", " is ", "=", ": ", "://", "@", "Bearer "]
+    marks = [" ", "\n", '"', "'", "`", "\\", "&", "[redacted:secret]", TOKEN, PASSWORD, RANDOM]
+    return st.lists(st.sampled_from(words + marks) | st.text(max_size=3), max_size=14).map("".join)
+
+
+class Properties(unittest.TestCase):
+    @for_all(lambda st: {"text": _pieces(st)}, examples=300)
+    def test_redacted_text_has_no_secret_left(self, text):
+        self.assertEqual(find_secrets(redact(text)), [])
+
+    @for_all(lambda st: {"text": _pieces(st)})
+    def test_secrets_that_a_file_already_has_are_kept(self, text):
+        self.assertEqual(redact(text, keep_from=text), text)
+
+    @for_all(
+        lambda st: {
+            "before": _pieces(st),
+            "after": _pieces(st),
+            "random": st.randoms(use_true_random=True),
+        }
+    )
+    def test_no_surroundings_hide_a_providers_key(self, before, after, random):
+        shape = random.choice(sorted(credentials.SHAPED.values()))
+        credential, part = credentials.generate(shape, random)
+        self.assertNotIn(part, redact(f"{before} {credential}\n{after}"))
 
 
 class OnDisk(Sandbox):

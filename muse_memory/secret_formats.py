@@ -1,0 +1,163 @@
+"""What credentials look like: the data for `redaction`.
+
+A cue is text that a match must hold, and several are parted by spaces. The group `value`, or else
+the whole match, is the secret. Whatever can fail after a repeat has a bound, to keep time linear.
+"""
+
+from __future__ import annotations
+
+_ALNUM, _HEX, _URLSAFE = "[A-Za-z0-9]", "[0-9a-f]", "[A-Za-z0-9_-]"
+_DOTTED = _URLSAFE + r"{20,}(?:\." + _URLSAFE + "{2,}){0,3}"
+
+# (kind, prefixes, what follows one). The likelier a prefix is in ordinary text, the stricter.
+PREFIXED = (
+    ("aws-key", "AKIA ASIA ABIA ACCA", r"[A-Z0-9]{16}\b"),
+    ("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", "[A-Za-z0-9_]{20,}"),
+    ("gitlab-token", "glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- glagent- GR1348941", _DOTTED),
+    ("slack-token", "xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-", _URLSAFE + "{10,}"),
+    ("stripe-key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", _ALNUM + "{16,}"),
+    ("google-key", "AIza ya29. GOCSPX- 1//0", r"(?:[a-z]\.)?" + _DOTTED),
+    ("private-key", "AGE-SECRET-KEY-1", "[A-Z0-9]{50,}"),
+    (
+        "api-key",
+        "sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- pypi-Ag ATATT3 CCIPAT_ dckr_pat_ dp.pt. "
+        "dp.st. dp.sa. figd_ fo1_ glsa_ HRKU- hvs. hvb. lin_api_ lsv2_pt_ lsv2_sk_ NRAK- pat-na1- "
+        "pat-eu1- pcsk_ PMAK- pscale_tkn_ pscale_pw_ sb_secret_ sq0atp- sq0csp- tskey- xkeysib-",
+        _URLSAFE + "{20,}(?:=[A-Z0-9]{8})?",
+    ),
+    ("api-key", "ops_eyJ sntrys_ sntryu_ glc_eyJ fm2_", "[A-Za-z0-9+/_=-]{40,}"),
+    ("api-key", "sk-", rf"(?={_URLSAFE}{{0,80}}[A-Z0-9]\w{{11}}|{_ALNUM}{{20}}){_URLSAFE}{{20,}}"),
+    (
+        "api-key",
+        "npm_ hf_ gsk_ dop_v1_ doo_v1_ dor_v1_ nfp_ ntn_ pplx- pul- r8_ rubygems_ sbp_ shpat_ "
+        "shpca_ shppa_ shpss_ xai- AKCp",
+        _ALNUM + "{30,}",
+    ),
+    ("api-key", "dapi key- SK", _HEX + r"{32}\b"),
+    ("api-key", "SG.", _URLSAFE + r"{16,80}\." + _URLSAFE + "{16,}"),
+    ("api-key", "LTAI", _ALNUM + r"{17,21}\b"),
+    ("api-key", "oy2", r"[a-z0-9]{43}\b"),
+    ("api-key", "secret_", _ALNUM + r"{43}\b"),
+    ("api-key", "re_", _ALNUM + "{8}_" + _ALNUM + r"{24}\b"),
+    ("api-key", "pat", _ALNUM + r"{14}\." + _HEX + "{64}"),
+    ("api-key", "sl.", r"(?:u\.)?" + _URLSAFE + "{130,}"),
+    ("api-key", "EAA", _ALNUM + "{60,}"),
+)
+
+_LINE_BREAK = r"(?:[ \t>\"',]{0,40}(?:\r?\n|(?:\\r)?\\n)){1,3}[ \t>\"']{0,40}"
+# (kind, cues, pattern)
+SHAPED = (
+    (
+        "private-key",
+        "-----BEGIN",
+        r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?:(?!-----BEGIN).)*?-----END [A-Z ]{0,30}-----"
+        # Cut short, it ends with the last line that could be a key's; the prose after it stays.
+        rf"|(?:{_LINE_BREAK}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*"
+        rf"|[\w+/=]+(?![^\r\n\\\"']))|(?:{_LINE_BREAK}| )?[\w+/=]{{16,}})*)",
+    ),
+    ("private-key", "Private-Lines:", r"Private-Lines: \d{1,3}\s(?P<value>(?:\s?[\w+/=]{16,})+)"),
+    ("jwt", "eyJ", r"eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*(?:\.[\w-]{16,}){0,2}"),
+    ("webhook", "hooks.slack.com", r"hooks\.slack\.com/[a-z]{1,12}/(?P<value>[\w/]{20,})"),
+    ("webhook", "/api/webhooks/", r"/api/webhooks/\d{15,22}/(?P<value>[\w-]{30,})"),
+    ("webhook", "/IncomingWebhook/", r"/IncomingWebhook/(?P<value>[\w/-]{30,})"),
+    ("api-key", ":AA", r"\d{8,10}:AA[\w-]{30,}"),  # Telegram
+    ("api-key", "Q~", r"[\w.~-]{3}\dQ~[\w.~-]{30,}"),  # Azure
+    ("api-key", "-us", _HEX + r"{32}-us\d{1,2}\b"),  # Mailchimp
+    ("api-key", ".atlasv1.", _ALNUM + r"{14}\.atlasv1\.[\w=-]{40,}"),  # Terraform
+    ("api-key", "MT Mj Mz ND NT Nj Nz OD OT", r"\b[MNO][TjzD]\w{22,24}\.[\w-]{6}\.[\w-]{27,}"),
+)
+
+_KEYS = "api access secret private account auth signing encryption license master"
+_NAME = (
+    r"(?:pass(?:word|wd|phrase|code)|pwd|(?<![a-z])(?:pass|pw)|secret|token|credentials?|(?:"
+    + "|".join(f"(?<={word})|(?<={word}[ _-])" for word in _KEYS.split())
+    + ")key)"
+)
+_NAMES = "pass pw secret token credential key"
+_VALUE = r"""(?P<value>\\?"[^"\n]{1,300}"|'[^'\n]{1,300}'|`[^`\n]{1,300}`|[`"']?[^\s"'`]{1,300})"""
+_ASSIGNED = r"""(?:\\?["'`*][*\]]?)? {0,20}(?:=>|:=|[:=])(?:\*\*(?= ))?[ \t]{0,20}"""
+_OTHER_THING = r"(?:id|name|file|path|url|uri|hash|sha|ref|arn|type|version)s?\b"
+_SAME_LINE = r"[^\n]{0,200}?"
+
+# How much the words before a value say. The less they say, the more it has to look generated.
+CERTAIN, LIKELY, POSSIBLE = range(3)
+# (kind, how much it says, cues, pattern). Case is ignored, and a match starts at its cue.
+NAMED = (
+    ("url-password", CERTAIN, "://", r"://[^\s/:@]{0,100}:(?P<value>[^\s/]{1,200})@"),
+    ("url-password", POSSIBLE, "://", r"://(?:[^\s/:@]{0,100}:)?(?P<value>[\w+/=-]{16,200})@"),
+    (
+        "bearer-token",
+        LIKELY,
+        "bearer basic",
+        r"\b(?:bearer|basic) {1,9}(?P<value>[\w.~+/=-]{16,300})",
+    ),
+    (
+        "bearer-token",
+        CERTAIN,
+        "authorization",
+        r"authorization\W{1,6}basic (?P<value>[\w+/=]{8,300})",
+    ),
+    (
+        "secret",
+        CERTAIN,
+        "curl",
+        rf"""curl{_SAME_LINE} (?:-u ?|--user[ =])["']?[^\s:]{{1,100}}:(?P<value>[^\s"']{{1,300}})""",
+    ),
+    ("secret", CERTAIN, "mysql mariadb", rf"\w{{5,13}}(?= ){_SAME_LINE} (?-i:-p){_VALUE}"),
+    ("secret", CERTAIN, "sshpass", rf"sshpass -p ?{_VALUE}"),
+    ("secret", CERTAIN, "redis-cli", rf"redis-cli{_SAME_LINE} -a {_VALUE}"),
+    (
+        "secret",
+        CERTAIN,
+        "login",
+        rf"(?:(?<=docker )|(?<=podman )|(?<=az ))login{_SAME_LINE} -p {_VALUE}",
+    ),
+    (
+        "secret",
+        CERTAIN,
+        "identified password",
+        rf"(?:identified by|(?<=with )password) (?='){_VALUE}",
+    ),
+    ("secret", LIKELY, _NAMES, rf"{_NAME}{_ASSIGNED}(?:[|>][+-]?\r?\n[ \t]{{1,40}})?{_VALUE}"),
+    (
+        "secret",
+        LIKELY,
+        _NAMES,
+        rf"{_NAME}(?:(?: (?:for|of|on|to|in)(?: \S{{1,30}}){{1,4}}?)?(?: (?:is|was)(?: now| set to)?:?|:) "
+        rf"""|["']?\r?\n {{0,40}}value: |(?: to| \|)? {{1,9}}){_VALUE}""",
+    ),
+    ("secret", LIKELY, "password> secret> token> apikey>", r"\w+>(?P<value>[^\s<]{1,300})</"),
+    (
+        "secret",
+        LIKELY,
+        "use",
+        rf"use {_VALUE} as (?:[\w-]{{1,20}} ){{0,3}}?(?:password|token|secret|api key)",
+    ),
+    (
+        "secret",
+        POSSIBLE,
+        f"{_NAMES} auth sig cookie",
+        rf"(?:(?:password|secret|token|(?<=api_)key)(?:[_-](?!{_OTHER_THING})[a-z0-9]{{1,20}}){{1,3}}"
+        r"|(?-i:(?<=_)(?<!PUBLIC_)KEY)|key-data|(?<=[?&])(?:key|sig|signature)|(?<=amz-)signature"
+        rf"|\bauth(?:orization)?|cookie: [\w.-]{{1,40}}){_ASSIGNED}{_VALUE}",
+    ),
+)
+
+PLACEHOLDER = (
+    r"(?i)[$%]\{?[a-z_]\w*[}%]?$|\$[{(]|[<{(\[]|%[(s]|\*+$|[/~]|\.\.?/|\w+://"  # or a location
+    r"|[a-z_][\w.:]*(?:[(\[<](?:[\w.,:\[( -]*(?:[)\]>]|$)|[\"'$]))"  # a call, an index or a type
+    r"|[a-z_]+(?:\??\.[a-z_]\w*)+!?$|\$\w+[:.]\w+$"  # an attribute
+    r"|.{0,40}?(?:example|your|changeme|placeholder|xxx|\.\.\.|…)"
+    r"|(?:password|passwd|pass|pwd|secret|token|none|null|true|false|str|string)$"
+)
+# What a line such as `password: required` says about a password, without being one.
+DESCRIPTIONS = (
+    "required optional hidden masked redacted removed omitted encrypted hashed plaintext unset "
+    "unknown default disabled enabled missing invalid incorrect expired changed rotated prompt "
+    "generated boolean number varchar bytes secretstr securestring undefined"
+)
+TERM = (
+    r"(?i)(?:(?:sha|md|aes|argon|pbkdf|base|utf|oauth|scram-sha|rfc|v)-?\d{1,4}(?:id)?|\d{1,3}\+?)"
+    r"(?:-[a-z]+)*$"
+)
