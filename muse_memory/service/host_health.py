@@ -40,7 +40,9 @@ def plugins(ws: Workspace) -> Iterator[Finding]:
     for host in hosts:
         label, version = host["label"], host["version"]
         install = f"run: muse-memory install --host {host['host']}"
-        if host["installed"] and version not in ("", __version__):
+        if host["installed"] and not host["enabled"]:
+            yield Finding(f"{label} has the plugin, but it is disabled", _to_start_hooks(host))
+        elif host["installed"] and version not in ("", __version__):
             yield Finding(
                 f"{label} has version {version}, and this is {__version__}",
                 f"from the newer of the two, {install}",
@@ -66,14 +68,15 @@ def silent_hooks(ws: Workspace) -> Iterator[Finding]:
     installed_at = time.time() - files.age(package.folder())
     for host in installing.host_status():
         times = [run["time"] for run in runs if run["host"] == host["host"]]
-        if host["installed"] and not (times and max(times) >= installed_at):
+        if host["installed"] and host["enabled"] and not (times and max(times) >= installed_at):
             when = "has run since the last install" if times else "has ever run"
             yield Finding(
-                f"{host['label']} has the plugin, but no hook {when}",
-                " ".join(
-                    f"{step.rstrip('.')}." for step in INSTALLERS[host["host"]].to_start_hooks()
-                ),
+                f"{host['label']} has the plugin, but no hook {when}", _to_start_hooks(host)
             )
+
+
+def _to_start_hooks(host: dict[str, Any]) -> str:
+    return "; ".join(step.rstrip(".") for step in INSTALLERS[host["host"]].to_start_hooks())
 
 
 def failed_hooks(ws: Workspace) -> Iterator[Finding]:

@@ -67,11 +67,28 @@ class Doctor(Sandbox):
         self.hook("SessionStart", transcript_path="rollout-1.jsonl")
         text = self.cli("doctor").out
         self.assertRegex(text, r"codex +SessionStart +just now +ok\n\nNo problems found.")
+        self.ok("doctor", "--strict")
 
     def test_a_problem_is_shown_with_its_remedy_and_the_status_is_still_zero(self):
         result = self.cli("doctor")
         self.assertEqual(result.status, 0)
         self.assertRegex(result.out, r"PROBLEM +hosts +none of .*\n +Fix: install one")
+
+    def test_strict_fails_on_a_problem(self):
+        result = self.cli("doctor", "--strict", "--json")
+        self.assertEqual((result.status, result.json["ok"]), (1, False))
+
+    def test_a_disabled_plugin_is_one_problem_even_if_its_hooks_once_ran(self):
+        plugins = self.home / ".claude" / "plugins"
+        plugins.mkdir(parents=True)
+        name = "muse-memory@muse-memory"
+        installed = {"plugins": {name: [{"version": __version__}]}}
+        (plugins / "installed_plugins.json").write_text(json.dumps(installed))
+        self.assert_problem("activity", "no hook has ever run -> Start a new session$")
+        (plugins.parent / "settings.json").write_text(json.dumps({"enabledPlugins": {name: False}}))
+        self.assertEqual(self.problems("activity"), [])
+        diagnostics.note_run("claude-code", "Stop", diagnostics.OK)
+        self.assert_problem("hosts", f"is disabled -> .*claude plugin enable {name};")
 
     def test_a_missing_python3_and_windows_stand_in_for_it(self):
         self.assert_problem("python", "no python3")

@@ -5,17 +5,22 @@ from __future__ import annotations
 import time
 from typing import Any
 
-from muse_memory.cli.command import Args, Reply, command
+from muse_memory.cli.command import Args, Reply, command, switch
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.service import health
 from muse_memory.service.workspace import Workspace
 
 
-@command("doctor", "Set up", examples=("doctor", "doctor --json"))
+@command(
+    "doctor",
+    "Set up",
+    switch("--strict", "exit 1 if there is a problem"),
+    examples=("doctor", "doctor --json", "doctor --strict"),
+)
 def doctor(ws: Workspace, args: Args) -> Reply:
     """Check the installation, and say how to fix each problem
 
-    Exits 0 whatever it finds; scripts can read `ok` in the JSON.
+    Without --strict it exits 0 whatever it finds, as 1.1.0 did; the JSON has `ok`.
     """
     result = health.report(ws)
     rows = []
@@ -27,7 +32,8 @@ def doctor(ws: Workspace, args: Args) -> Reply:
     problems = sum(not finding["ok"] for finding in result["checks"])
     verdict = f"{counted(problems, 'problem')} found." if problems else "No problems found."
     parts = [table([], rows), _runs(result["hooks"]), styled(verdict, "bold")]
-    return Reply(result, "\n\n".join(filter(None, parts)), piped_text=True)
+    status = 1 if args.strict and problems else 0
+    return Reply(result, "\n\n".join(filter(None, parts)), piped_text=True, status=status)
 
 
 def _runs(runs: list[dict[str, Any]]) -> str:
