@@ -10,6 +10,7 @@ from typing import Any
 
 from muse_memory import hosts
 from muse_memory.capture import queue
+from muse_memory.capture.queue import Proposal
 from muse_memory.capture.similarity import Statement, similarity
 from muse_memory.errors import UserError
 from muse_memory.hosts.event import USER
@@ -29,20 +30,23 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
         raise UserError(NEWER_FORMAT)
     if not ws.config["capture_enabled"]:
         raise UserError("capture_enabled is false; set it to true to mine transcripts")
-    before = {proposal.id for proposal in reviewing.waiting(ws)}
+    pool = reviewing.waiting(ws)
+    before = {proposal.id for proposal in pool}
     found = sorted(_transcripts(ws), key=lambda item: -files.age(item[1]))
     read = dict.fromkeys(hosts.HOSTS, 0)
     unreadable = []
     for number, (host, path) in enumerate(found):
         progress(number, len(found))
         try:
-            read[host.NAME] += _mine(ws, host, path)
+            read[host.NAME] += _mine(ws, host, path, pool)
         except OSError as error:
             if error.filename != path:
                 raise
             unreadable.append(path)
     progress(len(found), len(found))
-    new = [proposal for proposal in reviewing.ranked(ws) if proposal.id not in before]
+    new = [p for p in (pool if ws.dry_run else reviewing.waiting(ws)) if p.id not in before]
+    new.sort(key=lambda proposal: proposal.value, reverse=True)
+    ws.diff = "\n".join(f"Would propose: {proposal.text}" for proposal in new if ws.dry_run)
     return {
         "transcripts": len(found),
         "read": read,
@@ -68,32 +72,35 @@ def _transcripts(ws: Workspace) -> Iterator[tuple[ModuleType, str]]:
                 yield host, path
 
 
-def _mine(ws: Workspace, host: ModuleType, path: str) -> bool:
+def _mine(ws: Workspace, host: ModuleType, path: str, pool: list[Proposal]) -> bool:
     """Only the user's words: out of their session, no one can tell where a reply's came from."""
     session = files.fingerprint(path)
     bookmark = locations.state_path("transcripts", f"backfill-{session}.json")
-    start = offset = files.read_json(bookmark, offset=int).get("offset", 0)
-    rows = read_rows(
-        host, path, start * (start <= os.path.getsize(path)), switching.periods_off(ws)
-    )
-    for messages, end in rows:
+    start = files.read_json(bookmark, offset=int).get("offset", 0)
+    start = offset = start if start <= os.path.getsize(path) else 0
+    for messages, end in read_rows(host, path, start, switching.periods_off(ws)):
         for text in (text for role, text in messages if role == USER):
             for proposal in capturing.candidates(ws, USER, text):
-                _propose(ws, proposal, host.LABEL, session)
+                proposal.certain, proposal.detail = False, f"an earlier {host.LABEL} session"
+                _propose(ws, proposal, session, pool)
         offset = end
-    files.write_json(bookmark, {"offset": offset})
+    if offset != start and not ws.dry_run:
+        files.write_json(bookmark, {"offset": offset})
     return bool(offset != start)
 
 
-def _propose(ws: Workspace, proposal: queue.Proposal, label: str, session: str) -> None:
+def _propose(ws: Workspace, proposal: Proposal, session: str, pool: list[Proposal]) -> None:
+    """`pool` outlasts a full queue, so a remark that was dropped can return when it is repeated."""
+    if queue.is_settled(proposal.scope, proposal.text):
+        return
     ours, threshold = _statement(proposal.text), ws.config["dedupe_threshold"] or 1e-9
-    for earlier in queue.proposals(proposal.scope):
-        if earlier.source == "prompt" and similarity(ours, _statement(earlier.text)) >= threshold:
-            earlier.sessions = sorted({*earlier.sessions, session})
-            earlier.importance = max(earlier.importance, proposal.importance)
-            earlier.save()
+    rivals = (p for p in pool if p.source == "prompt" and p.scope.key == proposal.scope.key)
+    kept = next((p for p in rivals if similarity(ours, _statement(p.text)) >= threshold), proposal)
+    if kept is proposal:
+        if not capturing.vetted(ws, proposal):
             return
-    proposal.certain = False
-    proposal.sessions, proposal.detail = [session], f"an earlier {label} session"
-    if not queue.is_settled(proposal.scope, proposal.text) and capturing.vetted(ws, proposal):
-        queue.add(proposal, ws.config["max_pending"])
+        pool.append(proposal)
+    kept.sessions = sorted({*kept.sessions, session})
+    kept.importance = max(kept.importance, proposal.importance)
+    if not ws.dry_run:
+        queue.add(kept, ws.config["max_pending"])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from muse_memory.store import activity, files
+from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,6 +92,8 @@ def overdue(ws: Workspace) -> list[str]:
 
 def note_session(ws: Workspace, event: Event) -> None:
     """For `log`, which shows changes among the sessions that made them."""
+    from muse_memory.store import activity
+
     if not ws.newer_format:
         what = activity.STARTED if event.name == "SessionStart" else activity.ENDED
         activity.note(ws.project.id, what, event.host, event.session)

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 def switch(ws: Workspace, *, enabled: bool) -> dict[str, Any]:
     from muse_memory.service.writing import store_locked
 
+    result = {"enabled": enabled, "project": ws.project.root}
+    if ws.dry_run:
+        if enabled != ws.config["enabled"]:
+            ws.diff = f"Would switch memory {'on' if enabled else 'off'} for {ws.project.root}."
+        return result
     with store_locked(ws):
         moments = _moments(ws)
         if len(moments) % 2 == enabled:
@@ -29,7 +34,7 @@ def switch(ws: Workspace, *, enabled: bool) -> dict[str, Any]:
         if overrules or not enabled:
             settings["enabled"] = enabled
         files.write_json(ws.private_config, settings)
-    return {"enabled": enabled, "project": ws.project.root}
+    return result
 
 
 def periods_off(ws: Workspace) -> list[tuple[float, float]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from muse_memory.cli.command import Args, Reply, command
+from muse_memory.cli.command import DRY_RUN, Args, Reply, command
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.service import switching
 from muse_memory.service.workspace import Workspace
@@ -12,7 +12,7 @@ from muse_memory.service.workspace import Workspace
 SHOWN = 15
 
 
-@command("backfill", "Review", examples=("backfill",))
+@command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def backfill(ws: Workspace, args: Args) -> Reply:
     """Propose what you taught in this project's earlier sessions"""
     from muse_memory.service import backfilling
@@ -38,14 +38,14 @@ def _show_progress(done: int, total: int) -> None:
         print(f"\r{line:40}\r", end="", file=sys.stderr, flush=True)
 
 
-@command("off", "Set up", examples=("off",))
+@command("off", "Set up", DRY_RUN, examples=("off",))
 def off(ws: Workspace, args: Args) -> Reply:
     """Switch the hooks and tools off for this project, for you alone"""
     result = switching.switch(ws, enabled=False)
     return Reply(result, f"Memory is off for {result['project']}. To resume: muse-memory on")
 
 
-@command("on", "Set up", examples=("on",))
+@command("on", "Set up", DRY_RUN, examples=("on",))
 def on(ws: Workspace, args: Args) -> Reply:
     """Switch them on again"""
     result = switching.switch(ws, enabled=True)
