@@ -12,7 +12,8 @@ from muse_memory.service.managing import outcome
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import history, usage
-from muse_memory.store.change import Change, line_diff, refuse_secrets
+from muse_memory.store.change import Change, refuse_secrets
+from muse_memory.store.diffing import line_diff
 from muse_memory.store.history import Version
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.times import as_timestamp
@@ -21,6 +22,13 @@ from muse_memory.store.topic import Topic, revision
 PURGE = "purge"
 # `undo` with no id passes over these.
 _NOT_BY_DEFAULT = ("sweep", "undo", "adopt")
+# These do more than their record says, so reversing the files alone would not reverse them.
+_NOT_UNDOABLE = {
+    PURGE: "for an earlier change, see: muse-memory log",
+    "link": "to reverse it, run: muse-memory project unlink",
+    "unlink": "to reverse it, run: muse-memory project link",
+    "rebind": "forget the topics that you do not want",
+}
 _REDACTED = "history keeps no secrets, so one that was typed in by hand came back redacted"
 
 
@@ -159,8 +167,8 @@ def _to_undo(ws: Workspace, change_id: str) -> dict[str, Any]:
             raise UserError(f"{change_id} has already been undone")
         if not record["ours"]:
             raise UserError(f"{change_id} was made in another project; undo it from there")
-        if record["verb"] == PURGE:
-            raise UserError("a purge cannot be undone; for an earlier change, see: muse-memory log")
+        if remedy := _NOT_UNDOABLE.get(record["verb"]):
+            raise UserError(f"the {record['verb']} {record['id']} cannot be undone; {remedy}")
         return record
     if change_id:
         raise UserError(f"there is no change {change_id[:40]}; see: muse-memory log")

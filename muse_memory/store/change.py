@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from muse_memory.decoding import decode
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.redaction import find_secrets, random_strings, redact
 from muse_memory.store import diagnostics, files, history, journal
@@ -122,6 +121,8 @@ class Change:
         return self._files[scope.key, path]
 
     def diff(self) -> str:
+        from muse_memory.store.diffing import line_diff
+
         return "".join(
             line_diff(write.before, write.after, *[f"{write.scope.name}/{write.path}"] * 2)
             for write in self.writes
@@ -141,13 +142,15 @@ class Change:
         for action in self.afterwards:
             try:
                 action()
-            except OSError as error:
-                if not self.writes:
+            except (OSError, UserError) as error:
+                if not (self.writes or self.erasures):
                     raise
                 diagnostics.log_error(self.verb, error)  # a failure now would say it was not made
 
     def is_vacant(self, scope: Scope, name: str) -> bool:
-        return not any(self.exists(scope, shelf + name) for shelf in (LIVE, ARCHIVE, TRASH))
+        paths = (shelf + name for shelf in (LIVE, ARCHIVE, TRASH))
+        known = (path for path in paths if (scope.key, path) in self._files or scope.stamp(path))
+        return not any(self.exists(scope, path) for path in known)
 
     def _history(self) -> list[journal.Step]:
         ours = {"time": time.time(), "actor": self.actor, "verb": self.verb, "change": self.id}
@@ -204,13 +207,3 @@ def refuse_secrets(text: str, known: str = "") -> None:
             "take the value out, or save to project-personal",
             action="blocked-secret",
         )
-
-
-def line_diff(before: bytes | None, after: bytes | None, old_name: str, new_name: str) -> str:
-    import difflib
-
-    old, new = (redact(decode(data or b"")).splitlines() for data in (before, after))
-    old_name = "/dev/null" if before is None else old_name
-    new_name = "/dev/null" if after is None else new_name
-    lines = difflib.unified_diff(old, new, old_name, new_name, lineterm="")
-    return "".join(f"{line}\n" for line in lines)
