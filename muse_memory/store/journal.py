@@ -2,7 +2,7 @@
 
 New and old contents are staged first, so a full disk changes nothing. Writing the journal is the
 commit: from then on its steps are carried out, by this writer or, after a crash, by the next.
-If someone who takes no lock has touched one of the topics, the others are put back instead.
+If someone who takes no lock has touched a topic that is still to write, the others are put back.
 """
 
 from __future__ import annotations
@@ -98,6 +98,8 @@ def _stage(step: Step, name: str, keep_old: bool) -> _Entry:
     if step.data is not None:
         files.make_directory(folder, private=step.private)
         files.create(_staging(name), step.data, private=step.private, durable=step.guarded)
+    elif step.guarded:
+        files.create(_staging(name), b"")  # as for a write: while this is here, the step is to do
     if keep_old and step.before is not None:
         files.create(_staging(f"{name}.old"), step.before)
     if step.before is not None and os.path.exists(step.target):
@@ -120,7 +122,7 @@ def _carry_out(entries: list[_Entry]) -> None:
         try:
             for entry in [entry for entry in topics if _is_to_do(entry)]:
                 if _is_to_do(entry):  # again, to leave an editor the least time
-                    _put(entry["staged"] if entry["after"] else "", entry["target"])
+                    _do(entry)
         except (ConflictError, OSError):
             _roll_back(topics)
             _close()
@@ -131,7 +133,7 @@ def _carry_out(entries: list[_Entry]) -> None:
             not entry["after"] or _is_staged(entry["staged"], entry["after"])
         ):
             try:
-                _put(entry["staged"] if entry["after"] else "", entry["target"])
+                _do(entry)
             except OSError as error:  # the topics are written; this must not block every writer
                 diagnostics.log_error("journal", error)
     _close()
@@ -139,8 +141,8 @@ def _carry_out(entries: list[_Entry]) -> None:
 
 def _is_to_do(entry: _Entry) -> bool:
     found = _revision_at(entry["target"])
-    if found == entry["after"]:
-        return False
+    if found == entry["after"] or (found != entry["before"] and _was_begun(entry)):
+        return False  # done, and perhaps edited since
     if found != entry["before"] or (
         entry["after"] and not _is_staged(entry["staged"], entry["after"])
     ):
@@ -165,8 +167,12 @@ def _roll_back(topics: list[_Entry]) -> None:
             and os.path.isdir(os.path.dirname(target))
         ):
             _put(old, target)
-        elif not _is_staged(entry["staged"], entry["after"] or "none"):
-            all_back = False  # we may have replaced or removed it before the editor came
+        elif _was_begun(entry):
+            all_back = False  # we replaced or removed it before the editor came
+
+
+def _was_begun(entry: _Entry) -> bool:
+    return not os.path.exists(_staging(entry["staged"]))
 
 
 def _revision_at(path: str) -> str:
@@ -180,11 +186,15 @@ def _is_staged(name: str, wanted: str) -> bool:
     return _revision_at(_staging(name)) == wanted
 
 
+def _do(entry: _Entry) -> None:
+    if entry["after"]:
+        _put(entry["staged"], entry["target"])
+    else:
+        files.remove(_staging(entry["staged"]))
+        files.remove(entry["target"])
+
+
 def _put(name: str, target: str) -> None:
-    """Move a staged file into place; with no name, remove the target."""
-    if not name:
-        files.remove(target)
-        return
     staged = _staging(name)
     files.make_directory(os.path.dirname(target))
     try:
