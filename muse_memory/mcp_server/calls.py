@@ -23,7 +23,10 @@ def run(
     """(text, whether it failed)."""
     try:
         arguments = _checked(tool["inputSchema"], given or {})
-        host, start = hosts.mcp_caller(client, meta)
+        try:
+            host, start = hosts.mcp_caller(client, meta)
+        except ValueError:  # a URL that is none
+            host = start = ""
         if not (directory or start):
             raise UserError("the host did not name the project; upgrade it, or use the CLI")
         dry_run = arguments.pop("dry_run", False)

@@ -12,6 +12,7 @@ from muse_memory.mcp_server import calls
 from muse_memory.mcp_server.definitions import instructions, offered
 
 LARGEST_MESSAGE = 8 * 1024 * 1024
+LARGEST_BATCH = 100  # its replies are all held in memory
 PROTOCOLS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 
@@ -37,6 +38,8 @@ class Server:
             message = json.loads(data)
         except (ValueError, RecursionError):
             return _error(None, PARSE_ERROR, "the message is not valid JSON")
+        if isinstance(message, list) and len(message) > LARGEST_BATCH:
+            return _error(None, INVALID_REQUEST, f"a batch may have {LARGEST_BATCH} messages")
         if isinstance(message, list) and message:
             return [reply for reply in map(self._reply, message) if reply] or None
         return self._reply(message)
@@ -47,7 +50,7 @@ class Server:
         if "id" not in message or "result" in message or "error" in message:
             return None  # a notification, or a response
         number = message["id"]
-        if not isinstance(number, (str, int)):
+        if type(number) not in (str, int):
             return _error(None, INVALID_REQUEST, "an id must be a string or an integer")
         try:
             result = self._result(message.get("method"), message.get("params") or {})

@@ -25,8 +25,9 @@ LONGEST_TOPIC_SHOWN = 40_000
 _PROPOSAL_COLUMNS = {
     "Id": "id",
     "Scope": "scope",
-    "From": "source",
+    "From": "origin",
     "Expires": "expires",
+    "Contradicts": "contradicts",
     "Text": "text",
 }
 

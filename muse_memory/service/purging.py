@@ -21,7 +21,7 @@ from muse_memory.service.managing import outcome
 from muse_memory.service.undoing import PURGE
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing, refresh
-from muse_memory.store import history
+from muse_memory.store import history, legacy
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
@@ -49,7 +49,7 @@ def purge(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, A
         removed=dict(plan.removed + erasure.removed),
         copies=plan.copies,
         remaining=plan.remaining(erasure),
-        out_of_reach=_out_of_reach(ws, plan.scopes),
+        out_of_reach=plan.out_of_reach(),
     )
 
 
@@ -64,6 +64,7 @@ class _Purge:
         self._compared: list[Statement] = []
         self._merged_into: set[Name] = set()
         self._others = dict(self._relatives())
+        self._originals: set[str] = set()
 
     @property
     def scopes(self) -> list[Scope]:
@@ -86,13 +87,18 @@ class _Purge:
         scope, file = name
         self._names.add(name)
         for shelf, place in _SHELVES.items():
-            if topic := self._change.read(scope, shelf + file):
+            if scope.stamp(shelf + file) and (topic := self._change.read(scope, shelf + file)):
                 self._learn(scope, topic)
+                self._originals.update(legacy.originals(scope, topic))
                 self._change.remove(scope, shelf + file)
                 self._others.pop((scope, shelf + file), None)
                 self.removed[place] += 1
         by_key = {scope.key: scope for scope in self._ws.all_scopes}
-        for version in history.versions(*name):
+        versions = history.versions(*name)
+        if versions:  # as it was adopted, whatever has become of it since
+            first = Topic(versions[0]["name"], history.content_of(versions[0]))
+            self._originals.update(legacy.originals(scope, first))
+        for version in versions:
             self._learn(scope, Topic(file, history.content_of(version)))
             earlier = (by_key.get(str(version.get("scope")), scope), version["name"])
             if self._change.is_vacant(*earlier):
@@ -195,13 +201,12 @@ class _Purge:
             and erasure.traces.quoted_in(text_of(path))
         ]
 
+    def out_of_reach(self) -> list[str]:
+        places = [f"the 1.1.0 original {path}" for path in sorted(self._originals)]
+        if any(scope.shared for scope in self.scopes):
+            places.append("git history, other branches and other clones, if it was committed")
+        return [*places, "the hosts' transcripts", "exported bundles and backups"]
+
 
 def _is_shed(topic: Topic) -> bool:
     return bool(_SHED.search(topic.path)) and topic.title.endswith(" (earlier)") and topic.automatic
-
-
-def _out_of_reach(ws: Workspace, scopes: list[Scope]) -> list[str]:
-    places = ["the hosts' transcripts", "exported bundles and backups"]
-    if any(scope.shared for scope in scopes):
-        places.insert(0, "git history, other branches and other clones, if it was committed")
-    return places

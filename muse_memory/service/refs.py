@@ -17,6 +17,7 @@ from muse_memory.store.names import path_for
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic, revision
 
+LONGEST_NAME = 4096
 ANYWHERE = (LIVE, ARCHIVE, TRASH)
 PLACES = {LIVE: "live", ARCHIVE: "archived", TRASH: "in the trash"}
 
@@ -33,7 +34,7 @@ def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[
     name = ref.strip().removesuffix(".md") + ".md"
     if name == ".md":
         raise UsageError("name a topic, as `muse-memory list` shows it")
-    if split_shelf(name)[0] or not is_topic_name(name):
+    if len(name) > LONGEST_NAME or split_shelf(name)[0] or not is_topic_name(name):
         raise UserError(f"{ref[:80]!r} is not a topic; see: muse-memory list")
     return sorted(ws.scopes_named(scope_name), key=lambda scope: scope.name != PERSONAL), name
 

@@ -33,6 +33,7 @@ from muse_memory.store.topic import (
 )
 
 TITLE_CHARS = 60
+MOST_TAGS = 100
 
 
 class Note(NamedTuple):
@@ -96,6 +97,8 @@ def cleaned(note: Note, scope: Scope) -> Note:
         raise UserError("the text is over 1 MiB; split it into smaller topics")
     if note.importance is not None and not 1 <= note.importance <= 5:
         raise UsageError("importance must be from 1 to 5")
+    if len(note.tags) > MOST_TAGS:
+        raise UsageError(f"a save may have at most {MOST_TAGS} tags")
     expires = parse_time(note.expires)
     if note.expires and not expires:
         raise UsageError(f"{note.expires[:40]!r} is not a date; use YYYY-MM-DD")

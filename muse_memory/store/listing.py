@@ -35,10 +35,14 @@ def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
                         found[prefix + name] = stamp_of(entry.stat())
                     except OSError:
                         continue  # removed while we were looking
-            elif entry.is_dir(follow_symlinks=False) and prefix.count("/") < DEEPEST_FOLDER - 1:
+            elif entry.is_dir(follow_symlinks=False) and _depth(prefix) < DEEPEST_FOLDER - 1:
                 walk(os.path.join(directory, name), f"{prefix}{name}/", found)
     except OSError:
         pass  # absent or unreadable
     finally:
         if isinstance(place, int):
             os.close(place)
+
+
+def _depth(prefix: str) -> int:
+    return prefix.count("/") - prefix.startswith(".")  # a shelf does not count

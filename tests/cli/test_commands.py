@@ -130,6 +130,7 @@ class BadInput(Sandbox):
             "--scope global save x": "--scope goes after the command; see: muse-memory --help",
             "--scopes global": "name a command; see: muse-memory --help",
             "--scopes al list": "'al' is not a scope; choose from global, project-personal, project-shared",
+            "recall x --since 2026-02-01 --until 2026-01-31": "since is after until; swap them",
             "save x --expires soon": "'soon' is not a date; use YYYY-MM-DD",
             "save x --importance 6": (
                 "argument --importance: must be a whole number from 1 to 5; "

@@ -89,23 +89,25 @@ def save(ws: Workspace, args: Args) -> Reply:
     switch("--include-archive", "search archived topics too"),
     flag("--since", metavar="DATE", help="only topics updated from this day"),
     flag("--until", metavar="DATE", help="only topics updated up to this day"),
-    switch("--explain", "show the parts of each score"),
+    switch("--explain", "show the parts of each score, and whether the prompt hook would speak"),
     aliases=("search",),
     examples=('recall "how do we deploy"', "recall migrations --explain"),
 )
 def recall(ws: Workspace, args: Args) -> Reply:
     """Search memory"""
     filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
-    hits = recalling.recall(
-        ws, " ".join(args.query), args.top_k, **filters, count_use=not args.explain
-    )
+    query = " ".join(args.query)
+    hits = recalling.recall(ws, query, args.top_k, **filters, count_use=not args.explain)
     if not args.explain:
         return Reply(hits, recalling.as_text(ws, hits), piped_text=True)
-    rows = [
-        [f"{h['scope']}/{h['file']}", *(f"{h[key]:.2f}" for key in _SCORE_PARTS.values())]
-        for h in hits
-    ]
-    return Reply(hits, table(["Topic", *_SCORE_PARTS], rows) if hits else recalling.NOTHING)
+    hits = recalling.explained(ws, query, hits)
+    scores, verdicts = [], []
+    for hit in hits:
+        ref = f"{hit['scope']}/{hit['file']}"
+        scores.append([ref, *(f"{hit[key]:.2f}" for key in _SCORE_PARTS.values())])
+        verdicts.append([ref, "injected" if hit["injected"] else "left out", hit["why"]])
+    tables = table(["Topic", *_SCORE_PARTS], scores), table(["As a prompt", "", "Why"], verdicts)
+    return Reply(hits, "\n\n".join(tables) if hits else recalling.NOTHING)
 
 
 @command(

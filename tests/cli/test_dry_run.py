@@ -1,0 +1,87 @@
+"""Every writing command and tool, previewed and guarded."""
+
+import shlex
+
+from support import Sandbox
+
+from muse_memory.cli.command import DRY_RUN, IF_REVISION
+from muse_memory.cli.parser import all_commands
+
+ON_A_TOPIC = (
+    "save Blue --topic deploy",
+    "forget deploy",
+    "forget deploy --purge",
+    "archive deploy",
+    "restore old",
+    "pin plain",
+    "unpin deploy",
+    "rename deploy ship",
+    "share deploy",
+    "revert deploy 1",
+)
+ON_MANY = (
+    "undo",
+    "approve",
+    "reject all",
+    "consolidate",
+    "cleanup",
+    "session-end",
+    "import - --scope global",
+    "save --auto 'We decided to store prices in cents.'",
+)
+WITHOUT_A_DIFF = ("init", "project link ../other")
+TOOL_CALLS = (
+    ("memory_save", {"text": "Blue", "topic": "deploy"}),
+    ("memory_purge", {"ref": "deploy"}),
+    ("memory_manage", {"action": "share", "ref": "deploy"}),
+    ("memory_manage", {"action": "revert", "ref": "deploy", "version": 1}),
+)
+
+
+class Guards(Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.ok("list", cwd=self.repository("other"))
+        self.ok("save", "Port 8443", "--topic", "deploy")
+        self.ok("pin", "deploy")
+        self.bundle = self.cli("export").out
+        self.hook("UserPromptSubmit", prompt="From now on, always run ruff before pushing.")
+        # By hand, so that the index is behind.
+        self.write("plain.md", "Plain\n")
+        self.write(".archive/old.md", "Old\n")
+        self.write("freeze.md", "---\nexpires: 2020-01-01\n---\nFrozen\n")
+
+    def disk(self):
+        return {path: path.is_file() and path.read_bytes() for path in self.root.rglob("*")}
+
+    def test_a_dry_run_changes_no_byte_anywhere(self):
+        before = self.disk()
+        for line in (*ON_A_TOPIC, *ON_MANY, *WITHOUT_A_DIFF):
+            with self.subTest(line):
+                words = shlex.split(line.replace("..", shlex.quote(str(self.root))))
+                result = self.ok(*words, "--dry-run", stdin=self.bundle)
+                self.assertTrue(result["diff"] or line in WITHOUT_A_DIFF)
+                self.assertTrue(self.disk() == before)
+        for name, arguments in TOOL_CALLS:
+            self.assertRegex(self.tool(name, **arguments, dry_run=True), r"(?s)^Dry run.*\n@@ ")
+        self.assertTrue(self.disk() == before)
+
+    def test_a_stale_revision_stops_every_command_and_tool_that_changes_a_topic(self):
+        log = self.ok("log")
+        for line in ON_A_TOPIC:
+            result = self.cli(*shlex.split(line), "--if-revision", "stale")
+            self.assertIn("is at revision", result.json["error"], line)
+        for name, arguments in TOOL_CALLS:
+            self.assertIn("is at revision", self.tool(name, **arguments, if_revision="stale"))
+        self.assertEqual(self.ok("log"), log)
+
+    def test_every_command_that_takes_a_revision_is_tried_here(self):
+        guarded = [command for command in all_commands() if IF_REVISION in command.flags]
+        self.assertEqual({c.name for c in guarded}, {line.split()[0] for line in ON_A_TOPIC})
+        self.assertTrue(all(DRY_RUN in command.flags for command in guarded))
+
+
+class FirstUse(Sandbox):
+    def test_a_dry_run_does_not_even_create_the_store(self):
+        self.assertIn("+- Blue", self.ok("save", "Blue", "--dry-run")["diff"])
+        self.assertEqual(list(self.home.iterdir()), [])
