@@ -8,8 +8,9 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from muse_memory.decoding import boolean, decode
+from muse_memory.decoding import boolean, decode, encodable
 from muse_memory.errors import UserError
+from muse_memory.redaction import redact
 from muse_memory.store import files, legacy, locations
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
 from muse_memory.store.times import as_timestamp, parse_time
@@ -43,29 +44,29 @@ class OldStore:
             except (OSError, UserError):
                 self.problems.append(f"{key} is over 1 MiB or cannot be read")
 
-    def with_metadata(self, topic: Topic) -> Topic:
-        """The topic with its sidecar entry as frontmatter. The sidecar was the more current."""
-        entry = self._meta.get(topic.path)
+    def with_metadata(self, topic: Topic, key: str) -> Topic:
+        """The topic, inheriting the sidecar's entry for `key`."""
+        entry = self._meta.get(key)
         if not entry:
             return topic
         fields: dict[str, object] = {
-            key: entry[key]
-            for key in ("title", "source", "supersedes", "superseded_by")
-            if isinstance(entry.get(key), str) and entry[key]
+            field: _clean(entry[field])
+            for field in ("title", "source", "supersedes", "superseded_by")
+            if isinstance(entry.get(field), str) and entry[field]
         }
         # 1.1.0's unquoted titles are often not YAML; writing one again quotes it.
         fields.setdefault("title", topic.field("title"))
         tags = entry.get("tags", topic.tags)
-        fields["tags"] = list(map(str, tags)) if isinstance(tags, list) else topic.tags
+        fields["tags"] = list(map(_clean, tags)) if isinstance(tags, list) else topic.tags
         if importance := number(entry.get("importance")):
             fields["importance"] = min(5, max(1, int(importance)))
-        for key in ("created", "updated", "expires"):
-            if moment := parse_time(str(entry.get(key))):
-                fields[key] = as_timestamp(moment)
+        for field in ("created", "updated", "expires"):
+            if moment := parse_time(str(entry.get(field))):
+                fields[field] = as_timestamp(moment)
         fields.setdefault("updated", topic.field("updated") or as_timestamp(topic.modified))
         if "pinned" in entry:
             fields["pinned"] = boolean(entry["pinned"]) or None
-        return topic.with_fields(**fields)
+        return Topic(topic.path, topic.data, topic.modified, fields)
 
     def uses(self) -> dict[str, list[float]]:
         """[count, last use] by sidecar key, with the recalls that had not been counted yet."""
@@ -98,6 +99,10 @@ class OldStore:
 
     def _lines(self, name: str) -> list[dict[str, Any]]:
         return list(filter(None, map(_object, self._text(name).split("\n"))))
+
+
+def _clean(value: object) -> str:
+    return redact(encodable(str(value)[:1000]))
 
 
 def _object(text: str) -> dict[str, Any] | None:

@@ -1,7 +1,7 @@
 """Adopting what 1.1.0 left: each store once, whole, in one Change.
 
-A store that lies elsewhere is copied and never written to. One that lies in a scope's own
-directory is converted there: its sidecars stay, and history keeps each topic as it was.
+No store is written to. One that lies elsewhere is copied. Of one in a scope's own directory, only
+what is now local is copied (trash, queue, use counts); `OldScope` reads its topics where they lie.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from muse_memory.errors import BusyError, UserError
 from muse_memory.exchange.old_store import OldStore, directory_of, number
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import Workspace
-from muse_memory.service.writing import changing, refresh
+from muse_memory.service.writing import changing
 from muse_memory.store import (
     diagnostics,
     files,
@@ -81,7 +81,7 @@ def _destination(ws: Workspace, store: str) -> Scope | None:
     checkout = git.find_checkout(directory)
     if checkout is None or checkout.main_root != ws.project.root:
         return None
-    # Muse's directory for a subfolder is a scope of its own, converted when someone starts there.
+    # Muse's directory for a subfolder is a scope of its own, read when someone starts there.
     return None if store == locations.project_topics(directory) else ws.scope(PERSONAL)
 
 
@@ -100,21 +100,17 @@ class Adoption:
                 self._take(shelf, name, topic)
             except UserError as error:
                 self.old.problems.append(redact(f"{topic.path}: {error}"))
-        self._follow_renames()
+        if not self._in_place:
+            self._follow_renames()
         for line in self.old.pending():
             self._queue(line)
         self._change.afterwards.append(self._finish)
 
     def _take(self, shelf: str, name: str, original: Topic) -> None:
         change, scope = self._change, self._scope
-        # 1.1.0 never wrote `updated`, so a teammate has converted this one, and may have gone on.
-        converted = scope.shared and self._in_place and original.field("updated")
-        topic = original if converted else self.old.with_metadata(original)
+        topic = self.old.with_metadata(original, original.path).whole()
         if self._in_place and shelf != TRASH:
-            path = change.free_path(scope, shelf + name) if shelf else name
-            if shelf:
-                change.move(scope, original.path, path)
-            change.put(scope, path, topic)
+            path = shelf + name
         elif twin := self._twin(shelf, name, topic):
             if topic.pinned and not twin.pinned:
                 change.put(scope, twin.path, twin.with_fields(pinned=True))
@@ -180,9 +176,7 @@ class Adoption:
                 uses[name] = list(map(max, use, uses.get(name, usage.UNUSED)))
         usage.save(scope, uses)
         notes = os.path.join(self.old.directory, OVERVIEW)
-        if self._in_place:
-            refresh(self._ws, scope)
-        elif not (scope.shared or os.path.islink(notes)):
+        if not (self._in_place or scope.shared or os.path.islink(notes)):
             overview_notes.carry(notes, scope.locate(OVERVIEW))
         legacy.note_adopted(self.old.directory, scope, self.old.problems)
 

@@ -27,6 +27,7 @@ def export(
             path = topic.path
             while path in items:  # Muse's directory for a subfolder has the same scope name
                 path = f"{path.removesuffix('.md')}-2.md"
+            topic = topic.whole()
             modified = 0 if topic.field("created", "date") else int(topic.modified)
             data = topic.with_text(redact(topic.text)).data
             items[path] = bundle.Item(scope.name, path, data, modified)

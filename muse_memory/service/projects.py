@@ -15,6 +15,7 @@ from muse_memory.service.writing import changing
 from muse_memory.store import files, git, history, overview_notes, registry, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
+from muse_memory.store.topic import Topic
 
 Record = dict[str, Any]
 
@@ -114,7 +115,7 @@ def _find(name: str, *, departed: bool) -> Record:
 def _copy(change: Change, source: Scope, target: Scope, paths: list[str]) -> dict[str, str]:
     """Where each topic went. A taken name is numbered, unless it holds the same bytes."""
     placed = {}
-    for topic in filter(None, map(source.read, paths)):
+    for topic in map(Topic.whole, filter(None, map(source.read, paths))):
         there = change.read(target, topic.path)
         path = topic.path
         if not (there and there.data == topic.data):

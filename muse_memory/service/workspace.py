@@ -126,22 +126,30 @@ def _note_format(dry_run: bool) -> int:
     return found
 
 
+def _scope(name: str, directory: str, key: str, native: str) -> Scope:
+    if legacy.has_sidecars(directory):
+        from muse_memory.exchange.old_scope import OldScope
+
+        return OldScope(name, directory, key, native)
+    return Scope(name, directory, key, native)
+
+
 def personal_scope(project_id: str, directory: str, native: str = "") -> Scope:
-    return Scope(PERSONAL, directory, f"{project_id}/personal", native)
+    return _scope(PERSONAL, directory, f"{project_id}/personal", native)
 
 
 def _scopes_of(project: Project) -> list[Scope]:
     # Muse's read_memory knows only the directories of the place where Muse was started.
     at_root = project.start == project.root
     native = "personal_project" if at_root else ""
-    scopes = [Scope(GLOBAL, locations.global_topics(), "global", "personal")]
+    scopes = [_scope(GLOBAL, locations.global_topics(), "global", "personal")]
     if link := project.record.get("link"):
         scopes.append(personal_scope(link["id"], link["topics"]))
     if not link or os.path.isdir(project.topics):  # Muse goes on writing there after a link
         scopes.append(personal_scope(project.id, project.topics, native))
     if not at_root and os.path.isdir(own := locations.project_topics(project.start)):
         key = f"{project.id}/personal-{files.fingerprint(project.start)}"
-        scopes.append(Scope(PERSONAL, own, key, "personal_project"))
+        scopes.append(_scope(PERSONAL, own, key, "personal_project"))
     if checkout := project.checkout:
         shared = os.path.realpath(os.path.join(checkout.root, ".agents", "memory"))
         inside = shared.startswith(os.path.join(checkout.root, ""))
@@ -150,5 +158,5 @@ def _scopes_of(project: Project) -> list[Scope]:
                 "" if checkout.root == project.root else f"-{files.fingerprint(checkout.root)}"
             )
             native = "project" if project.start == checkout.root else ""
-            scopes.append(Scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
+            scopes.append(_scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
     return scopes

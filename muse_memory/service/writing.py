@@ -12,7 +12,7 @@ from muse_memory.service.workspace import Workspace
 from muse_memory.store import diagnostics, journal, locations
 from muse_memory.store.change import Change
 from muse_memory.store.lock import locked
-from muse_memory.store.scope import QUEUE, Scope
+from muse_memory.store.scope import QUEUE, TRASH, Scope
 from muse_memory.upkeep import overview
 
 
@@ -29,7 +29,9 @@ def changing(ws: Workspace, verb: str) -> Iterator[Change]:
         change.notes["project"] = ws.project.id
         yield change
         change.apply()
-        touched = {w.scope.key: w.scope for w in change.writes if not w.path.startswith(QUEUE)}
+        touched = {
+            w.scope.key: w.scope for w in change.writes if not w.path.startswith((QUEUE, TRASH))
+        }
         _refresh_all(ws, touched.values())
 
 

@@ -50,7 +50,8 @@ class Change:
         if data is None:
             return None
         place = scope.locate(path)
-        return Topic(path, data, os.path.getmtime(place) if os.path.exists(place) else time.time())
+        modified = os.path.getmtime(place) if os.path.exists(place) else time.time()
+        return scope.topic(path, data, modified)
 
     def exists(self, scope: Scope, path: str) -> bool:
         planned = self._files.get((scope.key, path))
@@ -70,6 +71,7 @@ class Change:
         """Write a topic. Secrets that someone typed into this very file stay; new ones do not."""
         if not (is_topic_name(split_shelf(path)[1]) and path.isprintable()) or find_secrets(path):
             raise UserError(f"{redact(path)[:80]!r} cannot be a topic's name; choose another")
+        topic = topic.whole()
         if len(topic.data) > LARGEST_TOPIC:
             raise UserError(f"{scope.ref(path)} would be over 1 MiB; split it into smaller topics")
         current = self.read(scope, path)
@@ -85,7 +87,8 @@ class Change:
         self.set_bytes(scope, path, None)
 
     def move(self, scope: Scope, path: str, target: str) -> None:
-        self.set_bytes(scope, target, self._planned(scope, path).after)
+        topic = self.read(scope, path)
+        self.set_bytes(scope, target, topic.whole().data if topic else None)
         self.remove(scope, path)
         self.follow((scope, path), (scope, target))
 

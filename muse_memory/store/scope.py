@@ -69,7 +69,7 @@ class Scope:
             return None
 
     def read(self, path: str) -> Topic | None:
-        from muse_memory.store.topic import LARGEST_TOPIC, Topic
+        from muse_memory.store.topic import LARGEST_TOPIC
 
         place = self.locate(path)
         data = files.read_bytes(place, LARGEST_TOPIC + 1) if os.path.isfile(place) else None
@@ -77,7 +77,13 @@ class Scope:
             return None
         if len(data) > LARGEST_TOPIC:
             raise UserError(f"{self.ref(path)} is over 1 MiB; split it into smaller topics")
-        return Topic(path, data, os.path.getmtime(place))
+        return self.topic(path, data, os.path.getmtime(place))
+
+    def topic(self, path: str, data: bytes, modified: float) -> Topic:
+        """What these bytes mean at this path."""
+        from muse_memory.store.topic import Topic
+
+        return Topic(path, data, modified)
 
     def listing(self, *shelves: str) -> dict[str, int]:
         """The stamp of each topic on these shelves, by path. Symbolic links are passed over."""

@@ -26,12 +26,22 @@ def revision(data: bytes | None) -> str:
 
 
 class Topic:
-    def __init__(self, path: str, data: bytes, modified: float = 0) -> None:
+    """`inherited` is metadata kept outside the file, as 1.1.0 kept it. It outranks the file's."""
+
+    def __init__(
+        self,
+        path: str,
+        data: bytes,
+        modified: float = 0,
+        inherited: dict[str, object] | None = None,
+    ) -> None:
         self.path = path
         self.data = data
         self.modified = modified
+        self.inherited = inherited or {}
         self.text, self.encoding = decode_exactly(data)
-        _, header, _, self.body = frontmatter.split(tidy(self.text))
+        text = frontmatter.updated(self.text, inherited) if inherited else self.text
+        _, header, _, self.body = frontmatter.split(tidy(text))
         self.fields = frontmatter.parse(header)
 
     def field(self, *keys: str) -> str:
@@ -116,7 +126,12 @@ class Topic:
         return found
 
     def with_fields(self, **changes: object) -> Topic:
-        return self.with_text(frontmatter.updated(self.text, changes))
+        text = frontmatter.updated(self.text, {**self.inherited, **changes})
+        return Topic(self.path, self._encoded(text), self.modified)
+
+    def whole(self) -> Topic:
+        """With all of its metadata in its own bytes, fit to be written anywhere."""
+        return self.with_fields() if self.inherited else self
 
     def with_body(self, body: str) -> Topic:
         *head, _ = frontmatter.split(self.text)
@@ -136,11 +151,13 @@ class Topic:
         return self.with_fields(captured=checksum(self.body))
 
     def with_text(self, text: str) -> Topic:
+        return Topic(self.path, self._encoded(text), self.modified, self.inherited)
+
+    def _encoded(self, text: str) -> bytes:
         try:
-            data = text.encode(self.encoding)
+            return text.encode(self.encoding)
         except UnicodeEncodeError:  # the old encoding cannot hold the new text
-            data = text.encode("utf-8", "replace")
-        return Topic(self.path, data, self.modified)
+            return text.encode("utf-8", "replace")
 
     def _own_newlines(self, text: str) -> str:
         return text.replace("\n", "\r\n") if "\r\n" in self.text else text

@@ -56,8 +56,7 @@ class OldStores(Sandbox):
         self.assertEqual((jobs["tags"], jobs["access_count"]), (["decision", "backend"], 5))
         self.assertEqual(jobs["updated"][:10], "2026-11-03")
         self.assertEqual(self.ok("show", "job-queue.md")["supersedes"], "job-broker.md")
-        archived = self.folder(scope) / ".archive" / "job-broker.md"
-        self.assertIn("superseded_by: job-queue.md", archived.read_text("utf-8"))
+        self.assertEqual(self.ok("show", "job-broker.md")["superseded_by"], "job-queue.md")
         self.assertEqual(self.topics("--trash"), ["note-staging-frozen-until.md"])
         self.assertEqual(len(self.proposals()), 2)
         overview = (self.folder(scope) / "MEMORY.md").read_text("utf-8")
@@ -65,27 +64,27 @@ class OldStores(Sandbox):
             self.assertEqual(overview.count(once), 1, overview)
         self.assertEqual(self.errors_logged(), "")
 
-
-class Elsewhere(OldStores):
-    def assert_copied(self, place, scope="project-personal"):
+    def assert_adopted(self, place, scope="project-personal"):
         before = contents(self.sample_at(place))
         self.assert_whole(scope)
         self.assertEqual(contents(place), before)
 
+
+class Elsewhere(OldStores):
     def test_a_projects_store(self):
-        self.assert_copied(self.store_for(self.project))
+        self.assert_adopted(self.store_for(self.project))
 
     def test_an_older_projects_store(self):
-        self.assert_copied(self.data / "memory" / "projects" / slug(self.project))
+        self.assert_adopted(self.data / "memory" / "projects" / slug(self.project))
 
     def test_muses_directory_that_1_1_0_moved(self):
-        self.assert_copied(self.old / "projects" / self.muses.name)
+        self.assert_adopted(self.old / "projects" / self.muses.name)
 
     def test_the_global_store(self):
-        self.assert_copied(self.old / "global", "global")
+        self.assert_adopted(self.old / "global", "global")
 
     def test_the_older_global_store(self):
-        self.assert_copied(self.data / "memory" / "global", "global")
+        self.assert_adopted(self.data / "memory" / "global", "global")
 
     def test_muses_personal_directory_that_1_1_0_moved(self):
         self.note_at(self.old / "personal" / "style", "tone.md", "Be brief\n")
@@ -93,7 +92,7 @@ class Elsewhere(OldStores):
 
     def test_a_subdirectorys_store_is_found_from_the_root(self):
         (self.project / "apps" / "my web").mkdir(parents=True)
-        self.assert_copied(self.store_for(self.project / "apps" / "my web"))
+        self.assert_adopted(self.store_for(self.project / "apps" / "my web"))
 
     def test_a_neighbour_or_a_nested_repository_keeps_its_store(self):
         (self.project / "web").mkdir()
@@ -173,10 +172,33 @@ class Elsewhere(OldStores):
 
 class InPlace(OldStores):
     def test_a_store_in_muses_own_directory(self):
+        self.assert_adopted(self.muses)
+
+    def test_a_topic_takes_its_metadata_along_when_it_is_first_written(self):
         self.sample_at(self.muses)
-        sidecar = (self.muses / ".memory-meta.json").read_bytes()
-        self.assert_whole()
-        self.assertEqual((self.muses / ".memory-meta.json").read_bytes(), sidecar)
+        rule = "rule-never-edit-generated"
+        self.assertIn("pinned: true", self.cli("export").out)
+        for words, name in (
+            (["save", "Nor by script", "--topic", rule], rule),
+            (["rename", rule, "generated"], "generated"),
+            (["share", rule], f"project-shared/{rule}"),
+        ):
+            revision = self.ok("show", rule)["revision"]
+            self.ok(*words, "--if-revision", revision)
+            shown = self.ok("show", name)
+            self.assertIn(
+                "pinned: true", (self.folder(shown["scope"]) / shown["file"]).read_text("utf-8")
+            )
+            self.ok("undo")
+
+    def test_a_topic_in_the_old_archive_can_be_restored_or_purged(self):
+        self.sample_at(self.muses)
+        self.ok("restore", "job-broker")
+        self.assertEqual(self.topics(), sorted([*LIVE, "job-broker.md"]))
+        self.ok("undo")
+        self.assertEqual(self.topics(), LIVE)
+        self.ok("forget", "job-broker", "--purge")
+        self.assertEqual(list(self.muses.rglob("job-broker.md")), [])
 
     def test_it_is_not_adopted_again_after_a_move(self):
         self.sample_at(self.muses)
@@ -185,11 +207,22 @@ class InPlace(OldStores):
         self.assertEqual((self.topics(), self.topics("--trash")), (LIVE, []))
 
     def test_a_shared_store_whose_queue_is_not_trusted(self):
-        self.sample_at(self.project / ".agents" / "memory")
-        self.assert_whole("project-shared")
+        self.assert_adopted(self.project / ".agents" / "memory", "project-shared")
         self.assertEqual({item["source"] for item in self.proposals()}, {"tool"})
 
-    def test_a_teammate_does_not_convert_it_again(self):
+    def test_a_session_leaves_a_committed_store_clean_and_sees_a_teammates_pin(self):
+        store = self.sample_at(self.project / ".agents" / "memory")
+        self.git("add", "-A")
+        self.git("commit", "-m", "Memory")
+        self.assertIn("rule-never-edit-generated.md", self.hook("SessionStart").files)
+        self.turn("Which job queue do we use?")
+        self.assertEqual(self.git("status", "--porcelain", "--ignored"), "")
+        self.note_at(store, ".memory-meta.json", '{"job-queue.md": {"pinned": true}}')
+        self.assertEqual(
+            [row["file"] for row in self.ok("list") if row["pinned"]], ["job-queue.md"]
+        )
+
+    def test_the_sidecar_no_longer_speaks_for_a_topic_that_a_teammate_has_written(self):
         self.sample_at(self.project / ".agents" / "memory")
         self.ok("unpin", "project-shared/rule-never-edit-generated.md")
         self.git("add", "-A")
