@@ -17,6 +17,8 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
 
+MOST_KEPT_OUT = 1000  # statements; more would push what else was rejected out of the queue's log
+
 
 def outcome(action: str, scope: Scope, path: str, **more: object) -> dict[str, Any]:
     return {"action": action, "scope": scope.name, "file": split_shelf(path)[1], **more}
@@ -42,9 +44,10 @@ def archive(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str,
 
 def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
     """A tool or an old transcript may repeat what was put away; that must not bring it back."""
+    statements = topic.statements()[:MOST_KEPT_OUT]
     for scope in ws.main_scopes:
         if not scope.shared:
-            change.afterwards.append(partial(queue.settle, scope, topic.statements()))
+            change.afterwards.append(partial(queue.settle, scope, statements))
 
 
 def restore(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:

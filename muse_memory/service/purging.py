@@ -17,11 +17,11 @@ from muse_memory.capture.similarity import Statement, similarity
 from muse_memory.errors import UserError
 from muse_memory.service import refs
 from muse_memory.service.erasing import Erasure, is_index
-from muse_memory.service.managing import outcome
+from muse_memory.service.managing import MOST_KEPT_OUT, outcome
 from muse_memory.service.undoing import PURGE
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing, refresh
-from muse_memory.store import history, legacy
+from muse_memory.store import files, history, legacy
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
@@ -60,7 +60,7 @@ class _Purge:
         self.copies: list[str] = []
         self._names: set[Name] = set()  # with the earlier ones that no other topic has taken
         self._revisions: dict[Name, set[str]] = {}  # ours, under a name that another topic has now
-        self._statements: set[str] = set()
+        self._statements: dict[str, None] = {}  # in order, the current ones first
         self._compared: list[Statement] = []
         self._merged_into: set[Name] = set()
         self._others = dict(self._relatives())
@@ -115,7 +115,7 @@ class _Purge:
         for text in topic.statements():
             if text not in self._statements and len(self._compared) < _MOST_COMPARED:
                 self._compared.append(Statement(text))
-            self._statements.add(text)
+            self._statements[text] = None
         if topic.automatic and (twin := topic.field("superseded_by")):
             self._merged_into.add((scope, twin))
         if _is_shed(topic):
@@ -178,7 +178,7 @@ class _Purge:
         if not self._ws.dry_run:  # first, so that no kill can let a transcript bring it back
             for scope in self._ws.main_scopes:
                 if not scope.shared:
-                    queue.settle(scope, self._statements)
+                    queue.settle(scope, list(self._statements)[:MOST_KEPT_OUT])
         return erasure
 
     def finish(self) -> None:
@@ -186,7 +186,9 @@ class _Purge:
             with suppress(OSError):
                 os.rmdir(history.folder(*name))
         for scope in self.scopes:
-            self._ws.index(scope).rebuild()
+            self._ws.index(scope).close()
+            for path in filter(is_index, files_under(scope.state)):  # a reader may have begun one
+                files.remove(path)
             refresh(self._ws, scope)
 
     def remaining(self, erasure: Erasure) -> list[str]:
