@@ -40,6 +40,8 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "dedupe_threshold": (0.85, (0, 1), NEVER),
     "merge_threshold": (0.72, (0, 1), NEVER),
     "stale_days": (90, (1, 3650), NEVER),
+    "embedding_url": ("", None, NEVER),
+    "embedding_model": ("", None, NEVER),
     # Accepted so that configs written for 1.1.0 stay valid; nothing reads them.
     "working_set_max_chars": (1200, (0, 50_000), SET),
     "entity_sync_enabled": (True, None, SWITCH_OFF),
@@ -97,10 +99,21 @@ def _checked(key: str, given: Any) -> Any:
         return boolean(given)
     if bounds:
         return _number(given, type(default), *bounds)
+    if default == "":
+        return _text(given or "", is_url=key.endswith("_url"))
     names = given if key == "scopes" and isinstance(given, list) else [given]
     if not names or any(name not in SCOPE_NAMES for name in names):
         raise ValueError(f"choose from {', '.join(SCOPE_NAMES)}")
     return names if key == "scopes" else given
+
+
+def _text(given: Any, *, is_url: bool) -> str:
+    if not (isinstance(given, str) and given.isprintable()):
+        raise ValueError("it must be one line of text")
+    text = given.strip()
+    if is_url and text and ("@" in text or not text.startswith(("http://", "https://"))):
+        raise ValueError("it must start with http:// or https://, and hold no login")
+    return text
 
 
 def _number(given: Any, kind: type, lowest: float, highest: float) -> Any:

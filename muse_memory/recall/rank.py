@@ -53,7 +53,7 @@ class View:
 
 
 class Hit:
-    """`final` is (lexical + the three boosts), lowered for an archived topic."""
+    """`final` is (lexical + the boosts), lowered for an archived topic."""
 
     def __init__(self, scope: Scope, entry: Entry, query: Query, views: list[View]) -> None:
         self.scope = scope
@@ -73,14 +73,14 @@ class Hit:
             for term in pair:
                 self._topic[term] += PHRASE * min(map(views[0].weights.__getitem__, pair)) / 2
         overall, self.passage = self._score(self.matched)
-        best, self.sentence = overall, query.sentences[0]
+        best, self.sentence = overall, next(iter(query.sentences), [])
         if len(query.sentences) > 1:
             scores = [self._score(self.matched.intersection(said)) for said in query.sentences]
             best, self.passage = max(scores)
             self.sentence = query.sentences[scores.index((best, self.passage))]
         size = max(0.25, len(whole) / views[0].usual_length)
         self.lexical: float = (overall + BEST_SENTENCE * (best - overall)) / size**SIZE_PENALTY
-        self.importance_boost = self.recency_boost = self.use_boost = 0.0
+        self.importance_boost = self.recency_boost = self.use_boost = self.semantic_boost = 0.0
 
     def _score(self, terms: set[str]) -> tuple[float, int]:
         """The score for these terms alone, and the passage that earned it."""
@@ -104,7 +104,8 @@ class Hit:
 
     @property
     def score(self) -> float:
-        return self.lexical + self.importance_boost + self.recency_boost + self.use_boost
+        boosts = self.importance_boost + self.recency_boost + self.use_boost + self.semantic_boost
+        return self.lexical + boosts
 
     @property
     def final(self) -> float:

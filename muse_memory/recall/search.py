@@ -11,6 +11,7 @@ from muse_memory.store import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from muse_memory.recall.entry import Entry
     from muse_memory.recall.index import Index
 
 # FTS5 scores every topic that has any term, so the commonest terms are left to `rank`.
@@ -29,6 +30,7 @@ class Search:
         archived: bool = False,
         period: tuple[float, float] | None = None,
     ) -> None:
+        self.indexes, self._archived, self._period = indexes, archived, period
         self.query = Query(text)
         self.hits: list[Hit] = []
         terms = list(self.query.weights)
@@ -39,23 +41,38 @@ class Search:
             View(self.query, _pooled(found, view), totals[view], totals[3 + view])
             for view in range(3)
         ]
-        now = time.time()
-        asked = period_named(text, now)
+        self._now = time.time()
+        self._asked = period_named(text, self._now)
         for index, frequencies, size in zip(indexes, found, sizes):
             leads = list(frequencies) if period else self._leads(frequencies)
             share = max(depth // 2, depth * size[0] // max(1, totals[0]))
             entries = index.candidates(leads, totals[0] if period else share, archived=archived)
-            uses = usage.load(index.scope) if entries else {}
-            for entry in entries:
-                card = entry.card
-                if card.is_expired(now) and not archived:
-                    continue
-                if period and not period[0] <= card.updated < period[1]:
-                    continue
-                hit = Hit(index.scope, entry, self.query, self.views)
-                hit.boost(now, uses.get(card.name, usage.UNUSED)[0], asked)
-                self.hits.append(hit)
+            self._add(index, entries)
+        self.sort()
+
+    def sort(self) -> None:
         self.hits.sort(key=lambda hit: (-hit.final, hit.card.path))
+
+    def hit_at(self, index: Index, path: str) -> Hit | None:
+        """That topic's hit, added even if no word matches, unless the filters leave it out."""
+        for hit in self.hits:
+            if hit.scope is index.scope and hit.card.path == path:
+                return hit
+        entry = index.entry(path)
+        return next(iter(self._add(index, [entry] if entry else [])), None)
+
+    def _add(self, index: Index, entries: list[Entry]) -> list[Hit]:
+        uses, added = usage.load(index.scope) if entries else {}, []
+        for entry in entries:
+            card = entry.card
+            if (card.archived or card.is_expired(self._now)) and not self._archived:
+                continue
+            if self._period and not self._period[0] <= card.updated < self._period[1]:
+                continue
+            added.append(Hit(index.scope, entry, self.query, self.views))
+            added[-1].boost(self._now, uses.get(card.name, usage.UNUSED)[0], self._asked)
+        self.hits += added
+        return added
 
     def _leads(self, frequencies: dict[str, list[int]]) -> list[str]:
         leads: list[str] = []

@@ -21,6 +21,7 @@ else:  # the package around the driver loads `datetime`, for adapters that we ne
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
 VERSION = 2
+WORDS, VECTORS = ".rag-index.db", "vectors.db"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
@@ -41,14 +42,14 @@ DO UPDATE SET topics = topics + ?2, heads = heads + ?3, passages = passages + ?4
 """
 
 
-def path_of(scope: Scope) -> str:
-    return os.path.join(scope.state, f"index-{VERSION}", ".rag-index.db")
+def path_of(scope: Scope, name: str = WORDS) -> str:
+    return os.path.join(scope.state, f"index-{VERSION}", name)
 
 
 def delete(scope: Scope) -> None:
-    for suffix in ("", "-wal", "-shm"):
+    for name in (WORDS, f"{WORDS}-wal", f"{WORDS}-shm", VECTORS, f"{VECTORS}-journal"):
         try:
-            files.remove(path_of(scope) + suffix)
+            files.remove(path_of(scope, name))
         except OSError:
             pass  # absent, or a read-only store
 

@@ -9,7 +9,7 @@ from muse_memory.recall import lines
 from muse_memory.recall.excerpt import around
 from muse_memory.recall.rank import Hit
 from muse_memory.recall.search import Search
-from muse_memory.service import injecting
+from muse_memory.service import injecting, meaning
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import usage
 from muse_memory.store.times import DAY, parse_time
@@ -34,6 +34,7 @@ def recall(
         raise UsageError("since is after until; swap them")
     indexes = [ws.index(scope) for scope in ws.scopes]
     search = Search(indexes, query, CANDIDATES, archived=include_archive, period=period)
+    meaning.fuse(ws, search, query)
     hits = [hit for hit in search.hits if hit.final >= ws.config["min_score"]]
     hits = hits[: min(top_k or ws.config["recall_top_k"], MOST_HITS)]
     for hit in hits if count_use and not ws.newer_format else ():
@@ -49,7 +50,7 @@ def explained(ws: Workspace, query: str, hits: list[dict[str, Any]]) -> list[dic
     for offer, speak, why in reversed(weighed):
         why = "there is no room left for it" if speak and offer not in told else why
         verdicts[offer.scope.name, offer.card.name] = {"injected": offer in told, "why": why}
-    unseen = {"injected": False, "why": "the hook looks only at the closest live topics"}
+    unseen = {"injected": False, "why": "the hook looks only at the live topics closest in words"}
     return [
         {
             **hit,
@@ -81,7 +82,8 @@ def _day(text: str | None, default: float) -> float:
 def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
     card = hit.card
     room = share - len(lines.hit_line(hit.scope, card, "", pointer=ws.pointers)) - 1
-    parts = ("lexical", "importance_boost", "recency_boost", "use_boost", "score", "final")
+    boosts = (f"{name}_boost" for name in ("semantic", "importance", "recency", "use"))
+    parts = ("lexical", *boosts, "score", "final")
     return {
         "chunk_id": f"{hit.scope.ref(card.path)}#{hit.passage}",
         "scope": hit.scope.name,

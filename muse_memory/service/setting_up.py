@@ -6,6 +6,7 @@ import os
 from typing import Any
 
 from muse_memory.config import PERSONAL, SCOPE_NAMES
+from muse_memory.service import meaning
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing, refresh
 from muse_memory.store import files, locations
@@ -48,4 +49,4 @@ def reindex(ws: Workspace) -> dict[str, Any]:
         total = counts.setdefault(scope.name, {"indexed": 0, "chunks": 0})
         total["indexed"] += topics
         total["chunks"] += passages
-    return {"scopes": counts}
+    return {"scopes": counts, "warning": meaning.embed_all(ws) or None}

@@ -83,4 +83,5 @@ def reindex(ws: Workspace, args: Args) -> Reply:
         f"{name}: {counted(counts['indexed'], 'topic')} indexed"
         for name, counts in result["scopes"].items()
     ]
+    lines += [styled(result["warning"], "yellow")] if result["warning"] else []
     return Reply(result, "\n".join(lines), piped_text=True)
