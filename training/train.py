@@ -29,13 +29,15 @@ Weights = dict[str, dict[str, int]]
 
 ROLES = ("user", "assistant")
 FOLDS = 8
-EPOCHS = 12
-FREEDOM = 0.1  # the prior variance of an ordinary weight
+EPOCHS = 8
+FREEDOM = 0.15  # the prior variance of an ordinary weight
 SIGNAL_FREEDOM = 4  # signals are few and broad, so theirs is this many times larger
-ROLE_FREEDOM = 0.25  # how far a role's weight may stray from the one that both share
-WRITTEN_WEIGHT = 0.5
+PAIR_FREEDOM = 0.36  # and pairs are many, so theirs is smaller
+ROLE_FREEDOM = 0.6  # how far a role's weight may stray from the one that both share
+WRITTEN = "written"  # takes up the far higher share of lessons in sentences.txt; not saved
+WRITTEN_WEIGHT = 0.75
 FEWEST_SOURCES = 3  # a feature seen in fewer repositories is dropped
-SMALLEST_WEIGHT = 3  # in hundredths of a logit
+SMALLEST_WEIGHT = 5  # in hundredths of a logit
 
 
 class Example(NamedTuple):
@@ -81,7 +83,7 @@ def examples(message: Message) -> list[Example]:
         holding = [s for s in sentences if overlap(message, s.text) >= 0.4]
         sentences = sorted(holding, key=lambda s: -overlap(message, s.text))[:1]
     label = message["role"], message["source"], message["durable"]
-    return [example(*label, len(sentences) ** -0.5, sentence, context) for sentence in sentences]
+    return [example(*label, 1, sentence, context) for sentence in sentences]
 
 
 def written_examples() -> list[Example]:
@@ -90,7 +92,8 @@ def written_examples() -> list[Example]:
         if line.startswith("["):
             role, label = line.strip("[]").split()
         elif line and not line.startswith("#"):
-            sentence, context = form.Sentence(line), {form.ANY_SENTENCE}
+            sentence = form.Sentence(line)
+            context = {*form.message_features([sentence]), WRITTEN}
             source = f"written {len(found) % 2}"
             found.append(
                 example(role, source, label == "durable", WRITTEN_WEIGHT, sentence, context)
@@ -113,9 +116,9 @@ def freedoms(data: list[Example]) -> dict[str, float]:
     for feature, (against, favouring) in mass.items():
         if len(sources[feature]) >= FEWEST_SOURCES:
             ratio = (favouring / share + 8) / (against / (1 - share) + 8)
-            boost = SIGNAL_FREEDOM if feature in signals else 1
+            boost = SIGNAL_FREEDOM if feature in signals else PAIR_FREEDOM if "&" in feature else 1
             found[feature] = FREEDOM * boost * (abs(math.log(ratio)) + 0.1) ** 2
-    return {**found, form.ANY_SENTENCE: 2.0}
+    return {**found, form.ANY_SENTENCE: 2.0, WRITTEN: 1.0}
 
 
 def fit(data: list[Example]) -> Weights:
@@ -137,6 +140,8 @@ def fit(data: list[Example]) -> Weights:
                 scaled = step * (1 + ROLE_FREEDOM * (role == each.role))
                 for feature in features:
                     table[feature] += scaled * freedom[feature]
+    for table in weights.values():
+        del table[WRITTEN]
     return {
         role: {name: round(100 * w) for name, w in table.items() if abs(100 * w) >= SMALLEST_WEIGHT}
         for role, table in weights.items()

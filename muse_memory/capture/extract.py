@@ -76,7 +76,7 @@ def kind_of(text: str) -> str:
     from muse_memory.capture import form, plain
 
     stated = plain.statement(form.Sentence(text[:LONGEST_CAPTURE].lstrip("-* ")))
-    return stated[0] if stated else "note"
+    return stated.kind if stated else "note"
 
 
 def _verdicts(role: str, text: str) -> list[Verdict]:
@@ -97,10 +97,10 @@ def _chosen(role: str, verdicts: list[Verdict]) -> dict[Verdict, Capture]:
 
 
 def _capture(verdict: Verdict) -> Capture | None:
-    from muse_memory.capture import plain
+    from muse_memory.capture import doubts, plain
 
     # Again, because taking out Markdown can put a secret beside its name.
-    text = _redacted(plain.standing_alone(verdict.sentence))
+    text = _redacted(doubts.standing_alone(verdict.sentence))
     if len(text) > LONGEST_CAPTURE or _is_credential(text):
         return None
     return Capture(text, plain.kind(verdict.sentence), verdict.importance, verdict.reason)

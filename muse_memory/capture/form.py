@@ -10,10 +10,14 @@ from muse_memory.capture.word_classes import CLASSES, ENDINGS, GRAMMAR, PHRASES,
 
 PAUSE = ","
 ANY_SENTENCE = "any sentence"
+# Classes whose words carry nothing to remember.
+EMPTY = frozenset((*GRAMMAR, PAUSE, "ALWAYS", "NOW", "CHAT", "JUST", "POINTER", "WANT", "ASIDE"))
 _CLASS_OF = {word: name for name, words in CLASSES.items() for word in words.split()}
 _PUNCTUATION = ".,;:!?()[]*_'\"…"
 _FILLERS = frozenset((PAUSE, "CHAT", "AND", "PLEASE", "JUST", "ASIDE"))
 _SUBJECTS = frozenset(("I", "WE", "YOU", "IT", "THIS", "THERE"))
+# What these mean depends on the rest of the sentence, so each is paired with every other class.
+_TELLING = frozenset(("I", "WE", "SHOULD", "NOT", "ALWAYS", "USE", "EVERY", "ALL", "ONLY"))
 _seen: dict[str, list[tuple[str, str]]] = {}
 
 
@@ -116,8 +120,10 @@ def features(sentence: Sentence) -> set[str]:
         *[f"{one} {other}" for one, other in zip(tags, tags[1:])],
         f"opens {opening[0]}",
         f"opens {opening[0]} {opening[1]}",
-        f"length {min(len(tags).bit_length(), 6)}",
+        f"{_size(len(tags), 32)} words",
     }
+    classes = CLASSES.keys() & tags
+    found.update([f"{one} & {other}" for one in classes & _TELLING for other in classes - {one}])
     if sentence.asks:
         found.add("question")
     if sentence.listed:
@@ -150,7 +156,15 @@ def signals(sentence: Sentence) -> set[str]:
 
 
 def message_features(sentences: list[Sentence]) -> set[str]:
-    found = {ANY_SENTENCE, f"message of {min(len(sentences).bit_length(), 4)}"}
+    found = {ANY_SENTENCE, f"message of {_size(len(sentences), 8)}"}
     if any(sentence.asks for sentence in sentences):
         found.add("message asks")
     return found
+
+
+def _size(count: int, most: int) -> str:
+    """1, 2-3, 4-7 and so on."""
+    if count < 2:
+        return "1"
+    least = 1 << (count.bit_length() - 1)
+    return f"{least}-{2 * least - 1}" if count < most else f"{most}+"

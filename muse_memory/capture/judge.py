@@ -11,9 +11,10 @@ from muse_memory.hosts.event import ASSISTANT, TOOL, USER
 CERTAIN, LIKELY, POSSIBLE, NOTHING = 4, 3, 2, 0
 # The least score for each importance, chosen from the table that training/train.py prints.
 BARS = {
-    USER: {CERTAIN: 125, LIKELY: 0, POSSIBLE: -100},
-    ASSISTANT: {CERTAIN: 300, LIKELY: 100, POSSIBLE: 0},
+    USER: {CERTAIN: 50, LIKELY: -50, POSSIBLE: -150},
+    ASSISTANT: {CERTAIN: 125, LIKELY: 0, POSSIBLE: -125},
 }
+LOOSE_WORDING = 100  # added to the score of a user's statement that is not firm
 # The weights read this far into a message. Past it, only plain statements count.
 WEIGHED_CHARS = 1200
 
@@ -53,27 +54,36 @@ def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[st
     stated = plain.statement(sentence)
     if sentence.weighed:
         found = weights.keys() & (form.features(sentence) | form.signals(sentence) | of_message)
-        verdict.score = sum(map(weights.__getitem__, found))
+        counted = {name: weights[name] for name in found}
+        if stated and not stated.firm and role == USER:
+            counted[f"says {stated.wording!r}"] = LOOSE_WORDING
+        verdict.score = sum(counted.values())
         reached = (level for level, bar in BARS[role].items() if verdict.score >= bar)
         verdict.importance = next(reached, NOTHING)
-        verdict.reason = _account(role, verdict, {name: weights[name] for name in found})
-    if stated and (floor := _worth(role, *stated)) >= verdict.importance:
-        verdict.importance, verdict.reason = floor, f"says {stated[1]!r}"
+        verdict.reason = _account(role, verdict, counted)
+    if stated and (floor := _worth(role, stated)) and floor >= verdict.importance:
+        verdict.importance, verdict.reason = floor, f"says {stated.wording!r}"
     if verdict.importance == NOTHING:
         return verdict
-    if fault := plain.unfit(sentence):
+    from muse_memory.capture import doubts
+
+    if fault := doubts.unfit(sentence, stated):
         return Verdict(sentence, NOTHING, fault)
-    if doubt := plain.doubt(sentence):
+    if doubt := doubts.doubt(sentence, stated):
         verdict.importance = min(verdict.importance, POSSIBLE if sentence.asks else LIKELY)
         verdict.reason += f"; but {doubt}"
+    elif role == ASSISTANT and stated and stated.kind in ("rule", "preference"):
+        verdict.importance = min(verdict.importance, LIKELY)  # only the user sets rules
     return verdict
 
 
-def _worth(role: str, kind: str, wording: str) -> int:
-    """What a plain statement is worth. An assistant finds a root cause for every passing bug."""
+def _worth(role: str, stated: plain.Statement) -> int:
+    """The least that a statement is worth. An assistant finds a root cause for every small bug."""
+    if not stated.firm:
+        return POSSIBLE if role == USER else NOTHING
     if role == USER:
-        return LIKELY if kind == "milestone" else CERTAIN
-    agreed = kind == "decision" and wording.startswith(("we ", "the team "))
+        return LIKELY if stated.kind == "milestone" else CERTAIN
+    agreed = stated.kind == "decision" and stated.wording.startswith(("we ", "the team "))
     return CERTAIN if role == ASSISTANT and agreed else POSSIBLE
 
 

@@ -13,6 +13,7 @@ _ABBREVIATIONS = (" e.g.", " i.e.", " vs.", " etc.", " cf.", " eg.", " approx.",
 _BULLETS = frozenset(("-", "*", "+", "•", *("#" * depth for depth in range(1, 7))))
 _CODE_STARTS = ("{", "[", "]", "}", "|", "$", "@@", "+++", "---", "diff --git", "//", "/*")
 _LOG_LEVELS = frozenset("INFO WARN WARNING ERROR DEBUG TRACE FATAL".split())
+_COMPLAINTS = ("error:", "Error:", "fatal:", "warning:", "panic:")
 _MOJIBAKE = ("\ufffd", "â€", "â”", "âœ", "â„", "â†", "ΓÇ", "Γö", "ðŸ")
 _NUMBERED = ("0|", "0:", "0\t", "0→", "0 |")
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
@@ -33,13 +34,14 @@ def is_payload(line: str) -> bool:
 def _is_code(text: str) -> bool:
     is_json = text.startswith('"') and text[1:].partition('"')[2].lstrip().startswith(":")
     is_added = text.startswith("+") and text[1:2] != " "
-    return is_json or is_added or text.startswith(_CODE_STARTS) or text.endswith(("{", ";"))
+    is_statement = text.endswith(";") and (text.count(" ") < 4 or "=" in text or ");" in text)
+    return is_json or is_added or is_statement or text.startswith(_CODE_STARTS) or text[-1:] == "{"
 
 
 def _is_output(text: str) -> bool:
     shape = text.encode(errors="replace").translate(_ZEROS).decode()  # every digit as 0
     first = shape.partition(" ")[0]
-    if first.strip("[]():*-") in _LOG_LEVELS or ".jsonl" in text:
+    if first.strip("[]():*-") in _LOG_LEVELS or first in _COMPLAINTS or ".jsonl" in text:
         return True
     if "0" not in shape:
         return False

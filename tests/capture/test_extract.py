@@ -41,6 +41,12 @@ PLAIN = {
         In this repo, use tabs for indentation.
         Rule: no network access in unit tests.
         Our convention is snake_case for column names.
+        Never let coverage drop below 80%.
+        Always pass the --locked option in CI.
+        Always use the same formatter as CI.
+        Never cache tokens, they might be revoked.
+        Always `git pull --rebase` before pushing.
+        Always document why, not what.
         Migrations must always be reversible.
         Secrets must never be written to logs.
     """,
@@ -57,6 +63,8 @@ PLAIN = {
     """,
     "preference": """
         I prefer small pull requests.
+        I'd prefer pytest over unittest.
+        I prefer it when you explain changes first.
         I generally prefer composition over inheritance.
         i prefer tabs
         We prefer explicit imports.
@@ -74,6 +82,8 @@ PLAIN = {
         Our backend is written in Go.
         Remember that staging listens on port 8443.
         Please remember that the cron host runs in UTC.
+        Remember that this service listens on port 9090.
+        Can you remember that we deploy from the release branch?
         Remember: the seed script wipes the database.
         Keep in mind that the app has to work offline.
         For future reference, the VPN is needed to reach the registry.
@@ -123,6 +133,9 @@ NOT_FILED = """
     Always fails on the second run.
     The worker starts, never picks up a job, and exits.
     I prefer the second option.
+    I prefer the blue one.
+    Always follow the steps above.
+    Selected rows should always be highlighted.
     We use that in the importer too.
     We decided to go with option B.
     Remember when we fixed the cache bug?
@@ -206,6 +219,15 @@ class OtherSentences(unittest.TestCase):
             with self.subTest(text):
                 self.assertEqual([c.importance >= 3 for c in extract("user", text)], [True])
 
+    def test_wording_that_passing_remarks_share_is_held_with_its_kind(self):
+        for text, kind in {
+            "Fixed the flaky login test by awaiting the redirect.": "fix",
+            "Released v1.4.0 today.": "milestone",
+            "Let's go with Postgres for the job queue.": "decision",
+        }.items():
+            found = [(capture.kind, capture.importance < 4) for capture in extract("user", text)]
+            self.assertEqual(found, [(kind, True)], text)
+
     def test_a_sentence_that_leans_on_the_last_brings_it_along(self):
         text = "You force-pushed over my commits. Never do that again."
         self.assertEqual([(c.text, c.importance) for c in extract("user", text)], [(text, 3)])
@@ -279,7 +301,7 @@ class Explaining(unittest.TestCase):
     def test_a_capture_names_its_words_or_its_features(self):
         self.assertEqual(extract("user", RULE)[0].reason, "says 'always'")
         (capture,) = extract("user", "handlers should not import from the storage layer")
-        self.assertRegex(capture.reason, r"^scores \d+ against a bar of \d+ \(.*a ban \+\d+")
+        self.assertRegex(capture.reason, r"^scores -?\d+ against .*a norm for a named thing \+\d+")
 
     def test_each_sentence_passed_over_has_a_reason(self):
         passed = dict(explain("user", f"Fix the typo. {RULE} Never push to main for now."))
