@@ -37,7 +37,8 @@ ROLE_FREEDOM = 0.6  # how far a role's weight may stray from the one that both s
 WRITTEN = "written"  # takes up the far higher share of lessons in sentences.txt; not saved
 WRITTEN_WEIGHT = 0.75
 FEWEST_SOURCES = 3  # a feature seen in fewer repositories is dropped
-SMALLEST_WEIGHT = 5  # in hundredths of a logit
+STEP = 5  # weights are multiples of this many hundredths of a logit
+SMALLEST_WEIGHT = 8
 
 
 class Example(NamedTuple):
@@ -143,7 +144,11 @@ def fit(data: list[Example]) -> Weights:
     for table in weights.values():
         del table[WRITTEN]
     return {
-        role: {name: round(100 * w) for name, w in table.items() if abs(100 * w) >= SMALLEST_WEIGHT}
+        role: {
+            name: STEP * round(100 * w / STEP)
+            for name, w in table.items()
+            if abs(100 * w) >= SMALLEST_WEIGHT
+        }
         for role, table in weights.items()
     }
 
@@ -159,17 +164,26 @@ def best_pull(each: Example, others: float, reach: float) -> float:
 
 
 def module(weights: Weights) -> str:
+    """A text for each role, because a hook loads that several times faster than a dict."""
     lines = [
         '"""Written by training/train.py. A sentence scores the sum of its features\' weights.',
         "",
-        "A weight is in hundredths of a logit. Capitals name a class in `word_classes`.",
+        "A line gives a weight, in hundredths of a logit, and features that have it. Capitals name a",
+        "class in `word_classes`. `A B` is A before B, and `A & B` is both anywhere in the sentence.",
         '"""',
         "",
         "WEIGHTS = {",
     ]
     for role, table in weights.items():
-        ranked = sorted(table.items(), key=lambda item: (-item[1], item[0]))
-        lines += [f'    "{role}": {{', *(f'        "{name}": {w},' for name, w in ranked), "    },"]
+        lines.append(f'    "{role}": """\\')
+        last = None
+        for name, weight in sorted(table.items(), key=lambda item: (-item[1], item[0])):
+            if weight == last and len(lines[-1]) + len(name) < 97:
+                lines[-1] += f" | {name}"
+            else:
+                lines.append(f"{weight:+} {name}")
+            last = weight
+        lines.append('""",')
     return "\n".join([*lines, "}", ""])
 
 
@@ -182,9 +196,11 @@ def validate(messages: list[Message]) -> None:
         weights = fit([each for each in data if fold_of.get(each.source) != fold])
         for message in messages:
             if fold_of[message["source"]] == fold:
-                verdicts = judge.verdicts(message["role"], message["sentences"], weights)
+                verdicts = judge.verdicts(
+                    message["role"], message["sentences"], weights[message["role"]]
+                )
                 message["importance"] = max((v.importance for v in verdicts), default=0)
-                message["score"] = max((v.score for v in verdicts), default=-999)
+                message["score"] = max((v.score for v in verdicts if v.counted), default=-999)
     print(f"{'':28}messages  precision  recall  wrong per 100  precision at the ordinary rate")
     for name, level in (("filed", 4), ("filed or likely", 3), ("filed or held", 2)):
         report(name, messages, [m for m in messages if m["importance"] >= level])

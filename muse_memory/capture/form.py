@@ -12,24 +12,18 @@ PAUSE = ","
 ANY_SENTENCE = "any sentence"
 # Classes whose words carry nothing to remember.
 EMPTY = frozenset((*GRAMMAR, PAUSE, "ALWAYS", "NOW", "CHAT", "JUST", "POINTER", "WANT", "ASIDE"))
-_CLASS_OF = {word: name for name, words in CLASSES.items() for word in words.split()}
+_CLASS_OF: dict[str, str] = {}
+for _name, _words in CLASSES.items():
+    _CLASS_OF.update(dict.fromkeys(_words.split(), _name))
+_PHRASES = {
+    name: f" {phrases.replace('|', ' | ')} ".split("|") for name, phrases in PHRASES.items()
+}
 _PUNCTUATION = ".,;:!?()[]*_'\"…"
 _FILLERS = frozenset((PAUSE, "CHAT", "AND", "PLEASE", "JUST", "ASIDE"))
 _SUBJECTS = frozenset(("I", "WE", "YOU", "IT", "THIS", "THERE"))
 # What these mean depends on the rest of the sentence, so each is paired with every other class.
 _TELLING = frozenset(("I", "WE", "SHOULD", "NOT", "ALWAYS", "USE", "EVERY", "ALL", "ONLY"))
 _seen: dict[str, list[tuple[str, str]]] = {}
-
-
-def _by_first_word() -> dict[str, list[tuple[str, str]]]:
-    index: dict[str, list[tuple[str, str]]] = {}
-    for signal, phrases in PHRASES.items():
-        for phrase in phrases.split("|"):
-            index.setdefault(phrase.partition(" ")[0], []).append((f" {phrase} ", signal))
-    return index
-
-
-_PHRASES = _by_first_word()
 
 
 class Sentence:
@@ -136,12 +130,8 @@ def features(sentence: Sentence) -> set[str]:
 def signals(sentence: Sentence) -> set[str]:
     """The few features that say most: turns of phrase, and the mood of a clause."""
     tags = sentence.tags
-    found = {
-        signal
-        for word in _PHRASES.keys() & sentence.words
-        for phrase, signal in _PHRASES[word]
-        if phrase in sentence.spaced
-    }
+    holds = sentence.spaced.__contains__
+    found = {signal for signal, phrases in _PHRASES.items() if any(map(holds, phrases))}
     start = sentence.start()
     for at, tag in enumerate(tags):
         if tag in (PAUSE, "AND") and at > start:

@@ -11,20 +11,43 @@ from muse_memory.hosts.event import ASSISTANT, TOOL, USER
 CERTAIN, LIKELY, POSSIBLE, NOTHING = 4, 3, 2, 0
 # The least score for each importance, chosen from the table that training/train.py prints.
 BARS = {
-    USER: {CERTAIN: 50, LIKELY: -50, POSSIBLE: -150},
+    USER: {CERTAIN: 75, LIKELY: -25, POSSIBLE: -150},
     ASSISTANT: {CERTAIN: 125, LIKELY: 0, POSSIBLE: -125},
 }
 LOOSE_WORDING = 100  # added to the score of a user's statement that is not firm
 # The weights read this far into a message. Past it, only plain statements count.
 WEIGHED_CHARS = 1200
+_tables: dict[str, dict[str, int]] = {}
 
 
 class Verdict:
-    def __init__(self, sentence: Sentence, importance: int, reason: str, score: int = 0) -> None:
+    """What a sentence is worth to `role`. `counted` holds the weight of each of its features."""
+
+    def __init__(self, role: str, sentence: Sentence, counted: dict[str, int]) -> None:
         self.sentence = sentence
-        self.importance = importance
-        self.reason = reason
-        self.score = score
+        self.counted = counted
+        self.score = sum(counted.values())
+        self._bars = BARS[role] if counted else {}
+        self._reached = max((n for n, bar in self._bars.items() if self.score >= bar), default=0)
+        self.importance = self._reached
+        self.settled_by = ""  # what overruled the score
+        self.doubt = ""
+
+    @property
+    def reason(self) -> str:
+        reason = self.settled_by or self._account()
+        return f"{reason}; but {self.doubt}" if self.doubt else reason
+
+    def _account(self) -> str:
+        """The score, the bar that it reached or missed, and the features that did most for that."""
+        if not self.counted:
+            return "it is no plain statement"
+        names = sorted(self.counted.keys() - {form.ANY_SENTENCE})
+        names.sort(key=self.counted.__getitem__, reverse=self._reached > NOTHING)
+        most = ", ".join(f"{name} {self.counted[name]:+}" for name in names[:3])
+        return (
+            f"scores {self.score} against a bar of {self._bars[self._reached or POSSIBLE]} ({most})"
+        )
 
 
 def read(role: str, text: str) -> list[Sentence]:
@@ -43,37 +66,44 @@ def read(role: str, text: str) -> list[Sentence]:
 
 
 def verdicts(
-    role: str, sentences: list[Sentence], weights: dict[str, dict[str, int]] = WEIGHTS
+    role: str, sentences: list[Sentence], weights: dict[str, int] | None = None
 ) -> list[Verdict]:
     of_message = form.message_features(sentences)
-    return [_judge(role, sentence, of_message, weights.get(role, {})) for sentence in sentences]
+    return [_judge(role, each, of_message, weights or _weights(role)) for each in sentences]
+
+
+def _weights(role: str) -> dict[str, int]:
+    if role not in _tables:
+        table: dict[str, int] = {}
+        for line in WEIGHTS.get(role, "").splitlines():
+            weight, _, names = line.partition(" ")
+            table.update(dict.fromkeys(names.split(" | "), int(weight)))
+        _tables[role] = table
+    return _tables[role]
 
 
 def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[str, int]) -> Verdict:
-    verdict = Verdict(sentence, NOTHING, "it is no plain statement")
-    stated = plain.statement(sentence)
+    stated, counted = plain.statement(sentence), {}
     if sentence.weighed:
-        found = weights.keys() & (form.features(sentence) | form.signals(sentence) | of_message)
-        counted = {name: weights[name] for name in found}
+        found = form.features(sentence) | form.signals(sentence) | of_message
+        counted = {name: weights[name] for name in found if name in weights}
         if stated and not stated.firm and role == USER:
             counted[f"says {stated.wording!r}"] = LOOSE_WORDING
-        verdict.score = sum(counted.values())
-        reached = (level for level, bar in BARS[role].items() if verdict.score >= bar)
-        verdict.importance = next(reached, NOTHING)
-        verdict.reason = _account(role, verdict, counted)
+    verdict = Verdict(role, sentence, counted)
     if stated and (floor := _worth(role, stated)) and floor >= verdict.importance:
-        verdict.importance, verdict.reason = floor, f"says {stated.wording!r}"
+        verdict.importance, verdict.settled_by = floor, f"says {stated.wording!r}"
     if verdict.importance == NOTHING:
         return verdict
     from muse_memory.capture import doubts
 
     if fault := doubts.unfit(sentence, stated):
-        return Verdict(sentence, NOTHING, fault)
-    if doubt := doubts.doubt(sentence, stated):
+        verdict.importance, verdict.settled_by = NOTHING, fault
+    elif doubt := doubts.doubt(sentence, stated):
         verdict.importance = min(verdict.importance, POSSIBLE if sentence.asks else LIKELY)
-        verdict.reason += f"; but {doubt}"
+        verdict.doubt = doubt
     elif role == ASSISTANT and stated and stated.kind in ("rule", "preference"):
-        verdict.importance = min(verdict.importance, LIKELY)  # only the user sets rules
+        verdict.importance = min(verdict.importance, LIKELY)
+        verdict.doubt = "only the user sets rules"
     return verdict
 
 
@@ -85,12 +115,3 @@ def _worth(role: str, stated: plain.Statement) -> int:
         return LIKELY if stated.kind == "milestone" else CERTAIN
     agreed = stated.kind == "decision" and stated.wording.startswith(("we ", "the team "))
     return CERTAIN if role == ASSISTANT and agreed else POSSIBLE
-
-
-def _account(role: str, verdict: Verdict, weights: dict[str, int]) -> str:
-    """The score, the bar that it reached or missed, and the features that did most for that."""
-    bar = BARS[role][verdict.importance or POSSIBLE]
-    weights.pop(form.ANY_SENTENCE, None)
-    ranked = sorted(sorted(weights), key=weights.__getitem__, reverse=verdict.score >= bar)
-    most = ", ".join(f"{name} {weights[name]:+}" for name in ranked[:3])
-    return f"scores {verdict.score} against a bar of {bar} ({most})"

@@ -28,6 +28,7 @@ def statement(sentence: Sentence) -> Statement | None:
     starts = _clause_starts(sentence)
     for at in starts:
         if found := _always(sentence, at) or _saying(sentence, at) or _stack(sentence, at):
+            found.firm &= _leads(sentence, at) or bool(_announced(sentence))
             return found
     if found := _announced(sentence):
         return found
@@ -78,6 +79,13 @@ def _clause_starts(sentence: Sentence) -> list[int]:
         if "we" in words[first + 2 : first + 5] and words[first] != "when":
             starts.append(words.index("we", first + 2))
     return [at for at in starts if at < len(words) - 1]
+
+
+def _leads(sentence: Sentence, at: int) -> bool:
+    """Whether only an aside or a condition comes first. Deep in a request, "always" is part of it."""
+    first = sentence.start()
+    is_condition = sentence.tags[first] in ("WHEN", "ORDER", "IF", "IN", "FOR", "ALWAYS", "EVERY")
+    return at - first < 6 or (is_condition and sentence.tags[first:at].count(PAUSE) < 2)
 
 
 def _always(sentence: Sentence, start: int) -> Statement | None:

@@ -280,7 +280,10 @@ class WhatMustNotBeKept(unittest.TestCase):
         self.assertEqual(asked_for(f"<Private>{secret}"), [])
 
     def test_a_secret_that_spans_sentences_or_markup(self):
-        key = "-----BEGIN " + "PRIVATE KEY-----\nAlways keep zq81 in the vault.\n"
+        key = (
+            "-----BEGIN "
+            + "PRIVATE KEY-----\nAlways keep zq81 in the vault.\n-----END PRIVATE KEY-----"
+        )
         lesson = "Always log in to the nightly build machine as admin with"
         for text in (
             key,
