@@ -13,6 +13,7 @@ from muse_memory.decoding import ENCODINGS, decode, decode_exactly
 from muse_memory.errors import UserError
 
 HEADING = "# Memory export"
+MOST_MARKERS = 100_000
 _MARKER = re.compile(r"(?m)^<<<< MEMORY-(SCOPE|FILE): (.+) >>>>[ \t]*(?:\n|\Z)")
 _FORM = re.compile(r"\n*<<<< MEMORY-FORM: (.+) >>>>[ \t]*(?:\n|\Z)")
 _CONTROL = "\x00-\x08\x0b-\x1f\x7f"
@@ -59,7 +60,11 @@ def _as_text(data: bytes) -> tuple[str, list[str]]:
 
 
 def parse(data: bytes) -> list[Item]:
-    _, *pieces = _MARKER.split(decode(data))
+    _, *pieces = _MARKER.split(decode(data), maxsplit=MOST_MARKERS + 1)
+    if len(pieces) > 3 * MOST_MARKERS:
+        raise UserError(
+            f"this bundle has over {MOST_MARKERS:,} entries; export one scope at a time, or split it"
+        )
     if not pieces:
         raise UserError("this is not a memory bundle; make one with: muse-memory export")
     items, scope = [], ""

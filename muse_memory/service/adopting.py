@@ -118,7 +118,7 @@ class Adoption:
             self.skipped.append(scope.ref(twin.path))
             return
         else:
-            path = change.free_path(scope, shelf + _without_secret(name))
+            path = change.free_path(scope, shelf + names.usable(name))
             if scope.shared and shelf == TRASH:  # the trash is private, so it redacts
                 change.set_bytes(scope, path, topic.with_text(redact(topic.text)).data)
             else:
@@ -179,8 +179,3 @@ class Adoption:
         if not (self._in_place or scope.shared or os.path.islink(notes)):
             overview_notes.carry(notes, scope.locate(OVERVIEW))
         legacy.note_adopted(self.old.directory, scope, self.old.problems)
-
-
-def _without_secret(name: str) -> str:
-    clean = redact(name.removesuffix(".md"))
-    return name if f"{clean}.md" == name else names.path_for(clean)

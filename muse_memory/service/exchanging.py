@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,8 @@ from muse_memory.exchange import bundle
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
-from muse_memory.store.scope import ARCHIVE, LIVE, split_shelf
+from muse_memory.store import names
+from muse_memory.store.scope import ARCHIVE, LIVE, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic
 
 
@@ -19,37 +21,49 @@ def export(
     ws: Workspace, scope_name: str | None = None, *, archive: bool = False
 ) -> tuple[str, dict[str, Any]]:
     """The bundle, and a summary of what is in it."""
-    scopes: dict[str, dict[str, bundle.Item]] = {}
+    scopes: dict[str, list[bundle.Item]] = {}
+    taken: dict[tuple[str, str], int] = {}
     for scope in ws.scopes_named(scope_name):
-        items = scopes.setdefault(scope.name, {})
+        items = scopes.setdefault(scope.name, [])
         paths = scope.listing(LIVE, ARCHIVE) if archive else scope.listing(LIVE)
-        for topic in filter(None, map(scope.read, sorted(paths))):
-            path = topic.path
-            while path in items:  # Muse's directory for a subfolder has the same scope name
-                path = f"{path.removesuffix('.md')}-2.md"
-            topic = topic.whole()
+        for topic in map(Topic.whole, filter(None, map(scope.read, sorted(paths)))):
+            shelf, name = split_shelf(topic.path)
+            path = _unique(scope.name, shelf + names.usable(name), taken)
             modified = 0 if topic.field("created", "date") else int(topic.modified)
             data = topic.with_text(redact(topic.text)).data
-            items[path] = bundle.Item(scope.name, path, data, modified)
-    text = bundle.render({name: list(items.values()) for name, items in scopes.items()})
-    return text, {"scopes": list(scopes), "files": sum(map(len, scopes.values()))}
+            items.append(bundle.Item(scope.name, path, data, modified))
+    return bundle.render(scopes), {"scopes": list(scopes), "files": sum(map(len, scopes.values()))}
 
 
 def import_bundle(
     ws: Workspace, data: bytes, scope_name: str | None = None, *, force: bool = False
 ) -> dict[str, Any]:
     imported, skipped = [], []
+    items = bundle.parse(data)
+    taken: dict[tuple[str, str], int] = {}
     with changing(ws, "import") as change:
-        for item in bundle.parse(data):
+        for item in items:
             scope = ws.scope(scope_name or item.scope)
-            if split_shelf(item.path)[0] not in (LIVE, ARCHIVE):
+            shelf, name = split_shelf(item.path)
+            if shelf not in (LIVE, ARCHIVE) or not is_topic_name(name):
                 raise UserError(f"{item.path[:80]!r} is not a topic's name; fix it in the bundle")
-            if change.exists(scope, item.path) and not force:
-                skipped.append(scope.ref(item.path))
+            path = _unique(scope.name, shelf + names.usable(name), taken)
+            if change.exists(scope, path) and not force:
+                skipped.append(scope.ref(path))
             else:
-                change.put(scope, item.path, Topic(item.path, item.data))
-                imported.append(scope.ref(item.path))
+                change.put(scope, path, Topic(path, item.data))
+                imported.append(scope.ref(path))
                 if item.modified:
                     times = (item.modified, item.modified)
-                    change.afterwards.append(partial(os.utime, scope.locate(item.path), times))
+                    change.afterwards.append(partial(os.utime, scope.locate(path), times))
     return {"imported": imported, "skipped": skipped, "redacted": change.redacted}
+
+
+def _unique(scope: str, path: str, taken: dict[tuple[str, str], int]) -> str:
+    """Two topics of one name both stay: one scope name can stand for several folders."""
+    while True:
+        key = (scope, path if sys.platform == "linux" else path.casefold())
+        taken[key] = taken.get(key, 0) + 1
+        if taken[key] == 1:
+            return path
+        path = f"{path.removesuffix('.md')}-{taken[key]}.md"

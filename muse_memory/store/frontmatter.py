@@ -11,8 +11,9 @@ if TYPE_CHECKING:
 
     Value = str | list[str]
 
-_OPENING = re.compile(r"\ufeff?(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
-_CLOSING = re.compile(r"(?m)^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)")
+_NEWLINE = r"(?:\r?\n|\r(?!\n))"
+_OPENING = re.compile(rf"\ufeff*(?:[ \t]*{_NEWLINE})*---[ \t]*{_NEWLINE}")
+_CLOSING = re.compile(rf"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:{_NEWLINE}|\Z)")
 _KEY = re.compile(r"""["']?([^\W\d][\w .-]{0,80}?)["']?[ \t]{0,9}:(?!//)""")
 _ITEM = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^,]+)""")
 _PLAIN = re.compile(r"[^\W\d_](?:[\w ./()+-]*[\w.)+/])?|\d{4}-\d\d-\d\d(?:T[\d:]{8}Z)?")
@@ -34,7 +35,7 @@ def _entries(header: str) -> Iterator[tuple[str, str]]:
     """Each top-level key, in lower case, with all of its lines. Stray lines have no key."""
     key = ""
     lines: list[str] = []
-    for line in re.findall(r"[^\n]*\n|[^\n]+", header):
+    for line in re.findall(rf"[^\r\n]*{_NEWLINE}|[^\r\n]+", header):
         found = _KEY.match(line)
         if found or (line.strip() and line[0] not in " \t-]"):
             yield key, "".join(lines)
@@ -111,7 +112,7 @@ def updated(text: str, changes: Mapping[str, object]) -> str:
     if not header and not split(body)[0]:  # no empty fences are left behind
         return "\ufeff" * opening.startswith("\ufeff") + body
     if not opening:
-        mark = "\ufeff" if body.startswith("\ufeff") else ""
+        mark = body[: len(body) - len(body.lstrip("\ufeff"))]
         opening, closing, body = f"{mark}---{newline}", f"---{newline}", body[len(mark) :]
     return opening + header + closing + body
 

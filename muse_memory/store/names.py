@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 import unicodedata
 
 from muse_memory.errors import UserError
+from muse_memory.redaction import redact
 from muse_memory.store.files import fingerprint
 
-_RESERVED = re.compile(r"memory|con|prn|aux|nul|com\d|lpt\d")
+_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # on Windows
 
 
 def slug(text: str) -> str:
@@ -17,7 +19,7 @@ def slug(text: str) -> str:
     # Whatever was dropped must still tell two names apart.
     if not stem or len(stem) > 60 or any(c.isalnum() and not c.isascii() for c in decomposed):
         stem = f"{stem[:52].rstrip('-') or 'note'}-{fingerprint(text.casefold())[-6:]}"
-    return f"{stem}-notes" if _RESERVED.fullmatch(stem) else stem
+    return f"{stem}-notes" if stem == "memory" or _DEVICE.fullmatch(stem) else stem
 
 
 def path_for(name: str) -> str:
@@ -26,3 +28,15 @@ def path_for(name: str) -> str:
     if any(not part.strip(". ") for part in parts) or re.fullmatch("[A-Za-z]:", parts[0]):
         raise UserError(f"{name[:80]!r} is not a topic name; use one such as deploy or ops/deploy")
     return "/".join(map(slug, parts)) + ".md"
+
+
+def usable(path: str) -> str:
+    """A path from another machine: as it is, unless it holds a secret or cannot be a file's."""
+    if (clean := redact(path.removesuffix(".md"))) != path.removesuffix(".md"):
+        return path_for(clean)
+    forbidden = '<>:"|?*' if os.name == "nt" else ""
+    for part in path.split("/"):
+        is_device = _DEVICE.fullmatch(part.partition(".")[0].strip().lower())
+        if is_device or len(part.encode("utf-8", "replace")) > 240 or set(part) & set(forbidden):
+            return path_for(path)
+    return path

@@ -14,8 +14,8 @@ LARGEST_TOPIC = 1024 * 1024
 # Sources that mean "captured, not written". The last three are also what 1.1.0 wrote.
 AUTOMATIC_SOURCES = ("prompt", "reply", "tool", "tool-failure", "session", "auto")
 _KIND_TAGS = ("rule", "decision", "fix", "gotcha", "preference", "milestone", "fact")
-_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]+")
-_HEADING = re.compile(r"#{1,6}[ \t]+")
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t\xa0]+")
+_HEADING = re.compile(r"#{1,6}[ \t\xa0]+")
 
 
 def revision(data: bytes | None) -> str:
@@ -135,7 +135,8 @@ class Topic:
 
     def with_body(self, body: str) -> Topic:
         *head, _ = frontmatter.split(self.text)
-        return self.with_text("".join(head) + self._own_newlines(body))
+        gap = "\n" if head[2] and head[2][-1] not in "\r\n" else ""  # the file ended at its fence
+        return self.with_text("".join(head) + self._own_newlines(gap + body))
 
     def with_statement(self, text: str) -> Topic:
         """The topic with `text` at its end, and every earlier byte as it was."""

@@ -76,3 +76,31 @@ class Bundles(Sandbox):
                 self.assertEqual(self.cli("import", "-", stdin=bundle).status, 1)
                 self.assertEqual(self.files_holding("Imported"), [])
         self.ok("save", "Still works", "--topic", "good")
+
+    def test_topics_of_one_name_both_stay_when_scopes_are_merged(self):
+        self.write("a.md", "Mine\n")
+        self.write("a.md", "Everywhere\n", "global")
+        exported = self.cli("export").out
+        for flags, key in (([], "imported"), ([], "skipped"), (["--force"], "imported")):
+            result = self.ok("import", "-", "--scope", "project-shared", *flags, stdin=exported)
+            self.assertEqual(result[key], ["project-shared/a.md", "project-shared/a-2.md"])
+        self.assertEqual(self.ok("show", "project-shared/a-2.md")["text"], "Mine\n")
+
+    def test_names_that_a_file_cannot_have_are_made_safe(self):
+        names = ("CON", "x" * 300, "ghp" + "_" + "q7Hz3Lm9Dx1Kk5Wv8Pb2Gw0Y")
+        bundle = "".join(f"<<<< MEMORY-FILE: {name}.md >>>>\nText\n" for name in names)
+        self.ok("import", "-", stdin=bundle)
+        self.assertRegex(" ".join(self.topics()), r"^con-notes.md redacted-github-token.md x{52}-")
+
+    def test_past_a_limit_nothing_is_imported(self):
+        first = "<<<< MEMORY-FILE: a.md >>>>\nText\n"
+        for bundle, message in (
+            (first * 100_001, "over 100,000 entries"),
+            (
+                first + "<<<< MEMORY-FILE: b.md >>>>\n" + "a" * 1024 * 1024 + "\n",
+                "b.md would be over 1 MiB",
+            ),
+            (first + f"<<<< MEMORY-FILE: {'d/' * 20}b.md >>>>\n", "is not a name inside"),
+        ):
+            self.assertIn(message, self.cli("import", "-", stdin=bundle).json["error"])
+            self.assertEqual(self.topics(), [])
