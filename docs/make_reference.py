@@ -42,6 +42,7 @@ MEANINGS = {
     "embedding_url": "An Ollama or OpenAI-style server, for [search by meaning](recall.md#search-by-meaning)",
     "embedding_model": "Its model, such as `nomic-embed-text`",
     "stale_days": "Age at which an unused capture of importance 1 or 2 is archived",
+    "sync_remote": "The git remote of personal memory; `sync setup` sets it",
     "working_set_max_chars": "Ignored; accepted so that 1.1.0 configs stay valid",
     "entity_sync_enabled": "Ignored; accepted so that 1.1.0 configs stay valid",
 }

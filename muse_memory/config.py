@@ -42,6 +42,7 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "stale_days": (90, (1, 3650), NEVER),
     "embedding_url": ("", None, NEVER),
     "embedding_model": ("", None, NEVER),
+    "sync_remote": ("", None, NEVER),
     # Accepted so that configs written for 1.1.0 stay valid; nothing reads them.
     "working_set_max_chars": (1200, (0, 50_000), SET),
     "entity_sync_enabled": (True, None, SWITCH_OFF),
@@ -93,6 +94,10 @@ def _checked(key: str, given: Any) -> Any:
         if not (isinstance(given, list) and all(name and isinstance(name, str) for name in given)):
             raise ValueError("it must be true, false or a list of agents' names")
         return given
+    if key == "sync_remote":
+        if not isinstance(given, str) or has_password(given):
+            raise ValueError("it must be a git URL without a password")
+        return given
     if isinstance(default, bool):
         if boolean(given) is None:
             raise ValueError("it must be true or false")
@@ -114,6 +119,11 @@ def _text(given: Any, *, is_url: bool) -> str:
     if is_url and text and ("@" in text or not text.startswith(("http://", "https://"))):
         raise ValueError("it must start with http:// or https://, and hold no login")
     return text
+
+
+def has_password(url: str) -> bool:
+    host = (url.partition("://")[2] or url).partition("/")[0]
+    return ":" in host.rpartition("@")[0]
 
 
 def _number(given: Any, kind: type, lowest: float, highest: float) -> Any:

@@ -13,6 +13,7 @@ from muse_memory.cli.terminal import say, styled
 from muse_memory.config import SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
+from muse_memory.service import sync_schedule
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import diagnostics, files
 
@@ -63,6 +64,8 @@ def _run(args: Args) -> Reply | None:
         ws.pointers = "json" in args or not sys.stdout.isatty()  # they are for agents
         ws.if_revision = getattr(args, "if_revision", None) or ""
         reply = command.run(ws, args)
+        if warning := sync_schedule.after_command(ws):
+            say(styled(f"{PROGRAM}: {warning}", "yellow"), error=True)
     if reply and dry_run:
         text = f"{ws.diff or 'No file would change.'}\n{styled('Dry run: nothing was written.', 'dim')}"
         return reply._replace(data={**reply.data, "dry_run": True, "diff": ws.diff}, text=text)

@@ -15,7 +15,7 @@ def handle(hook: Hook) -> None:
     if event.child or not event.prompt.strip():  # a subagent's prompt is written by a model
         return
     ws = hook.workspace
-    hook.notices += notices.overdue(ws)
+    hook.notices += notices.overdue(ws) + notices.of_sync(ws)
     hook.session.state["turn"] = {"private": True} if capturing.has_private(event.prompt) else {}
     hook.session.state["failures"] = {}  # the user may have repaired anything meanwhile
     command, arguments = commands.typed_command(event.prompt)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
+import signal
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 from muse_memory import __version__, hosts
 from muse_memory.mcp_server import calls
 from muse_memory.mcp_server.definitions import instructions, offered
+from muse_memory.service import sync_schedule
 
 LARGEST_MESSAGE = 8 * 1024 * 1024
 LARGEST_BATCH = 100  # its replies are all held in memory
@@ -112,7 +115,16 @@ def _messages(stream: BinaryIO) -> Iterator[tuple[bytes | None, bool]]:
 
 
 def serve(*, read_only: bool = False, directory: str = "") -> None:
-    server = Server(read_only=read_only, directory=directory)
+    if read_only:
+        return _answer_all(Server(read_only=True, directory=directory))
+    # Some hosts end a server by a signal, and what the session filed last should still be pushed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), sync_schedule.in_background():
+        _answer_all(Server(directory=directory))
+    return None
+
+
+def _answer_all(server: Server) -> None:
     try:
         for data, framed in _messages(sys.stdin.buffer):
             if (reply := server.answer(data)) is not None:

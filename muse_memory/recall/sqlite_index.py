@@ -83,7 +83,7 @@ class SqliteIndex:
     def update(self, entries: list[Entry], gone: Iterable[str], signature: str) -> None:
         from muse_memory.recall.tally import Tally
 
-        if files.Frozen.active:
+        if files.Frozen.active():
             raise OSError("a dry run leaves the index as it is")
         tally = Tally()
         with self._db:

@@ -9,6 +9,8 @@ from typing import Any
 from muse_memory.capture import queue
 from muse_memory.capture.queue import Proposal
 from muse_memory.capture.similarity import Statement
+from muse_memory.errors import UserError
+from muse_memory.exchange.sync import conflicts
 from muse_memory.service.comparing import Clash, Comparison, is_rewordable
 from muse_memory.service.saving import Note, created, derived_path, plan_save
 from muse_memory.service.workspace import Workspace
@@ -56,6 +58,8 @@ class Filing:
         self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool = True
     ) -> None:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
+        if proposal.source == conflicts.SOURCE:
+            return self._decide(proposal, scope, note, supersede=supersede)
 
         def wins(clash: Clash) -> bool:
             shown = (
@@ -73,6 +77,17 @@ class Filing:
         self.file(scope, note, wins, also=[c for c in clashes if c.ref == proposal.contradicts])
         self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
         self._change.afterwards.append(proposal.settle)
+        return None
+
+    def _decide(self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool) -> None:
+        """Two machines rewrote the same lines, and each side is already a whole topic."""
+        if note.text != proposal.text or scope.key != proposal.scope.key:
+            raise UserError(
+                f"this is one side of a sync conflict; edit {proposal.scope.ref(proposal.filed)} instead"
+            )
+        self._files.append(scope.ref(conflicts.decide(self._change, proposal, replace=supersede)))
+        self._actions["resolved"] += 1
+        self._change.remove(scope, proposal.path)
 
     def file(
         self,
@@ -163,7 +178,8 @@ class Filing:
 def withdraw(change: Change, proposal: Proposal) -> None:
     """Trash the topic that stood for a conflict, unless someone has worked on it since."""
     topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
-    if topic and topic.automatic and topic.statements() == [plain(proposal.text)]:
+    is_as_filed = topic and topic.automatic and topic.statements() == [plain(proposal.text)]
+    if topic and (is_as_filed or proposal.source == conflicts.SOURCE):
         change.shelve(proposal.scope, topic.path, TRASH)
 
 

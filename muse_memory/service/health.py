@@ -10,7 +10,7 @@ from muse_memory import __version__
 from muse_memory.capture import queue
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
-from muse_memory.service import browsing, host_health, meaning, store_health
+from muse_memory.service import browsing, host_health, meaning, store_health, sync_setup
 from muse_memory.service.finding import Finding
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import diagnostics, files, locations
@@ -208,6 +208,7 @@ CHECKS: dict[str, Check] = {
     "embedding": meaning.health,
     "queue": _waiting,
     "overflow": _each_scope(_overflow),
+    "sync": sync_setup.check,
     "state": _corrupt_state,  # after the checks whose reading sets such files aside
     "hosts": host_health.plugins,
     "activity": host_health.silent_hooks,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from muse_memory.hosts.event import Event
     from muse_memory.service.workspace import Workspace
+    from muse_memory.store.scope import Scope
 
 WARNING_SECONDS = 2 * 86_400
 
@@ -88,6 +89,28 @@ def overdue(ws: Workspace) -> list[str]:
         f"muse-memory saved {count} {'note' if count == 1 else 'notes'} from your last turn. "
         "To see: /memories. To undo: /forget NAME"
     ]
+
+
+def note_sync(scope: Scope, topics: int = 0, conflicts: int = 0, *, trouble: bool = False) -> None:
+    if marks := b"." * topics + b"c" * conflicts + b"!" * trouble:
+        files.append(os.path.join(scope.state, "synced"), marks)
+
+
+def of_sync(ws: Workspace) -> list[str]:
+    """One line for all that syncs have done to this workspace's scopes since the last prompt."""
+    marks = b""
+    for scope in ws.scopes if ws.config["sync_remote"] else ():
+        path = os.path.join(scope.state, "synced")
+        found = files.read_bytes(path)
+        if found and os.access(scope.state, os.W_OK) and files.remove(path):
+            marks += found
+    topics, conflicts = marks.count(b"."), marks.count(b"c")
+    parts = [f"synced {topics} {'memory' if topics == 1 else 'memories'}"] if topics else []
+    if conflicts:
+        parts.append(f"kept both sides of {conflicts} conflict{'s' * (conflicts > 1)} (/approve)")
+    if b"!" in marks:
+        parts.append("could not sync everything (muse-memory sync status)")
+    return [f"muse-memory {', and '.join(parts)}."] if parts else []
 
 
 def note_session(ws: Workspace, event: Event) -> None:

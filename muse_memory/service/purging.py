@@ -15,7 +15,8 @@ from typing import Any
 from muse_memory.capture import queue
 from muse_memory.capture.similarity import Statement, similarity
 from muse_memory.errors import UserError
-from muse_memory.service import refs
+from muse_memory.exchange.sync import conflicts
+from muse_memory.service import refs, syncing
 from muse_memory.service.erasing import Erasure, is_index
 from muse_memory.service.managing import MOST_KEPT_OUT, outcome
 from muse_memory.service.undoing import PURGE
@@ -78,7 +79,7 @@ class _Purge:
             for path in scope.listing(*refs.ANYWHERE):
                 with suppress(UserError, OSError):
                     topic = scope.read(path)
-                    if topic and (topic.field(*_LINKS) or _SHED.search(path)):
+                    if topic and (topic.field(*_LINKS, conflicts.LINK) or _SHED.search(path)):
                         found.append(((scope, path), topic))
         return found
 
@@ -124,6 +125,8 @@ class _Purge:
     def _is_copy(self, scope: Scope, topic: Topic) -> bool:
         shelf, name = split_shelf(topic.path)
         if _is_shed(topic) and (scope, _SHED.sub(".md", name)) in self._names:
+            return True
+        if (scope, topic.field(conflicts.LINK)) in self._names:  # the other side of a conflict
             return True
         merged = shelf and topic.automatic and self._is_link(scope, topic.field("superseded_by"))
         return bool(merged) and all(map(self._repeats, topic.statements()))
@@ -176,12 +179,14 @@ class _Purge:
                     self.removed["queue"] += 1
         erasure.plan(list({*self.scopes, *(write.scope for write in self._change.writes)}))
         if not self._ws.dry_run:  # first, so that no kill can let a transcript bring it back
+            syncing.drop_cache()
             for scope in self._ws.main_scopes:
                 if not scope.shared:
                     queue.settle(scope, list(self._statements)[:MOST_KEPT_OUT])
         return erasure
 
     def finish(self) -> None:
+        syncing.drop_cache()  # again: a sync may have begun meanwhile
         for name in self._names:
             with suppress(OSError):
                 os.rmdir(history.folder(*name))
@@ -207,6 +212,9 @@ class _Purge:
         places = [f"the 1.1.0 original {path}" for path in sorted(self._originals)]
         if any(scope.shared for scope in self.scopes):
             places.append("git history, other branches and other clones, if it was committed")
+        if any(map(syncing.has_travelled, self.scopes)):
+            places.append("the sync remote's history, which still has the text")
+            places.append("your other machines, where it goes to the trash; purge it there too")
         return [*places, "the hosts' transcripts", "exported bundles and backups"]
 
 

@@ -23,6 +23,7 @@ _SPEAKERS = {
     "reply": "the assistant",
     "tool": "a tool",
     "session": "a solved error",
+    "sync": "a sync conflict",
 }
 
 
@@ -65,10 +66,13 @@ def described(proposal: Proposal) -> dict[str, Any]:
 
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
+    from muse_memory.exchange.sync import conflicts
     from muse_memory.redaction import redact
     from muse_memory.service.comparing import Comparison
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
+        if proposal.source == conflicts.SOURCE:
+            return conflicts.other_side(proposal)
         for clash in Comparison(ws, proposal.scope, proposal.text).clashes(proposal.kind):
             if clash.ref == proposal.contradicts:
                 return redact(clash.said)[:400]

@@ -9,7 +9,7 @@ from typing import Any
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.service import refs
 from muse_memory.service.managing import outcome
-from muse_memory.service.workspace import Workspace
+from muse_memory.service.workspace import BY_SYNC, Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import history, usage
 from muse_memory.store.change import Change, refuse_secrets
@@ -20,7 +20,7 @@ from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
 
 PURGE = "purge"
-# `undo` with no id passes over these.
+# `undo` with no id passes over these, and over a sync that nobody asked for.
 _NOT_BY_DEFAULT = ("sweep", "undo", "adopt")
 # These do more than their record says, so reversing the files alone would not reverse them.
 _NOT_UNDOABLE = {
@@ -161,6 +161,7 @@ def changes(ws: Workspace) -> Iterator[dict[str, Any]]:
 def _to_undo(ws: Workspace, change_id: str) -> dict[str, Any]:
     for record in changes(ws):
         is_last = record["ours"] and not record["undone"] and record["verb"] not in _NOT_BY_DEFAULT
+        is_last = is_last and record["actor"] != BY_SYNC
         if not (change_id == record["id"] if change_id else is_last):
             continue
         if record["undone"]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from muse_memory.recall.index import Index
 
 # Who is acting. Only BY_USER may approve what a tool said.
-BY_USER, BY_AGENT, BY_HOOK = "user", "agent", "hook"
+BY_USER, BY_AGENT, BY_HOOK, BY_SYNC = "user", "agent", "hook", "sync"
 
 
 class Workspace:
@@ -36,6 +36,7 @@ class Workspace:
         self.pointers = host in ("", "muse")  # only Muse has read_memory
         self.dry_run = dry_run
         self.diff = ""  # what a dry run would have written
+        self.has_written = False  # anything that sync would have to send
         self.if_revision = ""
         self.deadline = float("inf")  # monotonic; bounds indexing, mining and sweeping
         self.patience = 30.0  # seconds to wait for another writer

@@ -32,6 +32,7 @@ def changing(ws: Workspace, verb: str) -> Iterator[Change]:
         touched = {
             w.scope.key: w.scope for w in change.writes if not w.path.startswith((QUEUE, TRASH))
         }
+        ws.has_written |= bool(touched) and verb != "sync"
         _refresh_all(ws, touched.values())
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import errno
 import os
 import time
@@ -11,7 +12,7 @@ from muse_memory import quick_json
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
-    from typing import Any
+    from typing import Any, ClassVar
 
 BINARY = getattr(os, "O_BINARY", 0)
 CORRUPT = ".corrupt-"
@@ -21,23 +22,30 @@ UNFINISHED = ".writing-"
 class Frozen:
     """While `on`, this module treats every disk as read-only, which its callers allow for.
 
-    That is what makes a dry run write nothing, whatever it calls.
+    That is what makes a dry run write nothing, whatever it calls. Other threads go on writing.
     """
 
-    active = False
+    _threads: ClassVar[set[int]] = set()
+
+    @classmethod
+    def active(cls) -> bool:
+        return _thread.get_ident() in cls._threads
 
     def __init__(self, on: bool) -> None:
         self._on = on
 
     def __enter__(self) -> None:
-        self._outer, Frozen.active = Frozen.active, self._on or Frozen.active
+        self._outer = self.active()
+        if self._on:
+            self._threads.add(_thread.get_ident())
 
     def __exit__(self, *_: object) -> None:
-        Frozen.active = self._outer
+        if not self._outer:
+            self._threads.discard(_thread.get_ident())
 
 
 def _require_thawed(path: str) -> None:
-    if Frozen.active:
+    if Frozen.active():
         raise OSError(errno.EROFS, "a dry run writes nothing", path)
 
 

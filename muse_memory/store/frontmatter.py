@@ -26,12 +26,12 @@ def split(text: str) -> tuple[str, str, str, str]:
     closing = opening and _CLOSING.search(text, opening.end())
     if opening and closing:
         header = text[opening.end() : closing.start()]
-        if not header.strip() or any(key for key, _ in _entries(header)):
+        if not header.strip() or any(key for key, _ in entries(header)):
             return opening.group(), header, closing.group(), text[closing.end() :]
     return "", "", "", text
 
 
-def _entries(header: str) -> Iterator[tuple[str, str]]:
+def entries(header: str) -> Iterator[tuple[str, str]]:
     """Each top-level key, in lower case, with all of its lines. Stray lines have no key."""
     key = ""
     lines: list[str] = []
@@ -47,7 +47,7 @@ def _entries(header: str) -> Iterator[tuple[str, str]]:
 def parse(header: str) -> dict[str, Value]:
     fields: dict[str, Value] = {}
     nested: dict[str, Value] = {}
-    for key, entry in _entries(header):
+    for key, entry in entries(header):
         if not key:
             continue
         first, *rest = (line.strip() for line in entry.partition(":")[2].split("\n"))
@@ -106,7 +106,7 @@ def updated(text: str, changes: Mapping[str, object]) -> str:
     }
     kept = [
         lines.pop(key, "") + _blank_end(entry) if key in changes else entry
-        for key, entry in _entries(header)
+        for key, entry in entries(header)
     ]
     header = "".join([*kept, *lines.values()])
     if not header and not split(body)[0]:  # no empty fences are left behind

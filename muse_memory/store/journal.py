@@ -53,9 +53,13 @@ def commit(steps: list[Step]) -> None:
     _carry_out(entries)
 
 
+def is_unfinished() -> bool:
+    return os.path.exists(_staging(_JOURNAL))
+
+
 def recover() -> bool:
     """Finish or roll back what a killed writer left. Returns whether it had committed anything."""
-    if not os.path.exists(_staging(_JOURNAL)):
+    if not is_unfinished():
         if not os.path.isdir(_staging()):
             files.remove(_staging())
         shutil.rmtree(_staging(), ignore_errors=True)

@@ -1,0 +1,82 @@
+"""One personal memory on several machines."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from muse_memory.cli.command import Args, Reply, command, flag
+from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.errors import UsageError
+from muse_memory.service.workspace import Workspace
+
+_ACTIONS = ("setup", "status", "add", "remove", "off")
+
+
+@command(
+    "sync",
+    "Move",
+    flag("action", metavar="ACTION", nargs="?", help="setup, status, add, remove or off"),
+    flag("url", metavar="URL", nargs="?", help="for setup: a private git remote"),
+    examples=("sync setup git@example.com:me/memory.git", "sync", "sync status"),
+)
+def sync(ws: Workspace, args: Args) -> Reply:
+    """Keep personal memory the same on your machines, through git
+
+    With no ACTION, pull and push now.
+    setup: switch it on here, for global and this project.
+    add, remove: let this project's personal memory travel, or stop that.
+    off: stop syncing. Every topic stays, here and in the remote.
+    """
+    from muse_memory.service import sync_setup
+
+    # Neither message repeats what was typed, which may be a URL with a password.
+    if args.action not in (None, *_ACTIONS):
+        raise UsageError(f"ACTION is one of {', '.join(_ACTIONS)}; see: muse-memory sync --help")
+    if (args.url is not None) != (args.action == "setup"):
+        need = "needs a" if args.url is None else "takes no"
+        raise UsageError(f"sync {args.action} {need} URL; see: muse-memory sync --help")
+    if args.action == "status":
+        state = sync_setup.status(ws)
+        return Reply(state, _status_text(state))
+    if args.action == "off":
+        return Reply(sync_setup.off(ws), "Sync is off. Every topic stays, here and in the remote.")
+    if args.action == "remove":
+        text = "This project is no longer synced here. The remote keeps what it has."
+        return Reply(sync_setup.remove(ws), text)
+    if args.action == "setup":
+        report = sync_setup.setup(ws, args.url)
+        covered = "global and this project" if report["project_synced"] else "global alone"
+        opening = f"Syncing {covered} with {report['remote']}.\n"
+        closing = "\nTo add a project, run this in its repository: muse-memory sync add"
+        return Reply(report, opening + _report_text(report) + closing)
+    report = sync_setup.add(ws) if args.action else sync_setup.now(ws)
+    return Reply(report, "This project is now synced.\n" * bool(args.action) + _report_text(report))
+
+
+def _report_text(report: dict[str, Any]) -> str:
+    moved = f"Received {counted(report['received'], 'topic')}, sent {report['sent']}."
+    notes = ["The remote was rewritten; what it lost was sent again."] * report["rewritten"]
+    notes += [
+        f"Conflict: kept both, in {ref}; run: muse-memory review" for ref in report["conflicts"]
+    ]
+    notes += [f"Held back {item['file']}: {item['reason']}" for item in report["held"]]
+    notes += [f"Did not take {item['file']}: {item['reason']}" for item in report["refused"]]
+    first = moved if report["received"] or report["sent"] else "Nothing to send or receive."
+    return "\n".join([first, *(styled(note, "yellow") for note in notes)])
+
+
+def _status_text(state: dict[str, Any]) -> str:
+    problems = [styled(f"{p['detail']}; {p['remedy']}", "yellow") for p in state["problems"]]
+    if not state["enabled"]:
+        return "\n".join(problems) or "Sync is off. To start: muse-memory sync setup URL"
+    rows = [
+        ["Remote", state["remote"]],
+        ["Synced", ", ".join(["global", *state["projects"]])],
+        ["Last sync", state["last_sync"] or "never"],
+        ["To send", counted(state["unsent"], "topic")],
+    ]
+    if state["rewritten"]:
+        rows.append(["Rewritten", f"{state['rewritten']}; what the remote lost was sent again"])
+    if not state["project_synced"]:
+        rows.append(["This project", "is not synced; to change that: muse-memory sync add"])
+    return "\n".join([table([], rows), *problems])

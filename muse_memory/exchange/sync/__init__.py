@@ -1,0 +1,1 @@
+"""Personal memory on several machines, through a git remote."""

@@ -1,0 +1,150 @@
+"""Running git so that it never asks a question, ends on time, and does not outlive us."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+from muse_memory.errors import UserError
+from muse_memory.store import files, locations
+
+# Hosts hide these from the server, and git needs them to log in as it does in the user's shell.
+_LOGIN = "SSH_AUTH_SOCK XDG_CONFIG_HOME XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS GIT_CONFIG_GLOBAL"
+# Any other GIT_ variable may be about the user's repository, as inside one of its git hooks.
+_INHERITED = ("GIT_SSH", "GIT_SSL", "GIT_CONFIG_", "GIT_PROXY", "GIT_EXEC_PATH", "GIT_ALLOW_")
+_FIXED = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS": "false",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "GIT_DEFAULT_HASH": "sha1",
+    "LC_ALL": "C",
+}
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    *("core.fsmonitor=false", "core.logAllRefUpdates=false", "credential.interactive=false"),
+    *("gc.auto=0", "maintenance.auto=false", "push.gpgSign=false", "protocol.ext.allow=never"),
+)
+# Our end of its standard input closes however we die. That ends git, with its ssh or helpers.
+# TERM lets the far side of a remote on this disk take its locks away.
+_TETHER = """exec 3<&0 </dev/null
+(read line <&3; kill -s TERM 0) >/dev/null 2>&1 &
+"$@" 3<&-
+status=$?; kill $!; wait $! 2>/dev/null; exit $status"""
+
+
+class SyncError(UserError):
+    """What stopped a sync, and what to do about it."""
+
+    def __init__(self, problem: str, remedy: str) -> None:
+        super().__init__(f"{problem}; {remedy}")
+        self.problem, self.remedy = problem, remedy
+
+
+class GitError(Exception):
+    """Git said no. The message is all that it printed."""
+
+
+class Deadline:
+    """Another thread may bring it forward."""
+
+    def __init__(self, seconds: float) -> None:
+        self._at = time.monotonic() + seconds
+
+    def shorten(self, seconds: float) -> None:
+        self._at = min(self._at, time.monotonic() + seconds)
+
+    @property
+    def left(self) -> float:
+        return max(0, self._at - time.monotonic())
+
+
+def find_git() -> str:
+    if program := shutil.which("git"):
+        return program
+    raise SyncError("git is not on PATH", "install git")
+
+
+def run(directory: str, deadline: Deadline, *arguments: str, data: bytes | None = None) -> bytes:
+    """A command that takes `data` needs no tether: it ends when its input does."""
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    command = [find_git(), f"--git-dir={directory}", *settings, *arguments]
+    if data is None and sys.platform != "win32":
+        command = ["/bin/sh", "-c", _TETHER, "muse-memory-sync", *command]
+    source, feed = os.pipe()
+    try:
+        with subprocess.Popen(
+            command,
+            cwd=os.path.dirname(directory),
+            env=_environment(),
+            stdin=source if data is None else subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,  # without a terminal, ssh cannot ask either
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ) as process:
+            out, err = _finish(process, deadline, data)
+    finally:
+        os.close(source)
+        os.close(feed)
+    if process.returncode:
+        raise GitError((out[-2000:] + err[-2000:]).decode("utf-8", "replace"))
+    return out
+
+
+def _finish(
+    process: subprocess.Popen[bytes], deadline: Deadline, data: bytes | None
+) -> tuple[bytes, bytes]:
+    try:
+        if data is not None:  # `communicate` does not go on with its input after a timeout
+            return process.communicate(data)
+        while deadline.left:
+            with suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=min(0.1, deadline.left))
+        raise SyncError("the remote did not answer in time", "check the network")
+    except BaseException:
+        _end(process)
+        raise
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+        subprocess.run(tree, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    else:
+        for ending in (signal.SIGTERM, signal.SIGKILL):
+            with suppress(OSError, ValueError, subprocess.TimeoutExpired):
+                os.killpg(process.pid, ending)
+                process.communicate(timeout=0.3)
+
+
+def _login_path() -> str:
+    return locations.state_path("sync", "login.json")
+
+
+def note_login() -> None:
+    """After a sync from the user's shell has worked. These are paths, never credentials."""
+    seen = {name: os.environ[name] for name in _LOGIN.split() if name in os.environ}
+    if seen != files.read_json(_login_path()):
+        files.write_json(_login_path(), seen)
+
+
+def _environment() -> dict[str, str]:
+    noted = files.read_json(_login_path())
+    env = {name: str(noted[name]) for name in _LOGIN.split() if name in noted}
+    if not _is_ours(env.get("SSH_AUTH_SOCK", "")):  # anyone may take a freed name in /tmp
+        env.pop("SSH_AUTH_SOCK", None)
+    for name, value in os.environ.items():
+        if not name.startswith("GIT_") or name.startswith(_INHERITED):
+            env[name] = value
+    return {**env, **_FIXED}
+
+
+def _is_ours(path: str) -> bool:
+    return os.path.exists(path) and (sys.platform == "win32" or os.stat(path).st_uid == os.getuid())
