@@ -39,6 +39,7 @@ MEANINGS = {
     "max_chars_per_file": "Size at which an automatic topic's oldest statements are archived",
     "dedupe_threshold": "Similarity from which a statement counts as a repeat",
     "merge_threshold": "Similarity from which two automatic topics are merged",
+    "readable_projects": "Paths at or under which an agent may read [other projects' memory](scopes.md#other-projects)",
     "embedding_url": "An Ollama or OpenAI-style server, for [search by meaning](recall.md#search-by-meaning)",
     "embedding_model": "Its model, such as `nomic-embed-text`",
     "stale_days": "Age at which an unused capture of importance 1 or 2 is archived",

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 GLOBAL, PERSONAL, SHARED = SCOPE_NAMES = ("global", "project-personal", "project-shared")
+FOLDER, AGENT = "folder", "agent"  # a notebook is named agent:NAME
 LARGEST_FILE = 256 * 1024
 
 # What a repository's file may do with a key. A repository is untrusted input.
@@ -40,6 +41,7 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "dedupe_threshold": (0.85, (0, 1), NEVER),
     "merge_threshold": (0.72, (0, 1), NEVER),
     "stale_days": (90, (1, 3650), NEVER),
+    "readable_projects": ([], None, NEVER),
     "embedding_url": ("", None, NEVER),
     "embedding_model": ("", None, NEVER),
     "sync_remote": ("", None, NEVER),
@@ -104,6 +106,11 @@ def _checked(key: str, given: Any) -> Any:
         return boolean(given)
     if bounds:
         return _number(given, type(default), *bounds)
+    if key == "readable_projects":
+        paths = given if isinstance(given, list) else [given]
+        if not all(os.path.isabs(os.path.expanduser(_text(path, is_url=False))) for path in paths):
+            raise ValueError("it must be a list of full paths")
+        return paths
     if default == "":
         return _text(given or "", is_url=key.endswith("_url"))
     names = given if key == "scopes" and isinstance(given, list) else [given]

@@ -114,7 +114,11 @@ def read_text(path: str) -> str:
 
 
 REF = flag("ref", metavar="REF", help="file.md, or SCOPE/file.md")
-SCOPE = flag("--scope", metavar="SCOPE", help="global, project-personal or project-shared")
+SCOPE = flag(
+    "--scope",
+    metavar="SCOPE",
+    help="global, project-personal, project-shared, folder or agent:NAME",
+)
 DRY_RUN = switch("--dry-run", "print the diff and write nothing")
 IF_REVISION = flag(
     "--if-revision", metavar="REV", help="refuse unless the topic is at this revision"

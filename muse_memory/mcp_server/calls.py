@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from muse_memory import hosts
@@ -11,6 +12,7 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.redaction import redact
+from muse_memory.service import other_projects
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import diagnostics, files
 
@@ -37,7 +39,7 @@ def run(
             if not ws.config["enabled"]:
                 raise UserError("memory is switched off for this project")
             ws.if_revision = arguments.pop("if_revision", "")
-            text: str = getattr(tools, tool["name"])(ws, **arguments)
+            text = _call(ws, tool["name"], **arguments)
         return f"Dry run; nothing was written.\n{text}\n{ws.diff}" if dry_run else text, False
     except UserError as error:
         details = f"\n{json.dumps(error.details)}" if error.details else ""
@@ -45,6 +47,15 @@ def run(
     except Exception as error:  # the server outlives any one call
         diagnostics.log_error(tool["name"], error)
         return f"error: {redact(str(error))[:300]}; see {diagnostics.log_path()}", True
+
+
+def _call(ws: Workspace, name: str, /, project: str = "", **arguments: Any) -> str:
+    call: Callable[..., str] = getattr(tools, name)
+    if not project:
+        return call(ws, **arguments)
+    with other_projects.reading(ws, project) as sibling:
+        heading = f"From another project, {sibling.project.root}, which you may only read:"
+        return f"{heading}\n{call(sibling, **arguments)}"
 
 
 def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:

@@ -27,7 +27,8 @@ def _number(lowest: int, highest: int) -> dict[str, Any]:
 
 _FLAG = {"type": "boolean"}
 _TEXTS = {"type": "array", "items": _text()}
-_SCOPE = _one_of(*SCOPE_NAMES)
+_SCOPE = _text(f"{', '.join(SCOPE_NAMES)}, folder, or agent:NAME for a subagent's notebook")
+_PROJECT = _text("Read a sibling project")
 _REF = _text("SCOPE/file.md")
 _GUARDS = {"dry_run": _FLAG, "if_revision": _text()}
 
@@ -58,6 +59,8 @@ TOOLS = [
         include_archive=_FLAG,
         since=_text("YYYY-MM-DD"),
         until=_text("YYYY-MM-DD"),
+        scope=_text(),
+        project=_PROJECT,
     ),
     _tool(
         "memory_save",
@@ -81,7 +84,8 @@ TOOLS = [
         "List topics, or proposals awaiting review.",
         _READS,
         show=_one_of("live", "archived", "trash", "proposals"),
-        scope=_SCOPE,
+        scope=_text(),
+        project=_text(),
         tag=_text(),
         min_importance=_number(1, 5),
         limit=_number(1, 48),
@@ -93,6 +97,7 @@ TOOLS = [
         _READS,
         "ref",
         ref=_REF,
+        project=_text(),
         history=_FLAG,
         version={"type": "integer", "description": "Show what this version changed"},
     ),

@@ -12,6 +12,7 @@ from muse_memory.service import (
     browsing,
     health,
     managing,
+    other_projects,
     purging,
     recalling,
     reviewing,
@@ -36,8 +37,9 @@ def _json(document: object) -> str:
     return json.dumps(document, ensure_ascii=False)
 
 
-def memory_recall(ws: Workspace, query: str, top_k: int = 0, **filters: Any) -> str:
-    return recalling.as_text(ws, recalling.recall(ws, query, top_k, **filters))
+def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **more: Any) -> str:
+    hits = recalling.recall(ws, query, top_k, ws.scopes_named(scope), **more)
+    return recalling.as_text(ws, hits)
 
 
 def memory_save(
@@ -83,7 +85,8 @@ def memory_stats(ws: Workspace) -> str:
     for name, counts in scopes.items():
         del counts["bullets"]
         counts["health"] = health.scope_problems(ws, name) or "ok"
-    return _json(scopes)
+    siblings = other_projects.readable(ws)
+    return _json({**scopes, "readable_projects": siblings} if siblings else scopes)
 
 
 def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0) -> str:

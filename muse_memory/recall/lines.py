@@ -38,6 +38,8 @@ def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool) -> str:
     title = card.kind.capitalize() if repeats and card.title.count(" ") > 2 else card.title
     line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
     line += f" (from {origin(scope, card.source)})"
+    if scope.project:
+        line += f" (in project {scope.project})"
     if pointer and scope.pointer(card.path):
         line += f" (read_memory {scope.pointer(card.path)})"
     return inert(line if line.isprintable() else "".join(filter(str.isprintable, line)))

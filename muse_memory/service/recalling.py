@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
 from typing import Any
 
 from muse_memory.errors import UsageError
@@ -12,6 +13,7 @@ from muse_memory.recall.search import Search
 from muse_memory.service import injecting, meaning
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import usage
+from muse_memory.store.scope import Scope
 from muse_memory.store.times import DAY, parse_time
 
 NOTHING = "(no relevant memory)"
@@ -23,6 +25,7 @@ def recall(
     ws: Workspace,
     query: str,
     top_k: int = 0,
+    scopes: list[Scope] | None = None,
     *,
     include_archive: bool = False,
     since: str | None = None,
@@ -32,13 +35,14 @@ def recall(
     period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
     if period and period[0] >= period[1]:
         raise UsageError("since is after until; swap them")
-    indexes = [ws.index(scope) for scope in ws.scopes]
+    indexes = [ws.index(scope) for scope in (ws.scopes if scopes is None else scopes)]
     search = Search(indexes, query, CANDIDATES, archived=include_archive, period=period)
     meaning.fuse(ws, search, query)
     hits = [hit for hit in search.hits if hit.final >= ws.config["min_score"]]
     hits = hits[: min(top_k or ws.config["recall_top_k"], MOST_HITS)]
     for hit in hits if count_use and not ws.newer_format else ():
-        usage.note(hit.scope, [hit.card.name])
+        if not hit.scope.project:
+            usage.note(hit.scope, [hit.card.name])
     return [_described(ws, hit, ws.config["recall_max_chars"] // len(hits)) for hit in hits]
 
 
@@ -50,11 +54,13 @@ def explained(ws: Workspace, query: str, hits: list[dict[str, Any]]) -> list[dic
     for offer, speak, why in reversed(weighed):
         why = "there is no room left for it" if speak and offer not in told else why
         verdicts[offer.scope.name, offer.card.name] = {"injected": offer in told, "why": why}
-    unseen = {"injected": False, "why": "the hook looks only at the live topics closest in words"}
+    unseen = {"injected": False, "why": "the hook weighs only this project's closest live topics"}
+    ref = itemgetter("scope", "file")
     return [
         {
             **hit,
-            **(unseen if hit["archived"] else verdicts.get((hit["scope"], hit["file"]), unseen)),
+            **unseen,
+            **({} if hit["archived"] or hit["project"] else verdicts.get(ref(hit), {})),
         }
         for hit in hits
     ]
@@ -87,6 +93,7 @@ def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
     return {
         "chunk_id": f"{hit.scope.ref(card.path)}#{hit.passage}",
         "scope": hit.scope.name,
+        "project": hit.scope.project or None,
         "file": card.name,
         "title": card.title,
         "text": hit.excerpt,

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from itertools import product
 
-from muse_memory.config import PERSONAL, SCOPE_NAMES
+from muse_memory.config import AGENT, FOLDER, PERSONAL, SCOPE_NAMES
 from muse_memory.errors import ConflictError, UsageError, UserError
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import files, history
@@ -25,7 +25,8 @@ PLACES = {LIVE: "live", ARCHIVE: "archived", TRASH: "in the trash"}
 def split_scope(ref: str, scope_name: str | None = None) -> tuple[str | None, str]:
     """The scope's name, and the rest. A prefix beats `scope_name`."""
     prefix, slash, rest = ref.strip().partition("/")
-    return (prefix, rest) if slash and prefix in SCOPE_NAMES else (scope_name, ref.strip())
+    is_scope = prefix in (*SCOPE_NAMES, FOLDER) or prefix.startswith(f"{AGENT}:")
+    return (prefix, rest) if slash and is_scope else (scope_name, ref.strip())
 
 
 def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[Scope], str]:
@@ -36,6 +37,8 @@ def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[
         raise UsageError("name a topic, as `muse-memory list` shows it")
     if len(name) > LONGEST_NAME or split_shelf(name)[0] or not is_topic_name(name):
         raise UserError(f"{ref[:80]!r} is not a topic; see: muse-memory list")
+    if scope_name == AGENT:
+        raise UsageError(f"say whose notebook, as in {AGENT}:reviewer")
     return sorted(ws.scopes_named(scope_name), key=lambda scope: scope.name != PERSONAL), name
 
 
@@ -89,7 +92,7 @@ def find_remembered(
 
 
 def _is_meant(found_in: str, ref: str, scope_name: str | None) -> bool:
-    return found_in == (split_scope(ref, scope_name)[0] or PERSONAL)
+    return found_in == PERSONAL or bool(split_scope(ref, scope_name)[0])
 
 
 def _places(scopes: list[Scope], name: str) -> list[tuple[Scope, str]]:

@@ -6,11 +6,22 @@ import os
 from typing import Any
 
 from muse_memory.config import PERSONAL, SCOPE_NAMES
+from muse_memory.errors import UserError
 from muse_memory.service import meaning
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing, refresh
-from muse_memory.store import files, locations
+from muse_memory.store import files, locations, wider_scopes
 from muse_memory.store.scope import Scope
+
+
+def name_folder(ws: Workspace, directory: str) -> dict[str, Any]:
+    """Give all the projects under a directory one more scope, in common."""
+    if not os.path.isdir(directory):
+        raise UserError(f"{directory} is not a directory")
+    scope = wider_scopes.folder(os.path.realpath(directory))
+    with changing(ws, "init") as change:
+        change.afterwards.append(lambda: files.make_directory(scope.directory))
+    return {"scopes": {scope.name: scope.directory}}
 
 
 def init(ws: Workspace) -> dict[str, Any]:
@@ -27,7 +38,7 @@ def init(ws: Workspace) -> dict[str, Any]:
 def paths(ws: Workspace) -> tuple[dict[str, str | None], str]:
     """Each scope's directory, and the name that Muse gives the project's."""
     found = {scope.name: scope.directory for scope in reversed(ws.all_scopes)}
-    return {name: found.get(name) for name in SCOPE_NAMES}, os.path.basename(found[PERSONAL])
+    return {**dict.fromkeys(SCOPE_NAMES), **found}, os.path.basename(found[PERSONAL])
 
 
 def configuration(ws: Workspace) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.config import GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
+from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
 from muse_memory.errors import UsageError, UserError
-from muse_memory.store import files, legacy, locations
+from muse_memory.store import files, legacy, locations, wider_scopes
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
 
@@ -46,8 +46,16 @@ class Workspace:
         self.config.layer(locations.user_config(), trusted=True)
         self.config.layer(self.project_config, trusted=False)
         self.config.layer(self.private_config, trusted=True)
-        self.all_scopes = _scopes_of(self.project)
-        self.scopes = [s for s in self.all_scopes if s.name in (only or self.config["scopes"])]
+        self.all_scopes = [
+            _scope(GLOBAL, locations.global_topics(), "global", "personal"),
+            *wider_scopes.folders_above(self.project.root),
+            *project_scopes(self.project),
+            *wider_scopes.notebooks(),
+        ]
+        # A folder's memory goes with the global one. A notebook is used only when it is named.
+        wanted = only or [*self.config["scopes"], *[FOLDER] * (GLOBAL in self.config["scopes"])]
+        named = [s for name in wanted if name.startswith(AGENT) for s in self.scopes_named(name)]
+        self.scopes = [s for s in self.all_scopes if s.name in wanted or s in named]
         self._indexes: dict[str, Index] = {}
         if self.config["enabled"] and not (dry_run or self.newer_format):
             self._adopt_old_stores()
@@ -92,16 +100,29 @@ class Workspace:
 
     def scope(self, name: str | None = None) -> Scope:
         """The scope that a write under this name goes to; by default, the configured one."""
-        return self.scopes_named(name or self.config["default_scope"])[0]
+        name = name or self.config["default_scope"]
+        return self.scopes_named(f"{name}:" if name == AGENT else name)[0]
 
     def scopes_named(self, name: str | None) -> list[Scope]:
         """Every scope in use, or those with this name."""
         if not name:
             return self.scopes
+        if name == AGENT:
+            return [scope for scope in self.all_scopes if scope.name.startswith(AGENT)]
+        if name.startswith(f"{AGENT}:"):
+            notebook = wider_scopes.notebook(name.partition(":")[2])
+            name = notebook.name
+            if all(scope.name != name for scope in self.all_scopes):
+                self.all_scopes.append(notebook)
         if named := [scope for scope in self.all_scopes if scope.name == name]:
             return named
+        if name == FOLDER:
+            raise UserError(
+                "this project is in no named folder; run: muse-memory init --folder DIR"
+            )
         if name not in SCOPE_NAMES:
-            raise UsageError(f"{name[:40]!r} is not a scope; choose from {', '.join(SCOPE_NAMES)}")
+            choices = ", ".join([*SCOPE_NAMES, FOLDER, f"{AGENT}:NAME"])
+            raise UsageError(f"{name[:40]!r} is not a scope; choose from {choices}")
         if self.project.checkout:
             raise UserError(f"{SHARED} is unavailable: .agents/memory links out of the checkout")
         raise UserError(f"{SHARED} needs a git repository; run git init, or use {PERSONAL}")
@@ -139,11 +160,11 @@ def personal_scope(project_id: str, directory: str, native: str = "") -> Scope:
     return _scope(PERSONAL, directory, f"{project_id}/personal", native)
 
 
-def _scopes_of(project: Project) -> list[Scope]:
+def project_scopes(project: Project) -> list[Scope]:
     # Muse's read_memory knows only the directories of the place where Muse was started.
     at_root = project.start == project.root
     native = "personal_project" if at_root else ""
-    scopes = [_scope(GLOBAL, locations.global_topics(), "global", "personal")]
+    scopes = []
     if link := project.record.get("link"):
         scopes.append(personal_scope(link["id"], link["topics"]))
     if not link or os.path.isdir(project.topics):  # Muse goes on writing there after a link

@@ -39,6 +39,7 @@ class Scope:
         self.directory = directory
         self.key = key
         self.native = native
+        self.project = ""  # its root, where it is seen from another project
         self.shared = name == SHARED
         self.state = locations.state_path("scopes", *key.split("/"))
 

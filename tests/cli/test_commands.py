@@ -129,7 +129,9 @@ class BadInput(Sandbox):
             "forget a --pur": "unexpected '--pur'; see: muse-memory forget --help",
             "--scope global save x": "--scope goes after the command; see: muse-memory --help",
             "--scopes global": "name a command; see: muse-memory --help",
-            "--scopes al list": "'al' is not a scope; choose from global, project-personal, project-shared",
+            "--scopes al list": (
+                "'al' is not a scope; choose from global, project-personal, project-shared, folder, agent:NAME"
+            ),
             "recall x --since 2026-02-01 --until 2026-01-31": "since is after until; swap them",
             "save x --expires soon": "'soon' is not a date; use YYYY-MM-DD",
             "save x --importance 6": (

@@ -112,7 +112,7 @@ class Tools(HostSandbox):
             ("recall", {"query": "x", "since": "soon"}, "use YYYY-MM-DD"),
             ("save", {"text": " "}, "nothing to save"),
             ("save", {"text": "x", "tags": [1]}, "tags must be of type array of strings"),
-            ("save", {"text": "x", "scope": "team"}, "scope must be one of global"),
+            ("save", {"text": "x", "scope": "team"}, "is not a scope; choose from global"),
             ("save", {"text": "x", "source": "manual"}, "source is not an argument"),
             ("save", {"text": "ghp_" + "a1B2" * 9}, "only a credential"),
             ("get", {"ref": "deplyo"}, "nearest: project-personal/deploy.md"),

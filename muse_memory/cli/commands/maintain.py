@@ -5,16 +5,22 @@ from __future__ import annotations
 import json
 import sys
 
-from muse_memory.cli.command import DRY_RUN, Args, Reply, command
+from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.service import browsing, setting_up, sweeping
 from muse_memory.service.workspace import Workspace
 
 
-@command("init", "Set up", DRY_RUN, examples=("init",))
+@command(
+    "init",
+    "Set up",
+    flag("--folder", metavar="DIR", help="instead, start a scope for all projects under DIR"),
+    DRY_RUN,
+    examples=("init", "init --folder ~/work"),
+)
 def init(ws: Workspace, args: Args) -> Reply:
     """Create the scopes' folders, the shared one included (optional)"""
-    result = setting_up.init(ws)
+    result = setting_up.name_folder(ws, args.folder) if args.folder else setting_up.init(ws)
     return Reply(result, table([], list(result["scopes"].items())))
 
 

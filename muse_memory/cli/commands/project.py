@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
+from muse_memory.cli.command import DRY_RUN, IF_REVISION, REF, SCOPE, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, table
 from muse_memory.errors import UsageError
-from muse_memory.service import projects
+from muse_memory.service import other_projects, projects
 from muse_memory.service.workspace import Workspace
 
 
@@ -44,6 +44,22 @@ def project(ws: Workspace, args: Args) -> Reply:
     if args.action == "link":
         return Reply(result, f"Now using the memory of {result['project']}; moved {moved} there.")
     return Reply(result, f"Took over {moved} from {result['project']}.")
+
+
+@command(
+    "copy",
+    "Move",
+    REF,
+    flag("--to", required=True, metavar="PROJECT", help="its path, id or folder's name"),
+    SCOPE,
+    DRY_RUN,
+    IF_REVISION,
+    examples=("copy deploy --to ../shop",),
+)
+def copy(ws: Workspace, args: Args) -> Reply:
+    """Copy a topic to another project, never overwriting"""
+    result = other_projects.copy(ws, args.ref, args.to, args.scope)
+    return Reply(result, f"Copied {result['file']} to {result['project']}; {result['hint']}")
 
 
 def _list(ws: Workspace) -> Reply:
