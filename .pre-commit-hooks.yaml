@@ -1,7 +1,7 @@
 - id: muse-memory-check
   name: check shared memory
-  description: Refuses secrets, merge markers and broken topics in .agents/memory.
-  entry: muse-memory check
+  description: Refuses secrets, merge markers, broken topics and broken links in .agents/memory.
+  entry: muse-memory --scopes project-shared check
   language: python
   files: ^\.agents/memory/
   pass_filenames: false

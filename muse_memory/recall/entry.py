@@ -33,6 +33,8 @@ class Card:
     chars: int
     globs: list[str]  # the files that it says it is about
     mentions: list[str]  # the files and folders that it names
+    links: list[tuple[str, bool, bool]]  # the first fields of each `Link` in it
+    aliases: list[str]  # other names that a link may use
     problem: str  # why the file cannot be used as it is, if so
 
     def __init__(self, fields: dict[str, Any]) -> None:

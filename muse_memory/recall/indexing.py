@@ -9,6 +9,7 @@ from muse_memory.recall.entry import PASSAGE_BREAK, Card, Entry
 from muse_memory.recall.excerpt import clipped, sentences
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact
+from muse_memory.store.links import links_in
 from muse_memory.store.scope import ARCHIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, is_heading, plain
 
@@ -76,6 +77,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
             "chars": len(topic.body),
             "globs": topic.items("paths"),
             "mentions": _mentions(title, passages, short=summary == said),
+            "links": list(dict.fromkeys(link[:3] for link in links_in(topic.text))),
+            "aliases": topic.items("aliases") or topic.items("alias"),
             "problem": problem,
         }
     )

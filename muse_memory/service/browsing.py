@@ -9,7 +9,7 @@ from muse_memory.capture import queue
 from muse_memory.errors import UserError
 from muse_memory.recall.lines import fenced, inert, origin
 from muse_memory.redaction import redact
-from muse_memory.service import refs
+from muse_memory.service import linking, refs
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import usage
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
@@ -103,6 +103,7 @@ def show(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, An
         "revision": revision(stored.data),
         "path": scope.locate(path),
         "read": scope.pointer(path) or None,
+        **linking.of_topic(ws, scope, path, topic.text),
         "text": topic.body,
     }
 

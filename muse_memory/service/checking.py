@@ -1,4 +1,4 @@
-"""Whether the shared scope is fit to commit. A check yields a file's faults; CHECKS lists them."""
+"""Whether the shared scope is fit to commit (CHECKS), and memory holds together (EVERY_SCOPE)."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import Any
 from muse_memory.config import SHARED
 from muse_memory.decoding import tidy
 from muse_memory.redaction import find_secrets, random_strings, redact
+from muse_memory.service import linking
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import faults, files, git
 from muse_memory.store.faults import Fault
@@ -38,25 +39,38 @@ CHECKS: dict[str, tuple[Check, bool]] = {
     "merge-markers": (lambda ws, scope, topic: faults.merge_markers(topic), True),
     "broken": (lambda ws, scope, topic: faults.unreadable_parts(topic), False),
 }
+# name: a check of every scope in use, which yields (scope, path, fault)
+EVERY_SCOPE: dict[str, Callable[[Workspace], Iterator[tuple[Scope, str, Fault]]]] = {
+    "broken-link": linking.broken,
+}
 
 
 def check(ws: Workspace) -> dict[str, Any]:
-    scope = ws.scope(SHARED)
-    topics, paths = scope.listing(LIVE, ARCHIVE), _committable(scope)
-    problems = [
-        {
-            "file": redact(os.path.relpath(os.path.join(scope.directory, path), ws.root)).replace(
-                os.sep, "/"
-            ),
-            "line": line,
-            "check": name,
-            "detail": redact(detail),
-            "remedy": remedy,
-        }
-        for path in paths
-        for name, (line, detail, remedy) in _faults(ws, scope, path, is_topic=path in topics)
-    ]
-    return {"ok": not problems, "files": len(paths), "problems": problems}
+    found, paths = [], []
+    if ws.project.checkout:
+        scope = ws.scope(SHARED)
+        topics, paths = scope.listing(LIVE, ARCHIVE), _committable(scope)
+        for path in paths:
+            for name, fault in _faults(ws, scope, path, is_topic=path in topics):
+                found.append(_problem(ws, name, scope, path, fault))
+    with files.Frozen(True):  # not even an index is written
+        for name, run in EVERY_SCOPE.items():
+            found += [_problem(ws, name, *place) for place in run(ws)]
+    return {"ok": not found, "files": len(paths), "problems": found}
+
+
+def _problem(ws: Workspace, name: str, scope: Scope, path: str, fault: Fault) -> dict[str, Any]:
+    """A shared file goes by its place in the repository, and any other by its REF."""
+    line, detail, remedy = fault
+    place = os.path.join(scope.directory, path)
+    file = os.path.relpath(place, ws.root).replace(os.sep, "/") if scope.shared else scope.ref(path)
+    return {
+        "file": redact(file),
+        "line": line,
+        "check": name,
+        "detail": redact(detail),
+        "remedy": remedy,
+    }
 
 
 def _committable(scope: Scope) -> list[str]:

@@ -9,7 +9,7 @@ from muse_memory.capture import queue
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
-from muse_memory.service import refs
+from muse_memory.service import linking, refs
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import names, usage
@@ -101,8 +101,9 @@ def rename(ws: Workspace, ref: str, new_name: str, scope_name: str | None = None
         target = names.path_for(redact(new_name))
         _require_free(change, scope, target)
         change.move(scope, path, target)
+        relinked = linking.follow_rename(ws, change, scope, path, target)
         change.afterwards.append(lambda: usage.carry((scope, path), (scope, target)))
-    return outcome("renamed", scope, target, was=scope.ref(path))
+    return outcome("renamed", scope, target, was=scope.ref(path), relinked=relinked)
 
 
 def share(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:

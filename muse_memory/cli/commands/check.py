@@ -8,15 +8,23 @@ from muse_memory.service import checking
 from muse_memory.service.workspace import BY_USER, Workspace
 
 
-@command("check", "Maintain", examples=("check", "check --json"), needs_workspace=False)
+@command(
+    "check",
+    "Maintain",
+    examples=("check", "--scopes project-shared check --json"),
+    needs_workspace=False,
+)
 def check(args: Args) -> Reply:
-    """Check the shared scope before a commit, or in CI
+    """Find broken links, and what must not be committed
 
-    Exits 1 on a secret, merge markers or a broken topic. Writes nothing.
+    Exits 1 on a broken link in any scope, and on a secret, merge markers or a
+    broken topic in the shared scope. Writes nothing.
     """
-    with Workspace(getattr(args, "cwd", "."), BY_USER, dry_run=True) as ws:
+    with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=True) as ws:
+        for name in args.scopes or ():
+            ws.scopes_named(name)  # refuses a misspelt one
         result = checking.check(ws)
     lines = ["{file}:{line}: {check}: {detail}; {remedy}".format(**p) for p in result["problems"]]
-    verdict = counted(len(lines), "problem") if lines else "No problems"
-    lines.append(f"{verdict} in {counted(result['files'], 'shared file')}.")
+    sound = f"No problems in {counted(result['files'], 'shared file')}"
+    lines.append(f"{counted(len(lines), 'problem') if lines else sound}.")
     return Reply(result, "\n".join(lines), piped_text=True, status=0 if result["ok"] else 1)

@@ -164,8 +164,11 @@ def show(ws: Workspace, args: Args) -> Reply:
     heading = (
         f"{styled(topic['title'], 'bold')}  {styled(topic['scope'] + '/' + topic['file'], 'cyan')}"
     )
-    return Reply(
-        topic,
-        f"{heading}\n{styled(' · '.join(facts), 'dim')}\n\n{topic['text'].strip()}",
-        piped_text=True,
-    )
+    links = [
+        f"{styled(key.replace('_', ' ').capitalize() + ':', 'dim')} {', '.join(topic[key])}"
+        for key in ("links", "backlinks", "broken_links")
+        if topic[key]
+    ]
+    head = [heading, styled(" · ".join(facts), "dim"), topic["description"]]
+    parts = ["\n".join(filter(None, head)), topic["text"].strip(), "\n".join(links)]
+    return Reply(topic, "\n\n".join(filter(None, parts)), piped_text=True)

@@ -80,8 +80,10 @@ def restore(ws: Workspace, args: Args) -> Reply:
     examples=("rename deploy ops/deploy",),
 )
 def rename(ws: Workspace, args: Args) -> Reply:
-    """Give a topic another name"""
-    return done(managing.rename(ws, args.ref, args.name, args.scope))
+    """Give a topic another name or folder; links to it follow"""
+    result = managing.rename(ws, args.ref, args.name, args.scope)
+    lines = [done(result).text, *(f"Rewrote links in {ref}" for ref in result["relinked"])]
+    return Reply(result, "\n".join(lines))
 
 
 @command("share", "Organise", *ON_A_TOPIC, examples=("share deploy",))
