@@ -10,7 +10,6 @@ docs/capture.md describes the file and the method.
 from __future__ import annotations
 
 import argparse
-import json
 import math
 import random
 import re
@@ -23,6 +22,8 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
 from muse_memory.capture import form, judge  # noqa: E402
+from muse_memory.errors import UserError  # noqa: E402
+from muse_memory.service import labelled as labelled_sets  # noqa: E402
 
 Message = dict[str, Any]
 Weights = dict[str, dict[str, int]]
@@ -38,7 +39,7 @@ WRITTEN = "written"  # takes up the far higher share of lessons in sentences.txt
 WRITTEN_WEIGHT = 0.75
 FEWEST_SOURCES = 3  # a feature seen in fewer repositories is dropped
 STEP = 5  # weights are multiples of this many hundredths of a logit
-SMALLEST_WEIGHT = 8
+SMALLEST_WEIGHT = 13
 
 
 class Example(NamedTuple):
@@ -55,14 +56,14 @@ def words(text: str) -> set[str]:
 
 
 def overlap(message: Message, text: str) -> float:
-    span = words(message["span"])
-    return len(span & words(text)) / len(span)
+    span = words(message.get("span") or message["text"])
+    return len(span & words(text)) / max(1, len(span))
 
 
 def labelled(path: Path) -> list[Message]:
-    rows = [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
-    messages = [row for row in rows if row["label"] != "unsure" and row["role"] in ROLES]
-    for message in messages:
+    messages = [row for row in labelled_sets.messages(str(path)) if row["role"] in ROLES]
+    for number, message in enumerate(messages):
+        message.setdefault("source", f"part {number % FOLDS}")
         message["durable"] = message["label"] == "durable"
         message["sentences"] = judge.read(message["role"], message["text"])
     return messages
@@ -235,8 +236,8 @@ def main() -> None:
     args = parser.parse_args()
     try:
         messages = labelled(args.messages)
-    except (OSError, ValueError, KeyError) as error:
-        parser.error(f"{args.messages} is not a file of labelled messages: {error!r}")
+    except UserError as error:
+        parser.error(str(error))
     if args.validate:
         validate(messages)
     else:

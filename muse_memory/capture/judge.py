@@ -11,8 +11,8 @@ from muse_memory.hosts.event import ASSISTANT, TOOL, USER
 CERTAIN, LIKELY, POSSIBLE, NOTHING = 4, 3, 2, 0
 # The least score for each importance, chosen from the table that training/train.py prints.
 BARS = {
-    USER: {CERTAIN: 75, LIKELY: -25, POSSIBLE: -150},
-    ASSISTANT: {CERTAIN: 125, LIKELY: 0, POSSIBLE: -125},
+    USER: {CERTAIN: 50, LIKELY: -50, POSSIBLE: -150},
+    ASSISTANT: {CERTAIN: 75, LIKELY: -25, POSSIBLE: -175},
 }
 LOOSE_WORDING = 100  # added to the score of a user's statement that is not firm
 # The weights read this far into a message. Past it, only plain statements count.
