@@ -14,7 +14,7 @@ from typing import Any
 from muse_memory.store import files, git, locations
 from muse_memory.store.lock import locked
 from muse_memory.store.project import file_identity, read_record, record_path, stamp
-from muse_memory.store.scope import OVERVIEW
+from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope
 
 
 def register(root: str, checkout: git.Checkout | None) -> dict[str, Any]:
@@ -24,6 +24,8 @@ def register(root: str, checkout: git.Checkout | None) -> dict[str, Any]:
         if record and checkout and not _is_same(record, seen):
             _set_aside(record)
             record = {}
+        if _is_replaced_by_a_move(record, root, seen):
+            record = _bring_here(root, seen)
         if not (record.get("origin") or record.get("commits")):
             record = _bring_here(root, seen) or record or {"id": _unused_id(root)}
         record = {
@@ -43,6 +45,7 @@ def look_up(root: str, checkout: git.Checkout | None) -> tuple[dict[str, Any], s
     seen, record = _identify(checkout), read_record(record_path(root))
     replaced = bool(record and checkout and not _is_same(record, seen))
     unknown = replaced or not (record.get("origin") or record.get("commits"))
+    unknown = unknown or _is_replaced_by_a_move(record, root, seen)
     if unknown and (earlier := _earlier_self(root, seen)):
         return earlier, topics_of(earlier)
     if replaced:
@@ -147,10 +150,38 @@ def _set_aside(record: dict[str, Any]) -> None:
 
 
 def _earlier_self(root: str, seen: dict[str, Any]) -> dict[str, Any]:
-    """The record of this repository at a place that it has left. The very same .git comes first."""
+    """The record of this repository at a place that it has left.
+
+    Every deleted clone leaves one. The very same .git comes first, then whichever has memory: the
+    one that was at this path, or else the one written to last.
+    """
+
+    def claim(record: dict[str, Any]) -> tuple[bool, bool, bool, float]:
+        written = _last_written(record)
+        has_memory = bool(written or record.get("link"))
+        return record.get("birth") == seen["birth"], has_memory, record["root"] == root, written
+
     alike = [r for path, r in records().items() if path != record_path(root) and _matches(r, seen)]
-    alike.sort(key=lambda record: record.get("birth") != seen["birth"])
-    return next(filter(has_left, alike), {})
+    return next(filter(has_left, sorted(alike, key=claim, reverse=True)), {})
+
+
+def _is_replaced_by_a_move(record: dict[str, Any], root: str, seen: dict[str, Any]) -> bool:
+    """Whether a clone with memory was moved to where one without any had been."""
+    if not record or record.get("birth") == seen["birth"] or record.get("link"):
+        return False
+    if _last_written(record) or any(
+        other.get("link", {}).get("id") == record["id"] for other in records().values()
+    ):
+        return False
+    return bool(seen["birth"]) and _earlier_self(root, seen).get("birth") == seen["birth"]
+
+
+def _last_written(record: dict[str, Any]) -> float:
+    """When a project's own topics last changed; 0 if it has none, on any shelf."""
+    scope = Scope("", topics_of(record), f"{record['id']}/personal")
+    if not scope.listing(LIVE, ARCHIVE, TRASH):
+        return 0
+    return os.path.getmtime(scope.directory) if os.path.isdir(scope.directory) else 1
 
 
 def _bring_here(root: str, seen: dict[str, Any]) -> dict[str, Any]:

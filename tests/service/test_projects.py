@@ -45,6 +45,36 @@ class Identity(Projects):
         (self.root / "between").rename(other)
         self.assertEqual((self.topics(), self.topics(cwd=other)), (["ruff.md"], ["uv.md"]))
 
+    def test_a_new_clone_gets_the_memory_and_not_a_deleted_clones_lack_of_it(self):
+        upstream = self.clone("upstream")
+        scratch = [self.clone(f"scratch-{number}") for number in range(6)]
+        for place in scratch:
+            self.topics(cwd=place)
+        for place in (self.project, *scratch):
+            place.rename(self.root / f"deleted-{place.name}")
+        self.git("clone", str(upstream), "new", cwd=self.root)
+        self.assertEqual(self.topics(cwd=self.root / "new"), ["uv.md"])
+
+    def test_memory_follows_a_move_to_where_a_clone_without_any_was(self):
+        place = self.clone()
+        self.topics(cwd=place)
+        place.rename(self.root / "deleted")
+        self.project.rename(place)
+        self.assertIn("-- Use uv", self.ok("forget", "uv", "--dry-run", cwd=place)["diff"])
+        self.assertEqual(self.topics(cwd=place), ["uv.md"])
+        self.assertEqual(len(self.ok("history", "uv", cwd=place)["versions"]), 1)
+
+    def test_after_a_move_to_where_a_clone_with_memory_was_doctor_says_how_to_have_both(self):
+        place = self.clone()
+        self.ok("save", "Use ruff", "--topic", "ruff", cwd=place)
+        place.rename(self.root / "deleted")
+        self.project.rename(place)
+        self.ok("project", "rebind", self.rebind_advice(place), cwd=place)
+        self.assertEqual(self.topics(cwd=place), ["ruff.md", "uv.md"])
+
+    def rebind_advice(self, place):
+        return self.cli("doctor", cwd=place).out.partition("project rebind ")[2].split()[0]
+
     def test_a_dry_run_sees_moved_memory_and_moves_nothing(self):
         before, moved = self.snapshot(), self.project.rename(self.root / "moved")
         self.assertIn("-- Use uv", self.ok("forget", "uv", "--dry-run", cwd=moved)["diff"])
