@@ -53,10 +53,29 @@ def check(ws: Workspace) -> dict[str, Any]:
         for path in paths:
             for name, fault in _faults(ws, scope, path, is_topic=path in topics):
                 found.append(_problem(ws, name, scope, path, fault))
+        found += _only_staged(ws, scope, {(p["file"], p["check"]) for p in found})
     with files.Frozen(True):  # not even an index is written
         for name, run in EVERY_SCOPE.items():
             found += [_problem(ws, name, *place) for place in run(ws)]
     return {"ok": not found, "files": len(paths), "problems": found}
+
+
+def _only_staged(
+    ws: Workspace, scope: Scope, known: set[tuple[str, str]]
+) -> Iterator[dict[str, Any]]:
+    """A commit takes what was staged, which a correction to the file does not reach."""
+    for path, data in git.staged(scope.directory):
+        topic = Topic(path, data[:LARGEST_TOPIC])
+        for name, (run, any_file) in CHECKS.items():
+            for line, detail, _ in run(ws, scope, topic) if any_file and _is_text(topic) else ():
+                fault = line, f"in the staged copy, {detail}", "git add the corrected file"
+                problem = _problem(ws, name, scope, path, fault)
+                if (problem["file"], name) not in known:
+                    yield problem
+
+
+def _is_text(topic: Topic) -> bool:
+    return "\0" not in topic.text
 
 
 def _problem(ws: Workspace, name: str, scope: Scope, path: str, fault: Fault) -> dict[str, Any]:
@@ -104,5 +123,5 @@ def _faults(
         return
     topic = Topic(path, data, os.path.getmtime(place))
     for name, (run, any_file) in CHECKS.items():
-        if is_topic or (any_file and "\0" not in topic.text):
+        if is_topic or (any_file and _is_text(topic)):
             yield from ((name, fault) for fault in run(ws, scope, topic))

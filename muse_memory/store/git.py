@@ -1,10 +1,14 @@
-"""What a checkout says about itself. Only `ask` starts a process, so hooks seldom call it."""
+"""What a checkout says about itself. Only `ask` and `staged` start a process; hooks seldom do."""
 
 from __future__ import annotations
 
 import os
 
 from muse_memory.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
 
 
 class Checkout:
@@ -47,13 +51,31 @@ def _first_line(path: str) -> str:
 
 def ask(directory: str, *arguments: str, timeout: float = 3) -> str | None:
     """Git's answer: empty if it says no, None if it is missing or too slow."""
+    answer = _output(directory, arguments, timeout, {})
+    return None if answer is None else answer.decode("utf-8", "replace").strip()
+
+
+def staged(directory: str) -> Iterator[tuple[str, bytes]]:
+    """The files under `directory` that the next commit adds or changes, as it would hold them."""
+    # During `git commit -a`, a hook is told of an index other than the usual one.
+    index = os.environ.get("GIT_INDEX_FILE")
+    env = {"GIT_INDEX_FILE": os.path.abspath(index)} if index else {}
+    listing = "diff --cached --name-only -z --relative --no-renames --diff-filter=AM".split()
+    for name in (_output(directory, listing, 30, env) or b"").split(b"\0")[:-1]:
+        path = os.fsdecode(name)
+        yield path, _output(directory, ("cat-file", "blob", f":./{path}"), 30, env) or b""
+
+
+def _output(
+    directory: str, arguments: Sequence[str], timeout: float, git_env: dict[str, str]
+) -> bytes | None:
     import subprocess
 
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
         done = subprocess.run(
             ["git", "-c", "core.fsmonitor=false", "-C", directory, *arguments],
-            env=env,
+            env={**env, **git_env},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=timeout,
@@ -61,7 +83,7 @@ def ask(directory: str, *arguments: str, timeout: float = 3) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    return "" if done.returncode else done.stdout.decode("utf-8", "replace").strip()
+    return b"" if done.returncode else done.stdout
 
 
 def normalised_origin(url: str) -> str:

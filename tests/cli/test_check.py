@@ -3,6 +3,7 @@
 import os
 import re
 import unittest
+from unittest import mock
 
 from support import ROOT, Sandbox
 
@@ -28,6 +29,18 @@ class Check(Sandbox):
         self.write("setext.md", "Heading\n=======\n", SHARED)
         self.write("mine.md", f"Use ghp_{RANDOM}\n")
         self.assertEqual(self.found(), [])
+
+    def test_a_secret_that_is_still_staged_fails_after_the_file_is_corrected(self):
+        self.write("ops/café.md", f"A\nUse ghp_{RANDOM}\n".encode("utf-16"), SHARED)
+        self.git("add", "-A")
+        self.assertEqual(self.found(), [("ops/café.md", 2, "secret")])
+        self.write("ops/café.md", "Use the token in the vault\n", SHARED)
+        self.assertEqual(self.found(), [("ops/café.md", 2, "secret")])
+        self.assertIn("staged copy", self.cli("check").out)
+        # As `git commit -a` runs a hook: with an index of its own.
+        with mock.patch.dict(os.environ, GIT_INDEX_FILE=str(self.root / "index")):
+            self.git("add", "-A")
+            self.assertEqual(self.found(), [])
 
     def test_each_fault_is_named_with_its_line(self):
         for name, content in {
