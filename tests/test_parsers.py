@@ -76,6 +76,14 @@ class Frontmatter(unittest.TestCase):
         topic = Topic("a.md", b"---\ntitle: A\n---").with_body("Text\n")
         self.assertEqual((topic.title, topic.body), ("A", "Text\n"))
 
+    def test_a_comment_is_no_part_of_a_keyword_a_list_or_a_quoted_value(self):
+        header = 'title: "A # b" # c\nkind: rule # d\ntags: [e, "f] # g"]  # h\nx: [WIP] #12\n'
+        topic = Topic("a.md", f"---\n{header}---\n".encode())
+        self.assertEqual(
+            (topic.title, topic.kind, topic.tags, topic.field("x")),
+            ("A # b", "rule", ["e", "f] # g"], "[WIP] #12"),
+        )
+
     def test_a_no_break_space_after_a_bullet_or_a_hash(self):
         topic = Topic("a.md", "#\xa0Deploys\n-\xa0One\n-\xa0Two\n".encode())
         self.assertEqual((topic.title, topic.statements()), ("Deploys", ["One", "Two"]))

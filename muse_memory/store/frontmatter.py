@@ -16,6 +16,9 @@ _OPENING = re.compile(rf"\ufeff*(?:[ \t]*{_NEWLINE})*---[ \t]*{_NEWLINE}")
 _CLOSING = re.compile(rf"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:{_NEWLINE}|\Z)")
 _KEY = re.compile(r"""["']?([^\W\d][\w .-]{0,80}?)["']?[ \t]{0,9}:(?!//)""")
 _ITEM = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^,]+)""")
+_QUOTED = r"""(?:"(?:[^"\\]|\\.)*"|'[^']*')"""
+# Only after a closing quote or bracket is a # surely a comment: "title: Fix #12" means its number.
+_BEFORE_COMMENT = re.compile(rf"""({_QUOTED}+|\[(?:{_QUOTED}|[^]"'])*\])[ \t]+#(?: |$)""")
 _PLAIN = re.compile(r"[^\W\d_](?:[\w ./()+-]*[\w.)+/])?|\d{4}-\d\d-\d\d(?:T[\d:]{8}Z)?")
 _NOT_STRINGS = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
 
@@ -65,6 +68,8 @@ def _value(first: str, rest: list[str]) -> Value:
     if first[:1] in ("|", ">") and len(first) <= 3:
         return " ".join(rest)
     joined = " ".join([first, *rest]).strip()
+    if commented := _BEFORE_COMMENT.match(joined):
+        joined = commented[1]
     if joined.startswith("[") and joined.endswith("]"):
         return [_scalar(item) for item in _ITEM.findall(joined[1:-1]) if item.strip()]
     return _scalar(joined)

@@ -50,7 +50,7 @@ class Topic:
         return " ".join(encodable(value if isinstance(value, str) else ", ".join(value)).split())
 
     def setting(self, *keys: str) -> str:
-        """A number, date or switch, without a comment after it. In text, # may be meant."""
+        """A number, date, switch or keyword, without a comment after it. In text, # may be meant."""
         return f" {self.field(*keys)}".partition(" #")[0].strip(" \"'")
 
     def items(self, key: str) -> list[str]:
@@ -74,7 +74,7 @@ class Topic:
     @property
     def kind(self) -> str:
         tagged = (kind for kind in _KIND_TAGS if kind in self.tags)
-        return self.field("kind", "type").lower() or next(tagged, "note")
+        return self.setting("kind", "type").lower() or next(tagged, "note")
 
     @property
     def importance(self) -> int:
