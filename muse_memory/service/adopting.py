@@ -159,7 +159,7 @@ class Adoption:
             "text": text,
             "kind": kind if kind.replace("-", "").isalpha() and kind.islower() else "note",
             "importance": min(5, max(1, int(number(line.get("importance"))) or 3)),
-            "source": "tool" if from_tool else "session",
+            "source": "tool" if from_tool else "auto",
             "queued_at": queued_at,
             "expires": queued_at + self._ws.config["proposal_ttl_days"] * DAY,
         }

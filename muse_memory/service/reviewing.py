@@ -23,6 +23,7 @@ _SPEAKERS = {
     "reply": "the assistant",
     "tool": "a tool",
     "session": "a solved error",
+    "auto": "the 1.1.0 queue",
     "sync": "a sync conflict",
 }
 

@@ -59,6 +59,7 @@ class OldStores(Sandbox):
         self.assertEqual(self.ok("show", "job-broker.md")["superseded_by"], "job-queue.md")
         self.assertEqual(self.topics("--trash"), ["note-staging-frozen-until.md"])
         self.assertEqual(len(self.proposals()), 2)
+        self.assertLessEqual({p["origin"] for p in self.proposals()}, {"a tool", "the 1.1.0 queue"})
         overview = (self.folder(scope) / "MEMORY.md").read_text("utf-8")
         for once in ("Heights are stored in millimetres", "(job-queue.md)", "## Decisions"):
             self.assertEqual(overview.count(once), 1, overview)
