@@ -12,7 +12,8 @@ from muse_memory.exchange import bundle
 from muse_memory.redaction import redact
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
-from muse_memory.store import names
+from muse_memory.store import files, names
+from muse_memory.store.diffing import line_diff
 from muse_memory.store.scope import ARCHIVE, LIVE, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic
 
@@ -33,6 +34,18 @@ def export(
             data = topic.with_text(redact(topic.text)).data
             items.append(bundle.Item(scope.name, path, data, modified))
     return bundle.render(scopes), {"scopes": list(scopes), "files": sum(map(len, scopes.values()))}
+
+
+def write_bundle(ws: Workspace, output: str, data: bytes) -> None:
+    """An earlier bundle there may be someone's backup, so it is replaced whole or not at all."""
+    is_file = os.path.isfile(output)
+    if ws.dry_run:
+        ws.diff += line_diff(files.read_bytes(output) if is_file else None, data, output, output)
+    elif is_file and not os.path.islink(output):
+        files.write(os.path.abspath(output), data, durable=True)
+    else:  # new, or a pipe, a device or a link, such as /dev/stdout
+        with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(data)
 
 
 def import_bundle(

@@ -55,9 +55,9 @@ def configuration(ws: Workspace) -> dict[str, Any]:
 def reindex(ws: Workspace) -> dict[str, Any]:
     counts: dict[str, dict[str, int]] = {}
     for scope in ws.scopes:
-        ws.index(scope).rebuild()
+        (ws.index(scope).follow if ws.dry_run else ws.index(scope).rebuild)()
         topics, _, passages = ws.index(scope).totals()
         total = counts.setdefault(scope.name, {"indexed": 0, "chunks": 0})
         total["indexed"] += topics
         total["chunks"] += passages
-    return {"scopes": counts, "warning": meaning.embed_all(ws) or None}
+    return {"scopes": counts, "warning": None if ws.dry_run else meaning.embed_all(ws) or None}

@@ -27,9 +27,10 @@ ON_MANY = (
     "cleanup",
     "session-end",
     "import - --scope global",
+    "export --output ../memory.md",
     "save --auto 'We decided to store prices in cents.'",
 )
-WITHOUT_A_DIFF = ("init", "project link ../other")
+WITHOUT_A_DIFF = ("init", "reindex", "project link ../other")
 TOOL_CALLS = (
     ("memory_save", {"text": "Blue", "topic": "deploy"}),
     ("memory_purge", {"ref": "deploy"}),

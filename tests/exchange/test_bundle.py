@@ -2,6 +2,8 @@
 
 import os
 import re
+import unittest
+from functools import partial
 
 from support import FIXTURES, Sandbox
 
@@ -17,6 +19,22 @@ class Bundles(Sandbox):
         exported = self.cli("export", "--scope", "project-personal").out
         undated = re.sub(r"<<<< MEMORY-FORM: modified=\d+ >>>>\n", "", exported)
         self.assertEqual(undated, OLD_BUNDLE.read_text("utf-8"))
+
+    @unittest.skipIf(os.name == "nt", "POSIX only")
+    def test_an_export_that_is_cut_short_leaves_the_earlier_bundle(self):
+        import resource
+
+        self.ok("import", OLD_BUNDLE)
+        backup = self.project / "backup.md"
+        backup.write_text("Earlier")
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500, 500))
+        env = {"PYTHONDONTWRITEBYTECODE": "1"}
+        with self.cli_process("export", "--output", backup, env=env, preexec_fn=limit) as process:
+            self.assertIn(b"free space", process.communicate()[0])
+        self.assertEqual(sorted(os.listdir(self.project)), [".git", "backup.md"])
+        self.assertEqual(backup.read_text(), "Earlier")
+        self.ok("export", "--output", backup)
+        self.assertEqual(backup.read_text("utf-8"), self.cli("export").out)
 
     def test_every_form_of_file_comes_back_byte_for_byte_however_the_bundle_is_saved(self):
         text = "---\ntitle: Café\npinned: true\nours: {a: 1}\n---\nC:\\x41\n<<<< MEMORY-FORM: bom >>>>\n"

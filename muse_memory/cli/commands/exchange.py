@@ -18,16 +18,14 @@ from muse_memory.service.workspace import Workspace
     SCOPE,
     flag("--output", metavar="PATH", help="default: standard output"),
     switch("--include-archive", "archived topics too"),
+    DRY_RUN,
     examples=("export --output memory.md",),
 )
 def export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
     bundle, summary = exchanging.export(ws, args.scope, archive=args.include_archive)
     if args.output not in (None, "", "-"):
-        with open(
-            args.output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)
-        ) as file:
-            file.write(bundle.encode())
+        exchanging.write_bundle(ws, args.output, bundle.encode())
         return Reply(
             {**summary, "output": args.output},
             f"Wrote {counted(summary['files'], 'topic')} to {args.output}",

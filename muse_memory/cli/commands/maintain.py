@@ -81,7 +81,7 @@ def cleanup(ws: Workspace, args: Args) -> Reply:
     return Reply(result, table([], rows))
 
 
-@command("reindex", "Maintain", examples=("reindex",))
+@command("reindex", "Maintain", DRY_RUN, examples=("reindex",))
 def reindex(ws: Workspace, args: Args) -> Reply:
     """Rebuild the search index from the files"""
     result = setting_up.reindex(ws)
