@@ -17,6 +17,7 @@ ON_A_TOPIC = (
     "unpin deploy",
     "rename deploy ship",
     "share deploy",
+    "copy deploy --to ../other",
     "revert deploy 1",
 )
 ON_MANY = (
