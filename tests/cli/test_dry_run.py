@@ -53,6 +53,9 @@ class Guards(Sandbox):
         self.write(".archive/old.md", "Old\n")
         self.write("freeze.md", "---\nexpires: 2020-01-01\n---\nFrozen\n")
 
+    def words(self, line):
+        return shlex.split(line.replace("..", shlex.quote(str(self.root))))
+
     def disk(self):
         return {path: path.is_file() and path.read_bytes() for path in self.root.rglob("*")}
 
@@ -60,8 +63,7 @@ class Guards(Sandbox):
         before = self.disk()
         for line in (*ON_A_TOPIC, *ON_MANY, *WITHOUT_A_DIFF):
             with self.subTest(line):
-                words = shlex.split(line.replace("..", shlex.quote(str(self.root))))
-                result = self.ok(*words, "--dry-run", stdin=self.bundle)
+                result = self.ok(*self.words(line), "--dry-run", stdin=self.bundle)
                 self.assertTrue(result["diff"] or line in WITHOUT_A_DIFF)
                 self.assertTrue(self.disk() == before)
         for name, arguments in TOOL_CALLS:
@@ -71,7 +73,7 @@ class Guards(Sandbox):
     def test_a_stale_revision_stops_every_command_and_tool_that_changes_a_topic(self):
         log = self.ok("log")
         for line in ON_A_TOPIC:
-            result = self.cli(*shlex.split(line), "--if-revision", "stale")
+            result = self.cli(*self.words(line), "--if-revision", "stale")
             self.assertIn("is at revision", result.json["error"], line)
         for name, arguments in TOOL_CALLS:
             self.assertIn("is at revision", self.tool(name, **arguments, if_revision="stale"))
