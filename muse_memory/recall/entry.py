@@ -4,9 +4,11 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
 PASSAGE_BREAK = "\n"
+MOST_ANCHORS = 24
 
 
 class Card:
@@ -36,6 +38,9 @@ class Card:
     links: list[tuple[str, bool, bool]]  # the first fields of each `Link` in it
     aliases: list[str]  # other names that a link may use
     problem: str  # why the file cannot be used as it is, if so
+    # Few topics have these, so they are stored only when they are set.
+    anchors: Sequence[str] = ()  # what it names that existed when it was saved
+    anchored_in: str = ""  # in which project, if its scope serves several
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.__dict__ = fields

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from muse_memory.errors import UserError
-from muse_memory.recall.entry import PASSAGE_BREAK, Card, Entry
+from muse_memory.recall.entry import MOST_ANCHORS, PASSAGE_BREAK, Card, Entry
 from muse_memory.recall.excerpt import clipped, sentences
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact
@@ -21,6 +21,7 @@ MOST_MENTIONS = 40
 _NOT_SEARCHED = {
     *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
     *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
+    *("anchors", "anchored_in"),
 }
 # src/app.py, app.py, gen/, bin/deploy, Makefile, .env
 _PATH = re.compile(
@@ -82,6 +83,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
             "problem": problem,
         }
     )
+    if anchors := topic.items("anchors")[:MOST_ANCHORS]:
+        card.anchors, card.anchored_in = anchors, topic.field("anchored_in")
     passage_terms = [terms(passage) for passage in passages]
     opening = [term for found in passage_terms[:OPENING_TERMS] for term in found][:OPENING_TERMS]
     cue = terms(" ".join([description, *topic.tags]))

@@ -29,7 +29,7 @@ def origin(scope: Scope, source: str) -> str:
     return "shared" if scope.shared else _ORIGINS.get(source, source[:40])
 
 
-def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool) -> str:
+def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool, stale: str = "") -> str:
     archived = " (archived)" if card.archived else ""
     # A topic of one statement is titled with that statement, which need not be said twice.
     repeats = (
@@ -37,6 +37,8 @@ def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool) -> str:
     )
     title = card.kind.capitalize() if repeats and card.title.count(" ") > 2 else card.title
     line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
+    if stale:
+        line += f" (stale: {stale})"
     line += f" (from {origin(scope, card.source)})"
     if scope.project:
         line += f" (in project {scope.project})"

@@ -59,6 +59,7 @@ def list_topics(
                     for key in ("title", "kind", "importance", "tags", "pinned", "summary")
                 },
                 "origin": origin(scope, card.source),
+                "stale": ws.staleness(scope, card) or None,
                 "access_count": int(uses.get(card.name, usage.UNUSED)[0]),
                 "updated": as_date(card.updated),
                 "read": scope.pointer(card.path) or None,
@@ -97,6 +98,7 @@ def show(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, An
             for key in ("description", "expires", "supersedes", "superseded_by")
         },
         "origin": origin(scope, topic.source),
+        "stale": "; ".join(ws.freshness.gone_from(scope, topic).values()) or None,
         "created": as_timestamp(topic.created),
         "updated": as_timestamp(topic.updated),
         "access_count": int(usage.load(scope).get(name, usage.UNUSED)[0]),

@@ -9,7 +9,7 @@ from typing import Any
 from muse_memory.config import SHARED
 from muse_memory.decoding import tidy
 from muse_memory.redaction import find_secrets, random_strings, redact
-from muse_memory.service import linking
+from muse_memory.service import freshness, linking
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import faults, files, git
 from muse_memory.store.faults import Fault
@@ -42,6 +42,7 @@ CHECKS: dict[str, tuple[Check, bool]] = {
 # name: a check of every scope in use, which yields (scope, path, fault)
 EVERY_SCOPE: dict[str, Callable[[Workspace], Iterator[tuple[Scope, str, Fault]]]] = {
     "broken-link": linking.broken,
+    "stale": freshness.stale_topics,
 }
 
 

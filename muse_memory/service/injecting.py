@@ -43,10 +43,13 @@ class Offer:
         self.key = f"{scope.key}:{card.path}"
 
     def line(self, ws: Workspace, room: int) -> str:
-        frame = len(lines.hit_line(self.scope, self.card, "", pointer=ws.pointers))
-        limit = max(40, room - frame - 1)
+        limit = max(40, room - len(self.framed(ws, "")) - 1)
         text = around(self.text, self.terms, limit) if self.terms else clipped(self.text, limit)
-        return lines.hit_line(self.scope, self.card, text, pointer=ws.pointers)
+        return self.framed(ws, text)
+
+    def framed(self, ws: Workspace, text: str) -> str:
+        stale = ws.staleness(self.scope, self.card)
+        return lines.hit_line(self.scope, self.card, text, pointer=ws.pointers, stale=stale)
 
     def is_in(self, shown: dict[str, Any]) -> bool:
         return bool(shown.get(self.key, [None])[0] == self.card.stamp)
@@ -160,7 +163,7 @@ def planned(ws: Workspace, offers: list[Offer]) -> list[tuple[Offer, str]]:
     offers = offers[: ws.config["recall_top_k"]]
     least = []
     for offer in offers:
-        frame = len(lines.hit_line(offer.scope, offer.card, "", pointer=ws.pointers)) + 1
+        frame = len(offer.framed(ws, "")) + 1
         text = len(offer.text) if offer.card.whole else min(len(offer.text), SHORTEST_EXCERPT)
         least.append(frame + text)
     while len(least) > 1 and sum(least) > room:

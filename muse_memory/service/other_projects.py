@@ -93,6 +93,7 @@ def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -
                 raise UserError(
                     f"{other.project.root} already has {target.ref(path)}; rename one of the two"
                 )
+            topic = topic.with_fields(anchors=None, anchored_in=None)  # they are this checkout's
             # What a repository says of its own origin is believed no more in a copy.
             change.put(target, path, topic.with_fields(source="shared") if scope.shared else topic)
         ws.diff += other.diff

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -86,8 +87,9 @@ def _day(text: str | None, default: float) -> float:
 
 
 def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
-    card = hit.card
-    room = share - len(lines.hit_line(hit.scope, card, "", pointer=ws.pointers)) - 1
+    card, stale = hit.card, ws.staleness(hit.scope, hit.card)
+    line = partial(lines.hit_line, hit.scope, card, pointer=ws.pointers, stale=stale)
+    room = share - len(line("")) - 1
     boosts = (f"{name}_boost" for name in ("semantic", "importance", "recency", "use"))
     parts = ("lexical", *boosts, "score", "final")
     return {
@@ -99,9 +101,8 @@ def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
         "text": hit.excerpt,
         "importance": card.importance,
         "archived": card.archived,
+        "stale": stale or None,
         "origin": lines.origin(hit.scope, card.source),
         **{part: round(getattr(hit, part), 4) for part in parts},
-        "line": lines.hit_line(
-            hit.scope, card, around(hit.excerpt, hit.matched, max(80, room)), pointer=ws.pointers
-        ),
+        "line": line(around(hit.excerpt, hit.matched, max(80, room))),
     }

@@ -88,7 +88,8 @@ def _lessons(ws: Workspace, session: Session, tag: str) -> str:
         key, shown = f"solved:{scope.key}:{card.path}", session.part("shown")
         if shown.get(key) != card.stamp:
             shown[key] = card.stamp
-            told.append(lines.hit_line(scope, card, card.summary, pointer=ws.pointers))
+            stale = ws.staleness(scope, card)
+            told.append(lines.hit_line(scope, card, card.summary, pointer=ws.pointers, stale=stale))
             if not ws.newer_format:
                 usage.note(scope, [card.name])
     return lines.fenced(told)

@@ -12,7 +12,9 @@ from muse_memory.store.scope import Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from muse_memory.recall.entry import Card
     from muse_memory.recall.index import Index
+    from muse_memory.service.freshness import Freshness
 
 # Who is acting. Only BY_USER may approve what a tool said.
 BY_USER, BY_AGENT, BY_HOOK, BY_SYNC = "user", "agent", "hook", "sync"
@@ -57,6 +59,7 @@ class Workspace:
         named = [s for name in wanted if name.startswith(AGENT) for s in self.scopes_named(name)]
         self.scopes = [s for s in self.all_scopes if s.name in wanted or s in named]
         self._indexes: dict[str, Index] = {}
+        self._freshness: Freshness | None = None
         if self.config["enabled"] and not (dry_run or self.newer_format):
             self._adopt_old_stores()
 
@@ -133,6 +136,20 @@ class Workspace:
 
             self._indexes[scope.key] = Index(scope, self.deadline)
         return self._indexes[scope.key]
+
+    @property
+    def freshness(self) -> Freshness:
+        if self._freshness is None:
+            from muse_memory.service.freshness import Freshness
+
+            self._freshness = Freshness(self)
+        return self._freshness
+
+    def staleness(self, scope: Scope, card: Card) -> str:
+        """Why the topic is out of date; empty if nothing says that it is."""
+        return (
+            self.freshness.in_brief(scope, card.anchors, card.anchored_in) if card.anchors else ""
+        )
 
 
 def _note_format(dry_run: bool) -> int:

@@ -15,17 +15,20 @@ from muse_memory.store.lock import locked
 from muse_memory.store.scope import QUEUE, TRASH, Scope
 from muse_memory.upkeep import overview
 
+# These write new words about this checkout. The rest move, restore or bring in old ones.
+_AUTHORING = ("save", "edit", "capture", "approve", "decide")
+
 
 @contextmanager
 def changing(ws: Workspace, verb: str) -> Iterator[Change]:
     """Plan inside the block. An exception there, or a dry run, writes nothing."""
     if ws.dry_run:
-        change = Change(verb, ws.actor)
+        change = _new_change(ws, verb)
         yield change
         ws.diff += change.diff()
         return
     with store_locked(ws):
-        change = Change(verb, ws.actor)
+        change = _new_change(ws, verb)
         change.notes["project"] = ws.project.id
         yield change
         change.apply()
@@ -34,6 +37,13 @@ def changing(ws: Workspace, verb: str) -> Iterator[Change]:
         }
         ws.has_written |= bool(touched) and verb != "sync"
         _refresh_all(ws, touched.values())
+
+
+def _new_change(ws: Workspace, verb: str) -> Change:
+    change = Change(verb, ws.actor)
+    if verb in _AUTHORING:
+        change.annotate = ws.freshness.anchored
+    return change
 
 
 @contextmanager

@@ -38,6 +38,8 @@ class Change:
         # Set by a purge: these take the place of the old versions and the list of files.
         self.erasures: list[journal.Step] | None = None
         self.renamed: dict[Name, Name] = {}  # each new name, and the one that its history is under
+        # Adds to the frontmatter of each live topic whose words change.
+        self.annotate: Callable[[Scope, Topic], Topic] | None = None
         self._files: dict[tuple[str, str], Write] = {}
 
     @property
@@ -72,9 +74,11 @@ class Change:
         if not (is_topic_name(split_shelf(path)[1]) and path.isprintable()) or find_secrets(path):
             raise UserError(f"{redact(path)[:80]!r} cannot be a topic's name; choose another")
         topic = topic.whole()
+        current = self.read(scope, path)
+        if self.annotate and not split_shelf(path)[0] and _words(topic) != _words(current):
+            topic = self.annotate(scope, topic)
         if len(topic.data) > LARGEST_TOPIC:
             raise UserError(f"{scope.ref(path)} would be over 1 MiB; split it into smaller topics")
-        current = self.read(scope, path)
         known = current.text if current else ""
         if scope.shared:
             refuse_secrets(f"{path}\n{topic.text}", f"{path}\n{known}" if current else "")
@@ -198,6 +202,10 @@ class Change:
         record = {"id": self.id, "time": time.time(), "verb": self.verb, "actor": self.actor}
         data = files.to_json({**record, **self.notes, "files": touched})
         return journal.Step(history.record_path(self.id), data)
+
+
+def _words(topic: Topic | None) -> tuple[str, str] | None:
+    return (topic.field("description"), topic.body) if topic else None
 
 
 def refuse_secrets(text: str, known: str = "") -> None:

@@ -15,10 +15,10 @@ from muse_memory.service.workspace import BY_USER, Workspace
     needs_workspace=False,
 )
 def check(args: Args) -> Reply:
-    """Find broken links, and what must not be committed
+    """Find stale topics, broken links, and what must not be committed
 
-    Exits 1 on a broken link in any scope, and on a secret, merge markers or a
-    broken topic in the shared scope. Writes nothing.
+    Exits 1 on a stale topic or a broken link in any scope, and on a secret,
+    merge markers or a broken topic in the shared scope. Writes nothing.
     """
     with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=True) as ws:
         for name in args.scopes or ():

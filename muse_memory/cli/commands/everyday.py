@@ -170,5 +170,6 @@ def show(ws: Workspace, args: Args) -> Reply:
         if topic[key]
     ]
     head = [heading, styled(" · ".join(facts), "dim"), topic["description"]]
+    head += [styled(f"Stale: {topic['stale']}", "yellow")] if topic["stale"] else []
     parts = ["\n".join(filter(None, head)), topic["text"].strip(), "\n".join(links)]
     return Reply(topic, "\n\n".join(filter(None, parts)), piped_text=True)
