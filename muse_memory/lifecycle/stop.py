@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import ASSISTANT
-from muse_memory.service import capturing, mining, notices, reviewing, sweeping
+from muse_memory.service import capturing, following, mining, notices, reviewing, sweeping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,4 +37,7 @@ def handle(hook: Hook) -> None:
         from muse_memory.service import asking
 
         hook.request = asking.to_memorize(ws.config, hook.session, event)
+    if event.name == "Stop":
+        followed = following.tend(ws)
+        hook.notices += followed if event.shows_notices else []
     sweeping.tend(ws)

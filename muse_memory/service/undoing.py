@@ -124,6 +124,10 @@ def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
                 known[file["before"]] = _kept([name, *change.renamed.values()], file)
             change.set_bytes(name[0], file["path"], known[file["before"]])
         change.notes["undoes"] = record["id"]
+        if "source" in record:
+            from muse_memory.service import importing
+
+            importing.plan_undo(ws, change, record)
     exact = all(revision(data) == wanted for wanted, data in known.items())
     return {
         "action": "undone",

@@ -1,0 +1,1 @@
+"""Notes that other tools keep, read into topics. Nothing here writes to a source."""
