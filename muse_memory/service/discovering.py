@@ -58,7 +58,7 @@ def discover(ws: Workspace) -> list[dict[str, Any]]:
 def sources(ws: Workspace) -> list[Source]:
     found = {source.id: source for source in _found(ws)}
     for record in following.followed(ws):
-        found.setdefault(record["id"], Source(record["path"], record["from"]))
+        found.setdefault(record["id"], Source(record["place"], record["from"]))
     return list(found.values())
 
 

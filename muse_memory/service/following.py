@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 SECONDS_PER_TURN = 1.0  # after which no more work is started
 MOST_FOLLOWED_NOTES = 10_000
-_SHAPE: dict[str, type] = dict.fromkeys(("id", "path", "from", "scope", "change", "problem"), str)
+_SHAPE: dict[str, type] = dict.fromkeys(("id", "place", "from", "scope", "change", "problem"), str)
 
 
 def _path(ws: Workspace, *name: str) -> str:
@@ -58,7 +58,7 @@ def tend(ws: Workspace) -> list[str]:
 def _catch_up(ws: Workspace, record: dict[str, Any], deadline: float) -> list[str]:
     from muse_memory.exchange.sources.source import Scan, Source
 
-    scan = Scan(Source(record["path"], record["from"]), deadline)
+    scan = Scan(Source(record["place"], record["from"]), deadline)
     if scan.signature == record.get("signature") and not record["problem"]:
         return []
     from muse_memory.service import importing

@@ -88,7 +88,7 @@ def import_source(
         facts, checking = _facts(ws, source, scope), partial(progress, "Checking")
         intake.plan(change, facts, force=force, mirror=is_followed, progress=checking)
         if is_followed and not ws.dry_run:
-            kept = {"id": source.id, "path": source.path, "from": source.form, "scope": scope.name}
+            kept = {"id": source.id, "place": source.path, "from": source.form, "scope": scope.name}
             began = record["change"] if record else change.id
             kept.update(change=began, problem="")
             change.afterwards.append(
@@ -137,7 +137,7 @@ def catch_up(ws: Workspace, record: dict[str, Any], scan: Scan, deadline: float)
     counts = [f"{what} {len(report[what])}" for what in _WRITES if report[what]]
     if counts:
         notices.append(
-            f"muse-memory followed {record['path']}: {', '.join(counts)}. "
+            f"muse-memory followed {record['place']}: {', '.join(counts)}. "
             f"To undo, tell the agent: undo memory change {change.id}"
         )
     if report["kept"]:

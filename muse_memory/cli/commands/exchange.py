@@ -6,6 +6,7 @@ import os
 import sys
 
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, read_input, switch
+from muse_memory.cli.commands import sources
 from muse_memory.cli.terminal import counted
 from muse_memory.errors import UsageError
 from muse_memory.service import adopting, exchanging
@@ -42,16 +43,20 @@ def export(ws: Workspace, args: Args) -> Reply | None:
     "Move",
     flag(
         "path",
-        metavar="BUNDLE",
-        help="a file from export, - for standard input, or a 1.1.0 store's folder",
+        metavar="PATH",
+        help="a folder of notes, an id from discover, a file from export, - for standard input, "
+        "or a 1.1.0 store's folder",
     ),
+    *sources.SOURCE_FLAGS,
     SCOPE,
     switch("--force", "overwrite topics that exist"),
     DRY_RUN,
-    examples=("import memory.md --dry-run",),
+    examples=("import memory.md --dry-run", "import ~/vault --from obsidian --follow"),
 )
 def import_(ws: Workspace, args: Args) -> Reply:
-    """Read topics from a bundle"""
+    """Read topics from a bundle, or from another tool's notes"""
+    if reply := sources.import_notes(ws, args):
+        return reply
     if os.path.isdir(args.path):
         if args.force:
             raise UsageError("a folder's topics are added beside those here; leave out --force")

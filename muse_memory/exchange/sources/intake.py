@@ -128,9 +128,12 @@ class Intake:
             self._say("unchanged" if earlier.digest == note.digest else "kept", unmarked)
         elif earlier and not (self._force and self._was_only_deleted(earlier)):
             self._ledger.entries[self._keys[note.name]] = earlier._replace(
-                source=self._scan.source.id, stamp=self._scan.stamps[note.name]
+                source=self._scan.source.id, stamp=self._scan.stamps[note.name], digest=note.digest
             )
             self.report["forgotten"].append(redact(note.name))
+        elif rival and rival.kind == note.topic.kind == "bank" and not rival.statements():
+            self._paths[note.name] = rival.path  # a page that was started, but never filled in
+            return topic_id, rival
         else:
             self._paths[note.name] = self._free_path(note.topic.path)
             return topic_id, None

@@ -106,7 +106,9 @@ class Reader:
         key = " ".join(key.split())
         if not (key and text.strip()):
             raise NotKnowledgeError("empty")
-        path = f"{names.slug(f'fact {redact(key)}')}.md"
+        if redact(f"{key}: {text}") != f"{key}: {redact(text)}":  # `password`, then a word
+            raise UserError("it looks like a credential")
+        path = f"fact-{names.slug(key)}.md"
         topic = Topic(path, b"").with_fields(title=key, kind="fact", key=key, pinned=True)
         return topic.with_body(as_block(text))
 

@@ -1,0 +1,115 @@
+"""Memory that other tools hold: finding it, and the part of `import` that reads it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any
+
+from muse_memory.cli.command import Args, Reply, command, flag, switch
+from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.errors import UsageError
+from muse_memory.service.workspace import Workspace
+
+SHOWN = 10
+SOURCE_FLAGS = (
+    flag(
+        "--from",
+        dest="form",
+        choices=("claude", "obsidian", "muxd", "markdown"),
+        help="read another tool's notes",
+    ),
+    switch("--follow", "keep those notes in step after each turn"),
+    switch("--unfollow", "stop that, and import nothing"),
+)
+_LISTED = {
+    "imported": "New",
+    "updated": "Updated",
+    "archived": "Archived, as the source no longer has it",
+    "kept": "Kept as you have it, though the source differs (--force takes the source's)",
+    "forgotten": "Left out, as you forgot, archived or moved its topic",
+    "skipped": "Skipped",
+    "redacted": "Redacted",
+    "problems": "Left behind",
+}
+
+
+@command("discover", "Move", examples=("discover",))
+def discover(ws: Workspace, args: Args) -> Reply:
+    """List the memory that other tools hold for this project"""
+    from muse_memory.service import discovering
+
+    found = discovering.discover(ws)
+    if not found:
+        return Reply(
+            {"sources": found},
+            "Found no other tool's memory for this project. "
+            "For a folder of notes: muse-memory import PATH --from markdown",
+        )
+    rows = [
+        [s["id"], s["label"] + " (followed)" * s["followed"], s["notes"], s["imported"], s["path"]]
+        for s in found
+    ]
+    lines = [table(["Id", "Source", "Notes", "Imported", "Path"], rows)]
+    lines += [styled(source["problem"], "yellow") for source in found if source["problem"]]
+    lines.append(styled(f"Next: muse-memory import {found[0]['id']} --dry-run", "dim"))
+    return Reply({"sources": found}, "\n".join(lines))
+
+
+def import_notes(ws: Workspace, args: Args) -> Reply | None:
+    """None if the path is no source, and so may be a bundle or a store."""
+    from muse_memory.service import importing
+
+    if args.unfollow and (args.follow or args.force):
+        raise UsageError("--unfollow imports nothing; leave out --follow and --force")
+    source = importing.source_at(ws, args.path, args.form)
+    if args.unfollow:
+        result = importing.unfollow(ws, source)
+        return Reply(result, f"No longer following {result['path']}. Its topics stay.")
+    if source is None:
+        if args.follow:
+            raise UsageError("--follow is for another tool's notes; say which with --from")
+        if os.path.isdir(args.path) and not importing.may_be_store(args.path):
+            raise UsageError(
+                f"say what {args.path} holds: --from markdown, obsidian, claude or muxd"
+            )
+        return None
+    try:
+        result = importing.import_source(
+            ws, source, args.scope, force=args.force, follow=args.follow, progress=_show_progress
+        )
+    finally:
+        _show_progress("", 0, 0)
+    text = _summary(result, dry_run=ws.dry_run)
+    if ws.dry_run and sys.stdout.isatty() and "json" not in args:
+        ws.diff = _without_new_files(ws.diff) + text
+    return Reply(result, text)
+
+
+def _summary(result: dict[str, Any], *, dry_run: bool) -> str:
+    lines = [
+        f"{'Would import' if dry_run else 'Imported'} {counted(len(result['imported']), 'topic')} "
+        f"into {result['scope']}; {len(result['unchanged'])} already here."
+    ]
+    for key, heading in _LISTED.items():
+        items = result[key] if dry_run or key != "imported" else []
+        lines += [f"{heading}:", *(f"  {item}" for item in items[:SHOWN])] if items else []
+        if len(items) > SHOWN:
+            lines.append(styled(f"  and {len(items) - SHOWN} more; --json lists them", "dim"))
+    if result["followed"] and not dry_run:
+        lines.append(f"Following it. To stop: muse-memory import {result['source']} --unfollow")
+    if result["change"]:
+        lines.append(styled(f"To undo: muse-memory undo {result['change']}", "dim"))
+    return "\n".join(lines)
+
+
+def _without_new_files(diff: str) -> str:
+    """A whole vault as a diff would bury what the import changes."""
+    parts = f"\n{diff}".split("\n--- ")[1:]
+    return "".join(f"--- {part.rstrip()}\n" for part in parts if not part.startswith("/dev/null"))
+
+
+def _show_progress(step: str, done: int, total: int) -> None:
+    if sys.stderr.isatty() and done % 20 == 0:
+        line = f"{step} {done} of {total}" if done else f"{step} {counted(total, 'note')}"
+        print(f"\r{line if total else '':40}\r", end="", file=sys.stderr, flush=True)
