@@ -129,8 +129,14 @@ def _text(given: Any, *, is_url: bool) -> str:
 
 
 def has_password(url: str) -> bool:
-    host = (url.partition("://")[2] or url).partition("/")[0]
-    return ":" in host.rpartition("@")[0]
+    scheme, _, rest = url.lower().partition("://")
+    place = rest or scheme
+    login = place.partition("/")[0].rpartition("@")[0]
+    if scheme.endswith(("http", "https")) and (len(login) >= 20 or "?" in rest):
+        return True  # forges take a token in place of the user's name, or in the query
+    # A password with a slash in it looks like a port that is no number.
+    port = rest.partition("/")[0].rpartition("]")[2].partition(":")[2]
+    return ":" in login or (bool(port) and not port.isdigit() and "@" in rest.partition("/")[2])
 
 
 def _number(given: Any, kind: type, lowest: float, highest: float) -> Any:

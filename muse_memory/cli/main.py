@@ -6,6 +6,7 @@ import io
 import json
 import os
 import sys
+from contextlib import ExitStack
 
 from muse_memory.cli.command import Args, Command, Reply
 from muse_memory.cli.parser import PROGRAM, build_parser, parse
@@ -29,10 +30,11 @@ def main(argv: list[str] | None = None) -> int:
         if "command" not in args:
             parser.print_help()
             return 2
-        with files.Frozen(getattr(args, "dry_run", False)):
-            reply = _run(args)
-        if reply:
-            _print(reply, as_json="json" in args)
+        with ExitStack() as at_exit:
+            with files.Frozen(getattr(args, "dry_run", False)):
+                reply = _run(args, at_exit)
+            if reply:
+                _print(reply, as_json="json" in args)
         return reply.status if reply else 0
     except UserError as error:
         return _fail(error, as_json="--json" in argv)
@@ -51,7 +53,7 @@ def main(argv: list[str] | None = None) -> int:
         return _fail(UserError(problem), as_json="--json" in argv)
 
 
-def _run(args: Args) -> Reply | None:
+def _run(args: Args, at_exit: ExitStack) -> Reply | None:
     command: Command = args.command
     if not command.needs_workspace:
         return command.run(args)
@@ -63,13 +65,17 @@ def _run(args: Args) -> Reply | None:
             ws.config.values["default_scope"] = args.scopes[0]
         ws.pointers = "json" in args or not sys.stdout.isatty()  # they are for agents
         ws.if_revision = getattr(args, "if_revision", None) or ""
+        at_exit.callback(_push, ws)  # the reply does not wait on the network
         reply = command.run(ws, args)
-        if warning := sync_schedule.after_command(ws):
-            say(styled(f"{PROGRAM}: {warning}", "yellow"), error=True)
     if reply and dry_run:
         text = f"{ws.diff or 'No file would change.'}\n{styled('Dry run: nothing was written.', 'dim')}"
         return reply._replace(data={**reply.data, "dry_run": True, "diff": ws.diff}, text=text)
     return reply
+
+
+def _push(ws: Workspace) -> None:
+    if warning := sync_schedule.after_command(ws):
+        say(styled(f"{PROGRAM}: {warning}", "yellow"), error=True)
 
 
 def _print(reply: Reply, *, as_json: bool) -> None:

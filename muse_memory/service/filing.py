@@ -10,10 +10,9 @@ from muse_memory.capture import queue
 from muse_memory.capture.queue import Proposal
 from muse_memory.capture.similarity import Statement
 from muse_memory.errors import UserError
-from muse_memory.exchange.sync import conflicts
 from muse_memory.service.comparing import Clash, Comparison, is_rewordable
 from muse_memory.service.saving import Note, created, derived_path, plan_save
-from muse_memory.service.workspace import Workspace
+from muse_memory.service.workspace import BY_SYNC, Workspace
 from muse_memory.store import usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
@@ -58,7 +57,7 @@ class Filing:
         self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool = True
     ) -> None:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
-        if proposal.source == conflicts.SOURCE:
+        if proposal.source == BY_SYNC:
             return self._decide(proposal, scope, note, supersede=supersede)
 
         def wins(clash: Clash) -> bool:
@@ -81,6 +80,8 @@ class Filing:
 
     def _decide(self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool) -> None:
         """Two machines rewrote the same lines, and each side is already a whole topic."""
+        from muse_memory.exchange.sync import conflicts
+
         if note.text != proposal.text or scope.key != proposal.scope.key:
             raise UserError(
                 f"this is one side of a sync conflict; edit {proposal.scope.ref(proposal.filed)} instead"
@@ -179,7 +180,7 @@ def withdraw(change: Change, proposal: Proposal) -> None:
     """Trash the topic that stood for a conflict, unless someone has worked on it since."""
     topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
     is_as_filed = topic and topic.automatic and topic.statements() == [plain(proposal.text)]
-    if topic and (is_as_filed or proposal.source == conflicts.SOURCE):
+    if topic and (is_as_filed or proposal.source == BY_SYNC):
         change.shelve(proposal.scope, topic.path, TRASH)
 
 

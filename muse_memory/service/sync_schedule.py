@@ -47,10 +47,18 @@ def in_background() -> Iterator[None]:
 
 
 def _is_on() -> bool:
+    if not os.path.exists(locations.state_path("sync", "members.json")):
+        return False
+    from muse_memory.exchange.sync import settings
+
+    keys = settings.members(settings.configured())
+    if keys is None:
+        return False
+    # Memory may be switched off for all but a few projects.
+    own = (locations.state_path("scopes", key.partition("/")[0], "config.json") for key in keys)
     config = Config()
     config.layer(locations.user_config(), trusted=True)
-    is_set_up = os.path.exists(locations.state_path("sync", "members.json"))
-    return bool(config["sync_remote"] and config["enabled"]) and is_set_up
+    return config["enabled"] or any(files.read_json(path).get("enabled") is True for path in own)
 
 
 def _sync(deadline: Deadline, start: str = "", *, pull: bool) -> list[str]:

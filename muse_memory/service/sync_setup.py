@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -15,6 +16,7 @@ from muse_memory.service import reviewing, syncing
 from muse_memory.service.finding import Finding
 from muse_memory.service.warnings import NEWER_FORMAT
 from muse_memory.service.workspace import Workspace
+from muse_memory.service.writing import store_locked
 from muse_memory.store import files, git
 from muse_memory.store.times import DAY, as_timestamp
 
@@ -27,23 +29,30 @@ def setup(ws: Workspace, given: str) -> dict[str, Any]:
     url = settings.checked_url(given, ws.project.start)
     if ws.newer_format:
         raise UserError(NEWER_FORMAT)
-    if git.normalised_origin(url) == ws.project.record.get("origin"):
+    if _is_the_project(ws, url):
         raise UserError(
-            "that is this project's own remote, whose readers would see your personal memory; "
+            "that is this project's own repository, whose readers would see your personal memory; "
             "use a private repository of your own"
         )
-    with syncing.alone(SECONDS):
-        try:
-            hub.Hub(url, Deadline(60)).ask()
-        except GitError as error:
-            raise UserError(f"git failed ({str(error)[:200]}); check that it runs") from None
+    try:
+        hub.Hub(url, Deadline(60)).ask()
+    except GitError as error:
+        raise UserError(f"git failed ({str(error)[:200]}); check that it runs") from None
+    settings.configure(url)
+    if settings.members(url) is None:
+        _drop_state()
+    with store_locked(ws):
         keys = settings.members(url)
-        settings.configure(url)
-        if keys is None:
-            _drop_state()
         joins = identity_of(ws.project.record) and ws.config["enabled"]
         settings.set_members(url, [*(keys or ()), *([ws.scope(PERSONAL).key] if joins else ())])
     return {**now(ws), "action": "set-up", "remote": url, "project_synced": bool(joins)}
+
+
+def _is_the_project(ws: Workspace, url: str) -> bool:
+    origin, checkout = git.normalised_origin(url), ws.project.checkout
+    own = (checkout.root, checkout.main_root, checkout.common) if checkout else ()
+    is_here = os.path.isabs(origin) and os.path.realpath(origin) in own
+    return is_here or origin == ws.project.record.get("origin")
 
 
 def now(ws: Workspace) -> dict[str, Any]:
@@ -53,7 +62,7 @@ def now(ws: Workspace) -> dict[str, Any]:
 
 
 def add(ws: Workspace) -> dict[str, Any]:
-    with syncing.alone(SECONDS):
+    with store_locked(ws):
         url, keys = syncing.require_set_up()
         if not identity_of(ws.project.record):
             raise UserError(f"{_NO_IDENTITY}; make a commit first")
@@ -64,7 +73,7 @@ def add(ws: Workspace) -> dict[str, Any]:
 
 
 def remove(ws: Workspace) -> dict[str, Any]:
-    with syncing.alone(SECONDS):
+    with store_locked(ws):
         url, keys = syncing.require_set_up()
         settings.set_members(url, [key for key in keys if key != ws.scope(PERSONAL).key])
     return {"action": "removed", "project": ws.project.root}
@@ -74,17 +83,17 @@ def off(ws: Workspace) -> dict[str, Any]:
     """Each scope keeps its record, so that what is forgotten meanwhile stays so after a new setup."""
     if ws.newer_format:
         raise UserError(NEWER_FORMAT)
-    files.remove(settings.path("members.json"))  # at once: a sync that is running takes no new turn
+    files.remove(settings.path("members.json"))  # first: this stops a sync that is running
     settings.configure("")
-    with syncing.alone(SECONDS):
-        _drop_state()
+    _drop_state()
     return {"action": "off"}
 
 
 def _drop_state() -> None:
-    hub.discard()
-    for name in ("last.json", "login.json"):
-        files.remove(settings.path(name))
+    with syncing.alone(SECONDS):
+        hub.discard()
+        for name in ("last.json", "login.json"):
+            files.remove(settings.path(name))
 
 
 def status(ws: Workspace) -> dict[str, Any]:
@@ -120,7 +129,7 @@ def _problems(state: dict[str, Any], last: dict[str, Any]) -> Iterator[Finding]:
         process.find_git()
         if last["problem"]:
             yield Finding(last["problem"], f"{last['remedy']}, then run: muse-memory sync")
-        elif last["pulled"] > last["synced"] and time.time() - last["pulled"] > SECONDS:
+        elif last.get("unfinished") and not syncing.is_running():
             yield Finding("the last sync was cut short", "run: muse-memory sync")
     except SyncError as error:
         yield Finding(error.problem, error.remedy)

@@ -1,7 +1,8 @@
 """One sync: fetch, take in what has arrived, push what is new here.
 
-The store's lock is held only while an arrival is written, never across the network. Sync has a lock
-of its own, which is always taken first. A kill at any step leaves the next sync to repeat it.
+The store's lock is held only while an arrival is written, never across the network. Syncs take
+turns by a lock that nothing else needs, and one gives up its turn when it is no longer wanted.
+A kill at any step leaves the next sync to repeat it.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from muse_memory.exchange.sync import hub, settings
 from muse_memory.exchange.sync.arrival import Arrival
 from muse_memory.exchange.sync.hub import Hub, OvertakenError
 from muse_memory.exchange.sync.layout import FORGOTTEN, Layout, identity_of
-from muse_memory.exchange.sync.process import Deadline, GitError, SyncError
+from muse_memory.exchange.sync.process import CutShortError, Deadline, GitError, SyncError
 from muse_memory.exchange.sync.replica import Replica
 from muse_memory.service import notices
 from muse_memory.service.warnings import NEWER_FORMAT
@@ -56,9 +57,10 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
     """What travels, grouped by workspace: a Change can be undone only where all of it is in view."""
     url, keys = require_set_up()
     groups = [(ws, [Replica(ws.scope(GLOBAL), None, url)])]
+    records = {record["id"]: record for record in registry.records().values()}
     roots = [
         record["root"]
-        for record in registry.records().values()
+        for record in records.values()
         if f"{record.get('link', record)['id']}/personal" in keys and os.path.isdir(record["root"])
     ]
     with ExitStack() as stack:
@@ -66,7 +68,10 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
             other = (
                 ws if root == ws.project.root else stack.enter_context(Workspace(root, ws.actor))
             )
-            scope, identity = other.scope(PERSONAL), identity_of(other.project.record)
+            scope, record = other.scope(PERSONAL), other.project.record
+            # Linked clones have one memory, so it goes by one name, whichever of them syncs.
+            owner = records.get(record.get("link", {}).get("id"), record)
+            identity = identity_of(owner) or identity_of(record)
             # Another repository may stand at that path by now.
             if scope.key in keys and identity and other.config["enabled"]:
                 keys.remove(scope.key)
@@ -82,9 +87,11 @@ def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> dict[str, A
         raise UserError(NEWER_FORMAT)
     require_set_up()
     with alone(deadline.left):
-        run, purged = _Run(Hub(require_set_up()[0], deadline)), files.read_bytes(_purge_marker())
+        url, keys = require_set_up()
+        deadline.is_wanted = lambda: settings.have_joined(url, keys)
+        run, purged = _Run(Hub(url, deadline)), files.read_bytes(_purge_marker())
         if pull:
-            settings.note(pulled=time.time())
+            settings.note(pulled=time.time(), unfinished=True)
         try:
             try:
                 run.exchange(ws, pull=pull)
@@ -92,16 +99,28 @@ def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> dict[str, A
                 hub.discard()
                 run.exchange(ws, pull=True)
             run.tidy(purged)
+        except CutShortError:
+            raise
         except (GitError, OSError, UserError) as error:
             failure = _as_failure(error)
             if failure.problem != settings.last()["problem"] and "network" not in failure.remedy:
                 notices.note_sync(ws.scope(GLOBAL), trouble=True)
-            settings.note(problem=failure.problem, remedy=failure.remedy)
+            settings.note(problem=failure.problem, remedy=failure.remedy, unfinished=False)
             raise failure from None
         finally:
             if os.path.exists(_purge_marker()):
                 hub.discard()
     return run.report
+
+
+def is_running() -> bool:
+    try:
+        with alone(0):
+            return False
+    except BusyError:
+        return True
+    except OSError:  # a read-only store
+        return False
 
 
 def _as_failure(error: Exception) -> SyncError:
@@ -141,6 +160,7 @@ class _Run:
         is_idle = all([replica.is_idle(head) for replica in replicas])  # noqa: C419 (each scans)
         is_done, writes = True, None
         if not is_idle:
+            settings.note(unfinished=True)
             if not (pull or self._hub.has(head)):
                 return False
             layout = Layout(self._hub, head)
@@ -149,21 +169,27 @@ class _Run:
             if last and not replicas[0].follows:
                 self.report["rewritten"] = True
                 settings.note(rewritten=time.time())
-            for ws, group in groups:
-                self._receive(ws, group, head)
+            for ws, arrivals in self._arrivals(groups):
+                self._receive(ws, arrivals, head)
             writes, is_done = self._send(replicas, head, layout)
         self._head = replicas[0].head
         for replica in replicas:
             replica.save()
-        self._conclude(replicas, heard=pull or bool(writes))
+        self._conclude(replicas, heard=pull or bool(writes), ended=pull or not is_idle)
         return is_done
 
-    def _receive(self, ws: Workspace, replicas: list[Replica], head: str) -> None:
-        arrivals = [Arrival(replica, self._hub) for replica in replicas]
+    def _arrivals(self, groups: list[Group]) -> list[tuple[Workspace, list[Arrival]]]:
+        """Each becomes one Change. What is global comes with the first project that gets any."""
+        found = [(ws, [Arrival(replica, self._hub) for replica in group]) for ws, group in groups]
+        everywhere = found[0][1].pop(0)
+        busy = (arrivals for _, arrivals in found if any(arrival.paths for arrival in arrivals))
+        next(busy, found[0][1]).insert(0, everywhere)
+        return found
 
+    def _receive(self, ws: Workspace, arrivals: list[Arrival], head: str) -> None:
         def record() -> None:
-            for replica in replicas:
-                replica.has_met(head)
+            for arrival in arrivals:
+                arrival.replica.has_met(head)
 
         if not any(arrival.paths for arrival in arrivals):
             return record()
@@ -199,7 +225,7 @@ class _Run:
             self.report["sent"] += len({split_shelf(path)[1] for path in own} - {FORGOTTEN})
         return True, len(ready) == len(replicas)
 
-    def _conclude(self, replicas: list[Replica], *, heard: bool) -> None:
+    def _conclude(self, replicas: list[Replica], *, heard: bool, ended: bool) -> None:
         held = [item for replica in replicas for item in replica.listed(replica.held)]
         refused = [item for replica in replicas for item in replica.listed(replica.refused)]
         self.report.update(held=held, refused=refused)
@@ -208,12 +234,12 @@ class _Run:
             notices.note_sync(replicas[0].scope, trouble=True)
         if heard:
             news.update(synced=time.time(), problem="", remedy="")
-        settings.note(**news)
+        settings.note(**news, **({"unfinished": False} if ended else {}))
 
     def tidy(self, purged: bytes | None) -> None:
         """A purge that came before this sync has now reached the remote's latest commit."""
         if purged or self._hub.is_untidy():
-            with suppress(GitError, SyncError):
+            with suppress(GitError, SyncError, CutShortError):
                 if self._hub.has(self._head):
                     self._hub.keep_only(self._head)
                 if purged == files.read_bytes(_purge_marker()):

@@ -1,13 +1,18 @@
 """One user's several machines: a home and a clone each, and a bare remote between them."""
 
+import json
 import os
 import socket
 import subprocess
+import sys
+import threading
 import time
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest import mock
 
-from support import Sandbox
+from support import ROOT, Sandbox
 
 BRANCH = "muse-memory"
 
@@ -59,13 +64,22 @@ class Machine:
         paths = (path for path in folder.rglob("*.md") if path.name != "MEMORY.md")
         return {p.relative_to(folder).as_posix(): p.read_bytes() for p in paths if p.is_file()}
 
+    def reroute(self, target):
+        """Git on this machine goes there, in place of the remote."""
+        url = self.test.url.replace("\\", "\\\\")
+        (self.home / ".gitconfig").write_text(f'[url "{target}"]\n\tinsteadOf = {url}\n')
+
     def go_offline(self):
-        nowhere, url = self.test.root / "nowhere", self.test.url.replace("\\", "\\\\")
-        rule = f'[url "{nowhere.as_posix()}"]\n\tinsteadOf = {url}\n'
-        (self.home / ".gitconfig").write_text(rule)
+        self.reroute((self.test.root / "nowhere").as_posix())
 
     def go_online(self):
         (self.home / ".gitconfig").write_text("")
+
+    def cached(self):
+        """Every object in the local git directory."""
+        everything = ("cat-file", "--batch-all-objects", "--batch")
+        command = ["git", f"--git-dir={self.state / 'sync' / 'git'}", *everything]
+        return subprocess.run(command, capture_output=True).stdout
 
     def problems(self):
         """What `sync status` says is wrong, once `doctor` is seen to say the same."""
@@ -75,6 +89,45 @@ class Machine:
             [c["detail"] for c in checks if c["check"] == "sync" and not c["ok"]], said
         )
         return "\n".join(said)
+
+
+class Session:
+    """The MCP server, as a host runs it on that machine."""
+
+    def __init__(self, machine, *options):
+        self.process = subprocess.Popen(
+            [sys.executable, "-I", "-S", str(ROOT / "mcp" / "server.py"), *options],
+            cwd=machine.project,
+            env={**os.environ, **machine.env},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        machine.test.addCleanup(self.end)
+        self.ask("ping")
+
+    def ask(self, method, **params):
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        self.process.stdin.write(json.dumps(request).encode() + b"\n")
+        self.process.stdin.flush()
+        return json.loads(self.process.stdout.readline())["result"]
+
+    def call(self, name, **arguments):
+        return self.ask("tools/call", name=name, arguments=arguments)["content"][0]["text"]
+
+    def end(self):
+        self.process.stdin.close()
+        self.process.stdout.close()
+        return self.process.wait(60)
+
+
+class _AsksForALogin(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(401)
+        self.send_header("WWW-Authenticate", 'Basic realm="memory"')
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
 
 
 class Machines(Sandbox):
@@ -123,6 +176,21 @@ class Machines(Sandbox):
             ["git", "fast-import", "--quiet"], input=stream.encode(), cwd=self.remote, check=True
         )
 
+    def refusing_server(self):
+        server = HTTPServer(("127.0.0.1", 0), _AsksForALogin)
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        return f"http://127.0.0.1:{server.server_port}/memory.git"
+
+    def hang(self, machine):
+        """Its remote never answers. Returns a function that waits until git has called it."""
+        listener = socket.create_server(("127.0.0.1", 0))
+        listener.settimeout(30)
+        self.addCleanup(listener.close)
+        machine.reroute(f"git://127.0.0.1:{listener.getsockname()[1]}/memory.git")
+        return lambda: self.addCleanup(listener.accept()[0].close)
+
     def serve_remote(self):
         """From now on, over `git daemon` on loopback."""
         with socket.socket() as probe:
@@ -142,3 +210,13 @@ class Machines(Sandbox):
 
 def adding(path, text, mode="100644"):
     return f"M {mode} inline {path}\ndata {len(text.encode())}\n{text}"
+
+
+def processes_in(folder):
+    """The command lines of the processes that work in this folder or below it, on Linux."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if (process / "cwd").readlink().is_relative_to(folder):
+                found.append((process / "cmdline").read_bytes())
+    return found

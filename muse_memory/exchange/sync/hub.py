@@ -61,6 +61,7 @@ class Hub:
         self._url, self._deadline = url, deadline
         self._blobs: dict[str, bytes] = {}
         self._trees: dict[str, dict[str, Blob]] = {"": {}}
+        self._has_past = False  # which may hold text that was purged here
 
     def _git(self, *arguments: str, data: bytes | None = None) -> bytes:
         if not os.path.isfile(os.path.join(directory(), "HEAD")):
@@ -100,6 +101,7 @@ class Hub:
         if not head or (head == last and self.has(head)):
             return head
         depth = ["--depth=1"] if last in ("", head) else []
+        self._has_past |= not (depth or self.has(last))
         self._git("fetch", "--quiet", "--no-tags", *depth, "--", self._url, f"+{BRANCH}:{_FETCHED}")
         return self._git("rev-parse", "--verify", _FETCHED).decode().strip()
 
@@ -158,9 +160,10 @@ class Hub:
             raise _explained(error, "the remote rejected the push") from None
 
     def is_untidy(self) -> bool:
-        """As git judges it: one folder of loose objects in 256 stands for all."""
+        """As git judges it, one folder of loose objects in 256 stands for all."""
         loose, packs = (os.path.join(directory(), "objects", name) for name in ("17", "pack"))
-        return len(files.names_in(loose)) > 8 or len(files.names_in(packs)) > 2 * _MOST_PACKS
+        many = len(files.names_in(loose)) > 8 or len(files.names_in(packs)) > 2 * _MOST_PACKS
+        return many or self._has_past
 
     def keep_only(self, commit: str) -> None:
         """Drop every object that this commit's own files do not need."""
@@ -173,8 +176,9 @@ class Hub:
 
 def _explained(error: GitError, problem: str) -> SyncError:
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
-    telling = [line for line in lines if line.startswith(("remote:", "!"))] or lines or ["?"]
-    said = telling[0].rpartition("\t")[2].removeprefix("fatal: ").rstrip(".:")
+    # The remote's own words say more than git's summary of them.
+    telling = [line for start in ("remote: ", "!", "") for line in lines if line.startswith(start)]
+    said = [*telling, "?"][0].rpartition("\t")[2].removeprefix("fatal: ").rstrip(".:")
     said = redact(re.sub(r"://[^/\s]*@", "://", "".join(filter(str.isprintable, said))))[:200]
     if re.search(_REFUSALS, str(error)):
         return SyncError(

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from muse_memory.errors import UserError
@@ -47,15 +48,20 @@ class SyncError(UserError):
         self.problem, self.remedy = problem, remedy
 
 
+class CutShortError(UserError):
+    """We stopped waiting for reasons of our own, so it says nothing about the remote."""
+
+
 class GitError(Exception):
     """Git said no. The message is all that it printed."""
 
 
 class Deadline:
-    """Another thread may bring it forward."""
+    """Another thread may bring it forward, and it passes as soon as `is_wanted` says no."""
 
     def __init__(self, seconds: float) -> None:
-        self._at = time.monotonic() + seconds
+        self._at = self._first = time.monotonic() + seconds
+        self.is_wanted: Callable[[], bool] = lambda: True
 
     def shorten(self, seconds: float) -> None:
         self._at = min(self._at, time.monotonic() + seconds)
@@ -63,6 +69,12 @@ class Deadline:
     @property
     def left(self) -> float:
         return max(0, self._at - time.monotonic())
+
+    def check(self) -> None:
+        if not self.is_wanted() or (not self.left and self._at < self._first):
+            raise CutShortError("the sync was cut short; run: muse-memory sync")
+        if not self.left:
+            raise SyncError("the remote did not answer in time", "check the network")
 
 
 def find_git() -> str:
@@ -73,6 +85,7 @@ def find_git() -> str:
 
 def run(directory: str, deadline: Deadline, *arguments: str, data: bytes | None = None) -> bytes:
     """A command that takes `data` needs no tether: it ends when its input does."""
+    deadline.check()
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     command = [find_git(), f"--git-dir={directory}", *settings, *arguments]
     if data is None and sys.platform != "win32":
@@ -104,10 +117,10 @@ def _finish(
     try:
         if data is not None:  # `communicate` does not go on with its input after a timeout
             return process.communicate(data)
-        while deadline.left:
+        while True:
             with suppress(subprocess.TimeoutExpired):
-                return process.communicate(timeout=min(0.1, deadline.left))
-        raise SyncError("the remote did not answer in time", "check the network")
+                return process.communicate(timeout=0.1)
+            deadline.check()
     except BaseException:
         _end(process)
         raise

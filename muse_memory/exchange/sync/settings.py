@@ -25,8 +25,7 @@ def checked_url(url: str, start: str) -> str:
     url = url.strip()
     if not url or not url.isprintable() or url.startswith(("-", "ext::", "fd::")):
         raise UsageError("that is not a git URL; give one such as git@example.com:me/memory.git")
-    # Forges take a token in place of the user's name, or in the query.
-    if has_password(url) or find_secrets(url) or re.match(r"(?i)https?://([^/]{20,}@|.*\?)", url):
+    if has_password(url) or find_secrets(url):
         raise UsageError(
             "that URL holds a password or token, which would be stored; "
             "leave it out, and log in by an ssh key or a git credential helper"
@@ -65,8 +64,16 @@ def set_members(url: str, keys: list[str]) -> None:
     files.write_json(path("members.json"), {"url": url, "scopes": list(dict.fromkeys(keys))})
 
 
+def have_joined(url: str, keys: list[str]) -> bool:
+    now = members(url) if url == configured() else None
+    return now is not None and set(keys) <= set(now)
+
+
 def last() -> dict[str, Any]:
-    """`pulled` is when a pull was last tried, and `synced` when a sync last worked."""
+    """`pulled` is when a pull was last tried, and `synced` when a sync last worked.
+
+    `unfinished` is set from when a sync turns to the remote until it has an outcome.
+    """
     blank = {"pulled": 0.0, "synced": 0.0, "rewritten": 0.0, "problem": "", "remedy": ""}
     shape = {key: type(value) for key, value in blank.items()}
     return files.read_json(path("last.json"), **shape, refused=list) or {**blank, "refused": []}

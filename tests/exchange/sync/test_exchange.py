@@ -1,0 +1,204 @@
+"""Two machines change one memory."""
+
+import random
+
+from support.credentials import generate
+from support.machines import BRANCH, Machines, adding
+
+PORT = "# Port\n\n- The berth is number nine\n\n- The tide turns at six\n"
+
+
+class TwoMachines(Machines):
+    def setUp(self):
+        super().setUp()
+        self.a = self.machine("a", joined=False)
+        self.a.write("port.md", PORT)
+        self.a.ok("sync", "setup", self.url)
+        self.b = self.machine("b")
+
+    def waiting(self, machine):
+        return machine.ok("pending")["scopes"]["project-personal"]["items"]
+
+
+class Merging(TwoMachines):
+    def test_appends_and_edits_of_different_lines_all_stay(self):
+        self.a.write("port.md", PORT.replace("nine", "ten") + "\n- Cranes rest on Sunday\n")
+        self.b.write("port.md", PORT.replace("six", "seven") + "\n- Pilots board at the buoy\n")
+        self.settle(self.a, self.b)
+        merged = PORT.replace("nine", "ten").replace("six", "seven")
+        merged += "\n- Cranes rest on Sunday\n\n- Pilots board at the buoy\n"
+        self.assertEqual(self.a.files(), {"port.md": merged.encode()})
+
+    def test_an_editor_that_changes_the_encoding_causes_no_conflict(self):
+        windows = (PORT + "\n- Cranes rest on Sunday\n").replace("\n", "\r\n")
+        self.a.write("port.md", windows.encode("utf-16"))
+        self.b.write("port.md", PORT.replace("six", "sieben Uhr früh"))
+        self.settle(self.a, self.b)
+        expected = windows.replace("six", "sieben Uhr früh").encode("utf-16")
+        self.assertEqual(self.a.files(), {"port.md": expected})
+
+    def test_forgetting_archiving_renaming_and_restoring_travel(self):
+        for args, expected in (
+            (("archive", "port"), [".archive/port.md"]),
+            (("restore", "port"), ["port.md"]),
+            (("rename", "port", "harbour"), ["harbour.md"]),
+            (("forget", "harbour"), []),
+            (("restore", "harbour"), ["harbour.md"]),
+        ):
+            self.a.ok(*args)
+            self.settle(self.b, self.a)
+            self.assertEqual(list(self.b.files()), expected, args)
+
+    def test_only_what_is_new_outlives_a_topic_forgotten_elsewhere(self):
+        self.a.ok("forget", "port")
+        self.b.write("port.md", PORT + "\n- Cranes rest on Sunday\n")
+        self.settle(self.b, self.a)
+        self.assertEqual(self.a.files(), {"port.md": b"- Cranes rest on Sunday\n"})
+
+    def test_a_machine_that_joins_with_an_old_copy_does_not_bring_it_back(self):
+        self.a.ok("forget", "port")
+        c = self.machine("c", joined=False)
+        c.write("port.md", PORT)
+        c.ok("sync", "setup", self.url)
+        self.settle(self.a, c)
+        self.assertEqual(c.files(), {})
+
+
+class Conflicts(TwoMachines):
+    def setUp(self):
+        super().setUp()
+        self.a.write("port.md", PORT.replace("nine", "ten"))
+        self.b.write("port.md", PORT.replace("nine", "twelve"))
+        self.settle(self.a, self.b)
+
+    def decided(self, *args):
+        self.a.ok(*args, self.waiting(self.a)[0]["id"])
+        self.settle(self.b, self.a)
+        self.assertEqual((self.waiting(self.b), self.b.problems()), ([], ""))
+        return self.b.files()
+
+    def test_both_versions_stay_and_each_machine_offers_the_choice(self):
+        self.a.ok("approve", "all")
+        self.assertEqual(self.a.read("port.md"), PORT.replace("nine", "ten"))
+        self.assertTrue(self.a.read("port-conflict.md").endswith(PORT.replace("nine", "twelve")))
+        for machine in (self.a, self.b):
+            (item,) = self.waiting(machine)
+            self.assertEqual(item["text"], "The berth is number twelve")
+            self.assertEqual(item["contradicts"], "project-personal/port.md")
+            self.assertIn("project-personal/port-conflict.md", machine.problems())
+            self.assertIn("kept both sides of 1 conflict", machine.prompt().notice)
+
+    def test_approving_takes_the_second_side_everywhere(self):
+        files = self.decided("approve")
+        self.assertEqual(list(files), ["port.md"])
+        self.assertTrue(files["port.md"].decode().endswith(PORT.replace("nine", "twelve")))
+
+    def test_rejecting_keeps_the_first_side_everywhere(self):
+        self.assertEqual(self.decided("reject"), {"port.md": PORT.replace("nine", "ten").encode()})
+
+
+class Arriving(TwoMachines):
+    def test_it_is_one_change_with_history_that_can_be_undone(self):
+        self.a.ok("save", "Answer in English", "--topic", "language", "--scope", "global")
+        self.a.ok("save", "Cranes rest on Sunday", "--topic", "port")
+        (change,) = self.b.ok("sync")["changes"]
+        self.assertEqual(self.b.ok("history", "port")["versions"][-1]["verb"], "sync")
+        said = self.b.prompt("when do the cranes rest?")
+        self.assertEqual((said.notice, said.files), ("muse-memory synced 3 memories.", ["port.md"]))
+        self.assertEqual(self.b.prompt().notice, "")
+        self.b.ok("undo", change)
+        self.settle(self.a, self.b)
+        self.assertEqual((self.a.read("port.md"), self.a.files("global")), (PORT, {}))
+
+    def test_a_credential_in_the_remote_is_redacted(self):
+        token = generate("ghp_{a36}", random.Random(1))[0]
+        self.commit_to_remote(adding("global/deploy.md", f"Deploy with {token}\n"))
+        self.b.ok("sync")
+        self.assertIn(b"Deploy with [redacted:", self.b.files("global")["deploy.md"])
+        self.assertEqual(self.files_holding(token), [])
+        self.assertNotIn(token, self.in_remote("show", f"{BRANCH}:global/deploy.md"))
+
+    def test_what_cannot_be_a_topic_is_named_and_left_in_the_remote(self):
+        bad = {
+            "link.md": ("../elsewhere", "120000"),
+            "huge.md": ("x" * (2**20 + 1),),
+            "torn.md": ("<<<<<<< HEAD\none\n=======\ntwo\n>>>>>>> other\n",),
+            "MEMORY.md": ("an index",),
+            ".trash/old.md": ("old",),
+            ".hidden/note.md": ("hidden",),
+        }
+        commands = [adding(f"global/{name}", *rest) for name, rest in bad.items()]
+        self.commit_to_remote(
+            *commands, adding("global/good.md", "fine"), adding("README.md", "mine")
+        )
+        refused = {item["file"] for item in self.b.ok("sync")["refused"]}
+        self.assertEqual(refused, {f"global/{name}" for name in bad})
+        self.assertEqual(list(self.b.files("global")), ["good.md"])
+        self.assertIn("global/torn.md was not taken", self.b.problems())
+        before = self.remote_files()
+        self.b.ok("save", "Cranes rest on Sunday", "--topic", "port")
+        self.assertEqual(self.remote_files(), before)
+
+
+class Leaving(TwoMachines):
+    def test_a_topic_with_a_credential_is_held_back_and_named(self):
+        token = generate("ghp_{a36}", random.Random(1))[0]
+        self.a.write("port.md", f"{PORT}\n- Deploy with {token}\n")
+        self.a.write("wide.md", f"Deploy with {token}\n".encode("utf-16"))
+        result = self.a.cli("save", "Cranes rest on Sunday", "--topic", "cranes")
+        self.assertIn("not synced: project-personal/port.md, project-personal/wide.md", result.err)
+        self.assertIn("project-personal/port.md is held back", self.a.problems())
+        self.assertIn("could not sync everything", self.a.prompt().notice)
+        self.b.ok("save", "Pilots board at the buoy", "--topic", "port")
+        self.a.ok("sync")
+        self.assertEqual(sorted(self.b.files()), ["cranes.md", "port.md"])
+        self.assertNotIn(token, self.remote_history())
+        self.assertNotIn(token.encode(), self.a.cached())
+        self.a.write("port.md", self.a.read("port.md").replace(token, "the usual token"))
+        (self.a.folder / "wide.md").unlink()
+        self.settle(self.a, self.b)
+        self.assertRegex(self.b.read("port.md"), "(?s)Pilots board.*the usual token")
+        self.assertEqual(self.a.problems(), "")
+
+    def test_a_dry_run_pushes_nothing(self):
+        before = self.remote_history()
+        self.a.write("cranes.md", "Cranes rest on Sunday\n")
+        self.a.ok("forget", "port", "--dry-run")
+        self.assertEqual(self.remote_history(), before)
+
+
+class Purging(TwoMachines):
+    def test_it_clears_the_git_directory_and_says_what_the_remote_keeps(self):
+        self.assertIn(b"number nine", self.a.cached())
+        report = self.a.ok("forget", "port", "--purge")
+        self.assertIn("the sync remote's history, which still has the text", report["out_of_reach"])
+        self.assertNotIn(b"number nine", self.a.cached())
+        self.settle(self.b, self.a)
+        self.assertEqual(self.b.files(), {})
+        self.assertNotIn(b"number nine", self.a.cached())
+
+    def test_offline_it_clears_it_too_and_travels_later(self):
+        self.b.ok("save", "Cranes rest on Sunday", "--topic", "cranes")
+        self.a.go_offline()
+        self.a.ok("forget", "port", "--purge")
+        self.assertNotIn(b"number nine", self.a.cached())
+        self.a.go_online()
+        self.settle(self.a, self.b)
+        self.assertEqual(list(self.b.files()), ["cranes.md"])
+        self.assertNotIn(b"number nine", self.a.cached())
+
+    def test_fetching_everything_again_does_not_bring_the_text_back(self):
+        self.a.ok("forget", "port", "--purge")
+        self.a.ok("sync", "off")
+        self.b.ok("save", "Cranes rest on Sunday")
+        self.a.ok("sync", "setup", self.url)
+        self.assertIn(b"Cranes rest", self.a.cached())
+        self.assertNotIn(b"number nine", self.a.cached())
+
+    def test_deleting_the_branch_afterwards_leaves_a_history_without_it(self):
+        self.a.ok("save", "Cranes rest on Sunday", "--topic", "cranes")
+        self.a.ok("forget", "port", "--purge")
+        self.in_remote("branch", "-D", BRANCH)
+        self.settle(self.a, self.b)
+        self.assertEqual(list(self.b.files()), ["cranes.md"])
+        self.assertNotIn("number nine", self.remote_history())
