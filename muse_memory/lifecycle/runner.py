@@ -19,6 +19,7 @@ EVENTS = {
     "PostToolUseFailure": ("post_tool_use_failure", 1.0),
     "PreCompact": ("pre_compact", 1.0),
     "Stop": ("stop", 3.0),
+    "SubagentStart": ("subagent_start", 2.0),
     "SubagentStop": ("subagent_stop", 1.0),
     "SessionEnd": ("session_end", 0.2),
 }

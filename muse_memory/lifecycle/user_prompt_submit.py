@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import USER
-from muse_memory.service import asking, capturing, commands, injecting, notices
+from muse_memory.service import asking, briefing, capturing, commands, injecting, notices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,12 +24,13 @@ def handle(hook: Hook) -> None:
         hook.session.part("turn")["recites"] = True
     if ws.config["always_memorize"]:
         asking.note_prompt(hook.session, event.prompt, is_command=bool(instruction))
+    if instruction and not event.expands_commands:
+        hook.context.append(instruction)
+    hook.context.append(briefing.changed_facts(ws, hook.session))
     if not instruction:
         hook.context.append(
             injecting.for_prompt(ws, hook.session, arguments if command else event.prompt)
         )
-    elif not event.expands_commands:
-        hook.context.append(instruction)
     if command == "approve":
         from muse_memory.service import reviewing
 

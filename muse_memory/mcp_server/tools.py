@@ -10,6 +10,8 @@ from muse_memory.errors import UsageError
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.service import (
     browsing,
+    editing,
+    facts,
     health,
     managing,
     other_projects,
@@ -43,15 +45,49 @@ def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **
 
 
 def memory_save(
-    ws: Workspace, scope: str = "", supersedes: str = "", replaces: str = "", **note: Any
+    ws: Workspace,
+    scope: str = "",
+    supersedes: str = "",
+    replaces: str = "",
+    append: bool = False,
+    find: str = "",
+    **note: Any,
 ) -> str:
+    is_about_metadata = note.get("topic") and not note["text"].strip() and len(note) > 2
+    if append or find or is_about_metadata:
+        if supersedes or replaces or note.pop("key", "") or (append and find):
+            raise UsageError(
+                "append and find go with topic, and not with each other, key, supersedes or replaces"
+            )
+        return _edit(ws, scope, find, **note)
     result = saving.save(ws, saving.Note(**note), scope, supersedes=supersedes, replaces=replaces)
-    headline = {"created": "Saved", "appended": "Added to", "duplicate": "Already in"}[
-        result["action"]
-    ]
+    headline = saving.HEADLINES[result["action"]]
     return (
         f"{headline} {result['file']}\n{_json(result if ws.pointers else {**result, 'read': None})}"
     )
+
+
+def _edit(ws: Workspace, scope: str, find: str, text: str, topic: str = "", **fields: Any) -> str:
+    """Beside a text, metadata only adds, as in any save: models fill in blanks without meaning it."""
+    if not topic:
+        raise UsageError("name the topic to change, as `topic`")
+    added = {}
+    if text.strip() or find:
+        added = {key: fields.pop(key, []) for key in ("tags", "paths")}
+        fields = {key: value for key, value in fields.items() if value}
+    result = editing.edit(
+        ws,
+        topic,
+        scope or None,
+        append=None if find or (fields and not added) else text,
+        find=find or None,
+        replace=text,
+        fields=fields,
+        added=added,
+    )
+    headline = f"{result['action'].capitalize()} {result['scope']}/{result['file']}"
+    excerpt = result.pop("excerpt")
+    return "\n".join([headline, _json(result), *([browsing.for_agent(excerpt)] if excerpt else [])])
 
 
 def memory_list(
@@ -71,11 +107,14 @@ def memory_list(
             for item in queues[name]["items"]
         ]
         columns = _PROPOSAL_COLUMNS
+    elif show == "facts":
+        rows = facts.among(browsing.list_topics(ws, scope, tag, min_importance))
+        columns = facts.COLUMNS
     else:
         rows = browsing.list_topics(ws, scope, tag, min_importance, show)
         columns = browsing.columns(ws)
     if not rows:
-        return "(no proposals)" if show == "proposals" else "(no topics)"
+        return f"(no {show})" if show in ("proposals", "facts") else "(no topics)"
     more = f"\n\n({len(rows) - limit} more not shown)" if len(rows) > limit else ""
     return browsing.markdown_table(rows[:limit], columns) + more
 
@@ -107,6 +146,7 @@ def memory_manage(
     ws: Workspace,
     action: str,
     ref: str = "",
+    key: str = "",
     ids: Sequence[str] = (),
     to: str = "",
     version: int = 0,
@@ -116,6 +156,7 @@ def memory_manage(
         raise UsageError("rename needs the new name, as `to`")
     if action == "revert" and not version:
         raise UsageError("revert needs a version; memory_get with history=true lists them")
+    ref = facts.ref_of(ws, ref, key or None)
     if action == "undo" and ref:  # it would reverse the last change, whichever topic that was to
         raise UsageError("undo takes a change, not a ref; for one topic use restore or revert")
     if ws.if_revision and action in ("undo", "approve", "reject", "consolidate"):

@@ -45,6 +45,10 @@ class Card:
     def __init__(self, fields: dict[str, Any]) -> None:
         self.__dict__ = fields
 
+    @property
+    def is_fact(self) -> bool:
+        return bool(self.key) and self.pinned
+
     def is_expired(self, now: float) -> bool:
         return 0 < self.expires < now and not self.pinned
 

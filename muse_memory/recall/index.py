@@ -48,6 +48,9 @@ class Index:
     def standing(self) -> list[Card]:
         return self._current(lambda backend: backend.standing(), lambda card: card)
 
+    def facts(self) -> list[Card]:
+        return self._current(lambda backend: backend.facts(), lambda card: card)
+
     def about(self, names: list[str]) -> list[Entry]:
         """Live topics that have globs, or that mention a path ending in one of these names."""
         return self._current(lambda backend: backend.about(names), _card)

@@ -36,6 +36,7 @@ def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool, stale: st
         card.whole and card.statements == 1 and card.summary.startswith(card.title.rstrip("…"))
     )
     title = card.kind.capitalize() if repeats and card.title.count(" ") > 2 else card.title
+    title = card.key[:100] if card.is_fact else title
     line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
     if stale:
         line += f" (stale: {stale})"

@@ -45,6 +45,9 @@ class MemoryIndex:
     def standing(self) -> list[Card]:
         return [card for card in self.cards(archived=False) if card.standing]
 
+    def facts(self) -> list[Card]:
+        return [card for card in self.standing() if card.is_fact]
+
     def about(self, names: list[str]) -> list[Entry]:
         return [entry for entry in self._entries.values() if entry.card.file_names() & {*names, ""}]
 

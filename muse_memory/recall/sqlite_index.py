@@ -104,7 +104,8 @@ class SqliteIndex:
 
     def _add(self, entry: Entry) -> None:
         run, card = self._db.execute, entry.card
-        row = (card.path, card.stamp, card.archived, card.standing, quick_json.dumps(vars(card)))
+        standing = card.standing and 1 + card.is_fact
+        row = (card.path, card.stamp, card.archived, standing, quick_json.dumps(vars(card)))
         number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
         texts = (number, entry.head, entry.terms, entry.text)
         run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
@@ -133,6 +134,9 @@ class SqliteIndex:
 
     def standing(self) -> list[Card]:
         return self._cards("standing")
+
+    def facts(self) -> list[Card]:
+        return self._cards("standing AND standing = 2")  # the first half selects the partial index
 
     def about(self, names: list[str]) -> list[Entry]:
         naming = f"SELECT topic FROM file_names WHERE name IN ({_marks(names)}, '')"

@@ -58,6 +58,7 @@ def list_topics(
                     key: getattr(card, key)
                     for key in ("title", "kind", "importance", "tags", "pinned", "summary")
                 },
+                "key": card.key if card.is_fact else None,
                 "origin": origin(scope, card.source),
                 "stale": ws.staleness(scope, card) or None,
                 "access_count": int(uses.get(card.name, usage.UNUSED)[0]),
@@ -95,8 +96,9 @@ def show(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, An
         },
         **{
             key: topic.field(key) or None
-            for key in ("description", "expires", "supersedes", "superseded_by")
+            for key in ("description", "key", "expires", "supersedes", "superseded_by")
         },
+        "paths": topic.items("paths"),
         "origin": origin(scope, topic.source),
         "stale": "; ".join(ws.freshness.gone_from(scope, topic).values()) or None,
         "created": as_timestamp(topic.created),

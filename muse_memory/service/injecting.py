@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from muse_memory.config import GLOBAL
+from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.recall import lines
 from muse_memory.recall.excerpt import around, clipped
 from muse_memory.store import usage
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 INJECTION_CHARS = 1000
 SHORTEST_EXCERPT = 120
 CANDIDATES = 20
-_LEFT_OUT = "({} more not shown; memory_recall finds them)"
+LEFT_OUT = "({} more not shown; memory_recall finds them)"
 
 
 class Offer:
@@ -60,21 +60,22 @@ class Offer:
 
 def digest(ws: Workspace, session: Session, *, compacted: bool = False) -> str:
     """Open a new context: pins and standing rules, then what a compaction has just dropped."""
-    offers = _standing(ws)
+    offers = standing(ws)
+    session.state["facts"] = {offer.key: offer.card.stamp for offer in offers if offer.card.is_fact}
     if compacted:
-        standing = {offer.key for offer in offers}
-        offers += [offer for offer in _noted(ws, session) if offer.key not in standing]
+        listed = {offer.key for offer in offers}
+        offers += [offer for offer in _noted(ws, session) if offer.key not in listed]
     shown = session.state["shown"] = {}
-    room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS - len(_LEFT_OUT) - 6
+    room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS - len(LEFT_OUT) - 6
     told = lines.fitting((offer.line(ws, room) for offer in offers), room)
     for offer in offers[: len(told)]:
         if offer.card.whole or offer.passage:  # a prompt may still need more of a long topic
             offer.mark(shown)
-    left_out = [_LEFT_OUT.format(len(offers) - len(told))] if len(offers) > len(told) else []
+    left_out = [LEFT_OUT.format(len(offers) - len(told))] if len(offers) > len(told) else []
     return lines.fenced(told + left_out)
 
 
-def _standing(ws: Workspace) -> list[Offer]:
+def standing(ws: Workspace) -> list[Offer]:
     """Most useful first."""
     now, ranked = time.time(), []
     for scope in ws.scopes:
@@ -82,10 +83,23 @@ def _standing(ws: Workspace) -> list[Offer]:
         uses = usage.load(scope) if cards else {}
         for card in cards:
             # A repository cannot crowd out the user's own rules by pinning its topics.
-            rank = (not scope.shared, bool(card.key), card.pinned, card.importance)
+            rank = (not scope.shared, card.is_fact, card.pinned, card.importance)
             ties = (uses.get(card.name, usage.UNUSED)[0], scope.name != GLOBAL, card.updated)
             ranked.append(((*rank, *ties, card.path), Offer(scope, card, card.summary)))
-    return [offer for _, offer in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+    return in_force([offer for _, offer in sorted(ranked, key=lambda pair: pair[0], reverse=True)])
+
+
+def in_force(offers: list[Offer]) -> list[Offer]:
+    """Without the facts whose key has a value nearer to the project. A repository's hide none."""
+    own = [offer for offer in offers if offer.card.is_fact and not offer.scope.shared]
+    distance = {FOLDER: 1, GLOBAL: 2}
+    nearest: dict[str, int] = {}
+    hidden = set()
+    for offer in sorted(own, key=lambda offer: distance.get(offer.scope.name, 0)):
+        far = distance.get(offer.scope.name, 0)
+        if nearest.setdefault(offer.card.key.casefold(), far) < far:
+            hidden.add(offer)
+    return [offer for offer in offers if offer not in hidden]
 
 
 def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
@@ -104,7 +118,7 @@ def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
 def note_context(session: Session) -> None:
     """Remember what the model had been told, before a compaction drops it."""
     session.state["noted"] = {**session.part("noted"), **session.part("shown")}
-    session.state["shown"] = {}
+    session.state.update(shown={}, facts={})
 
 
 def for_prompt(ws: Workspace, session: Session, prompt: str) -> str:

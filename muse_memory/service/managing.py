@@ -9,7 +9,7 @@ from muse_memory.capture import queue
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
-from muse_memory.service import linking, refs
+from muse_memory.service import facts, linking, refs
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import names, usage
@@ -61,6 +61,8 @@ def restore(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str,
         # Otherwise the next sweep would put it straight back.
         lapsed = {"expires": None} if topic.expired else {}
         revived = topic.with_fields(superseded_by=None, **lapsed)
+        if topic.pinned and topic.field("key") and facts.holders(ws, scope, topic.field("key")):
+            revived = revived.with_fields(key=None, pinned=None)  # the key has a later value
         if topic.automatic and shelved.startswith(ARCHIVE):
             change.afterwards.append(lambda: usage.note(scope, [path]))
         if revived.fields != topic.fields:

@@ -11,10 +11,11 @@ from muse_memory.capture.extract import kind_of
 from muse_memory.decoding import encodable, tidy
 from muse_memory.errors import UsageError, UserError
 from muse_memory.recall.excerpt import clipped
+from muse_memory.recall.indexing import SUMMARY_CHARS
 from muse_memory.recall.stopwords import STOPWORDS
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact, words_beside_secrets
-from muse_memory.service import refs
+from muse_memory.service import facts, refs
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import files, frontmatter, names
@@ -34,6 +35,12 @@ from muse_memory.store.topic import (
 
 TITLE_CHARS = 60
 MOST_TAGS = 100
+HEADLINES = {
+    "created": "Saved",
+    "appended": "Added to",
+    "duplicate": "Already in",
+    "replaced": "Replaced",
+}
 
 
 class Note(NamedTuple):
@@ -47,6 +54,9 @@ class Note(NamedTuple):
     source: str = ""
     expires: str = ""
     pinned: bool = False
+    key: str = ""
+    description: str = ""
+    paths: Sequence[str] = ()
 
 
 def save(
@@ -79,6 +89,8 @@ def save(
             f"it expired on {saved.field('expires')[:10]}, so it will not be recalled; "
             "to keep it, save it again with a later date or none"
         )
+    elif saved and clean.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
+        result["hint"] = f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
     redacted = str(clean).count("[redacted:") > str(note).count("[redacted:")
     return {
         **result,
@@ -97,17 +109,17 @@ def cleaned(note: Note, scope: Scope) -> Note:
         raise UserError("the text is over 1 MiB; split it into smaller topics")
     if note.importance is not None and not 1 <= note.importance <= 5:
         raise UsageError("importance must be from 1 to 5")
-    if len(note.tags) > MOST_TAGS:
-        raise UsageError(f"a save may have at most {MOST_TAGS} tags")
+    if max(len(note.tags), len(note.paths)) > MOST_TAGS:
+        raise UsageError(f"a save may have at most {MOST_TAGS} tags, and as many paths")
+    if note.key and (note.topic or note.expires):
+        raise UsageError("a fact goes by its key and never expires; leave out topic and expires")
     expires = parse_time(note.expires)
     if note.expires and not expires:
         raise UsageError(f"{note.expires[:40]!r} is not a date; use YYYY-MM-DD")
-    labels = [
-        " ".join(encodable(label).split())
-        for label in (note.topic, note.kind, note.source, *note.tags)
-    ]
+    given = (note.topic, note.kind, note.source, note.description, *note.tags, *note.paths)
+    labels = [" ".join(encodable(label).split()) for label in given]
     if any(len(label) > 300 for label in labels):
-        raise UsageError("a topic name, kind, source or tag may have at most 300 characters")
+        raise UsageError("a name, description, tag or other label may have at most 300 characters")
     if scope.shared:
         refuse_secrets("\n".join([text, *labels]))
     redacted = redact(text)
@@ -115,19 +127,25 @@ def cleaned(note: Note, scope: Scope) -> Note:
         raise UserError(
             "this is only a credential; save where it is kept instead", action="blocked-secret"
         )
-    topic, kind, source, *tags = map(redact, labels)
+    topic, kind, source, description, *lists = map(redact, labels)
+    tags, paths = lists[: len(note.tags)], lists[len(note.tags) :]
     return note._replace(
         text=redacted,
         topic=topic,
         kind=kind.lower(),
         source=source,
-        tags=[tag for tag in (tag.lstrip("#") for tag in tags) if tag],
+        key=note.key and facts.checked_key(note.key, text),
+        description=description,
+        tags=[tag for tag in dict.fromkeys(tag.lstrip("#") for tag in tags) if tag],
+        paths=[path for path in dict.fromkeys(paths) if path],
         expires=as_timestamp(expires) if expires else "",
     )
 
 
 def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
     """Add a clean note to the Change. Returns the topic's path and what was done."""
+    if note.key:
+        return _set_fact(ws, change, scope, note)
     path = named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
     if path and (change.exists(scope, path) or ws.if_revision):
         return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
@@ -136,6 +154,22 @@ def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
     path = path or derived_path(change, scope, note.text, note.kind or _kind(note))
     change.put(scope, path, created(path, note))
     return path, "created"
+
+
+def _set_fact(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
+    path, old = facts.place_for(ws, change, scope, note.key)
+    note = note._replace(text=frontmatter.split(note.text)[3] or note.text, pinned=True)
+    if old is None:
+        change.put(scope, path, created(path, note._replace(kind=note.kind or "fact")))
+        return path, "created"
+    new = old.with_fields(**_stated(old, note))
+    repeat = plain(old.body.strip()) == plain(note.text)
+    if not repeat:
+        new = new.with_body(as_block(note.text))
+        new = new.with_fields(source=note.source or "manual", captured=None)
+    if new.fields != old.fields or not repeat:
+        change.put(scope, path, new.touched())
+    return path, "duplicate" if repeat else "replaced"
 
 
 def named_path(scope: Scope, name: str) -> str:
@@ -160,7 +194,7 @@ def created(path: str, note: Note) -> Topic:
     if frontmatter.split(given.text)[0]:  # a whole note, with frontmatter of its own
         return given.with_fields(**_stated(given, note), source=note.source or "manual").touched()
     fields = {
-        "title": _title(note, given),
+        "title": note.key or _title(note),
         "kind": _kind(note),
         "importance": 3,
         **_stated(given, note),
@@ -173,9 +207,13 @@ def _kind(note: Note) -> str:
     return tagged if tagged != "note" else kind_of(note.text)
 
 
-def _title(note: Note, given: Topic) -> str:
+def title_from(text: str) -> str:
+    return clipped(Topic("", encodable(text).encode()).title, TITLE_CHARS).rstrip(".")
+
+
+def _title(note: Note) -> str:
     if is_heading(note.text) or not note.topic:
-        return clipped(given.title, TITLE_CHARS).rstrip(".")
+        return title_from(note.text)
     name = note.topic.removesuffix(".md").rpartition("/")[2]
     return name if " " in name else name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")
 
@@ -183,9 +221,13 @@ def _title(note: Note, given: Topic) -> str:
 def _stated(topic: Topic, note: Note) -> dict[str, object]:
     """The metadata that the note sets, where the topic does not have it already."""
     tags = list(dict.fromkeys([*topic.tags, *note.tags]))
+    paths = list(dict.fromkeys([*topic.items("paths"), *note.paths]))
     wanted = {
+        "key": (note.key, topic.field("key")),
+        "description": (note.description, topic.field("description")),
         "kind": (note.kind, topic.field("kind")),
         "tags": (tags, topic.tags),
+        "paths": (paths, topic.items("paths")),
         "importance": (note.importance, topic.importance),
         "expires": (note.expires, topic.field("expires")),
         "pinned": (note.pinned, topic.pinned),
@@ -195,7 +237,7 @@ def _stated(topic: Topic, note: Note) -> dict[str, object]:
 
 def _enrich(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
     text = frontmatter.split(note.text)[3] or note.text
-    repeat = _says(topic, text)
+    repeat = says(topic, text)
     fields = _stated(topic, note)
     if topic.expired and not note.expires:  # or what was just saved would never be recalled
         fields["expires"] = None
@@ -207,7 +249,7 @@ def _enrich(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
     return "duplicate" if repeat else "appended"
 
 
-def _says(topic: Topic, text: str) -> bool:
+def says(topic: Topic, text: str) -> bool:
     """Whether the topic has these very blocks, in a row."""
     wanted = "\n".join(["", *map(plain, blocks(text)), ""])
     held = (map(plain, blocks(topic.body)), topic.statements())
@@ -219,7 +261,7 @@ def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
     index.follow()
     for entry in index.candidates(list(dict.fromkeys(terms(text[:1000]))), 10):
         topic = scope.read(entry.card.path)
-        if topic and _says(topic, frontmatter.split(text)[3]):
+        if topic and says(topic, frontmatter.split(text)[3]):
             return topic.path
     return ""
 

@@ -9,6 +9,7 @@ from muse_memory.cli.parser import all_commands
 
 ON_A_TOPIC = (
     "save Blue --topic deploy",
+    "edit deploy --find 8443 --replace 9443",
     "forget deploy",
     "forget deploy --purge",
     "archive deploy",
@@ -34,6 +35,7 @@ ON_MANY = (
 WITHOUT_A_DIFF = ("init", "reindex", "project link ../other")
 TOOL_CALLS = (
     ("memory_save", {"text": "Blue", "topic": "deploy"}),
+    ("memory_save", {"text": "9443", "topic": "deploy", "find": "8443"}),
     ("memory_purge", {"ref": "deploy"}),
     ("memory_manage", {"action": "share", "ref": "deploy"}),
     ("memory_manage", {"action": "revert", "ref": "deploy", "version": 1}),

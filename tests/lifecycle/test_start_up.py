@@ -51,6 +51,11 @@ class TheUsualPath(Sandbox):
         self.assertIn("zones.md", self.printed)
         self.assertEqual(loaded & {"store.topic", "recall.indexing", "capture.queue"}, set())
 
+    def test_a_subagent_is_briefed_as_cheaply(self):
+        self.ok("save", "passkeys only", "--key", "auth")
+        self.assertNotIn("recall.rank", self.loaded_by("subagent_start", agent_type="reviewer"))
+        self.assertIn("passkeys only", self.printed)
+
     def test_a_command_that_succeeded_opens_no_store(self):
         loaded = self.loaded_by("post_tool_use", **SHELL)
         self.assertEqual(loaded & {"_sqlite3", "service.workspace"}, set())

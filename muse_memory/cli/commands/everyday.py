@@ -18,7 +18,7 @@ from muse_memory.cli.command import (
 from muse_memory.cli.commands.review import report_text
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service import browsing, recalling, reviewing, saving
+from muse_memory.service import browsing, facts, recalling, reviewing, saving
 from muse_memory.service.workspace import Workspace
 
 _SCORE_PARTS = {
@@ -37,6 +37,9 @@ _SCORE_PARTS = {
     switch("--stdin", "add standard input to TEXT"),
     flag("--file", metavar="PATH", help="add this file's text to TEXT"),
     flag("--topic", default="", help="the topic to create, or to add to"),
+    flag("--key", help="set or replace this fact, which every session and subagent is told"),
+    flag("--description", default="", metavar="TEXT", help="when it should be recalled"),
+    flag("--path", action="append", default=[], metavar="GLOB", help="files that it is about"),
     SCOPE,
     flag(
         "--kind",
@@ -55,6 +58,7 @@ _SCORE_PARTS = {
     examples=(
         'save "Always run ruff before pushing"',
         'save "Staging listens on 8443" --topic deploy --scope project-shared',
+        'save "passkeys only" --key auth',
         "save --file notes/release.md --source 'release retro'",
     ),
 )
@@ -65,14 +69,17 @@ def save(ws: Workspace, args: Args) -> Reply:
     note = saving.Note(
         text, args.topic, args.kind, args.tag, args.importance, args.source, args.expires, args.pin
     )
+    key = "" if args.key is None else facts.checked_key(args.key, "")
+    note = note._replace(key=key, description=args.description, paths=args.path)
     if args.auto:
-        if args.supersedes or args.if_revision:
-            raise UsageError("--auto saves many topics; leave out --supersedes and --if-revision")
+        if args.supersedes or args.if_revision or key:
+            raise UsageError(
+                "--auto saves many topics; leave out --key, --supersedes and --if-revision"
+            )
         report = reviewing.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
     result = saving.save(ws, note, args.scope, supersedes=args.supersedes)
-    done = {"created": "Saved", "appended": "Added to", "duplicate": "Already in"}[result["action"]]
-    lines = [f"{done} {styled(result['file'], 'cyan')}"]
+    lines = [f"{saving.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
     lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
     lines += ["A secret in it was redacted."] if result["redacted"] else []
     lines += [styled(f"Note: {result['hint']}", "yellow")] if "hint" in result else []
@@ -125,28 +132,33 @@ def recall(ws: Workspace, args: Args) -> Reply:
         help="list the archive",
     ),
     flag("--trash", dest="state", action="store_const", const="trash", help="list the trash"),
+    switch("--facts", "only keyed facts, with their values"),
     flag("--format", choices=("table", "markdown"), default="table"),
     examples=("list --tag rule", "list --scope project-shared --format markdown"),
 )
 def list_topics(ws: Workspace, args: Args) -> Reply:
     """List topics"""
     rows = browsing.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
+    columns = browsing.columns(ws)
+    if args.facts:
+        rows, columns = facts.among(rows), facts.COLUMNS
     if args.format == "markdown":
-        return Reply(rows, browsing.markdown_table(rows, browsing.columns(ws)), piped_text=True)
+        return Reply(rows, browsing.markdown_table(rows, columns), piped_text=True)
     if not rows:
         filtered = args.tag or args.min_importance or args.state != "live"
         text = "No topics match." if filtered else 'No topics. Add one with: muse-memory save "..."'
+        if args.facts and not filtered:
+            text = 'No facts. Set one with: muse-memory save "..." --key NAME'
         return Reply(rows, text, piped_text=True)
-    columns = browsing.columns(ws)
     cells = [[row[key] for key in columns.values()] for row in rows]
-    return Reply(rows, table(list(columns), cells, shrink=4), piped_text=True)
+    return Reply(rows, table(list(columns), cells, shrink=2 if args.facts else 4), piped_text=True)
 
 
 @command("show", "Everyday", REF, SCOPE, examples=("show deploy", "show global/style.md"))
 def show(ws: Workspace, args: Args) -> Reply:
     """Print a topic"""
     topic = browsing.show(ws, args.ref, args.scope)
-    facts = [
+    about = [
         topic["kind"],
         f"importance {topic['importance']}",
         f"from {topic['origin']}",
@@ -156,9 +168,10 @@ def show(ws: Workspace, args: Args) -> Reply:
         *(f"#{tag}" for tag in topic["tags"]),
         *(
             f"{key.replace('_', ' ')} {topic[key]}"
-            for key in ("expires", "supersedes", "superseded_by")
+            for key in ("key", "expires", "supersedes", "superseded_by")
             if topic[key]
         ),
+        *(f"about {glob}" for glob in topic["paths"]),
         f"revision {topic['revision']}",
     ]
     heading = (
@@ -169,7 +182,7 @@ def show(ws: Workspace, args: Args) -> Reply:
         for key in ("links", "backlinks", "broken_links")
         if topic[key]
     ]
-    head = [heading, styled(" · ".join(facts), "dim"), topic["description"]]
+    head = [heading, styled(" · ".join(about), "dim"), topic["description"]]
     head += [styled(f"Stale: {topic['stale']}", "yellow")] if topic["stale"] else []
     parts = ["\n".join(filter(None, head)), topic["text"].strip(), "\n".join(links)]
     return Reply(topic, "\n\n".join(filter(None, parts)), piped_text=True)

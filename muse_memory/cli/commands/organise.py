@@ -16,7 +16,7 @@ from muse_memory.cli.command import (
     switch,
 )
 from muse_memory.cli.terminal import styled
-from muse_memory.service import managing, purging
+from muse_memory.service import facts, managing, purging
 from muse_memory.service.workspace import Workspace
 
 ON_A_TOPIC = (REF, SCOPE, DRY_RUN, IF_REVISION)
@@ -31,15 +31,22 @@ def done(result: dict[str, Any]) -> Reply:
 @command(
     "forget",
     "Everyday",
-    *ON_A_TOPIC,
+    flag("ref", nargs="?", default="", **REF[1]),
+    *ON_A_TOPIC[1:],
+    flag("--key", help="the fact with this key, in place of REF"),
     switch("--purge", "erase it and its history for good"),
-    examples=("forget rule-ruff-pushing", "forget global/old-laptop.md --purge"),
+    examples=(
+        "forget rule-ruff-pushing",
+        "forget --key auth",
+        "forget global/old-laptop.md --purge",
+    ),
 )
 def forget(ws: Workspace, args: Args) -> Reply:
     """Move a topic to the trash"""
+    ref = facts.ref_of(ws, args.ref, args.key, args.scope)
     if not args.purge:
-        return done(managing.forget(ws, args.ref, args.scope))
-    result = purging.purge(ws, args.ref, args.scope)
+        return done(managing.forget(ws, ref, args.scope))
+    result = purging.purge(ws, ref, args.scope)
     removed = ", ".join(f"{place} ({number})" for place, number in result["removed"].items())
     lines = [done(result).text, f"Removed from: {removed}"]
     lines += [f"Removed its copy {ref}" for ref in result["copies"]]

@@ -1,0 +1,13 @@
+"""SubagentStart: a subagent sees no digest, so give it the facts, the pins and its notebook."""
+
+from __future__ import annotations
+
+from muse_memory.service import briefing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.lifecycle.hook import Hook
+
+
+def handle(hook: Hook) -> None:
+    hook.context += briefing.for_subagent(hook.workspace, hook.session, hook.event)
