@@ -39,6 +39,7 @@ class Workspace:
         self.dry_run = dry_run
         self.diff = ""  # what a dry run would have written
         self.has_written = False  # anything that sync would have to send
+        self.last_change = ""  # the id of the last Change that wrote anything
         self.if_revision = ""
         self.deadline = float("inf")  # monotonic; bounds indexing, mining and sweeping
         self.patience = 30.0  # seconds to wait for another writer

@@ -32,6 +32,7 @@ def changing(ws: Workspace, verb: str) -> Iterator[Change]:
         change.notes["project"] = ws.project.id
         yield change
         change.apply()
+        ws.last_change = change.id if change.writes else ws.last_change
         touched = {
             w.scope.key: w.scope for w in change.writes if not w.path.startswith((QUEUE, TRASH))
         }
