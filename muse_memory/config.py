@@ -81,13 +81,24 @@ class Config:
             if not os.path.isfile(path):  # reading a link to a pipe or a terminal would hang
                 raise ValueError("it must be an ordinary file")
             with open(path, "rb") as file:
-                document = quick_json.loads(decode(file.read(LARGEST_FILE)).strip() or "{}")
+                document = _parsed(file.read(LARGEST_FILE + 1))
             if not isinstance(document, dict):
                 raise ValueError("it must hold one JSON object")
         except (OSError, ValueError, RecursionError) as problem:
             self.problems.append(f"{path} is ignored: {problem}")
             return {}
         return document
+
+
+def _parsed(data: bytes) -> Any:
+    if len(data) > LARGEST_FILE:
+        raise ValueError(f"it is over {LARGEST_FILE // 1024} KiB")
+    text = decode(data)
+    try:
+        return quick_json.loads(text if text.strip() else "{}")
+    except ValueError as error:
+        rules = "JSON has double quotes, no comments and no trailing commas"
+        raise ValueError(f"{error}; {rules}") from None
 
 
 def _checked(key: str, given: Any) -> Any:

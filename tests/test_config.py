@@ -39,9 +39,16 @@ class Settings(Sandbox):
 
     def test_a_broken_file_is_reported_and_left_alone(self):
         path = self.repository_sets()
-        for text in ("{oops", "[]"):
+        for text, cause in (
+            ("\n\n{oops", "line 3"),
+            ("// Mine\n{}", "no comments"),
+            ("[]", "one JSON object"),
+            ("{" + " " * 300_000 + "}", "over 256 KiB"),
+        ):
             path.write_text(text)
-            self.assertIn(f"{path} is ignored", self.ok("config")["problems"][0])
+            (problem,) = self.ok("config")["problems"]
+            self.assertIn(f"{path} is ignored", problem)
+            self.assertIn(cause, problem)
             self.assertEqual(path.read_text(), text)
 
     @unittest.skipIf(os.name == "nt", "POSIX only")
