@@ -94,7 +94,7 @@ def import_source(
             change.afterwards.append(
                 partial(following.keep, ws, {**kept, "signature": scan.signature})
             )
-        progress("Writing", 0, len(change.writes))
+        progress("Comparing" if ws.dry_run else "Writing", 0, len(change.writes))
     return {
         "source": source.id,
         "path": source.path,

@@ -5,28 +5,29 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cached_property
-from typing import NamedTuple
 
-from muse_memory.errors import BusyError, UserError
-from muse_memory.exchange.sources.ledger import LOCAL_KEYS, Entry, Ledger, Mark, mark_of, seal_of
+from muse_memory.errors import UserError
+from muse_memory.exchange.sources.ledger import (
+    LOCAL_KEYS,
+    Entry,
+    Ledger,
+    Mark,
+    mark_of,
+    marks_in,
+    seal_of,
+)
 from muse_memory.exchange.sources.notes import Note, NotKnowledgeError, Reader
 from muse_memory.exchange.sources.source import Scan
 from muse_memory.redaction import redact
 from muse_memory.store import files, history
 from muse_memory.store.change import Change
-from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
+from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
 
 # The first five list topics. The others list notes, by their names in the source.
 OUTCOMES = ("imported", "updated", "unchanged", "kept", "archived", "forgotten", "skipped")
-
-
-class _Held(NamedTuple):
-    topic: Topic
-    mark: Mark
 
 
 class Intake:
@@ -97,7 +98,7 @@ class Intake:
 
     def _decide(self, note: Note, topic_id: str) -> tuple[str, Topic | None] | None:
         """Reports a note that needs no write. Otherwise: its topic's id, and what it replaces."""
-        if held := self._held.get(topic_id):
+        if held := self._held(topic_id):
             topic, mark = held
             shelf, name = split_shelf(topic.path)
             self._paths[note.name] = name
@@ -156,8 +157,8 @@ class Intake:
 
     def _path_of(self, name: str) -> str:
         entry = self._ledger.entries.get(self._keys[name])
-        held = self._held.get(entry.id) if entry else None
-        return self._paths.get(name) or (split_shelf(held.topic.path)[1] if held else "")
+        held = self._marks.get(entry.id) if entry else None
+        return self._paths.get(name) or (split_shelf(held[0])[1] if held else "")
 
     def _archive_dropped(self, most: float) -> None:
         entries, source = self._ledger.entries, self._scan.source.id
@@ -165,8 +166,8 @@ class Intake:
         dropped = [key for key in entries if entries[key].source == source and key not in present]
         wanted = {entries[key].id for key in present if key in entries}
         for key in dropped:
-            held = None if entries[key].id in wanted else self._held.get(entries[key].id)
-            if held and not (split_shelf(held.topic.path)[0] or held.mark.gone):
+            held = None if entries[key].id in wanted else self._held(entries[key].id)
+            if held and not (split_shelf(held[0].path)[0] or held[1].gone):
                 topic, mark = held
                 if seal_of(topic) == mark.seal and self._change.exists(self._scope, topic.path):
                     if len(self.report["archived"]) >= most:
@@ -177,7 +178,7 @@ class Intake:
 
     def _moved(self, note: Note) -> str:
         """The id that this text already has, if the note or its whole source was renamed."""
-        if self._keys[note.name] in self._held:
+        if self._keys[note.name] in self._marks:
             return ""
         ids = self._unclaimed.get(note.digest)
         return ids.pop() if ids else ""
@@ -188,7 +189,7 @@ class Intake:
         claimed = keys | {entries[key].id for key in keys if key in entries}
         known: Iterable[Entry | Mark] = (
             *self._earlier.values(),
-            *(held.mark for held in self._held.values()),
+            *(mark for _, mark in self._marks.values()),
         )
         found: dict[str, list[str]] = {}
         for digest, topic_id in dict.fromkeys((item.digest, item.id) for item in known):
@@ -202,20 +203,17 @@ class Intake:
         return {e.id: e for e in entries if e.id and e.id not in self._ledger.undone}
 
     @cached_property
-    def _held(self) -> dict[str, _Held]:
-        """The scope's imported topics, by id. A live one counts before a shelved copy."""
-        found = {}
-        for path in sorted(self._scope.listing(TRASH, ARCHIVE, LIVE), key=_is_live):
-            if time.monotonic() > self._deadline:
-                raise BusyError("there was no time to read the scope")
-            with suppress(OSError, UserError):
-                if (topic := self._scope.read(path)) and (mark := mark_of(topic)):
-                    found[mark.id] = _Held(topic, mark)
-        return found
+    def _marks(self) -> dict[str, tuple[str, Mark]]:
+        return marks_in(self._scope, self._deadline)
+
+    def _held(self, topic_id: str) -> tuple[Topic, Mark] | None:
+        topic = self._scope.read(self._marks[topic_id][0]) if topic_id in self._marks else None
+        mark = mark_of(topic) if topic else None
+        return (topic, mark) if topic and mark and mark.id == topic_id else None
 
     @cached_property
     def _unmarked(self) -> dict[str, str]:
-        marked = {held.topic.path for held in self._held.values()}
+        marked = {path for path, _ in self._marks.values()}
         return {files.fingerprint(p): p for p in self._scope.listing(LIVE) if p not in marked}
 
     def _was_only_deleted(self, earlier: Entry) -> bool:
@@ -244,10 +242,6 @@ class Intake:
     def _problem(self, name: str, error: Exception) -> None:
         why = getattr(error, "strerror", None) or error
         self.report["problems"].append(redact(f"{name}: {why}"))
-
-
-def _is_live(path: str) -> bool:
-    return not split_shelf(path)[0]
 
 
 def _as_written(setting: str) -> object:

@@ -8,17 +8,23 @@ purge leaves nothing in it to read.
 from __future__ import annotations
 
 import os
+import re
+import time
+from contextlib import suppress
 from typing import NamedTuple
 
+from muse_memory.decoding import decode
+from muse_memory.errors import BusyError
 from muse_memory.store import files
 from muse_memory.store.change import Change
-from muse_memory.store.scope import Scope
-from muse_memory.store.topic import Topic, revision
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
+from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 
 MARK = "imported"
+_MARK_LINE = re.compile(rf"""\n{MARK}: *["']?([0-9a-z ]{{30,50}})""")
 # How a topic is treated here. Changing these is no edit, and the source never resets them.
 LOCAL_KEYS = ("pinned", "importance", "expires", "created")
-_UNSEALED = (*LOCAL_KEYS, "updated", MARK)
+_UNSEALED = (*LOCAL_KEYS, "updated", "anchors", "anchored_in", MARK)
 
 
 class Mark(NamedTuple):
@@ -32,7 +38,31 @@ class Mark(NamedTuple):
 
 
 def mark_of(topic: Topic) -> Mark | None:
-    parts = topic.field(MARK).split()
+    return _parsed(topic.field(MARK))
+
+
+def marks_in(scope: Scope, deadline: float) -> dict[str, tuple[str, Mark]]:
+    """By id, each imported topic's path and mark. A live topic counts before a shelved copy."""
+    found = {}
+    for shelf, folder in (
+        (TRASH, os.path.join(scope.state, "trash")),
+        (ARCHIVE, os.path.join(scope.directory, ARCHIVE)),
+        (LIVE, scope.directory),
+    ):
+        for path in sorted(scope.listing(shelf)):
+            if time.monotonic() > deadline:
+                raise BusyError("there was no time to read the scope")
+            # Parsing every topic would be most of what following a source costs.
+            with suppress(OSError):
+                data = files.read_bytes(os.path.join(folder, path[len(shelf) :]), LARGEST_TOPIC)
+                line = _MARK_LINE.search(decode(data or b""))
+                if mark := _parsed(line[1]) if line else None:
+                    found[mark.id] = (path, mark)
+    return found
+
+
+def _parsed(text: str) -> Mark | None:
+    parts = text.split()
     is_ours = len(parts) in (3, 4) and len(parts[0]) == len(parts[1]) == 12
     return Mark(*parts) if is_ours else None
 
