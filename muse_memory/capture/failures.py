@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from muse_memory.capture import shell
 from muse_memory.store.files import fingerprint
 
 LONGEST_COMMAND = 150
@@ -22,35 +23,37 @@ _ERROR_LINES = (
     rf"(?i:{_PHRASES})",
     r"(?i)\b(?:error|fatal|err!|panic|cannot|unable to|failed)",
 )
-_LOOKING = frozenset(
-    "ls cat head tail grep rg find which type command pwd echo wc file stat env printenv tree nl"
-    " diff test [ true ps lsof man cd sed sleep dir Get-Content Get-ChildItem"
-    " whoami id uname date df du free ss netstat pgrep jq sort uniq cut awk less whereis".split()
+# What differs between two runs that meet the same error: folders, ids, times and counts.
+_PASSING = (
+    r"[^\s'\"]*[/\\]|\b(?:[0-9a-f]{4,}-){4}[0-9a-f]+|\b(?:0x[0-9a-f]+|[0-9a-f]{7,})\b"
+    r"|(?:\b\w{3} ){0,2}[\d-]*T? ?\d\d:\d\d[\d:.]*Z?|(?<!HTTP )(?<!status )\b\d[\d.]*m?s?\b"
 )
-_LOOKING_WITH = frozenset("status log diff show list --help -h --version --dry-run".split())
-_SCRIPT_RUNNERS = frozenset("npm pnpm yarn bun make just task".split())
-_COSMETIC = frozenset("-v -vv -q -x -s --verbose --quiet --silent --no-color 2>&1".split())
-# These succeed by doing less.
-_EVADING = frozenset("-k --deselect --ignore --exclude --grep --collect-only --exit-zero".split())
-_DRASTIC = (
-    r"\b(?:sudo|rm|curl|wget|chmod)\b|\s-f\b"
-    r"|--(?:force|no-verify|hard|insecure|break-system|no-check|no-gpg|skip)"
+_SHELL = r"^(?:\S*sh|\(eval\)):(?: ?(?:line )?\d+:)? |\bcommand(?= not found)"
+_UNKNOWN = (
+    r"(?i)no rule to make|missing script|no such|not found|unknown|unrecognized|invalid choice"
+    r"|(?:does|did) not (?:match|exist)|(?:can't|cannot|couldn't) (?:find|open|locate)"
 )
 
 
 class Failure:
-    """`tag` is the same whenever the error recurs; `label` names it for a reader."""
+    """`tag` is the same whenever the error recurs; `label` names it for a reader.
+
+    `unknown` is the argument that the error says does not exist, if there is one.
+    """
 
     def __init__(self, command: str, output: str) -> None:
-        line = _error_line(output)
-        general = re.sub(r"[^\s'\"]*[/\\]|\b(?:0x[0-9a-f]+|[0-9a-f]{7,}|\d[\d.]*m?s?)\b", " ", line)
-        words = re.findall(r"\w+", re.sub(r"^\S*sh: (?:line \d+: )?", "", general).lower())
-        if len(words) < 4:  # "Error 1" could be any program's
-            words.append(_program(command.split()))
-        self.tag = f"error-{fingerprint(' '.join(words))[-8:]}" if line else ""
+        line, job = _error_line(output), shell.job(command[:2000])
+        # A test runner puts the failing test's name before the exception.
+        core = re.sub(r"^.*?(?=\b[A-Z]\w+(?:Error|Exception): )", "", line)
+        words = re.findall(r"\w+", re.sub(_PASSING, " ", re.sub(_SHELL, "", core)).lower())
+        if len(words) < 4 and "not found" not in line:  # "Error 1" could be any program's
+            words += job[:1] if line else job
+        self.tag = f"error-{fingerprint(' '.join(sorted(words)))[-8:]}" if words else ""
         quoted = r"(?<=['\"`])@?\w{1,20}(?:[./-]\w{1,20})?(?=['\"`])"
         names = re.findall(rf"{_NAMED_ERROR}|(?i:{_PHRASES})", line)[:2]
         self.label = " ".join([*names, *re.findall(quoted, line)[: bool(names)]])
+        named = (w for w in reversed(job[1:]) if re.search(rf"(?<!\w){re.escape(w)}(?!\w)", line))
+        self.unknown = next(named, "") if re.search(_UNKNOWN, line) else ""
 
 
 def _error_line(output: str) -> str:
@@ -58,61 +61,6 @@ def _error_line(output: str) -> str:
     lines = [line.strip()[:300] for line in plain.split("\n") if line.strip()]
     telling = (line for pattern in _ERROR_LINES for line in lines if re.search(pattern, line))
     return next(telling, lines[-1] if lines else "")
-
-
-def _program(words: list[str]) -> str:
-    return next((word for word in words if "=" not in word), "")
-
-
-def _words(command: str) -> list[str]:
-    return [word for word in command.split() if word not in _COSMETIC]
-
-
-def only_looks(command: str) -> bool:
-    """Whether the command can have repaired nothing."""
-    if re.search(r"(?<![2&])>|\s-i\b|\s-(?:delete|exec)\b", command):
-        return False
-    steps = [step.split() for step in re.split(r"&&|[;|\n]", command) if step.strip()]
-    return all(
-        _program(step) in _LOOKING
-        or _LOOKING_WITH.intersection(step)
-        or step[1:] in (["-v"], ["-V"], ["version"], ["ps"], ["ls"], ["branch"], ["freeze"])
-        for step in steps
-    )
-
-
-def is_changed_form(failed: str, worked: str) -> bool:
-    """The same job done another way: not a retry, another job, or a part of the job."""
-    old, new = _words(failed), _words(worked)
-    hides_status = any(worked.count(mark) > failed.count(mark) for mark in "|;")
-    edits = re.search(r"\b(?:sed|perl) -\w*i|\b(?:patch|git (?:apply|stash|checkout))\b", worked)
-    if sorted(old) == sorted(new) or hides_status or edits or only_looks(worked):
-        return False
-    added = [word for word in new if word not in old]
-    if _EVADING.intersection(word.partition("=")[0] for word in added):
-        return False
-    if "&&" in old and "&&" in new and old[0] == new[0] == "cd" and old[:3] == new[:3]:
-        old, new = old[3:], new[3:]
-    program = _program(old)
-    if not program:
-        return False
-    rest = old[old.index(program) :]
-    operands = [b for a, b in zip(rest, rest[1:]) if "-" not in (a[0], b[0])]
-    if not set(operands) <= set(new):
-        return False
-    if program not in new:  # python3 for python, ./gradlew for gradle, pnpm for npm
-        same_arguments = len(rest) > 1 and new[1 - len(rest) :] == rest[1:]
-        alike = any(program in word or word.rpartition("/")[2] in program for word in added)
-        alike = alike or (same_arguments and {program, _program(new)} <= _SCRIPT_RUNNERS)
-        return alike or (same_arguments and "-" not in rest[1][0] and len(rest) > 2)
-    # Only naming a target, as in `pytest tests/one.py`, leaves out whatever failed.
-    narrows = new[: len(old)] == old and not any(w[0] == "-" or "=" in w for w in added)
-    return not narrows
-
-
-def is_drastic(failed: str, worked: str) -> bool:
-    """Whether it worked by overriding a safeguard, which should not become a habit unreviewed."""
-    return bool(set(re.findall(_DRASTIC, worked)) - set(re.findall(_DRASTIC, failed)))
 
 
 def lesson(failed: str, label: str, worked: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from muse_memory.capture import failures, queue
+from muse_memory.capture import failures, queue, shell
 from muse_memory.config import PERSONAL
 from muse_memory.hosts.event import SHELL
 from muse_memory.recall import lines
@@ -33,13 +33,14 @@ def failed(ws: Workspace, session: Session, tool: ToolCall, *, learn: bool) -> s
     failure = failures.Failure(tool.command, redact(capturing.without_private(output)))
     if not failure.tag:
         return ""
-    if learn and command and ws.config["capture_enabled"] and not failures.only_looks(command):
+    if learn and command and ws.config["capture_enabled"] and shell.job(command):
         # Kept by error, with the first command that met it: later tries are not the usual way.
         unsolved = session.part("failures")
-        first = unsolved.pop(failure.tag, {}).get("command", command)
-        if first != command and not failures.is_changed_form(first, command):
-            first = command
-        unsolved[failure.tag] = {"command": first, "label": failure.label, "at": time.time()}
+        first = unsolved.pop(failure.tag, None)
+        if not (first and _is_another_try(first, command)):
+            unknown = failure.unknown if failure.unknown in command else ""  # it may be redacted
+            first = {"command": command, "label": failure.label, "unknown": unknown}
+        unsolved[failure.tag] = {**first, "at": time.time()}
         for tag in list(unsolved)[:-MOST_OPEN]:
             del unsolved[tag]
     return _lessons(ws, session, failure.tag)
@@ -47,24 +48,28 @@ def failed(ws: Workspace, session: Session, tool: ToolCall, *, learn: bool) -> s
 
 def succeeded(ws: Workspace, session: Session, tool: ToolCall, *, learn: bool) -> None:
     """After an edit, or any other repair, there is no telling what made the difference."""
-    if tool.kind == SHELL and failures.only_looks(tool.command):
-        return
-    unsolved, session.state["failures"] = session.part("failures"), {}
+    unsolved = dict(session.part("failures"))
+    if not (tool.kind == SHELL and shell.only_looks(tool.command)):
+        session.state["failures"] = {}
     worked = _showable(tool.command)
     scope = next((scope for scope in ws.scopes if scope.name == PERSONAL), None)
     if not (learn and worked and tool.succeeded and scope) or ws.newer_format:
         return
     for tag, failure in unsolved.items():
         command = failure["command"]
-        if time.time() - failure["at"] < OPEN_SECONDS and failures.is_changed_form(command, worked):
+        if time.time() - failure["at"] < OPEN_SECONDS and _is_another_try(failure, worked):
             text = failures.lesson(command, failure["label"], worked)
-            importance = 3 if failures.is_drastic(command, worked) else 4
+            importance = 3 if shell.is_drastic(command, worked) else 4
             if importance < ws.config["capture_min_importance"] or queue.is_settled(scope, text):
                 continue
             found = capturing.proposed(ws, scope, text, "fix", importance, "session")
             found.tags, found.session_id = [tag], session.id
             found.certain = importance >= ws.config["capture_auto_file_importance"]
             queue.add(found, ws.config["max_pending"])
+
+
+def _is_another_try(failure: dict[str, str], command: str) -> bool:
+    return shell.is_changed_form(failure["command"], command, failure.get("unknown", ""))
 
 
 def _showable(command: str) -> str:

@@ -3,7 +3,8 @@ import unittest
 
 from support.hosts import HOSTS, HostSandbox
 
-from muse_memory.capture.failures import Failure, is_changed_form
+from muse_memory.capture.failures import Failure
+from muse_memory.capture.shell import is_changed_form, is_drastic, only_looks
 
 ERROR = "Traceback:\n  File \"/srv/a/t.py\", line 3\nModuleNotFoundError: No module named 'tide'\n"
 FAILING, WORKING = "pytest tests", "PYTHONPATH=src pytest tests"
@@ -19,6 +20,14 @@ class Commands(unittest.TestCase):
             ("npm test", "yarn test"),
             ("make test", "cd api && make test"),
             ("docker-compose up", "docker compose up"),
+            ("pytest -v", "source .venv/bin/activate; pytest -v"),
+            ("make check", "env PYTHONPATH=src make check"),
+            ("cd web && npm test", "cd frontend && npm test"),
+            ("npm run lint", "pnpm lint"),
+            ("python scripts/seed.py", "python -m scripts.seed"),
+            ("python -c 'import a; a.b()'", "python3 -c 'import a; a.b()'"),
+            ("psql shop", "psql -h localhost shop"),
+            ("ruff .", "ruff check ."),
             ("serve --port 80", "serve --port 8080"),
         ):
             self.assertTrue(is_changed_form(failed, worked), worked)
@@ -27,8 +36,53 @@ class Commands(unittest.TestCase):
         for worked in (
             *("pytest", "pytest -v", "pytest tests/one.py", "pytest -k fast", "pytest || true"),
             *("pytest | tail", "ruff check", "pytest --version", "sed -i s/a/b/ x.py && pytest"),
+            *("pip install pytest", "git add pytest.ini", "pytest -m 'not slow'", "pytest --lf"),
+            *("sleep 5 && pytest", "timeout 99 pytest", "pytest --tb=short", "pytest &"),
+            *("echo x > conftest.py && pytest", "CI=1 pytest; echo done", "pytest 'open"),
         ):
             self.assertFalse(is_changed_form("pytest", worked), worked)
+        for failed, worked in (
+            ("ruff check .", "ruff check . --fix"),
+            ("cargo fmt --check", "cargo fmt"),
+            ("npm test", "npm test -- -u"),
+            ("python -m pytest", "python -m mypy"),
+            ("make", "cmake .."),
+            ("make test", "make clean test"),
+            ("mkdir a/b", "mkdir -p a/b"),
+        ):
+            self.assertFalse(is_changed_form(failed, worked), worked)
+
+    def test_a_name_that_does_not_exist_may_be_put_right(self):
+        for failed, error, worked, expected in (
+            ("npm test", 'npm error Missing script: "test"', "npm run test:unit", True),
+            ("make test", "make: *** No rule to make target 'test'.", "make check", True),
+            ("make test", "make: *** No rule to make target 'test'.", "make clean", False),
+            ("make test", "make: *** [Makefile:4: test] Error 1", "make test-unit", False),
+        ):
+            unknown = Failure(failed, error).unknown
+            self.assertEqual(is_changed_form(failed, worked, unknown), expected, worked)
+
+    def test_skipping_a_check_is_drastic_and_naming_a_file_is_not(self):
+        for worked in ("SKIP=mypy git commit", "HUSKY=0 git commit", "git commit -n"):
+            self.assertTrue(is_drastic("git commit", worked), worked)
+        self.assertFalse(is_drastic("docker compose up", "docker compose -f dev.yml up"))
+
+    def test_code_that_only_prints_has_repaired_nothing(self):
+        self.assertTrue(only_looks("python3 -c 'import sys; print(sys.path)' 2>/dev/null"))
+        self.assertFalse(only_looks("""python3 -c "open('a.py', 'w').write('')" """))
+
+    def test_an_error_is_known_again_in_another_shell_test_or_hour(self):
+        for outputs in (
+            ("bash: line 1: uv: command not found", "zsh: command not found: uv"),
+            ("sh: 1: uv: not found", "(eval):1: command not found: uv"),
+            ("KeyError: 'DB_URL'", "FAILED tests/a.py::test_b - KeyError: 'DB_URL'"),
+            ("2031-01-02T10:00:00Z ERROR db is locked", "[Tue Dec 26 11:22] ERROR db is locked"),
+        ):
+            self.assertEqual(
+                len({Failure("uv sync", output).tag for output in outputs}), 1, outputs
+            )
+        self.assertNotEqual(*(Failure("sync", f"Error: HTTP {n}").tag for n in (401, 500)))
+        self.assertNotEqual(*(Failure(f"make {job}", "").tag for job in ("docs", "test")))
 
     def test_an_error_is_known_again_whatever_its_paths_and_numbers(self):
         one, again, other = (
@@ -81,6 +135,14 @@ class Solving(HostSandbox):
         self.hook("PostToolUse", tool_name="edit_file", tool_input={"path": "t.py"})
         self.run_command(WORKING)
         self.assertEqual((self.learned(), self.queued()), ([], []))
+
+    def test_a_probe_in_between_does_not_hide_the_right_name(self):
+        error = 'npm error Missing script: "test"'
+        self.run_command("npm test", error, host="claude-code")
+        self.run_command("""node -p "require('./package.json').scripts" """, host="claude-code")
+        self.run_command("npm run test:unit", host="claude-code")
+        self.assertEqual(self.learned(), ["When `npm test` failed, `npm run test:unit` worked."])
+        self.assertIn("test:unit", self.run_command("npm test", error, session="later"))
 
     def test_a_command_that_is_still_running_has_not_worked(self):
         self.run_command(FAILING, ERROR, host="claude-code")
