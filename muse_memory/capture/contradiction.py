@@ -6,9 +6,9 @@ from muse_memory.capture.similarity import Statement
 
 NONE, POSSIBLE, CLEAR = range(3)
 # What follows one of these is a choice, so another name there may be another choice.
-_CHOOSING = frozenset("use uses using prefer is are in on with as at to via".split())
+_CHOOSING = frozenset("use uses using prefer is are in on with as at to from via".split())
+_BEING = frozenset("is are was were has have".split())
 _COMPARING = frozenset("over before after than".split())
-_CHANGING = frozenset("now instead actually".split())
 _ADDING = frozenset("also too another additionally".split())
 _CONDITIONS = frozenset("without unless until".split())
 _OPPOSITES = [
@@ -21,7 +21,8 @@ _RIVALS = [
     for group in (
         *("npm pnpm yarn bun", "pip uv poetry pipenv conda", "maven gradle", "docker podman"),
         *("jest vitest mocha", "pytest unittest", "postgres mysql mariadb sqlite"),
-        *("tabs spaces", "main master", "single double"),
+        *("tabs spaces", "main master develop", "single double"),
+        "monday tuesday wednesday thursday friday saturday sunday",
     )
 ]
 
@@ -43,14 +44,17 @@ def _negated(new: Statement, old: Statement) -> int:
         return CLEAR  # "use pnpm, not npm", after "use npm"
     overlap = len(new.terms & old.terms) / max(1, min(len(new.terms), len(old.terms)))
     if (takes_back or allows) and overlap > 0.6:
-        return POSSIBLE
+        # "We no longer use Jest" ends every use of it, but says nothing of what shares its line.
+        ends_it = takes_back and new.revises and "and" not in old.words
+        return CLEAR if ends_it and len(added) <= bool(new.affirmed) else POSSIBLE
     return POSSIBLE if _excepts(new, old) or _excepts(old, new) else NONE
 
 
 def _denies(one: Statement, other: Statement) -> bool:
     return any(
-        other.affirmed.issuperset(denial) and denial[0] not in one.affirmed
+        other.affirmed.issuperset(denial) and denied not in one.affirmed
         for denial in one.denials
+        for denied in one.denied.intersection(denial)
     )
 
 
@@ -65,6 +69,8 @@ def _changed(new: Statement, old: Statement) -> int:
     """The same sentence, with another number, name or order."""
     if _ADDING.intersection(new.words):
         return NONE
+    if new.core == old.core and new.quotes_other_code(old):
+        return POSSIBLE
     ours, theirs = ([slot for slot, _ in side.slots] for side in (new, old))
     places = [n for n, (a, b) in enumerate(zip(ours, theirs)) if a != b]
     if len(ours) != len(theirs) or len(places) > 2:
@@ -78,14 +84,16 @@ def _changed(new: Statement, old: Statement) -> int:
     if _has_digit(ours[place]) and _has_digit(theirs[place]):
         # Early in a sentence, a number tends to name its subject: "worker 2 sends the mail".
         is_value = ours[place][0].isdigit() and (place > 1 or place == len(ours) - 1)
-        return CLEAR if is_value else POSSIBLE
+        after = new.words[new.words.index(ours[place]) :] if ours[place] in new.words else ()
+        return CLEAR if is_value and _BEING.isdisjoint(after) else POSSIBLE
     if {ours[place], theirs[place]} in _OPPOSITES:
         return POSSIBLE
     if not _CHOOSING.issuperset((new.slots[place][1], old.slots[place][1])):
-        return NONE
+        renamed = ours[place] in new.proper and theirs[place] in old.proper
+        return POSSIBLE if renamed and len(ours) > 2 and not new.denials else NONE
     # "Use pnpm" and "use TypeScript" share too little to be about one choice.
     rivals = any({ours[place], theirs[place]} <= group for group in _RIVALS)
-    return (len(ours) > 2) + (rivals or bool(_CHANGING.intersection(new.words)))
+    return (len(ours) > 2) + (rivals or new.revises)
 
 
 def _renumbered(new: Statement, old: Statement) -> int:

@@ -29,17 +29,38 @@ _REWORDINGS = {
     " do not forget ": " ",
     " never forget ": " ",
     " no longer ": " not ",
+    " decided against ": " do not use ",
+    " straight to ": " directly to ",
     " prior to ": " before ",
     **dict.fromkeys((" make sure ", " be sure ", " every time ", " each time "), " "),
     **dict.fromkeys((" from now on", " going forward", " in this project", " in this repo "), " "),
     **dict.fromkeys((" in all my projects", " in all projects", " in every project"), " "),
 }
+# How a speaker leads up to a rule that they are taking back, or saying again.
+_REVISING = (
+    *("correction", "update", "scratch that", "change of plan", "i changed my mind"),
+    *("i've changed my mind", "forget what i said earlier", "forget what i said", "i was wrong"),
+)
+_REPEATING = (
+    *("like i said", "as i said", "i told you to", "i told you", "i already told you"),
+    *("reminder", "one more time", "for the last time"),
+)
+_CHANGING = frozenset("now instead actually anymore longer switched".split())
 _PUNCTUATION = ".,;:!?()`\"'*"
 
 
 class Statement:
     def __init__(self, text: str) -> None:
         spelled = f" {' '.join(text.lower().split())} "
+        plainly = spelled.replace(" instead of ", " ").replace(" longer than ", " ").split()
+        self.revises = any(word.strip(_PUNCTUATION) in _CHANGING for word in plainly)
+        for opener in (*_REVISING, *_REPEATING):
+            endings = (":", ",", ".", " -", " " if " " in opener else ":")
+            if spelled.startswith(tuple(f" {opener}{ending}" for ending in endings)):
+                self.revises = self.revises or opener in _REVISING
+                spelled = f" {spelled[len(opener) + 1 :].lstrip(':,.- ')}"
+        # In code, a word that means little in English is a name: `make lint`, `just lint`.
+        self.quoted = {w.strip(_PUNCTUATION) for w in " ".join(spelled.split("`")[1::2]).split()}
         for wording, plain in _REWORDINGS.items():
             spelled = spelled.replace(wording, plain)
         written = spelled.split()
@@ -67,19 +88,25 @@ class Statement:
                 (self.denials[-1].extend if denying else self.affirmed.update)(found)
             if word == "but" or raw[-1] in ",;:.":
                 denying = False
-            lead = lead if word in ("a", "an", "the") else word
+            lead = lead if word in ("a", "an", "the", "now") else word
         self.denials = [denial for denial in self.denials if denial]
         self.denied = {min(denial, key=_LIGHT_VERBS.__contains__) for denial in self.denials}
         self.sequence = list(dict.fromkeys(in_order))
         self.terms = set(in_order)
         self.named = self.terms - _LIGHT_VERBS
         self.core = self.named - _PADDING or self.terms
+        self.proper = {t for word in text.split()[1:] if word.istitle() for t in terms(word)}
         self.numbers = [word for word in self.words if any(map(str.isdigit, word))]
+
+    def quotes_other_code(self, other: Statement) -> bool:
+        return not (self.quoted <= set(other.words) or other.quoted <= set(self.words))
 
 
 def similarity(one: Statement, other: Statement) -> float:
     """The share of terms in common; 0 if one says something where the other says something else."""
     if one.denied != other.denied or one.numbers != other.numbers:
+        return 0
+    if one.quotes_other_code(other):
         return 0
     if not (one.named <= other.named or other.named <= one.named) or _swapped(one, other):
         return 0
