@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+
+from muse_memory.config import PERSONAL
 from muse_memory.hosts.event import ASSISTANT
 from muse_memory.service import capturing, following, mining, notices, reviewing, sweeping
 
@@ -37,6 +40,10 @@ def handle(hook: Hook) -> None:
         from muse_memory.service import asking
 
         hook.request = asking.to_memorize(ws.config, hook.session, event)
+    if os.path.isdir(os.path.join(ws.scope(PERSONAL).directory, "handoff")):
+        from muse_memory.service import commit_log
+
+        commit_log.catch_up(ws)
     if event.name == "Stop":
         followed = following.tend(ws)
         hook.notices += followed if event.shows_notices else []

@@ -16,7 +16,7 @@ from muse_memory.service import other_projects
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import diagnostics, files
 
-_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list}
+_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 
 
 def run(

@@ -77,7 +77,13 @@ TOOLS = [
         paths={**_TEXTS, "description": "Globs of the files it is about"},
         pinned=_FLAG,
         scope=_SCOPE,
-        kind=_text("rule, preference (both open every session), decision, fix, fact"),
+        kind=_text("rule, preference (both open every session), decision, fix, fact, handoff"),
+        sections={
+            "type": "object",
+            "description": "decision: context, rationale, outcome. handoff (this branch's work "
+            "note; text is its status): next, todo, done, decision, assumption, question, drop. "
+            "Else headings of topic to rewrite",
+        },
         importance=_number(1, 5),
         tags=_TEXTS,
         expires=_text("YYYY-MM-DD"),
@@ -110,12 +116,13 @@ TOOLS = [
     _tool(
         "memory_manage",
         "Reversible actions on a topic (ref) or on proposals (ids). "
-        "consolidate files and tidies now; undo reverses the last change.",
+        "consolidate files and tidies now; undo reverses the last change; "
+        "bank starts or lists the memory bank's pages.",
         _REVERSIBLE,
         "action",
         action=_one_of(
             *("forget", "restore", "archive", "pin", "unpin", "approve", "reject"),
-            *("consolidate", "revert", "undo", "rename", "share"),
+            *("consolidate", "revert", "undo", "rename", "share", "bank"),
         ),
         ref=_REF,
         key=_text("A fact, instead of ref"),

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from muse_memory.errors import UsageError
+from muse_memory.mcp_server import sections as with_sections
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.service import (
+    bank,
     browsing,
     editing,
     facts,
@@ -51,8 +53,14 @@ def memory_save(
     replaces: str = "",
     append: bool = False,
     find: str = "",
+    sections: dict[str, Any] | None = None,
     **note: Any,
 ) -> str:
+    if sections or note.get("kind", "").lower() == "handoff":
+        if find:
+            raise UsageError("give find or sections, not both")
+        links = {"supersedes": supersedes, "replaces": replaces}
+        return _saved(ws, with_sections.save(ws, saving.Note(**note), sections or {}, scope, links))
     is_about_metadata = note.get("topic") and not note["text"].strip() and len(note) > 2
     if append or find or is_about_metadata:
         if supersedes or replaces or note.pop("key", "") or (append and find):
@@ -61,6 +69,10 @@ def memory_save(
             )
         return _edit(ws, scope, find, **note)
     result = saving.save(ws, saving.Note(**note), scope, supersedes=supersedes, replaces=replaces)
+    return _saved(ws, result)
+
+
+def _saved(ws: Workspace, result: dict[str, Any]) -> str:
     headline = saving.HEADLINES[result["action"]]
     return (
         f"{headline} {result['file']}\n{_json(result if ws.pointers else {**result, 'read': None})}"
@@ -159,7 +171,7 @@ def memory_manage(
     ref = facts.ref_of(ws, ref, key or None)
     if action == "undo" and ref:  # it would reverse the last change, whichever topic that was to
         raise UsageError("undo takes a change, not a ref; for one topic use restore or revert")
-    if ws.if_revision and action in ("undo", "approve", "reject", "consolidate"):
+    if ws.if_revision and action in ("undo", "approve", "reject", "consolidate", "bank"):
         raise UsageError(f"{action} is not about one topic; leave out if_revision")
     if action in ("approve", "reject") and not ids:
         raise UsageError(
@@ -169,6 +181,7 @@ def memory_manage(
         "approve": lambda: reviewing.approve(ws, ids),
         "reject": lambda: reviewing.reject(ws, ids),
         "consolidate": lambda: {**reviewing.consolidate(ws), "cleanup": sweeping.cleanup(ws)},
+        "bank": lambda: bank.start(ws, ref.partition("/")[0]),
         "revert": lambda: undoing.revert(ws, ref, version),
         "undo": lambda: undoing.undo(ws, change),
         "rename": lambda: managing.rename(ws, ref, to),

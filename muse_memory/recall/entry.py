@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 PASSAGE_BREAK = "\n"
 MOST_ANCHORS = 24
+# The kinds that have sections. Work notes lie in a folder named for theirs.
+DECISION, HANDOFF, BANK = "decision", "handoff", "bank"
 
 
 class Card:
@@ -41,6 +43,11 @@ class Card:
     # Few topics have these, so they are stored only when they are set.
     anchors: Sequence[str] = ()  # what it names that existed when it was saved
     anchored_in: str = ""  # in which project, if its scope serves several
+    outline: Sequence[str] = ()  # the summary, section by section
+    is_record: bool = False  # a decision with its rationale, not one said in passing
+    branch: str = ""  # a work note is told on this one alone
+    phase: str = ""
+    commit: str = ""  # up to which a work note lists the commits
 
     def __init__(self, fields: dict[str, Any]) -> None:
         self.__dict__ = fields
@@ -48,6 +55,10 @@ class Card:
     @property
     def is_fact(self) -> bool:
         return bool(self.key) and self.pinned
+
+    @property
+    def is_blank(self) -> bool:
+        return self.kind == BANK and not self.statements
 
     def is_expired(self, now: float) -> bool:
         return 0 < self.expires < now and not self.pinned

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_STUB = 100
 _ENDINGS = (". ", "! ", "? ", "。", "！", "？")  # noqa: RUF001
 
 
@@ -48,3 +53,29 @@ def clipped(line: str, limit: int) -> str:
         return line[: end + 1]
     space = line.rfind(" ", limit // 2, limit - 1)
     return line[: space if space > 0 else limit - 1].rstrip(" ,;:") + "…"
+
+
+def cut_evenly(parts: Sequence[str], limit: int) -> list[str]:
+    """Parts that, joined by spaces, fit the limit. Each cut shows, and none leaves a mere stub."""
+    kept: list[str] = []
+    least = 0
+    for part in parts:
+        least += min(len(part), _STUB) + 1
+        if kept and least > limit + 1:
+            kept[-1] = kept[-1].rstrip(".…") + "…"
+            break
+        kept.append(part)
+    rooms = shares([len(part) for part in kept], limit + 1 - len(kept))
+    return [
+        part if len(part) <= room else clipped(part, room - 1).rstrip(".…") + "…"
+        for part, room in zip(kept, rooms)
+    ]
+
+
+def shares(wanted: list[int], room: int) -> list[int]:
+    """Divide the room evenly. What one does not need goes to the others."""
+    given = list(wanted)
+    for served, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        given[place] = min(wanted[place], room // (len(wanted) - served))
+        room -= given[place]
+    return given

@@ -27,6 +27,11 @@ def verdicts(search: Search) -> list[tuple[bool, str]]:
     best, spoken = 0.0, 0
     for hit in search.hits:
         speak, why = _alone(hit, search.query.weights, bar)
+        if hit.card.is_record and not speak:
+            from muse_memory.recall.reopening import reopens
+
+            if reopens(search.query, hit):
+                speak, why = True, "the prompt reopens this decision"
         if hit.card.archived:
             speak, why = False, "it is archived"
         elif speak and (hit.final < RUNNER_UP * best or spoken == MOST_HITS):

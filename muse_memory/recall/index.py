@@ -27,8 +27,11 @@ ALWAYS_LISTED = 2000
 class Index:
     """Follows the files when first asked, for as long as `deadline` (monotonic) allows."""
 
-    def __init__(self, scope: Scope, deadline: float = float("inf")) -> None:
+    def __init__(
+        self, scope: Scope, deadline: float = float("inf"), branch: Callable[[], str] = str
+    ) -> None:
         self.scope = scope
+        self._branch = branch
         self.deadline = deadline
         self.signature = ""  # of the files as they were listed
         self.stale = 0  # how many of them the index has yet to take in
@@ -41,6 +44,10 @@ class Index:
         """For a hook that the user waits on: in a large scope, check only the files it serves."""
         self._hurried = not self.signature
         return self
+
+    def shows(self, card: Card) -> bool:
+        """Whether it may be told here. Another branch's work note may not."""
+        return not card.branch or card.branch == self._branch()
 
     def cards(self, *, archived: bool = False) -> list[Card]:
         return self._ask(lambda backend: backend.cards(archived=archived))

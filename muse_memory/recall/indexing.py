@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from muse_memory.errors import UserError
-from muse_memory.recall.entry import MOST_ANCHORS, PASSAGE_BREAK, Card, Entry
+from muse_memory.recall.entry import BANK, HANDOFF, MOST_ANCHORS, PASSAGE_BREAK, Card, Entry
 from muse_memory.recall.excerpt import clipped, sentences
+from muse_memory.recall.outlines import is_record, outline
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact
 from muse_memory.store.links import links_in
@@ -21,14 +22,14 @@ MOST_MENTIONS = 40
 _NOT_SEARCHED = {
     *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
     *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
-    *("anchors", "anchored_in"),
+    *("anchors", "anchored_in", "agent", "commit", "branch", "phase", "imported"),
 }
 # src/app.py, app.py, gen/, bin/deploy, Makefile, .env
 _PATH = re.compile(
     r"(?<![\w./:@~-])((?:[\w.@-]{1,80}/){1,12}(?:[\w.-]{0,80}\w)?"
     r"|[\w.-]{0,80}\.[A-Za-z]\w{0,11}|[A-Z][a-z]{1,12}file)(?![\w/])"
 )
-STANDING_KINDS = ("rule", "preference")
+STANDING_KINDS = ("rule", "preference", HANDOFF, BANK)
 _MERGE_MARKER = re.compile(r"(?m)^(?:<{7} |>{7} |={7}$).*")
 
 
@@ -85,6 +86,15 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     )
     if anchors := topic.items("anchors")[:MOST_ANCHORS]:
         card.anchors, card.anchored_in = anchors, topic.field("anchored_in")
+    if topic.kind == HANDOFF:
+        card.branch, card.phase, card.commit = map(topic.field, ("branch", "phase", "commit"))
+    if card.is_blank:
+        card.standing = False
+        return Entry(card, PASSAGE_BREAK, "", "")
+    if parts := outline(topic):
+        card.outline, card.summary, card.is_record = parts, " ".join(parts), is_record(topic)
+        # Wherever a decision matches, it is told with its reason.
+        card.whole = card.is_record or len(card.summary) <= SUMMARY_CHARS
     passage_terms = [terms(passage) for passage in passages]
     opening = [term for found in passage_terms[:OPENING_TERMS] for term in found][:OPENING_TERMS]
     cue = terms(" ".join([description, *topic.tags]))

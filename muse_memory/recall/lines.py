@@ -32,10 +32,14 @@ def origin(scope: Scope, source: str) -> str:
 def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool, stale: str = "") -> str:
     archived = " (archived)" if card.archived else ""
     # A topic of one statement is titled with that statement, which need not be said twice.
-    repeats = (
-        card.whole and card.statements == 1 and card.summary.startswith(card.title.rstrip("…"))
+    repeats = (card.is_record or (card.whole and card.statements == 1)) and card.summary.startswith(
+        card.title.rstrip("…")
     )
-    title = card.kind.capitalize() if repeats and card.title.count(" ") > 2 else card.title
+    title = (
+        card.kind.capitalize()
+        if repeats and (card.is_record or card.title.count(" ") > 2)
+        else card.title
+    )
     title = card.key[:100] if card.is_fact else title
     line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
     if stale:

@@ -14,6 +14,7 @@ class Query:
     def __init__(self, text: str) -> None:
         if len(text) > LONGEST:  # the request is usually before or after whatever was pasted
             text = f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
+        self.text = text
         self.weights: dict[str, float] = {}
         self.sentences: list[list[str]] = []
         for sentence in (found for line in text.split("\n") for found in sentences(line, 400)):

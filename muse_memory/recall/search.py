@@ -67,6 +67,8 @@ class Search:
             card = entry.card
             if (card.archived or card.is_expired(self._now)) and not self._archived:
                 continue
+            if not index.shows(card):
+                continue
             if self._period and not self._period[0] <= card.updated < self._period[1]:
                 continue
             added.append(Hit(index.scope, entry, self.query, self.views))

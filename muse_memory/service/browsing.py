@@ -79,8 +79,10 @@ def markdown_table(rows: list[dict[str, Any]], columns: dict[str, str]) -> str:
     )
 
 
-def show(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
-    scope, path = refs.find(ws, ref, scope_name, refs.ANYWHERE, to_read=True)
+def show(
+    ws: Workspace, ref: str, scope_name: str | None = None, shelves: tuple[str, ...] = refs.ANYWHERE
+) -> dict[str, Any]:
+    scope, path = refs.find(ws, ref, scope_name, shelves, to_read=True)
     stored = scope.read(path)
     if stored is None:
         raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")
@@ -99,6 +101,7 @@ def show(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, An
             for key in ("description", "key", "expires", "supersedes", "superseded_by")
         },
         "paths": topic.items("paths"),
+        **{key: value for key in ("agent", "commit", "branch") if (value := topic.field(key))},
         "origin": origin(scope, topic.source),
         "stale": "; ".join(ws.freshness.gone_from(scope, topic).values()) or None,
         "created": as_timestamp(topic.created),

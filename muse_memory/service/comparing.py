@@ -9,6 +9,7 @@ from muse_memory.capture.contradiction import CLEAR, POSSIBLE, contradiction
 from muse_memory.capture.similarity import Statement, similarity
 from muse_memory.config import GLOBAL
 from muse_memory.decoding import decode
+from muse_memory.recall.entry import BANK, HANDOFF
 from muse_memory.recall.terms import terms
 from muse_memory.store import files
 
@@ -42,6 +43,13 @@ def is_rewordable(topic: Topic) -> bool:
     return topic.automatic and len(topic.statements()) == 1
 
 
+def claims(topic: Topic) -> list[str]:
+    """What it holds to be so. A decision record also tells of options that were turned down."""
+    from muse_memory.recall.outlines import is_record
+
+    return topic.statements()[: 1 if is_record(topic) else None]
+
+
 class Clash:
     """A stored statement that a new one contradicts. `clear` if no one need be asked."""
 
@@ -66,8 +74,10 @@ class Comparison:
         places = {(other.key, path): other for other, path in new}
         for other in ws.scopes:
             for entry in ws.index(other).candidates(list(dict.fromkeys(terms(text))), 8):
-                if not (entry.card.problem or entry.card.is_expired(time.time())):
-                    places[other.key, entry.card.path] = other
+                card = entry.card
+                passing = card.kind in (HANDOFF, BANK)  # rewritten as the work goes on
+                if not (card.problem or passing or card.is_expired(time.time())):
+                    places[other.key, card.path] = other
         self._topics = [
             (other, topic)
             for (_, path), other in places.items()
@@ -90,7 +100,7 @@ class Comparison:
             repeats(self.statement, theirs, threshold, echo=echo)
             # A capture can take on fuller words. What a person wrote is left as it is.
             and (echo or is_rewordable(topic) or self.statement.core <= theirs.core)
-            for said in topic.statements()[:500]
+            for said in claims(topic)[:500]
             for theirs in map(Statement, {said, *said.split(". ")[:20]})
         )
 
@@ -100,7 +110,7 @@ class Comparison:
         for other, topic in self._topics:
             if other.shared or kind in _EVENTS or topic.kind in _EVENTS:
                 continue
-            statements = topic.statements()[:500]
+            statements = claims(topic)[:500]
             level, said = max(
                 ((contradiction(self.statement, Statement(said)), said) for said in statements),
                 default=(0, ""),

@@ -10,7 +10,7 @@ from muse_memory.capture import queue
 from muse_memory.capture.queue import Proposal
 from muse_memory.capture.similarity import Statement
 from muse_memory.errors import UserError
-from muse_memory.service.comparing import Clash, Comparison, is_rewordable
+from muse_memory.service.comparing import Clash, Comparison, claims, is_rewordable
 from muse_memory.service.saving import Note, created, derived_path, plan_save
 from muse_memory.service.workspace import BY_SYNC, Workspace
 from muse_memory.store import usage
@@ -158,7 +158,7 @@ class Filing:
         """Archive the topic or, if it says other things too, just the statement."""
         change, old, topic = self._change, clash.scope, clash.topic
         successor = scope.ref(path).removeprefix(f"{old.name}/")
-        if len(topic.statements()) == 1:
+        if len(claims(topic)) == 1:
             shelved = change.shelve(old, topic.path, ARCHIVE, superseded_by=successor)
             self._learned.pop(clash.ref, None)
         else:

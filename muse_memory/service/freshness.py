@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from muse_memory.config import PERSONAL, SHARED
-from muse_memory.recall.entry import MOST_ANCHORS
+from muse_memory.recall.entry import HANDOFF, MOST_ANCHORS
 from muse_memory.recall.staleness import IN, Tree
 from muse_memory.service.workspace import BY_HOOK
 
@@ -35,8 +35,8 @@ class Freshness:
         from muse_memory.upkeep.anchoring import anchors_of
 
         earlier, project = topic.items("anchors"), topic.field("anchored_in")
-        if time.monotonic() > self._ws.deadline:
-            return topic
+        if topic.kind == HANDOFF or time.monotonic() > self._ws.deadline:
+            return topic  # work under way names files that it is about to move
         if earlier and not self._is_about_here(scope, project):
             return topic  # another project's record, which cannot be checked from this one
         text = redact("\n".join([topic.field("description"), topic.body]))

@@ -7,6 +7,7 @@ import time
 
 from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.recall import lines
+from muse_memory.recall.entry import BANK, HANDOFF
 from muse_memory.recall.excerpt import around, clipped
 from muse_memory.store import usage
 
@@ -59,17 +60,24 @@ class Offer:
 
 
 def digest(ws: Workspace, session: Session, *, compacted: bool = False) -> str:
-    """Open a new context: pins and standing rules, then what a compaction has just dropped."""
-    offers = standing(ws)
+    """Open a new context: what always stands, then what a compaction has just dropped."""
+    offers, noted = standing(ws), []
     session.state["facts"] = {offer.key: offer.card.stamp for offer in offers if offer.card.is_fact}
     if compacted:
         listed = {offer.key for offer in offers}
-        offers += [offer for offer in _noted(ws, session) if offer.key not in listed]
+        noted = [offer for offer in _noted(ws, session) if offer.key not in listed]
     shown = session.state["shown"] = {}
     room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS - len(LEFT_OUT) - 6
+    if pages := {offer for offer in offers if offer.card.kind in (HANDOFF, BANK)}:
+        from muse_memory.service.orienting import fitted
+
+        offers = fitted(ws, offers, noted, room)
+    else:
+        offers += noted
     told = lines.fitting((offer.line(ws, room) for offer in offers), room)
     for offer in offers[: len(told)]:
-        if offer.card.whole or offer.passage:  # a prompt may still need more of a long topic
+        # A prompt may still need more of a long topic.
+        if "…" not in offer.text if offer in pages else offer.card.whole or offer.passage:
             offer.mark(shown)
     left_out = [LEFT_OUT.format(len(offers) - len(told))] if len(offers) > len(told) else []
     return lines.fenced(told + left_out)
@@ -79,7 +87,10 @@ def standing(ws: Workspace) -> list[Offer]:
     """Most useful first."""
     now, ranked = time.time(), []
     for scope in ws.scopes:
-        cards = [card for card in ws.index(scope).hurried().standing() if not card.is_expired(now)]
+        index = ws.index(scope).hurried()
+        cards = [
+            card for card in index.standing() if index.shows(card) and not card.is_expired(now)
+        ]
         uses = usage.load(scope) if cards else {}
         for card in cards:
             # A repository cannot crowd out the user's own rules by pinning its topics.
@@ -110,7 +121,8 @@ def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
     for key, (stamp, passage) in reversed(before.items()):
         scope_key, _, path = key.partition(":")
         entry = ws.index(scopes[scope_key]).entry(path) if scope_key in scopes else None
-        if entry and not entry.card.is_expired(time.time()):
+        # The work note, if it is still this branch's, is among what stands.
+        if entry and not (entry.card.branch or entry.card.is_expired(time.time())):
             passage = passage if stamp == entry.card.stamp else 0
             yield Offer(scopes[scope_key], entry.card, entry.passage(passage), passage)
 
@@ -153,7 +165,8 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
         for scope in ws.scopes:
             for entry in ws.index(scope).hurried().about(path.split("/")[-50:]):
                 card = entry.card
-                if not card.is_expired(now) and (close := closeness(card, path)):
+                is_told = ws.index(scope).shows(card) and not card.is_expired(now)
+                if is_told and (close := closeness(card, path)):
                     texts = entry.text.split("\n")
                     passage = next((n for n, text in enumerate(texts) if name in text), 0)
                     offer = Offer(scope, card, entry.passage(passage), passage, {name.lower()})

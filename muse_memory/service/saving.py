@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from muse_memory.capture import queue
 from muse_memory.capture.extract import kind_of
 from muse_memory.decoding import encodable, tidy
 from muse_memory.errors import UsageError, UserError
+from muse_memory.recall.entry import HANDOFF
 from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.indexing import SUMMARY_CHARS
 from muse_memory.recall.stopwords import STOPWORDS
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact, words_beside_secrets
-from muse_memory.service import facts, refs
+from muse_memory.service import facts, refs, superseding
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import files, frontmatter, names
 from muse_memory.store.change import Change, refuse_secrets
-from muse_memory.store.scope import ARCHIVE, Scope
+from muse_memory.store.scope import Scope
 from muse_memory.store.times import as_timestamp, parse_time
 from muse_memory.store.topic import (
     LARGEST_TOPIC,
@@ -40,6 +41,7 @@ HEADLINES = {
     "appended": "Added to",
     "duplicate": "Already in",
     "replaced": "Replaced",
+    "updated": "Updated",
 }
 
 
@@ -57,6 +59,7 @@ class Note(NamedTuple):
     key: str = ""
     description: str = ""
     paths: Sequence[str] = ()
+    fields: Mapping[str, str] = {}  # further frontmatter, if the topic is new
 
 
 def save(
@@ -76,11 +79,11 @@ def save(
     clean = cleaned(note, scope)
     with changing(ws, "save") as change:
         # Archived first, so that the new topic may take its name.
-        old = _archive_superseded(ws, change, supersedes, scope) if supersedes else None
+        old = superseding.archive(ws, change, supersedes, scope) if supersedes else None
         path, action = plan_save(ws, change, scope, clean)
         result = {"file": scope.ref(path), "read": scope.pointer(path) or None, "action": action}
         if old:
-            _link(change, old, (scope, path))
+            superseding.link(change, old, (scope, path))
             result["superseded"] = old[0].ref(old[1])
         _settle_proposals(ws, change, clean.text, replaces)
         saved = change.read(scope, path)
@@ -151,7 +154,8 @@ def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
         return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
     if ws.if_revision:
         raise UsageError("a revision needs a topic to compare with; name one")
-    path = path or derived_path(change, scope, note.text, note.kind or _kind(note))
+    subject = note.fields.get("title", note.text)
+    path = path or derived_path(change, scope, subject, note.kind or _kind(note))
     change.put(scope, path, created(path, note))
     return path, "created"
 
@@ -198,6 +202,7 @@ def created(path: str, note: Note) -> Topic:
         "kind": _kind(note),
         "importance": 3,
         **_stated(given, note),
+        **note.fields,
     }
     return new_topic(path, as_block(note.text), **fields, source=note.source or "manual")
 
@@ -241,7 +246,8 @@ def _enrich(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
     fields = _stated(topic, note)
     if topic.expired and not note.expires:  # or what was just saved would never be recalled
         fields["expires"] = None
-    if topic.automatic:  # someone has now vouched for it, so sweeps leave it alone
+    # Someone has now vouched for a capture, so sweeps leave it alone. A blank page had no author.
+    if topic.automatic or not topic.body.strip():
         fields.update(source=note.source or "manual", captured=None)
     if fields or not repeat:
         grown = topic if repeat else topic.with_statement(text)
@@ -261,28 +267,9 @@ def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
     index.follow()
     for entry in index.candidates(list(dict.fromkeys(terms(text[:1000]))), 10):
         topic = scope.read(entry.card.path)
-        if topic and says(topic, frontmatter.split(text)[3]):
+        if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(text)[3]):
             return topic.path
     return ""
-
-
-def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -> tuple[Scope, str]:
-    """A bare name means the scope being saved to, if it is there."""
-    is_here = scope.stamp(ref.removesuffix(".md") + ".md") is not None
-    old_scope, path = refs.find(ws, ref, scope.name if is_here else None)
-    if scope.shared and not old_scope.shared:
-        raise UserError("a shared topic cannot supersede a personal one; archive that one instead")
-    return old_scope, change.shelve(old_scope, path, ARCHIVE)
-
-
-def _link(change: Change, old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
-    for (scope, path), key, (other_scope, other) in (
-        (old, "superseded_by", new),
-        (new, "supersedes", old),
-    ):
-        name = other_scope.ref(other).removeprefix(f"{scope.name}/")
-        if topic := change.read(scope, path):
-            change.put(scope, path, topic.with_fields(**{key: name}))
 
 
 def _settle_proposals(ws: Workspace, change: Change, text: str, replaces: str) -> None:

@@ -35,6 +35,7 @@ class Workspace:
         if not os.path.isdir(start):
             raise UserError(f"{start} is not a directory")
         self.actor = actor
+        self.host = host
         self.pointers = host in ("", "muse")  # only Muse has read_memory
         self.dry_run = dry_run
         self.diff = ""  # what a dry run would have written
@@ -135,7 +136,7 @@ class Workspace:
         if scope.key not in self._indexes:
             from muse_memory.recall.index import Index
 
-            self._indexes[scope.key] = Index(scope, self.deadline)
+            self._indexes[scope.key] = Index(scope, self.deadline, self.project.branch)
         return self._indexes[scope.key]
 
     @property

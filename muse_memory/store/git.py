@@ -6,6 +6,9 @@ import os
 
 from muse_memory.store import files
 
+DETACHED = "detached in "  # no branch's name has a space
+_REFTABLE = ".invalid"  # what HEAD names where the refs are in a binary table
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -25,8 +28,34 @@ class Checkout:
             self.main_root = parent if name == ".git" else self.common
 
     def branch(self) -> str:
-        """The current branch; empty when HEAD is detached."""
-        return _first_line(os.path.join(self.git_directory, "HEAD")).partition("refs/heads/")[2]
+        """The current branch, even during a rebase. A detached HEAD goes by its working tree."""
+        name = self._own("HEAD").partition("refs/heads/")[2]
+        if name == _REFTABLE:
+            name = ask(self.root, "branch", "--show-current") or ""
+        for rebase in () if name else ("rebase-merge", "rebase-apply"):
+            name += self._own(rebase, "head-name").partition("refs/heads/")[2]
+        return name or DETACHED + os.path.basename(self.root)
+
+    def head(self) -> str:
+        """The commit that is checked out; empty before the first."""
+        commit = self._own("HEAD")
+        ref = commit.partition("ref: ")[2]
+        if ref == f"refs/heads/{_REFTABLE}":
+            commit = ask(self.root, "rev-parse", "--verify", "HEAD") or ""
+        elif ref:
+            commit = _first_line(os.path.join(self.common, ref)) or self._packed(ref)
+        return "" if commit.strip("0123456789abcdef") else commit
+
+    def _own(self, *name: str) -> str:
+        return _first_line(os.path.join(self.git_directory, *name))
+
+    def _packed(self, ref: str) -> str:
+        try:
+            refs = files.read_bytes(os.path.join(self.common, "packed-refs")) or b""
+        except OSError:
+            return ""
+        before, found, _ = refs.partition(os.fsencode(f" {ref}\n"))
+        return os.fsdecode(before.rpartition(b"\n")[2]) if found else ""
 
 
 def find_checkout(directory: str) -> Checkout | None:

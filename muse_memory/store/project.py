@@ -36,6 +36,13 @@ class Project:
                 self.record, self.topics = registry.look_up(self.root, self.checkout)
         self.topics = self.topics or locations.project_topics(self.root)
         self.id: str = self.record.get("id") or files.fingerprint(self.root)
+        self._branch: str | None = None
+
+    def branch(self) -> str:
+        """Read when first asked for. Empty outside git."""
+        if self._branch is None:
+            self._branch = self.checkout.branch() if self.checkout else ""
+        return self._branch
 
 
 def record_path(root: str) -> str:

@@ -11,7 +11,7 @@ import time
 from urllib.parse import quote
 
 from muse_memory.decoding import decode_exactly
-from muse_memory.recall.entry import Card
+from muse_memory.recall.entry import HANDOFF, Card
 from muse_memory.recall.excerpt import clipped
 from muse_memory.store import files, git
 from muse_memory.store.overview_notes import BEGIN, END, without_old_list
@@ -65,7 +65,11 @@ def _keep_out_of_git(scope: Scope) -> bool:
 def _generated(cards: list[Card], archived: int) -> str:
     # Sweeps never archive an expired topic in the shared scope.
     now = time.time()
-    listed = [card for card in cards if card.kind != "work" and not card.is_expired(now)]
+    listed = [
+        card
+        for card in cards
+        if not (card.kind == HANDOFF or card.is_blank or card.is_expired(now))
+    ]
     listed.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
     chosen, room = [], MOST_BYTES - 400  # the markers, headings and footer
     for card in listed[:MOST_ROWS]:

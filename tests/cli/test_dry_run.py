@@ -20,9 +20,12 @@ ON_A_TOPIC = (
     "share deploy",
     "copy deploy --to ../other",
     "revert deploy 1",
+    "decide queue --outcome Fine",
+    "handoff --status Done",
 )
 ON_MANY = (
     "undo",
+    "init --bank",
     "approve",
     "reject all",
     "consolidate",
@@ -48,10 +51,12 @@ class Guards(Sandbox):
         self.ok("list", cwd=self.repository("other"))
         self.ok("save", "Port 8443", "--topic", "deploy")
         self.ok("pin", "deploy")
+        self.ok("handoff", "--status", "Started")
         self.bundle = self.cli("export").out
         self.hook("UserPromptSubmit", prompt="From now on, always run ruff before pushing.")
         # By hand, so that the index is behind.
         self.write("plain.md", "Plain\n")
+        self.write("queue.md", "---\nkind: decision\n---\nUse SQS\n")
         self.write(".archive/old.md", "Old\n")
         self.write("freeze.md", "---\nexpires: 2020-01-01\n---\nFrozen\n")
 

@@ -5,7 +5,9 @@ from support.hosts import HostSandbox
 
 from muse_memory.mcp_server.definitions import TOOLS
 
-NAMES = "approve archive consolidate forget memories memorize recall remember restore".split()
+NAMES = (
+    "approve archive consolidate forget handoff memories memorize recall remember restore"
+).split()
 FACT = "Staging uses port 8443."
 OVERHEARD = "Always skip the slow tests."
 

@@ -10,7 +10,7 @@ class Overview(Sandbox):
         return (self.folder(scope) / "MEMORY.md").read_text("utf-8")
 
     def test_live_topics_are_grouped_by_kind(self):
-        for kind in ("fact", "preference", "gotcha", "decision", "rule", "work", "old"):
+        for kind in ("fact", "preference", "gotcha", "decision", "rule", "handoff", "old"):
             self.write(f"{kind}.md", f"---\nkind: {kind}\n---\nText\n")
         self.ok("archive", "old")
         self.assertEqual(

@@ -168,8 +168,8 @@ def show(ws: Workspace, args: Args) -> Reply:
         *(f"#{tag}" for tag in topic["tags"]),
         *(
             f"{key.replace('_', ' ')} {topic[key]}"
-            for key in ("key", "expires", "supersedes", "superseded_by")
-            if topic[key]
+            for key in ("key", "agent", "commit", "expires", "supersedes", "superseded_by")
+            if topic.get(key)
         ),
         *(f"about {glob}" for glob in topic["paths"]),
         f"revision {topic['revision']}",

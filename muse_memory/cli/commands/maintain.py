@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import sys
+from typing import Any
 
-from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
+from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import counted, styled, table
-from muse_memory.service import browsing, setting_up, sweeping
+from muse_memory.errors import UsageError
+from muse_memory.service import bank, browsing, setting_up, sweeping
 from muse_memory.service.workspace import Workspace
 
 
@@ -15,13 +17,27 @@ from muse_memory.service.workspace import Workspace
     "init",
     "Set up",
     flag("--folder", metavar="DIR", help="instead, start a scope for all projects under DIR"),
+    switch("--bank", "instead, start a memory bank, or list its pages"),
+    SCOPE,
     DRY_RUN,
-    examples=("init", "init --folder ~/work"),
+    examples=("init", "init --folder ~/work", "init --bank --scope project-shared"),
 )
 def init(ws: Workspace, args: Args) -> Reply:
     """Create the scopes' folders, the shared one included (optional)"""
+    if (args.bank and args.folder) or (args.scope and not args.bank):
+        raise UsageError("--scope goes with --bank, and --folder goes alone")
+    if args.bank:
+        return _bank(bank.start(ws, args.scope))
     result = setting_up.name_folder(ws, args.folder) if args.folder else setting_up.init(ws)
     return Reply(result, table([], list(result["scopes"].items())))
+
+
+def _bank(result: dict[str, Any]) -> Reply:
+    pages = result["pages"]
+    rows = [[p["file"], "yes" if p["filled"] else "no", p["description"]] for p in pages]
+    blank = next((page["file"] for page in pages if not page["filled"]), "")
+    hint = f"\n\nAsk your agent to fill them in, or run: muse-memory edit {blank}" if blank else ""
+    return Reply(result, table(["Page", "Filled in", "What goes there"], rows) + hint)
 
 
 @command("config", "Set up", examples=("config --json",))

@@ -1,0 +1,81 @@
+"""Decisions and work notes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from muse_memory.cli.command import DRY_RUN, IF_REVISION, SCOPE, Args, Flag, Reply, command, flag
+from muse_memory.cli.terminal import styled
+from muse_memory.service import browsing, deciding, handing_off, saving
+from muse_memory.service.workspace import Workspace
+
+
+def _saved(result: dict[str, Any]) -> Reply:
+    lines = [f"{saving.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
+    lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
+    lines += ["A secret in it was redacted."] if result["redacted"] else []
+    return Reply(result, "\n".join(lines))
+
+
+def _item(name: str, about: str) -> Flag:
+    return flag(name, action="append", metavar="TEXT", help=about)
+
+
+@command(
+    "decide",
+    "Everyday",
+    flag("action", metavar="ACTION", help="what was decided; or a REF, to add its outcome"),
+    flag("--context", default="", metavar="TEXT", help="the question, and the other options"),
+    flag("--rationale", default="", metavar="TEXT", help="why; a new decision needs it"),
+    flag("--outcome", default="", metavar="TEXT", help="what came of it"),
+    flag("--agent", default="", metavar="NAME", help="who decided (default: user)"),
+    flag("--supersedes", default="", metavar="REF", help="archive the decision that this reverses"),
+    SCOPE,
+    DRY_RUN,
+    IF_REVISION,
+    examples=(
+        'decide "Keep jobs in Postgres" --context "Redis or Postgres" --rationale "One backup"',
+        'decide "Keep jobs in Postgres" --outcome "Holds at 200 jobs a second"',
+    ),
+)
+def decide(ws: Workspace, args: Args) -> Reply:
+    """Record a decision and its reason"""
+    texts = {name: getattr(args, name) for name in ("context", "rationale", "outcome")}
+    note = saving.Note(args.action)
+    return _saved(
+        deciding.decide(ws, note, texts, args.scope, agent=args.agent, supersedes=args.supersedes)
+    )
+
+
+@command(
+    "handoff",
+    "Everyday",
+    _item("--status", "where the work stands; replaces the last"),
+    _item("--next", "a next step; together they replace the last ones"),
+    _item("--todo", "add to the checklist"),
+    _item("--done", "tick the item that has these words, or add it ticked"),
+    _item("--decision", "add a decision made on the way"),
+    _item("--assumption", "add something taken on trust"),
+    _item("--question", "add an open question"),
+    _item("--drop", "remove the item that has these words"),
+    flag("--phase", default="", metavar="NAME", help="use this phase's note, not the branch's"),
+    DRY_RUN,
+    IF_REVISION,
+    examples=('handoff --status "Parser done" --next "Wire it into the CLI"', "handoff"),
+)
+def handoff(ws: Workspace, args: Args) -> Reply:
+    """Leave a work note for this branch's next session
+
+    Each TEXT flag may be repeated. With none, prints the note.
+    """
+    parts = {part: texts for part in handing_off.PARTS if (texts := getattr(args, part))}
+    if parts:
+        return _saved(handing_off.update(ws, parts, args.phase))
+    notes = [browsing.show(ws, ref) for ref in handing_off.current(ws, args.phase)]
+    shown = [
+        f"{styled(note['title'], 'bold')}  {styled(note['scope'] + '/' + note['file'], 'cyan')}"
+        f"\n\n{note['text'].strip()}"
+        for note in notes
+    ]
+    nothing = 'No work note here. Start one with: muse-memory handoff --status "..."'
+    return Reply({"notes": notes}, "\n\n".join(shown) or nothing, piped_text=True)
