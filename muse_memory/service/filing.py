@@ -108,7 +108,9 @@ class Filing:
         else:
             path = derived_path(self._change, scope, note.text, note.kind)
             pinned = note.pinned or any(clash.clear and clash.topic.pinned for clash in beaten)
-            topic = created(path, note._replace(pinned=pinned)).sealed()
+            keys = (c.topic.field("key") for c in beaten if c.clear and c.scope.key == scope.key)
+            key = next(keys, "") if pinned else ""
+            topic = created(path, note._replace(pinned=pinned, key=key)).sealed()
             self._change.put(scope, path, topic)
             self._new.append((scope, path))
             self._learned[scope.ref(path)] = note.text

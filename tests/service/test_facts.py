@@ -108,6 +108,19 @@ class Telling(HostSandbox):
         self.ok("forget", "--key", "auth")
         self.assertIn("AUTH: passwords", self.prompt())
 
+    def test_what_the_user_says_in_a_facts_place_takes_over_its_key(self):
+        self.ok("save", "Always squash before merging", "--key", "merges")
+        self.turn("Never squash before merging")
+        values = {row["key"]: row["summary"] for row in self.ok("list", "--facts")}
+        self.assertEqual(values.get("merges"), "Never squash before merging")
+
+    def test_a_purge_leaves_no_trace_of_a_fact_that_was_told(self):
+        self.ok("save", "Moorings are numbered from the lighthouse", "--key", "harbourmaster")
+        self.hook("SessionStart")
+        self.hook("SubagentStart", agent_id="a", agent_type="reviewer")
+        self.ok("forget", "--key", "harbourmaster", "--purge")
+        self.assertEqual(self.files_holding("lighthouse") + self.files_holding("harbourmaster"), [])
+
     def test_the_forms_of_remember_are_left_to_the_tools(self):
         for typed in ("/remember --key auth never use passwords", "/remember --remove auth"):
             told = self.send("codex", "UserPromptSubmit", prompt=typed).context
