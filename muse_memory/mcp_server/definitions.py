@@ -93,9 +93,9 @@ TOOLS = [
     ),
     _tool(
         "memory_list",
-        "List topics, or proposals awaiting review.",
+        "List topics, or proposals awaiting review, or sources (other tools' memory).",
         _READS,
-        show=_one_of("live", "archived", "trash", "facts", "proposals"),
+        show=_one_of("live", "archived", "trash", "facts", "proposals", "sources"),
         scope=_text(),
         project=_text(),
         tag=_text(),
@@ -116,13 +116,13 @@ TOOLS = [
     _tool(
         "memory_manage",
         "Reversible actions on a topic (ref) or on proposals (ids). "
-        "consolidate files and tidies now; undo reverses the last change; "
+        "consolidate files and tidies now; import takes a source id as ref; undo reverses the last change; "
         "bank starts or lists the memory bank's pages.",
         _REVERSIBLE,
         "action",
         action=_one_of(
             *("forget", "restore", "archive", "pin", "unpin", "approve", "reject"),
-            *("consolidate", "revert", "undo", "rename", "share", "bank"),
+            *("consolidate", "revert", "undo", "rename", "share", "import", "bank"),
         ),
         ref=_REF,
         key=_text("A fact, instead of ref"),

@@ -7,6 +7,7 @@ import re
 _TOOL_CALLS = {
     "list": "memory_list",
     "list --facts": 'memory_list with show="facts"',
+    "discover": 'memory_list with show="sources"',
     "pending": 'memory_list with show="proposals"',
     "log": "memory_get with history=true, which gives each version's change",
     "history": 'memory_get with ref="{}", history=true',
@@ -15,7 +16,7 @@ _TOOL_CALLS = {
 }
 # An operand may have spaces, so a command that takes one ends its message.
 _COMMAND = re.compile(
-    r"`?muse-memory (?:(list --facts|list|pending|log)\b`?|(history|restore|undo) (.+))",
+    r"`?muse-memory (?:(list --facts|list|discover|pending|log)\b`?|(history|restore|undo) (.+))",
 )
 
 

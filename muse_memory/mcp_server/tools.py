@@ -8,6 +8,7 @@ from typing import Any
 
 from muse_memory.errors import UsageError
 from muse_memory.mcp_server import sections as with_sections
+from muse_memory.mcp_server import sources
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.service import (
     bank,
@@ -119,6 +120,8 @@ def memory_list(
             for item in queues[name]["items"]
         ]
         columns = _PROPOSAL_COLUMNS
+    elif show == "sources":
+        rows, columns = sources.listed(ws), sources.COLUMNS
     elif show == "facts":
         rows = facts.among(browsing.list_topics(ws, scope, tag, min_importance))
         columns = facts.COLUMNS
@@ -126,7 +129,7 @@ def memory_list(
         rows = browsing.list_topics(ws, scope, tag, min_importance, show)
         columns = browsing.columns(ws)
     if not rows:
-        return f"(no {show})" if show in ("proposals", "facts") else "(no topics)"
+        return f"(no {show})" if show in ("sources", "proposals", "facts") else "(no topics)"
     more = f"\n\n({len(rows) - limit} more not shown)" if len(rows) > limit else ""
     return browsing.markdown_table(rows[:limit], columns) + more
 
@@ -171,7 +174,7 @@ def memory_manage(
     ref = facts.ref_of(ws, ref, key or None)
     if action == "undo" and ref:  # it would reverse the last change, whichever topic that was to
         raise UsageError("undo takes a change, not a ref; for one topic use restore or revert")
-    if ws.if_revision and action in ("undo", "approve", "reject", "consolidate", "bank"):
+    if ws.if_revision and action in ("import", "undo", "approve", "reject", "consolidate", "bank"):
         raise UsageError(f"{action} is not about one topic; leave out if_revision")
     if action in ("approve", "reject") and not ids:
         raise UsageError(
@@ -184,6 +187,7 @@ def memory_manage(
         "bank": lambda: bank.start(ws, ref.partition("/")[0]),
         "revert": lambda: undoing.revert(ws, ref, version),
         "undo": lambda: undoing.undo(ws, change),
+        "import": lambda: sources.import_(ws, ref),
         "rename": lambda: managing.rename(ws, ref, to),
     }
     result = special[action]() if action in special else getattr(managing, action)(ws, ref)

@@ -68,3 +68,18 @@ class Discovery(WithSources):
         (serena / "diary.md").symlink_to(self.vault / "diary.md")
         self.assertEqual(list(self.found()), [str(serena)])
         self.assertEqual(self.take(path=serena)["imported"], ["a.md"])
+
+    def test_an_agent_imports_by_id_and_never_by_path(self):
+        self.assertEqual(self.tool("memory_list", show="sources"), "(no sources)")
+        memory = self.claude("any-name", self.project)
+        source = re.search(r"\| ([0-9a-f]{8}) \|", self.tool("memory_list", show="sources"))[1]
+        refusal = self.tool("memory_manage", action="import", ref=str(memory))
+        self.assertRegex(refusal, '^error: no source has the id .*show="sources"')
+        self.assertIn(
+            "tug.md", self.tool("memory_manage", action="import", ref=source, dry_run=True)
+        )
+        self.assertEqual(self.topics(), [])
+        self.tool("memory_manage", action="import", ref=source)
+        self.assertIn("(from claude)", self.tool("memory_recall", query="where does the tug lie"))
+        self.tool("memory_manage", action="undo")
+        self.assertEqual(self.topics(), [])

@@ -1,0 +1,29 @@
+"""Other tools' memory, for an agent. It names a source by its id, and never by a path."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from muse_memory.errors import UsageError
+from muse_memory.service import discovering, importing
+from muse_memory.service.workspace import Workspace
+
+SHOWN = 10
+COLUMNS = {
+    name.capitalize(): name
+    for name in ("id", "label", "notes", "imported", "followed", "path", "problem")
+}
+listed = discovering.discover
+
+
+def import_(ws: Workspace, source_id: str) -> dict[str, Any]:
+    """A vault's worth of names, or of diff, would fill the agent's context."""
+    if not source_id:
+        raise UsageError("import needs a source's id, as ref; see: muse-memory discover")
+    result = importing.import_discovered(ws, source_id)
+    ws.diff = ""
+    return {
+        key: {"count": len(value), "first": value[:SHOWN]} if isinstance(value, list) else value
+        for key, value in result.items()
+        if value
+    }
