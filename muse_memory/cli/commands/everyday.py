@@ -18,11 +18,12 @@ from muse_memory.cli.command import (
 from muse_memory.cli.commands.review import report_text
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service import browsing, facts, recalling, reviewing, saving
+from muse_memory.service import browsing, facts, other_projects, recalling, reviewing, saving
 from muse_memory.service.workspace import Workspace
 
 _SCORE_PARTS = {
     "Lexical": "lexical",
+    "Meaning": "semantic_boost",
     "Importance": "importance_boost",
     "Recency": "recency_boost",
     "Use": "use_boost",
@@ -93,6 +94,8 @@ def save(ws: Workspace, args: Args) -> Reply:
     flag(
         "--top-k", type=between(0, 1000), default=0, metavar="N", help="how many hits, at most 20"
     ),
+    SCOPE,
+    switch("--all-projects", "search your other projects too"),
     switch("--include-archive", "search archived topics too"),
     flag("--since", metavar="DATE", help="only topics updated from this day"),
     flag("--until", metavar="DATE", help="only topics updated up to this day"),
@@ -104,7 +107,9 @@ def recall(ws: Workspace, args: Args) -> Reply:
     """Search memory"""
     filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
     query = " ".join(args.query)
-    hits = recalling.recall(ws, query, args.top_k, **filters, count_use=not args.explain)
+    elsewhere = other_projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
+    scopes = [*ws.scopes_named(args.scope), *elsewhere]
+    hits = recalling.recall(ws, query, args.top_k, scopes, **filters, count_use=not args.explain)
     if not args.explain:
         return Reply(hits, recalling.as_text(ws, hits), piped_text=True)
     hits = recalling.explained(ws, query, hits)
