@@ -65,7 +65,9 @@ class Scan:
             try:
                 with os.scandir(os.path.join(self.source.path, folder)) as entries:
                     for entry in entries:
-                        if len(self.stamps) > MOST_NOTES or time.monotonic() > deadline:
+                        if time.monotonic() > deadline:
+                            raise UserError(f"{self.source.path} took too long to list this turn")
+                        if len(self.stamps) > MOST_NOTES:
                             raise UserError(f"{self.source.path} is too large; name a folder in it")
                         if entry.name[0] != "." and entry.name != "node_modules":
                             self._see(entry, folder + entry.name, folders)

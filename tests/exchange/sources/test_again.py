@@ -1,6 +1,11 @@
 """Importing a source again, by hand or at Stop, after either side has changed."""
 
+import json
 import shutil
+import subprocess
+import sys
+
+from support import ROOT
 
 from exchange.sources.base import WithSources
 from muse_memory.service.importing import NOTES_PER_TURN
@@ -149,6 +154,19 @@ class Following(WithSources):
             if len(self.topics()) < 2 + count:
                 self.stop()
         self.assertEqual(len(self.topics()), 2 + count)
+
+    def test_stop_loads_the_importer_only_for_a_change(self):
+        def loaded():
+            command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "hooks/stop.py"]
+            payload = json.dumps({"cwd": str(self.project), "session_id": "one"})
+            log = subprocess.run(command, input=payload, capture_output=True, text=True).stderr
+            return [part for part in ("source", "intake") if f"exchange.sources.{part}" in log]
+
+        self.assertEqual(loaded(), ["source"])
+        self.put(self.vault, LATER)
+        self.assertEqual(loaded(), ["source", "intake"])
+        self.ok("import", self.vault, "--unfollow")
+        self.assertEqual(loaded(), [])
 
     def test_unfollow_and_undo_both_end_it(self):
         for ending in (("undo",), ("import", self.vault, "--unfollow")):
