@@ -54,12 +54,12 @@ class Home:
         cache = f"pycache_prefix={self.env['HOME']}/.cache/cli"
         return self.run([sys.executable, "-S", "-X", cache, "-c", start, *args])
 
-    def fill(self, count: int) -> list[str]:
+    def fill(self, count: int, scopes: list[str] = SCOPES) -> list[str]:
         """Write topics of two paragraphs, as an editor would. Returns their titles."""
         folders = json.loads(self.cli("init", "--json")[1])["scopes"]
         words, titles = Words(), []
         for number in range(count):
             titles.append(words.phrase(5))
             text = f"# {titles[-1]}\n\n{words.paragraph()}\n\n{words.paragraph()}\n"
-            Path(folders[SCOPES[number % len(SCOPES)]], f"topic-{number}.md").write_text(text)
+            Path(folders[scopes[number % len(scopes)]], f"topic-{number}.md").write_text(text)
         return titles
