@@ -22,8 +22,9 @@ MOST_MENTIONS = 40
 _NOT_SEARCHED = {
     *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
     *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
-    *("anchors", "anchored_in", "agent", "commit", "branch", "phase", "imported"),
+    *("anchors", "anchored_in", "imported"),
 }
+_POSITION = {"agent", "commit", "branch", "phase"}  # bookkeeping in a decision or a work note
 # src/app.py, app.py, gen/, bin/deploy, Makefile, .env
 _PATH = re.compile(
     r"(?<![\w./:@~-])((?:[\w.@-]{1,80}/){1,12}(?:[\w.-]{0,80}\w)?"
@@ -98,7 +99,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     passage_terms = [terms(passage) for passage in passages]
     opening = [term for found in passage_terms[:OPENING_TERMS] for term in found][:OPENING_TERMS]
     cue = terms(" ".join([description, *topic.tags]))
-    others = [topic.field(key) for key in topic.fields if key not in _NOT_SEARCHED]
+    skipped = _NOT_SEARCHED | _POSITION if card.outline else _NOT_SEARCHED
+    others = [topic.field(key) for key in topic.fields if key not in skipped]
     head = [terms(f"{name.removesuffix('.md')} {title[:200]}"), cue + opening]
     searched = [cue + terms(" ".join(others)), *passage_terms]
     return Entry(card, _lines(head), _lines(searched), PASSAGE_BREAK.join(["", *passages]))

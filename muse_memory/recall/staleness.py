@@ -141,7 +141,7 @@ def holds(text: str, name: str) -> bool:
         except (ValueError, RecursionError, AttributeError, TypeError):
             return f'"{name[len(SCRIPT) :]}"' in text  # caught in the middle of an edit
     # A setting such as DATABASE_URL is often only read, and never defined.
-    return any(name.isupper() or _defines(*around) for around in _occurrences(text, name))
+    return any(name.isupper() or _defines(name, *around) for around in _occurrences(text, name))
 
 
 def _occurrences(text: str, name: str) -> Iterator[tuple[str, str]]:
@@ -159,7 +159,7 @@ def _occurrences(text: str, name: str) -> Iterator[tuple[str, str]]:
             yield before, after
 
 
-def _defines(before: str, after: str) -> bool:
+def _defines(name: str, before: str, after: str) -> bool:
     """By the look of the line, in any common language."""
     words, after = before.lower().split(), after.strip()
     if words and (words[-1] in _DECLARING or (words[0] == "func" and words[-1][-1] == ")")):
@@ -170,4 +170,6 @@ def _defines(before: str, after: str) -> bool:
     if after.startswith("("):
         is_declared = bool(words) or (after.endswith("{") and after.count("(") <= after.count(")"))
         return is_declared and (not owner.endswith(".") or bool(_DECLARING.intersection(words)))
+    if name[0].isupper() and not after.startswith("="):
+        return False  # "GitHub": a label, more often than a field
     return after.lstrip("\"'?").startswith(("=", ":")) and not after.startswith(("==", "::"))

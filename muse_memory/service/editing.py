@@ -16,7 +16,7 @@ from muse_memory.store import faults, frontmatter
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, revision
 
-FIELDS = ("title", "description", "kind", "tags", "importance", "expires", "paths")
+FIELDS = ("title", "description", "kind", "tags", "importance", "expires", "paths", "anchors")
 EXCERPT_CHARS = 600
 _LEAD_CHARS = 150
 
@@ -137,7 +137,7 @@ def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
     # A title is checked as a topic's name is.
     note = saving.Note("metadata", given.pop("title", ""), **given)
     clean = saving.cleaned(note, scope)._asdict()
-    values = {key: clean["topic" if key == "title" else key] or None for key in wanted}
+    values = {key: clean.get("topic" if key == "title" else key) or None for key in wanted}
     topic = topic.with_fields(**values)
     for key in (key for key in values if values[key] is None and topic.field(key)):
         raise UserError(

@@ -71,7 +71,9 @@ def stale_topics(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
             gone = ws.freshness.gone(scope, card.anchors, card.anchored_in)
             if gone and (topic := scope.read(card.path)):
                 for anchor, reason in gone.items():
-                    remedy = "correct the topic, or archive it"
+                    remedy = (
+                        "correct the topic, or edit it with --clear anchors if it is still right"
+                    )
                     yield scope, card.path, (_line_naming(topic, anchor), reason, remedy)
 
 

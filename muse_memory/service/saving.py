@@ -71,6 +71,8 @@ def save(
     replaces: str = "",
 ) -> dict[str, Any]:
     """`supersedes` names a topic to archive; `replaces`, a proposal that this puts better."""
+    if note.kind.strip().lower() == HANDOFF:  # it would belong to no branch
+        raise UsageError("to leave a work note, run: muse-memory handoff --status TEXT")
     scope_name, topic = refs.split_scope(note.topic, scope_name)
     scope = ws.scope(scope_name)
     if not scope_name and scope not in ws.scopes:  # it would never be recalled

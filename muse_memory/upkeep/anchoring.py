@@ -24,6 +24,7 @@ _MAKE = re.compile(r"\bmake((?: +(?:-C +)?[\w./=:-]{1,80}){1,6})")
 _RUN = re.compile(r"\b(?:npm|pnpm|yarn|bun)((?: +[\w@./=:-]{1,80}){1,6})")
 _TAKES_A_VALUE = ("-C", "-f", "-F", "-w", "--prefix", "--filter", "--dir", "--cwd", "--workspace")
 _MAKEFILE = re.compile(r"(?:^|/)(?:GNUm|M|m)akefile$|\.mk$")
+_TEST = re.compile(r"(?<![a-z])(?:test|spec)s?(?![a-z])")
 _NOT_CODE = (
     *(".md", ".mdx", ".rst", ".txt", ".adoc", ".html", ".svg", ".csv", ".log", ".snap"),
     *(".lock", "-lock.json", "-lock.yaml", ".map", ".min.js", ".diff", ".patch"),
@@ -132,12 +133,15 @@ def _held(tree: Tree, names: list[str], paths: list[str], near: list[str]) -> di
     """An anchor for each name that a file holds. Files that are `near` are asked first."""
 
     def distance(path: str) -> tuple[bool, bool, bool, int]:
-        return path not in near, not path.startswith(tuple(near)), "test" in path, path.count("/")
+        is_test = bool(_TEST.search(path))
+        return path not in near, not path.startswith(tuple(near)), is_test, path.count("/")
 
     found: dict[str, str] = {}
     for path in sorted(paths, key=distance)[:MOST_FILES_READ]:
         wrong = SCRIPT if _MAKEFILE.search(path) else MAKE
         wanted = [name for name in names if name not in found and not name.startswith(wrong)]
+        if _TEST.search(path) and path not in near:  # a helper's name may be an ordinary word
+            wanted = [name for name in wanted if not (name.isalpha() and name.islower())]
         text = (tree.read(path) if wanted else "") or ""
         found.update({name: f"{name}{IN}{path}" for name in wanted if holds(text, name)})
     return found

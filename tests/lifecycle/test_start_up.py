@@ -65,4 +65,16 @@ class TheUsualPath(Sandbox):
 
     def test_a_turn_that_taught_nothing_loads_no_writer(self):
         loaded = self.loaded_by("stop", last_assistant_message="Done.")
-        self.assertEqual(loaded & {"service.writing", "store.topic"}, set())
+        self.assertEqual(loaded & {"service.writing", "store.topic", "service.commit_log"}, set())
+
+    def test_a_work_note_a_decision_and_a_stale_hit_load_nothing_costly(self):
+        (self.project / "app.py").write_text("def load_zones(): ...")
+        self.ok("decide", "Cache load_zones", "--rationale", "Redis is slow to answer")
+        self.ok("handoff", "--status", "Halfway")
+        (self.project / "app.py").unlink()
+        self.turn("hello")
+        self.assertNotIn("service.freshness", self.loaded_by("session_start", source="startup"))
+        self.assertIn("Halfway", self.printed)
+        self.loaded_by("user_prompt_submit", prompt="should we switch to Redis?")
+        self.assertIn("(stale: load_zones is gone from app.py)", self.printed)
+        self.assertNotIn("store.topic", self.loaded_by("stop", last_assistant_message="Done."))

@@ -9,6 +9,7 @@ SOURCES = {
     "web/cart.ts": "export class CartStore {\n  addItem(item: Item) {\n  }\n}\n",
     "web/package.json": json.dumps({"scripts": {"e2e": "playwright test"}}),
     "Makefile": "CC := gcc\nlint fmt: deps\n\truff check\n",
+    "tests/helpers.py": 'NAMES = {\n    "GitHub": 1,\n}\ndef check():\n    pass\n',
     ".gitignore": "out/\n",
     "out/report.txt": "generated",
 }
@@ -55,6 +56,7 @@ class WhatIsNoticed(Checkout):
 
     def test_what_never_existed_or_is_ignored_is_not_recorded(self):
         self.save("Make sure lib/ghost.py, `no_such_name`, out/report.txt and ../home are fine")
+        self.save("GitHub runs `check`")
         self.assertNotIn("anchors", (self.folder() / "note.md").read_text())
 
     def test_a_symbol_may_move_unless_the_topic_says_where_it_is(self):
@@ -72,9 +74,14 @@ class WhatIsNoticed(Checkout):
         saved = self.save("They change in April")
         self.assertEqual(self.stale(), "src/tax.py is gone")
         self.assertEqual(saved["revision"], self.ok("show", "note")["revision"])
-        path = self.folder() / "note.md"
-        path.write_text(path.read_text().replace("- Rates are in src/tax.py", ""))
-        self.save("Rates are in src/billing.py")
+        self.tool("memory_save", topic="note", find="src/tax.py", text="src/billing.py")
+        self.assertIsNone(self.stale())
+
+    def test_a_topic_that_is_still_right_can_be_cleared(self):
+        self.save("We are removing src/tax.py")
+        self.remove("src/tax.py")
+        self.ok("edit", "note", "--clear", "anchors")
+        self.ok("edit", "note", "--append", "It is done")
         self.assertIsNone(self.stale())
 
     def test_a_capture_and_an_agents_save_are_watched_too(self):

@@ -64,6 +64,7 @@ class Writing(OnABranch):
 
     def test_bad_input_changes_nothing(self):
         self.assertEqual(self.cli("handoff", "--status", " ").status, 2)
+        self.assertEqual(self.cli("save", STATUS, "--kind", "handoff").status, 2)
         self.ok("handoff", "--todo", "Test the parser", "--todo", "Test the form")
         log = self.ok("log")
         for args, message in (
