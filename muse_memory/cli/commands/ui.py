@@ -1,0 +1,55 @@
+"""Memory in a browser."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import signal
+
+from muse_memory.cli.command import Args, between, command, flag, switch
+from muse_memory.cli.terminal import say
+from muse_memory.service import sync_schedule
+from muse_memory.service.workspace import BY_USER, Workspace
+
+
+@command(
+    "ui",
+    "Everyday",
+    flag("--port", type=between(0, 65535), default=0, metavar="N", help="default: a free one"),
+    switch("--no-browser", "only print the URL"),
+    needs_workspace=False,
+    examples=("ui", "ui --port 7777 --no-browser"),
+)
+def ui(args: Args) -> None:
+    """Browse, review and edit memory in a local web page
+
+    It listens on 127.0.0.1 until you press Ctrl-C. Whoever has the URL can act as you.
+    """
+    from muse_memory.ui.server import Server
+
+    with Workspace(getattr(args, "cwd", "."), BY_USER) as ws:
+        start = ws.project.start
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that sync gets its last push
+    with (
+        Server(start, args.port) as server,
+        sync_schedule.in_background(),
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        print(json.dumps({"url": server.url}) if "json" in args else server.url, flush=True)
+        say("Press Ctrl-C to stop.", error=True)
+        if not args.no_browser:
+            _open(server.single_use_url())
+        server.serve_forever()
+
+
+def _open(url: str) -> None:
+    import os
+    import sys
+    import threading
+    import webbrowser
+
+    # With no screen, `webbrowser` would start Lynx, which runs no JavaScript, in this terminal.
+    has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if has_screen or sys.platform in ("darwin", "win32"):
+        # Some browsers' commands do not return.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -1,0 +1,162 @@
+"""The calls under /api/. Each takes the workspace, then its arguments by name.
+
+One that has a `revision` is refused unless the topic is at it. None takes a path.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from muse_memory.errors import UsageError
+from muse_memory.service import (
+    composing,
+    discovering,
+    editing,
+    health,
+    importing,
+    managing,
+    other_projects,
+    rehearsing,
+    reviewing,
+    saving,
+    sifting,
+    surveying,
+    undoing,
+)
+from muse_memory.service.workspace import Workspace
+
+Json = dict[str, Any]
+Route = Callable[..., Json]
+LONGEST_PREVIEW = 500_000  # characters; the diff of an import holds every new note whole
+_ACTIONS = ("pin", "unpin", "archive", "forget", "restore", "share")
+
+
+def topics(ws: Workspace, state: str = "live") -> Json:
+    return {"topics": surveying.topics(ws, state)}
+
+
+def search(ws: Workspace, query: str, state: str = "live") -> Json:
+    return {"matches": sifting.matches(ws, query, state)}
+
+
+def topic(ws: Workspace, ref: str, state: str = "live") -> Json:
+    return surveying.topic(ws, ref, state)
+
+
+def create(
+    ws: Workspace,
+    text: str = "",
+    scope: str = "",
+    name: str = "",
+    title: str = "",
+    description: str = "",
+    kind: str = "",
+    tags: list[str] | None = None,
+    importance: int | None = None,
+    expires: str = "",
+) -> Json:
+    note = saving.Note(
+        text, name, kind, tags or (), importance, expires=expires, description=description
+    )
+    return composing.create(ws, note, title, scope)
+
+
+def edit(
+    ws: Workspace,
+    ref: str,
+    revision: str,
+    text: str | None = None,
+    title: str | None = None,
+    description: str | None = None,
+    kind: str | None = None,
+    tags: list[str] | None = None,
+    importance: int | None = None,
+    expires: str | None = None,
+) -> Json:
+    """What is left out stays as it is, and what is empty is cleared."""
+    given = {"title": title, "description": description, "kind": kind, "tags": tags}
+    fields = {**given, "importance": importance, "expires": expires}
+    changed = {key: value for key, value in fields.items() if value is not None}
+    return editing.edit(ws, ref, body=text, fields=changed)
+
+
+def manage(ws: Workspace, ref: str, revision: str, action: str) -> Json:
+    if action not in _ACTIONS:
+        raise UsageError(f"action must be one of {', '.join(_ACTIONS)}")
+    result: Json = getattr(managing, action)(ws, ref)
+    return result
+
+
+def copy(ws: Workspace, ref: str, revision: str, to: str) -> Json:
+    return other_projects.copy(ws, ref, surveying.directory_of(to))
+
+
+def history(ws: Workspace, ref: str) -> Json:
+    return undoing.versions(ws, ref)
+
+
+def diff(ws: Workspace, ref: str, old: int | None = None, new: int | None = None) -> Json:
+    return undoing.diff(ws, ref, old, new)
+
+
+def revert(ws: Workspace, ref: str, revision: str, version: int) -> Json:
+    return undoing.revert(ws, ref, version)
+
+
+def undo(ws: Workspace, change: str) -> Json:
+    if not change:  # the service would take it for the last one, whoever made it
+        raise UsageError("change is required")
+    return undoing.undo(ws, change)
+
+
+def proposals(ws: Workspace) -> Json:
+    items = list(map(reviewing.described, reviewing.ranked(ws)))
+    for item in items:
+        item["earlier"] = item["contradicts"] and reviewing.contradicted(ws, item["id"])
+    return {"proposals": items}
+
+
+def accept(ws: Workspace, id: str, text: str = "", scope: str = "", supersede: bool = True) -> Json:
+    return reviewing.accept(ws, id, text, scope, supersede=supersede)
+
+
+def reject(ws: Workspace, id: str) -> Json:
+    reviewing.by_ids(ws, [id])  # refuses "all"
+    return reviewing.reject(ws, [id])
+
+
+def sources(ws: Workspace) -> Json:
+    return {"sources": discovering.discover(ws)}
+
+
+def import_source(ws: Workspace, source: str, scope: str = "") -> Json:
+    result = importing.import_discovered(ws, source, scope)
+    is_cut = len(ws.diff) > LONGEST_PREVIEW
+    ws.diff = ws.diff[:LONGEST_PREVIEW]
+    return {**result, "diff_is_cut": is_cut}
+
+
+ROUTES: dict[tuple[str, str], Route] = {
+    ("GET", "overview"): surveying.overview,
+    ("GET", "topics"): topics,
+    ("GET", "search"): search,
+    ("GET", "topic"): topic,
+    ("GET", "draft"): composing.form_of,
+    ("GET", "history"): history,
+    ("GET", "diff"): diff,
+    ("GET", "proposals"): proposals,
+    ("GET", "graph"): surveying.graph,
+    ("GET", "health"): health.report,
+    ("GET", "sources"): sources,
+    ("POST", "try"): rehearsing.rehearse,  # a prompt may be too long for a URL
+    ("POST", "topics"): create,
+    ("POST", "edit"): edit,
+    ("POST", "manage"): manage,
+    ("POST", "copy"): copy,
+    ("POST", "revert"): revert,
+    ("POST", "undo"): undo,
+    ("POST", "accept"): accept,
+    ("POST", "reject"): reject,
+    ("POST", "import"): import_source,
+}

@@ -1,0 +1,106 @@
+// Review: what waits for a decision. One card is current, and the keys act on it.
+
+import { announceChange, get, latestOnly, post } from "./api.js";
+import { done } from "./changes.js";
+import { fill, h } from "./dom.js";
+import { badge, button, callout, empty, page, pressShortcut, select, topicLink } from "./parts.js";
+import { scopeLabel } from "./words.js";
+
+export async function reviewView(overview) {
+  const latest = latestOnly();
+  const list = h("div.proposals");
+  let cards = new Map(); // by scope and id. A card outlasts a refresh, with whatever was typed in it
+  let current;
+
+  async function refresh() {
+    const { proposals } = await latest(get("proposals"));
+    const place = Math.max(0, [...cards.values()].indexOf(current));
+    const keyed = proposals.map((proposal) => [`${proposal.scope} ${proposal.id}`, proposal]);
+    if (cards.size && keyed.map(([key]) => key).join() === [...cards.keys()].join()) return;
+    cards = new Map(keyed.map(([key, proposal]) => [key, cards.get(key) ?? card(proposal, overview)]));
+    const all = [...cards.values()];
+    const about = "What is doubtful, or came from a tool, waits here until you decide.";
+    fill(list, all.length ? all : empty("check", "Nothing is waiting", about));
+    choose(all.includes(current) ? current : (all[place] ?? all.at(-1)));
+  }
+
+  function choose(chosen, { focus = true } = {}) {
+    if (!chosen) return;
+    current = chosen;
+    for (const each of cards.values()) each.ariaCurrent = each === chosen ? "true" : null;
+    if (focus) chosen.focus();
+  }
+
+  function onKey(event) {
+    const by = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!cards.size) return;
+    if (!by) return pressShortcut(current, event);
+    event.preventDefault();
+    choose(by > 0 ? current.nextElementSibling : current.previousElementSibling);
+  }
+
+  list.addEventListener("focusin", (event) => choose(event.target.closest(".proposal"), { focus: false }));
+  await refresh();
+  const about = ["Proposals and conflicts, the most valuable first. ", h("span.hint", {}, "Move with ", h("kbd", {}, "j"), " and ", h("kbd", {}, "k"), ".")];
+  return { element: page("Review", about, list), refresh, onKey };
+}
+
+function card(proposal, overview) {
+  const { id, contradicts, earlier } = proposal;
+  const isFromSync = proposal.source === "sync"; // both sides are whole topics already
+  const words = h("p.words", {}, proposal.text);
+  const editor = h("textarea", { value: proposal.text, rows: 3, "aria-label": "Wording", hidden: true });
+  const scopes = [...new Set([...overview.scopes, proposal.scope])].map((name) => [name, scopeLabel(name)]);
+  const scope = select({ "aria-label": "Scope", disabled: isFromSync }, scopes, proposal.scope);
+
+  async function decide(name, more, message) {
+    try {
+      const result = await post(name, { id, ...more });
+      done(message(result), result);
+    } catch (error) {
+      announceChange(); // it may have been settled elsewhere
+      throw error;
+    }
+  }
+
+  function accept(supersede) {
+    if (!editor.value.trim()) throw new Error("The wording is empty. Write it, or reject the proposal.");
+    const text = editor.hidden ? "" : editor.value;
+    return decide("accept", { text, scope: scope.value, supersede }, ({ files }) => `Filed as ${files[0]}`);
+  }
+
+  function edit() {
+    [words.hidden, editor.hidden] = [true, false];
+    editor.focus();
+    editor.setSelectionRange(editor.value.length, editor.value.length);
+  }
+
+  function move() {
+    scope.selectedIndex = (scope.selectedIndex + 1) % scope.length;
+  }
+
+  const accepting = button(earlier ? "Replace the earlier" : "Accept", () => accept(true), { look: "primary", key: "a" });
+  const element = h(
+    "article.proposal",
+    { tabindex: -1, "aria-label": proposal.text },
+    h("header", {}, badge(proposal.kind), contradicts && badge("Conflict", "warn"), h("span", {}, `From ${proposal.origin}`), h("small", {}, `Expires ${proposal.expires}`)),
+    words,
+    editor,
+    proposal.source.startsWith("tool") && callout("warn", "A tool, file or page said this. Accept it only if you know it to be true."),
+    contradicts && h("blockquote", {}, h("small", {}, "Earlier, in ", topicLink(contradicts)), earlier && h("p", {}, earlier)),
+    h(
+      "div.actions",
+      {},
+      accepting,
+      earlier && button("Keep both", () => accept(false), { key: "b" }),
+      !isFromSync && button("Edit", edit, { key: "e" }),
+      button(earlier ? "Keep the earlier" : "Reject", () => decide("reject", {}, () => "Rejected."), { key: "r" }),
+      h("span.target", {}, !isFromSync && button("Move", move, { look: "quiet", key: "m" }), scope),
+    ),
+  );
+  editor.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") element.focus();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) accepting.click();
+  });
+  return element;
+}

@@ -1,0 +1,89 @@
+// One topic: what it says, where it came from, and what it is linked with.
+
+import { actionsFor } from "./actions.js";
+import { get, latestOnly } from "./api.js";
+import { fill, h } from "./dom.js";
+import { historyOf } from "./history.js";
+import { icon } from "./icons.js";
+import { markdown } from "./markdown.js";
+import { badge, callout, empty, failure, scopeMark, topicLink } from "./parts.js";
+import { href } from "./route.js";
+import { ago, counted, person } from "./words.js";
+
+const SHELVED = {
+  archived: "This topic is archived, so it is not recalled.",
+  trash: "This topic is in the trash.",
+};
+
+export function topicPane(overview) {
+  const element = h("section.topic", { "aria-label": "Topic" });
+  const latest = latestOnly();
+  let [place, drawn] = ["", ""];
+
+  async function content({ ref, state, tab }) {
+    if (!ref) return { key: "none", nodes: welcome() };
+    const topic = await get("topic", { ref, state });
+    const body = tab === "history" ? await historyOf(topic) : reading(topic);
+    return { key: JSON.stringify([tab, topic]), nodes: h("article", {}, head(topic, overview, { ref, state }, tab), body) };
+  }
+
+  async function show(params) {
+    const { key, nodes } = await latest(content(params)).catch((error) => ({ nodes: failure(error) }));
+    if (key && key === drawn) return;
+    const hadFocus = element.contains(document.activeElement);
+    fill(element, h("a.back", { href: href("browse") }, icon("back"), "All topics"), nodes);
+    if (place !== params.ref) element.scrollTop = 0;
+    if (hadFocus) element.querySelector("h1")?.focus({ preventScroll: true });
+    [place, drawn] = [params.ref, key];
+  }
+
+  return { element, show };
+}
+
+function welcome() {
+  const keys = [["/", " search "], ["j", " "], ["k", " move "], ["e", " edit "], ["n", " new"]];
+  return empty("browse", "Choose a topic to read it", h("span.keys", {}, keys.map(([key, does]) => [h("kbd", {}, key), h("span", {}, does)])));
+}
+
+function head(topic, overview, place, tab) {
+  const link = (label, name) =>
+    h("a", { href: href("browse", { ...place, tab: name }), "aria-current": name === tab ? "page" : null }, label);
+  return h(
+    "header",
+    {},
+    h("p.place", {}, scopeMark(topic.scope), h("code", { title: topic.path }, topic.file), h("span.origin", {}, `From ${person(topic.origin)}`)),
+    h("h1", { tabindex: -1 }, topic.title),
+    topic.description && h("p.description", {}, topic.description),
+    h("p.labels", {}, badge(topic.kind), topic.pinned && badge("Pinned", "good"), topic.tags.map((tag) => h("span.muted", {}, `#${tag}`))),
+    h("div.actions", {}, actionsFor(topic, overview)),
+    h("nav.tabs", { "aria-label": "Topic" }, link("Text"), link("History", "history")),
+  );
+}
+
+function reading(topic) {
+  const successor = topic.successor && h("p", {}, "It was replaced by ", topicLink(topic.successor), ".");
+  return [
+    SHELVED[topic.state] && callout("plain", SHELVED[topic.state], successor),
+    topic.stale && callout("warn", "This may be out of date", h("p", {}, `${topic.stale}.`)),
+    markdown(topic.text, { targets: topic.targets, title: topic.title }),
+    h("div.links", {}, links("Links to", topic.links), links("Linked from", topic.backlinks)),
+    facts(topic),
+  ];
+}
+
+function links(title, topics) {
+  const item = ({ ref, title: label }) => h("li", {}, topicLink(ref, label));
+  return topics.length > 0 && h("section", { "aria-label": title }, h("h2", {}, title), h("ul", {}, topics.map(item)));
+}
+
+function facts(topic) {
+  const rows = {
+    Recalled: topic.access_count ? [counted(topic.access_count, "time"), ", ", ago(topic.last_used)] : "Never",
+    Importance: `${topic.importance} of 5`,
+    Updated: ago(topic.updated),
+    Created: ago(topic.created),
+    Expires: topic.expires && ago(topic.expires),
+  };
+  const fact = ([name, value]) => value && h("div", {}, h("dt", {}, name), h("dd", {}, value));
+  return h("dl.facts", {}, Object.entries(rows).map(fact));
+}

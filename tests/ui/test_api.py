@@ -1,0 +1,160 @@
+"""The calls under /api/, where the page alone would not show what they promise."""
+
+import inspect
+
+from support.browser import Served
+
+from muse_memory.ui.routes import ROUTES
+
+REF = "project-personal/deploy.md"
+SECRET = "ghp_" + "a1B2c3D4e5F6" * 3
+
+
+class Api(Served):
+    def setUp(self):
+        super().setUp()
+        self.file = self.write(
+            "deploy.md", "# Deploying\n\nRun the migrations before each release.\n"
+        )
+
+    def revision(self):
+        return self.get("topic", ref=REF)["revision"]
+
+    def stored(self):
+        return {path: path.read_bytes() for path in self.root.rglob("*.md")}
+
+    def test_bad_arguments_get_a_reason_and_change_nothing(self):
+        before, at = self.stored(), {"ref": REF, "revision": self.revision()}
+        for status, call, body, reason in (
+            (400, "topics", {"text": " "}, "there is nothing to save"),
+            (400, "topics", {"text": 1}, "text must be of type str"),
+            (400, "topics", {"text": "a", "tags": [1]}, "each of tags must be of type str"),
+            (400, "topics", {"text": "a", "importance": True}, "importance must be of type int"),
+            (400, "topics", {"text": "a", "importance": 9}, "importance must be from 1 to 5"),
+            (400, "topics", {"text": "a", "path": "a.md"}, "'path' is not an argument"),
+            (400, "topics", {"text": "a", "scope": "team"}, "'team' is not a scope"),
+            (400, "topics", {"text": "a", "dry_run": "no"}, "dry_run must be of type bool"),
+            (422, "topics", {"text": "a", "name": "Deploy"}, "already exists"),
+            (422, "topics", {"text": "a" * 1_100_000}, "over 1 MiB"),
+            (400, "edit", {"ref": REF, "text": "a"}, "revision is required"),
+            (400, "edit", {"ref": REF, "revision": "", "text": "a"}, "revision is required"),
+            (400, "edit", {**at, "expires": "soon"}, "is not a date"),
+            (422, "edit", {**at, "text": ""}, "forget it instead"),
+            (400, "manage", {**at, "action": "purge"}, "action must be one of"),
+            (422, "manage", {**at, "ref": "deplyo", "action": "pin"}, f"nearest: {REF}"),
+            (422, "revert", {**at, "version": 7}, "has no version 7"),
+            (422, "reject", {"id": "all"}, "no proposal has the id"),
+            (400, "undo", {"change": ""}, "change is required"),
+        ):
+            with self.subTest(call=call, reason=reason):
+                self.assertIn(reason, self.post(call, status, **body)["error"])
+        self.assertEqual((self.stored(), self.errors_logged()), (before, ""))
+
+    def test_odd_text_in_any_argument_is_never_an_unexpected_error(self):
+        usual = {"ref": REF, "revision": self.revision(), "action": "pin", "version": 1}
+        for (method, call), route in ROUTES.items():
+            parameters = list(inspect.signature(route).parameters.values())[1:]
+            needed = {p.name: usual.get(p.name, "a") for p in parameters if p.default is p.empty}
+            for name in (p.name for p in parameters):
+                for odd in ("\0", "(?[\\", "é" * 5000):
+                    with self.subTest(call=call, name=name, odd=odd[:5]):
+                        status = self.call(method, call, {**needed, name: odd})[0]
+                        self.assertIn(status, (200, 400, 409, 422), self.errors_logged())
+
+    def test_no_argument_can_name_a_path(self):
+        outside = self.repository("outside")
+        (outside / "note.md").write_text("Private words")
+        before, at = self.stored(), {"ref": REF, "revision": self.revision()}
+        for ref in (outside / "note.md", "../" * 8 + "outside/note.md", "global/../x.md"):
+            for call in ("topic", "draft", "history", "diff"):
+                self.get(call, 422, ref=ref)
+            self.post("topics", 422, text="a", name=str(ref))
+        self.get("topics", 422, project=outside)
+        self.post("copy", 422, **at, to=str(outside))
+        self.post("import", 422, source=str(outside))
+        self.assertEqual(self.stored(), before)
+
+    def test_every_change_to_a_topic_checks_its_revision(self):
+        other = self.repository("other")
+        self.ok("list", cwd=other)
+        (to,) = (p["id"] for p in self.get("overview")["projects"] if p["name"] == "other")
+        at = {"ref": REF, "revision": self.revision()}
+        self.file.write_text("Changed in an editor\n")
+        before = self.stored()
+        for call, more in (
+            ("edit", {"text": "Mine"}),
+            ("revert", {"version": 1}),
+            ("copy", {"to": to}),
+            *(("manage", {"action": action}) for action in ("pin", "archive", "forget", "share")),
+        ):
+            self.assertEqual(self.post(call, 409, **at, **more)["revision"], self.revision())
+        self.assertEqual(self.stored(), before)
+
+    def test_an_edit_is_the_users_change_and_keeps_what_it_does_not_name(self):
+        head = b"---\r\nowner: ops  # by hand\r\ntags: [a]\r\n"
+        self.file.write_bytes(head + b"---\r\nOld text\r\n")
+        request = {"ref": REF, "revision": self.revision(), "text": "New text\nMore\n"}
+        self.assertIn("-Old text\n+New text\n", self.post("edit", **request, dry_run=True)["diff"])
+        change = self.post("edit", **request)["change"]
+        self.assertTrue(self.file.read_bytes().startswith(head))
+        self.assertTrue(self.file.read_bytes().endswith(b"---\r\nNew text\r\nMore\r\n"))
+        last = self.get("history", ref=REF)["versions"][-1]
+        self.assertEqual((last["actor"], last["verb"], last["change"]), ("user", "edit", change))
+        self.ok("undo")
+        self.assertEqual(self.file.read_bytes(), head + b"---\r\nOld text\r\n")
+
+    def test_a_new_secret_is_redacted_or_refused(self):
+        text = f"The bot pushes with {SECRET} to the mirror"
+        self.assertTrue(self.post("topics", text=text, title=f"Token {SECRET}")["redacted"])
+        self.assertTrue(self.post("edit", ref=REF, revision=self.revision(), text=text)["redacted"])
+        self.post("topics", 422, text="Fine", title=text, scope="project-shared")
+        self.assertEqual(self.files_holding(SECRET) + self.files_holding(SECRET[4:].lower()), [])
+
+    def test_a_secret_typed_by_hand_is_shown_only_to_the_editor_and_survives_it(self):
+        self.file.write_text(f"The bot pushes with {SECRET}\n")
+        shown = [self.get("topics"), self.get("search", query="bot")]
+        shown += [self.get(call, ref=REF) for call in ("topic", "diff")]
+        self.assertNotIn(SECRET, str(shown))
+        draft = self.get("draft", ref=REF)
+        self.post(
+            "edit", ref=REF, revision=draft["revision"], text=draft["text"] + "\nIt is rotated."
+        )
+        self.assertEqual(self.files_holding(SECRET), [self.file])
+
+    def test_an_archived_topic_is_told_from_a_live_one_of_its_name(self):
+        self.write(".archive/deploy.md", "The old way")
+        self.assertEqual(self.get("topic", ref=REF, state="archived")["text"], "The old way")
+        self.assertEqual(self.get("topic", ref=REF)["state"], "live")
+
+    def test_search_marks_unfinished_words_stems_and_unspaced_scripts(self):
+        self.write("plan.md", "# Plan\n\n我们的部署方案 uses C++ 🙂")
+        self.write("long.md", "# Long\n\n" + "Nothing here. " * 500 + "The canary goes first.")
+        for query, name, marked in (
+            ("MIGRA", "deploy.md", ["migra"]),
+            ("migrating releases", "deploy.md", ["migrations", "release"]),
+            ("部署", "plan.md", ["部署"]),
+            ("🙂", "plan.md", ["🙂"]),
+            ("cana", "long.md", ["cana"]),
+        ):
+            (match,) = self.get("search", query=query)["matches"]
+            self.assertEqual(
+                (match["ref"], match["passage"][1::2]), (f"project-personal/{name}", marked)
+            )
+        for query in ("igrat", "", '"', "*"):
+            self.assertEqual(self.get("search", query=query)["matches"], [])
+
+    def test_trying_a_prompt_gives_what_the_hooks_give_and_counts_no_use(self):
+        self.ok("save", "Always run ruff before pushing")
+        prompt = "When do we run the migrations? Never commit the lock file."
+        tried = self.post("try", prompt=prompt)
+        self.get("search", query="migrations")
+        self.assertEqual({topic["uses"] for topic in self.get("topics")["topics"]}, {0})
+        self.assertEqual(self.proposals(), [])
+        self.assertIn("deploy.md", tried["injected"])
+        in_claude_code = {"env": {"CLAUDECODE": "1"}, "transcript_path": "none.jsonl"}
+        self.assertEqual(self.hook("SessionStart", **in_claude_code).context, tried["digest"])
+        said = self.hook("UserPromptSubmit", prompt=prompt, **in_claude_code)
+        self.assertEqual(said.context, tried["injected"])
+        kept = [(c["text"], c["action"]) for c in tried["captures"] if c["action"] != "skip"]
+        self.assertEqual(kept, [(p["text"], p["action"]) for p in self.proposals()])
+        self.assertEqual(len(kept), 1)
