@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from muse_memory.recall.rank import rarity
+from muse_memory.recall.stopwords import EVERYDAY
+from muse_memory.recall.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from muse_memory.recall.entry import Card
     from muse_memory.recall.rank import Hit
     from muse_memory.recall.search import Search
 
@@ -15,6 +18,8 @@ RARE_WORDS = 3.9
 LENGTH_EXPONENT = 0.1
 # A short topic has few words to match with. It is enough that it covers this much of a sentence.
 COVERAGE = 0.6
+# Less will do if the words are the subject that the topic opens with.
+SUBJECT_COVERAGE = 1 / 3
 RUNNER_UP = 0.7
 MOST_HITS = 3
 
@@ -26,7 +31,7 @@ def verdicts(search: Search) -> list[tuple[bool, str]]:
     found: list[tuple[bool, str]] = []
     best, spoken = 0.0, 0
     for hit in search.hits:
-        speak, why = _alone(hit, search.query.weights, bar)
+        speak, why = _alone(hit, search.query.telling, bar)
         if hit.card.is_record and not speak:
             from muse_memory.recall.reopening import reopens
 
@@ -42,13 +47,31 @@ def verdicts(search: Search) -> list[tuple[bool, str]]:
     return found
 
 
-def _alone(hit: Hit, weights: dict[str, float], bar: float) -> tuple[bool, str]:
-    shared = [weights[term] for term in hit.matched.intersection(hit.sentence)]
-    coverage = sum(shared) / sum(weights[term] for term in set(hit.sentence))
-    if hit.card.whole and coverage >= COVERAGE and max(shared) == 1:
-        return True, f"it is short, and has {coverage:.0%} of a sentence's words"
+def _alone(hit: Hit, telling: set[str], bar: float) -> tuple[bool, str]:
+    said = telling.intersection(hit.sentence)
+    shared = said & hit.matched
+    coverage = len(shared) / max(1, len(said))
+    # One telling word among several others, as in "the app looks good", is often chance.
+    is_chance = len(shared) == 1 and len(hit.matched) == 1 and len(hit.sentence) > 2
+    if hit.card.whole and coverage >= COVERAGE and not is_chance:
+        return True, f"it is short, and has {coverage:.0%} of a sentence's telling words"
+    if coverage >= (SUBJECT_COVERAGE if hit.card.whole else COVERAGE) and any(
+        subject & said and subject.issubset(hit.sentence) for subject in _subjects(hit.card)
+    ):
+        return True, "the prompt names its subject"
     if hit.lexical < bar:
         return False, f"its lexical score, {hit.lexical:.1f}, is under the bar of {bar:.1f}"
     if len(hit.matched) < 2:
         return False, "only one word matches"
     return True, f"its lexical score, {hit.lexical:.1f}, clears the bar of {bar:.1f}"
+
+
+def _subjects(card: Card) -> list[set[str]]:
+    """Its name and title; if it is short, also "Feature flags" of "Feature flags are in Redis"."""
+    opening: set[str] = set()
+    for word in card.title.split() if card.whole else ():
+        if (said := terms(word)) and word.lower() not in EVERYDAY:
+            opening.update(said)
+        elif opening:
+            break
+    return [opening, set(terms(card.title)), set(terms(card.name.removesuffix(".md")))]

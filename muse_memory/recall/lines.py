@@ -35,11 +35,8 @@ def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool, stale: st
     repeats = (card.is_record or (card.whole and card.statements == 1)) and card.summary.startswith(
         card.title.rstrip("…")
     )
-    title = (
-        card.kind.capitalize()
-        if repeats and (card.is_record or card.title.count(" ") > 2)
-        else card.title
-    )
+    is_sentence = card.is_record or card.title.count(" ") > 2 or card.title == card.summary
+    title = card.kind.capitalize() if repeats and is_sentence else card.title
     title = card.key[:100] if card.is_fact else title
     line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
     if stale:

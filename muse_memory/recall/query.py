@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.recall.excerpt import sentences
-from muse_memory.recall.stopwords import EVERYDAY
+from muse_memory.recall.stopwords import EVERYDAY, TASK
 from muse_memory.recall.terms import terms
 
 LONGEST = 3000
@@ -16,6 +16,7 @@ class Query:
             text = f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
         self.text = text
         self.weights: dict[str, float] = {}
+        self.telling: set[str] = set()  # the terms that can say what the prompt is about
         self.sentences: list[list[str]] = []
         for sentence in (found for line in text.split("\n") for found in sentences(line, 400)):
             said = []
@@ -26,6 +27,8 @@ class Query:
                     weight = EVERYDAY_WEIGHT if is_everyday else 1
                     self.weights[term] = max(weight, self.weights.get(term, 0))
                     said.append(term)
+                    if not (is_everyday or bare in TASK or bare.removesuffix("s") in TASK):
+                        self.telling.add(term)
             if said:
                 self.sentences.append(said)
         self.pairs = {pair for said in self.sentences for pair in zip(said, said[1:])}

@@ -43,3 +43,11 @@ EVERYDAY = frozenset(
     within without wonder work worse worst worth wow wrong yeah year yep yesterday yet yourself yup
     """.split()
 )
+
+# Any programming task is asked for in these, so they do not say what it is about.
+TASK = frozenset(
+    """
+    broken bug check code create debug delete edit error fail failed failing feature file fix
+    function implement issue line move open prepare refactor remove rename set update verify write
+    """.split()
+)
