@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from muse_memory.decoding import encodable
 
 TYPE_CHECKING = False
@@ -13,6 +15,7 @@ USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
 SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
 _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
+_PATH_KEYS = ("file_path", "notebook_path", "path")
 
 
 class ToolCall:
@@ -22,13 +25,9 @@ class ToolCall:
         ours = self.name.rpartition("__")[2].startswith("memory_")
         self.kind = INTERNAL if ours else kinds.get(self.name, OTHER)
         self.command = text_at(payload, "tool_input", "command") if self.kind == SHELL else ""
-        path = text_at(payload, "tool_input", "file_path") or text_at(payload, "tool_input", "path")
-        self.paths = [path] if path and self.kind in (READ, EDIT) else []
-        if self.command.startswith(_PRINTERS):  # how files are read where there is no tool for it
-            words = (word.strip("\"';") for word in self.command[:1000].split()[1:])
-            self.paths = [
-                word for word in words if word[:1] != "-" and ("." in word or "/" in word)
-            ]
+        named = (text_at(payload, "tool_input", key) for key in _PATH_KEYS)
+        is_direct = self.kind in (READ, EDIT)
+        self.paths = list(filter(None, named))[:1] if is_direct else _printed(self.command)
         self.failed = payload["hook_event_name"] == "PostToolUseFailure"
         self.succeeded = not self.failed  # neither is true of a command that is still running
         self.interrupted = payload.get("is_interrupt") is True
@@ -56,7 +55,22 @@ class Event:
         self.tool = ToolCall(payload, tool_kinds)
         self.expands_commands = True
         self.shows_notices = self.name != "SessionEnd"
-        self.injects_overview = False  # the host shows the model each MEMORY.md by itself
+
+
+def _printed(command: str) -> list[str]:
+    """The files that a command prints, which is how they are read where there is no tool for it."""
+    paths, folder = [], ""
+    for step in (
+        command[:1000].partition("<<")[0].replace("&&", "\n").replace("; ", "\n").split("\n")
+    ):
+        step = step.partition(" | ")[0].strip()
+        words = [word.strip("\"';") for word in step.split()[1:]]
+        if step.startswith("cd "):
+            folder = os.path.join(folder, " ".join(words))
+        elif step.startswith(_PRINTERS):
+            names = (w for w in words if "." in w or "/" in w or w[:1].isupper())
+            paths += [os.path.join(folder, name) for name in names if name[0] != "-"]
+    return paths
 
 
 def at(value: Any, *keys: str) -> Any:

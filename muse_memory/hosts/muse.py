@@ -39,7 +39,6 @@ _DAYS_SEARCHED = 90
 
 def parse(payload: dict[str, Any]) -> Event:
     event = Event(NAME, payload, _TOOL_KINDS)
-    event.injects_overview = True
     # Muse's own agents raise events too, under a session id of their own.
     chat = os.environ.get("MUSE_SESSION_ID") or event.session
     if chat != event.session or event.tool.name in _CHILD_TOOLS:

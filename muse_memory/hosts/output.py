@@ -40,7 +40,7 @@ def render(event: str, context: list[str], notices: list[str], request: str = ""
     if request:
         output.update(decision="block", reason=request)
     if notices:
-        output["systemMessage"] = " ".join(notices)[:LONGEST_NOTICE]
+        output["systemMessage"] = " · ".join(notices)[:LONGEST_NOTICE]
     return (
         quick_json.dumps(output, ensure_ascii=False).encode("utf-8", "replace") if output else b""
     )

@@ -7,11 +7,12 @@ if TYPE_CHECKING:
     from muse_memory.recall.entry import Card
 
 BY_GLOB, BY_PATH, BY_FOLDER = 3, 2, 1
+MOST_GLOBS = 200
 
 
 def closeness(card: Card, path: str) -> int:
     """How surely the topic is about this file; 0 if it is not."""
-    if any(_fits(glob, path.split("/")) for glob in card.globs):
+    if any(_fits(glob, path.split("/")) for glob in _spelled_out(card.globs)):
         return BY_GLOB
     best = 0
     for mention in card.mentions:
@@ -22,6 +23,24 @@ def closeness(card: Card, path: str) -> int:
         ):
             return BY_PATH
     return best
+
+
+def _spelled_out(globs: list[str]) -> list[str]:
+    """`*.{ts,tsx}` gives both. Frontmatter without quotes has split such a glob at its comma."""
+    found: list[str] = []
+    waiting: list[str] = []
+    for glob in globs:
+        if waiting and waiting[-1].count("{") > waiting[-1].count("}"):
+            glob = f"{waiting.pop()},{glob}"
+        waiting.append(glob)
+    while waiting and len(found) + len(waiting) < MOST_GLOBS:
+        head, _, rest = (glob := waiting.pop()).partition("{")
+        choices, closed, tail = rest.partition("}")
+        if closed and "," in choices:
+            waiting += [head + choice + tail for choice in choices.split(",")]
+        else:
+            found.append(glob)
+    return found + waiting
 
 
 def _fits(glob: str, parts: list[str]) -> bool:

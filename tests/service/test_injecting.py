@@ -31,6 +31,18 @@ class ThePrompt(Sandbox):
         self.ok("save", ZONES)
         self.assertEqual(self.said("What does the browser console say?").raw, b"")
 
+    def test_one_word_is_enough_if_it_is_the_subject(self):
+        self.ok("save", "Invoices are made by the billing app every night")
+        self.write("deploy.md", "Ship with the blue script from the bastion host. " * 20)
+        self.assertEqual(self.said("fix the deploy today").files, ["deploy.md"])
+        self.assertEqual(len(self.said("add a due date to the invoice").files), 1)
+        for prompt in ("the app looks good", "deploy a honeypot on the router", "fix the bug"):
+            self.assertEqual(self.said(prompt).raw, b"", prompt)
+
+    def test_a_topic_of_a_few_words_is_not_said_twice(self):
+        self.ok("save", "We use pnpm")
+        self.assertEqual(self.said("pnpm").context.count("We use pnpm"), 1)
+
     def test_the_one_sentence_that_matters_in_a_long_prompt_is_heard(self):
         self.write("zones.md", ZONES)
         self.write(
@@ -183,6 +195,24 @@ class ATouchedFile(HostSandbox):
         self.assertEqual(self.read("src/api/users.py"), ["api.md"])
         self.assertEqual(self.read("src/api/v2/orders.py"), [])
         self.assertEqual(self.read(self.project / "deep/down/a.proto", "two"), ["api.md"])
+
+    def test_a_glob_may_give_choices_in_braces(self):
+        for number, paths in enumerate(
+            ("web/*.{ts,tsx}", "[a.c, web/*.{ts,tsx}]", "['*.{ts,tsx}']")
+        ):
+            self.write("web.md", f"---\npaths: {paths}\n---\nExports are named.")
+            self.assertEqual(self.read("web/a.js", f"s{number}"), [])
+            self.assertEqual(self.read("web/a.tsx", f"s{number}"), ["web.md"], paths)
+
+    def test_a_notebook_or_a_file_printed_by_a_later_step_counts(self):
+        self.write("gen.md", "tools/gen.py writes the Makefile and eda.ipynb.")
+        for command in ("cd tools && cat gen.py", "pwd; nl tools/gen.py | head", "cat Makefile"):
+            said = self.hook(
+                "PostToolUse", command, tool_name="bash", tool_input={"command": command}
+            )
+            self.assertEqual(said.files, ["gen.md"], command)
+        call = {"tool_name": "NotebookEdit", "tool_input": {"notebook_path": "eda.ipynb"}}
+        self.assertEqual(self.send("claude-code", "PostToolUse-edit", **call).files, ["gen.md"])
 
     def test_a_topic_arrives_for_a_path_or_folder_that_it_names(self):
         self.write("clock.md", "`tide/clock.py` must stay free of imports.")
