@@ -97,5 +97,6 @@ def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -
             # What a repository says of its own origin is believed no more in a copy.
             change.put(target, path, topic.with_fields(source="shared") if scope.shared else topic)
         ws.diff, ws.last_change = ws.diff + other.diff, other.last_change
+        ws.has_written |= other.has_written
         hint = f"to take it back, run in that project: muse-memory undo {change.id}"
         return managing.outcome("copied", target, path, project=other.project.root, hint=hint)

@@ -65,9 +65,9 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
     ]
     with ExitStack() as stack:
         for root in dict.fromkeys([ws.project.root, *roots]):
-            other = (
-                ws if root == ws.project.root else stack.enter_context(Workspace(root, ws.actor))
-            )
+            other = ws
+            if root != ws.project.root:
+                other = stack.enter_context(Workspace(root, ws.actor, dry_run=ws.dry_run))
             scope, record = other.scope(PERSONAL), other.project.record
             # Linked clones have one memory, so it goes by one name, whichever of them syncs.
             owner = records.get(record.get("link", {}).get("id"), record)
@@ -102,7 +102,7 @@ def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> dict[str, A
         except CutShortError:
             raise
         except (GitError, OSError, UserError) as error:
-            failure = _as_failure(error)
+            failure = as_failure(error)
             if failure.problem != settings.last()["problem"] and "network" not in failure.remedy:
                 notices.note_sync(ws.scope(GLOBAL), trouble=True)
             settings.note(problem=failure.problem, remedy=failure.remedy, unfinished=False)
@@ -123,7 +123,7 @@ def is_running() -> bool:
         return False
 
 
-def _as_failure(error: Exception) -> SyncError:
+def as_failure(error: Exception) -> SyncError:
     if isinstance(error, SyncError):
         return error
     if isinstance(error, GitError):

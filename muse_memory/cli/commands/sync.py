@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from muse_memory.cli.command import Args, Reply, command, flag
+from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.errors import UsageError
 from muse_memory.service.workspace import Workspace
@@ -17,6 +17,7 @@ _ACTIONS = ("setup", "status", "add", "remove", "off")
     "Move",
     flag("action", metavar="ACTION", nargs="?", help="setup, status, add, remove or off"),
     flag("url", metavar="URL", nargs="?", help="for setup: a private git remote"),
+    DRY_RUN,
     examples=("sync setup git@example.com:me/memory.git", "sync", "sync status"),
 )
 def sync(ws: Workspace, args: Args) -> Reply:
@@ -27,7 +28,8 @@ def sync(ws: Workspace, args: Args) -> Reply:
     add, remove: let this project's personal memory travel, or stop that.
     off: stop syncing. Every topic stays, here and in the remote.
     """
-    from muse_memory.service import sync_setup
+    from muse_memory.exchange.sync.process import Deadline
+    from muse_memory.service import sync_preview, sync_setup
 
     # Neither message repeats what was typed, which may be a URL with a password.
     if args.action not in (None, *_ACTIONS):
@@ -35,6 +37,13 @@ def sync(ws: Workspace, args: Args) -> Reply:
     if (args.url is not None) != (args.action == "setup"):
         need = "needs a" if args.url is None else "takes no"
         raise UsageError(f"sync {args.action} {need} URL; see: muse-memory sync --help")
+    if ws.dry_run:
+        if args.action:
+            raise UsageError(f"sync {args.action} takes no --dry-run; see: muse-memory sync --help")
+        report = sync_preview.preview(ws, Deadline(sync_setup.SECONDS))
+        ws.diff += "".join(f"Would send {ref}\n" for ref in report["would_send"])
+        ws.diff += "".join(f"Would hold back {i['file']}: {i['reason']}\n" for i in report["held"])
+        return Reply(report, "")
     if args.action == "status":
         state = sync_setup.status(ws)
         return Reply(state, _status_text(state))

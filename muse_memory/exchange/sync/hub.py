@@ -57,17 +57,18 @@ def discard() -> None:
 class Hub:
     """The caller holds the lock of sync. A commit is its id, and "" is an empty remote."""
 
-    def __init__(self, url: str, deadline: Deadline) -> None:
-        self._url, self._deadline = url, deadline
+    def __init__(self, url: str, deadline: Deadline, place: str = "") -> None:
+        self._url, self._deadline, self._place = url, deadline, place or directory()
         self._blobs: dict[str, bytes] = {}
         self._trees: dict[str, dict[str, Blob]] = {"": {}}
         self._has_past = False  # which may hold text that was purged here
 
     def _git(self, *arguments: str, data: bytes | None = None) -> bytes:
-        if not os.path.isfile(os.path.join(directory(), "HEAD")):
-            files.make_directory(directory())
-            process.run(directory(), self._deadline, "init", "--quiet", "--bare", "--template=")
-        return process.run(directory(), self._deadline, *arguments, data=data)
+        if not os.path.isfile(os.path.join(self._place, "HEAD")):
+            if not os.path.isdir(self._place):
+                files.make_directory(self._place)
+            process.run(self._place, self._deadline, "init", "--quiet", "--bare", "--template=")
+        return process.run(self._place, self._deadline, *arguments, data=data)
 
     def _succeeds(self, *arguments: str) -> bool:
         try:
@@ -161,7 +162,7 @@ class Hub:
 
     def is_untidy(self) -> bool:
         """As git judges it, one folder of loose objects in 256 stands for all."""
-        loose, packs = (os.path.join(directory(), "objects", name) for name in ("17", "pack"))
+        loose, packs = (os.path.join(self._place, "objects", name) for name in ("17", "pack"))
         many = len(files.names_in(loose)) > 8 or len(files.names_in(packs)) > 2 * _MOST_PACKS
         return many or self._has_past
 
@@ -169,7 +170,7 @@ class Hub:
         """Drop every object that this commit's own files do not need."""
         self._git("update-ref", _FETCHED, commit)
         self._git("update-ref", "-d", _BUILT)
-        files.write(os.path.join(directory(), "shallow"), f"{commit}\n".encode())
+        files.write(os.path.join(self._place, "shallow"), f"{commit}\n".encode())
         self._git("repack", "-a", "-d", "-q", "-n", "--no-write-bitmap-index")
         self._git("prune", "--expire=now")
 

@@ -166,6 +166,24 @@ class Leaving(TwoMachines):
         self.a.ok("forget", "port", "--dry-run")
         self.assertEqual(self.remote_history(), before)
 
+    def test_a_dry_sync_says_what_would_move_and_changes_no_byte(self):
+        def disk():
+            return {path: path.is_file() and path.read_bytes() for path in self.root.rglob("*")}
+
+        self.b.ok("save", "Pilots board at the buoy", "--topic", "port")
+        self.b.ok("save", "Answer in English", "--scope", "global")
+        self.a.write("port.md", PORT.replace("nine", "ten"))
+        self.a.write("cranes.md", "Cranes rest on Sunday\n")
+        before, preview = disk(), self.a.ok("sync", "--dry-run")
+        self.assertEqual(self.a.cli("sync", "off", "--dry-run").status, 2)
+        self.assertTrue(disk() == before)
+        self.assertIn("+- Pilots board at the buoy", preview["diff"])
+        self.assertEqual(
+            preview["would_send"], ["project-personal/cranes.md", "project-personal/port.md"]
+        )
+        done = self.a.ok("sync")
+        self.assertEqual([(r["received"], r["sent"]) for r in (preview, done)], [(2, 2)] * 2)
+
 
 class Purging(TwoMachines):
     def test_it_clears_the_git_directory_and_says_what_the_remote_keeps(self):
