@@ -22,6 +22,7 @@ COVERAGE = 0.6
 SUBJECT_COVERAGE = 1 / 3
 RUNNER_UP = 0.7
 MOST_HITS = 3
+_PLACES = ("on", "in", "at", "to", "from", "through")
 
 
 def verdicts(search: Search) -> list[tuple[bool, str]]:
@@ -69,8 +70,10 @@ def _alone(hit: Hit, telling: set[str], bar: float) -> tuple[bool, str]:
 def _subjects(card: Card) -> list[set[str]]:
     """Its name and title; if it is short, also "Feature flags" of "Feature flags are in Redis"."""
     opening: set[str] = set()
-    for word in card.title.split() if card.whole else ():
-        if (said := terms(word)) and word.lower() not in EVERYDAY:
+    words = card.title.split() if card.whole else []
+    for word, following in zip(words, [*words[1:], ""]):
+        is_verb = opening and word.endswith("s") and following in _PLACES  # "Staging listens on"
+        if (said := terms(word)) and word.lower() not in EVERYDAY and not is_verb:
             opening.update(said)
         elif opening:
             break

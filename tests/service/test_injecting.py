@@ -36,6 +36,8 @@ class ThePrompt(Sandbox):
         self.write("deploy.md", "Ship with the blue script from the bastion host. " * 20)
         self.assertEqual(self.said("fix the deploy today").files, ["deploy.md"])
         self.assertEqual(len(self.said("add a due date to the invoice").files), 1)
+        self.write("a.md", "Staging listens on 8443")
+        self.assertEqual(self.said("staging port").files, ["a.md"])
         for prompt in ("the app looks good", "deploy a honeypot on the router", "fix the bug"):
             self.assertEqual(self.said(prompt).raw, b"", prompt)
 
