@@ -94,6 +94,16 @@ class Comparison:
                 return other, topic
         return None
 
+    def restated(self, kind: str, since: float) -> bool:
+        """Whether the agent, having heard it too, has already saved it in words of its own."""
+        return any(
+            other.name in (self._scope.name, GLOBAL)
+            and (topic.source, topic.kind) == ("agent", kind)
+            and files.age(other.locate(topic.path)) <= time.time() - since
+            and self._repeats(topic, echo=True)
+            for other, topic in self._topics
+        )
+
     def _repeats(self, topic: Topic, echo: bool) -> bool:
         threshold = self._ws.config["dedupe_threshold"]
         return any(

@@ -42,7 +42,10 @@ class Filing:
             is_later = proposal.fresh or (clash.scope, clash.topic.path) in self._new
             return clash.clear and is_later and proposal.source == "prompt"
 
-        if clashes and not any(map(wins, clashes)) and not self._twin(known, note):
+        if not clashes and known.restated(note.kind, proposal.queued_at):
+            self._change.afterwards.append(proposal.settle)
+            self._actions["duplicate"] += 1
+        elif clashes and not any(map(wins, clashes)) and not self._twin(known, note):
             proposal.note_conflict(clashes[0].ref, clashes[0].said)
             proposal.certain = False
             if proposal.fresh:  # what the user has just said must not expire with the question

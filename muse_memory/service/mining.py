@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
     from muse_memory.service.workspace import Workspace
 
-MOST_BYTES = 16 * 1024 * 1024
+# Of a backlog only the end is mined, so that it holds up one turn at most. `backfill` reads it all.
+MOST_BYTES, MOST_MESSAGES = 16 * 1024 * 1024, 500
 
 
 def mine_transcript(ws: Workspace, event: Event, *, replies: bool = True) -> bool:
@@ -37,14 +38,24 @@ def mine_transcript(ws: Workspace, event: Event, *, replies: bool = True) -> boo
     from muse_memory.service.switching import periods_off
 
     offset = max(offset if offset < size else 0, size - MOST_BYTES, 0)
-    queued = []
+    unread: list[tuple[list[tuple[str, str]], int, bool]] = []
     for messages, end in read_rows(host, path, offset, periods_off(ws)):
         for role, text in messages:
             private = has_private(text) if role == USER else private
-            # A reply may repeat what was private, or a tool's words too far back to be checked.
-            if role == USER or (replies and not private and size - end < RECENT_BYTES // 2):
-                queued += observe(ws, role, text, session_id=event.session, event=event)
-        offset = end
+        # A reply may repeat what was private, or a tool's words too far back to be checked.
+        trusted = replies and not private and size - end < RECENT_BYTES // 2
+        heard = [(role, text) for role, text in messages if role == USER or trusted]
+        if unread and not unread[-1][0]:
+            unread.pop()  # it only marked how far we had read
+        unread.append((heard, end, private))
+        del unread[:-MOST_MESSAGES]
+        if time.monotonic() > ws.deadline:
+            break
+    queued = []
+    while unread:
+        heard, offset, private = unread.pop(0)
+        for role, text in heard:
+            queued += observe(ws, role, text, session_id=event.session, event=event)
         if time.monotonic() > ws.deadline:
             break
     files.write_json(bookmark, {"offset": offset, "private": private})

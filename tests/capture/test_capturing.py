@@ -1,4 +1,4 @@
-from support.hosts import HostSandbox
+from support.hosts import HostSandbox, row
 
 RULE = "Always run ruff before pushing."
 KINDS = {
@@ -62,6 +62,21 @@ class WhatIsCaptured(HostSandbox):
         self.tool_says(RULE, command="cat AGENTS.md")
         self.tool_says(RULE, command="cat .agents/memory/lint.md")
         self.assertEqual(self.queued(), [])
+
+    def test_what_the_agent_has_just_saved_in_its_own_words_is_not_filed_again(self):
+        said = "Never run the seed script against production"
+        self.hook("UserPromptSubmit", prompt=said)
+        self.tool("memory_save", text=f"{said} databases.")
+        self.hook("Stop")
+        self.assertEqual((self.filed(), self.queued()), ([f"{said} databases."], []))
+        self.turn(said)  # said later, it is a wider rule
+        self.assertEqual(len(self.filed()), 2)
+
+    def test_of_a_long_backlog_the_end_is_mined_at_once(self):
+        rows = [KINDS["decision"], *["please look at the next handler"] * 600, RULE]
+        self.transcript("muse").write_bytes(b"".join(row("muse", "user", text) for text in rows))
+        self.send("muse", "Stop", last_assistant_message="Done.")
+        self.assertEqual(self.filed(), [RULE])
 
     def test_capture_can_be_switched_off(self):
         self.configure(capture_enabled=False)
