@@ -201,10 +201,14 @@ def validate(messages: list[Message]) -> None:
                     message["role"], message["sentences"], weights[message["role"]]
                 )
                 message["importance"] = max((v.importance for v in verdicts), default=0)
+                kept = [v.sentence.text for v in verdicts if v.importance]
+                message["on_span"] = any(overlap(message, text) >= 0.5 for text in kept)
                 message["score"] = max((v.score for v in verdicts if v.counted), default=-999)
     print(f"{'':28}messages  precision  recall  wrong per 100  precision at the ordinary rate")
     for name, level in (("filed", 4), ("filed or likely", 3), ("filed or held", 2)):
         report(name, messages, [m for m in messages if m["importance"] >= level])
+    caught = [m["on_span"] for m in messages if m["durable"] and m["importance"]]
+    print(f"of the lessons caught, {sum(caught) / max(1, len(caught)):.2f} carry the labelled fact")
     for role in ROLES:
         theirs = [message for message in messages if message["role"] == role]
         for bar in range(200, -201, -25):

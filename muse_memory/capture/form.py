@@ -46,7 +46,8 @@ class Sentence:
 
     def find(self, phrases: tuple[str, ...]) -> str:
         """The first of these phrases that the sentence holds."""
-        return next((phrase for phrase in phrases if f" {phrase} " in self.spaced), "")
+        held = filter(self.spaced.__contains__, phrases)  # cheap, and it rules out nearly all
+        return next((phrase for phrase in held if f" {phrase} " in self.spaced), "")
 
     def start(self, position: int = 0) -> int:
         """Where the clause at `position` begins, past "ok, so please" and the like."""

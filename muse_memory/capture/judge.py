@@ -12,7 +12,7 @@ CERTAIN, LIKELY, POSSIBLE, NOTHING = 4, 3, 2, 0
 # The least score for each importance, chosen from the table that training/train.py prints.
 BARS = {
     USER: {CERTAIN: 50, LIKELY: -50, POSSIBLE: -150},
-    ASSISTANT: {CERTAIN: 75, LIKELY: -25, POSSIBLE: -175},
+    ASSISTANT: {CERTAIN: 75, LIKELY: -25, POSSIBLE: -125},
 }
 LOOSE_WORDING = 100  # added to the score of a user's statement that is not firm
 # The weights read this far into a message. Past it, only plain statements count.
@@ -69,7 +69,14 @@ def verdicts(
     role: str, sentences: list[Sentence], weights: dict[str, int] | None = None
 ) -> list[Verdict]:
     of_message = form.message_features(sentences)
-    return [_judge(role, each, of_message, weights or _weights(role)) for each in sentences]
+    found = [_judge(role, each, of_message, weights or _weights(role)) for each in sentences]
+    for verdict in found:
+        if verdict.importance == CERTAIN and role == USER:
+            from muse_memory.capture import passing
+
+            if passing.is_a_brief(sentences):
+                verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
+    return found
 
 
 def _weights(role: str) -> dict[str, int]:

@@ -13,6 +13,7 @@ _NO_VERB = frozenset((*GRAMMAR, PAUSE, "number", "code", "quote", "NOW")) - {
     "HAVE",
 }
 _ORDERS = frozenset(("USE", "KEEP", "PREFER", "DO"))
+_VERBS = _ORDERS | {"RUN", "GIT", "EDIT", "LOOK", "ALWAYS"}
 
 
 class Statement:
@@ -27,6 +28,8 @@ class Statement:
 def statement(sentence: Sentence) -> Statement | None:
     starts = _clause_starts(sentence)
     for at in starts:
+        if found := _each_time(sentence, at):
+            return found
         if found := _always(sentence, at) or _saying(sentence, at) or _stack(sentence, at):
             found.firm &= _leads(sentence, at) or bool(_announced(sentence))
             return found
@@ -48,6 +51,7 @@ def request_to_remember(sentence: Sentence) -> tuple[str, int]:
     words, at = sentence.words, 0
     while sentence.tags[at : at + 1] in (["CHAT"], ["AND"], ["PLEASE"], ["JUST"], [PAUSE]):
         at += 1
+    at += len(_opens(sentence, at, cues.BEFORE_REMEMBER).split())
     phrase = _opens(sentence, at, cues.REMEMBER)
     if not phrase and _opens(sentence, at, cues.REMEMBER_WHO):
         phrase = words[at]
@@ -71,13 +75,17 @@ def _clause_starts(sentence: Sentence) -> list[int]:
     ]
     if phrase := _opens(sentence, first, cues.LEAD_INS):
         starts.append(sentence.start(first + len(phrase.split())))
-    if words[first : first + 1] in (["in"], ["for"], ["before"], ["after"], ["when"]):
+    phrase, after = request_to_remember(sentence)
+    if phrase:
+        starts.append(sentence.start(after))
+    if not cues.SETTINGS.isdisjoint(words[first : first + 1]):
         # "Before pushing always run the linter" has no comma to go by.
         always = tags.index("ALWAYS") if "ALWAYS" in tags else 0
         if always and tags[always - 1] not in GRAMMAR:
             starts.append(always)
-        if "we" in words[first + 2 : first + 5] and words[first] != "when":
-            starts.append(words.index("we", first + 2))
+        soonest = first + 1 + (tags[first] == "ORDER")  # "before we use it" is no statement
+        if "we" in words[soonest : first + 5] and words[first] != "when":
+            starts.append(words.index("we", soonest))
     return [at for at in starts if at < len(words) - 1]
 
 
@@ -96,7 +104,10 @@ def _always(sentence: Sentence, start: int) -> Statement | None:
     if at + 1 >= len(words) or words[at] not in ("always", "never", "ever"):
         return None
     lead = " ".join(words[start:at])
-    verb = at + 1 + (words[at + 1] in ("ever", "always") and at + 2 < len(words))
+    verb = at + 1
+    if words[verb : verb + 2] == [PAUSE, "ever"]:
+        verb += 1
+    verb += words[verb] in ("ever", "always") and verb + 1 < len(words)
     if not _is_bare_verb(sentence, verb) or f"{lead} ".startswith(cues.NO_ORDER):
         return None
     if words[at] == "ever":
@@ -110,6 +121,17 @@ def _always(sentence: Sentence, start: int) -> Statement | None:
         return None
     liking = words[verb] == "prefer" or lead == "i"
     return Statement("preference" if liking else "rule", f"{lead} {words[at]}".lstrip())
+
+
+def _each_time(sentence: Sentence, start: int) -> Statement | None:
+    """An occasion that recurs, then an order: "whenever you add a route, update the spec"."""
+    phrase = _opens(sentence, start, cues.EACH_TIME)
+    if not phrase or PAUSE not in sentence.words[start:] or sentence.find(cues.NO_OCCASION):
+        return None
+    order = sentence.start(sentence.words.index(PAUSE, start))
+    tags = [*sentence.tags[order : order + 2], PAUSE, PAUSE]
+    is_order = tags[0] in _VERBS or (tags[0] in ("word", "LIVE") and tags[1] in ("THE", "A"))
+    return Statement("rule", phrase, _leads(sentence, start)) if is_order else None
 
 
 def _is_bare_verb(sentence: Sentence, at: int) -> bool:
@@ -132,8 +154,16 @@ def _saying(sentence: Sentence, start: int) -> Statement | None:
         at += 1
     for kind, phrases in cues.SAYINGS[subject].items():
         if phrase := _opens(sentence, at, phrases):
-            return Statement(kind, f"{subject} {phrase.rstrip(' ,')}")
+            firm = phrase not in cues.OF_A_NAME or _is_a_name(sentence, at + len(phrase.split()))
+            return Statement(kind, f"{subject} {phrase.rstrip(' ,')}", firm)
     return None
+
+
+def _is_a_name(sentence: Sentence, at: int) -> bool:
+    """In lower case, only what follows shows that a word is one: "pnpm for", but "too much"."""
+    tag, following = [*sentence.tags[at : at + 2], PAUSE, PAUSE][:2]
+    ends = following in (PAUSE, "FOR", "IN", "INSTEAD", "OF", "NOW", "THERE", "AND", "BECAUSE")
+    return tag in ("name", "code", "path") or (tag.startswith("word") and ends)
 
 
 def _stack(sentence: Sentence, start: int) -> Statement | None:
@@ -147,8 +177,11 @@ def _stack(sentence: Sentence, start: int) -> Statement | None:
 
 def _announced(sentence: Sentence) -> Statement | None:
     """A sentence that says of itself that it is to last."""
-    if phrase := request_to_remember(sentence)[0]:
-        return Statement("fact", phrase.rstrip(" ,"))
+    phrase, after = request_to_remember(sentence)
+    if phrase:
+        tags = sentence.tags[after:]
+        states = "NOW" not in tags and not {"THE", "WE", "word-s"}.isdisjoint(tags[:1])
+        return Statement("fact", phrase.rstrip(" ,"), states or not phrase.startswith(cues.NUDGES))
     if phrase := sentence.find(cues.HEREAFTER):
         return Statement("rule", phrase)
     first = sentence.start()

@@ -5,7 +5,7 @@ This runs on every prompt and reply, so it does without `re`.
 
 from __future__ import annotations
 
-from muse_memory.capture.cues import LONGEST_CAPTURE
+from muse_memory.capture.cues import AFTERTHOUGHTS, LONGEST_CAPTURE
 
 LONGEST_MESSAGE = 20_000
 _LONGEST_LINE = 2000
@@ -15,6 +15,7 @@ _CODE_STARTS = ("{", "[", "]", "}", "|", "$", "@@", "+++", "---", "diff --git", 
 _LOG_LEVELS = frozenset("INFO WARN WARNING ERROR DEBUG TRACE FATAL".split())
 _COMPLAINTS = ("error:", "Error:", "fatal:", "warning:", "panic:")
 _MOJIBAKE = ("\ufffd", "â€", "â”", "âœ", "â„", "â†", "ΓÇ", "Γö", "ðŸ")
+_POINTERS = frozenset(("it", "them", "this", "that"))
 _NUMBERED = ("0|", "0:", "0\t", "0→", "0 |")
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _NOT_LETTERS = bytes(code for code in range(128) if not (chr(code).isalpha() or code == 32))
@@ -98,8 +99,20 @@ def _without_bold(line: str) -> str:
     return "`".join(parts)
 
 
+def _afterthought_apart(line: str) -> str:
+    """Not where it points back: "we use moment here, can you replace it?" teaches nothing."""
+    for mark in AFTERTHOUGHTS:
+        said, found, asked = line.rpartition(mark)
+        is_quoted = said.count("`") % 2 or said.count('"') % 2
+        if found and not is_quoted and _POINTERS.isdisjoint(asked.lower().rstrip("?").split()):
+            return f"{said}\n{mark[2:]}{asked}"
+    return line
+
+
 def _split(line: str) -> list[str]:
     line = " ".join(line.split())
+    if line.endswith("?"):
+        line = _afterthought_apart(line)
     found: list[str] = []
     goes_on = False
     for piece in line.replace(". ", ".\n").replace("? ", "?\n").replace("! ", "!\n").splitlines():

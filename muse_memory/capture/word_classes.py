@@ -7,7 +7,7 @@ Verbs and nouns are listed in their plain form, and a word belongs to one class.
 GRAMMAR = {
     "I": "i me my myself",
     "WE": "we us our ours",
-    "YOU": "you your yourself",
+    "YOU": "you your yours yourself",
     "IT": "it its they them their",
     "THIS": "this that these those",
     "THE": "the",

@@ -49,6 +49,15 @@ PLAIN = {
         Always document why, not what.
         Migrations must always be reversible.
         Secrets must never be written to logs.
+        Never, ever rebase shared branches
+        It's important to always validate input
+        Always run tests before committing, ok?
+        Whenever you add an endpoint, update the OpenAPI spec
+        Every time you change the schema, regenerate the client
+        Before every commit, run the formatter
+        If the build is red, always check the lock file
+        We always update the changelog before a release
+        Always open a draft PR first
     """,
     "decision": """
         We decided to store prices in cents.
@@ -60,6 +69,12 @@ PLAIN = {
         We're going with gRPC between services.
         I decided to use SQLite for the cache.
         Decision: invoices are immutable once sent.
+        Yesterday we decided to keep the monorepo
+        Our team decided to move to GitHub Actions
+        We made the decision to drop IE support
+        It has been decided that releases go out on Tuesdays
+        We picked Fastify over Express
+        We decided to keep the old API until v3
     """,
     "preference": """
         I prefer small pull requests.
@@ -71,6 +86,8 @@ PLAIN = {
         Prefer early returns over nested conditions.
         My preference is pytest with plain asserts.
         I always want type hints on public functions.
+        I prefer a rebase over a merge commit
+        I prefer not to use classes
     """,
     "fact": """
         We use pnpm for package management.
@@ -78,6 +95,15 @@ PLAIN = {
         No, we don't use Docker in development.
         We're using Vitest for unit tests.
         We use Go.
+        Here we use tabs for indentation
+        At work we use GitLab for CI
+        We currently use Redis for sessions
+        We use the old billing API for refunds
+        We use ruff for linting, can you fix the warnings?
+        I want you to remember that prod is in eu-west-1
+        Just a reminder that we deploy on Tuesdays
+        Don't forget: the worker needs Redis
+        Save this to memory: the admin port is 9000
         This project uses Postgres for storage.
         Our backend is written in Go.
         Remember that staging listens on port 8443.
@@ -145,6 +171,22 @@ NOT_FILED = """
     Change the label to `Never ask again`.
     You force-pushed over my commits. Never do that again.
     don't touch the tests, only fix the parser
+    whenever you get a chance, look at the failing test
+    every time you run it, it crashes
+    Before each request, add the auth header
+    here we use the wrong variable
+    we still use the old endpoint in two places
+    we're using too much memory
+    We use moment here, can you replace it with dayjs?
+    we never update the timestamp after a save
+    When the list is empty, never call the API
+    always open links in a new tab
+    I prefer a dropdown
+    I prefer not to change that
+    Reminder: push when you're done
+    keep in mind I haven't restarted the server
+    going forward with the plan
+    You are a code reviewer. Always cite line numbers. Return JSON.
 """
 
 
