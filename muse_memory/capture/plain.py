@@ -92,6 +92,8 @@ def _clause_starts(sentence: Sentence) -> list[int]:
 def _leads(sentence: Sentence, at: int) -> bool:
     """Whether only an aside or a condition comes first. Deep in a request, "always" is part of it."""
     first = sentence.start()
+    if _opens(sentence, first, ("forget what i said",)):
+        return True
     is_condition = sentence.tags[first] in ("WHEN", "ORDER", "IF", "IN", "FOR", "ALWAYS", "EVERY")
     return at - first < 6 or (is_condition and sentence.tags[first:at].count(PAUSE) < 2)
 

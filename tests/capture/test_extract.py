@@ -50,6 +50,7 @@ PLAIN = {
         Migrations must always be reversible.
         Secrets must never be written to logs.
         Never, ever rebase shared branches
+        Forget what I said earlier: never squash before merging
         It's important to always validate input
         Always run tests before committing, ok?
         Whenever you add an endpoint, update the OpenAPI spec
@@ -264,6 +265,8 @@ class OtherSentences(unittest.TestCase):
     def test_wording_that_passing_remarks_share_is_held_with_its_kind(self):
         for text, kind in {
             "Fixed the flaky login test by awaiting the redirect.": "fix",
+            "We dropped Redis for sessions": "decision",
+            "Stop writing docstrings for private functions": "rule",
             "Released v1.4.0 today.": "milestone",
             "Let's go with Postgres for the job queue.": "decision",
         }.items():
