@@ -50,14 +50,11 @@ def sync(home: Home, *args: str, sent: int = 0, received: int = 0) -> None:
         raise SystemExit(f"the sync did something else: {report}")
 
 
-def measure_hooks(table: Table, home: Home, titles: list[str]) -> None:
-    """On and off in turn, by the user's config, so that both meet the same load."""
-    config = Path(home.env["HOME"], ".config", "muse", "memory", "config.json")
-    settings = {"off": "{}", "on": config.read_text()}
+def measure_hooks(table: Table, homes: dict[str, Home], titles: list[str]) -> None:
+    """Two homes with the same topics take turns, so that both meet the same load."""
     for run in range(HOOK_RUNS):
         for label, (event, fields) in turn(f"can you look into the {titles[run]}").items():
-            for state, text in settings.items():
-                config.write_text(text)
+            for state, home in homes.items():
                 command = hook(home, event, f"{state}-{run}", fields)
                 table.measure(f"{label}, sync {state}", partial(home.run, *command))
 
@@ -82,7 +79,8 @@ def report(folder: Path, size: int) -> None:
         topic.write_text(f"{topic.read_text()}\n{words.paragraph()}\n")
         table.measure("Sending one topic", partial(sync, here, sent=1))
         table.measure("Taking one topic", partial(sync, there, received=1))
-    measure_hooks(table, here, titles)
+    there.cli("sync", "off")
+    measure_hooks(table, {"off": there, "on": here}, titles)
     print(f"{size} topics; the floor is {statistics.median(table.floors) * 1000:.0f} ms")
     table.show()
 

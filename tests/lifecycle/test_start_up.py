@@ -51,6 +51,20 @@ class TheUsualPath(Sandbox):
         self.assertIn("zones.md", self.printed)
         self.assertEqual(loaded & {"store.topic", "recall.indexing", "capture.queue"}, set())
 
+    def test_sync_adds_no_module_to_any_hook(self):
+        def loaded():
+            self.turn("hello", session="two")
+            return [
+                self.loaded_by("session_start", source="startup"),
+                self.loaded_by("user_prompt_submit", prompt="hello"),
+                self.loaded_by("stop", last_assistant_message="Done."),
+            ]
+
+        without = loaded()
+        self.git("init", "--bare", str(self.root / "remote.git"))
+        self.ok("sync", "setup", self.root / "remote.git")
+        self.assertEqual(loaded(), without)
+
     def test_a_subagent_is_briefed_as_cheaply(self):
         self.ok("save", "passkeys only", "--key", "auth")
         self.assertNotIn("recall.rank", self.loaded_by("subagent_start", agent_type="reviewer"))

@@ -8,13 +8,16 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest import mock
 
+from muse_memory.cli import main as cli
 from support import ROOT, Sandbox
 
 BRANCH = "muse-memory"
+_build_parser = cache(cli.build_parser)  # building it costs more than most of these commands
 
 
 def eventually(condition, seconds=30):
@@ -133,6 +136,9 @@ class _AsksForALogin(BaseHTTPRequestHandler):
 class Machines(Sandbox):
     def setUp(self):
         super().setUp()
+        patch = mock.patch.object(cli, "build_parser", _build_parser)
+        patch.start()
+        self.addCleanup(patch.stop)
         self.remote = self.root / "remote.git"
         self.git("init", "--bare", "--template=", str(self.remote))
         self.url = str(self.remote)

@@ -97,6 +97,23 @@ class Interleavings(Machines):
             self.assertFalse((machine.state / "diagnostics.log").exists())
 
 
+class AtTheSameMoment(Machines):
+    def test_machines_that_push_together_all_get_through(self):
+        machines = [self.machine(name) for name in "abc"]
+        machines[0].ok("save", "Here is mark9", "--topic", "log")
+        self.settle(*machines)
+        saves = [
+            self.cli_process("save", f"Here is mark{n}", "--topic", "log", cwd=m.project, env=m.env)
+            for n, m in enumerate([*machines, machines[0]])
+        ]
+        for save in saves:
+            save.communicate()
+        self.settle(*machines)
+        files = machines[0].files()
+        self.assertEqual(list(files), ["log.md"])
+        self.assertEqual(marks_in(files["log.md"]), {f"mark{n}" for n in (0, 1, 2, 3, 9)})
+
+
 def _over_a_path(seed):
     return lambda self: self.converge(seed)
 

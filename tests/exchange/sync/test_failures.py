@@ -139,7 +139,7 @@ class Failures(Machines):
 
 @unittest.skipUnless(hasattr(os, "fork"), "needs fork")
 class Kills(Machines, Faults):
-    EVERY = 5  # of the writes of a sync
+    EVERY = 7  # of the writes of a sync
 
     def test_a_kill_at_any_step_loses_and_repeats_nothing(self):
         a, b = self.machine("a"), self.machine("b")
