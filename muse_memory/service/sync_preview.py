@@ -11,19 +11,23 @@ from muse_memory.exchange.sync.layout import Layout
 from muse_memory.exchange.sync.process import Deadline, GitError
 from muse_memory.exchange.sync.replica import Replica
 from muse_memory.service import syncing
+from muse_memory.service.sync_setup import SECONDS
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store.change import Change
 from muse_memory.store.scope import QUEUE, TRASH
 
 
-def preview(ws: Workspace, deadline: Deadline) -> dict[str, Any]:
+def preview(ws: Workspace) -> dict[str, Any]:
     """What would arrive goes into the workspace's diff."""
     url, _ = syncing.require_set_up()
     report: dict[str, Any] = {"received": 0, "conflicts": [], "held": [], "refused": []}
     leaving: list[str] = []
     with tempfile.TemporaryDirectory() as place, syncing.members(ws) as groups:
-        hub, replicas = Hub(url, deadline, place), [one for _, group in groups for one in group]
+        hub, replicas = (
+            Hub(url, Deadline(SECONDS), place),
+            [one for _, group in groups for one in group],
+        )
         try:
             head = hub.fetch(replicas[0].head)
             layout = Layout(hub, head)

@@ -28,7 +28,6 @@ def sync(ws: Workspace, args: Args) -> Reply:
     add, remove: let this project's personal memory travel, or stop that.
     off: stop syncing. Every topic stays, here and in the remote.
     """
-    from muse_memory.exchange.sync.process import Deadline
     from muse_memory.service import sync_preview, sync_setup
 
     # Neither message repeats what was typed, which may be a URL with a password.
@@ -40,7 +39,7 @@ def sync(ws: Workspace, args: Args) -> Reply:
     if ws.dry_run:
         if args.action:
             raise UsageError(f"sync {args.action} takes no --dry-run; see: muse-memory sync --help")
-        report = sync_preview.preview(ws, Deadline(sync_setup.SECONDS))
+        report = sync_preview.preview(ws)
         ws.diff += "".join(f"Would send {ref}\n" for ref in report["would_send"])
         ws.diff += "".join(f"Would hold back {i['file']}: {i['reason']}\n" for i in report["held"])
         return Reply(report, "")
