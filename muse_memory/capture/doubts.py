@@ -5,6 +5,8 @@ from __future__ import annotations
 from muse_memory.capture import cues, passing, plain
 from muse_memory.capture.form import EMPTY, PAUSE, Sentence
 
+# A sentence this long scores by sheer number of features, and says more than its lesson.
+RUN_ON_WORDS = 40
 _ONE_OFF = cues.phrases(
     "for now|right now|this time|today|tonight|for the moment|this once|this task|this pr"
     "|this session|this commit|this review|this run|in this case|this one|never mind|temporarily"
@@ -12,12 +14,13 @@ _ONE_OFF = cues.phrases(
 )
 _POINTING = cues.phrases(
     "the former|the latter|do the same|the same thing|the same way|like this|like that|this way"
-    "|that way|that one"
+    "|that way|that one|do this|do that|doing this|doing that"
 )
 _CHOICES = frozenset("option approach suggestion proposal solution idea step".split())
 _WHICH = frozenset("first second third last other previous your".split())
 _HEDGES = cues.phrases(
     "maybe|perhaps|we might|i might|might be|i guess|i wonder|not sure|probably|i thought|what if"
+    "|why not|how about|what about|would be better|would be nice|would be good|suggestion"
 )
 # After these, "that" opens a clause instead of pointing at something.
 _BEFORE_A_CLAUSE = frozenset(
@@ -61,6 +64,8 @@ def doubt(sentence: Sentence, stated: plain.Statement | None) -> str:
     clause = sentence.spaced.partition(f" {PAUSE} they ")[0].partition(" because ")[0] + " "
     if phrase := next((hedge for hedge in _HEDGES if f" {hedge} " in clause), ""):
         return f"{phrase!r} hedges"
+    if not (stated and stated.firm) and sentence.text.count(" ") >= RUN_ON_WORDS:
+        return "it runs on"
     return passing.why(sentence, stated)
 
 

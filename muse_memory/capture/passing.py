@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.capture.form import Sentence
+from muse_memory.capture.form import PAUSE, Sentence
 from muse_memory.capture.plain import Statement
 
 # Word classes that tell of how people work, and not of what a program does.
@@ -14,6 +14,13 @@ _ON_A_SCREEN = frozenset("open close expand collapse sort highlight scroll".spli
 _PROGRAMS_DO = frozenset(
     "return call read write set reset close clear await load fetch send create update start "
     "retry save get reach".split()
+)
+_JOBS = frozenset(
+    "add create build implement fix find think investigate explain review research draft".split()
+)
+_FINITE = frozenset(
+    "IS WAS HAVE DO MUST SHOULD CAN WILL ALWAYS ONLY word-s USE-s NEED-s RUN-s KEEP-s LIVE-s "
+    "REQUIRE-s FAIL-s WORK-s".split()
 )
 _BEFORE_A_STATE = frozenset(("THE", "THERE", "IT", "A", "NOT"))
 _AT_HAND = (
@@ -35,12 +42,16 @@ def why(sentence: Sentence, stated: Statement | None) -> str:
     is_always = wording.endswith(("always", "never"))
     if (is_always or not stated) and _is_a_request(sentence):
         return "it reads as a feature request"
+    if not (stated and stated.firm) and _orders_work(sentence):
+        return "it orders a piece of work"
     if is_always and _tells_behaviour(sentence, wording):
         return "it tells what the program does"
     if wording.startswith("we ") and (phrase := sentence.find(_AT_HAND)):
         return f"{phrase!r} ties it to the work at hand"
     if wording == "we use" and sentence.find(("use the old",)) and "FOR" not in sentence.tags:
         return "'the old' ties it to the work at hand"
+    if sentence.find(("in mind the",)) and _FINITE.isdisjoint(sentence.tags):
+        return "it names a thing, and says nothing of it"
     if wording.endswith("prefer") and _picks(sentence):
         return "it picks among what was offered"
     if phrase := sentence.find(_UNFINISHED):
@@ -60,6 +71,15 @@ def _is_a_request(sentence: Sentence) -> bool:
         return "SCREEN" in tags or "ALWAYS SHOW THE" in tags
     moves = not _ON_A_SCREEN.isdisjoint(sentence.words)
     return moves and "SCREEN" in tags and _PRACTICE.isdisjoint(_classes(sentence))
+
+
+def _orders_work(sentence: Sentence) -> bool:
+    """As "add a...", "let's build the..." and "on the home page, find a way to..." do."""
+    words, first = sentence.words, sentence.start()
+    if sentence.tags[first : first + 1] == ["IN"] and PAUSE in words[first:]:
+        first = sentence.start(words.index(PAUSE, first))
+    first += 2 * (words[first : first + 2] == ["let", "us"])
+    return not _JOBS.isdisjoint(words[first : first + 1])
 
 
 def _tells_behaviour(sentence: Sentence, wording: str) -> bool:

@@ -253,6 +253,19 @@ class OtherSentences(unittest.TestCase):
             with self.subTest(text):
                 self.assertEqual(texts(filed(text)), [])
 
+    def test_work_orders_suggestions_and_run_ons_are_held_whatever_they_score(self):
+        for text, doubt in (
+            ("let's build the admin app in this repo", "it orders a piece of work"),
+            ("keep in mind the roadmap we sketched for the importer", "says nothing of it"),
+            ("One suggestion: always keep fixtures in the repo", "hedges"),
+            (
+                "we keep all fixtures in the repo where possible" + " and the rest too" * 9,
+                "runs on",
+            ),
+        ):
+            (capture,) = extract("user", text)
+            self.assertEqual((capture.importance, doubt in capture.reason), (3, True), text)
+
     def test_a_lesson_without_a_cue_word_is_likely(self):
         for text in (
             "we don't have a staging cluster anymore",
