@@ -145,6 +145,7 @@ class Browsing(InBrowser):
         self.write("trap.md", HOSTILE)
         self.read("trap.md")
         self.sees(".topic h1", "<img src=x onerror=")
+        self.sees(".prose", "[x]: javascript:")  # Markdown would hide it, but a model reads it
         for text in (
             "<script>document.title",
             "<b onmouseover=",
@@ -232,7 +233,7 @@ class Browsing(InBrowser):
         pairs += [(tone, f"{tone}-wash") for tone in ("good", "warn", "bad")]
         read = "names => names.map(n => getComputedStyle(document.body).getPropertyValue(`--${n}`))"
         self.visit()
-        for scheme in ("light", "dark"):
+        for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)
             for pair in (*pairs, ("on-accent", "accent"), ("text", "mark")):
                 low, high = sorted(map(luminance, self.page.evaluate(read, list(pair))))

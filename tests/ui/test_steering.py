@@ -3,6 +3,7 @@
 import re
 
 from support.browser import InBrowser
+from support.machines import Machines
 
 TEXT = "# Deploying\n\nDeploy on Mondays.\n"
 
@@ -190,9 +191,9 @@ class Reviewing(InBrowser):
         self.tool_says(later)
         self.visit("review")
         for choice, standing in (
-            ("Replace the earlier", {later}),
+            ("Replace", {later}),
             ("Keep both", {earlier, later}),
-            ("Keep the earlier", {earlier}),
+            ("Reject", {earlier}),
         ):
             self.sees(".proposal blockquote", earlier)
             self.click(choice)
@@ -200,6 +201,23 @@ class Reviewing(InBrowser):
             self.assertEqual(set(self.said()), standing)
             self.click("Undo")
         self.sees(".toast", "Undone")
+
+
+class Syncing(InBrowser, Machines):
+    def test_a_conflict_between_two_machines_is_settled_in_review(self):
+        file = self.write("deploy.md", TEXT)
+        self.ok("sync", "setup", self.url)
+        desk = self.machine("desk")
+        file.write_text(TEXT.replace("Mondays", "Fridays"))
+        desk.write("deploy.md", TEXT.replace("Mondays", "Sundays"))
+        desk.ok("sync")
+        self.ok("sync")
+        self.visit("review")
+        self.sees(".proposal", re.compile("(?=.*From a sync conflict)(?=.*Fridays)(?=.*Sundays)"))
+        chosen = self.page.locator(".words").text_content()
+        self.click("Replace")
+        self.sees("main", "Nothing is waiting")
+        self.assertEqual([topic["summary"] for topic in self.ok("list")], [chosen])
 
 
 class OtherViews(InBrowser):

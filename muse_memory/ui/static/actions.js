@@ -11,24 +11,38 @@ export function actionsFor(topic, overview) {
   /** The page follows the topic to where it went. */
   async function manage(action, message) {
     const result = await changeTopic("manage", topic, { action });
-    go("browse", { ref: `${result.scope}/${result.file}`, state: { archive: "archived", forget: "trash" }[action] });
+    go("browse", {
+      ref: `${result.scope}/${result.file}`,
+      state: { archive: "archived", forget: "trash" }[action],
+    });
     done(message, result);
   }
 
   async function share() {
-    const about = h("p", {}, "It moves to ", h("code", {}, ".agents/memory/"), " in the repository. Your team gets it once you commit it.");
-    if (await ask("Share this topic?", "Share", about)) await manage("share", "Shared. Commit it to pass it on.");
+    const about = h(
+      "p",
+      {},
+      "It moves to ",
+      h("code", {}, ".agents/memory/"),
+      " in the repository. Your team gets it once you commit it.",
+    );
+    if (await ask("Share this topic?", "Share", about))
+      await manage("share", "Shared. Commit it to pass it on.");
   }
 
   async function copy() {
-    const target = select({}, others.map(({ id, name }) => [id, name]));
+    const target = select(
+      {},
+      others.map(({ id, name }) => [id, name]),
+    );
     const about = h("p", {}, "The copy goes to that project's personal memory, and replaces nothing there.");
     if (!(await ask("Copy to another project", "Copy", about, field("To", target)))) return;
     const result = await changeTopic("copy", topic, { to: target.value });
     done(`Copied to ${target.selectedOptions[0].text}.`, result, target.value);
   }
 
-  const simple = (label, symbol, action, message) => button(label, () => manage(action, message), { look: "quiet", symbol });
+  const simple = (label, symbol, action, message) =>
+    button(label, () => manage(action, message), { look: "quiet", symbol });
   const forget = simple("Forget", "trash", "forget", "Moved to the trash.");
   if (topic.state !== "live") {
     const restore = button("Restore", () => manage("restore", "Restored."), { symbol: "restore" });
@@ -36,8 +50,12 @@ export function actionsFor(topic, overview) {
   }
   return [
     button("Edit", () => go("edit", { ref: topic.ref }), { symbol: "edit", key: "e" }),
-    topic.pinned ? simple("Unpin", "pin", "unpin", "Unpinned.") : simple("Pin", "pin", "pin", "Pinned, so it opens every session."),
-    topic.scope !== "project-shared" && overview.scopes.includes("project-shared") && button("Share", share, { look: "quiet", symbol: "share" }),
+    topic.pinned
+      ? simple("Unpin", "pin", "unpin", "Unpinned.")
+      : simple("Pin", "pin", "pin", "Pinned, so it opens every session."),
+    topic.scope !== "project-shared" &&
+      overview.scopes.includes("project-shared") &&
+      button("Share", share, { look: "quiet", symbol: "share" }),
     others.length > 0 && button("Copy to…", copy, { look: "quiet", symbol: "copy" }),
     simple("Archive", "archive", "archive", "Archived."),
     forget,

@@ -44,7 +44,8 @@ async function show() {
     drawRail(name);
     shown = { name, project: params.project, view: await latest(VIEWS.get(name).open(overview, params)) };
     fill(main, shown.view.element);
-    (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
+    if (document.activeElement !== projects)
+      (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
     main.scrollTop = 0;
   } catch (error) {
     fill(main, error.status === 401 ? locked() : failure(error), params.project && wayBack());
@@ -53,7 +54,11 @@ async function show() {
 }
 
 function locked() {
-  const advice = ["Open the whole URL that ", h("code", {}, "muse-memory ui"), " printed. It is new on every run."];
+  const advice = [
+    "Open the whole URL that ",
+    h("code", {}, "muse-memory ui"),
+    " printed. It is new on every run.",
+  ];
   return empty("lock", "This page needs its token", advice);
 }
 
@@ -73,7 +78,8 @@ function drawRail(current) {
       name === "review" && overview.waiting > 0 && h("span.count", {}, overview.waiting),
     );
   fill(document.querySelector(".rail nav"), links.map(link));
-  const option = ({ id, name, root }) => h("option", { value: id, title: root, selected: id === overview.project }, name);
+  const option = ({ id, name, root }) =>
+    h("option", { value: id, title: root, selected: id === overview.project }, name);
   fill(projects, overview.projects.map(option)).parentElement.hidden = false;
   fill(document.querySelector(".version"), `Version ${overview.version}`);
   document.title = `${label} · ${projects.selectedOptions[0]?.text ?? ""} · muse-memory`;

@@ -16,23 +16,44 @@ export async function browseView(overview, params) {
   const latest = latestOnly();
   const filters = filterBar(overview, { onFilter: draw, onState: load });
   const pane = topicPane(overview);
-  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", value: filters.chosen.query });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search",
+    "aria-label": "Search",
+    value: filters.chosen.query,
+  });
   const list = h("ul.rows", { "aria-label": "Topics" });
   const status = h("p.status", { "aria-live": "polite" });
   const end = h("div.end");
   const scroller = h("div.scroller", {}, list, end);
-  const create = button("New", () => go("edit", { scope: filters.chosen.scope }), { look: "primary", symbol: "plus" });
+  const create = button("New", () => go("edit", { scope: filters.chosen.scope }), {
+    look: "primary",
+    symbol: "plus",
+  });
   const searchBox = h("div.search", {}, icon("search"), search, h("kbd", { "aria-hidden": true }, "/"));
-  const side = h("section.listing", {}, h("div.bar", {}, searchBox, create), filters.element, status, scroller);
+  const side = h(
+    "section.listing",
+    {},
+    h("div.bar", {}, searchBox, create),
+    filters.element,
+    status,
+    scroller,
+  );
   const element = h("div.browse", {}, side, pane.element);
-  const nearEnd = new IntersectionObserver(([seen]) => seen.isIntersecting && grow(), { root: scroller, rootMargin: "600px" });
+  const nearEnd = new IntersectionObserver(([seen]) => seen.isIntersecting && grow(), {
+    root: scroller,
+    rootMargin: "600px",
+  });
   let [topics, matches, rows, loaded, pause] = [[], null, [], "", 0];
 
   async function load({ onlySearch = false } = {}) {
     const { state, query } = filters.chosen;
     try {
       const isListed = onlySearch && loaded.startsWith(state);
-      const calls = [isListed ? { topics } : get("topics", { state }), query.trim() && get("search", { state, query })];
+      const calls = [
+        isListed ? { topics } : get("topics", { state }),
+        query.trim() && get("search", { state, query }),
+      ];
       const [listed, found] = await latest(Promise.all(calls));
       const now = state + JSON.stringify([listed, found]);
       if (now === loaded) return;
@@ -49,7 +70,9 @@ export async function browseView(overview, params) {
   function draw({ keepPlace = false } = {}) {
     const [drawn, top] = keepPlace ? [list.children.length, scroller.scrollTop] : [0, 0];
     const byRef = new Map(topics.map((topic) => [topic.ref, topic]));
-    const found = matches?.filter(({ ref }) => byRef.has(ref)).map((match) => ({ ...byRef.get(match.ref), match }));
+    const found = matches
+      ?.filter(({ ref }) => byRef.has(ref))
+      .map((match) => ({ ...byRef.get(match.ref), match }));
     rows = filters.apply(topics, found);
     fill(status, rows.length > 0 && counted(rows.length, found ? "result" : "topic"));
     fill(end, !rows.length && nothing());
@@ -67,13 +90,27 @@ export async function browseView(overview, params) {
 
   function row(topic) {
     const state = filters.chosen.state === "live" ? "" : filters.chosen.state;
-    const says = topic.match ? marked(topic.match.passage) : topic.summary.replace(/\.$/, "") !== topic.title && topic.summary;
+    const says = topic.match
+      ? marked(topic.match.passage)
+      : topic.summary.replace(/\.$/, "") !== topic.title && topic.summary;
     const link = h(
       "a.row",
       { href: href("browse", { ref: topic.ref, state }), "data-ref": topic.ref },
-      h("strong", {}, h("span", {}, topic.match ? marked(topic.match.title) : topic.title), topic.pinned && icon("pin", "Pinned")),
+      h(
+        "strong",
+        {},
+        h("span", {}, topic.match ? marked(topic.match.title) : topic.title),
+        topic.pinned && icon("pin", "Pinned"),
+      ),
       says && h("p", {}, says),
-      h("small", {}, scopeMark(topic.scope), h("span", {}, topic.kind), ago(topic.updated), topic.stale && badge("Stale", "warn")),
+      h(
+        "small",
+        {},
+        scopeMark(topic.scope),
+        h("span", {}, topic.kind),
+        ago(topic.updated),
+        topic.stale && badge("Stale", "warn"),
+      ),
     );
     return h("li", {}, link);
   }
@@ -87,15 +124,31 @@ export async function browseView(overview, params) {
       });
       return empty("search", "Nothing matches", "Try fewer words, another scope, or the archive.", clear);
     }
-    if (filters.chosen.state === "archived") return empty("archive", "The archive is empty", "Archive a topic to keep it without having it recalled.");
-    if (filters.chosen.state === "trash") return empty("trash", "The trash is empty", "A topic that you forget waits here, and can be restored.");
-    const others = ["Or choose New, or ", h("a", { href: href("import") }, "import"), " the notes that you have."];
-    return empty("browse", "Nothing is remembered yet", "Tell your agent a rule, such as “Always run ruff before pushing”.", others);
+    if (filters.chosen.state === "archived")
+      return empty(
+        "archive",
+        "The archive is empty",
+        "Archive a topic to keep it without having it recalled.",
+      );
+    if (filters.chosen.state === "trash")
+      return empty("trash", "The trash is empty", "A topic that you forget waits here, and can be restored.");
+    const others = [
+      "Or choose New, or ",
+      h("a", { href: href("import") }, "import"),
+      " the notes that you have.",
+    ];
+    return empty(
+      "browse",
+      "Nothing is remembered yet",
+      "Tell your agent a rule, such as “Always run ruff before pushing”.",
+      others,
+    );
   }
 
   function markOpen() {
     const { ref } = currentRoute().params;
-    for (const link of list.querySelectorAll("a")) link.ariaCurrent = link.dataset.ref === ref ? "true" : null;
+    for (const link of list.querySelectorAll("a"))
+      link.ariaCurrent = link.dataset.ref === ref ? "true" : null;
   }
 
   function step(by) {

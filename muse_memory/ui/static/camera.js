@@ -21,17 +21,26 @@ export function camera(element, points, draw) {
 
   function zoom(factor, around) {
     const box = element.getBoundingClientRect();
-    const [x, y] = around ? [around.clientX - box.left, around.clientY - box.top] : [box.width / 2, box.height / 2];
+    const [x, y] = around
+      ? [around.clientX - box.left, around.clientY - box.top]
+      : [box.width / 2, box.height / 2];
     const change = Math.min(NEAREST, Math.max(FARTHEST, view.scale * factor)) / view.scale;
     view.scale *= change;
     pan((view.x - x) * (change - 1), (view.y - y) * (change - 1));
   }
 
   function fit() {
-    const range = (axis) => points.reduce(([low, high], p) => [Math.min(low, p[axis]), Math.max(high, p[axis])], [Infinity, -Infinity]);
+    const range = (axis) =>
+      points.reduce(
+        ([low, high], p) => [Math.min(low, p[axis]), Math.max(high, p[axis])],
+        [Infinity, -Infinity],
+      );
     const [[left, right], [top, bottom]] = [range("x"), range("y")];
     const { width, height } = element.getBoundingClientRect();
-    view.scale = Math.max(FARTHEST, Math.min(1.5, (width * 0.75) / (right - left || 1), (height * 0.8) / (bottom - top || 1)));
+    view.scale = Math.max(
+      FARTHEST,
+      Math.min(1.5, (width * 0.75) / (right - left || 1), (height * 0.8) / (bottom - top || 1)),
+    );
     centre({ x: (left + right) / 2, y: (top + bottom) / 2 });
   }
 
@@ -41,7 +50,9 @@ export function camera(element, points, draw) {
   }
 
   function onKey(event) {
-    const moves = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[event.key];
+    const moves = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[
+      event.key
+    ];
     const factor = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 }[event.key];
     if (moves) pan(...moves);
     else if (factor) zoom(factor);
@@ -65,7 +76,8 @@ export function camera(element, points, draw) {
     if (other) zoom(apart(event, other) / (apart(last, other) || 1), other);
     else pan(event.clientX - last.clientX, event.clientY - last.clientY);
   });
-  for (const name of ["pointerup", "pointercancel"]) element.addEventListener(name, (event) => pointers.delete(event.pointerId));
+  for (const name of ["pointerup", "pointercancel"])
+    element.addEventListener(name, (event) => pointers.delete(event.pointerId));
   element.addEventListener("dragstart", (event) => event.preventDefault());
   element.addEventListener("wheel", (event) => {
     event.preventDefault();

@@ -11,7 +11,13 @@ import { capitalised, scopeLabel } from "./words.js";
 
 const BLANK = { title: "", description: "", kind: "", tags: [], importance: 3, expires: "", text: "" };
 const KINDS = ["rule", "preference", "decision", "fact", "fix", "gotcha", "note"];
-const IMPORTANCES = [["1", "1, lowest"], ["2", "2"], ["3", "3, usual"], ["4", "4"], ["5", "5, opens every session"]];
+const IMPORTANCES = [
+  ["1", "1, lowest"],
+  ["2", "2"],
+  ["3", "3, usual"],
+  ["4", "4"],
+  ["5", "5, opens every session"],
+];
 // Unsaved work, by project and topic. It is kept out of the browser's storage: it has not been redacted.
 const drafts = new Map();
 
@@ -24,7 +30,11 @@ export async function editorView(overview, { ref, scope }) {
   const untouched = values(); // as the browser holds them, which may not be quite as they were given
   const home = [scope, overview.default_scope].find((name) => overview.scopes.includes(name));
   const place = {
-    scope: select({}, overview.scopes.map((name) => [name, scopeLabel(name)]), home),
+    scope: select(
+      {},
+      overview.scopes.map((name) => [name, scopeLabel(name)]),
+      home,
+    ),
     name: h("input", { placeholder: "From the title, or such as ops/deploy" }),
   };
   const controls = { ...inputs, ...place };
@@ -38,7 +48,14 @@ export async function editorView(overview, { ref, scope }) {
   /** Only what was changed is sent, so that the rest of the file stays byte for byte. */
   function changed() {
     const entries = Object.entries(values()).filter(([name, value]) => value !== untouched[name]);
-    const parse = { importance: Number, tags: (text) => text.split(",").map((tag) => tag.trim()).filter(Boolean) };
+    const parse = {
+      importance: Number,
+      tags: (text) =>
+        text
+          .split(",")
+          .map((tag) => tag.trim())
+          .filter(Boolean),
+    };
     return Object.fromEntries(entries.map(([name, value]) => [name, parse[name]?.(value) ?? value]));
   }
 
@@ -52,18 +69,30 @@ export async function editorView(overview, { ref, scope }) {
     try {
       return await post(name, { ...target, ...changed(), dry_run });
     } catch (error) {
-      step(form, ref && error.status ? await explained(error) : refusal(error));
+      step(form, ref ? await explained(error) : refusal(error));
     }
   }
 
   async function explained(error) {
-    const now = await get("draft", { ref }).catch(() => null);
+    const now = await get("draft", { ref }).catch((why) => (why.status === 422 ? null : { revision }));
     if (now?.revision === revision) return refusal(error);
     const safe = "Nothing was saved, and your text is still here.";
-    if (!now) return callout("bad", "This topic was moved or removed while you were editing", h("p", {}, safe), button("Keep it as a new topic", asNew));
+    if (!now)
+      return callout(
+        "bad",
+        "This topic was moved or removed while you were editing",
+        h("p", {}, safe),
+        button("Keep it as a new topic", asNew),
+      );
     const compare = button("Compare with the new version", () => {
       revision = now.revision;
-      return review(callout("warn", "This compares your text with the new version", h("p", {}, "Saving takes out the red lines, whoever wrote them.")));
+      return review(
+        callout(
+          "warn",
+          "This compares your text with the new version",
+          h("p", {}, "Saving takes out the red lines, whoever wrote them."),
+        ),
+      );
     });
     const theirs = h("details", {}, h("summary", {}, "What the file says now"), h("pre", {}, now.text));
     return callout("bad", "The file changed while you were editing", h("p", {}, safe), theirs, compare);
@@ -78,9 +107,20 @@ export async function editorView(overview, { ref, scope }) {
   async function review(warning) {
     const plan = await send(true);
     if (!plan) return;
-    const redacted = plan.redacted && callout("warn", "A credential will be redacted", h("p", {}, "Memory keeps no secrets. Note where it is kept instead."));
+    const redacted =
+      plan.redacted &&
+      callout(
+        "warn",
+        "A credential will be redacted",
+        h("p", {}, "Memory keeps no secrets. Note where it is kept instead."),
+      );
     const save = button("Save", commit, { look: "primary" });
-    const actions = h("div.actions", {}, plan.diff && save, button("Back to editing", () => step(form)));
+    const actions = h(
+      "div.actions",
+      {},
+      plan.diff && save,
+      button("Back to editing", () => step(form)),
+    );
     step(h("div.stack", {}, warning, redacted, diffView(plan.diff), actions));
     (plan.diff ? save : actions.lastChild).focus({ preventScroll: true });
   }
@@ -94,7 +134,11 @@ export async function editorView(overview, { ref, scope }) {
   }
 
   async function cancel() {
-    if (drafts.has(key) && !(await ask("Discard your changes?", "Discard", h("p", {}, "They have not been saved.")))) return;
+    if (
+      drafts.has(key) &&
+      !(await ask("Discard your changes?", "Discard", h("p", {}, "They have not been saved.")))
+    )
+      return;
     drafts.delete(key);
     go("browse", { ref });
   }
@@ -108,18 +152,49 @@ export async function editorView(overview, { ref, scope }) {
   const next = button("Review changes", review, { look: "primary" });
   const form = h(
     "div.stack.editor",
-    { oninput: keepDraft, onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && next.click() },
+    {
+      oninput: keepDraft,
+      onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && next.click(),
+    },
     field("Title", inputs.title),
     !ref && h("div.fields", {}, field("Scope", place.scope), field("File name", place.name)),
     writingArea(inputs.text),
     field("Description", inputs.description),
-    h("div.fields", {}, field("Kind", inputs.kind), field("Tags", inputs.tags), field("Importance", inputs.importance), field("Expires", inputs.expires)),
-    h("datalist", { id: "kinds" }, KINDS.map((value) => h("option", { value }))),
-    h("div.actions", {}, next, button("Cancel", cancel), h("span.muted.hint", {}, h("kbd", {}, "Ctrl"), " ", h("kbd", {}, "Enter"))),
+    h(
+      "div.fields",
+      {},
+      field("Kind", inputs.kind),
+      field("Tags", inputs.tags),
+      field("Importance", inputs.importance),
+      field("Expires", inputs.expires),
+    ),
+    h(
+      "datalist",
+      { id: "kinds" },
+      KINDS.map((value) => h("option", { value })),
+    ),
+    h(
+      "div.actions",
+      {},
+      next,
+      button("Cancel", cancel),
+      h("span.muted.hint", {}, h("kbd", {}, "Ctrl"), " ", h("kbd", {}, "Enter")),
+    ),
   );
-  const stage = h("div.stack", {}, drafts.has(key) && callout("plain", "These are your unsaved changes from earlier."), form);
+  const stage = h(
+    "div.stack",
+    {},
+    drafts.has(key) && callout("plain", "These are your unsaved changes from earlier."),
+    form,
+  );
   inputs[ref ? "text" : "title"].dataset.focus = "";
-  return { element: page(ref ? "Edit topic" : "New topic", ref ?? "One subject, in words that make sense alone.", stage) };
+  return {
+    element: page(
+      ref ? "Edit topic" : "New topic",
+      ref ?? "One subject, in words that make sense alone.",
+      stage,
+    ),
+  };
 }
 
 function refusal(error) {
@@ -129,7 +204,12 @@ function refusal(error) {
 function inputsFor(stored) {
   return {
     title: h("input", { value: stored.title, placeholder: "From the first line" }),
-    text: h("textarea", { value: stored.text, rows: 14, "aria-label": "Text", placeholder: "Markdown. Link to another topic with [[its-name]]." }),
+    text: h("textarea", {
+      value: stored.text,
+      rows: 14,
+      "aria-label": "Text",
+      placeholder: "Markdown. Link to another topic with [[its-name]].",
+    }),
     description: h("input", { value: stored.description, placeholder: "When should this come up?" }),
     kind: h("input", { value: stored.kind, list: "kinds", placeholder: "From the text" }),
     tags: h("input", { value: stored.tags.join(", "), placeholder: "deploy, staging" }),
@@ -140,7 +220,8 @@ function inputsFor(stored) {
 
 function writingArea(text) {
   const preview = h("div.preview", { hidden: true });
-  const tab = (label) => h("button", { "aria-pressed": label === "Write", onclick: () => show(label) }, label);
+  const tab = (label) =>
+    h("button", { "aria-pressed": label === "Write", onclick: () => show(label) }, label);
   const tabs = [tab("Write"), tab("Preview")];
   function show(label) {
     for (const each of tabs) each.ariaPressed = each.textContent === label;

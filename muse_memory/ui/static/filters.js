@@ -5,7 +5,11 @@ import { select } from "./parts.js";
 import { capitalised, person, scopeLabel } from "./words.js";
 
 const NONE = { query: "", scope: "", folder: "", label: "", only: "" };
-const STATES = [["live", "Live"], ["archived", "Archive"], ["trash", "Trash"]];
+const STATES = [
+  ["live", "Live"],
+  ["archived", "Archive"],
+  ["trash", "Trash"],
+];
 const ORDERS = {
   recent: ["Recent", (a, b) => b.pinned - a.pinned || b.updated - a.updated],
   used: ["Most used", (a, b) => b.uses - a.uses],
@@ -18,7 +22,10 @@ const byProject = new Map();
 /** For each filter: what it is called when off, and the [value, label] pairs that fit a topic. */
 const FILTERS = {
   folder: ["Folder", ({ file }) => foldersOf(file).map((folder) => [folder, folder])],
-  label: ["Kind or tag", ({ kind, tags }) => [[kind, capitalised(kind)], ...tags.map((tag) => [`#${tag}`, `#${tag}`])]],
+  label: [
+    "Kind or tag",
+    ({ kind, tags }) => [[kind, capitalised(kind)], ...tags.map((tag) => [`#${tag}`, `#${tag}`])],
+  ],
   only: [
     "Status",
     (topic) =>
@@ -37,7 +44,8 @@ function foldersOf(file) {
 }
 
 export function filterBar(overview, { onFilter, onState }) {
-  if (!byProject.has(overview.project)) byProject.set(overview.project, { ...NONE, state: "live", order: "recent" });
+  if (!byProject.has(overview.project))
+    byProject.set(overview.project, { ...NONE, state: "live", order: "recent" });
   const chosen = byProject.get(overview.project);
   const tabs = h("div.tabs", { role: "group", "aria-label": "Scope" });
   const menus = h("div.filters");
@@ -51,19 +59,37 @@ export function filterBar(overview, { onFilter, onState }) {
   function menu(name, label, options) {
     const onchange = (event) => choose(name, event.target.value);
     const isOn = chosen[name] !== options[0][0];
-    return select({ "aria-label": label, "data-name": name, class: isOn && "on", onchange }, options, chosen[name]);
+    return select(
+      { "aria-label": label, "data-name": name, class: isOn && "on", onchange },
+      options,
+      chosen[name],
+    );
   }
 
   function tab(scope, count) {
-    const attributes = { "aria-pressed": scope === chosen.scope, "data-name": `scope ${scope}`, onclick: () => choose("scope", scope) };
-    return h("button", attributes, scope ? scopeLabel(scope) : "All", " ", h("span", {}, count.toLocaleString("en")));
+    const attributes = {
+      "aria-pressed": scope === chosen.scope,
+      "data-name": `scope ${scope}`,
+      onclick: () => choose("scope", scope),
+    };
+    return h(
+      "button",
+      attributes,
+      scope ? scopeLabel(scope) : "All",
+      " ",
+      h("span", {}, count.toLocaleString("en")),
+    );
   }
 
   function draw(topics, passing) {
     const focused = element.contains(document.activeElement) && document.activeElement.dataset.name;
     const scopes = new Set([...overview.scopes, ...topics.map(({ scope }) => scope)]);
     const count = (scope) => passing.filter((topic) => topic.scope === scope).length;
-    fill(tabs, tab("", passing.length), [...scopes].map((scope) => tab(scope, count(scope))));
+    fill(
+      tabs,
+      tab("", passing.length),
+      [...scopes].map((scope) => tab(scope, count(scope))),
+    );
     const filters = Object.entries(FILTERS).map(([name, [label, optionsOf]]) => {
       const kept = chosen[name] ? [[chosen[name], chosen[name]]] : [];
       const options = [...new Map([...kept, ...topics.flatMap(optionsOf)])];
@@ -71,14 +97,20 @@ export function filterBar(overview, { onFilter, onState }) {
       return options.length > 0 && menu(name, label, [["", label], ...options]);
     });
     const orders = Object.entries(ORDERS).map(([name, [label]]) => [name, label]);
-    fill(menus, menu("state", "Shelf", STATES), filters, !chosen.query.trim() && menu("order", "Order", orders));
+    fill(
+      menus,
+      menu("state", "Shelf", STATES),
+      filters,
+      !chosen.query.trim() && menu("order", "Order", orders),
+    );
     [...element.querySelectorAll("[data-name]")].find(({ dataset }) => dataset.name === focused)?.focus();
   }
 
   /** The rows to show, out of all `topics` or, best first, those that a search `found`. */
   function apply(topics, found) {
     const active = Object.entries(FILTERS).filter(([name]) => chosen[name]);
-    const passes = (topic) => active.every(([name, [, optionsOf]]) => optionsOf(topic).some(([value]) => value === chosen[name]));
+    const passes = (topic) =>
+      active.every(([name, [, optionsOf]]) => optionsOf(topic).some(([value]) => value === chosen[name]));
     const passing = (found ?? [...topics].sort(ORDERS[chosen.order][1])).filter(passes);
     draw(topics, passing);
     return passing.filter(({ scope }) => !chosen.scope || scope === chosen.scope);

@@ -16,7 +16,14 @@ const LABEL_CHARS = 28;
 export async function graphView() {
   const { nodes, edges } = await get("graph");
   const advice = ["Save a few topics, and link one to another with ", h("code", {}, "[[its-name]]"), "."];
-  if (!nodes.length) return { element: page("Graph", "Topics and their links.", empty("graph", "There is nothing to draw yet", advice)) };
+  if (!nodes.length)
+    return {
+      element: page(
+        "Graph",
+        "Topics and their links.",
+        empty("graph", "There is nothing to draw yet", advice),
+      ),
+    };
   const byRef = new Map(nodes.map((node) => [node.ref, Object.assign(node, { neighbours: new Set() })]));
   for (const [from, to] of edges.map((ends) => ends.map((ref) => byRef.get(ref)))) {
     from.neighbours.add(to);
@@ -26,12 +33,24 @@ export async function graphView() {
   await layOut(nodes);
 
   const near = svg("path", { class: "edges near" });
-  const world = svg("g", { class: "world" }, svg("path", { class: "edges", d: linesFrom(nodes) }), near, nodes.map(dot));
+  const dots = nodes.map(dot);
+  const world = svg(
+    "g",
+    { class: "world" },
+    svg("path", { class: "edges", d: linesFrom(nodes) }),
+    near,
+    dots,
+  );
   const labels = svg("g", { class: "names", "aria-hidden": true });
   const picture = svg("svg", { role: "group", "aria-label": "Topics and their links" }, world, labels);
-  let pointed;
+  let [pointed, grown] = [undefined, 1];
   const lens = camera(picture, nodes, (view) => {
     world.setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
+    // From afar the dots grow, in steps, so that they can still be seen and hit.
+    const growth = Math.min(4, Math.max(1, Math.round(0.35 / view.scale)));
+    if (growth !== grown)
+      dots.forEach((link, n) => link.firstChild.setAttribute("r", growth * radiusOf(nodes[n])));
+    grown = growth;
     const first = pointed ? [pointed, ...pointed.neighbours] : [];
     fill(labels, labelsFor(new Set([...first, ...nodes]), view, picture.getBoundingClientRect(), pointed));
   });
@@ -46,13 +65,30 @@ export async function graphView() {
   }
   picture.addEventListener("pointerover", point);
 
-  const tool = (symbol, label, onclick) => h("button.button", { "aria-label": label, title: label, onclick }, icon(symbol));
+  const tool = (symbol, label, onclick) =>
+    h("button.button", { "aria-label": label, title: label, onclick }, icon(symbol));
   const scopes = [...new Set(nodes.map(({ scope }) => scope))].sort();
   const element = h(
     "div.graph",
     { onfocusin: point },
-    h("header", {}, h("h1", {}, "Graph"), h("p.muted", {}, `${counted(nodes.length, "topic")}, ${counted(edges.length, "link")}. `, !edges.length && advice)),
-    h("div.tools", {}, tool("plus", "Zoom in", () => lens.zoom(1.4)), tool("minus", "Zoom out", () => lens.zoom(1 / 1.4)), tool("fit", "Fit", lens.fit)),
+    h(
+      "header",
+      {},
+      h("h1", {}, "Graph"),
+      h(
+        "p.muted",
+        {},
+        `${counted(nodes.length, "topic")}, ${counted(edges.length, "link")}. `,
+        !edges.length && advice,
+      ),
+    ),
+    h(
+      "div.tools",
+      {},
+      tool("plus", "Zoom in", () => lens.zoom(1.4)),
+      tool("minus", "Zoom out", () => lens.zoom(1 / 1.4)),
+      tool("fit", "Fit", lens.fit),
+    ),
     picture,
     h("footer", {}, scopes.map(scopeMark), h("span.scope.faded", {}, `Untouched for ${FADED_DAYS} days`)),
   );
@@ -64,8 +100,22 @@ const ageOf = (node) => Math.min(1, Math.max(0, Date.now() / 1000 - node.touched
 
 function dot(node) {
   const opacity = ageOf(node) === 1 ? 0.25 : 1 - 0.4 * ageOf(node);
-  const circle = svg("circle", { cx: node.x.toFixed(1), cy: node.y.toFixed(1), r: radiusOf(node), "fill-opacity": opacity.toFixed(2) });
-  return svg("a", { href: href("browse", { ref: node.ref }), "aria-label": node.title, "data-ref": node.ref, "data-scope": node.scope }, circle);
+  const circle = svg("circle", {
+    cx: node.x.toFixed(1),
+    cy: node.y.toFixed(1),
+    r: radiusOf(node),
+    "fill-opacity": opacity.toFixed(2),
+  });
+  return svg(
+    "a",
+    {
+      href: href("browse", { ref: node.ref }),
+      "aria-label": node.title,
+      "data-ref": node.ref,
+      "data-scope": node.scope,
+    },
+    circle,
+  );
 }
 
 /** One path for all the lines, each stopping at the rim of its dots. */
@@ -74,23 +124,34 @@ function linesFrom(nodes, { all = false } = {}) {
     const share = (radiusOf(node) + 2) / (Math.hypot(towards.x - node.x, towards.y - node.y) || 1);
     return `${(node.x + share * (towards.x - node.x)).toFixed(1)} ${(node.y + share * (towards.y - node.y)).toFixed(1)}`;
   }
-  const lines = (node) => [...node.neighbours].filter((other) => all || node.ref < other.ref).map((other) => `M${rim(node, other)}L${rim(other, node)}`);
+  const lines = (node) =>
+    [...node.neighbours]
+      .filter((other) => all || node.ref < other.ref)
+      .map((other) => `M${rim(node, other)}L${rim(other, node)}`);
   return nodes.flatMap(lines).join("");
 }
 
 /** In the order given, as many names as fit without touching. Zooming in makes room for more. */
 function labelsFor(nodes, view, { width, height }, pointed) {
   const taken = [];
-  const most = view.scale < 0.4 ? MOST_LABELS / 10 : MOST_LABELS;
+  const most = Math.ceil(MOST_LABELS * Math.min(1, view.scale) ** 2);
   for (const node of nodes) {
-    const [x, middle, radius] = [view.x + view.scale * node.x, view.y + view.scale * node.y, view.scale * radiusOf(node)];
-    if (x < 0 || middle < 0 || x > width || middle > height) continue;
+    const [centre, middle, radius] = [
+      view.x + view.scale * node.x,
+      view.y + view.scale * node.y,
+      view.scale * radiusOf(node),
+    ];
+    if (centre < 0 || middle < 0 || centre > width || middle > height) continue;
     const isCut = node !== pointed && node.title.length > LABEL_CHARS;
     const text = isCut ? `${node.title.slice(0, LABEL_CHARS - 1).trimEnd()}…` : node.title;
     const half = text.length * 3.4 + 4;
-    const isFree = (y) => taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 16);
+    const x = Math.max(half, Math.min(width - half, centre));
+    const isFree = (y) =>
+      taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 16);
     const y = [middle + radius + 15, middle - radius - 7].find(isFree);
     if (y && taken.push({ x, y, half, text, node }) === most) break;
   }
-  return taken.map(({ x, y, text, node }) => svg("text", { x, y, class: ageOf(node) === 1 && node !== pointed && "faded" }, text));
+  return taken.map(({ x, y, text, node }) =>
+    svg("text", { x, y, class: ageOf(node) === 1 && node !== pointed && "faded" }, text),
+  );
 }

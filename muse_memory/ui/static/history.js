@@ -25,7 +25,11 @@ const DONE = {
 export async function historyOf(topic) {
   const versions = (await get("history", { ref: topic.ref })).versions.reverse();
   const current = versions.find(({ revision }) => revision === topic.revision) ?? versions[0];
-  return h("div.versions", {}, versions.map((version) => entry(topic, version, current)));
+  return h(
+    "div.versions",
+    {},
+    versions.map((version) => entry(topic, version, current)),
+  );
 }
 
 function entry(topic, version, current) {
@@ -35,7 +39,10 @@ function entry(topic, version, current) {
 
   async function compare(against) {
     const pair = against === "current" ? { old: current.version, new: number } : { new: number };
-    fill(changes, await latest(get("diff", { ref: topic.ref, ...pair })).then(({ diff }) => diffView(diff), failure));
+    fill(
+      changes,
+      await latest(get("diff", { ref: topic.ref, ...pair })).then(({ diff }) => diffView(diff), failure),
+    );
   }
 
   async function restore() {
@@ -43,14 +50,33 @@ function entry(topic, version, current) {
     done(`Version ${number} is back${result.hint ? `, but ${result.hint}` : ""}.`, result);
   }
 
-  const choices = [["before", "What this version changed"], ["current", "What restoring it would change"]];
+  const choices = [
+    ["before", "What this version changed"],
+    ["current", "What restoring it would change"],
+  ];
   const menu = select({ "aria-label": "Compare", onchange: () => compare(menu.value) }, choices);
-  const who = version.actor === "outside" ? "edited outside muse-memory" : `${DONE[version.verb] ?? version.verb} by ${person(version.actor)}`;
+  const who =
+    version.actor === "outside"
+      ? "edited outside muse-memory"
+      : `${DONE[version.verb] ?? version.verb} by ${person(version.actor)}`;
   const element = h(
     "details",
     { open: version === current, ontoggle: () => element.open && compare(menu.value) },
-    h("summary", {}, h("strong", {}, `Version ${number}`), h("span", {}, who), version === current && badge("Current", "good"), h("time", {}, exactly(version.time))),
-    version !== current && h("div.actions", {}, menu, topic.state === "live" && button("Restore this version", restore, { symbol: "restore" })),
+    h(
+      "summary",
+      {},
+      h("strong", {}, `Version ${number}`),
+      h("span", {}, who),
+      version === current && badge("Current", "good"),
+      h("time", {}, exactly(version.time)),
+    ),
+    version !== current &&
+      h(
+        "div.actions",
+        {},
+        menu,
+        topic.state === "live" && button("Restore this version", restore, { symbol: "restore" }),
+      ),
     changes,
   );
   return element;

@@ -21,7 +21,11 @@ const OUTCOMES = {
 
 export async function importView(overview) {
   const list = h("div.stack");
-  const elsewhere = ["For an Obsidian vault or any folder of Markdown, run ", h("code", {}, "muse-memory import PATH"), "."];
+  const elsewhere = [
+    "For an Obsidian vault or any folder of Markdown, run ",
+    h("code", {}, "muse-memory import PATH"),
+    ".",
+  ];
   const looked = "It looked for Claude Code's auto memory, muxd facts, memory banks and Serena memories.";
   let drawn;
 
@@ -29,12 +33,21 @@ export async function importView(overview) {
     const { sources } = await get("sources");
     if (JSON.stringify(sources) === drawn) return;
     drawn = JSON.stringify(sources);
-    if (!sources.length) fill(list, empty("import", "No other tool has notes for this project", looked, elsewhere));
-    else fill(list, sources.map((source) => card(source, overview)), h("p.muted", {}, elsewhere));
+    if (!sources.length)
+      fill(list, empty("import", "No other tool has notes for this project", looked, elsewhere));
+    else
+      fill(
+        list,
+        sources.map((source) => card(source, overview)),
+        h("p.muted", {}, elsewhere),
+      );
   }
 
   await refresh();
-  return { element: page("Import", "Bring in what other tools remember. The originals are never touched.", list), refresh };
+  return {
+    element: page("Import", "Bring in what other tools remember. The originals are never touched.", list),
+    refresh,
+  };
 }
 
 function card(source, overview) {
@@ -52,8 +65,21 @@ function card(source, overview) {
     fill(
       plan,
       outcomes(report),
-      count > 0 && h("details.told", {}, h("summary", {}, report.diff_is_cut ? "The start of the diff" : "The diff"), diffView(report.diff)),
-      count ? h("div.actions", {}, apply, button("Cancel", () => fill(plan))) : h("p", {}, "There is nothing new to import."),
+      count > 0 &&
+        h(
+          "details.told",
+          {},
+          h("summary", {}, report.diff_is_cut ? "The start of the diff" : "The diff"),
+          diffView(report.diff),
+        ),
+      count
+        ? h(
+            "div.actions",
+            {},
+            apply,
+            button("Cancel", () => fill(plan)),
+          )
+        : h("p", {}, "There is nothing new to import."),
     );
   }
 
@@ -68,7 +94,12 @@ function card(source, overview) {
   return h(
     "article.source",
     { "aria-label": source.label || source.path },
-    h("header", {}, h("div", {}, title, h("small", {}, size, h("code", {}, source.path))), !source.problem && h("div.target", {}, scope, button("Preview", preview))),
+    h(
+      "header",
+      {},
+      h("div", {}, title, h("small", {}, size, h("code", {}, source.path))),
+      !source.problem && h("div.target", {}, scope, button("Preview", preview)),
+    ),
     source.problem && callout("warn", source.problem),
     plan,
   );
@@ -82,6 +113,15 @@ function outcomes(report) {
     return h("pre", {}, names.slice(0, MOST_NAMED).join("\n"), rest > 0 && `\nand ${rest} more`);
   }
   const group = ([key, label]) =>
-    report[key].length > 0 && h("details.told", { open: key === "imported" }, h("summary", {}, `${report[key].length} ${label}`), named(report[key]));
-  return [report.problems.length > 0 && callout("warn", "These cannot be imported", named(report.problems)), Object.entries(OUTCOMES).map(group)];
+    report[key].length > 0 &&
+    h(
+      "details.told",
+      { open: key === "imported" },
+      h("summary", {}, `${report[key].length} ${label}`),
+      named(report[key]),
+    );
+  return [
+    report.problems.length > 0 && callout("warn", "These cannot be imported", named(report.problems)),
+    Object.entries(OUTCOMES).map(group),
+  ];
 }

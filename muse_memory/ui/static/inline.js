@@ -44,7 +44,9 @@ function span(found, context, depth) {
   if (mark) {
     const content = inline(marked, context, depth);
     if (mark === "~~") return h("s", {}, content);
-    return mark.length === 1 ? h("em", {}, content) : h("strong", {}, mark.length === 3 ? h("em", {}, content) : content);
+    return mark.length === 1
+      ? h("em", {}, content)
+      : h("strong", {}, mark.length === 3 ? h("em", {}, content) : content);
   }
   if (context.inLink) return null;
   if (wiki) return wikiLink(wiki, context);
@@ -61,7 +63,9 @@ function external(url, label) {
 function toTopic(key, label, { targets }) {
   if (!targets) return h("span.unfollowed", {}, label);
   if (!Object.hasOwn(targets, key)) return null;
-  return targets[key] ? topicLink(targets[key], label) : h("span.broken", { title: "No topic has this name" }, label);
+  return targets[key]
+    ? topicLink(targets[key], label)
+    : h("span.broken", { title: "No topic has this name" }, label);
 }
 
 function wikiLink(inside, context) {
@@ -73,7 +77,10 @@ function wikiLink(inside, context) {
 function link(place, label, context) {
   if (SAFE.test(place)) return external(place, label);
   if (/^[^/]*:/.test(place) && !place.startsWith("agent:")) return null;
-  return toTopic(decoded(place.split("#")[0]).trim(), label, context) ?? h("span.unfollowed", { title: place }, label);
+  return (
+    toTopic(decoded(place.split("#")[0]).trim(), label, context) ??
+    h("span.unfollowed", { title: place }, label)
+  );
 }
 
 function decoded(text) {

@@ -13,7 +13,8 @@ export async function layOut(nodes) {
   for (const group of groups) {
     await settle(group);
     const radius = group.reduce((most, { x, y }) => Math.max(most, Math.hypot(x, y)), 0) + SPACING * 0.4;
-    const isClear = ({ x, y }) => placed.every((other) => Math.hypot(other.x - x, other.y - y) >= other.radius + radius);
+    const isClear = ({ x, y }) =>
+      placed.every((other) => Math.hypot(other.x - x, other.y - y) >= other.radius + radius);
     while (!isClear(onSpiral(turn))) turn++;
     const centre = onSpiral(turn++);
     if (group.length > 1) placed.push({ ...centre, radius });

@@ -16,7 +16,9 @@ const DEFINITION = /^ {0,3}\[([^[\]^]{1,300})\]: *<?([^\s<>]+)>?(?: ["'(].*)?$/;
 
 /** `targets` maps links to topics. A first heading that only repeats `title` is left out. */
 export function markdown(text, { targets, title } = {}) {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd().replace(/^\t+/, (tabs) => "    ".repeat(tabs.length)));
+  const lines = text
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd().replace(/^\t+/, (tabs) => "    ".repeat(tabs.length)));
   const first = lines.findIndex(Boolean);
   if (title && HEADING.exec(lines[first] ?? "")?.[2] === title) lines.splice(first, 1);
   const found = lines.map((line) => DEFINITION.exec(line)).filter(Boolean);
@@ -28,9 +30,10 @@ export function markdown(text, { targets, title } = {}) {
 function blocks(lines, context) {
   if (context.depth > DEEPEST) return [h("pre", {}, lines.join("\n"))];
   const nodes = [];
-  for (let at = 0; at < lines.length; ) {
-    let read = (!lines[at] || DEFINITION.test(lines[at])) && [null, at + 1];
-    for (const reader of [fenced, indented, heading, rule, quote, list, table, paragraph]) read ||= reader(lines, at, context);
+  for (let at = 0; at < lines.length;) {
+    let read = !lines[at] && [null, at + 1];
+    for (const reader of [fenced, indented, definition, heading, rule, quote, list, table, paragraph])
+      read ||= reader(lines, at, context);
     nodes.push(read[0]);
     at = read[1];
   }
@@ -51,7 +54,17 @@ function fenced(lines, at) {
   const [, indent, fence] = FENCE.exec(lines[at]) ?? [];
   if (!fence) return;
   const end = endOf(lines, at + 1, (line) => !(line.trim().startsWith(fence) && /^[`~]+$/.test(line.trim())));
-  return [code(lines.slice(at + 1, end).map((line) => line.slice(Math.min(indent.length, indentOf(line))))), end + 1];
+  const block = code(
+    lines.slice(at + 1, end).map((line) => line.slice(Math.min(indent.length, indentOf(line)))),
+  );
+  const about = lines[at].slice(indent.length + fence.length).trim();
+  if (about) block.prepend(h("small", {}, about));
+  return [block, end + 1];
+}
+
+/** Shown, though Markdown hides it: a model reads it, so the person who checks on it must see it. */
+function definition(lines, at) {
+  if (DEFINITION.test(lines[at])) return [h("p.muted", {}, h("small", {}, lines[at])), at + 1];
 }
 
 function indented(lines, at) {
@@ -64,7 +77,8 @@ function indented(lines, at) {
 /** One level down, since the topic's title is the page's h1. */
 function heading(lines, at, context) {
   const [, marks, text] = HEADING.exec(lines[at]) ?? [];
-  if (marks) return [h(`h${Math.max(2, marks.length)}`, {}, inline(text.replace(/ #{1,6}$/, ""), context)), at + 1];
+  if (marks)
+    return [h(`h${Math.max(2, marks.length)}`, {}, inline(text.replace(/ #{1,6}$/, ""), context)), at + 1];
 }
 
 function rule(lines, at) {
@@ -74,18 +88,38 @@ function rule(lines, at) {
 function quote(lines, at, context) {
   const end = endOf(lines, at, (line) => QUOTE.test(line));
   if (end === at) return;
-  return [h("blockquote", {}, blocks(lines.slice(at, end).map((line) => line.replace(QUOTE, "")), deeper(context))), end];
+  return [
+    h(
+      "blockquote",
+      {},
+      blocks(
+        lines.slice(at, end).map((line) => line.replace(QUOTE, "")),
+        deeper(context),
+      ),
+    ),
+    end,
+  ];
 }
 
 function list(lines, at, context) {
   const first = ITEM.exec(lines[at]);
   if (!first) return;
   const items = [];
-  for (let marker = first; marker?.[2].at(-1) === first[2].at(-1) && !RULE.test(lines[at]); marker = ITEM.exec(lines[at] ?? "")) {
+  for (
+    let marker = first;
+    marker?.[2].at(-1) === first[2].at(-1) && !RULE.test(lines[at]);
+    marker = ITEM.exec(lines[at] ?? "")
+  ) {
     // People nest with two spaces even under "1. ", and let a sentence run on without any.
     const least = marker[1].length + 2;
-    const end = endOf(lines, at + 1, (line, n) => !line || indentOf(line) >= least || (lines[n - 1] && !opensBlock(line)));
-    const rest = lines.slice(at + 1, end).map((line) => line.slice(Math.min(marker[0].length, indentOf(line))));
+    const end = endOf(
+      lines,
+      at + 1,
+      (line, n) => !line || indentOf(line) >= least || (lines[n - 1] && !opensBlock(line)),
+    );
+    const rest = lines
+      .slice(at + 1, end)
+      .map((line) => line.slice(Math.min(marker[0].length, indentOf(line))));
     items.push(item([lines[at].slice(marker[0].length), ...rest], context));
     at = end;
   }
@@ -98,29 +132,58 @@ function item([first, ...rest], context) {
   const content = blocks([first.replace(TASK, ""), ...rest], deeper(context));
   if (!task) return h("li", {}, content);
   const checked = task[1] !== " ";
-  return h("li.task", {}, h("input", { type: "checkbox", disabled: true, checked, "aria-label": checked ? "Done" : "To do" }), content);
+  return h(
+    "li.task",
+    {},
+    h("input", { type: "checkbox", disabled: true, checked, "aria-label": checked ? "Done" : "To do" }),
+    content,
+  );
 }
 
 function cellsOf(line) {
-  const cells = line.trim().replace(/^\||(?<!\\)\|$/g, "").split(/(?<!\\)\|/);
+  const cells = line
+    .trim()
+    .replace(/^\||(?<!\\)\|$/g, "")
+    .split(/(?<!\\)\|/);
   return cells.map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
 
 function opensTable(lines, at) {
-  return lines[at].includes("|") && lines[at + 1]?.includes("|") && cellsOf(lines[at + 1]).every((cell) => COLUMN.test(cell));
+  return (
+    lines[at].includes("|") &&
+    lines[at + 1]?.includes("|") &&
+    cellsOf(lines[at + 1]).every((cell) => COLUMN.test(cell))
+  );
 }
 
 function table(lines, at, context) {
   if (!opensTable(lines, at)) return;
-  const sides = cellsOf(lines[at + 1]).map((cell) => cell.endsWith(":") && (cell.startsWith(":") ? "centred" : "right"));
-  const row = (tag, line) => h("tr", {}, cellsOf(line).map((cell, n) => h(tag, { class: sides[n] }, inline(cell, context))));
+  const sides = cellsOf(lines[at + 1]).map(
+    (cell) => cell.endsWith(":") && (cell.startsWith(":") ? "centred" : "right"),
+  );
+  const row = (tag, line) =>
+    h(
+      "tr",
+      {},
+      cellsOf(line).map((cell, n) => h(tag, { class: sides[n] }, inline(cell, context))),
+    );
   const end = endOf(lines, at + 2, (line) => line.includes("|"));
   const body = lines.slice(at + 2, end).map((line) => row("td", line));
   return [h("div.wide", {}, h("table", {}, h("thead", {}, row("th", lines[at])), h("tbody", {}, body))), end];
 }
 
 function paragraph(lines, at, context) {
-  const end = endOf(lines, at + 1, (line, n) => line && !opensBlock(line) && !UNDERLINE.test(line) && !opensTable(lines, n));
-  const content = inline(lines.slice(at, end).map((line) => line.trim()).join("\n"), context);
+  const end = endOf(
+    lines,
+    at + 1,
+    (line, n) => line && !opensBlock(line) && !UNDERLINE.test(line) && !opensTable(lines, n),
+  );
+  const content = inline(
+    lines
+      .slice(at, end)
+      .map((line) => line.trim())
+      .join("\n"),
+    context,
+  );
   return UNDERLINE.test(lines[end] ?? "") ? [h("h2", {}, content), end + 1] : [h("p", {}, content), end];
 }

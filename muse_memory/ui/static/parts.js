@@ -53,7 +53,13 @@ export function page(title, about, ...content) {
 }
 
 export function empty(symbol, title, ...advice) {
-  return h("div.empty", {}, icon(symbol), h("h2", {}, title), advice.map((line) => line && h("p", {}, line)));
+  return h(
+    "div.empty",
+    {},
+    icon(symbol),
+    h("h2", {}, title),
+    advice.map((line) => line && h("p", {}, line)),
+  );
 }
 
 export const failure = (error) => empty("warning", "That did not work", capitalised(error.message));

@@ -9,15 +9,26 @@ import { scopeLabel } from "./words.js";
 export async function reviewView(overview) {
   const latest = latestOnly();
   const list = h("div.proposals");
-  let cards = new Map(); // by scope and id. A card outlasts a refresh, with whatever was typed in it
+  let cards = new Map(); // by content, so that a card outlasts a refresh with whatever was typed in it
   let current;
 
   async function refresh() {
     const { proposals } = await latest(get("proposals"));
+    const keys = proposals.map((proposal) => JSON.stringify(proposal));
+    if (cards.size && keys.join() === [...cards.keys()].join()) return;
+    draw(
+      keys.map((key, number) => [key, cards.get(key) ?? card(proposals[number], overview, () => drop(key))]),
+    );
+  }
+
+  /** At once, so that the next key goes to the next card. */
+  function drop(key) {
+    draw([...cards].filter(([other]) => other !== key));
+  }
+
+  function draw(entries) {
     const place = Math.max(0, [...cards.values()].indexOf(current));
-    const keyed = proposals.map((proposal) => [`${proposal.scope} ${proposal.id}`, proposal]);
-    if (cards.size && keyed.map(([key]) => key).join() === [...cards.keys()].join()) return;
-    cards = new Map(keyed.map(([key, proposal]) => [key, cards.get(key) ?? card(proposal, overview)]));
+    cards = new Map(entries);
     const all = [...cards.values()];
     const about = "What is doubtful, or came from a tool, waits here until you decide.";
     fill(list, all.length ? all : empty("check", "Nothing is waiting", about));
@@ -41,11 +52,14 @@ export async function reviewView(overview) {
 
   list.addEventListener("focusin", (event) => choose(event.target.closest(".proposal"), { focus: false }));
   await refresh();
-  const about = ["Proposals and conflicts, the most valuable first. ", h("span.hint", {}, "Move with ", h("kbd", {}, "j"), " and ", h("kbd", {}, "k"), ".")];
+  const about = [
+    "Proposals and conflicts, the most valuable first. ",
+    h("span.hint", {}, "Move with ", h("kbd", {}, "j"), " and ", h("kbd", {}, "k"), "."),
+  ];
   return { element: page("Review", about, list), refresh, onKey };
 }
 
-function card(proposal, overview) {
+function card(proposal, overview, onDecided) {
   const { id, contradicts, earlier } = proposal;
   const isFromSync = proposal.source === "sync"; // both sides are whole topics already
   const words = h("p.words", {}, proposal.text);
@@ -56,6 +70,7 @@ function card(proposal, overview) {
   async function decide(name, more, message) {
     try {
       const result = await post(name, { id, ...more });
+      onDecided();
       done(message(result), result);
     } catch (error) {
       announceChange(); // it may have been settled elsewhere
@@ -79,22 +94,36 @@ function card(proposal, overview) {
     scope.selectedIndex = (scope.selectedIndex + 1) % scope.length;
   }
 
-  const accepting = button(earlier ? "Replace the earlier" : "Accept", () => accept(true), { look: "primary", key: "a" });
+  const accepting = button(earlier ? "Replace" : "Accept", () => accept(true), { look: "primary", key: "a" });
   const element = h(
     "article.proposal",
     { tabindex: -1, "aria-label": proposal.text },
-    h("header", {}, badge(proposal.kind), contradicts && badge("Conflict", "warn"), h("span", {}, `From ${proposal.origin}`), h("small", {}, `Expires ${proposal.expires}`)),
+    h(
+      "header",
+      {},
+      badge(proposal.kind),
+      contradicts && badge("Conflict", "warn"),
+      h("span", {}, `From ${proposal.origin}`),
+      h("small", {}, `Expires ${proposal.expires}`),
+    ),
     words,
     editor,
-    proposal.source.startsWith("tool") && callout("warn", "A tool, file or page said this. Accept it only if you know it to be true."),
-    contradicts && h("blockquote", {}, h("small", {}, "Earlier, in ", topicLink(contradicts)), earlier && h("p", {}, earlier)),
+    proposal.source.startsWith("tool") &&
+      callout("warn", "A tool, file or page said this. Accept it only if you know it to be true."),
+    contradicts &&
+      h(
+        "blockquote",
+        {},
+        h("small", {}, "Earlier, in ", topicLink(contradicts)),
+        earlier && h("p", {}, earlier),
+      ),
     h(
       "div.actions",
       {},
       accepting,
       earlier && button("Keep both", () => accept(false), { key: "b" }),
       !isFromSync && button("Edit", edit, { key: "e" }),
-      button(earlier ? "Keep the earlier" : "Reject", () => decide("reject", {}, () => "Rejected."), { key: "r" }),
+      button("Reject", () => decide("reject", {}, () => "Rejected."), { key: "r" }),
       h("span.target", {}, !isFromSync && button("Move", move, { look: "quiet", key: "m" }), scope),
     ),
   );

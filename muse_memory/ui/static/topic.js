@@ -8,7 +8,7 @@ import { icon } from "./icons.js";
 import { markdown } from "./markdown.js";
 import { badge, callout, empty, failure, scopeMark, topicLink } from "./parts.js";
 import { href } from "./route.js";
-import { ago, counted, person } from "./words.js";
+import { ago, capitalised, counted, person } from "./words.js";
 
 const SHELVED = {
   archived: "This topic is archived, so it is not recalled.",
@@ -24,11 +24,14 @@ export function topicPane(overview) {
     if (!ref) return { key: "none", nodes: welcome() };
     const topic = await get("topic", { ref, state });
     const body = tab === "history" ? await historyOf(topic) : reading(topic);
-    return { key: JSON.stringify([tab, topic]), nodes: h("article", {}, head(topic, overview, { ref, state }, tab), body) };
+    return {
+      key: JSON.stringify([tab, topic]),
+      nodes: h("article", {}, head(topic, overview, { ref, state }, tab), body),
+    };
   }
 
   async function show(params) {
-    const { key, nodes } = await latest(content(params)).catch((error) => ({ nodes: failure(error) }));
+    const { key, nodes } = await latest(content(params)).catch((error) => ({ nodes: missing(error) }));
     if (key && key === drawn) return;
     const hadFocus = element.contains(document.activeElement);
     fill(element, h("a.back", { href: href("browse") }, icon("back"), "All topics"), nodes);
@@ -40,21 +43,57 @@ export function topicPane(overview) {
   return { element, show };
 }
 
+function missing(error) {
+  return error.status === 422
+    ? empty("browse", "This topic is not here", capitalised(error.message))
+    : failure(error);
+}
+
 function welcome() {
-  const keys = [["/", " search "], ["j", " "], ["k", " move "], ["e", " edit "], ["n", " new"]];
-  return empty("browse", "Choose a topic to read it", h("span.keys", {}, keys.map(([key, does]) => [h("kbd", {}, key), h("span", {}, does)])));
+  const keys = [
+    ["/", " search "],
+    ["j", " "],
+    ["k", " move "],
+    ["e", " edit "],
+    ["n", " new"],
+  ];
+  return empty(
+    "browse",
+    "Choose a topic to read it",
+    h(
+      "span.keys",
+      {},
+      keys.map(([key, does]) => [h("kbd", {}, key), h("span", {}, does)]),
+    ),
+  );
 }
 
 function head(topic, overview, place, tab) {
   const link = (label, name) =>
-    h("a", { href: href("browse", { ...place, tab: name }), "aria-current": name === tab ? "page" : null }, label);
+    h(
+      "a",
+      { href: href("browse", { ...place, tab: name }), "aria-current": name === tab ? "page" : null },
+      label,
+    );
   return h(
     "header",
     {},
-    h("p.place", {}, scopeMark(topic.scope), h("code", { title: topic.path }, topic.file), h("span.origin", {}, `From ${person(topic.origin)}`)),
+    h(
+      "p.place",
+      {},
+      scopeMark(topic.scope),
+      h("code", { title: topic.path }, topic.file),
+      h("span.origin", {}, `From ${person(topic.origin)}`),
+    ),
     h("h1", { tabindex: -1 }, topic.title),
     topic.description && h("p.description", {}, topic.description),
-    h("p.labels", {}, badge(topic.kind), topic.pinned && badge("Pinned", "good"), topic.tags.map((tag) => h("span.muted", {}, `#${tag}`))),
+    h(
+      "p.labels",
+      {},
+      badge(topic.kind),
+      topic.pinned && badge("Pinned", "good"),
+      topic.tags.map((tag) => h("span.muted", {}, `#${tag}`)),
+    ),
     h("div.actions", {}, actionsFor(topic, overview)),
     h("nav.tabs", { "aria-label": "Topic" }, link("Text"), link("History", "history")),
   );
@@ -73,12 +112,17 @@ function reading(topic) {
 
 function links(title, topics) {
   const item = ({ ref, title: label }) => h("li", {}, topicLink(ref, label));
-  return topics.length > 0 && h("section", { "aria-label": title }, h("h2", {}, title), h("ul", {}, topics.map(item)));
+  return (
+    topics.length > 0 &&
+    h("section", { "aria-label": title }, h("h2", {}, title), h("ul", {}, topics.map(item)))
+  );
 }
 
 function facts(topic) {
   const rows = {
-    Recalled: topic.access_count ? [counted(topic.access_count, "time"), ", ", ago(topic.last_used)] : "Never",
+    Recalled: topic.access_count
+      ? [counted(topic.access_count, "time"), ", ", ago(topic.last_used)]
+      : "Never",
     Importance: `${topic.importance} of 5`,
     Updated: ago(topic.updated),
     Created: ago(topic.created),

@@ -6,12 +6,22 @@ import { badge, callout, empty, failure, page, topicLink } from "./parts.js";
 import { capitalised, scopeLabel } from "./words.js";
 
 const TYPING_PAUSE = 250; // ms
-const ACTIONS = { file: ["Filed", "good"], hold: ["Held for review", "warn"], skip: ["Passed over", "plain"] };
+const ACTIONS = {
+  file: ["Filed", "good"],
+  hold: ["Held for review", "warn"],
+  skip: ["Passed over", "plain"],
+};
 let typed = ""; // outlasts a visit to a topic
 
 export async function tryView() {
   const latest = latestOnly();
-  const prompt = h("textarea.prompt", { value: typed, rows: 3, "aria-label": "Prompt", "data-focus": true, placeholder: "How do we deploy to staging?" });
+  const prompt = h("textarea.prompt", {
+    value: typed,
+    rows: 3,
+    "aria-label": "Prompt",
+    "data-focus": true,
+    placeholder: "How do we deploy to staging?",
+  });
   const results = h("div.stack", { "aria-live": "polite" });
   let [pause, drawn] = [0, ""];
 
@@ -47,7 +57,8 @@ function outcome({ enabled, digest, injected, matches, captures }) {
 }
 
 const told = (title, text) => h("details.told", {}, h("summary", {}, title), h("pre", {}, text));
-const verdict = ([label, tone], what, why) => h("li", {}, badge(label, tone), h("div", {}, h("p", {}, what), h("small", {}, why)));
+const verdict = ([label, tone], what, why) =>
+  h("li", {}, badge(label, tone), h("div", {}, h("p", {}, what), h("small", {}, why)));
 
 function section(title, rows, otherwise, ...more) {
   const list = rows.length ? h("ul.verdicts", {}, rows) : h("p.muted", {}, otherwise);
@@ -56,8 +67,17 @@ function section(title, rows, otherwise, ...more) {
 
 function recalled(matches, injected) {
   const row = (match) =>
-    verdict(match.injected ? ["Injected", "good"] : ["Left out", "plain"], topicLink(match.ref, match.title), `${capitalised(match.why)}.`);
-  return section("Recalled", matches.map(row), "No topic shares a word with it, so the hook stays silent.", injected && told("The exact text that the model gets", injected));
+    verdict(
+      match.injected ? ["Injected", "good"] : ["Left out", "plain"],
+      topicLink(match.ref, match.title),
+      `${capitalised(match.why)}.`,
+    );
+  return section(
+    "Recalled",
+    matches.map(row),
+    "No topic shares a word with it, so the hook stays silent.",
+    injected && told("The exact text that the model gets", injected),
+  );
 }
 
 function captured(captures) {

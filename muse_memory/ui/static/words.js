@@ -2,7 +2,12 @@
 
 import { h } from "./dom.js";
 
-const SCOPES = { global: "Global", "project-personal": "Personal", "project-shared": "Shared", folder: "Folder" };
+const SCOPES = {
+  global: "Global",
+  "project-personal": "Personal",
+  "project-shared": "Shared",
+  folder: "Folder",
+};
 const PEOPLE = {
   user: "you",
   agent: "the agent",
