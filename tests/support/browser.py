@@ -65,7 +65,8 @@ class Served(Sandbox):
 
 
 @cache
-def chromium():
+def _tab():
+    """Tests take turns in it. Each has a port of its own, and so storage of its own."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE)
@@ -73,7 +74,9 @@ def chromium():
     atexit.register(driver.stop)
     browser = driver.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
     atexit.register(browser.close)
-    return browser
+    page = browser.new_page()
+    page.set_default_timeout(PATIENCE)
+    return page
 
 
 @needs(
@@ -85,21 +88,23 @@ class InBrowser(Served):
 
     @classmethod
     def setUpClass(cls):
-        chromium()  # before a sandbox, whose home it would outlive
+        cls.page = _tab()  # before a sandbox, whose home it would outlive
 
     def setUp(self):
         from playwright.sync_api import expect
 
         super().setUp()
         self.expect, self.complaints = expect, []
-        context = chromium().new_context(viewport={"width": 1280, "height": 800})
         self.addCleanup(lambda: self.assertEqual(self.complaints, []))
-        self.addCleanup(context.close)
-        context.set_default_timeout(PATIENCE)
-        self.page = context.new_page()
-        self.page.on("pageerror", lambda error: self.complaints.append(str(error)))
-        self.page.on("console", self._note_message)
-        self.page.on("request", self._note_request)
+        self.page.set_viewport_size({"width": 1280, "height": 800})
+        for event, listener in {
+            "pageerror": lambda error: self.complaints.append(str(error)),
+            "console": self._note_message,
+            "request": self._note_request,
+        }.items():
+            self.page.on(event, listener)
+            self.addCleanup(self.page.remove_listener, event, listener)
+        self.addCleanup(self.page.goto, "about:blank")
 
     def _note_message(self, message):
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
