@@ -64,6 +64,8 @@ def doubt(sentence: Sentence, stated: plain.Statement | None) -> str:
     clause = sentence.spaced.partition(f" {PAUSE} they ")[0].partition(" because ")[0] + " "
     if phrase := next((hedge for hedge in _HEDGES if f" {hedge} " in clause), ""):
         return f"{phrase!r} hedges"
+    if sentence.spaced.endswith((" i think ", " i believe ")):
+        return "it ends in a hedge"
     if not (stated and stated.firm) and sentence.text.count(" ") >= RUN_ON_WORDS:
         return "it runs on"
     return passing.why(sentence, stated)

@@ -257,6 +257,7 @@ class OtherSentences(unittest.TestCase):
         for text, doubt in (
             ("let's build the admin app in this repo", "it orders a piece of work"),
             ("keep in mind the roadmap we sketched for the importer", "says nothing of it"),
+            ("we use pnpm here, I think", "ends in a hedge"),
             ("One suggestion: always keep fixtures in the repo", "hedges"),
             (
                 "we keep all fixtures in the repo where possible" + " and the rest too" * 9,
