@@ -8,6 +8,7 @@ import importlib
 import inspect
 import pkgutil
 import re
+import textwrap
 from typing import Any, NoReturn
 
 from muse_memory import __version__
@@ -16,6 +17,7 @@ from muse_memory.cli.command import COMMANDS, GROUPS, Command
 from muse_memory.errors import UsageError
 
 PROGRAM = "muse-memory"
+_FIRST = ("save", "recall", "list", "show", "edit", "forget")
 _EXAMPLES = (
     "demo",
     'save "Always run ruff before pushing"',
@@ -45,21 +47,30 @@ def _not_a_command(name: str) -> str:
 def all_commands() -> list[Command]:
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
-    return sorted(COMMANDS, key=lambda command: GROUPS.index(command.group))
+    return sorted(COMMANDS, key=_place)
+
+
+def _place(command: Command) -> tuple[int, list[bool]]:
+    return GROUPS.index(command.group), [command.name != name for name in _FIRST]
 
 
 def _examples(lines: tuple[str, ...]) -> str:
     return "examples:\n" + "\n".join(f"  {PROGRAM} {line}" for line in lines) if lines else ""
 
 
-def _overview(known: list[Command]) -> str:
+def _overview(known: list[Command], *, in_full: bool) -> str:
+    """Unless in full, only the everyday commands are explained, so that it fits one screen."""
     lines = ["Memory for terminal coding agents."]
-    for group in dict.fromkeys(command.group for command in known):
-        lines += ["", f"{group}:"]
-        lines += [
-            f"  {command.name:<13}{command.summary}" for command in known if command.group == group
-        ]
-    return "\n".join(lines)
+    for group in GROUPS:
+        members = [command for command in known if command.group == group]
+        if in_full or group == GROUPS[0]:
+            lines += ["", f"{group}:", *(f"  {c.name:<13}{c.summary}" for c in members)]
+        else:
+            names = ", ".join(command.name for command in members)
+            lines += [""] * (group == GROUPS[1])
+            lines += textwrap.wrap(f"{group + ':':<14} {names}", 80, subsequent_indent=" " * 15)
+    more = [] if in_full else ["", f"To see what each one does: {PROGRAM} help"]
+    return "\n".join(lines + more)
 
 
 def _add_common(parser: argparse.ArgumentParser) -> None:
@@ -70,10 +81,10 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(*, in_full: bool = False) -> argparse.ArgumentParser:
     known = all_commands()
     usage = "%(prog)s [--cwd PATH] [--scopes SCOPE...] COMMAND ..."
-    parser = _Parser(PROGRAM, usage, _overview(known), _examples(_EXAMPLES))
+    parser = _Parser(PROGRAM, usage, _overview(known, in_full=in_full), _examples(_EXAMPLES))
     _add_common(parser)
     parser.add_argument("--scopes", metavar="SCOPE", action="append", help="use only these scopes")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
@@ -93,9 +104,9 @@ def _describe(parser: argparse.ArgumentParser, command: Command) -> argparse.Arg
 
 
 def help_text(name: str) -> str:
-    """What `--help` prints: for this command or, with no name, for the program."""
+    """This command's `--help` or, with no name, what each command does."""
     if not name:
-        return build_parser().format_help()
+        return build_parser(in_full=True).format_help()
     for command in all_commands():
         if name in (command.name, *command.aliases):
             return _describe(_Parser(f"{PROGRAM} {command.name}"), command).format_help()

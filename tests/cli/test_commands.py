@@ -195,11 +195,16 @@ class BadInput(Sandbox):
 
 class Help(Sandbox):
     def test_the_overview_lists_every_command(self):
-        listed = re.findall(r"(?m)^  ([a-z-]+)  +[A-Z]", self.cli("--help").out)
+        listed = re.findall(r"(?m)^  ([a-z-]+)  +[A-Z]", self.cli("help").out)
         self.assertEqual(listed, [command.name for command in all_commands()])
 
+    def test_the_short_overview_starts_with_save_and_recall_and_names_the_rest(self):
+        text = self.cli("--help").out
+        self.assertRegex(text, r"Everyday:\n  save .*\n  recall ")
+        self.assertLess(text.count("\n"), 45)
+        self.assertEqual({c.name for c in all_commands()} - set(re.findall(r"[\w-]+", text)), set())
+
     def test_help_is_also_a_command(self):
-        self.assertEqual(self.cli("help"), self.cli("--help"))
         self.assertEqual(self.cli("help", "search"), self.cli("recall", "--help"))
         self.assertIn("did you mean list?", self.cli("help", "lst").err)
 
