@@ -12,9 +12,12 @@ if TYPE_CHECKING:
 _CUES = """
     why should shouldn't shall instead rather versus vs switch switching swap replace replacing move
     moving migrate migrating adopt drop ditch reconsider revisit rethink choose chose pick picked
-    decide decided alternative alternatives better
+    consider considering decide decided alternative alternatives better
 """.split()
-_PHRASES = ("what about", "how about", "what if", "let's use", "could we", "can we use")
+_PHRASES = (
+    *("what about", "how about", "what if", "let's use", "let's try", "could we", "can we use"),
+    *("thinking about", "thinking of", "go back to", "go with", "get rid of", "remind me"),
+)
 ENOUGH_WORDS, COVERAGE = 2, 0.5
 
 

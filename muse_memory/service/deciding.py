@@ -12,6 +12,7 @@ from muse_memory.recall.terms import terms
 from muse_memory.service import refs, saving, sectioned
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import sections
+from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic
 
 SECTIONS = ("Rationale", "Context", "Outcome")
@@ -44,6 +45,12 @@ def decide(
         return sectioned.rewrite(ws, ref, texts, scope_name, order=SECTIONS)
     if not action:
         raise UsageError("say what was decided")
+    if not (note.topic or any(links.values())) and "Outcome" in texts:
+        # The same command again, now with its outcome.
+        scope = ws.scope(scope_name)
+        record, reason = _record_of(ws, scope, action), sectioned.prose(texts["Rationale"])
+        if record and sections.text_of(record.body, "Rationale").strip() == reason.strip():
+            return sectioned.rewrite(ws, scope.ref(record.path), texts, order=SECTIONS)
     body = f"- {action}"  # as a bullet, it cannot be taken for a heading or frontmatter
     for heading, text in texts.items():
         body = sections.replaced(body, heading, sectioned.prose(text), SECTIONS)
@@ -73,14 +80,21 @@ def _is_of(topic: Topic, action: str) -> bool:
     return "".join(topic.statements()[:1]).rstrip(".").lower() == action.rstrip(".").lower()
 
 
-def _earlier(ws: Workspace, name: str, scope_name: str | None) -> str:
-    """The latest record of this very action, or else the decision that has this name."""
-    action, scope = sectioned.one_line(name), ws.scope(scope_name)
+def _record_of(ws: Workspace, scope: Scope, action: str) -> Topic | None:
+    """The latest record of this very action."""
     entries = ws.index(scope).candidates(list(dict.fromkeys(terms(action[:1000]))), 20)
     for card in sorted((entry.card for entry in entries), key=lambda card: -card.stamp):
         topic = scope.read(card.path) if card.kind == DECISION else None
         if topic and _is_of(topic, action):
-            return scope.ref(card.path)
+            return topic
+    return None
+
+
+def _earlier(ws: Workspace, name: str, scope_name: str | None) -> str:
+    """The record of this action, looked for first where it would be saved; or one of this name."""
+    for scope in dict.fromkeys([ws.scope(scope_name), *ws.scopes_named(scope_name)[::-1]]):
+        if record := _record_of(ws, scope, sectioned.one_line(name)):
+            return scope.ref(record.path)
     try:
         scope, path = refs.find(ws, name, scope_name)
     except UserError as error:

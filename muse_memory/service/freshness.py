@@ -66,7 +66,7 @@ class Freshness:
 
 def stale_topics(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
     """For `check`: each thing that is gone, at the first line that names it."""
-    for scope in ws.scopes:
+    for scope in ws.every_scope:
         for card in sorted(ws.index(scope).cards(), key=lambda card: card.path):
             gone = ws.freshness.gone(scope, card.anchors, card.anchored_in)
             if gone and (topic := scope.read(card.path)):

@@ -109,7 +109,7 @@ def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
 
     for node in sorted(resolver.nodes, key=lambda node: node.ref):
         scope, card = node
-        is_checked = scope in ws.scopes and not card.archived
+        is_checked = scope in ws.every_scope and not card.archived
         if is_checked and failing(node, node.links) and (topic := scope.read(card.path)):
             for link in failing(node, links_in(topic.text))[:MOST_BROKEN]:
                 detail = f"it links to {link.target!r}, which is no {'shared ' * scope.shared}topic"

@@ -35,6 +35,20 @@ class Decisions(Sandbox):
         self.assertEqual(shown["agent"], "planner")
         self.assertIn("Outcome: Holds at peak.", self.cli("recall", "queue").out)
 
+    def test_the_same_command_with_an_outcome_adds_to_the_record(self):
+        ref = self.decide()
+        self.assertEqual(self.decide("--outcome", "It held"), ref)
+        self.assertEqual((len(self.topics()), "It held" in self.ok("show", ref)["text"]), (1, True))
+
+    def test_an_outcome_finds_its_record_in_another_scope(self):
+        ref = self.decide("--scope", "project-shared")
+        self.assertEqual(self.ok("decide", ACTION, "--outcome", "It held")["file"], ref)
+
+    def test_musing_about_an_option_that_was_turned_down_recalls_it(self):
+        self.decide()
+        said = self.hook("UserPromptSubmit", prompt="I'm thinking about RabbitMQ for emails")
+        self.assertIn(TOLD, said.context)
+
     def test_an_agent_records_one_and_its_outcome(self):
         sections = {"context": CONTEXT, "rationale": WHY}
         self.tool("memory_save", kind="decision", text=ACTION, sections=sections)
