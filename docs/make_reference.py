@@ -24,7 +24,7 @@ MEANINGS = {
     "default_scope": "Where a save goes when it names no scope",
     "recall_top_k": "Hits per recall",
     "recall_max_chars": "Size of recalled text",
-    "session_start_max_chars": "Size of the digest that opens a session",
+    "session_start_max_chars": "Size of the opening digest; unless set, facts and pins may exceed it",
     "min_score": "Hits that score less are dropped",
     "capture_enabled": "Whether anything is learned automatically",
     "session_consolidation": "Whether transcripts are read for what the hooks missed",

@@ -56,6 +56,7 @@ class Config:
 
     def __init__(self) -> None:
         self.values = {key: default for key, (default, _, _) in KEYS.items()}
+        self.chosen: set[str] = set()  # the keys that a file sets
         self.problems: list[str] = []
 
     def __getitem__(self, key: str) -> Any:
@@ -71,6 +72,7 @@ class Config:
                     raise ValueError("it is not a setting")
                 value = _checked(key, given)
                 self.values[key] = value if trusted else _allowed(key, value, self.values[key])
+                self.chosen.add(key)
             except ValueError as problem:
                 self.problems.append(f"{path}: {key[:60]!r} is ignored: {problem}")
 

@@ -47,6 +47,9 @@ class Proposal:
     contradicted: str = ""  # and the id of the statement there, whose text a purge would miss here
     filed: str = ""  # its own topic, if both stand until someone chooses
     announced: bool = False  # the user has been told of that
+    key: str = ""  # the fact that the user has typed a value for
+    removes: bool = False  # or has asked to forget
+    held: Sequence[int | None] = ()  # the stamps of the topics that had the key then
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)

@@ -35,6 +35,10 @@ def handle(hook: Hook) -> None:
         from muse_memory.service import reviewing
 
         reviewing.note_approval(ws, arguments)
+    if command == "remember" and arguments.startswith("--"):
+        from muse_memory.service import typed_facts
+
+        typed_facts.note(ws, arguments, event.session)
     queued = capturing.observe(ws, USER, event.prompt, session_id=event.session, afresh=True)
     if command == "remember" and queued:
         hook.context.append(

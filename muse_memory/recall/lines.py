@@ -56,10 +56,10 @@ def inert(text: str) -> str:
     return pieces[0] + "".join(("&lt;" if c else "<") + p for c, p in zip(closes[1:], pieces[1:]))
 
 
-def fitting(lines: Iterable[str], max_chars: int) -> list[str]:
-    """The leading lines that fit whole within `max_chars`, and within what a host accepts."""
+def fitting(lines: Iterable[str], max_chars: int, beside: Iterable[str] = ()) -> list[str]:
+    """The leading lines that fit whole in `max_chars` and, `beside` others, in what a host takes."""
     kept = []
-    chars = size = 0
+    chars, size = 0, sum(map(size_of, beside))
     for line in lines:
         chars, size = chars + len(line) + 1, size + size_of(line)
         if chars > max_chars or size > MOST_BYTES:

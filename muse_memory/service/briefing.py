@@ -6,7 +6,7 @@ import time
 
 from muse_memory.config import AGENT
 from muse_memory.recall import lines
-from muse_memory.service.injecting import LEFT_OUT, Offer, in_force, standing
+from muse_memory.service.injecting import LEFT_OUT, Offer, facts_in_force, fit, is_elastic, standing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ BRIEF_CHARS = 2000
 
 def changed_facts(ws: Workspace, session: Session) -> str:
     """The facts that were set, replaced or withdrawn since this context last heard of them."""
-    indexes = ((scope, ws.index(scope).hurried()) for scope in ws.scopes)
-    facts = in_force([Offer(s, card, card.summary) for s, i in indexes for card in i.facts()])
+    facts = facts_in_force(ws)
     known, current = session.part("facts"), {fact.key: fact.card.stamp for fact in facts}
     if known == current:
         return ""
@@ -37,8 +36,9 @@ def changed_facts(ws: Workspace, session: Session) -> str:
     changed = [fact for fact in facts if known.get(fact.key) != fact.card.stamp]
     changed.sort(key=lambda fact: (not fact.scope.shared, fact.card.updated), reverse=True)
     session.state["facts"] = current
-    told = _brief(ws, changed, session.part("shown"))
-    return lines.fenced(_within_limits(ws, told + lines.fitting(withdrawn, BRIEF_CHARS // 4)))
+    withdrawn = lines.fitting(withdrawn, BRIEF_CHARS // 4)
+    told = _brief(ws, changed, session.part("shown"), BRIEF_CHARS, withdrawn)
+    return lines.fenced(_within_limits(ws, told + withdrawn))
 
 
 def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
@@ -48,7 +48,8 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     pins = [offer for offer in standing(ws) if offer.card.pinned]
     notes = _notebook(ws, event.agent)
     room = ws.config["session_start_max_chars"] // (2 if pins and notes else 1)
-    told = _within_limits(ws, _brief(ws, pins, shown, room) + _brief(ws, notes, shown, room))
+    own = _brief(ws, notes, shown, room)
+    told = _within_limits(ws, _brief(ws, pins, shown, room, own) + own)
     if not (told and notes):
         return [lines.fenced(told)]
     scope = f'scope="{notes[0].scope.name}"'
@@ -68,17 +69,26 @@ def _notebook(ws: Workspace, agent: str) -> list[Offer]:
 
 
 def _brief(
-    ws: Workspace, offers: list[Offer], shown: dict[str, Any], room: int = BRIEF_CHARS
+    ws: Workspace,
+    offers: list[Offer],
+    shown: dict[str, Any],
+    room: int,
+    beside: list[str] | None = None,
 ) -> list[str]:
+    """Given what is told `beside` them, facts go on beyond the room while a host takes them."""
     room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"])
     room -= lines.FENCE_CHARS + len(LEFT_OUT) + 6
-    told = lines.fitting((offer.line(ws, room) for offer in offers), room)
-    for offer in offers[: len(told)]:
+    told = fit(ws, offers, room, room, beside or ())
+    if beside is not None and is_elastic(ws):
+        more = [offer for offer in offers if offer.card.is_fact and offer not in told]
+        told.update(fit(ws, more, lines.MOST_BYTES, room, [*beside, *told.values()]))
+    for offer in told:
         if offer.card.whole:
             offer.mark(shown)
     left_out = len(offers) - len(told)
-    return [*told, LEFT_OUT.format(left_out)] if told and left_out else told
+    return [*told.values(), *[LEFT_OUT.format(left_out)] * bool(told and left_out)]
 
 
 def _within_limits(ws: Workspace, told: list[str]) -> list[str]:
-    return lines.fitting(told, ws.config["session_start_max_chars"] - lines.FENCE_CHARS)
+    room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS
+    return told if is_elastic(ws) else lines.fitting(told, room)

@@ -10,6 +10,7 @@ from typing import Any
 from muse_memory.errors import UserError
 from muse_memory.exchange import bundle
 from muse_memory.redaction import redact
+from muse_memory.service import facts
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import files, names
@@ -24,7 +25,7 @@ def export(
     """The bundle, and a summary of what is in it."""
     scopes: dict[str, list[bundle.Item]] = {}
     taken: dict[tuple[str, str], int] = {}
-    for scope in ws.scopes_named(scope_name):
+    for scope in ws.scopes_named(scope_name) if scope_name else ws.every_scope:
         items = scopes.setdefault(scope.name, [])
         paths = scope.listing(LIVE, ARCHIVE) if archive else scope.listing(LIVE)
         for topic in map(Topic.whole, filter(None, map(scope.read, sorted(paths)))):
@@ -61,10 +62,14 @@ def import_bundle(
             if shelf not in (LIVE, ARCHIVE) or not is_topic_name(name):
                 raise UserError(f"{item.path[:80]!r} is not a topic's name; fix it in the bundle")
             path = _unique(scope.name, shelf + names.usable(name), taken)
-            if change.exists(scope, path) and not force:
+            topic = Topic(path, item.data)
+            rival = facts.rival(ws, scope, topic) if shelf == LIVE else ""
+            if (rival or change.exists(scope, path)) and not force:
                 skipped.append(scope.ref(path))
             else:
-                change.put(scope, path, Topic(path, item.data))
+                if rival and change.exists(scope, rival):
+                    change.shelve(scope, rival, ARCHIVE, superseded_by=path)
+                change.put(scope, path, topic)
                 imported.append(scope.ref(path))
                 if item.modified:
                     times = (item.modified, item.modified)

@@ -65,16 +65,23 @@ def place_for(ws: Workspace, change: Change, scope: Scope, key: str) -> tuple[st
 
 
 def ref_of(ws: Workspace, ref: str, key: str | None, scope_name: str | None = None) -> str:
-    """The topic that a request names in either way. Like a bare name, a key means a personal one."""
+    """The topic that a request names in either way."""
     if key is None:
         return ref
     if ref:
         raise UsageError("name a topic or a key, not both")
+    scope, path = holder(ws, key, scope_name)
+    return scope.ref(path)
+
+
+def holder(ws: Workspace, key: str, scope_name: str | None = None) -> tuple[Scope, str]:
+    """A key with no scope means the fact that a save would replace, or else a personal one."""
     scopes = ws.scopes_named(scope_name)
     found = [(scope, path) for scope in scopes for path in holders(ws, scope, key)]
-    for scope, path in found:
-        if scope_name or scope.name == PERSONAL:
-            return scope.ref(path)
+    for name in (ws.config["default_scope"], PERSONAL):
+        for scope, path in found:
+            if scope_name or scope.name == name:
+                return scope, path
     if found:
         places = " or ".join(scope.ref(path) for scope, path in found)
         raise UserError(f"that fact is not in {PERSONAL}; name it as {places}")
@@ -82,6 +89,18 @@ def ref_of(ws: Workspace, ref: str, key: str | None, scope_name: str | None = No
     near = difflib.get_close_matches(key[:LONGEST_KEY], keys, 3, 0.5)
     hint = f"nearest: {', '.join(near)}" if near else "see: muse-memory list --facts"
     raise UserError(f"no fact has the key {key[:LONGEST_KEY]!r}; {hint}")
+
+
+def rival(ws: Workspace, scope: Scope, topic: Topic) -> str:
+    """The fact that already has this one's key in a scope that it is about to join."""
+    held = holders(ws, scope, topic.field("key")) if topic.pinned and topic.field("key") else []
+    return next((path for path in held if path != topic.path), "")
+
+
+def require_free_key(ws: Workspace, scope: Scope, topic: Topic) -> None:
+    if path := rival(ws, scope, topic):
+        key = topic.field("key")[:LONGEST_KEY]
+        raise UserError(f"{scope.ref(path)} already has the key {key!r}; forget one of the two")
 
 
 def among(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -34,6 +34,8 @@ class Filing:
 
     def file_certain(self, proposal: Proposal) -> None:
         """Unreviewed, only the user's clear and later word supersedes. Other clashes wait."""
+        if proposal.key:
+            return self._file_fact(proposal)
         note = note_of(proposal)
         known = self._compare(proposal.scope, note)
         clashes = known.clashes(note.kind)
@@ -55,6 +57,20 @@ class Filing:
         else:
             self.file(proposal.scope, note, wins, known)
             self._change.afterwards.append(proposal.settle)
+        return None
+
+    def _file_fact(self, proposal: Proposal) -> None:
+        from muse_memory.service.typed_facts import carry_out
+
+        path, action = carry_out(self._ws, self._change, proposal)
+        self._change.afterwards.append(proposal.settle)
+        self._actions[action] += 1
+        if action != "duplicate":
+            self._files.append(proposal.scope.ref(path))
+        if action in ("created", "replaced"):
+            self._learned[self._files[-1]] = f"{proposal.key}: {proposal.text}"
+        if action == "replaced":
+            self._superseded.append(self._files[-1])
 
     def file_approved(
         self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool = True
@@ -62,6 +78,10 @@ class Filing:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
         if proposal.source == BY_SYNC:
             return self._decide(proposal, scope, note, supersede=supersede)
+        if proposal.key:
+            if note.text != proposal.text or scope.key != proposal.scope.key:
+                raise UserError("this is about a keyed fact; approve it as it is, or reject it")
+            return self._file_fact(proposal)
 
         def wins(clash: Clash) -> bool:
             shown = (

@@ -13,7 +13,7 @@ from muse_memory.store import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
     from muse_memory.hosts.event import Event
@@ -65,22 +65,46 @@ def digest(ws: Workspace, session: Session, *, compacted: bool = False) -> str:
     session.state["facts"] = {offer.key: offer.card.stamp for offer in offers if offer.card.is_fact}
     if compacted:
         listed = {offer.key for offer in offers}
-        noted = [offer for offer in _noted(ws, session) if offer.key not in listed]
+        noted = [
+            offer
+            for offer in _noted(ws, session)
+            if not (offer.card.is_fact or offer.key in listed)
+        ]
     shown = session.state["shown"] = {}
     room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS - len(LEFT_OUT) - 6
-    if pages := {offer for offer in offers if offer.card.kind in (HANDOFF, BANK)}:
+    pages = {offer for offer in offers if offer.card.kind in (HANDOFF, BANK)}
+    pins = [o for o in offers if o.card.pinned and o not in pages] if is_elastic(ws) else []
+    # Pins take half of the room at most, and go on beyond it.
+    beyond = set(pins[len(fit(ws, pins, room // 2, room)) :])
+    count, offers = len(offers) + len(noted), [offer for offer in offers if offer not in beyond]
+    if pages:
         from muse_memory.service.orienting import fitted
 
         offers = fitted(ws, offers, noted, room)
     else:
         offers += noted
-    told = lines.fitting((offer.line(ws, room) for offer in offers), room)
-    for offer in offers[: len(told)]:
+    told = fit(ws, offers, room, room)
+    more = sorted((pin for pin in pins if pin not in told), key=lambda pin: not pin.card.is_fact)
+    told.update(fit(ws, more, lines.MOST_BYTES, room, beside=told.values()))
+    for offer in told:
         # A prompt may still need more of a long topic.
         if "…" not in offer.text if offer in pages else offer.card.whole or offer.passage:
             offer.mark(shown)
-    left_out = [LEFT_OUT.format(len(offers) - len(told))] if len(offers) > len(told) else []
-    return lines.fenced(told + left_out)
+    order = sorted(told, key=lambda offer: offer.scope.shared or not offer.card.is_fact)
+    left_out = [LEFT_OUT.format(count - len(told))] if count > len(told) else []
+    return lines.fenced([told[offer] for offer in order] + left_out)
+
+
+def is_elastic(ws: Workspace) -> bool:
+    """Whether what is pinned may go beyond the budget. One that someone has chosen is kept."""
+    return "session_start_max_chars" not in ws.config.chosen
+
+
+def fit(
+    ws: Workspace, offers: list[Offer], room: int, longest: int, beside: Iterable[str] = ()
+) -> dict[Offer, str]:
+    """The leading offers that fit the room, each with its line."""
+    return dict(zip(offers, lines.fitting((o.line(ws, longest) for o in offers), room, beside)))
 
 
 def standing(ws: Workspace) -> list[Offer]:
@@ -97,20 +121,32 @@ def standing(ws: Workspace) -> list[Offer]:
             rank = (not scope.shared, card.is_fact, card.pinned, card.importance)
             ties = (uses.get(card.name, usage.UNUSED)[0], scope.name != GLOBAL, card.updated)
             ranked.append(((*rank, *ties, card.path), Offer(scope, card, card.summary)))
-    return in_force([offer for _, offer in sorted(ranked, key=lambda pair: pair[0], reverse=True)])
+    ranked.sort(key=lambda pair: pair[0], reverse=True)
+    return _in_force(ws, [offer for _, offer in ranked])
 
 
-def in_force(offers: list[Offer]) -> list[Offer]:
+def facts_in_force(ws: Workspace) -> list[Offer]:
+    indexes = ((scope, ws.index(scope).hurried()) for scope in ws.scopes)
+    return _in_force(ws, [Offer(s, card, card.summary) for s, i in indexes for card in i.facts()])
+
+
+def _in_force(ws: Workspace, offers: list[Offer]) -> list[Offer]:
     """Without the facts whose key has a value nearer to the project. A repository's hide none."""
     own = [offer for offer in offers if offer.card.is_fact and not offer.scope.shared]
-    distance = {FOLDER: 1, GLOBAL: 2}
+    wider = [scope for name in (FOLDER, GLOBAL) for scope in ws.scopes if scope.name == name]
+    distance = {scope: far for far, scope in enumerate(wider, 1)}
     nearest: dict[str, int] = {}
     hidden = set()
-    for offer in sorted(own, key=lambda offer: distance.get(offer.scope.name, 0)):
-        far = distance.get(offer.scope.name, 0)
+    for offer in sorted(own, key=lambda offer: distance.get(offer.scope, 0)):
+        far = distance.get(offer.scope, 0)
         if nearest.setdefault(offer.card.key.casefold(), far) < far:
             hidden.add(offer)
     return [offer for offer in offers if offer not in hidden]
+
+
+def _is_overridden(ws: Workspace, offer: Offer) -> bool:
+    may_be = offer.card.is_fact and offer.scope.name in (FOLDER, GLOBAL)
+    return may_be and all(fact.key != offer.key for fact in facts_in_force(ws))
 
 
 def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
@@ -149,9 +185,10 @@ def weighed(ws: Workspace, prompt: str) -> list[tuple[Offer, bool, str]]:
     for hit, (speak, why) in zip(search.hits, verdicts(search)):
         if speak and hit.final < ws.config["min_score"]:
             speak, why = False, "it is under min_score"
-        found.append(
-            (Offer(hit.scope, hit.card, hit.excerpt, hit.passage, hit.matched), speak, why)
-        )
+        offer = Offer(hit.scope, hit.card, hit.excerpt, hit.passage, hit.matched)
+        if speak and _is_overridden(ws, offer):
+            speak, why = False, "its key has another value in this project"
+        found.append((offer, speak, why))
     return found
 
 
@@ -174,7 +211,7 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
     ranked = sorted(found.values(), key=lambda pair: pair[0], reverse=True)
     # A subagent has a context of its own.
     shown = session.part(f"shown {event.child}".strip()) if found else {}
-    return _tell(ws, [offer for _, offer in ranked], shown)
+    return _tell(ws, [offer for _, offer in ranked if not _is_overridden(ws, offer)], shown)
 
 
 def _in_checkout(ws: Workspace, directory: str, path: str) -> str:

@@ -61,7 +61,7 @@ def restore(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str,
         # Otherwise the next sweep would put it straight back.
         lapsed = {"expires": None} if topic.expired else {}
         revived = topic.with_fields(superseded_by=None, **lapsed)
-        if topic.pinned and topic.field("key") and facts.holders(ws, scope, topic.field("key")):
+        if facts.rival(ws, scope, topic):
             revived = revived.with_fields(key=None, pinned=None)  # the key has a later value
         if topic.automatic and shelved.startswith(ARCHIVE):
             change.afterwards.append(lambda: usage.note(scope, [path]))
@@ -89,6 +89,7 @@ def _set_pin(
             changed = topic.with_fields(pinned=wanted or None)
             if changed.pinned != wanted:  # the pin is under `metadata:`, which stays as it is
                 changed = topic.with_fields(pinned=wanted)
+            facts.require_free_key(ws, scope, changed)
             change.put(scope, path, changed)
     return outcome(done, scope, path)
 
@@ -116,7 +117,9 @@ def share(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, A
         if scope.shared:
             raise UserError(f"{scope.ref(path)} is already shared; commit it to pass it on")
         _require_free(change, shared, path)
-        change.put(shared, path, refs.to_change(ws, change, scope, path))
+        topic = refs.to_change(ws, change, scope, path)
+        facts.require_free_key(ws, shared, topic)
+        change.put(shared, path, topic)
         change.remove(scope, path)
         change.follow((scope, path), (shared, path))
         change.afterwards.append(lambda: usage.carry((scope, path), (shared, path)))

@@ -22,7 +22,9 @@ def of_filing(reports: list[dict[str, Any]]) -> list[str]:
     learned = [text for report in reports for text in report["learned"].values()]
     replaced = [ref for report in reports for ref in report["superseded"]]
     if not learned:
-        return []
+        forgot = (report for report in reports if "forgotten" in report["actions"])
+        refs = [ref.partition("/")[2] for report in forgot for ref in report["files"]]
+        return [f"muse-memory forgot {ref}. To undo: /restore {ref}" for ref in refs[:1]]
     text = "".join(filter(str.isprintable, learned[0].rstrip(".")))
     notice = f'muse-memory saved "{text if len(text) <= 80 else text[:79] + "…"}"'
     notice += f" and {len(learned) - 1} more" if len(learned) > 1 else ""

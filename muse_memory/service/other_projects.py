@@ -9,7 +9,7 @@ from typing import Any
 
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.errors import UserError
-from muse_memory.service import managing, refs
+from muse_memory.service import facts, managing, refs
 from muse_memory.service.workspace import Workspace, personal_scope, project_scopes
 from muse_memory.service.writing import changing
 from muse_memory.store import files, registry
@@ -93,6 +93,7 @@ def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -
                 raise UserError(
                     f"{other.project.root} already has {target.ref(path)}; rename one of the two"
                 )
+            facts.require_free_key(other, target, topic)
             topic = topic.with_fields(anchors=None, anchored_in=None)  # they are this checkout's
             # What a repository says of its own origin is believed no more in a copy.
             change.put(target, path, topic.with_fields(source="shared") if scope.shared else topic)

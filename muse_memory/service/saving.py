@@ -89,7 +89,9 @@ def save(
             result["superseded"] = old[0].ref(old[1])
         _settle_proposals(ws, change, clean.text, replaces)
         saved = change.read(scope, path)
-    if saved and saved.expired:
+    if saved and saved.pinned and clean.expires:
+        result["hint"] = "a pinned topic never expires; its date counts only if you unpin it"
+    elif saved and saved.expired and not saved.pinned:
         result["hint"] = (
             f"it expired on {saved.field('expires')[:10]}, so it will not be recalled; "
             "to keep it, save it again with a later date or none"

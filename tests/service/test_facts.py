@@ -54,6 +54,29 @@ class Keeping(Sandbox):
         self.ok("restore", *self.topics("--archived"))
         self.assertEqual(self.facts(), [("auth", "new")])
 
+    def test_no_move_gives_a_key_a_second_value(self):
+        other, bundle = self.repository("other"), self.root / "bundle.md"
+        self.ok("save", "mysql", "--key", "db", cwd=other)
+        self.ok("save", "sqlite", "--key", "db", "--scope", SHARED)
+        self.write("engine.md", "---\nkey: DB\npinned: true\n---\npostgres")
+        self.write("old.md", "---\nkey: db\n---\noracle")
+        for words in (("share", "engine"), ("copy", "engine", "--to", other), ("pin", "old")):
+            self.assertIn("already has the key", self.cli(*words).json["error"])
+        bundle.write_text(self.cli("export", "--scope", MINE[:-1]).out)
+        self.assertEqual(self.ok("import", bundle, cwd=other)["skipped"], [f"{MINE}engine.md"])
+        self.ok("import", bundle, "--force", cwd=other)
+        self.assertEqual(self.topics("--facts", cwd=other), ["engine.md"])
+
+    def test_a_key_is_forgotten_where_it_would_be_saved(self):
+        self.configure(default_scope="global")
+        self.ok("save", "passkeys only", "--key", "auth")
+        self.assertEqual(self.ok("forget", "--key", "auth")["scope"], "global")
+
+    def test_a_pin_is_not_said_to_have_expired(self):
+        saved = self.ok("save", "Tides are in UTC", "--pin", "--expires", "2020-01-01")
+        self.assertIn("never expires", saved["hint"])
+        self.assertIn("Tides", self.hook("SessionStart").context)
+
     def test_bad_requests_change_nothing(self):
         self.ok("save", "passkeys only", "--key", "auth", "--scope", "global")
         log = self.ok("log")
@@ -121,12 +144,43 @@ class Telling(HostSandbox):
         self.ok("forget", "--key", "harbourmaster", "--purge")
         self.assertEqual(self.files_holding("lighthouse") + self.files_holding("harbourmaster"), [])
 
-    def test_the_forms_of_remember_are_left_to_the_tools(self):
+    def test_a_hidden_fact_is_not_recalled_either(self):
+        for folder in (self.root, self.project):
+            self.ok("init", "--folder", folder)
+            self.ok("save", f"Tickets go to {folder.name}", "--key", "desk", "--scope", "folder")
+        self.ok("save", "Sign in with hardware tokens", "--key", "auth", "--scope", "global")
+        told = self.hook("SessionStart").context
+        self.assertEqual((told.count("desk:"), "Tickets go to project" in told), (1, True))
+        self.assertEqual(self.prompt("do we sign in with hardware tokens?"), "")
+        self.assertIn("hardware", self.tool("memory_recall", query="hardware tokens"))
+
+    def test_facts_outgrow_the_default_budget_but_not_a_chosen_one(self):
+        for number in range(40):
+            fact = f"---\nkey: pier {number}\npinned: true\n---\nIt takes ships of {number} metres"
+            self.write(f"pier-{number}.md", fact, SHARED if number < 5 else MINE[:-1])
+        self.assertEqual(len(self.hook("UserPromptSubmit", "early", prompt="go").files), 41)
+        self.ok("save", "Never force push", "--kind", "rule")
+        self.ok("handoff", "--status", "Halfway")
+        said = self.hook("SessionStart")
+        self.assertEqual((len(said.files), "not shown" in said.context), (43, False))
+        self.assertEqual(len(self.hook("SubagentStart", agent_id="a").files), 41)
+        for number in range(100):
+            self.write(
+                f"buoy-{number}.md", f"---\nkey: b{number}\npinned: true\n---\n{'浮标' * 30}"
+            )
+        said = self.hook("SessionStart")
+        self.assertLess(len(said.raw), 10_000)
+        self.assertIn(f"({143 - len(said.files)} more not shown", said.context)
+        self.assertIn("Halfway", said.context)
+        self.configure(session_start_max_chars=2500)
+        for event in ("SessionStart", "SubagentStart"):
+            self.assertTrue(1000 < len(self.hook(event).context) <= 2500, event)
+
+    def test_codex_is_told_what_the_forms_of_remember_mean(self):
         for typed in ("/remember --key auth never use passwords", "/remember --remove auth"):
             told = self.send("codex", "UserPromptSubmit", prompt=typed).context
             self.assertIn(typed.removeprefix("/remember"), told)
         self.assertIn('"facts"', self.send("codex", "UserPromptSubmit", prompt="/remember").context)
-        self.assertEqual(self.queued(), [])
 
     def test_a_subagent_is_told_facts_and_pins_but_not_rules(self):
         self.ok("save", "Tide tables are in UTC", "--pin")
@@ -149,3 +203,37 @@ class Telling(HostSandbox):
             said = self.hook("SubagentStart", agent_id="b", agent_type=other)
             self.assertEqual((said.files[0], "habits.md" in said.files), ("fact-auth.md", False))
         self.assertEqual(self.errors_logged(), "")
+
+
+class Typing(Sandbox):
+    def values(self):
+        return {row["key"]: row["summary"] for row in self.ok("list", "--facts")}
+
+    def test_remember_sets_and_removes_even_if_the_agent_does_nothing(self):
+        self.hook("UserPromptSubmit", prompt="/remember --key tls off")
+        self.hook("UserPromptSubmit", prompt='/remember --key "dark mode" on')
+        self.assertEqual(self.values(), {})
+        self.turn("/remember --key=tls on")
+        self.assertEqual(self.values(), {"dark mode": "on", "tls": "on"})
+        self.turn("The user ran /muse-memory:remember --key TLS 1.3 only\n\n- If nothing follows")
+        self.hook("UserPromptSubmit", prompt="/remember --remove dark mode")
+        self.assertIn("To undo: /restore fact-dark-mode.md", self.hook("Stop").notice)
+        self.assertEqual((self.values(), self.proposals()), ({"TLS": "1.3 only"}, []))
+        self.ok("undo")
+        self.assertIn("dark mode", self.values())
+
+    def test_what_the_agent_did_meanwhile_stands(self):
+        self.hook("UserPromptSubmit", prompt="/remember --key tls on")
+        self.tool("memory_save", key="tls", text="always on")
+        self.assertEqual((self.hook("Stop").notice, self.values()), ("", {"tls": "always on"}))
+        self.hook("UserPromptSubmit", prompt="/remember --remove tls")
+        self.tool("memory_manage", action="forget", key="tls")
+        self.assertEqual((self.hook("Stop").notice, self.values()), ("", {}))
+        self.assertEqual((self.proposals(), self.errors_logged()), ([], ""))
+
+    def test_a_bad_request_is_not_queued(self):
+        secret, private = "--key password Tr0ub4dor-fake-77", "--key a <private>Tr0ub4dor</private>"
+        for arguments in ("--key", "--key tls", "--key --remove x", "--remove x", secret, private):
+            self.turn(f"/remember {arguments}")
+        self.assertEqual((self.topics(), self.proposals(), self.errors_logged()), ([], [], ""))
+        self.assertEqual(self.files_holding("Tr0ub4dor"), [])

@@ -52,6 +52,17 @@ class ANotebook(Sandbox):
         self.assertIn("- [agent:code-reviewer/tickets.md]", found)
         self.assertIn(TICKETS, self.tool("memory_get", ref="agent:code-reviewer/tickets.md"))
 
+    def test_it_is_checked_and_exported_with_the_rest(self):
+        (self.project / "till.py").touch()
+        self.ok("save", "Read till.py and [[nothing]]", "--scope", "agent:qa", "--topic", "habits")
+        (self.project / "till.py").unlink()
+        found = {(p["file"], p["check"]) for p in self.cli("check", "--json").json["problems"]}
+        self.assertEqual(found, {("agent:qa/habits.md", kind) for kind in ("stale", "broken-link")})
+        self.assertEqual(self.cli("--scopes", "project-shared", "check").status, 0)
+        bundle = self.cli("export").out
+        self.ok("forget", "agent:qa/habits")
+        self.assertEqual(self.ok("import", "-", stdin=bundle)["imported"], ["agent:qa/habits.md"])
+
     def test_a_save_to_it_can_be_undone(self):
         self.ok("undo")
         self.assertEqual(self.topics("--scope", "agent"), [])
