@@ -27,11 +27,9 @@ ALWAYS_LISTED = 2000
 class Index:
     """Follows the files when first asked, for as long as `deadline` (monotonic) allows."""
 
-    def __init__(
-        self, scope: Scope, deadline: float = float("inf"), branch: Callable[[], str] = str
-    ) -> None:
+    def __init__(self, scope: Scope, deadline: float, is_on: Callable[[str], bool]) -> None:
         self.scope = scope
-        self._branch = branch
+        self._is_on = is_on
         self.deadline = deadline
         self.signature = ""  # of the files as they were listed
         self.stale = 0  # how many of them the index has yet to take in
@@ -47,7 +45,7 @@ class Index:
 
     def shows(self, card: Card) -> bool:
         """Whether it may be told here. Another branch's work note may not."""
-        return not card.branch or card.branch == self._branch()
+        return not card.branch or self._is_on(card.branch)
 
     def cards(self, *, archived: bool = False) -> list[Card]:
         return self._ask(lambda backend: backend.cards(archived=archived))

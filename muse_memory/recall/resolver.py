@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from typing import NamedTuple
 from muse_memory.config import GLOBAL
 from muse_memory.recall.entry import Card
 from muse_memory.store.links import Link
-from muse_memory.store.names import slug
+from muse_memory.store.names import folded, folded_word, slug
 from muse_memory.store.scope import Scope
 
 
@@ -34,7 +33,7 @@ class Resolver:
 
     def __init__(self, nodes: Iterable[Node]) -> None:
         self.nodes = list(nodes)
-        self._folded = cache(_folded)
+        self._folded = cache(folded)
         self._named: dict[tuple[str, str], list[Node]] = {}  # by scope, and each ending of a path
         self._titled: dict[tuple[str, str], list[Node]] = {}
         # What is nearest to the project answers first.
@@ -46,7 +45,7 @@ class Resolver:
             for start in range(len(parts)):
                 self._named.setdefault((node.scope.name, "/".join(parts[start:])), []).append(node)
             for title in {node.card.title, *node.card.aliases}:
-                self._titled.setdefault((node.scope.name, _plain(title)), []).append(node)
+                self._titled.setdefault((node.scope.name, folded_word(title)), []).append(node)
 
     def resolve(self, scope: Scope, name: str, link: Link) -> Node | None:
         """What this link means in the topic that has this name."""
@@ -85,7 +84,7 @@ class Resolver:
     def _by_title(self, scope: Scope, link: Link) -> Node | None:
         scope_names, target = self._reach(scope, link.target)
         for scope_name in scope_names if link.wiki else ():
-            if found := self._titled.get((scope_name, _plain(target))):
+            if found := self._titled.get((scope_name, folded_word(target))):
                 return min(found, key=lambda node: (node.card.archived, node.card.name))
         return None
 
@@ -96,13 +95,3 @@ class Resolver:
             return [prefix], f"/{rest}" if "/" in rest else rest
         others = [] if scope.shared or scope.name == GLOBAL else self._scope_names
         return list(dict.fromkeys([scope.name, *others])), target
-
-
-def _folded(name: str) -> str:
-    return "/".join(map(_plain, re.sub(r"(?i)\.md$", "", name).split("/")))
-
-
-def _plain(text: str) -> str:
-    """`Release Notes`, `release_notes` and `release-notes` are one name."""
-    text = unicodedata.normalize("NFC", text).casefold()
-    return re.sub(r"[\s_-]+", "-", text).strip("-")

@@ -24,9 +24,7 @@ def catch_up(ws: Workspace) -> None:
     if not ws.project.checkout or scope not in ws.scopes:
         return
     cards = [
-        c
-        for c in ws.index(scope).standing()
-        if c.kind == HANDOFF and c.branch == ws.project.branch()
+        c for c in ws.index(scope).standing() if c.kind == HANDOFF and ws.project.is_on(c.branch)
     ]
     head = ws.project.checkout.head()[:12] if cards else ""
     for card in cards if head else ():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from muse_memory.config import PERSONAL, SHARED
@@ -47,6 +48,8 @@ class Freshness:
         return topic.with_fields(anchors=anchors, anchored_in=wanted)
 
     def gone(self, scope: Scope, anchors: Sequence[str], project: str) -> dict[str, str]:
+        if scope.project and scope not in self._ws.all_scopes and os.path.isdir(scope.project):
+            return Tree(scope.project, hurry=False).gone(anchors[:MOST_ANCHORS])
         is_checkable = self._is_about_here(scope, project)
         return self._tree.gone(anchors[:MOST_ANCHORS]) if is_checkable else {}
 

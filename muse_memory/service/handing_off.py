@@ -56,10 +56,10 @@ def update(ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "") -
             topic = topic.with_body(body)
         elif not old:
             raise UsageError("there is nothing to note; give the status or the next steps")
-        if (
-            topic.field("phase") and topic.field("branch") != ws.project.branch()
-        ):  # it moves with the work
-            topic = topic.with_fields(**_position(ws))
+        if topic.field("branch") != ws.project.branch():  # it moves with the work
+            is_renamed = ws.project.is_on(topic.field("branch"))
+            moved = {"branch": ws.project.branch()} if is_renamed else _position(ws)
+            topic = topic.with_fields(**moved) if is_renamed or topic.field("phase") else topic
         result = sectioned.written(ws, change, scope, old, topic)
     redacted = any(redact(text) != text for texts in parts.values() for text in texts)
     return {**result, "redacted": redacted, "branch": topic.field("branch") or None}
@@ -70,7 +70,7 @@ def _path(ws: Workspace, scope: Scope, phase: str) -> str:
     name = refs.split_scope(phase)[1].removesuffix(".md") + ".md"
     notes = [card for card in ws.index(scope).standing() if card.kind == HANDOFF]
     for card in sorted(notes, key=lambda card: -card.updated):
-        if not phase and not card.phase and card.branch == ws.project.branch():
+        if not phase and not card.phase and ws.project.is_on(card.branch):
             return card.path
         if phase and (card.phase.lower() == phase.lower() or card.path == name):
             return card.path

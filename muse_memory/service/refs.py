@@ -13,7 +13,7 @@ from muse_memory.errors import ConflictError, UsageError, UserError
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import files, history
 from muse_memory.store.change import Change
-from muse_memory.store.names import path_for
+from muse_memory.store.names import folded, path_for
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic, revision
 
@@ -55,6 +55,7 @@ def find(
     scopes[0].locate(name)  # refuses a name that leads outside
     # What was saved as --topic "Release notes" answers to that name too.
     found = _places(scopes, name) or _places(scopes, path_for(name))
+    found = found or _places(scopes, respelled(scopes, name, anywhere=to_read))
     if not found:
         raise UserError(_not_found(ws, name))
     name = split_shelf(found[0][1])[1]
@@ -72,6 +73,16 @@ def find(
         f"; to bring it back: muse-memory restore {scope.ref(path)}" if shelf else "; nothing to do"
     )
     raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}{remedy}")
+
+
+def respelled(scopes: list[Scope], name: str, *, anywhere: bool = False) -> str:
+    """The name of the one live topic that is spelled like this or, `anywhere`, ends like it."""
+    wanted = folded(name)
+    known = {path: f"/{folded(path)}" for scope in scopes for path in scope.listing(LIVE)}
+    alike = [path for path in known if known[path] == f"/{wanted}"]
+    if anywhere and not alike:
+        alike = [path for path in known if known[path].endswith(f"/{wanted}")]
+    return alike[0] if len(alike) == 1 else name
 
 
 def find_remembered(

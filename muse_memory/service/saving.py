@@ -181,11 +181,12 @@ def _set_fact(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
 
 
 def named_path(scope: Scope, name: str) -> str:
-    """An existing topic by its exact name, or else the safe form of the name."""
+    """An existing topic by its name, however spelled, or else the safe form of the name."""
     safe, exact = names.path_for(name), name.removesuffix(".md") + ".md"
-    return (
-        exact if exact.lower() != "memory.md" and exact[0] != "." and scope.stamp(exact) else safe
-    )
+    if exact.lower() != "memory.md" and exact[0] != "." and scope.stamp(exact):
+        return exact
+    known = exact if scope.stamp(safe) else refs.respelled([scope], exact)
+    return safe if known == exact else known
 
 
 def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:

@@ -138,7 +138,7 @@ class Workspace:
         if scope.key not in self._indexes:
             from muse_memory.recall.index import Index
 
-            self._indexes[scope.key] = Index(scope, self.deadline, self.project.branch)
+            self._indexes[scope.key] = Index(scope, self.deadline, self.project.is_on)
         return self._indexes[scope.key]
 
     @property

@@ -36,6 +36,16 @@ class Checkout:
             name += self._own(rebase, "head-name").partition("refs/heads/")[2]
         return name or DETACHED + os.path.basename(self.root)
 
+    def earlier_names(self, branch: str) -> set[str]:
+        """What `git branch -m` has renamed to this, unless the name is in use again."""
+        try:
+            log = files.read_bytes(os.path.join(self.common, "logs", "refs", "heads", branch))
+        except OSError:
+            return set()
+        renames = (log or b"").split(b"\tBranch: renamed refs/heads/")[1:]
+        names = {os.fsdecode(rename.partition(b" ")[0]) for rename in renames}
+        return {name for name in names if not self._commit_of(f"refs/heads/{name}")}
+
     def head(self) -> str:
         """The commit that is checked out; empty before the first."""
         commit = self._own("HEAD")
@@ -43,11 +53,14 @@ class Checkout:
         if ref == f"refs/heads/{_REFTABLE}":
             commit = ask(self.root, "rev-parse", "--verify", "HEAD") or ""
         elif ref:
-            commit = _first_line(os.path.join(self.common, ref)) or self._packed(ref)
+            commit = self._commit_of(ref)
         return "" if commit.strip("0123456789abcdef") else commit
 
     def _own(self, *name: str) -> str:
         return _first_line(os.path.join(self.git_directory, *name))
+
+    def _commit_of(self, ref: str) -> str:
+        return _first_line(os.path.join(self.common, ref)) or self._packed(ref)
 
     def _packed(self, ref: str) -> str:
         try:

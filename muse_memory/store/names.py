@@ -30,6 +30,17 @@ def path_for(name: str) -> str:
     return "/".join(map(slug, parts)) + ".md"
 
 
+def folded(name: str) -> str:
+    """A topic's name, in the form that all its spellings share."""
+    return "/".join(map(folded_word, re.sub(r"(?i)\.md$", "", name).split("/")))
+
+
+def folded_word(text: str) -> str:
+    """`Release Notes`, `release_notes` and `release-notes` are one name."""
+    text = unicodedata.normalize("NFC", text).casefold()
+    return re.sub(r"[\s_-]+", "-", text).strip("-")
+
+
 def usable(path: str) -> str:
     """A path from another machine: as it is, unless it holds a secret or cannot be a file's."""
     if (clean := redact(path.removesuffix(".md"))) != path.removesuffix(".md"):

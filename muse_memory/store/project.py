@@ -37,12 +37,21 @@ class Project:
         self.topics = self.topics or locations.project_topics(self.root)
         self.id: str = self.record.get("id") or files.fingerprint(self.root)
         self._branch: str | None = None
+        self._earlier_names: set[str] | None = None
 
     def branch(self) -> str:
         """Read when first asked for. Empty outside git."""
         if self._branch is None:
             self._branch = self.checkout.branch() if self.checkout else ""
         return self._branch
+
+    def is_on(self, branch: str) -> bool:
+        """Whether that is the current branch, under this name or an earlier one."""
+        if branch == self.branch() or not self.checkout:
+            return branch == self.branch()
+        if self._earlier_names is None:
+            self._earlier_names = self.checkout.earlier_names(self.branch())
+        return branch in self._earlier_names
 
 
 def record_path(root: str) -> str:

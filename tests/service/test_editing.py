@@ -142,3 +142,21 @@ class InAnEditor(Edited):
             self.addCleanup(draft.unlink)
             self.assertEqual((problem in error, "Mine" in draft.read_text()), (True, True), error)
         self.assertEqual(self.parts(), (HEAD, f"{BODY}Theirs"))
+
+
+class Spelling(Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.write("Ops/Disk Full.md", "Delete old logs\n")
+
+    def test_another_spelling_of_a_name_is_the_same_topic(self):
+        self.ok("save", "Then rotate them", "--topic", "ops/disk-full")
+        self.tool("memory_save", topic="OPS/disk_full", text="Then page", append=True)
+        self.assertEqual(self.topics(), ["Ops/Disk Full.md"])
+        self.assertRegex(self.ok("show", "ops/disk full")["text"], "(?s)logs.*rotate.*page")
+
+    def test_the_name_in_a_link_is_enough_to_read_a_topic_but_not_to_change_it(self):
+        self.assertIn("old logs", self.tool("memory_get", ref="Disk Full"))
+        self.assertEqual(self.cli("forget", "Disk Full").status, 1)
+        self.write("Laptops/Disk Full.md", "Empty the bin\n")
+        self.assertIn("Laptops/Disk Full.md", self.cli("show", "Disk Full", "--json").json["error"])

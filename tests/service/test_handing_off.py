@@ -21,6 +21,17 @@ class OnABranch(Sandbox):
 
 
 class Writing(OnABranch):
+    def test_a_note_follows_its_branch_to_a_new_name(self):
+        self.ok("handoff", "--status", STATUS)
+        self.git("branch", "-m", "refunds")
+        self.git("branch", "-m", "feat/refunds/partial")
+        self.git("commit", "--allow-empty", "-m", "Round down")
+        self.hook("Stop")
+        self.assertRegex(self.digest().context, f"{STATUS}.*Round down")
+        self.assertEqual(self.ok("handoff", "--next", "Ship")["branch"], "feat/refunds/partial")
+        self.git("switch", "-c", "refunds")
+        self.assertEqual((self.digest().context, len(self.topics())), ("", 1))
+
     def test_status_and_next_steps_are_replaced_and_the_lists_grow(self):
         self.ok(
             *("handoff", "--question", "Who approves?", "--status", "Started", "--next", "Parse"),

@@ -92,6 +92,13 @@ class OtherProjects(Sandbox):
             f"(in project {self.shop})", self.cli("recall", "birds", "--all-projects").out
         )
 
+    def test_a_hit_from_elsewhere_is_checked_against_its_own_project(self):
+        (self.shop / "till.py").touch()
+        self.ok("save", "Rounding is in till.py", cwd=self.shop)
+        self.assertIsNone(self.ok("recall", "rounding", "--all-projects")[0]["stale"])
+        (self.shop / "till.py").unlink()
+        self.assertIn("is gone", self.ok("recall", "rounding", "--all-projects")[0]["stale"])
+
     def test_an_agent_needs_the_users_own_consent(self):
         (self.project / ".muse").mkdir()
         consent = {"readable_projects": [str(self.root)]}
