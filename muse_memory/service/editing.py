@@ -95,6 +95,8 @@ def _change(
         if new.pinned and new.field("key") and new.body != old.body:
             for statement in set(new.statements()) - set(old.statements()):
                 facts.refuse_credential(new.field("key"), statement)
+        if (new.pinned, new.field("key")) != (old.pinned, old.field("key")):
+            facts.require_free_key(ws, scope, new)
         if new is not old:
             change.put(scope, path, _accounted_for(ws, old, new).touched())
         saved = change.read(scope, path) or old

@@ -166,7 +166,9 @@ def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
 
 def _set_fact(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
     path, old = facts.place_for(ws, change, scope, note.key)
-    note = note._replace(text=frontmatter.split(note.text)[3] or note.text, pinned=True)
+    value = frontmatter.split(note.text)[3] or note.text
+    # As a bullet, "# of workers: 4" or "+ 1" is not read as a heading or a list.
+    note = note._replace(text=value if "\n" in value else f"- {value}", pinned=True)
     if old is None:
         change.put(scope, path, created(path, note._replace(kind=note.kind or "fact")))
         return path, "created"

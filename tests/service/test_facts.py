@@ -25,6 +25,11 @@ class Keeping(Sandbox):
         self.ok("revert", "fact-auth", "1")
         self.assertEqual(self.facts()[0], ("auth", "passwords"))
 
+    def test_a_value_that_looks_like_markdown_is_told_whole(self):
+        for value in ("# of cranes: 4", "+ 1", "1. Januar", "#ff0000"):
+            actions = [self.ok("save", value, "--key", "k")["action"] for _ in range(2)]
+            self.assertEqual((actions[1], self.facts()), ("duplicate", [("k", value)]))
+
     def test_an_agent_can_do_the_same(self):
         self.assertEqual(self.tool("memory_list", show="facts"), "(no facts)")
         self.ok("save", "passwords", "--key", "auth", "--tag", "login")
@@ -62,6 +67,7 @@ class Keeping(Sandbox):
         self.write("old.md", "---\nkey: db\n---\noracle")
         for words in (("share", "engine"), ("copy", "engine", "--to", other), ("pin", "old")):
             self.assertIn("already has the key", self.cli(*words).json["error"])
+        self.assertIn("has the key", self.tool("memory_save", topic="old", text="", pinned=True))
         bundle.write_text(self.cli("export", "--scope", MINE[:-1]).out)
         self.assertEqual(self.ok("import", bundle, cwd=other)["skipped"], [f"{MINE}engine.md"])
         self.ok("import", bundle, "--force", cwd=other)
