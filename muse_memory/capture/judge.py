@@ -14,6 +14,12 @@ BARS = {
     USER: {CERTAIN: 50, LIKELY: -50, POSSIBLE: -150},
     ASSISTANT: {CERTAIN: 75, LIKELY: -25, POSSIBLE: -125},
 }
+_READS_AS = {
+    CERTAIN: "it reads like something that will matter in later sessions",
+    LIKELY: "it will probably matter in later sessions",
+    POSSIBLE: "it might matter in later sessions",
+    NOTHING: "it does not read like a lasting rule, decision or fact",
+}
 LOOSE_WORDING = 100  # added to the score of a user's statement that is not firm
 # The weights read this far into a message. Past it, only plain statements count.
 WEIGHED_CHARS = 1200
@@ -35,19 +41,18 @@ class Verdict:
 
     @property
     def reason(self) -> str:
-        reason = self.settled_by or self._account()
-        return f"{reason}; but {self.doubt}" if self.doubt else reason
+        """Plain words, then any figures in brackets that open with "score"."""
+        but = f"; but {self.doubt}" if self.doubt else ""
+        if self.settled_by or not self.counted:
+            return (self.settled_by or "it is no plain statement") + but
+        return f"{_READS_AS[self._reached]}{but} ({self._account()})"
 
     def _account(self) -> str:
         """The score, the bar that it reached or missed, and the features that did most for that."""
-        if not self.counted:
-            return "it is no plain statement"
         names = sorted(self.counted.keys() - {form.ANY_SENTENCE})
         names.sort(key=self.counted.__getitem__, reverse=self._reached > NOTHING)
         most = ", ".join(f"{name} {self.counted[name]:+}" for name in names[:3])
-        return (
-            f"scores {self.score} against a bar of {self._bars[self._reached or POSSIBLE]} ({most})"
-        )
+        return f"score {self.score}, bar {self._bars[self._reached or POSSIBLE]}: {most}"
 
 
 def read(role: str, text: str) -> list[Sentence]:

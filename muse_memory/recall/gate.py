@@ -55,16 +55,17 @@ def _alone(hit: Hit, telling: set[str], bar: float) -> tuple[bool, str]:
     # One telling word among several others, as in "the app looks good", is often chance.
     is_chance = len(shared) == 1 and len(hit.matched) == 1 and len(hit.sentence) > 2
     if hit.card.whole and coverage >= COVERAGE and not is_chance:
-        return True, f"it is short, and has {coverage:.0%} of a sentence's telling words"
+        return True, f"it has {coverage:.0%} of the key words in a sentence of the prompt"
     if coverage >= (SUBJECT_COVERAGE if hit.card.whole else COVERAGE) and any(
         subject & said and subject.issubset(hit.sentence) for subject in _subjects(hit.card)
     ):
         return True, "the prompt names its subject"
+    figures = f"(score {hit.lexical:.1f}, bar {bar:.1f})"
     if hit.lexical < bar:
-        return False, f"its lexical score, {hit.lexical:.1f}, is under the bar of {bar:.1f}"
+        return False, f"it has too little in common with the prompt {figures}"
     if len(hit.matched) < 2:
         return False, "only one word matches"
-    return True, f"its lexical score, {hit.lexical:.1f}, clears the bar of {bar:.1f}"
+    return True, f"it shares enough uncommon words with the prompt {figures}"
 
 
 def _subjects(card: Card) -> list[set[str]]:

@@ -363,12 +363,12 @@ class Explaining(unittest.TestCase):
     def test_a_capture_names_its_words_or_its_features(self):
         self.assertEqual(extract("user", RULE)[0].reason, "says 'always'")
         (capture,) = extract("user", "handlers should not import from the storage layer")
-        self.assertRegex(capture.reason, r"^scores -?\d+ against .*a norm for a named thing \+\d+")
+        self.assertRegex(capture.reason, r"^it [a-z ]+ \(score .*a norm for a named thing \+\d+")
 
     def test_each_sentence_passed_over_has_a_reason(self):
         passed = dict(explain("user", f"Fix the typo. {RULE} Never push to main for now."))
         self.assertEqual(list(passed), ["Fix the typo.", "Never push to main for now."])
-        self.assertRegex(passed["Fix the typo."], r"^scores -\d+ against a bar of")
+        self.assertRegex(passed["Fix the typo."], r"^it does not read like .* \(score -\d+, bar ")
         self.assertEqual(passed["Never push to main for now."], "'for now' makes it a one-off")
 
     def test_so_has_a_message_without_sentences(self):
