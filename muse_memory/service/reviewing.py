@@ -113,6 +113,15 @@ def accept(
     with changing(ws, "approve") as change:
         proposal = _approvable(ws, [proposal_id])[0]
         scope = ws.scope(scope_name) if scope_name else proposal.scope
+        if (
+            supersede
+            and scope.shared
+            and not proposal.scope.shared
+            and contradicted(ws, proposal.id)
+        ):
+            raise UserError(
+                f"a shared topic cannot replace {proposal.contradicts}; keep both, then archive that one"
+            )
         note = note_of(proposal)
         if text and text != note.text:  # the words are now the editor's
             note = note._replace(text=text, source="manual" if ws.actor == BY_USER else "agent")

@@ -121,6 +121,18 @@ class Api(Served):
         )
         self.assertEqual(self.files_holding(SECRET), [self.file])
 
+    def test_a_conflict_moved_to_the_shared_scope_cannot_claim_to_replace(self):
+        self.ok("save", "Always squash before merging.")
+        said = {"tool_input": {"path": "setup.md"}, "tool_response": "Never squash before merging."}
+        self.hook("PostToolUse", tool_name="read_file", **said)
+        before, moved = self.stored(), {"id": self.proposals()[0]["id"], "scope": "project-shared"}
+        self.assertIn(
+            "cannot replace project-personal/", self.post("accept", 422, **moved)["error"]
+        )
+        self.assertEqual(self.stored(), before)
+        self.post("accept", **moved, supersede=False)
+        self.assertEqual(len(self.topics()), 3)
+
     def test_an_archived_topic_is_told_from_a_live_one_of_its_name(self):
         self.write(".archive/deploy.md", "The old way")
         self.assertEqual(self.get("topic", ref=REF, state="archived")["text"], "The old way")
