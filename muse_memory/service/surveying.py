@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from collections import Counter
 from typing import Any
 
@@ -109,10 +110,11 @@ def topic(ws: Workspace, ref: str, state: str) -> dict[str, Any]:
     scope, path = refs.find(ws, ref, None, shelves, to_read=True)
     ref = scope.ref(path)
     shown = browsing.show(ws, ref, None, shelves)
-    successor = shown["superseded_by"]
+    successor, card = shown["superseded_by"], read_entry(scope, path, 0).card
     return {
         **shown,
         "ref": ref,
+        "expired": shown["state"] == "live" and card.is_expired(time.time()),
         "last_used": usage.load(scope).get(shown["file"], usage.UNUSED)[1],
         "successor": successor and "/".join(map(str, refs.split_scope(successor, scope.name))),
         **{key: [_titled(ws, other) for other in shown[key]] for key in ("links", "backlinks")},

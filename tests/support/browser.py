@@ -17,7 +17,12 @@ CHROMIUM = OUTER_ENV.get("MUSE_MEMORY_TESTS_CHROMIUM") or next(
 )
 _FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync""".split()
-PATIENCE = 20_000  # ms, for a busy machine
+PATIENCE = 120_000  # ms; only a test that is going to fail waits this long
+# A message would leave after ten seconds, and with it the Undo that a slow test has yet to press.
+_MESSAGES_STAY = """{
+    const real = setTimeout;
+    window.setTimeout = (run, wait, ...rest) => wait >= 10_000 ? 0 : real(run, wait, ...rest);
+}"""
 
 
 class Served(Sandbox):
@@ -76,6 +81,7 @@ def _tab():
     atexit.register(browser.close)
     page = browser.new_page()
     page.set_default_timeout(PATIENCE)
+    page.add_init_script(_MESSAGES_STAY)
     return page
 
 

@@ -18,6 +18,10 @@ MARKDOWN = """# Guide
 
 Some **bold**, *slanted*, ~~struck~~, `[[code]]`, snake_case_name and 2 * 3 * 4, at https://example.invalid/a_(b).
 
+*Outer **inner** words* in __init__.py &amp; https://example.invalid/b。然后[c](https://example.invalid/c "Aside")
+**Why:** one line,\x20\x20
+and another.
+
 1. First
    - Inner
 2. Second
@@ -25,9 +29,11 @@ Some **bold**, *slanted*, ~~struck~~, `[[code]]`, snake_case_name and 2 * 3 * 4,
 - [x] Done
 
 > Quoted
+lazily
 
 ```sh
 make <all>
+\tcc
 ```
 
 | Name | Port |
@@ -82,16 +88,17 @@ class Browsing(InBrowser):
             self.lists(title)
             self.control(menu).select_option("")
         self.page.locator("main").press("/")
-        self.page.keyboard.type("colu")
-        self.lists("Database")
-        self.expect(self.page.locator(".row mark")).to_have_text("colu")
-        self.page.keyboard.press("Enter")
-        self.sees(".topic h1", "Database")
+        self.page.keyboard.type("answ\n")  # Enter does not wait for the list to catch up
+        self.sees(".topic h1", "Tone")
+        self.lists("Tone")
+        self.expect(self.page.locator(".row mark")).to_have_text("answ")
         self.control("Search").fill("zebra")
         self.click("Clear search and filters")
         self.lists("Database", "Deploying", "Tone")
-        self.page.keyboard.press("j")
+        self.page.keyboard.press("k")
         self.sees(".topic h1", "Deploying")
+        self.page.keyboard.press("Tab")  # past the rest of the list
+        self.expect(self.page.get_by_role("button", name="Edit")).to_be_focused()
 
     def test_links_and_backlinks_lead_on_and_back_goes_back(self):
         self.furnish()
@@ -106,13 +113,16 @@ class Browsing(InBrowser):
         self.page.go_back()
         self.sees(".topic h1", "Database")
 
-    def test_a_stale_topic_says_why(self):
+    def test_a_stale_or_expired_topic_says_so(self):
         (self.project / "gateway.py").write_text("")
         self.ok("save", "The port is set in gateway.py", "--topic", "port")
         (self.project / "gateway.py").unlink()
         self.read("port.md")
         self.sees(".row", "Stale")
         self.sees(".topic .callout", re.compile("may be out of date.*gateway.py"))
+        self.write("freeze.md", "---\nexpires: 2020-01-01\n---\nNo deploys this week")
+        self.read("freeze.md")
+        self.sees(".topic .callout", "has expired")
 
     def test_another_project_can_be_chosen_and_a_reload_stays_there(self):
         self.write("here.md", "# Here")
@@ -129,17 +139,24 @@ class Browsing(InBrowser):
         self.write("guide.md", MARKDOWN)
         self.read("guide.md")
         for selector, texts in {
-            "strong": ["bold"],
-            "em": ["slanted"],
+            "strong": ["bold", "inner", "Why:"],
+            "em": ["slanted", "Outer inner words"],
+            "br": ["", ""],
+            "p small": ['"Aside"'],
             "s": ["struck"],
-            "code": ["[[code]]", "make <all>"],
-            "a[rel~=noreferrer]": ["https://example.invalid/a_(b)"],
+            "code": ["[[code]]", re.compile("^make <all>\n\tcc$")],
+            "a[rel~=noreferrer]": [
+                "https://example.invalid/a_(b)",
+                "https://example.invalid/b",
+                "c",
+            ],
             "ol > li > ul > li": ["Inner"],
             "li:has(:checked)": ["Done"],
-            "blockquote": ["Quoted"],
+            "blockquote": ["Quoted lazily"],
             "td": ["a | b", "80"],
         }.items():
             self.expect(self.page.locator(f".prose {selector}")).to_have_text(texts)
+        self.sees(".prose", "__init__.py & https")
 
     def test_markup_and_script_links_stay_text(self):
         self.write("trap.md", HOSTILE)
@@ -170,13 +187,16 @@ class Browsing(InBrowser):
 
     def test_a_narrow_window_shows_one_pane_and_nothing_sticks_out(self):
         self.write("guide.md", MARKDOWN + "\n" + "long" * 100)
+        self.ok("save", "Check the SQL first", "--scope", "agent:database-reviewer")
         self.page.set_viewport_size({"width": 340, "height": 700})
         self.read("guide.md")
         self.expect(self.page.locator(".listing")).to_be_hidden()
-        sticks_out = "[...document.querySelectorAll('html, main, .topic')].some(e => e.scrollWidth > e.clientWidth)"
+        boxes = "document.querySelectorAll('html, main, .topic, .tabs')"
+        sticks_out = f"[...{boxes}].some(box => box.scrollWidth > box.clientWidth)"
         self.assertFalse(self.page.evaluate(sticks_out))
         self.click("All topics", "link")
         self.expect(self.page.locator(".listing")).to_be_visible()
+        self.assertFalse(self.page.evaluate(sticks_out))
         for place, title in (("edit", "New topic"), ("try", "Try a prompt"), ("health", "Health")):
             self.visit(place)
             self.sees("main h1", title)
@@ -195,8 +215,10 @@ class Browsing(InBrowser):
     def test_the_graph_fades_what_is_old_and_pans_zooms_and_opens(self):
         self.furnish()
         self.write("old.md", "---\nupdated: 2020-01-01\n---\n# Old")
+        self.write("wide.md", "# " + "部署" * 10)
         self.visit("graph")
-        self.sees(".graph header", "4 topics, 1 link")
+        self.sees(".graph header", "5 topics, 1 link")
+        self.sees(".names", "部署" * 7 + "…")
         self.sees(".names .faded", "Old")
         old, dot = (self.control(title).locator("circle") for title in ("Old", "Database"))
         self.assertEqual(
@@ -231,10 +253,11 @@ class Browsing(InBrowser):
         grounds = "page rail panel hover accent-wash good-wash warn-wash bad-wash".split()
         pairs = [(ink, ground) for ink in ("text", "muted", "accent") for ground in grounds]
         pairs += [(tone, f"{tone}-wash") for tone in ("good", "warn", "bad")]
+        borders = [("edge", "page"), ("edge", "panel")]
         read = "names => names.map(n => getComputedStyle(document.body).getPropertyValue(`--${n}`))"
         self.visit()
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme)
-            for pair in (*pairs, ("on-accent", "accent"), ("text", "mark")):
+            for pair in (*pairs, ("on-accent", "accent"), ("text", "mark"), *borders):
                 low, high = sorted(map(luminance, self.page.evaluate(read, list(pair))))
-                self.assertGreaterEqual(high / low, 4.5, (scheme, pair))
+                self.assertGreaterEqual(high / low, 3 if pair in borders else 4.5, (scheme, pair))

@@ -172,8 +172,14 @@ class Reviewing(InBrowser):
         first, _, third = self.page.locator(".words").all_text_contents()
         self.decide("jr", left=2)
         self.decide("e", left=2)
-        self.page.keyboard.type(" Ask Ada.")
-        self.decide(["Escape", "m", "a"], left=1)
+        self.page.keyboard.type(" Ask")
+        self.tool_says("Always rebase before pushing.")  # while the window was in the background
+        self.page.evaluate("dispatchEvent(new Event('focus'))")
+        self.decide("", left=3)
+        self.page.keyboard.type(" Ada.")
+        self.decide(["Escape", "m", "a"], left=2)
+        self.page.locator(".proposal", has_text="rebase").focus()
+        self.decide("r", left=1)
         self.decide("a", left=0)
         self.assertEqual(
             self.said(),
@@ -190,6 +196,10 @@ class Reviewing(InBrowser):
         self.ok("save", earlier)
         self.tool_says(later)
         self.visit("review")
+        self.control("Scope").select_option("Shared")
+        self.expect(self.page.get_by_role("button", name="Replace")).to_be_disabled()
+        self.sees(".proposal", "cannot replace one of your own")
+        self.control("Scope").select_option("Personal")
         for choice, standing in (
             ("Replace", {later}),
             ("Keep both", {earlier, later}),
@@ -233,6 +243,8 @@ class OtherViews(InBrowser):
         )
         self.control("Prompt").fill("Rename this variable")
         self.sees("[aria-label=Recalled]", "the hook stays silent")
+        self.sees("[aria-label=Captured] small", re.compile(r"^It does not read like [a-z, ]+\.$"))
+        self.sees("[aria-label=Captured] details", re.compile(r"Score -\d+, bar -\d+"))
         self.assertEqual((self.topics(), self.proposals()), (["gateway.md"], []))
 
     def test_health_has_doctors_problems_and_their_remedies(self):

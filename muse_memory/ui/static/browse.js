@@ -76,8 +76,10 @@ export async function browseView(overview, params) {
     rows = filters.apply(topics, found);
     fill(status, rows.length > 0 && counted(rows.length, found ? "result" : "topic"));
     fill(end, !rows.length && nothing());
+    const hadFocus = list.contains(document.activeElement);
     fill(list);
     grow(Math.max(drawn, ROWS_AT_ONCE));
+    if (hadFocus) list.querySelector("[tabindex='0']")?.focus({ preventScroll: true });
     scroller.scrollTop = top;
   }
 
@@ -145,14 +147,22 @@ export async function browseView(overview, params) {
     );
   }
 
+  /** The list is one stop for Tab, or the open topic would lie behind every row. */
   function markOpen() {
     const { ref } = currentRoute().params;
-    for (const link of list.querySelectorAll("a"))
-      link.ariaCurrent = link.dataset.ref === ref ? "true" : null;
+    const links = [...list.querySelectorAll("a")];
+    const current = links.find((link) => link.dataset.ref === ref);
+    for (const link of links) {
+      link.ariaCurrent = link === current ? "true" : null;
+      link.tabIndex = link === (current ?? links[0]) ? 0 : -1;
+    }
   }
 
   function step(by) {
-    const place = rows.findIndex(({ ref }) => ref === currentRoute().params.ref) + by;
+    open(rows.findIndex(({ ref }) => ref === currentRoute().params.ref) + by);
+  }
+
+  function open(place) {
     while (list.children.length <= Math.min(place, rows.length - 1)) grow();
     const link = list.children[Math.max(0, place)]?.firstChild;
     link?.focus();
@@ -180,13 +190,13 @@ export async function browseView(overview, params) {
     clearTimeout(pause);
     pause = setTimeout(load, TYPING_PAUSE, { onlySearch: true });
   });
-  search.addEventListener("keydown", (event) => {
-    const first = list.querySelector("a");
+  search.addEventListener("keydown", async (event) => {
     if (event.key === "Escape" && !search.value) search.blur();
-    if (!first || event.isComposing || !["Enter", "ArrowDown"].includes(event.key)) return;
+    if (event.isComposing || !["Enter", "ArrowDown"].includes(event.key)) return;
     event.preventDefault();
-    first.focus();
-    first.click();
+    clearTimeout(pause);
+    await load({ onlySearch: true }); // the list may be behind what was typed
+    open(0);
   });
   await Promise.all([load(), navigate(params)]);
   return { element, navigate, onKey, refresh: () => Promise.all([load(), pane.show(currentRoute().params)]) };

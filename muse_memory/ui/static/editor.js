@@ -35,7 +35,7 @@ export async function editorView(overview, { ref, scope }) {
       overview.scopes.map((name) => [name, scopeLabel(name)]),
       home,
     ),
-    name: h("input", { placeholder: "From the title, or such as ops/deploy" }),
+    name: h("input", { placeholder: "From the title" }),
   };
   const controls = { ...inputs, ...place };
   for (const [name, value] of Object.entries(drafts.get(key)?.typed ?? {})) controls[name].value = value;

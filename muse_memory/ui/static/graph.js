@@ -11,7 +11,8 @@ import { counted } from "./words.js";
 
 const FADED_DAYS = 60;
 const MOST_LABELS = 120;
-const LABEL_CHARS = 28;
+const LABEL_COLUMNS = 28;
+const WIDE = /[\u2e80-\u{1faff}]/u; // Chinese, Japanese, Korean and emoji take two columns
 
 export async function graphView() {
   const { nodes, edges } = await get("graph");
@@ -131,6 +132,16 @@ function linesFrom(nodes, { all = false } = {}) {
   return nodes.flatMap(lines).join("");
 }
 
+function clipped(title, most) {
+  let [text, columns] = ["", 0];
+  for (const letter of title) {
+    columns += WIDE.test(letter) ? 2 : 1;
+    if (columns > most) return [`${text.trimEnd()}…`, most];
+    text += letter;
+  }
+  return [text, columns];
+}
+
 /** In the order given, as many names as fit without touching. Zooming in makes room for more. */
 function labelsFor(nodes, view, { width, height }, pointed) {
   const taken = [];
@@ -142,9 +153,8 @@ function labelsFor(nodes, view, { width, height }, pointed) {
       view.scale * radiusOf(node),
     ];
     if (centre < 0 || middle < 0 || centre > width || middle > height) continue;
-    const isCut = node !== pointed && node.title.length > LABEL_CHARS;
-    const text = isCut ? `${node.title.slice(0, LABEL_CHARS - 1).trimEnd()}…` : node.title;
-    const half = text.length * 3.4 + 4;
+    const [text, columns] = clipped(node.title, node === pointed ? width / 7 : LABEL_COLUMNS);
+    const half = columns * 3.4 + 4;
     const x = Math.max(half, Math.min(width - half, centre));
     const isFree = (y) =>
       taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 16);

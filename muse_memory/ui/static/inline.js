@@ -6,15 +6,21 @@ import { topicLink } from "./parts.js";
 // Every repeat is bounded, so that no text takes more than linear time.
 const LABEL = String.raw`(?:[^[\]]|\[[^[\]]{0,100}\]){0,300}`;
 const TARGET = String.raw`<[^<>\n]{1,500}>|(?:[^\s()]|\([^\s()]{0,100}\)){1,1000}`;
+const NOT_IN_URL = String.raw`\s<>()\u3000-\u303f\uff01-\uff1f`; // Chinese and Japanese put no space after one
+const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0", mdash: "—", ndash: "–", copy: "©" };
 const SPAN = new RegExp(
   [
-    String.raw`\\(?<escaped>[!-/:-@[-\x60{-~\n])`,
+    String.raw`\\(?<escaped>[!-/:-@[-\x60{-~])`,
+    // Agents write "**Why:** ..." and "**How to apply:** ..." on lines that follow each other.
+    String.raw`(?<newline>(?:\\|  )\n|\n(?=\*\*[^*\n]{1,40}(?::\*\*|\*\*:)))`,
+    String.raw`&(?<entity>${Object.keys(ENTITIES).join("|")});`,
+    String.raw`\b(?<identifier>__[a-z][a-z_]{0,40}__)`,
     String.raw`(?<!\x60)(?<ticks>\x60{1,10})(?!\x60)(?<code>.{1,1000}?)(?<!\x60)\k<ticks>(?!\x60)`,
     String.raw`!?\[\[(?<wiki>[^[\]\n]{1,600})\]\]`,
-    String.raw`!?\[(?<label>${LABEL})\](?:\( ?(?<target>${TARGET})(?: (?:"[^"\n]{0,300}"|'[^'\n]{0,300}'))? ?\)|\[(?<named>[^[\]]{0,300})\])`,
+    String.raw`!?\[(?<label>${LABEL})\](?:\( ?(?<target>${TARGET})(?<title> (?:"[^"\n]{0,300}"|'[^'\n]{0,300}'))? ?\)|\[(?<named>[^[\]]{0,300})\])`,
     String.raw`<(?<bracketed>(?:https?://|mailto:)[^\s<>]{1,1000})>`,
-    String.raw`\b(?<bare>https?://(?:[^\s<>()]|\([^\s<>()]{0,100}\)){1,1000}(?<![.,:;!?'"*_\]]))`,
-    String.raw`(?<mark>\*{1,3}|~~|(?<![\p{L}\p{N}_])_{1,3})(?![\s*_~])(?<marked>.{1,500}?)(?<![\s\\])\k<mark>(?![*_])(?!(?<=_)[\p{L}\p{N}])`,
+    String.raw`\b(?<bare>https?://(?:[^${NOT_IN_URL}]|\([^\s<>()]{0,100}\)){1,1000}(?<![.,:;!?'"*_\]]))`,
+    String.raw`(?<mark>\*{1,3}|~~|(?<![\p{L}\p{N}_])_{1,3})(?![\s*_~])(?<marked>.{1,500}?)(?<![\s\\])(?!(?<=[^*]\*)\*(?!\*))\k<mark>(?![*_])(?!(?<=_)[\p{L}\p{N}])`,
   ].join("|"),
   "gsu",
 );
@@ -38,8 +44,9 @@ function breakable(text) {
 }
 
 function span(found, context, depth) {
-  const { escaped, code, wiki, label, target, named, bracketed, bare, mark, marked } = found.groups;
-  if (escaped) return escaped === "\n" ? h("br") : escaped;
+  const { escaped, identifier, entity, newline, code, mark, marked } = found.groups;
+  if (escaped || identifier || entity) return escaped ?? identifier ?? ENTITIES[entity];
+  if (newline) return h("br");
   if (code) return h("code", {}, code.trim() || code);
   if (mark) {
     const content = inline(marked, context, depth);
@@ -48,11 +55,17 @@ function span(found, context, depth) {
       ? h("em", {}, content)
       : h("strong", {}, mark.length === 3 ? h("em", {}, content) : content);
   }
-  if (context.inLink) return null;
+  return context.inLink ? null : anyLink(found.groups, context, depth);
+}
+
+/** A link's title is written out: a model reads it, so it must not be hidden. */
+function anyLink({ wiki, bracketed, bare, label, target, title, named }, context, depth) {
   if (wiki) return wikiLink(wiki, context);
   if (bracketed || bare) return external(bracketed ?? bare, bracketed ?? bare);
   const place = target?.replace(/^<|>$/g, "") ?? context.definitions.get((named || label).toLowerCase());
-  return place && link(place, label ? inline(label, { ...context, inLink: true }, depth) : place, context);
+  const words = label ? inline(label, { ...context, inLink: true }, depth) : place;
+  const node = place && link(place, words, context);
+  return node && [node, title && h("small.muted", {}, title)];
 }
 
 function external(url, label) {

@@ -6,33 +6,32 @@ import { inline } from "./inline.js";
 const DEEPEST = 12; // lists and quotes inside each other
 const FENCE = /^( {0,3})(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(\S.*)/;
-const UNDERLINE = /^ {0,3}(=+|-+)$/;
-const RULE = /^ {0,3}([-*_])(?: {0,3}\1){2,200}$/;
+const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
+const RULE = /^ {0,3}([-*_])(?: {0,3}\1){2,200}\s*$/;
 const QUOTE = /^ {0,3}> ?/;
 const ITEM = /^( {0,3})([-*+]|\d{1,9}[.)])( {1,4}|$)/;
 const TASK = /^\[([ xX])\] /;
 const COLUMN = /^:?-+:?$/;
-const DEFINITION = /^ {0,3}\[([^[\]^]{1,300})\]: *<?([^\s<>]+)>?(?: ["'(].*)?$/;
+const DEFINITION = /^ {0,3}\[([^[\]^]{1,300})\]: *<?([^\s<>]+)>?(?: ["'(].*|\s*)$/;
 
 /** `targets` maps links to topics. A first heading that only repeats `title` is left out. */
 export function markdown(text, { targets, title } = {}) {
-  const lines = text
-    .split(/\r\n?|\n/)
-    .map((line) => line.trimEnd().replace(/^\t+/, (tabs) => "    ".repeat(tabs.length)));
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim() && line);
   const first = lines.findIndex(Boolean);
-  if (title && HEADING.exec(lines[first] ?? "")?.[2] === title) lines.splice(first, 1);
+  if (title && HEADING.exec(lines[first] ?? "")?.[2].trimEnd() === title) lines.splice(first, 1);
   const found = lines.map((line) => DEFINITION.exec(line)).filter(Boolean);
   const definitions = new Map(found.map(([, name, target]) => [name.toLowerCase(), target]));
   return h("div.prose", {}, blocks(lines, { targets, definitions, depth: 0 }));
 }
 
 /** Each reader returns its node and the line after it, or nothing if the block is not of its kind. */
-function blocks(lines, context) {
-  if (context.depth > DEEPEST) return [h("pre", {}, lines.join("\n"))];
+function blocks(written, context) {
+  if (context.depth > DEEPEST) return [h("pre", {}, written.join("\n"))];
+  const lines = written.map((line) => line.replace(/^\t+/, (tabs) => "    ".repeat(tabs.length)));
   const nodes = [];
   for (let at = 0; at < lines.length;) {
-    let read = !lines[at] && [null, at + 1];
-    for (const reader of [fenced, indented, definition, heading, rule, quote, list, table, paragraph])
+    let read = lines[at] ? fenced(written, at) : [null, at + 1]; // code keeps its tabs
+    for (const reader of [indented, definition, heading, rule, quote, list, table, paragraph])
       read ||= reader(lines, at, context);
     nodes.push(read[0]);
     at = read[1];
@@ -74,11 +73,14 @@ function indented(lines, at) {
   return [code(lines.slice(at, end).map((line) => line.slice(4))), end];
 }
 
-/** One level down, since the topic's title is the page's h1. */
+/** Never an h1, which is the topic's title. */
 function heading(lines, at, context) {
   const [, marks, text] = HEADING.exec(lines[at]) ?? [];
   if (marks)
-    return [h(`h${Math.max(2, marks.length)}`, {}, inline(text.replace(/ #{1,6}$/, ""), context)), at + 1];
+    return [
+      h(`h${Math.max(2, marks.length)}`, {}, inline(text.trimEnd().replace(/ #{1,6}$/, ""), context)),
+      at + 1,
+    ];
 }
 
 function rule(lines, at) {
@@ -86,8 +88,8 @@ function rule(lines, at) {
 }
 
 function quote(lines, at, context) {
-  const end = endOf(lines, at, (line) => QUOTE.test(line));
-  if (end === at) return;
+  if (!QUOTE.test(lines[at])) return;
+  const end = endOf(lines, at, (line) => QUOTE.test(line) || (line && !opensBlock(line)));
   return [
     h(
       "blockquote",
@@ -181,9 +183,11 @@ function paragraph(lines, at, context) {
   const content = inline(
     lines
       .slice(at, end)
-      .map((line) => line.trim())
+      .map((line) => line.trimStart())
       .join("\n"),
     context,
   );
-  return UNDERLINE.test(lines[end] ?? "") ? [h("h2", {}, content), end + 1] : [h("p", {}, content), end];
+  return UNDERLINE.test(lines[end] ?? "")
+    ? [h("h2", {}, content), end + 1]
+    : [h("p", { dir: "auto" }, content), end];
 }

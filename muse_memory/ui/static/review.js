@@ -31,8 +31,11 @@ export async function reviewView(overview) {
     cards = new Map(entries);
     const all = [...cards.values()];
     const about = "What is doubtful, or came from a tool, waits here until you decide.";
+    const focused = document.activeElement;
     fill(list, all.length ? all : empty("check", "Nothing is waiting", about));
-    choose(all.includes(current) ? current : (all[place] ?? all.at(-1)));
+    // Were the focus to move from a field to its card, the next letters typed would accept or reject.
+    if (list.contains(focused)) focused.focus({ preventScroll: true });
+    else choose(all.includes(current) ? current : (all[place] ?? all.at(-1)));
   }
 
   function choose(chosen, { focus = true } = {}) {
@@ -65,7 +68,16 @@ function card(proposal, overview, onDecided) {
   const words = h("p.words", {}, proposal.text);
   const editor = h("textarea", { value: proposal.text, rows: 3, "aria-label": "Wording", hidden: true });
   const scopes = [...new Set([...overview.scopes, proposal.scope])].map((name) => [name, scopeLabel(name)]);
-  const scope = select({ "aria-label": "Scope", disabled: isFromSync }, scopes, proposal.scope);
+  const scope = select(
+    { "aria-label": "Scope", disabled: isFromSync, onchange: moved },
+    scopes,
+    proposal.scope,
+  );
+  const limit = h(
+    "p.muted",
+    { hidden: true },
+    "A shared topic cannot replace one of your own. Keep both, then archive the earlier one.",
+  );
 
   async function decide(name, more, message) {
     try {
@@ -81,7 +93,9 @@ function card(proposal, overview, onDecided) {
   function accept(supersede) {
     if (!editor.value.trim()) throw new Error("The wording is empty. Write it, or reject the proposal.");
     const text = editor.hidden ? "" : editor.value;
-    return decide("accept", { text, scope: scope.value, supersede }, ({ files }) => `Filed as ${files[0]}`);
+    const filed = ({ files, superseded: [old] }) =>
+      `Filed as ${files[0]}${old ? `, in place of ${old}` : ""}`;
+    return decide("accept", { text, scope: scope.value, supersede }, filed);
   }
 
   function edit() {
@@ -92,6 +106,12 @@ function card(proposal, overview, onDecided) {
 
   function move() {
     scope.selectedIndex = (scope.selectedIndex + 1) % scope.length;
+    moved();
+  }
+
+  function moved() {
+    accepting.disabled = Boolean(earlier) && scope.value === "project-shared";
+    limit.hidden = !accepting.disabled;
   }
 
   const accepting = button(earlier ? "Replace" : "Accept", () => accept(true), { look: "primary", key: "a" });
@@ -126,6 +146,7 @@ function card(proposal, overview, onDecided) {
       button("Reject", () => decide("reject", {}, () => "Rejected."), { key: "r" }),
       h("span.target", {}, !isFromSync && button("Move", move, { look: "quiet", key: "m" }), scope),
     ),
+    limit,
   );
   editor.addEventListener("keydown", (event) => {
     if (event.key === "Escape") element.focus();

@@ -10,6 +10,7 @@ import { badge, callout, empty, failure, scopeMark, topicLink } from "./parts.js
 import { href } from "./route.js";
 import { ago, capitalised, counted, person } from "./words.js";
 
+const LONG_TITLE = 70;
 const SHELVED = {
   archived: "This topic is archived, so it is not recalled.",
   trash: "This topic is in the trash.",
@@ -85,7 +86,7 @@ function head(topic, overview, place, tab) {
       h("code", { title: topic.path }, topic.file),
       h("span.origin", {}, `From ${person(topic.origin)}`),
     ),
-    h("h1", { tabindex: -1 }, topic.title),
+    h("h1", { tabindex: -1, class: topic.title.length > LONG_TITLE && "long" }, topic.title),
     topic.description && h("p.description", {}, topic.description),
     h(
       "p.labels",
@@ -103,6 +104,7 @@ function reading(topic) {
   const successor = topic.successor && h("p", {}, "It was replaced by ", topicLink(topic.successor), ".");
   return [
     SHELVED[topic.state] && callout("plain", SHELVED[topic.state], successor),
+    topic.expired && callout("warn", "This topic has expired, so it is not recalled."),
     topic.stale && callout("warn", "This may be out of date", h("p", {}, `${topic.stale}.`)),
     markdown(topic.text, { targets: topic.targets, title: topic.title }),
     h("div.links", {}, links("Links to", topic.links), links("Linked from", topic.backlinks)),
@@ -124,6 +126,7 @@ function facts(topic) {
       ? [counted(topic.access_count, "time"), ", ", ago(topic.last_used)]
       : "Never",
     Importance: `${topic.importance} of 5`,
+    "Applies to": topic.paths.join(", "),
     Updated: ago(topic.updated),
     Created: ago(topic.created),
     Expires: topic.expires && ago(topic.expires),

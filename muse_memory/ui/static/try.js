@@ -57,8 +57,14 @@ function outcome({ enabled, digest, injected, matches, captures }) {
 }
 
 const told = (title, text) => h("details.told", {}, h("summary", {}, title), h("pre", {}, text));
-const verdict = ([label, tone], what, why) =>
-  h("li", {}, badge(label, tone), h("div", {}, h("p", {}, what), h("small", {}, why)));
+
+/** A reason is plain words, and may end with its figures in brackets. */
+function verdict([label, tone], what, reason, ...more) {
+  const [, words, figures] = /^(.*?)(?: \((score .*)\))?$/s.exec(reason);
+  const why = h("small", {}, `${capitalised(words)}.`, more);
+  const detail = figures && h("details", {}, h("summary", {}, "Figures"), capitalised(figures));
+  return h("li", {}, badge(label, tone), h("div", {}, h("p", {}, what), why, detail));
+}
 
 function section(title, rows, otherwise, ...more) {
   const list = rows.length ? h("ul.verdicts", {}, rows) : h("p.muted", {}, otherwise);
@@ -70,7 +76,7 @@ function recalled(matches, injected) {
     verdict(
       match.injected ? ["Injected", "good"] : ["Left out", "plain"],
       topicLink(match.ref, match.title),
-      `${capitalised(match.why)}.`,
+      match.why,
     );
   return section(
     "Recalled",
@@ -82,8 +88,7 @@ function recalled(matches, injected) {
 
 function captured(captures) {
   const row = ({ action, text, reason, kind, scope, repeats, contradicts }) =>
-    verdict(ACTIONS[action], text || "The whole prompt", [
-      `${capitalised(reason)}.`,
+    verdict(ACTIONS[action], text || "The whole prompt", reason, [
       action !== "skip" && !repeats && ` ${capitalised(kind)}, in ${scopeLabel(scope)}.`,
       repeats && [" It reinforces ", topicLink(repeats), "."],
       contradicts && [" It contradicts ", topicLink(contradicts), "."],
