@@ -162,7 +162,10 @@ def values_of(argument):
 
 def slash_commands():
     yield "## Slash commands"
-    yield "A host may put the plugin's name in front, as in `/muse-memory:remember`."
+    yield (
+        "A host may put the plugin's name in front, as in `/muse-memory:remember`. "
+        "In Codex, type that without the slash: `muse-memory:remember`."
+    )
     rows = []
     for path in sorted((ROOT / "commands").glob("*.md")):
         fields = dict(re.findall(r'(?m)^([\w-]+): "?(.*?)"?$', path.read_text("utf-8")))

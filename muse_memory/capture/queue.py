@@ -45,6 +45,7 @@ class Proposal:
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
     contradicted: str = ""  # and the id of the statement there, whose text a purge would miss here
+    reverses: Sequence[str] = ()  # the topics that filing it will supersede unasked
     filed: str = ""  # its own topic, if both stand until someone chooses
     announced: bool = False  # the user has been told of that
     key: str = ""  # the fact that the user has typed a value for

@@ -18,6 +18,14 @@ from muse_memory.errors import UsageError
 
 PROGRAM = "muse-memory"
 _FIRST = ("save", "recall", "list", "show", "edit", "forget")
+# The slash commands' names, and other words that people try.
+_OTHER_WORDS = {
+    **dict.fromkeys(("remember", "add"), "save"),
+    **dict.fromkeys(("memories", "ls"), "list"),
+    **dict.fromkeys(("delete", "remove", "rm"), "forget"),
+    "status": "doctor",
+    "upgrade": "install",
+}
 _EXAMPLES = (
     "demo",
     'save "Always run ruff before pushing"',
@@ -41,6 +49,7 @@ class _Parser(argparse.ArgumentParser):
 
 def _not_a_command(name: str) -> str:
     near = difflib.get_close_matches(name[:40], [command.name for command in COMMANDS], 1)
+    near = [_OTHER_WORDS[name]] if name in _OTHER_WORDS else near
     return f"{name[:40]!r} is not a command" + (f" (did you mean {near[0]}?)" if near else "")
 
 
@@ -117,7 +126,8 @@ def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespac
     args, extra = parser.parse_known_args(_spread_scopes(argv))
     if extra:
         name = f" {args.command.name}" if "command" in args else ""
-        quote = "" if extra[0].startswith("-") else " (put quotes around text with spaces)"
+        is_whole = extra[0].startswith("-") or " " in extra[0]
+        quote = "" if is_whole else " (put quotes around text with spaces)"
         raise UsageError(f"unexpected {extra[0][:40]!r}{quote}; see: {PROGRAM}{name} --help")
     if argv and "command" not in args:
         raise UsageError(f"name a command; see: {PROGRAM} --help")

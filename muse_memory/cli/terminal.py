@@ -59,5 +59,14 @@ def table(
     return "\n".join(line.rstrip() for line in lines)
 
 
+def as_started(hint: str) -> str:
+    """A hint with its commands as they run from a checkout, if that is all the user has."""
+    module = getattr(sys.modules["__main__"].__spec__, "name", "")
+    if module != "muse_memory.__main__" or shutil.which("muse-memory"):
+        return hint
+    python = os.path.splitext(os.path.basename(sys.executable))[0] if os.name == "nt" else "python3"
+    return re.sub(r"(?:(?<=: )|(?<=\())muse-memory(?= )", f"{python} -m muse_memory", hint)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"

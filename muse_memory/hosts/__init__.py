@@ -2,7 +2,7 @@
 
 Each module has NAME, LABEL and PROGRAM; `parse(payload)`; `transcript_of(event)` and
 `transcripts()`; and, to read one, ROW_MARKERS and functions of a row: `messages`, `tool_outputs`
-and `directory_of`.
+and `directory_of`. One whose users cannot type `/NAME` also has COMMAND_PREFIX.
 """
 
 from __future__ import annotations

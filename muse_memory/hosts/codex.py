@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 NAME, LABEL, PROGRAM = "codex", "Codex", "codex"
 ROW_MARKERS = (b'"UserMessage"', b'"AgentMessage"')
+# Its terminal refuses a slash command that is not its own, and `$` opens a menu that takes Enter.
+COMMAND_PREFIX = "muse-memory:"
 SANDBOX_STATE = "codex/sandbox-state-meta"
 _TOOL_KINDS = {"Bash": SHELL, "apply_patch": EDIT}
 _PATCHED = ("*** Update File: ", "*** Add File: ")

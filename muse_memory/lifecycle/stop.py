@@ -31,7 +31,7 @@ def handle(hook: Hook) -> None:
             reports.append(reviewing.consolidate(ws))
     finally:
         if event.shows_notices:
-            hook.notices += notices.of_filing(reports)
+            hook.notices += notices.of_filing(ws, reports)
         else:
             notices.put_off(ws, sum(len(report["learned"]) for report in reports))
     if event.shows_notices and reports[-1]["proposals_held"]:

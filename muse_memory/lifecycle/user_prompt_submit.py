@@ -19,7 +19,7 @@ def handle(hook: Hook) -> None:
     hook.session.state["turn"] = {"private": True} if capturing.has_private(event.prompt) else {}
     hook.session.state["failures"] = {}  # the user may have repaired anything meanwhile
     command, arguments = commands.typed_command(event.prompt)
-    instruction = commands.instruction_for(command, arguments) if command else ""
+    instruction = commands.instruction_for(command, arguments, event.host) if command else ""
     if instruction:
         hook.session.part("turn")["recites"] = True
     if ws.config["always_memorize"]:
@@ -27,10 +27,7 @@ def handle(hook: Hook) -> None:
     if instruction and not event.expands_commands:
         hook.context.append(instruction)
     hook.context.append(briefing.changed_facts(ws, hook.session))
-    if not instruction:
-        hook.context.append(
-            injecting.for_prompt(ws, hook.session, arguments if command else event.prompt)
-        )
+    offers = [] if instruction else injecting.relevant(ws, arguments if command else event.prompt)
     if command == "approve":
         from muse_memory.service import reviewing
 
@@ -39,7 +36,13 @@ def handle(hook: Hook) -> None:
         from muse_memory.service import typed_facts
 
         typed_facts.note(ws, arguments, event.session)
-    queued = capturing.observe(ws, USER, event.prompt, session_id=event.session, afresh=True)
+    queued = []
+    try:
+        queued = capturing.observe(ws, USER, event.prompt, session_id=event.session, afresh=True)
+    finally:  # a store that cannot be written to still recalls
+        taken_back = {ref for proposal in queued for ref in proposal.reverses}
+        offers = [offer for offer in offers if offer.ref not in taken_back]
+        hook.context.append(injecting.tell(ws, offers, hook.session.part("shown")))
     if command == "remember" and queued:
         hook.context.append(
             f'muse-memory: when you save this, pass replaces="{queued[0].id}" to memory_save.'

@@ -23,6 +23,7 @@ def run(
     tool: dict[str, Any], given: Any, client: str, meta: dict[str, Any], directory: str
 ) -> tuple[str, bool]:
     """(text, whether it failed)."""
+    host = ""
     try:
         arguments = _checked(tool["inputSchema"], given or {})
         try:
@@ -43,7 +44,7 @@ def run(
         return f"Dry run; nothing was written.\n{text}\n{ws.diff}" if dry_run else text, False
     except UserError as error:
         details = f"\n{json.dumps(error.details)}" if error.details else ""
-        return f"error: {as_tool_calls(redact(str(error)))}{details}", True
+        return f"error: {as_tool_calls(redact(str(error)), host)}{details}", True
     except Exception as error:  # the server outlives any one call
         diagnostics.log_error(tool["name"], error)
         return f"error: {redact(str(error))[:300]}; see {diagnostics.log_path()}", True

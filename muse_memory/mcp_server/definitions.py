@@ -6,9 +6,10 @@ from typing import Any
 
 from muse_memory.config import SCOPE_NAMES
 
+# Codex shows the model only these two at first, and cuts them at 250 characters.
 _WHEN_TO_READ = (
     "Memory that lasts between sessions. Call memory_recall before you assume a convention or "
-    "repeat an investigation. What comes back may be out of date: check it against the code."
+    "repeat an investigation. Notes may be out of date: check them against the code."
 )
 _WHEN_TO_SAVE = "Call memory_save when the user states a lasting rule, decision or preference."
 

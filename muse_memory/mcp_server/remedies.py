@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from muse_memory.service.commands import prefix
+
 _TOOL_CALLS = {
     "list": "memory_list",
     "list --facts": 'memory_list with show="facts"',
@@ -20,5 +22,6 @@ _COMMAND = re.compile(
 )
 
 
-def as_tool_calls(message: str) -> str:
+def as_tool_calls(message: str, host: str = "") -> str:
+    message = message.replace(": /approve ", f": {prefix(host)}approve ")  # for the user to type
     return _COMMAND.sub(lambda found: _TOOL_CALLS[found[1] or found[2]].format(found[3]), message)

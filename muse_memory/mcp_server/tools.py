@@ -28,6 +28,10 @@ from muse_memory.service import (
 from muse_memory.service.workspace import Workspace
 
 LONGEST_TOPIC_SHOWN = 40_000
+_LEFT_BY_ALL = (
+    "those still held contradict a topic or came from a tool, so the user has to name each "
+    "by its id; see: muse-memory pending"
+)
 _PROPOSAL_COLUMNS = {
     "Id": "id",
     "Scope": "scope",
@@ -183,7 +187,7 @@ def memory_manage(
     special: dict[str, Callable[[], dict[str, Any]]] = {
         "approve": lambda: reviewing.approve(ws, ids),
         "reject": lambda: reviewing.reject(ws, ids),
-        "consolidate": lambda: {**reviewing.consolidate(ws), "cleanup": sweeping.cleanup(ws)},
+        "consolidate": lambda: {**reviewing.consolidate(ws), "cleanup": _tidied(ws)},
         "bank": lambda: bank.start(ws, ref.partition("/")[0]),
         "revert": lambda: undoing.revert(ws, ref, version),
         "undo": lambda: undoing.undo(ws, change),
@@ -191,9 +195,20 @@ def memory_manage(
         "rename": lambda: managing.rename(ws, ref, to),
     }
     result = special[action]() if action in special else getattr(managing, action)(ws, ref)
+    if action == "approve" and list(ids) == ["all"] and result["proposals_held"]:
+        result["hint"] = _LEFT_BY_ALL
     if "hint" in result:
         result["hint"] = as_tool_calls(result["hint"])
     return _json(result)
+
+
+def _tidied(ws: Workspace) -> dict[str, Any]:
+    """Only what happened: most sweeps count nothing but zeros."""
+    done = {
+        name: {key: count for key, count in counts.items() if count and key != "scope"}
+        for name, counts in sweeping.cleanup(ws).items()
+    }
+    return {name: counts for name, counts in done.items() if counts}
 
 
 def memory_purge(ws: Workspace, ref: str) -> str:

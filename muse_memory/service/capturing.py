@@ -55,7 +55,7 @@ def captures_in(config: Config, role: str, text: str) -> list[Capture]:
         from muse_memory.capture.prose import opening
 
         text = opening(text, config["capture_tool_result_max_chars"])
-    if role == USER and "/" in text[:100]:
+    if role == USER and ("/" in text[:100] or "muse-memory:" in text[:100]):
         from muse_memory.service.commands import typed_command
 
         name, arguments = typed_command(text)
@@ -185,8 +185,9 @@ def vetted(ws: Workspace, proposal: Proposal, *, insisted: bool = False) -> bool
         proposal.certain = proposal.fresh  # filing the user's repeat reinforces the topic
         return proposal.fresh
     clashes = known.clashes(proposal.kind)
-    wins = proposal.certain and proposal.fresh and any(clash.clear for clash in clashes)
-    if clashes and not wins:
+    if proposal.certain and proposal.fresh:
+        proposal.reverses = [clash.ref for clash in clashes if clash.clear]
+    if clashes and not proposal.reverses:
         proposal.note_conflict(clashes[0].ref, clashes[0].said)
         proposal.certain = proposal.certain and proposal.fresh
     return bool(clashes) or insisted or proposal.scope.name == GLOBAL or not known.is_instructed()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from muse_memory.hosts import HOSTS
 from muse_memory.store import files, locations
 
 # Each template opens with this, for a host that shows hooks the expansion and not what was typed.
@@ -17,18 +18,26 @@ def typed_command(prompt: str) -> tuple[str, str]:
     line = prompt.strip()
     if line.startswith(f"{_EXPANDED}/muse-memory:"):
         line = line[len(_EXPANDED) :].partition("\n\n")[0]
-    if not line.startswith("/"):
+    if not line.startswith(("/", "muse-memory:")):
         return "", ""
     word, *rest = line.split(None, 1)
-    name = word[1:].removeprefix("muse-memory:")
+    name = word.removeprefix("/").removeprefix("muse-memory:")
+    if not (word.startswith("/") or _template(name)):
+        return "", ""
     is_name = name.replace("-", "").replace("_", "").replace(":", "").isalnum()
     is_folder = name in _ROOT_FOLDERS or (is_name and os.path.isdir(word) and not _template(name))
     return (name, "".join(rest)) if is_name and not is_folder else ("", "")
 
 
-def instruction_for(name: str, arguments: str) -> str:
+def prefix(host: str) -> str:
+    """What a user of this host types before the name of one of our commands."""
+    return str(getattr(HOSTS.get(host), "COMMAND_PREFIX", "/"))
+
+
+def instruction_for(name: str, arguments: str, host: str = "") -> str:
     """What a host that expands our commands would have sent; empty if it is not one of ours."""
     body = _template(name).replace("\r\n", "\n").partition("\n---\n")[2].strip()
+    body = body.replace("`/", f"`{prefix(host)}")
     return body.replace("$ARGUMENTS", arguments if len(arguments) < 1000 else "(see their message)")
 
 

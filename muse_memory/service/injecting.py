@@ -41,7 +41,7 @@ class Offer:
             passage,
             terms,
         )
-        self.key = f"{scope.key}:{card.path}"
+        self.key, self.ref = f"{scope.key}:{card.path}", scope.ref(card.path)
 
     def line(self, ws: Workspace, room: int) -> str:
         limit = max(40, room - len(self.framed(ws, "")) - 1)
@@ -170,9 +170,11 @@ def note_context(session: Session) -> None:
 
 
 def for_prompt(ws: Workspace, session: Session, prompt: str) -> str:
-    return _tell(
-        ws, [offer for offer, speak, _ in weighed(ws, prompt) if speak], session.part("shown")
-    )
+    return tell(ws, relevant(ws, prompt), session.part("shown"))
+
+
+def relevant(ws: Workspace, prompt: str) -> list[Offer]:
+    return [offer for offer, speak, _ in weighed(ws, prompt) if speak]
 
 
 def weighed(ws: Workspace, prompt: str) -> list[tuple[Offer, bool, str]]:
@@ -211,7 +213,7 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
     ranked = sorted(found.values(), key=lambda pair: pair[0], reverse=True)
     # A subagent has a context of its own.
     shown = session.part(f"shown {event.child}".strip()) if found else {}
-    return _tell(ws, [offer for _, offer in ranked if not _is_overridden(ws, offer)], shown)
+    return tell(ws, [offer for _, offer in ranked if not _is_overridden(ws, offer)], shown)
 
 
 def _in_checkout(ws: Workspace, directory: str, path: str) -> str:
@@ -241,7 +243,7 @@ def planned(ws: Workspace, offers: list[Offer]) -> list[tuple[Offer, str]]:
     return told
 
 
-def _tell(ws: Workspace, offers: list[Offer], shown: dict[str, Any]) -> str:
+def tell(ws: Workspace, offers: list[Offer], shown: dict[str, Any]) -> str:
     told = planned(ws, [offer for offer in offers if not offer.is_in(shown)])
     for offer, _ in told:
         offer.mark(shown)

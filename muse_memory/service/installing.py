@@ -14,7 +14,7 @@ from muse_memory.errors import UserError
 from muse_memory.hosts import HOSTS
 from muse_memory.hosts.install import INSTALLERS, package
 from muse_memory.hosts.install.common import Step
-from muse_memory.store import locations
+from muse_memory.store import diagnostics, locations
 from muse_memory.store.lock import locked
 
 COMMAND_SECONDS = 120
@@ -79,6 +79,8 @@ def uninstall(
     with _alone(dry_run or not (names or has_copy)):
         results = [_carry_out(name, "uninstall", plans[name], announce, dry_run) for name in names]
         freed = {result["host"] for result in results if not result["error"]}
+        for name in () if dry_run else freed:
+            diagnostics.forget_runs(name)  # or doctor would take its hooks for wired by hand
         copy_goes = has_copy and all(name in freed for name in HOSTS if plans[name])
         if copy_goes and not dry_run:
             shutil.rmtree(package.folder())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.service.commands import prefix
 from muse_memory.store import files
 
 TYPE_CHECKING = False
@@ -18,13 +19,15 @@ if TYPE_CHECKING:
 WARNING_SECONDS = 2 * 86_400
 
 
-def of_filing(reports: list[dict[str, Any]]) -> list[str]:
+def of_filing(ws: Workspace, reports: list[dict[str, Any]]) -> list[str]:
     learned = [text for report in reports for text in report["learned"].values()]
     replaced = [ref for report in reports for ref in report["superseded"]]
     if not learned:
         forgot = (report for report in reports if "forgotten" in report["actions"])
         refs = [ref.partition("/")[2] for report in forgot for ref in report["files"]]
-        return [f"muse-memory forgot {ref}. To undo: /restore {ref}" for ref in refs[:1]]
+        return [
+            f"muse-memory forgot {ref}. To undo: {prefix(ws.host)}restore {ref}" for ref in refs[:1]
+        ]
     text = "".join(filter(str.isprintable, learned[0].rstrip(".")))
     notice = f'muse-memory saved "{text if len(text) <= 80 else text[:79] + "…"}"'
     notice += f" and {len(learned) - 1} more" if len(learned) > 1 else ""
@@ -33,7 +36,7 @@ def of_filing(reports: list[dict[str, Any]]) -> list[str]:
     # The slash command needs no CLI on PATH, but it can only take back one new topic.
     if len(learned) == 1 and not replaced:
         (ref,) = (ref for report in reports for ref in report["learned"])
-        return [f"{notice}. To undo: /forget {ref.partition('/')[2]}"]
+        return [f"{notice}. To undo: {prefix(ws.host)}forget {ref.partition('/')[2]}"]
     changes = " and ".join(report["change"] for report in reversed(reports) if report["learned"])
     return [f"{notice}. To undo, tell the agent: undo memory change {changes}"]
 
@@ -53,7 +56,7 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
         proposal.save()
     return [
         f"muse-memory: what you said may contradict {proposal.contradicts}. "
-        f"To replace that: /approve {proposal.id}"
+        f"To replace that: {prefix(ws.host)}approve {proposal.id}"
         for proposal in new[:2]
     ]
 
@@ -73,7 +76,7 @@ def of_expiry(ws: Workspace) -> list[str]:
         return []
     files.write(marker, b"")
     subject = "1 proposal expires" if count == 1 else f"{count} proposals expire"
-    return [f"muse-memory: {subject} within two days. To review: /approve"]
+    return [f"muse-memory: {subject} within two days. To review: {prefix(ws.host)}approve"]
 
 
 def put_off(ws: Workspace, count: int) -> None:
@@ -89,7 +92,7 @@ def overdue(ws: Workspace) -> list[str]:
         return []
     return [
         f"muse-memory saved {count} {'note' if count == 1 else 'notes'} from your last turn. "
-        "To see: /memories. To undo: /forget NAME"
+        f"To see: {prefix(ws.host)}memories. To undo: {prefix(ws.host)}forget NAME"
     ]
 
 
@@ -109,7 +112,8 @@ def of_sync(ws: Workspace) -> list[str]:
     topics, conflicts = marks.count(b"."), marks.count(b"c")
     parts = [f"synced {topics} {'memory' if topics == 1 else 'memories'}"] if topics else []
     if conflicts:
-        parts.append(f"kept both sides of {conflicts} conflict{'s' * (conflicts > 1)} (/approve)")
+        counted = f"{conflicts} conflict{'s' * (conflicts > 1)}"
+        parts.append(f"kept both sides of {counted} ({prefix(ws.host)}approve)")
     if b"!" in marks:
         parts.append("could not sync everything (muse-memory sync status)")
     return [f"muse-memory {', and '.join(parts)}."] if parts else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from muse_memory.capture.queue import Proposal
 from muse_memory.hosts.event import USER
 from muse_memory.recall.lines import fenced
 from muse_memory.service import capturing, commands, injecting
@@ -17,40 +18,45 @@ MOST_SHOWN = 10
 def rehearse(ws: Workspace, prompt: str) -> dict[str, Any]:
     session = Session("")  # with no id, it is never stored
     digest = injecting.digest(ws, session)
+    proposals = capturing.candidates(ws, USER, prompt)
+    captures = _captured(ws, prompt, proposals)
+    taken_back = {ref for proposal in proposals for ref in proposal.reverses}
     return {
         "enabled": ws.config["enabled"],
         "digest": digest,
-        **_recalled(ws, prompt, session.part("shown")),
-        "captures": _captured(ws, prompt),
+        **_recalled(ws, prompt, session.part("shown"), taken_back),
+        "captures": captures,
     }
 
 
-def _recalled(ws: Workspace, prompt: str, shown: dict[str, Any]) -> dict[str, Any]:
+def _recalled(
+    ws: Workspace, prompt: str, shown: dict[str, Any], taken_back: set[str]
+) -> dict[str, Any]:
     command, arguments = commands.typed_command(prompt)
     is_ours = command and commands.instruction_for(command, arguments)
     weighed = [] if is_ours else injecting.weighed(ws, arguments if command else prompt)
-    told = dict(
-        injecting.planned(ws, [o for o, speak, _ in weighed if speak and not o.is_in(shown)])
-    )
+    due = [o for o, speak, _ in weighed if speak and not (o.is_in(shown) or o.ref in taken_back)]
+    told = dict(injecting.planned(ws, due))
     matches = []
     for offer, speak, why in weighed:
         if offer.is_in(shown):
             why = "the session opened with it, so the model has it already"
+        elif offer.ref in taken_back:
+            why = "this prompt takes it back"
         elif speak and offer not in told:
             why = "there is no room left for it"
-        ref = offer.scope.ref(offer.card.path)
         matches.append(
-            {"ref": ref, "title": offer.card.title, "injected": offer in told, "why": why}
+            {"ref": offer.ref, "title": offer.card.title, "injected": offer in told, "why": why}
         )
     matches.sort(key=lambda match: not match["injected"])
     return {"injected": fenced(list(told.values())), "matches": matches[:MOST_SHOWN]}
 
 
-def _captured(ws: Workspace, prompt: str) -> list[dict[str, Any]]:
+def _captured(ws: Workspace, prompt: str, proposals: list[Proposal]) -> list[dict[str, Any]]:
     reasons = {c.text: c.reason for c in capturing.captures_in(ws.config, USER, prompt)}
     insisted = commands.typed_command(prompt)[0] == "remember"
     rows = []
-    for proposal in capturing.candidates(ws, USER, prompt):
+    for proposal in proposals:
         proposal.fresh = True
         row: dict[str, Any] = {"text": proposal.text, "action": "skip"}
         if not capturing.vetted(ws, proposal, insisted=insisted):

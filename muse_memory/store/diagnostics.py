@@ -44,6 +44,12 @@ def note_run(host: str, event: str, outcome: str) -> None:
         pass
 
 
+def forget_runs(host: str) -> None:
+    for name in files.names_in(locations.state_path("runs")):
+        if name.partition(".")[0] == host:
+            files.remove(locations.state_path("runs", name))
+
+
 def last_runs() -> list[tuple[str, str, float, str]]:
     """(host, event, when, outcome). One that is still `running` long after was killed."""
     runs = []

@@ -19,6 +19,13 @@ class Reversals(HostSandbox):
         self.ok("undo")
         self.assertEqual(self.filed(), [SQUASH])
 
+    def test_a_prompt_is_not_told_what_it_takes_back(self):
+        self.turn("We decided to serve the tide tables on port 8080.")
+        said = self.turn("We decided to serve the tide tables on port 9090.", session="two")
+        self.assertEqual(said.context, "")
+        said = self.turn("We decided to serve the tide tables on port 9090.", session="three")
+        self.assertIn("port 9090", said.context)
+
     def test_the_user_may_change_their_mind_twice(self):
         for port in (8080, 9090, 8080):
             self.turn(f"We decided to serve on port {port}.")

@@ -125,6 +125,7 @@ class BadInput(Sandbox):
         cases = {
             "lst": "'lst' is not a command (did you mean list?); see: muse-memory --help",
             "save": "there is nothing to save; give the text to remember",
+            "remember uv": "'remember' is not a command (did you mean save?); see: muse-memory --help",
             "save use uv": "unexpected 'uv' (put quotes around text with spaces); see: muse-memory save --help",
             "forget a --pur": "unexpected '--pur'; see: muse-memory forget --help",
             "--scope global save x": "--scope goes after the command; see: muse-memory --help",

@@ -1,4 +1,5 @@
 import os
+import shutil
 from unittest import mock
 
 from support import Sandbox
@@ -19,6 +20,8 @@ class Demo(Sandbox):
         second = out.decode().partition("Session 2")[2]
         self.assertRegex(second, r"(?s)Always run ruff.*you> .*integer cents.*you> .*\(nothing\)")
         self.assertEqual(sorted(self.root.rglob("*")), before)
+        program = "muse-memory" if shutil.which("muse-memory") else "-m muse_memory"
+        self.assertIn(f"{program} install", second)
 
     def test_it_fails_and_says_why_when_a_hook_is_broken(self):
         handler = b"def handle(hook):\n    raise KeyError('broken on purpose')\n"

@@ -31,16 +31,28 @@ class Commands(HostSandbox):
 
     def test_codex_is_given_what_other_hosts_expand(self):
         for name in NAMES:
-            self.assertIn(expanded(name, "deploy.md"), self.type(f"/{name} deploy.md"))
+            instruction = expanded(name, "deploy.md").replace("`/", "`muse-memory:")
+            for typed in (f"/{name}", f"muse-memory:{name}"):
+                self.assertIn(instruction, self.type(f"{typed} deploy.md"))
         self.assertEqual(self.type("/muse-memory:recall ports"), expanded("recall", "ports"))
         for host in ("muse", "claude-code"):
             self.assertEqual(self.type("/recall ports", host), "")
+
+    def test_codex_is_told_to_type_what_its_terminal_lets_through(self):
+        self.type("muse-memory:remember GET /approve needs a login")
+        notice = self.send("codex", "Stop", last_assistant_message="Done.").notice
+        self.assertIn('"GET /approve needs a login". To undo: muse-memory:forget ', notice)
+
+    def test_the_plugins_name_alone_is_no_command(self):
+        for prompt in ("muse-memory: forget it", "muse-memory:memory", "muse-memory forget it"):
+            self.assertEqual(self.type(prompt), "")
 
     def test_templates_and_other_commands_teach_nothing(self):
         for name in NAMES:
             self.type(expanded(name, ""), "muse")
         self.type(f"/review {OVERHEARD}")
         self.type(f"/recall {OVERHEARD}")
+        self.type(f"muse-memory:recall tests. {OVERHEARD}")
         self.assertEqual(self.queued(), [])
 
     def test_remember_is_kept_even_if_the_agent_saves_nothing(self):

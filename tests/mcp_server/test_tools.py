@@ -3,7 +3,7 @@ import json
 from support import files_named
 from support.hosts import HostSandbox
 
-from muse_memory.mcp_server.definitions import TOOLS
+from muse_memory.mcp_server.definitions import TOOLS, instructions
 
 FACT = "Deploys go through staging first."
 MORE = "Rollbacks need a ticket."
@@ -82,11 +82,22 @@ class Tools(HostSandbox):
         self.manage("revert", ref="deploy", version=first["version"])
         self.assertEqual(self.ok("show", "deploy")["text"].strip(), f"- {FACT}")
 
+    def test_approving_all_says_why_some_are_still_held(self):
+        self.ok("save", "Always sign commits.")
+        self.hook("Stop", last_assistant_message="Never sign commits.")
+        report = self.manage("approve", ids=["all"])
+        self.assertEqual((report["files"], report["proposals_held"]), ([], 1))
+        self.assertRegex(report["hint"], 'by its id; see: memory_list with show="proposals"$')
+
+    def test_the_instructions_fit_what_codex_shows_of_them(self):
+        self.assertLessEqual(len(instructions(read_only=False)), 250)
+
     def test_consolidate_approve_and_reject(self):
         self.hook("Stop", last_assistant_message="Always sign commits. Never force a push.")
         self.hook("UserPromptSubmit", prompt="Always run ruff first.")
         report = self.manage("consolidate")
         self.assertEqual((report["actions"], report["proposals_held"]), ({"created": 1}, 2))
+        self.assertEqual(report["cleanup"], {})
         ids = {proposal["text"]: proposal["id"] for proposal in self.proposals()}
         self.assertIn(ids["Always sign commits."], self.tool("memory_list", show="proposals"))
         self.manage("approve", ids=[ids["Always sign commits."]])

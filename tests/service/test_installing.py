@@ -136,6 +136,12 @@ class Uninstall(WithStandIns):
         self.assertFalse(self.copy.exists() or self.status("muse")["installed"])
         self.assertEqual((len(topics), self.topics()), (1, topics))
 
+    def test_doctor_does_not_take_the_removed_hooks_for_working(self):
+        self.ok("install")
+        self.hook("SessionStart")
+        self.ok("uninstall")
+        self.assertIn("Muse Code does not have the plugin", self.cli("doctor").out)
+
     def test_with_nothing_installed_it_says_so(self):
         self.assertIn("not installed in any host", self.cli("uninstall").out)
         self.assertEqual(os.listdir(self.home), [])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command
-from muse_memory.cli.terminal import styled, table
+from muse_memory.cli.terminal import as_started, styled, table
 
 _CLAIMS = {
     "learned": "the rule and the decision were kept, and the chatter was not",
@@ -58,4 +58,4 @@ def _verdict(result: dict[str, Any]) -> list[str]:
         if result["ok"]
         else "The loop failed. Next: muse-memory doctor"
     )
-    return [table([], checks), *dict.fromkeys(result["errors"]), "", closing]
+    return [table([], checks), *dict.fromkeys(result["errors"]), "", as_started(closing)]

@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command, switch
-from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.cli.terminal import as_started, counted, styled, table
 from muse_memory.service import health
 from muse_memory.service.workspace import Workspace
 
@@ -26,9 +26,9 @@ def doctor(ws: Workspace, args: Args) -> Reply:
     rows = []
     for finding in result["checks"]:
         mark = styled("ok", "green") if finding["ok"] else styled("PROBLEM", "red")
-        rows.append([mark, finding["check"], finding["detail"]])
+        rows.append([mark, finding["check"], as_started(finding["detail"])])
         if not finding["ok"]:
-            rows.append(["", "", styled(f"Fix: {finding['remedy']}", "yellow")])
+            rows.append(["", "", styled(as_started(f"Fix: {finding['remedy']}"), "yellow")])
     problems = sum(not finding["ok"] for finding in result["checks"])
     verdict = f"{counted(problems, 'problem')} found." if problems else "No problems found."
     parts = [table([], rows), _runs(result["hooks"]), styled(verdict, "bold")]

@@ -69,4 +69,4 @@ def to_start_hooks() -> list[str]:
 
 
 def tips() -> list[str]:
-    return []
+    return ["Codex refuses a plugin's slash commands: for /remember, type muse-memory:remember"]
