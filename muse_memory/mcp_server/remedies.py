@@ -13,12 +13,13 @@ _TOOL_CALLS = {
     "pending": 'memory_list with show="proposals"',
     "log": "memory_get with history=true, which gives each version's change",
     "history": 'memory_get with ref="{}", history=true',
+    "archive": 'memory_manage with action="archive", ref="{}"',
     "restore": 'memory_manage with action="restore", ref="{}"',
     "undo": 'memory_manage with action="undo", change="{}"',
 }
 # An operand may have spaces, so a command that takes one ends its message.
 _COMMAND = re.compile(
-    r"`?muse-memory (?:(list --facts|list|discover|pending|log)\b`?|(history|restore|undo) (.+))",
+    r"`?muse-memory (?:(list --facts|list|discover|pending|log)\b`?|(history|archive|restore|undo) (.+))",
 )
 
 

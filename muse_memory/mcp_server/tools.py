@@ -79,6 +79,8 @@ def memory_save(
 
 def _saved(ws: Workspace, result: dict[str, Any]) -> str:
     headline = saving.HEADLINES[result["action"]]
+    if "hint" in result:
+        result["hint"] = as_tool_calls(result["hint"])
     return (
         f"{headline} {result['file']}\n{_json(result if ws.pointers else {**result, 'read': None})}"
     )

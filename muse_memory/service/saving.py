@@ -17,6 +17,7 @@ from muse_memory.recall.stopwords import STOPWORDS
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact, words_beside_secrets
 from muse_memory.service import facts, refs, superseding
+from muse_memory.service.comparing import Comparison, claims
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import files, frontmatter, names
@@ -98,6 +99,11 @@ def save(
         )
     elif saved and clean.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
         result["hint"] = f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
+    elif saved and action == "created" and not old and (other := _opposite(ws, scope, saved)):
+        result["hint"] = (
+            f"this contradicts {other}, which still stands; "
+            f"to retire that: muse-memory archive {other}"
+        )
     redacted = str(clean).count("[redacted:") > str(note).count("[redacted:")
     return {
         **result,
@@ -105,6 +111,15 @@ def save(
         "redacted": redacted,
         "revision": revision(saved.data if saved else None),
     }
+
+
+def _opposite(ws: Workspace, scope: Scope, topic: Topic) -> str:
+    """A topic that this one clearly reverses. Sessions would be told both."""
+    said = claims(topic)
+    if len(said) != 1 or len(said[0]) > SUMMARY_CHARS or scope not in ws.scopes:
+        return ""
+    clashes = Comparison(ws, scope, said[0]).clashes(topic.kind)
+    return next((clash.ref for clash in clashes if clash.clear), "")
 
 
 def cleaned(note: Note, scope: Scope) -> Note:

@@ -85,6 +85,15 @@ class Saving(Sandbox):
         self.assertIn("it expired on 2020-01-31, so it will not be recalled", hint)
         self.assertNotIn("hint", self.ok("save", "Thawed", "--expires", "2999-01-31"))
 
+    def test_saving_the_opposite_of_a_topic_keeps_both_and_says_so(self):
+        old = self.ok("save", "Always use npm for installs")["file"]
+        self.assertNotIn("hint", self.ok("save", "Always run ruff before pushing"))
+        hint = self.ok("save", "Always use pnpm for installs")["hint"]
+        self.assertIn(f"to retire that: muse-memory archive {old}", hint)
+        told = self.tool("memory_save", text="Never run ruff before pushing")
+        self.assertRegex(told, r"to retire that: memory_manage with .*archive.*rule-ruff-pushing")
+        self.assertEqual(len(self.topics()), 4)
+
     def test_a_save_goes_to_a_scope_that_is_in_use(self):
         self.assertEqual(self.ok("--scopes", "global", "save", "Use uv")["scope"], "global")
         both = ("--scopes", "global", "project-personal")

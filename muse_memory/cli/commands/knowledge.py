@@ -14,6 +14,7 @@ def _saved(result: dict[str, Any]) -> Reply:
     lines = [f"{saving.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
     lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
     lines += ["A secret in it was redacted."] if result["redacted"] else []
+    lines += [styled(f"Note: {result['hint']}", "yellow")] if "hint" in result else []
     return Reply(result, "\n".join(lines))
 
 
