@@ -11,6 +11,7 @@ PASSAGE_BREAK = "\n"
 MOST_ANCHORS = 24
 # The kinds that have sections. Work notes lie in a folder named for theirs.
 DECISION, HANDOFF, BANK = "decision", "handoff", "bank"
+COMMITS = "Commits"  # the section of a work note that Stop writes
 
 
 class Card:

@@ -6,7 +6,7 @@ import os
 import time
 
 from muse_memory.config import PERSONAL
-from muse_memory.recall.entry import HANDOFF
+from muse_memory.recall.entry import COMMITS, HANDOFF
 from muse_memory.store import files, git
 
 TYPE_CHECKING = False
@@ -38,7 +38,7 @@ def catch_up(ws: Workspace) -> None:
 
 def _add(ws: Workspace, scope: Scope, path: str, since: str, head: str) -> bool:
     """False if git did not answer."""
-    from muse_memory.service.handing_off import COMMITS, ORDER
+    from muse_memory.service.handing_off import ORDER
     from muse_memory.service.sectioned import one_line
     from muse_memory.service.writing import changing
     from muse_memory.store import sections

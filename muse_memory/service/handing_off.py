@@ -8,7 +8,7 @@ from typing import Any
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError, UserError
-from muse_memory.recall.entry import HANDOFF
+from muse_memory.recall.entry import COMMITS, HANDOFF
 from muse_memory.redaction import redact
 from muse_memory.service import refs, sectioned
 from muse_memory.service.workspace import Workspace
@@ -18,7 +18,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, blocks, new_topic, plain
 
-STATUS, NEXT, CHECKLIST, COMMITS = "Status", "Next steps", "Checklist", "Commits"
+STATUS, NEXT, CHECKLIST = "Status", "Next steps", "Checklist"
 _LISTS = {"question": "Open questions", "decision": "Decisions", "assumption": "Assumptions"}
 ORDER = (STATUS, NEXT, CHECKLIST, *_LISTS.values(), COMMITS)
 PARTS = ("status", "next", "todo", "done", *_LISTS, "drop")
@@ -69,7 +69,7 @@ def _path(ws: Workspace, scope: Scope, phase: str) -> str:
     """A phase may also be given as its note's REF."""
     name = refs.split_scope(phase)[1].removesuffix(".md") + ".md"
     notes = [card for card in ws.index(scope).standing() if card.kind == HANDOFF]
-    for card in sorted(notes, key=lambda card: -card.updated):
+    for card in sorted(notes, key=lambda card: (-card.updated, len(card.path))):
         if not phase and not card.phase and ws.project.is_on(card.branch):
             return card.path
         if phase and (card.phase.lower() == phase.lower() or card.path == name):

@@ -15,7 +15,7 @@ from typing import Any
 from muse_memory.capture import queue
 from muse_memory.capture.similarity import Statement, similarity
 from muse_memory.errors import UserError
-from muse_memory.exchange.sync import conflicts
+from muse_memory.exchange.sync.fields import LINK
 from muse_memory.service import refs, syncing
 from muse_memory.service.erasing import Erasure, is_index
 from muse_memory.service.managing import MOST_KEPT_OUT, outcome
@@ -79,7 +79,7 @@ class _Purge:
             for path in scope.listing(*refs.ANYWHERE):
                 with suppress(UserError, OSError):
                     topic = scope.read(path)
-                    if topic and (topic.field(*_LINKS, conflicts.LINK) or _SHED.search(path)):
+                    if topic and (topic.field(*_LINKS, LINK) or _SHED.search(path)):
                         found.append(((scope, path), topic))
         return found
 
@@ -126,7 +126,7 @@ class _Purge:
         shelf, name = split_shelf(topic.path)
         if _is_shed(topic) and (scope, _SHED.sub(".md", name)) in self._names:
             return True
-        if (scope, topic.field(conflicts.LINK)) in self._names:  # the other side of a conflict
+        if (scope, topic.field(LINK)) in self._names:  # the other side of a conflict
             return True
         merged = shelf and topic.automatic and self._is_link(scope, topic.field("superseded_by"))
         return bool(merged) and all(map(self._repeats, topic.statements()))

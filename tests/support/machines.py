@@ -1,7 +1,9 @@
 """One user's several machines: a home and a clone each, and a bare remote between them."""
 
+import copy
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -14,13 +16,28 @@ from pathlib import Path
 from unittest import mock
 
 from muse_memory.cli import main as cli
+from muse_memory.service import sync_schedule
 from support import ROOT, Sandbox
 
 BRANCH = "muse-memory"
 _build_parser = cache(cli.build_parser)  # building it costs more than most of these commands
+# The product's own limits in seconds would fail these tests on a slow machine.
+PATIENCE = 600
+_UNHURRIED = dict.fromkeys(
+    ("PULL_EVERY", "IN_BACKGROUND", "AFTER_A_COMMAND", "AT_THE_END"), PATIENCE
+)
+_SERVER = """
+import json, os, runpy, sys
+sys.pycache_prefix = os.path.join(os.environ["XDG_CACHE_HOME"], "cli")
+root, seconds, sys.argv = sys.argv[1], json.loads(sys.argv[2]), sys.argv[2:]
+sys.path.insert(0, root)
+from muse_memory.service import sync_schedule
+vars(sync_schedule).update(seconds)
+runpy.run_path(os.path.join(root, "mcp", "server.py"), run_name="__main__")
+"""
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=PATIENCE / 4):
     """The limit only keeps a failing test from hanging."""
     give_up = time.monotonic() + seconds
     while not (found := condition()):
@@ -52,6 +69,22 @@ class Machine:
 
     def prompt(self, text="hello"):
         return self.test.hook("UserPromptSubmit", env=self.env, cwd=self.project, prompt=text)
+
+    def is_told(self, rule):
+        """A Stop that runs out of time leaves the filing to the next."""
+        self.prompt(rule)
+
+        def is_filed():
+            self.test.hook("Stop", env=self.env, cwd=self.project, last_assistant_message="Done.")
+            return any(rule.encode() in data for data in self.files().values())
+
+        eventually(is_filed)
+
+    def last_sync(self):
+        return json.loads((self.state / "sync" / "last.json").read_bytes())["synced"]
+
+    def has_synced_since(self, before):
+        eventually(lambda: self.last_sync() != before)
 
     def write(self, name, content):
         """As an editor would, so nothing is pushed."""
@@ -97,9 +130,10 @@ class Machine:
 class Session:
     """The MCP server, as a host runs it on that machine."""
 
-    def __init__(self, machine, *options):
+    def __init__(self, machine, *options, **seconds):
+        timing = json.dumps({**_UNHURRIED, "LOOK_EVERY": 0.05, **seconds})
         self.process = subprocess.Popen(
-            [sys.executable, "-I", "-S", str(ROOT / "mcp" / "server.py"), *options],
+            [sys.executable, "-I", "-S", "-c", _SERVER, str(ROOT), timing, *options],
             cwd=machine.project,
             env={**os.environ, **machine.env},
             stdin=subprocess.PIPE,
@@ -120,7 +154,7 @@ class Session:
     def end(self):
         self.process.stdin.close()
         self.process.stdout.close()
-        return self.process.wait(60)
+        return self.process.wait(PATIENCE / 4)
 
 
 class _AsksForALogin(BaseHTTPRequestHandler):
@@ -136,9 +170,12 @@ class _AsksForALogin(BaseHTTPRequestHandler):
 class Machines(Sandbox):
     def setUp(self):
         super().setUp()
-        patch = mock.patch.object(cli, "build_parser", _build_parser)
-        patch.start()
-        self.addCleanup(patch.stop)
+        for patch in (
+            mock.patch.object(cli, "build_parser", _build_parser),
+            mock.patch.multiple(sync_schedule, **_UNHURRIED),
+        ):
+            patch.start()
+            self.addCleanup(patch.stop)
         self.remote = self.root / "remote.git"
         self.git("init", "--bare", "--template=", str(self.remote))
         self.url = str(self.remote)
@@ -155,9 +192,10 @@ class Machines(Sandbox):
 
     def settle(self, *machines):
         """Sync until all have the same, and nothing more moves."""
-        for _ in range(4):
-            reports = [machine.ok("sync") for machine in machines]
-            if not any(report["received"] or report["sent"] for report in reports):
+        quiet = 0  # machines in a row that are known to have what the remote has
+        for machine in machines * 4:
+            quiet = 1 if machine.ok("sync")["sent"] else quiet + 1
+            if quiet > len(machines):
                 break
         else:
             self.fail("they never settle")
@@ -192,7 +230,7 @@ class Machines(Sandbox):
     def hang(self, machine):
         """Its remote never answers. Returns a function that waits until git has called it."""
         listener = socket.create_server(("127.0.0.1", 0))
-        listener.settimeout(30)
+        listener.settimeout(PATIENCE / 4)
         self.addCleanup(listener.close)
         machine.reroute(f"git://127.0.0.1:{listener.getsockname()[1]}/memory.git")
         return lambda: self.addCleanup(listener.accept()[0].close)
@@ -210,8 +248,38 @@ class Machines(Sandbox):
             daemon = subprocess.Popen([program, *options, *where], stderr=out)
         self.addCleanup(daemon.wait)
         self.addCleanup(daemon.terminate)
-        eventually(lambda: b"Ready" in log.read_bytes())
+        eventually(lambda: b"Ready" in log.read_bytes() or daemon.poll() is not None)
         self.url = f"git://127.0.0.1:{port}/remote.git"
+        if b"already in use" in log.read_bytes():  # another suite took the port meanwhile
+            self.serve_remote()
+
+
+class Pair(Machines):
+    """`a` and `b` have joined. That is done once, and later tests get a copy at the same path."""
+
+    _made = {}  # noqa: RUF012 (shared on purpose)
+
+    @staticmethod
+    def prepare(a):
+        """What `a` has before it joins."""
+
+    def setUp(self):
+        super().setUp()
+        if self.prepare not in self._made:
+            self.a = self.machine("a", joined=False)
+            self.prepare(self.a)
+            self.a.ok("sync", "setup", self.url)
+            self.b = self.machine("b")
+            kept = shutil.copytree(self.root, f"{self.root}-kept")
+            names = ("root", "project", "remote", "url", "a", "b")
+            self._made[self.prepare] = kept, {n: copy.copy(getattr(self, n)) for n in names}
+        else:
+            kept, parts = self._made[self.prepare]
+            vars(self).update({name: copy.copy(part) for name, part in parts.items()})
+            shutil.copytree(kept, self.root)
+            self.addCleanup(shutil.rmtree, self.root, ignore_errors=True)
+        for machine in (self.a, self.b):
+            machine.test, machine.env = self, dict(machine.env)
 
 
 def adding(path, text, mode="100644"):

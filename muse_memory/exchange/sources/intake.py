@@ -82,7 +82,7 @@ class Intake:
             entry = ledger.entries.get(key, Entry(self._scan.source.id, stamp))
             ledger.entries[key] = entry._replace(stamp=stamp)
             try:
-                if note and (write := self._decide(note, entry.id or self._moved(note) or key)):
+                if note and (write := self._decide(note, self._id_of(note, entry) or key)):
                     writes.append((note, *write))
             except UserError as error:
                 self._problem(name, error)
@@ -175,6 +175,17 @@ class Intake:
                     gone = str(mark._replace(gone="gone"))
                     self._change.shelve(self._scope, topic.path, ARCHIVE, imported=gone)
                     self._say("archived", topic.path)
+
+    def _id_of(self, note: Note, entry: Entry) -> str:
+        """If two machines each imported it, sync has kept the mark of only one."""
+        if not entry.id:
+            return self._moved(note)
+        if entry.id not in self._marks:
+            alike: list[str] = self._unclaimed.get(entry.digest, [])
+            for other in alike + self._unclaimed.get(note.digest, []):
+                if other in self._marks and files.fingerprint(self._marks[other][0]) == entry.place:
+                    return other
+        return entry.id
 
     def _moved(self, note: Note) -> str:
         """The id that this text already has, if the note or its whole source was renamed."""

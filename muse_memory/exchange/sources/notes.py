@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 from muse_memory.decoding import decode, tidy
 from muse_memory.errors import UserError
 from muse_memory.exchange.sources.source import MUXD, OBSIDIAN, Scan
-from muse_memory.exchange.sync.conflicts import LINK
+from muse_memory.exchange.sync.fields import LINK
 from muse_memory.redaction import redact
 from muse_memory.store import files, names
 from muse_memory.store.links import links_in

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
+from collections import defaultdict
 
 from muse_memory.capture import queue
 from muse_memory.errors import UserError
 from muse_memory.exchange.sync import conflicts, merge
 from muse_memory.exchange.sync.hub import Hub, blob_id
-from muse_memory.exchange.sync.layout import key_of
+from muse_memory.exchange.sync.layout import can_travel, key_of
 from muse_memory.exchange.sync.process import GitError
 from muse_memory.exchange.sync.replica import Replica, folders_of, twin_of
 from muse_memory.store import faults, history
@@ -19,7 +20,6 @@ from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_s
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 
 MOST_BYTES = 64 * LARGEST_TOPIC  # in one sync; the rest comes with the next
-_LONGEST_PART, _LONGEST_PATH = 200, 600  # bytes, with room for "-conflict" and the scope's folder
 _NOT_ON_WINDOWS = r'(?i)[<>"|?*]|[. ]/|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)[./]'
 
 
@@ -30,6 +30,7 @@ class Arrival:
         self.replica, self._scope, self._hub = replica, replica.scope, hub
         self.received: set[str] = set()  # names
         self.conflicts: list[str] = []
+        self._trace_moves()
         self.paths = [path for path in replica.paths() if self._may_differ(path)]
         room = MOST_BYTES
         for path in filter(replica.remote.__contains__, self.paths):
@@ -43,14 +44,36 @@ class Arrival:
         self._they_forgot = _by_key(replica.remote_forgotten - replica.forgotten)
         self._we_forgot = _by_key(replica.forgotten - replica.remote_forgotten)
 
+    def _trace_moves(self) -> None:
+        """Where both sides moved one topic, forgetting outranks archiving, and that renaming.
+
+        A new path that is given its old version as its base counts as removed by the other side.
+        """
+        replica, places = self.replica, defaultdict(list)
+        gone = replica.gone_from_both()
+        for path in replica.paths() if gone else ():
+            twin, version = twin_of(path), replica.local.get(path) or replica.theirs(path)
+            if replica.base(path):
+                continue
+            if replica.base(twin) and twin not in replica.local and twin not in replica.remote:
+                places[replica.base(twin)].append(path)
+            elif version in gone and replica.follows:
+                places[version].append(path)
+        for version, paths in places.items():
+            sides = [(path in replica.local, path in replica.remote) for path in paths]
+            if (True, False) in sides and (False, True) in sides:
+                paths.remove(
+                    min(paths, key=lambda p: (not p.startswith(ARCHIVE), p in replica.local))
+                )
+            for path in paths:
+                replica.agree(path, version)
+
     def _may_differ(self, path: str) -> bool:
-        replica, twin = self.replica, twin_of(path)
+        replica = self.replica
         ours, theirs = replica.local.get(path, ""), replica.theirs(path)
         if ours == theirs:
             replica.agree(path, theirs)
             return False
-        if not (replica.base(path) or twin in replica.local or twin in replica.remote):
-            replica.agree(path, replica.base(twin))  # one side moved it, and the other did as well
         return theirs != replica.base(path) or not (replica.follows or theirs)
 
     def _problem_with(self, path: str) -> str:
@@ -59,9 +82,7 @@ class Arrival:
             return "it is not an ordinary file"
         if blob.size > LARGEST_TOPIC:
             return "it is over 1 MiB"
-        fits = path.isprintable() and len(path.encode()) <= _LONGEST_PATH
-        fits = fits and all(len(part.encode()) <= _LONGEST_PART for part in path.split("/"))
-        if not (fits and shelf in (LIVE, ARCHIVE) and is_topic_name(name)) or (
+        if not (can_travel(path) and shelf in (LIVE, ARCHIVE) and is_topic_name(name)) or (
             os.name == "nt" and re.search(_NOT_ON_WINDOWS, path)
         ):
             return "a topic cannot have that name"
@@ -73,6 +94,8 @@ class Arrival:
         removed = [path for path in self.paths if path not in replica.remote]
         arriving = [path for path in self.paths if path in replica.remote]
         self._moved_to = {replica.theirs(p): p for p in arriving if p not in replica.local}
+        unsent = sorted(replica.local.keys() - replica.remote.keys())
+        self._moved_here_to = {replica.local[p]: p for p in unsent if not replica.base(p)}
         self._taken = {_folded(path): path for path in replica.local if path in replica.remote}
         self._taken.update({_folded(p): p for p in replica.local.keys() - {*removed, *arriving}})
         for path in removed + arriving:
@@ -118,10 +141,28 @@ class Arrival:
         elif ours and (mine == base or mine in self._they_forgot.get(key_of(path), ())):
             self._remove(change, path, ours)
         elif edited := ours or theirs:  # one side put it away while the other worked on it
+            if self._follows_rename(change, path, base, theirs):
+                return
             if rest := merge.additions(old, edited) if old else edited:
                 change.put(scope, path, rest)
             elif ours:
                 self._remove(change, path, ours)
+
+    def _follows_rename(self, change: Change, path: str, base: str, theirs: Topic | None) -> bool:
+        """If the side that lacks it has the same bytes under a new name, the edit goes there."""
+        target = (self._moved_here_to if theirs else self._moved_to).get(base, "")
+        if not target or split_shelf(target)[0] != split_shelf(path)[0]:
+            return False
+        found = change.read(self._scope, target)
+        if theirs and found and blob_id(found.whole().data) == base:
+            change.put(self._scope, target, theirs)
+        elif not (theirs or found):
+            self._check(change, target, self._version(target, base))
+            change.move(self._scope, path, target)
+            self.replica.agree(target, base)  # so that its own turn finds only our edit
+        else:
+            return False
+        return True
 
     def _check(self, change: Change, path: str, theirs: Topic | None) -> None:
         if theirs is None:

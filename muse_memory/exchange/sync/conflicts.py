@@ -11,6 +11,7 @@ import time
 from muse_memory.capture import queue
 from muse_memory.capture.queue import Proposal
 from muse_memory.exchange.sync import merge
+from muse_memory.exchange.sync.fields import BOOKKEEPING, DISPUTED, LINK, entries_of
 from muse_memory.redaction import redact
 from muse_memory.store import files
 from muse_memory.store.change import Change
@@ -19,17 +20,15 @@ from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic, checksum, plain
 
 SOURCE = "sync"
-LINK, DISPUTED = "conflicts_with", "instead_of"
 _OFFERED_DAYS = 365  # after that, both simply stay
 
 
-def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: list[str]) -> str:
+def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: list[str]) -> None:
     place = change.free_path(scope, f"{path[:-3]}-conflict.md")
     if not path.startswith(ARCHIVE):
         marks = list(dict.fromkeys(map(checksum, disputed)))
         rival = rival.with_fields(**{LINK: path, DISPUTED: marks})
     change.put(scope, place, rival)
-    return place
 
 
 def offer(change: Change, scope: Scope, path: str) -> bool:
@@ -43,7 +42,7 @@ def offer(change: Change, scope: Scope, path: str) -> bool:
             change.remove(scope, place)
         return False
     theirs = {checksum(line) for line in _parts(topic)}
-    ours = [line for line in _parts(_unmarked(rival)) if checksum(line) not in theirs]
+    ours = [line for line in _parts(rival) if checksum(line) not in theirs]
     fields = {
         "id": proposal_id,
         "text": _in_a_line(ours) or rival.title[:400],
@@ -97,8 +96,7 @@ def _unmarked(rival: Topic) -> Topic:
 
 
 def _parts(topic: Topic) -> list[str]:
-    entries = merge.entries_of(topic).items()
-    said = [entry for key, entry in entries if key not in ("updated", "captured")]
+    said = [entry for key, entry in entries_of(topic).items() if key not in BOOKKEEPING]
     return [*merge.lines_of(topic), *said]
 
 

@@ -72,7 +72,7 @@ class Hub:
 
     def _succeeds(self, *arguments: str) -> bool:
         try:
-            self._git(*arguments)
+            self._git(*arguments, data=b"")
         except GitError:
             return False
         return True
@@ -104,12 +104,12 @@ class Hub:
         depth = ["--depth=1"] if last in ("", head) else []
         self._has_past |= not (depth or self.has(last))
         self._git("fetch", "--quiet", "--no-tags", *depth, "--", self._url, f"+{BRANCH}:{_FETCHED}")
-        return self._git("rev-parse", "--verify", _FETCHED).decode().strip()
+        return self._git("rev-parse", "--verify", _FETCHED, data=b"").decode().strip()
 
     def tree(self, commit: str) -> dict[str, Blob]:
         if commit not in self._trees:
             tree = {}
-            for row in self._git("ls-tree", "-r", "-l", "-z", commit).split(b"\0")[:-1]:
+            for row in self._git("ls-tree", "-r", "-l", "-z", commit, data=b"").split(b"\0")[:-1]:
                 about, _, path = row.decode("utf-8", "surrogateescape").partition("\t")
                 mode, kind, name, size = about.split()
                 if kind == "blob" and not size.isdigit():
@@ -137,7 +137,7 @@ class Hub:
     def commit(self, parent: str, writes: Mapping[str, bytes | None]) -> str:
         """It names no person or machine."""
         stream = [
-            f"commit {_BUILT}\ncommitter muse-memory <> {int(time.time())} +0000\n".encode(),
+            f"commit {_BUILT}\nmark :1\ncommitter muse-memory <> {int(time.time())} +0000\n".encode(),
             b"data 12\nSync memory\n",
             f"from {parent}\n".encode() if parent else b"",
         ]
@@ -147,8 +147,9 @@ class Hub:
                 stream.append(b'D "%b"\n' % quoted)
             else:
                 stream.append(b'M 100644 inline "%b"\ndata %d\n%b\n' % (quoted, len(data), data))
-        self._git("fast-import", "--quiet", "--force", "--done", data=b"".join(stream) + b"done\n")
-        return self._git("rev-parse", "--verify", _BUILT).decode().strip()
+        stream.append(b"\nget-mark :1\ndone\n")
+        said = self._git("fast-import", "--quiet", "--force", "--done", data=b"".join(stream))
+        return said.decode().strip()
 
     def push(self, commit: str, parent: str) -> None:
         """The lease makes it compare-and-swap: only ever a child of what the remote has now."""

@@ -19,7 +19,8 @@ from muse_memory.store.topic import LARGEST_TOPIC
 FORMAT = 1
 MARKER, PROJECT, FORGOTTEN = "muse-memory.json", "project.json", "forgotten.txt"
 GLOBAL_FOLDER = "global/"
-LARGEST_LIST = 32 * LARGEST_TOPIC
+_LARGEST_LIST = 32 * LARGEST_TOPIC
+_LONGEST_PART, _LONGEST_PATH = 200, 600  # bytes, with room for "-conflict" and the scope's folder
 
 
 class Identity(NamedTuple):
@@ -38,6 +39,13 @@ def identity_of(record: dict[str, Any]) -> Identity | None:
 def key_of(path: str) -> str:
     """Stands for a topic's path wherever a purge could not reach it."""
     return hashlib.sha256(path.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def can_travel(path: str) -> bool:
+    """Both ends ask, so that no machine sends a name that the others would refuse."""
+    if not path.isprintable() or "\\" in path or len(path.encode()) > _LONGEST_PATH:
+        return False
+    return all(len(part.encode()) <= _LONGEST_PART for part in path.split("/"))
 
 
 class Layout:
@@ -94,7 +102,7 @@ class Layout:
 
     def forgotten_in(self, folder: str) -> set[str]:
         """A line for each version that was taken away: its path's key, and its blob's id."""
-        self._load([folder + FORGOTTEN], LARGEST_LIST)
+        self._load([folder + FORGOTTEN], _LARGEST_LIST)
         text = self._read(folder + FORGOTTEN).decode("ascii", "replace")
         return set(re.findall(r"(?m)^[0-9a-f]{16} [0-9a-f]{40}", text))
 

@@ -6,20 +6,21 @@ same thing, the result is two whole topics that differ only there.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from muse_memory.capture.contradiction import contradiction
 from muse_memory.capture.similarity import Statement
-from muse_memory.decoding import tidy
-from muse_memory.store import frontmatter
+from muse_memory.exchange.sync.fields import entries_of, merge_fields
+from muse_memory.recall.entry import COMMITS, HANDOFF
+from muse_memory.store import sections
 from muse_memory.store.diffing import Anchored
+from muse_memory.store.links import links_in
 from muse_memory.store.topic import Topic, blocks, checksum, is_heading, plain
 
 _MOST_PAIRS = 2500
-# Bookkeeping: two values for one of these are nothing to ask anyone about.
-_DERIVED = ("created", "updated", "captured", "source", "importance", "tags", "supersedes")
 
 
 class Merged(NamedTuple):
@@ -37,7 +38,7 @@ class _Edit(NamedTuple):
 
 def merge(base: Topic | None, ours: Topic, theirs: Topic) -> Merged:
     """Without a `base`, both sides are taken to have added all that they have."""
-    fields, our_fields = _merge_fields(base, ours, theirs)
+    fields, our_fields = merge_fields(base, ours, theirs)
     if base:
         body, our_body, disputed = _merge_lines(*(lines_of(t) for t in (base, ours, theirs)))
     else:
@@ -52,18 +53,31 @@ def merge(base: Topic | None, ours: Topic, theirs: Topic) -> Merged:
 
 def additions(base: Topic, edited: Topic) -> Topic | None:
     """What outlives a topic that was put away elsewhere: the statements that are new since."""
-    old = set(map(plain, blocks(base.body)))
-    kept = []
-    for block in (block for block in blocks(edited.body) if plain(block) not in old):
-        lines = block.split("\n")
-        # A line typed right under a statement is a new statement, though Markdown joins them.
-        sizes = range(min(len(lines) - 1, 200), 0, -1)
-        size = next((size for size in sizes if plain("\n".join(lines[:size])) in old), 0)
-        kept.append("\n".join(lines[size:]))
-    if all(map(is_heading, kept)):
+    old = set(map(_gist, blocks(base.body)))
+    kept: list[str] = []
+    for heading, text in sections.split(edited.body):
+        new = [_unsaid(block, old) for block in blocks(text) if _gist(block) not in old]
+        # Nobody wrote a work note's list of commits, so it keeps no note alive.
+        if not (all(map(is_heading, new)) or (edited.kind, heading) == (HANDOFF, COMMITS)):
+            kept += dict.fromkeys(blocks(text)[: bool(heading)] + new)
+    if not kept:
         return None
     stale = [key for key in ("title", "description") if edited.field(key) == base.field(key)]
     return edited.with_body("\n\n".join(kept) + "\n").with_fields(**dict.fromkeys(stale))
+
+
+def _gist(block: str) -> str:
+    """Without the names that it links to, which renaming another topic rewrites."""
+    for link in reversed(links_in(block)):
+        block = block[: link.start] + block[link.end :] if link.sure else block
+    return plain(block)
+
+
+def _unsaid(block: str, old: set[str]) -> str:
+    """A line typed right under a statement is a new statement, though Markdown joins them."""
+    lines = block.split("\n")
+    sizes = range(min(len(lines) - 1, 200), 0, -1)
+    return "\n".join(lines[next((n for n in sizes if _gist("\n".join(lines[:n])) in old), 0) :])
 
 
 def prefer(rival: Topic, topic: Topic, disputed: Collection[str]) -> Topic:
@@ -90,13 +104,6 @@ def lines_of(topic: Topic) -> list[str]:
     return lines
 
 
-def entries_of(topic: Topic) -> dict[str, str]:
-    found: dict[str, str] = {}
-    for key, entry in frontmatter.entries(frontmatter.split(tidy(topic.text))[1]):
-        found[key] = found.get(key, "") + entry
-    return found
-
-
 def _bare(lines: list[str]) -> list[str]:
     return [line.rstrip().rpartition("\n")[2] for line in lines]
 
@@ -107,39 +114,6 @@ def _assembled(model: Topic, fields: dict[str, str], body: list[str]) -> Topic:
     text = (f"---\n{header}---\n" if header.strip() else "") + "".join(body)
     text = text.replace("\n", "\r\n") if "\r\n" in model.text else text
     return model.with_text("\ufeff" * model.text.startswith("\ufeff") + text)
-
-
-def _merge_fields(
-    base: Topic | None, ours: Topic, theirs: Topic
-) -> tuple[dict[str, str], dict[str, str]]:
-    old, mine, other = entries_of(base) if base else {}, entries_of(ours), entries_of(theirs)
-    fields, our_fields = {}, {}
-    for key in {**other, **mine}:
-        was, our, their = (side.get(key, "") for side in (old, mine, other))
-        fields[key] = our_fields[key] = our if their == was or (our != was and not their) else their
-        differ = our and their and was not in (our, their) and ours.field(key) != theirs.field(key)
-        # A new topic's title and kind are made up from its first statement.
-        if differ and key not in _DERIVED and (base or key not in ("title", "kind")):
-            our_fields[key] = our
-    if _changed_by_both("tags", base, ours, theirs):
-        dropped = set(base.tags if base else ()) - (set(ours.tags) & set(theirs.tags))
-        tags = [tag for tag in dict.fromkeys(theirs.tags + ours.tags) if tag not in dropped]
-        fields["tags"] = our_fields["tags"] = frontmatter.split(
-            frontmatter.updated("", {"tags": tags})
-        )[1]
-    for key, ours_wins in (
-        ("created", ours.created < theirs.created),
-        ("updated", ours.updated > theirs.updated),
-        ("importance", ours.importance > theirs.importance),
-        ("source", theirs.automatic and not ours.automatic),
-    ):
-        if ours_wins and key in mine and _changed_by_both(key, base, ours, theirs):
-            fields[key] = our_fields[key] = mine[key]
-    return fields, our_fields
-
-
-def _changed_by_both(key: str, base: Topic | None, ours: Topic, theirs: Topic) -> bool:
-    return len({base.field(key) if base else "", ours.field(key), theirs.field(key)}) == 3
 
 
 def _reconciled(merged: Topic, ours: Topic, theirs: Topic) -> Topic:
@@ -170,7 +144,8 @@ def _merge_lines(
         elif their and start < end:
             disputed += [line for line, bare in zip(their, _bare(their)) if bare not in our_set]
         else:
-            our = their = their + _without(our, theirs_too)
+            pairs = _by_section(our, their)
+            our = their = [x for mine, other in pairs for x in other + _without(mine, theirs_too)]
         body += base[position:start] + their
         our_body += base[position:start] + our
         position = end
@@ -226,14 +201,45 @@ def _statements(lines: list[str]) -> set[str]:
 
 def _without(lines: list[str], known: set[str]) -> list[str]:
     """Whole statements only: a line of a table or of code may well stand twice."""
-    kept: list[str] = []
-    position = 0
-    for block in blocks("".join(lines)):
-        size = sum(bool(line.strip()) for line in block.split("\n"))
-        if plain(block) not in known or is_heading(block) or block.strip() in ("```", "~~~"):
-            kept += lines[position : position + size]
-        position += size
-    return kept
+    parts = blocks("".join(lines))
+    return [
+        line
+        for block, own in zip(parts, _cut(lines, parts))
+        if plain(block) not in known or is_heading(block) or block.strip() in ("```", "~~~")
+        for line in own
+    ]
+
+
+def _cut(lines: list[str], parts: list[str]) -> Iterator[list[str]]:
+    """The lines of each part of their text."""
+    rest = iter(lines)
+    for part in parts:
+        yield [next(rest) for line in part.split("\n") if line.strip()]
+
+
+def _by_section(ours: list[str], theirs: list[str]) -> list[tuple[list[str], list[str]]]:
+    """What each has under each `##` heading. A heading that both have is left to theirs."""
+    mine, other = _sections(ours), _sections(theirs)
+    order, place = list(other), len(other)
+    for name in reversed(mine):
+        if name in other:
+            place = order.index(name)
+        else:
+            order.insert(place, name)
+    return [
+        (mine.get(name, [])[bool(name[0]) and name in other :], other.get(name, []))
+        for name in order
+    ]
+
+
+def _sections(lines: list[str]) -> dict[tuple[str, int], list[str]]:
+    """By the heading, and by how many like it have come before."""
+    headings, texts = zip(*sections.split("".join(lines)))
+    found, seen = {}, Counter[str]()
+    for heading, own in zip(map(str.lower, headings), _cut(lines, list(texts))):
+        found[heading, seen[heading]] = own
+        seen[heading] += 1
+    return found
 
 
 def _unite(
@@ -244,8 +250,12 @@ def _unite(
     our_body: list[str] = []
     disputed: list[str] = []
     known = _statements(theirs)
-    for tag, i, i_end, j, j_end in Anchored(_bare(theirs), _bare(ours)).get_opcodes():
-        their, our = theirs[i:i_end], [] if tag == "equal" else _without(ours[j:j_end], known)
+    stretches = (
+        (other[i:i_end], [] if tag == "equal" else _without(mine[j:j_end], known))
+        for mine, other in _by_section(ours, theirs)
+        for tag, i, i_end, j, j_end in Anchored(_bare(other), _bare(mine)).get_opcodes()
+    )
+    for their, our in stretches:
         clashes = [
             (one, other)
             for one in (their if len(their) * len(our) <= _MOST_PAIRS else ())

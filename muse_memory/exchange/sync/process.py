@@ -30,7 +30,9 @@ _FIXED = {
 _SETTINGS = (
     f"core.hooksPath={os.devnull}",
     *("core.fsmonitor=false", "core.logAllRefUpdates=false", "credential.interactive=false"),
-    *("gc.auto=0", "maintenance.auto=false", "push.gpgSign=false", "protocol.ext.allow=never"),
+    *("gc.auto=0", "maintenance.auto=false", "fetch.writeCommitGraph=false"),
+    *("push.gpgSign=false", "push.pushOption=", "push.negotiate=false", "protocol.ext.allow=never"),
+    "core.ignoreCase=false",  # or a rename that changes only case would be left out of a commit
 )
 # Our end of its standard input closes however we die. That ends git, with its ssh or helpers.
 # TERM lets the far side of a remote on this disk take its locks away.

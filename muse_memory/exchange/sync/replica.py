@@ -13,7 +13,7 @@ from typing import Any
 
 from muse_memory.errors import UserError
 from muse_memory.exchange.sync.hub import Blob, Hub, blob_id
-from muse_memory.exchange.sync.layout import FORGOTTEN, Identity, Layout, key_of
+from muse_memory.exchange.sync.layout import FORGOTTEN, Identity, Layout, can_travel, key_of
 from muse_memory.redaction import find_secrets, redact
 from muse_memory.store import faults, files
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
@@ -122,8 +122,8 @@ class Replica:
                 self.held[path] = "it looks like it holds a credential"
             elif any(faults.merge_markers(topic)):
                 self.held[path] = "it has merge markers"
-            elif "\\" in path:
-                self.held[path] = "its name has a backslash"
+            elif not can_travel(path):
+                self.held[path] = "its name is too long, or has a backslash"
         return version
 
     def is_idle(self, head: str) -> bool:
@@ -148,6 +148,10 @@ class Replica:
         """Those on either side that look like a topic's."""
         found = self.local.keys() | self.remote.keys()
         return sorted(path for path in found if path.endswith(".md"))
+
+    def gone_from_both(self) -> set[str]:
+        """The last versions of the paths that neither side has any more."""
+        return {self._agreed[key][:40] for key in self._agreed.keys() - map(key_of, self.paths())}
 
     def has_met(self, head: str) -> None:
         """All that this commit brought is on the disk."""

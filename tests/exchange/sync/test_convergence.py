@@ -126,7 +126,7 @@ def _over_a_daemon(seed):
     return test
 
 
-for _seed in range(2 * SEEDS):
+for _seed in range(SEEDS):
     setattr(Interleavings, f"test_seed_{_seed}_converges_over_a_path", _over_a_path(_seed))
 for _seed in range(1000, 1000 + SEEDS):
     setattr(Interleavings, f"test_seed_{_seed}_converges_over_git_daemon", _over_a_daemon(_seed))

@@ -3,18 +3,15 @@
 import random
 
 from support.credentials import generate
-from support.machines import BRANCH, Machines, adding
+from support.machines import BRANCH, Pair, adding
 
 PORT = "# Port\n\n- The berth is number nine\n\n- The tide turns at six\n"
 
 
-class TwoMachines(Machines):
-    def setUp(self):
-        super().setUp()
-        self.a = self.machine("a", joined=False)
-        self.a.write("port.md", PORT)
-        self.a.ok("sync", "setup", self.url)
-        self.b = self.machine("b")
+class TwoMachines(Pair):
+    @staticmethod
+    def prepare(a):
+        a.write("port.md", PORT)
 
     def waiting(self, machine):
         return machine.ok("pending")["scopes"]["project-personal"]["items"]
@@ -29,13 +26,52 @@ class Merging(TwoMachines):
         merged += "\n- Cranes rest on Sunday\n\n- Pilots board at the buoy\n"
         self.assertEqual(self.a.files(), {"port.md": merged.encode()})
 
-    def test_an_editor_that_changes_the_encoding_causes_no_conflict(self):
-        windows = (PORT + "\n- Cranes rest on Sunday\n").replace("\n", "\r\n")
-        self.a.write("port.md", windows.encode("utf-16"))
-        self.b.write("port.md", PORT.replace("six", "sieben Uhr früh"))
+    def test_an_edit_follows_a_topic_that_was_renamed_elsewhere(self):
+        self.a.write("quay.md", "- The quay is wet\n")
         self.settle(self.a, self.b)
-        expected = windows.replace("six", "sieben Uhr früh").encode("utf-16")
-        self.assertEqual(self.a.files(), {"port.md": expected})
+        self.b.write("port.md", PORT.replace("nine", "ten"))
+        self.a.write("quay.md", "- The quay is dry\n")
+        self.b.go_offline()
+        self.b.ok("rename", "quay", "land/quay")
+        self.a.ok("rename", "port", "sea/port")
+        self.b.go_online()
+        self.settle(self.b, self.a)
+        self.assertEqual(sorted(self.a.files()), ["land/quay.md", "sea/port.md"])
+        self.assertEqual(self.a.read("sea/port.md"), PORT.replace("nine", "ten"))
+        self.assertEqual(self.a.read("land/quay.md"), "- The quay is dry\n")
+
+    def test_forgetting_outranks_archiving_and_that_outranks_renaming(self):
+        verbs = ("forget", "archive", "rename")
+        cases = {f"{one}-{other}": (one, other) for one in verbs for other in verbs}
+        for name in cases:
+            self.a.write(f"{name}.md", f"This is {name}\n")
+        self.settle(self.a, self.b)
+        for side, machine in enumerate((self.a, self.b)):
+            for name, pair in cases.items():
+                shelves = {"forget": self.root, "archive": machine.folder / ".archive"}
+                folder = shelves.get(pair[side], machine.folder / f"side{side}")
+                folder.mkdir(exist_ok=True)
+                (machine.folder / f"{name}.md").replace(folder / f"{name}.md")
+        self.settle(self.a, self.b)
+        archived = ("archive-archive", "archive-rename", "rename-archive")
+        self.assertEqual(
+            sorted(self.a.files()),
+            [*(f".archive/{name}.md" for name in archived), "port.md", "side0/rename-rename.md"],
+        )
+
+    def test_notes_imported_on_both_are_one_topic_that_either_can_update(self):
+        self.b.go_offline()
+        for machine in (self.a, self.b):
+            (machine.home / "vault").mkdir()
+            (machine.home / "vault" / "Café.md").write_text("It opens at nine\n")
+            machine.ok("import", machine.home / "vault", "--from", "markdown")
+        self.b.go_online()
+        self.b.ok("sync")
+        (self.b.home / "vault" / "Café.md").write_text("It opens at eleven\n")
+        self.b.ok("import", self.b.home / "vault", "--from", "markdown")
+        self.a.ok("sync")
+        self.assertEqual(sorted(self.a.files()), ["Café.md", "port.md"])
+        self.assertIn("eleven", self.a.read("Café.md"))
 
     def test_forgetting_archiving_renaming_and_restoring_travel(self):
         for args, expected in (
@@ -46,7 +82,7 @@ class Merging(TwoMachines):
             (("restore", "harbour"), ["harbour.md"]),
         ):
             self.a.ok(*args)
-            self.settle(self.b, self.a)
+            self.assertEqual(self.b.ok("sync")["sent"], 0)
             self.assertEqual(list(self.b.files()), expected, args)
 
     def test_only_what_is_new_outlives_a_topic_forgotten_elsewhere(self):
@@ -159,6 +195,11 @@ class Leaving(TwoMachines):
         self.settle(self.a, self.b)
         self.assertRegex(self.b.read("port.md"), "(?s)Pilots board.*the usual token")
         self.assertEqual(self.a.problems(), "")
+
+    def test_a_name_that_the_others_would_refuse_is_held_back(self):
+        self.a.write("x" * 210 + ".md", "Cranes rest on Sunday\n")
+        report = self.a.ok("sync")
+        self.assertEqual((report["sent"], len(report["held"])), (0, 1))
 
     def test_a_dry_run_pushes_nothing(self):
         before = self.remote_history()

@@ -6,17 +6,13 @@ import unittest
 from unittest import mock
 
 from support.faults import KILLED, Faults, killed_at, status_of
-from support.machines import BRANCH, Machines, adding
+from support.machines import BRANCH, Pair, adding
 from support.stand_ins import calls_to, put_program
 
 from muse_memory.service import sync_schedule
 
 
-class Failures(Machines):
-    def setUp(self):
-        super().setUp()
-        self.a, self.b = self.machine("a"), self.machine("b")
-
+class Failures(Pair):
     def save_fails_to_travel(self, problem):
         result = self.a.cli("save", "The berth is number nine", "--topic", "berth")
         self.assertEqual(result.status, 0)
@@ -131,18 +127,21 @@ class Failures(Machines):
         (self.a.home / ".gitconfig").write_text(
             "[commit]\ngpgSign = true\n[push]\ngpgSign = true\n[core]\nautocrlf = true\n"
             "[transfer]\nfsckObjects = true\n[user]\nuseConfigOnly = true\n"
+            "[push]\npushOption = ci.skip\nnegotiate = true\n[core]\nignoreCase = true\n"
         )
         self.a.env["GIT_OBJECT_DIRECTORY"] = str(self.root / "nowhere")
-        self.a.ok("save", "The berth is number nine", "--topic", "berth")
+        self.a.write("Berth.md", "The berth is number nine\n")
+        self.a.ok("sync")
+        (self.a.folder / "Berth.md").rename(self.a.folder / "berth.md")
         self.recovers()
 
 
 @unittest.skipUnless(hasattr(os, "fork"), "needs fork")
-class Kills(Machines, Faults):
+class Kills(Pair, Faults):
     EVERY = 7  # of the writes of a sync
 
     def test_a_kill_at_any_step_loses_and_repeats_nothing(self):
-        a, b = self.machine("a"), self.machine("b")
+        a, b = self.a, self.b
         self.project, said, reported = a.project, [], 0
         a.ok("save", "The log starts here", "--topic", "log")
         for step in range(1, 1000, self.EVERY):

@@ -6,16 +6,12 @@ import sys
 import unittest
 from unittest import mock
 
-from support.machines import Machines, Session, eventually, processes_in
+from support.machines import PATIENCE, Pair, Session, eventually, processes_in
 
-from muse_memory.service import sync_schedule, syncing
+from muse_memory.service import sync_schedule
 
 
-class OpenSessions(Machines):
-    def setUp(self):
-        super().setUp()
-        self.a, self.b = self.machine("a"), self.machine("b")
-
+class OpenSessions(Pair):
     def test_a_save_is_pushed_and_the_next_session_elsewhere_pulls_it_as_one_change(self):
         session = Session(self.a)
         session.call("memory_save", text="The berth is number nine", topic="berth")
@@ -31,14 +27,13 @@ class OpenSessions(Machines):
         self.assertEqual(len(list(self.b.state.glob("changes/*"))), 1)
 
     def pulls_after(self, trigger):
-        before = self.b.state.joinpath("sync", "last.json").read_bytes()
+        before = self.b.last_sync()
         with (
             mock.patch.dict(os.environ, self.b.env),
             mock.patch.object(sync_schedule, "LOOK_EVERY", 0.05),
             sync_schedule.in_background(),
         ):
-            eventually(lambda: self.b.state.joinpath("sync", "last.json").read_bytes() != before)
-            eventually(lambda: not syncing.is_running())
+            self.b.has_synced_since(before)
             self.a.write("berth.md", "The berth is number nine\n")
             self.cli_process("sync", cwd=self.a.project, env=self.a.env).communicate()
             self.assertIn("number nine", self.remote_history())
@@ -57,8 +52,11 @@ class OpenSessions(Machines):
     def test_what_was_filed_last_goes_as_the_session_ends(self):
         rules = {"close": "Always run ruff before pushing", "signal": "Never deploy on a Friday"}
         for ending, rule in rules.items():
-            session = Session(self.a)
-            self.turn(rule, env=self.a.env, cwd=self.a.project)
+            before = self.a.last_sync()
+            session = Session(self.a, LOOK_EVERY=PATIENCE)
+            self.a.has_synced_since(before)
+            self.a.is_told(rule)
+            self.assertNotIn(rule, self.remote_history())
             if ending == "signal" and os.name != "nt":
                 session.process.terminate()
             self.assertEqual(session.end(), 0)
@@ -71,19 +69,18 @@ class OpenSessions(Machines):
 
 
 @unittest.skipUnless(sys.platform == "linux", "reads /proc")
-class ARemoteThatHangs(Machines):
+class ARemoteThatHangs(Pair):
     def setUp(self):
         super().setUp()
-        self.a = self.machine("a")
         was_called = self.hang(self.a)
-        self.session = Session(self.a)
+        self.session = Session(self.a, AT_THE_END=0.2)
         was_called()
         self.waiting = processes_in(self.a.state)
         self.assertIn(b"ls-remote", b"".join(self.waiting))
 
     def test_tools_and_hooks_go_on_while_git_waits(self):
         self.session.call("memory_save", text="The berth is number nine")
-        self.turn("Always run ruff before pushing", env=self.a.env, cwd=self.a.project)
+        self.a.is_told("Always run ruff before pushing")
         self.assertEqual((len(self.a.files()), self.a.problems()), (2, ""))
         self.assertEqual(processes_in(self.a.state), self.waiting)
 
@@ -102,6 +99,6 @@ class ARemoteThatHangs(Machines):
 
     def test_switching_off_ends_the_wait(self):
         off = self.cli_process("sync", "off", cwd=self.a.project, env=self.a.env)
-        off.communicate(timeout=30)
+        off.communicate(timeout=PATIENCE / 4)
         eventually(lambda: not processes_in(self.a.state))
         self.assertEqual((off.returncode, self.session.ask("ping")), (0, {}))
