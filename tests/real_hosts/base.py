@@ -35,6 +35,7 @@ _CODEX_CONFIG = f"""\
 model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
+mcp_optional_startup_grace_ms = 30000 # a scripted model calls our tools at once, on a busy machine too
 analytics.enabled = false
 feedback.enabled = false
 features.apps = false
@@ -100,6 +101,8 @@ class RealHosts(Sandbox):
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
             "DISABLE_TELEMETRY": "1",
+            "MCP_CONNECTION_NONBLOCKING": "false",  # as the grace period does for Codex
+            "MCP_CONNECT_TIMEOUT_MS": "30000",
         }
 
     def isolated(self, *command, stdin="", turns=(), env=None, cwd=None):
