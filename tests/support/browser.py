@@ -23,6 +23,11 @@ _MESSAGES_STAY = """{
     const real = setTimeout;
     window.setTimeout = (run, wait, ...rest) => wait >= 10_000 ? 0 : real(run, wait, ...rest);
 }"""
+# The page hears of it first, so it is marked busy by the time that this resolves.
+_GO = """hash => hash === location.hash || new Promise(done => {
+    addEventListener("hashchange", () => done(), { once: true });
+    location.hash = hash;
+})"""
 
 
 class Served(Sandbox):
@@ -121,12 +126,13 @@ class InBrowser(Served):
             self.complaints.append(request.url)
 
     def visit(self, place=""):
-        """Open the printed URL, then perhaps a place such as `review`."""
+        """Open the printed URL, then perhaps a place such as `review`, and wait for its view."""
         if self.page.url == "about:blank":
             self.page.goto(self.server.url)
             self.page.wait_for_selector("main:not([aria-busy]) .browse")
         if place:
-            self.page.goto(f"{self.server.origin}/#/{place}")
+            self.page.evaluate(_GO, f"#/{place}")
+            self.page.wait_for_selector("main:not([aria-busy])")
 
     def read(self, name):
         self.visit(f"browse?ref=project-personal/{name}")

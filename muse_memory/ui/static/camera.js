@@ -39,7 +39,7 @@ export function camera(element, points, draw) {
     const { width, height } = element.getBoundingClientRect();
     view.scale = Math.max(
       FARTHEST,
-      Math.min(1.5, (width * 0.75) / (right - left || 1), (height * 0.8) / (bottom - top || 1)),
+      Math.min(1.5, (width * 0.75) / (right - left || 1), (height * 0.74) / (bottom - top || 1)),
     );
     centre({ x: (left + right) / 2, y: (top + bottom) / 2 });
   }
