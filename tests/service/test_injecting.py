@@ -101,7 +101,7 @@ class ThePrompt(Sandbox):
         [heard] = self.ok("recall", ASKED, "--explain")
         [passed_over] = self.ok("recall", "What does the browser console say?", "--explain")
         self.assertEqual((heard["injected"], passed_over["injected"]), (True, False))
-        self.assertIn("under the bar", passed_over["why"])
+        self.assertIn("too little in common", passed_over["why"])
 
     def test_any_text_is_a_valid_query(self):
         self.write("zones.md", ZONES)
