@@ -14,7 +14,7 @@ from muse_memory import __version__
 from muse_memory.config import Config
 from muse_memory.hosts.install import claude_code, package
 from muse_memory.lifecycle.runner import EVENTS
-from muse_memory.service import installing
+from muse_memory.service.setup import installing
 
 
 def load(name):

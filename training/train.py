@@ -23,7 +23,7 @@ sys.path.insert(0, str(HERE.parent))
 
 from muse_memory.capture import form, judge  # noqa: E402
 from muse_memory.errors import UserError  # noqa: E402
-from muse_memory.service import labelled as labelled_sets  # noqa: E402
+from muse_memory.service.setup import labelled as labelled_sets  # noqa: E402
 
 Message = dict[str, Any]
 Weights = dict[str, dict[str, int]]

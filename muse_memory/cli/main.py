@@ -14,7 +14,7 @@ from muse_memory.cli.terminal import say, styled
 from muse_memory.config import SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.service import sync_schedule
+from muse_memory.service.sync import sync_schedule
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import diagnostics, files
 

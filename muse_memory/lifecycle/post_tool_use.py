@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import EDIT, SHELL, TOOL
-from muse_memory.service import capturing
+from muse_memory.service.learning import capturing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def handle(hook: Hook) -> None:
     if tool.kind in (SHELL, EDIT) and not tool.interrupted:
         _follow_failures(hook)
     if tool.paths and not tool.failed:
-        from muse_memory.service import injecting
+        from muse_memory.service.recall import injecting
 
         hook.context.append(injecting.for_files(hook.workspace, hook.session, event))
     if not event.child and capturing.is_worth_reading(tool) and not hook.is_private:
@@ -40,7 +40,7 @@ def _note_call(hook: Hook) -> None:
 def _follow_failures(hook: Hook) -> None:
     tool = hook.event.tool
     if tool.kind == SHELL if tool.failed else hook.session.state.get("failures"):
-        from muse_memory.service import solving
+        from muse_memory.service.learning import solving
 
         learn = not (hook.event.child or hook.is_private)
         if tool.failed:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.service import injecting
+from muse_memory.service.recall import injecting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

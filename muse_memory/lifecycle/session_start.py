@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from muse_memory.service import injecting, notices, warnings
+from muse_memory.service import notices, warnings
+from muse_memory.service.recall import injecting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

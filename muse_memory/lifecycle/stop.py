@@ -6,7 +6,10 @@ import os
 
 from muse_memory.config import PERSONAL
 from muse_memory.hosts.event import ASSISTANT
-from muse_memory.service import capturing, following, mining, notices, reviewing, sweeping
+from muse_memory.service import notices
+from muse_memory.service.learning import capturing, mining, reviewing
+from muse_memory.service.moving import following
+from muse_memory.service.topics import sweeping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,11 +40,11 @@ def handle(hook: Hook) -> None:
     if event.shows_notices and reports[-1]["proposals_held"]:
         hook.notices += notices.of_conflicts(ws, event.session) + notices.of_expiry(ws)
     if event.name == "Stop" and ws.config["always_memorize"]:
-        from muse_memory.service import asking
+        from muse_memory.service.learning import asking
 
         hook.request = asking.to_memorize(ws.config, hook.session, event)
     if os.path.isdir(os.path.join(ws.scope(PERSONAL).directory, "handoff")):
-        from muse_memory.service import commit_log
+        from muse_memory.service.work import commit_log
 
         commit_log.catch_up(ws)
     if event.name == "Stop":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.service import briefing
+from muse_memory.service.recall import briefing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import USER
-from muse_memory.service import asking, briefing, capturing, commands, injecting, notices
+from muse_memory.service import commands, notices
+from muse_memory.service.learning import asking, capturing
+from muse_memory.service.recall import briefing, injecting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,11 +31,11 @@ def handle(hook: Hook) -> None:
     hook.context.append(briefing.changed_facts(ws, hook.session))
     offers = [] if instruction else injecting.relevant(ws, arguments if command else event.prompt)
     if command == "approve":
-        from muse_memory.service import reviewing
+        from muse_memory.service.learning import reviewing
 
         reviewing.note_approval(ws, arguments)
     if command == "remember" and arguments.startswith("--"):
-        from muse_memory.service import typed_facts
+        from muse_memory.service.learning import typed_facts
 
         typed_facts.note(ws, arguments, event.session)
     queued = []

@@ -12,7 +12,7 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.redaction import redact
-from muse_memory.service import other_projects
+from muse_memory.service.moving import other_projects
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import diagnostics, files
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from muse_memory import __version__, hosts
 from muse_memory.mcp_server import calls
 from muse_memory.mcp_server.definitions import instructions, offered
-from muse_memory.service import sync_schedule
+from muse_memory.service.sync import sync_schedule
 
 LARGEST_MESSAGE = 8 * 1024 * 1024
 LARGEST_BATCH = 100  # its replies are all held in memory

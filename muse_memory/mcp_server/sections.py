@@ -6,8 +6,10 @@ from typing import Any
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError
-from muse_memory.service import deciding, handing_off, refs, sectioned
-from muse_memory.service.saving import Note
+from muse_memory.service import refs
+from muse_memory.service.topics import sectioned
+from muse_memory.service.topics.saving import Note
+from muse_memory.service.work import deciding, handing_off
 from muse_memory.service.workspace import Workspace
 
 # A model that has read a work note may use the headings that it saw.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from muse_memory.errors import UsageError
-from muse_memory.service import discovering, importing
+from muse_memory.service.moving import discovering, importing
 from muse_memory.service.workspace import Workspace
 
 SHOWN = 10

@@ -10,21 +10,13 @@ from muse_memory.errors import UsageError
 from muse_memory.mcp_server import sections as with_sections
 from muse_memory.mcp_server import sources
 from muse_memory.mcp_server.remedies import as_tool_calls
-from muse_memory.service import (
-    bank,
-    browsing,
-    editing,
-    facts,
-    health,
-    managing,
-    other_projects,
-    purging,
-    recalling,
-    reviewing,
-    saving,
-    sweeping,
-    undoing,
-)
+from muse_memory.service.health import diagnosing
+from muse_memory.service.history import purging, undoing
+from muse_memory.service.learning import reviewing
+from muse_memory.service.moving import other_projects
+from muse_memory.service.recall import recalling
+from muse_memory.service.topics import browsing, editing, facts, managing, saving, sweeping
+from muse_memory.service.work import bank
 from muse_memory.service.workspace import Workspace
 
 LONGEST_TOPIC_SHOWN = 40_000
@@ -144,7 +136,7 @@ def memory_stats(ws: Workspace) -> str:
     scopes = browsing.stats(ws)["scopes"]
     for name, counts in scopes.items():
         del counts["bullets"]
-        counts["health"] = health.scope_problems(ws, name) or "ok"
+        counts["health"] = diagnosing.scope_problems(ws, name) or "ok"
     siblings = other_projects.readable(ws)
     return _json({**scopes, "readable_projects": siblings} if siblings else scopes)
 

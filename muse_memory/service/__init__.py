@@ -1,1 +1,1 @@
-"""The verbs, a module per group. Front ends call nothing else for memory."""
+"""The verbs, a package per group, over a `Workspace`. Front ends call nothing else for memory."""

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.recall.entry import Card
     from muse_memory.recall.index import Index
-    from muse_memory.service.freshness import Freshness
+    from muse_memory.service.recall.freshness import Freshness
 
 # Who is acting. Only BY_USER may approve what a tool said.
 BY_USER, BY_AGENT, BY_HOOK, BY_SYNC = "user", "agent", "hook", "sync"
@@ -73,7 +73,7 @@ class Workspace:
         except OSError:
             return  # an old store that cannot be listed must not stop today's
         if stores:
-            from muse_memory.service import adopting
+            from muse_memory.service.moving import adopting
 
             patience, self.patience = self.patience, 2 if self.actor == BY_HOOK else self.patience
             adopting.adopt_unseen(self, stores)
@@ -144,7 +144,7 @@ class Workspace:
     @property
     def freshness(self) -> Freshness:
         if self._freshness is None:
-            from muse_memory.service.freshness import Freshness
+            from muse_memory.service.recall.freshness import Freshness
 
             self._freshness = Freshness(self)
         return self._freshness

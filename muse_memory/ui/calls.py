@@ -8,7 +8,7 @@ from typing import Any
 from muse_memory.decoding import encodable
 from muse_memory.errors import BusyError, ConflictError, UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.service import surveying
+from muse_memory.service.topics import surveying
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import diagnostics, files
 from muse_memory.ui.routes import ROUTES, Route

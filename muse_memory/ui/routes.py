@@ -9,21 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from muse_memory.errors import UsageError
-from muse_memory.service import (
-    composing,
-    discovering,
-    editing,
-    health,
-    importing,
-    managing,
-    other_projects,
-    rehearsing,
-    reviewing,
-    saving,
-    sifting,
-    surveying,
-    undoing,
-)
+from muse_memory.service.health import diagnosing
+from muse_memory.service.history import undoing
+from muse_memory.service.learning import reviewing
+from muse_memory.service.moving import discovering, importing, other_projects
+from muse_memory.service.recall import rehearsing, sifting
+from muse_memory.service.topics import composing, editing, managing, saving, surveying
 from muse_memory.service.workspace import Workspace
 
 Json = dict[str, Any]
@@ -147,7 +138,7 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "diff"): diff,
     ("GET", "proposals"): proposals,
     ("GET", "graph"): surveying.graph,
-    ("GET", "health"): health.report,
+    ("GET", "health"): diagnosing.report,
     ("GET", "sources"): sources,
     ("POST", "try"): rehearsing.rehearse,  # a prompt may be too long for a URL
     ("POST", "topics"): create,

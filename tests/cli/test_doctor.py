@@ -9,7 +9,7 @@ from unittest import mock
 from support import Sandbox
 
 from muse_memory import __version__
-from muse_memory.service import health
+from muse_memory.service.health import diagnosing
 from muse_memory.store import diagnostics
 
 
@@ -179,6 +179,6 @@ class Doctor(Sandbox):
 
     def test_one_check_that_cannot_run_does_not_stop_the_rest(self):
         refused = mock.Mock(side_effect=PermissionError(13, "Permission denied", "somewhere"))
-        with mock.patch.dict(health.CHECKS, store=refused):
+        with mock.patch.dict(diagnosing.CHECKS, store=refused):
             self.assert_problem("store", "could not check.*somewhere")
             self.assert_problem("hosts", "none of")

@@ -79,7 +79,9 @@ class TheUsualPath(Sandbox):
 
     def test_a_turn_that_taught_nothing_loads_no_writer(self):
         loaded = self.loaded_by("stop", last_assistant_message="Done.")
-        self.assertEqual(loaded & {"service.writing", "store.topic", "service.commit_log"}, set())
+        self.assertEqual(
+            loaded & {"service.writing", "store.topic", "service.work.commit_log"}, set()
+        )
 
     def test_a_work_note_a_decision_and_a_stale_hit_load_nothing_costly(self):
         (self.project / "app.py").write_text("def load_zones(): ...")
@@ -87,7 +89,9 @@ class TheUsualPath(Sandbox):
         self.ok("handoff", "--status", "Halfway")
         (self.project / "app.py").unlink()
         self.turn("hello")
-        self.assertNotIn("service.freshness", self.loaded_by("session_start", source="startup"))
+        self.assertNotIn(
+            "service.recall.freshness", self.loaded_by("session_start", source="startup")
+        )
         self.assertIn("Halfway", self.printed)
         self.loaded_by("user_prompt_submit", prompt="should we switch to Redis?")
         self.assertIn("(stale: load_zones is gone from app.py)", self.printed)

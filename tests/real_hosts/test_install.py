@@ -4,7 +4,7 @@ import shutil
 from support import ROOT
 
 from muse_memory import __version__
-from muse_memory.service import installing
+from muse_memory.service.setup import installing
 from real_hosts.base import BOTH, CLAUDE, CODEX, SELECTOR, RealHosts
 
 RULE = "Always run ruff before pushing"

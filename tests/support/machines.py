@@ -16,7 +16,7 @@ from pathlib import Path
 from unittest import mock
 
 from muse_memory.cli import main as cli
-from muse_memory.service import sync_schedule
+from muse_memory.service.sync import sync_schedule
 from support import ROOT, Sandbox
 
 BRANCH = "muse-memory"
@@ -31,7 +31,7 @@ import json, os, runpy, sys
 sys.pycache_prefix = os.path.join(os.environ["XDG_CACHE_HOME"], "cli")
 root, seconds, sys.argv = sys.argv[1], json.loads(sys.argv[2]), sys.argv[2:]
 sys.path.insert(0, root)
-from muse_memory.service import sync_schedule
+from muse_memory.service.sync import sync_schedule
 vars(sync_schedule).update(seconds)
 runpy.run_path(os.path.join(root, "mcp", "server.py"), run_name="__main__")
 """

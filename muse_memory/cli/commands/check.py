@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import counted
-from muse_memory.service import checking
+from muse_memory.service.health import checking
 from muse_memory.service.workspace import BY_USER, Workspace
 
 

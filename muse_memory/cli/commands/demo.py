@@ -23,7 +23,7 @@ def demo(args: Args) -> Reply:
     Runs the real hook scripts in a scratch home, so it needs no host and leaves
     your memory alone. Exits 1 if the loop fails.
     """
-    from muse_memory.service import demonstrating
+    from muse_memory.service.setup import demonstrating
 
     result = demonstrating.demo()
     first, second = result["sessions"]

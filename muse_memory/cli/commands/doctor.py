@@ -7,7 +7,7 @@ from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command, switch
 from muse_memory.cli.terminal import as_started, counted, styled, table
-from muse_memory.service import health
+from muse_memory.service.health import diagnosing
 from muse_memory.service.workspace import Workspace
 
 
@@ -22,7 +22,7 @@ def doctor(ws: Workspace, args: Args) -> Reply:
 
     Without --strict it exits 0 whatever it finds, as 1.1.0 did; the JSON has `ok`.
     """
-    result = health.report(ws)
+    result = diagnosing.report(ws)
     rows = []
     for finding in result["checks"]:
         mark = styled("ok", "green") if finding["ok"] else styled("PROBLEM", "red")

@@ -16,7 +16,7 @@ from muse_memory.cli.commands.organise import ON_A_TOPIC, done
 from muse_memory.decoding import decode
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.service import editing
+from muse_memory.service.topics import editing
 from muse_memory.service.workspace import Workspace
 
 _SINGLE = ("title", "description", "kind", "importance", "expires")

@@ -27,7 +27,7 @@ def evaluate(args: Args) -> Reply:
     `relevant` (file names; empty when nothing should be said). A message has `role`,
     `text` and `label` (durable, transient or unsure).
     """
-    from muse_memory.service import evaluating
+    from muse_memory.service.setup import evaluating
 
     if args.recall is not None and args.capture is not None:
         raise UsageError("give --recall or --capture, not both")

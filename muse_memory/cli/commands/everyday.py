@@ -18,7 +18,10 @@ from muse_memory.cli.command import (
 from muse_memory.cli.commands.review import report_text
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service import browsing, facts, other_projects, recalling, reviewing, saving
+from muse_memory.service.learning import reviewing
+from muse_memory.service.moving import other_projects
+from muse_memory.service.recall import recalling
+from muse_memory.service.topics import browsing, facts, saving
 from muse_memory.service.workspace import Workspace
 
 _SCORE_PARTS = {

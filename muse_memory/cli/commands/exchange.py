@@ -9,7 +9,7 @@ from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, 
 from muse_memory.cli.commands import sources
 from muse_memory.cli.terminal import counted
 from muse_memory.errors import UsageError
-from muse_memory.service import adopting, exchanging
+from muse_memory.service.moving import adopting, exchanging
 from muse_memory.service.workspace import Workspace
 
 

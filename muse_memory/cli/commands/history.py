@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.cli.command import DRY_RUN, REF, SCOPE, Args, Reply, between, command, flag
 from muse_memory.cli.commands.organise import ON_A_TOPIC, done
 from muse_memory.cli.terminal import styled, table
-from muse_memory.service import auditing, undoing
+from muse_memory.service.history import auditing, undoing
 from muse_memory.service.workspace import Workspace
 
 

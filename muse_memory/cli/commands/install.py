@@ -9,7 +9,7 @@ from typing import Any
 from muse_memory.cli.command import Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import styled
 from muse_memory.hosts import HOSTS
-from muse_memory.service import installing
+from muse_memory.service.setup import installing
 
 _BY_PROGRAM = {host.PROGRAM: name for name, host in HOSTS.items()}
 HOST = flag(

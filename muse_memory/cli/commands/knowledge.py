@@ -6,7 +6,8 @@ from typing import Any
 
 from muse_memory.cli.command import DRY_RUN, IF_REVISION, SCOPE, Args, Flag, Reply, command, flag
 from muse_memory.cli.terminal import styled
-from muse_memory.service import browsing, deciding, handing_off, saving
+from muse_memory.service.topics import browsing, saving
+from muse_memory.service.work import deciding, handing_off
 from muse_memory.service.workspace import Workspace
 
 

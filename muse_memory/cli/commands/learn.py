@@ -6,7 +6,7 @@ import sys
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
 from muse_memory.cli.terminal import counted, styled, table
-from muse_memory.service import switching
+from muse_memory.service.setup import switching
 from muse_memory.service.workspace import Workspace
 
 SHOWN = 15
@@ -15,7 +15,7 @@ SHOWN = 15
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def backfill(ws: Workspace, args: Args) -> Reply:
     """Propose what you taught in this project's earlier sessions"""
-    from muse_memory.service import backfilling
+    from muse_memory.service.learning import backfilling
 
     result = backfilling.backfill(ws, _show_progress)
     found = result["proposals"]

@@ -9,7 +9,9 @@ from typing import Any
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service import bank, browsing, setting_up, sweeping
+from muse_memory.service.setup import setting_up
+from muse_memory.service.topics import browsing, sweeping
+from muse_memory.service.work import bank
 from muse_memory.service.workspace import Workspace
 
 

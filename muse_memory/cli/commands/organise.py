@@ -16,7 +16,8 @@ from muse_memory.cli.command import (
     switch,
 )
 from muse_memory.cli.terminal import styled
-from muse_memory.service import facts, managing, purging
+from muse_memory.service.history import purging
+from muse_memory.service.topics import facts, managing
 from muse_memory.service.workspace import Workspace
 
 ON_A_TOPIC = (REF, SCOPE, DRY_RUN, IF_REVISION)

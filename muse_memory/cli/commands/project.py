@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.cli.command import DRY_RUN, IF_REVISION, REF, SCOPE, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, table
 from muse_memory.errors import UsageError
-from muse_memory.service import other_projects, projects
+from muse_memory.service.moving import other_projects, projects
 from muse_memory.service.workspace import Workspace
 
 

@@ -10,7 +10,8 @@ from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.decoding import encodable
 from muse_memory.hosts.event import ROLES, USER
-from muse_memory.service import capturing, reviewing, saving
+from muse_memory.service.learning import capturing, reviewing
+from muse_memory.service.topics import saving
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.files import parse_json
 

@@ -7,7 +7,8 @@ from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag, switch
 from muse_memory.cli.commands.review import report_text
 from muse_memory.cli.terminal import say
 from muse_memory.lifecycle import runner
-from muse_memory.service import mining, reviewing, sweeping
+from muse_memory.service.learning import mining, reviewing
+from muse_memory.service.topics import sweeping
 from muse_memory.service.workspace import Workspace
 
 GROUP = "For hosts and scripts"

@@ -37,7 +37,7 @@ _LISTED = {
 @command("discover", "Move", examples=("discover",))
 def discover(ws: Workspace, args: Args) -> Reply:
     """List the memory that other tools hold for this project"""
-    from muse_memory.service import discovering
+    from muse_memory.service.moving import discovering
 
     found = discovering.discover(ws)
     if not found:
@@ -58,7 +58,7 @@ def discover(ws: Workspace, args: Args) -> Reply:
 
 def import_notes(ws: Workspace, args: Args) -> Reply | None:
     """None if the path is no source, and so may be a bundle or a store."""
-    from muse_memory.service import importing
+    from muse_memory.service.moving import importing
 
     if args.unfollow and (args.follow or args.force):
         raise UsageError("--unfollow imports nothing; leave out --follow and --force")

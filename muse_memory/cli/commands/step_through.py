@@ -11,7 +11,7 @@ from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import printable, say, styled
 from muse_memory.config import GLOBAL, PERSONAL, SHARED
 from muse_memory.errors import UsageError, UserError
-from muse_memory.service import reviewing
+from muse_memory.service.learning import reviewing
 from muse_memory.service.workspace import Workspace
 
 _SCOPE_KEYS = {"g": GLOBAL, "p": PERSONAL, "t": SHARED}

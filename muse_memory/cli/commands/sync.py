@@ -28,7 +28,7 @@ def sync(ws: Workspace, args: Args) -> Reply:
     add, remove: let this project's personal memory travel, or stop that.
     off: stop syncing. Every topic stays, here and in the remote.
     """
-    from muse_memory.service import sync_preview, sync_setup
+    from muse_memory.service.sync import sync_preview, sync_setup
 
     # Neither message repeats what was typed, which may be a URL with a password.
     if args.action not in (None, *_ACTIONS):

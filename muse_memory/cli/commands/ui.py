@@ -8,7 +8,7 @@ import signal
 
 from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
-from muse_memory.service import sync_schedule
+from muse_memory.service.sync import sync_schedule
 from muse_memory.service.workspace import BY_USER, Workspace
 
 

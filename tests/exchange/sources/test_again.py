@@ -8,7 +8,7 @@ import sys
 from support import ROOT
 
 from exchange.sources.base import WithSources
-from muse_memory.service.importing import NOTES_PER_TURN
+from muse_memory.service.moving.importing import NOTES_PER_TURN
 
 NOTES = {"ferry.md": "The ferry sails at nine.\n", "tug.md": "The tug lies at berth four.\n"}
 LATER = {"ferry.md": "The ferry sails at ten.\n"}

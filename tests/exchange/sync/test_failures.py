@@ -9,7 +9,7 @@ from support.faults import KILLED, Faults, killed_at, status_of
 from support.machines import BRANCH, Pair, adding
 from support.stand_ins import calls_to, put_program
 
-from muse_memory.service import sync_schedule
+from muse_memory.service.sync import sync_schedule
 
 
 class Failures(Pair):

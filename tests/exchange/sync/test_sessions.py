@@ -8,7 +8,7 @@ from unittest import mock
 
 from support.machines import PATIENCE, Pair, Session, eventually, processes_in
 
-from muse_memory.service import sync_schedule
+from muse_memory.service.sync import sync_schedule
 
 
 class OpenSessions(Pair):

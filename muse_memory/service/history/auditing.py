@@ -1,0 +1,44 @@
+"""The log: Changes and sessions, in one order. It has names and times, never anyone's text."""
+
+from __future__ import annotations
+
+import heapq
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from muse_memory.errors import UsageError
+from muse_memory.service.history import undoing
+from muse_memory.service.workspace import Workspace
+from muse_memory.store import activity, history
+from muse_memory.store.times import DAY, as_timestamp, parse_time
+
+
+def log(ws: Workspace, words: Sequence[str], since: str, limit: int) -> list[dict[str, Any]]:
+    """Newest first."""
+    start = parse_time(since) if since else 0
+    if start is None:
+        raise UsageError(f"{since[:40]!r} is not a date; use YYYY-MM-DD")
+    start = max(start, time.time() - history.RECORD_DAYS * DAY)
+    wanted = " ".join(words).casefold().split()
+    changes = (record for record in undoing.changes(ws) if record["ours"])
+    found: list[dict[str, Any]] = []
+    for event in heapq.merge(changes, activity.entries(ws.project.id), key=lambda e: -e["time"]):
+        if len(found) == limit:
+            break
+        if not start <= event["time"] < 1e11:
+            continue
+        entry = {
+            "time": as_timestamp(event["time"]),
+            "actor": event.get("actor") or event.get("host"),
+            "verb": event["verb"],
+            "change": event.get("id"),
+            "session": event.get("session"),
+            "files": undoing.refs_in(event) if "files" in event else [],
+            "undone": event.get("undone", False),
+        }
+        values = [entry[key] or "" for key in ("time", "actor", "verb", "change", "session")]
+        text = " ".join([*map(str, values), *entry["files"], "undone" * entry["undone"]]).casefold()
+        if all(word in text for word in wanted):
+            found.append(entry)
+    return found

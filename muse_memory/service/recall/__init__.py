@@ -1,0 +1,1 @@
+"""Bringing topics back: unasked from a hook, or on request."""

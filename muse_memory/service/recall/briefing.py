@@ -1,0 +1,101 @@
+"""Keeping facts in view: in a session once they have changed, and in a subagent from its start."""
+
+from __future__ import annotations
+
+import time
+
+from muse_memory.config import AGENT
+from muse_memory.recall import lines
+from muse_memory.service.recall.injecting import (
+    LEFT_OUT,
+    Offer,
+    facts_in_force,
+    fit,
+    is_elastic,
+    standing,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from muse_memory.hosts.event import Event
+    from muse_memory.service.workspace import Workspace
+    from muse_memory.store.session import Session
+
+BRIEF_CHARS = 2000
+
+
+def changed_facts(ws: Workspace, session: Session) -> str:
+    """The facts that were set, replaced or withdrawn since this context last heard of them."""
+    facts = facts_in_force(ws)
+    known, current = session.part("facts"), {fact.key: fact.card.stamp for fact in facts}
+    if known == current:
+        return ""
+    scopes = {scope.key: scope for scope in ws.scopes}
+    gone = [key.partition(":") for key in known if key not in current]
+    withdrawn = [
+        lines.inert(f"({scopes[scope].ref(path)} is no longer among the facts)")
+        for scope, _, path in gone
+        # An index that is catching up may only have lost sight of it.
+        if scope in scopes and not ws.index(scopes[scope]).stale and path.isprintable()
+    ]
+    changed = [fact for fact in facts if known.get(fact.key) != fact.card.stamp]
+    changed.sort(key=lambda fact: (not fact.scope.shared, fact.card.updated), reverse=True)
+    session.state["facts"] = current
+    withdrawn = lines.fitting(withdrawn, BRIEF_CHARS // 4)
+    told = _brief(ws, changed, session.part("shown"), BRIEF_CHARS, withdrawn)
+    return lines.fenced(_within_limits(ws, told + withdrawn))
+
+
+def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
+    """Facts and pins, then its own notebook. Neither can crowd out the other."""
+    # Unnamed ones may be the host's own, which start on every turn: nothing is kept for those.
+    shown = session.part(f"shown {event.child}") if event.agent and event.child else {}
+    pins = [offer for offer in standing(ws) if offer.card.pinned]
+    notes = _notebook(ws, event.agent)
+    room = ws.config["session_start_max_chars"] // (2 if pins and notes else 1)
+    own = _brief(ws, notes, shown, room)
+    told = _within_limits(ws, _brief(ws, pins, shown, room, own) + own)
+    if not (told and notes):
+        return [lines.fenced(told)]
+    scope = f'scope="{notes[0].scope.name}"'
+    return [
+        lines.fenced(told),
+        f"muse-memory: your own notebook is {scope}, for memory_recall and memory_save.",
+    ]
+
+
+def _notebook(ws: Workspace, agent: str) -> list[Offer]:
+    if not any(map(str.isalnum, agent[:50])):
+        return []
+    scope, now = ws.scope(f"{AGENT}:{agent}"), time.time()
+    cards = [card for card in ws.index(scope).cards() if not card.is_expired(now)]
+    cards.sort(key=lambda c: (c.pinned, c.standing, c.importance, c.updated, c.path), reverse=True)
+    return [Offer(scope, card, card.summary) for card in cards if card.summary]
+
+
+def _brief(
+    ws: Workspace,
+    offers: list[Offer],
+    shown: dict[str, Any],
+    room: int,
+    beside: list[str] | None = None,
+) -> list[str]:
+    """Given what is told `beside` them, facts go on beyond the room while a host takes them."""
+    room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"])
+    room -= lines.FENCE_CHARS + len(LEFT_OUT) + 6
+    told = fit(ws, offers, room, room, beside or ())
+    if beside is not None and is_elastic(ws):
+        more = [offer for offer in offers if offer.card.is_fact and offer not in told]
+        told.update(fit(ws, more, lines.MOST_BYTES, room, [*beside, *told.values()]))
+    for offer in told:
+        if offer.card.whole:
+            offer.mark(shown)
+    left_out = len(offers) - len(told)
+    return [*told.values(), *[LEFT_OUT.format(left_out)] * bool(told and left_out)]
+
+
+def _within_limits(ws: Workspace, told: list[str]) -> list[str]:
+    room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS
+    return told if is_elastic(ws) else lines.fitting(told, room)

@@ -1,0 +1,1 @@
+"""Installing, switching on and off, and trying it out in a scratch store."""

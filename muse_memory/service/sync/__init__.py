@@ -1,0 +1,1 @@
+"""Keeping personal memory the same on several machines."""

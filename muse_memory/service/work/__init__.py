@@ -1,0 +1,1 @@
+"""Topics about the work itself: decisions, the memory bank and work notes."""
