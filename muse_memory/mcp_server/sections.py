@@ -7,7 +7,7 @@ from typing import Any
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError
 from muse_memory.service import refs
-from muse_memory.service.topics import sectioned
+from muse_memory.service.topics import section_edits
 from muse_memory.service.topics.saving import Note
 from muse_memory.service.work import deciding, handing_off
 from muse_memory.service.workspace import Workspace
@@ -39,7 +39,7 @@ def save(
         return handing_off.update(ws, _parts(note.text, sections), note.topic)
     if not note.topic:
         raise UsageError("sections need kind decision or handoff, or the topic to rewrite")
-    return sectioned.rewrite(ws, note.topic, texts, scope or None, lead=note.text)
+    return section_edits.rewrite(ws, note.topic, texts, scope or None, lead=note.text)
 
 
 def _text(value: str | list[str]) -> str:

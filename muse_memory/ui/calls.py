@@ -8,7 +8,7 @@ from typing import Any
 from muse_memory.decoding import encodable
 from muse_memory.errors import BusyError, ConflictError, UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.service.topics import surveying
+from muse_memory.service.topics import page_data
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import diagnostics, files
 from muse_memory.ui.routes import ROUTES, Route
@@ -44,7 +44,7 @@ def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> di
     with (
         files.Frozen(dry_run),
         Workspace(
-            surveying.directory_of(project) if project else start, BY_USER, dry_run=dry_run
+            page_data.directory_of(project) if project else start, BY_USER, dry_run=dry_run
         ) as ws,
     ):
         ws.pointers = False

@@ -13,8 +13,8 @@ from muse_memory.service.health import diagnosing
 from muse_memory.service.history import undoing
 from muse_memory.service.learning import reviewing
 from muse_memory.service.moving import discovering, importing, other_projects
-from muse_memory.service.recall import rehearsing, sifting
-from muse_memory.service.topics import composing, editing, managing, saving, surveying
+from muse_memory.service.recall import prompt_preview, typeahead
+from muse_memory.service.topics import editing, forms, managing, page_data, saving
 from muse_memory.service.workspace import Workspace
 
 Json = dict[str, Any]
@@ -24,15 +24,15 @@ _ACTIONS = ("pin", "unpin", "archive", "forget", "restore", "share")
 
 
 def topics(ws: Workspace, state: str = "live") -> Json:
-    return {"topics": surveying.topics(ws, state)}
+    return {"topics": page_data.topics(ws, state)}
 
 
 def search(ws: Workspace, query: str, state: str = "live") -> Json:
-    return {"matches": sifting.matches(ws, query, state)}
+    return {"matches": typeahead.matches(ws, query, state)}
 
 
 def topic(ws: Workspace, ref: str, state: str = "live") -> Json:
-    return surveying.topic(ws, ref, state)
+    return page_data.topic(ws, ref, state)
 
 
 def create(
@@ -50,7 +50,7 @@ def create(
     note = saving.Note(
         text, name, kind, tags or (), importance, expires=expires, description=description
     )
-    return composing.create(ws, note, title, scope)
+    return forms.create(ws, note, title, scope)
 
 
 def edit(
@@ -80,7 +80,7 @@ def manage(ws: Workspace, ref: str, revision: str, action: str) -> Json:
 
 
 def copy(ws: Workspace, ref: str, revision: str, to: str) -> Json:
-    return other_projects.copy(ws, ref, surveying.directory_of(to))
+    return other_projects.copy(ws, ref, page_data.directory_of(to))
 
 
 def history(ws: Workspace, ref: str) -> Json:
@@ -129,18 +129,18 @@ def import_source(ws: Workspace, source: str, scope: str = "") -> Json:
 
 
 ROUTES: dict[tuple[str, str], Route] = {
-    ("GET", "overview"): surveying.overview,
+    ("GET", "overview"): page_data.overview,
     ("GET", "topics"): topics,
     ("GET", "search"): search,
     ("GET", "topic"): topic,
-    ("GET", "draft"): composing.form_of,
+    ("GET", "draft"): forms.form_of,
     ("GET", "history"): history,
     ("GET", "diff"): diff,
     ("GET", "proposals"): proposals,
-    ("GET", "graph"): surveying.graph,
+    ("GET", "graph"): page_data.graph,
     ("GET", "health"): diagnosing.report,
     ("GET", "sources"): sources,
-    ("POST", "try"): rehearsing.rehearse,  # a prompt may be too long for a URL
+    ("POST", "try"): prompt_preview.rehearse,  # a prompt may be too long for a URL
     ("POST", "topics"): create,
     ("POST", "edit"): edit,
     ("POST", "manage"): manage,

@@ -38,7 +38,7 @@ def catch_up(ws: Workspace) -> None:
 
 def _add(ws: Workspace, scope: Scope, path: str, since: str, head: str) -> bool:
     """False if git did not answer."""
-    from muse_memory.service.topics.sectioned import one_line
+    from muse_memory.service.topics.section_edits import one_line
     from muse_memory.service.work.handing_off import ORDER
     from muse_memory.service.writing import changing
     from muse_memory.store import sections

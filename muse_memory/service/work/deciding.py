@@ -10,7 +10,7 @@ from muse_memory.recall.entry import DECISION
 from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.terms import terms
 from muse_memory.service import refs
-from muse_memory.service.topics import saving, sectioned
+from muse_memory.service.topics import saving, section_edits
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import sections
 from muse_memory.store.scope import Scope
@@ -35,7 +35,7 @@ def decide(
         raise UsageError(
             f"a decision has context, rationale and outcome, not {min(unknown)[:40]!r}"
         )
-    action = sectioned.one_line(note.text)
+    action = section_edits.one_line(note.text)
     old = _named(ws, note.topic, scope_name) if note.topic and not links.get("supersedes") else None
     if old and action and "Rationale" in texts and not _is_of(old, action):
         raise UserError(f"{note.topic} says something else; supersede it, or leave out topic")
@@ -43,22 +43,22 @@ def decide(
         if not texts or any(links.values()):
             raise UsageError(_NO_REASON)
         ref = note.topic or _earlier(ws, note.text, scope_name)
-        return sectioned.rewrite(ws, ref, texts, scope_name, order=SECTIONS)
+        return section_edits.rewrite(ws, ref, texts, scope_name, order=SECTIONS)
     if not action:
         raise UsageError("say what was decided")
     if not (note.topic or any(links.values())) and "Outcome" in texts:
         # The same command again, now with its outcome.
         scope = ws.scope(scope_name)
-        record, reason = _record_of(ws, scope, action), sectioned.prose(texts["Rationale"])
+        record, reason = _record_of(ws, scope, action), section_edits.prose(texts["Rationale"])
         if record and sections.text_of(record.body, "Rationale").strip() == reason.strip():
-            return sectioned.rewrite(ws, scope.ref(record.path), texts, order=SECTIONS)
+            return section_edits.rewrite(ws, scope.ref(record.path), texts, order=SECTIONS)
     body = f"- {action}"  # as a bullet, it cannot be taken for a heading or frontmatter
     for heading, text in texts.items():
-        body = sections.replaced(body, heading, sectioned.prose(text), SECTIONS)
+        body = sections.replaced(body, heading, section_edits.prose(text), SECTIONS)
     checkout = ws.project.checkout
     fields = {
         "title": clipped(action, saving.TITLE_CHARS).rstrip("."),
-        "agent": sectioned.one_line(agent)[:80] or _who(ws),
+        "agent": section_edits.one_line(agent)[:80] or _who(ws),
         "commit": checkout.head()[:12] if checkout else "",
     }
     result = saving.save(
@@ -94,7 +94,7 @@ def _record_of(ws: Workspace, scope: Scope, action: str) -> Topic | None:
 def _earlier(ws: Workspace, name: str, scope_name: str | None) -> str:
     """The record of this action, looked for first where it would be saved; or one of this name."""
     for scope in dict.fromkeys([ws.scope(scope_name), *ws.scopes_named(scope_name)[::-1]]):
-        if record := _record_of(ws, scope, sectioned.one_line(name)):
+        if record := _record_of(ws, scope, section_edits.one_line(name)):
             return scope.ref(record.path)
     try:
         scope, path = refs.find(ws, name, scope_name)

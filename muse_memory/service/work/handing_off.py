@@ -11,7 +11,7 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.recall.entry import COMMITS, HANDOFF
 from muse_memory.redaction import redact
 from muse_memory.service import refs
-from muse_memory.service.topics import sectioned
+from muse_memory.service.topics import section_edits
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import names, sections
@@ -31,7 +31,9 @@ def current(ws: Workspace, phase: str = "") -> list[str]:
     """The notes that a session here would open with, or the one of that phase."""
     scope = ws.scope(PERSONAL)
     if phase:
-        return [scope.ref(path)] if (path := _path(ws, scope, sectioned.one_line(phase))) else []
+        return (
+            [scope.ref(path)] if (path := _path(ws, scope, section_edits.one_line(phase))) else []
+        )
     index = ws.index(scope)
     cards = [card for card in index.standing() if card.kind == HANDOFF and index.shows(card)]
     return [scope.ref(card.path) for card in sorted(cards, key=lambda card: card.phase)]
@@ -43,7 +45,7 @@ def update(ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "") -
         raise UsageError(f"a work note has no {min(unknown)[:40]!r}; use {', '.join(PARTS)}")
     if any(len(texts) > MOST_ITEMS for texts in parts.values()) or len(phase) > 100:
         raise UsageError(f"give at most {MOST_ITEMS} items, and a phase of at most 100 characters")
-    scope, phase = ws.scope(PERSONAL), sectioned.one_line(phase)
+    scope, phase = ws.scope(PERSONAL), section_edits.one_line(phase)
     if scope not in ws.scopes:
         raise UserError(f"work notes are kept in {PERSONAL}, which is not among the scopes in use")
     if redact(ws.project.branch()) != ws.project.branch():
@@ -61,7 +63,7 @@ def update(ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "") -
             is_renamed = ws.project.is_on(topic.field("branch"))
             moved = {"branch": ws.project.branch()} if is_renamed else _position(ws)
             topic = topic.with_fields(**moved) if is_renamed or topic.field("phase") else topic
-        result = sectioned.written(ws, change, scope, old, topic)
+        result = section_edits.written(ws, change, scope, old, topic)
     redacted = any(redact(text) != text for texts in parts.values() for text in texts)
     return {**result, "redacted": redacted, "branch": topic.field("branch") or None}
 
@@ -98,7 +100,7 @@ def _position(ws: Workspace) -> dict[str, str]:
 
 def _revised(body: str, parts: Mapping[str, Sequence[str]]) -> str:
     def given(part: str) -> list[str]:
-        lines = (plain(sectioned.one_line(text)) for text in parts.get(part, ()))
+        lines = (plain(section_edits.one_line(text)) for text in parts.get(part, ()))
         return [line for line in dict.fromkeys(lines) if line]
 
     # Items are kept as they were written, with whatever a person has nested under them.
@@ -124,7 +126,9 @@ def _revised(body: str, parts: Mapping[str, Sequence[str]]) -> str:
                 mark = text[:4] if _BOX.match(text) else box
                 checklist[place] = _BOX.sub(mark, checklist[place], count=1)
     if "status" in parts:
-        body = sections.replaced(body, STATUS, sectioned.prose("\n".join(parts["status"])), ORDER)
+        body = sections.replaced(
+            body, STATUS, section_edits.prose("\n".join(parts["status"])), ORDER
+        )
     for name, items in lists.items():
         if items != before[name]:
             body = sections.replaced(body, name, "\n".join(items), ORDER)

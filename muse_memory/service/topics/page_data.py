@@ -1,4 +1,4 @@
-"""Memory as a person surveys it: every topic at once, and one with all that surrounds it."""
+"""What the web page shows: every topic at once, and one with all that surrounds it."""
 
 from __future__ import annotations
 

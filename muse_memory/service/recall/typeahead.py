@@ -10,7 +10,7 @@ from muse_memory.recall.entry import PASSAGE_BREAK, Entry
 from muse_memory.recall.indexing import read_entry
 from muse_memory.recall.search import Search
 from muse_memory.recall.terms import terms
-from muse_memory.service.topics import surveying
+from muse_memory.service.topics import page_data
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 
@@ -25,7 +25,7 @@ def matches(ws: Workspace, query: str, state: str) -> list[dict[str, Any]]:
 
     `title` and `passage` come in pieces, of which every second one is a match.
     """
-    shelf, scopes = surveying.shelf_of(state), surveying.scopes(ws)
+    shelf, scopes = page_data.shelf_of(state), page_data.scopes(ws)
     words = [word[:LONGEST_WORD] for word in query.lower().split()[:MOST_WORDS]]
     if not words:
         return []
@@ -69,7 +69,7 @@ def _marked(entry: Entry, starts: list[re.Pattern[str]], stems: set[str]) -> dic
         return typed, len(stems.intersection(terms(text))) if stems else 0
 
     passages = [*filter(None, entry.text.split(PASSAGE_BREAK)), entry.card.summary]
-    passage = surveying.as_prose(max(passages, key=worth))
+    passage = page_data.as_prose(max(passages, key=worth))
     first = min(_spans(passage, starts, stems), default=(0, 0))[0]
     if first > LEAD_CHARS * 1.5:
         space = passage.find(" ", first - LEAD_CHARS, first)
