@@ -1,6 +1,6 @@
 """Processor time and peak memory of whole commands, on an input and on one ten times its size.
 
-python3 benchmarks/growth.py      (POSIX; uses a scratch home)
+Needs Linux or macOS. Uses a scratch home.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+
+import arguments
 
 ROOT = Path(__file__).resolve().parents[1]
 SIZES = (100_000, 1_000_000)
@@ -73,4 +75,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    arguments.parser(__doc__).parse_args()
     main()

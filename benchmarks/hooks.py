@@ -1,7 +1,8 @@
-"""What whole hook processes cost. Usage: python3 benchmarks/hooks.py [TOPICS ...]
+"""What whole hook processes cost.
 
 Times are median ratios to the floor, `python3 -I -S -c "import json, sqlite3"`, run in turn with
-each hook. Memory is the peak resident size of any run. Needs Linux or macOS, and git.
+each hook: of processor time, and of elapsed time, which only a quiet machine measures well. Memory
+is the peak resident size. Needs Linux or macOS, and git.
 """
 
 from __future__ import annotations
@@ -14,7 +15,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from invented import FLOOR, ROOT, Home, Words
+import arguments
+from invented import FLOOR, ROOT, Home, Words, processor_time
 
 WARM_UPS, RUNS = 3, 25
 # A child's peak starts at its parent's size, so a small process has to be the parent.
@@ -52,22 +54,27 @@ def peak(home: Home, command: list[str], payload: bytes) -> float:
 
 def report(home: Home, titles: list[str]) -> None:
     """Half of the prompts are about a topic, and half about nothing in the store."""
-    ratios: dict[str, list[float]] = {}
+    ratios: dict[str, list[tuple[float, float]]] = {}
     peaks: dict[str, list[float]] = {}
     words, spoke = Words(seed=2), 0
     for run in range(WARM_UPS + RUNS):
         subject = words.phrase(12) if run % 2 else titles[run % len(titles)]
         for label, (event, fields) in turn(f"can you look into the {subject}").items():
+            start = processor_time()
             floor, _ = home.run(FLOOR)
+            between = processor_time()
             cost, said = home.run(*hook(home, event, f"timed-{run}", fields))
             if run >= WARM_UPS:
-                ratios.setdefault(label, []).append(cost / floor)
+                used = (processor_time() - between) / (between - start)
+                ratios.setdefault(label, []).append((used, cost / floor))
                 spoke += event == "UserPromptSubmit" and b"topic-" in said
             if run in (WARM_UPS, WARM_UPS + 1):
                 size = peak(home, *hook(home, event, f"weighed-{run}", fields))
                 peaks.setdefault(label, []).append(size)
+    print(f"  {'x floor':<30}processor  elapsed")
     for label, values in ratios.items():
-        print(f"  {label:<30}{statistics.median(values):5.2f} x floor{max(peaks[label]):5.0f} MB")
+        used, elapsed = map(statistics.median, zip(*values))
+        print(f"  {label:<30}{used:9.2f}{elapsed:9.2f}{max(peaks[label]):5.0f} MB")
     print(f"  {spoke} of {RUNS} prompts got an injection")
 
 
@@ -90,4 +97,4 @@ def main(sizes: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or [1000, 10_000])
+    main(arguments.store_sizes(__doc__))

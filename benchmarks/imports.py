@@ -1,8 +1,7 @@
 """Import a folder of notes, import it again, follow it and undo it. Times are processor time.
 
-python3 benchmarks/imports.py [FOLDER]      (POSIX; uses a scratch home)
-
 Without a folder, it invents an Obsidian vault of 2,000 linked notes and 20 index pages.
+Needs Linux or macOS, and git. Uses a scratch home.
 """
 
 from __future__ import annotations
@@ -17,6 +16,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import arguments
 from invented import ROOT, Home, Words
 
 NOTES, FOLDERS, STOPS = 2000, 20, 11
@@ -42,13 +42,13 @@ def timed(step: Callable[[], tuple[float, bytes]]) -> tuple[float, bytes]:
     return sum(os.times()[2:4]) - before, output
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, given: Path | None) -> None:
     home, vault = Home(folder / "home"), folder / "vault"
-    if sys.argv[1:]:
-        shutil.copytree(sys.argv[1], vault)
+    if given:
+        shutil.copytree(given, vault)
     else:
         invent(vault)
-    take = ("import", str(vault), "--from", "markdown" if sys.argv[1:] else "obsidian")
+    take = ("import", str(vault), "--from", "markdown" if given else "obsidian")
     payload = json.dumps({"cwd": str(home.project), "session_id": "one"}).encode()
     stop = partial(home.run, [sys.executable, "-I", "-S", str(ROOT / "hooks/stop.py")], payload)
 
@@ -80,5 +80,8 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    line = arguments.parser(__doc__)
+    line.add_argument("notes", metavar="FOLDER", nargs="?", type=arguments.notes, help="only read")
+    given = line.parse_args().notes
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch).resolve())
+        main(Path(scratch).resolve(), given)

@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import random
+import resource
 import subprocess
 import sys
 import time
@@ -15,6 +16,11 @@ ROOT = Path(__file__).resolve().parent.parent
 FLOOR = [sys.executable, "-I", "-S", "-c", "import json, sqlite3"]
 SCOPES = ["project-personal"] * 8 + ["project-shared", "global"]
 SYLLABLES = [a + b for a in "bdfgklmnprtvz" for b in "aiou"]
+
+
+def processor_time() -> float:
+    """Seconds used so far by the processes that this one has waited for."""
+    return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]))
 
 
 class Words:

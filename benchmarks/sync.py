@@ -1,4 +1,4 @@
-"""What a sync costs, and what it adds to hooks. Usage: python3 benchmarks/sync.py [TOPICS ...]
+"""What a sync costs, and what it adds to hooks.
 
 Each figure is the processor time of a whole process and its children, as a median ratio to that of
 the floor, `python3 -I -S -c "import json, sqlite3"`, run in turn with it. The remote is a path, so
@@ -8,15 +8,14 @@ its side of the work counts too, and no network does. Needs Linux or macOS, and 
 from __future__ import annotations
 
 import json
-import resource
 import statistics
-import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from invented import FLOOR, Home, Words
+import arguments
+from invented import FLOOR, Home, Words, processor_time
 
 from hooks import hook, turn
 
@@ -24,9 +23,9 @@ SYNCS, HOOK_RUNS = 7, 15
 
 
 def seconds(action: Callable[[], object]) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = processor_time()
     action()
-    return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return processor_time() - before
 
 
 class Table:
@@ -86,6 +85,6 @@ def report(folder: Path, size: int) -> None:
 
 
 if __name__ == "__main__":
-    for count in [int(size) for size in sys.argv[1:]] or [1000, 10_000]:
+    for count in arguments.store_sizes(__doc__):
         with tempfile.TemporaryDirectory() as scratch:
             report(Path(scratch), count)

@@ -1,9 +1,7 @@
 """How long the web page takes to answer, in headless Chromium, with many invented topics.
 
-    python3 benchmarks/web.py [TOPICS]
-
-Needs what the browser tests need. Each figure is the median of five, from the action to its result
-being on the page.
+Needs Playwright, and `chromium` on PATH. Each figure is the median of five, from the action to its
+result being on the page.
 """
 
 from __future__ import annotations
@@ -18,9 +16,13 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import arguments
 from invented import ROOT, Home
-from playwright.sync_api import Page, sync_playwright
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
 
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 FRAME = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
@@ -65,6 +67,10 @@ def one_round(page: Page, url: str, word: str) -> dict[str, float]:
 
 
 def main(count: int) -> None:
+    try:  # here, so that --help works without it
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        raise SystemExit("This benchmark needs Playwright: pip install playwright") from None
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         home = Home(Path(folder))
         titles = home.fill(count)
@@ -87,4 +93,8 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 2000)
+    line = arguments.parser(__doc__)
+    line.add_argument(
+        "count", metavar="TOPICS", nargs="?", type=arguments.topics, help="default: 2000"
+    )
+    main(line.parse_args().count or 2000)
