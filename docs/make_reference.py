@@ -14,7 +14,7 @@ sys.dont_write_bytecode = True
 sys.path.insert(0, str(ROOT))
 
 from muse_memory import config  # noqa: E402
-from muse_memory.cli.command import GROUPS  # noqa: E402
+from muse_memory.cli.command import DRY_RUN, GROUPS, IF_REVISION, REF, SCOPE  # noqa: E402
 from muse_memory.cli.parser import PROGRAM, all_commands  # noqa: E402
 from muse_memory.mcp_server.definitions import TOOLS  # noqa: E402
 
@@ -54,6 +54,8 @@ PERMISSIONS = {
     config.SWITCH_OFF: "switch off",
 }
 
+SHARED_FLAGS = (SCOPE, DRY_RUN, IF_REVISION)
+
 OPENING = """\
 # Reference
 
@@ -72,17 +74,17 @@ COMMANDS = """\
 | `--cwd PATH` | Act as if started there |
 | `--scopes SCOPE...` | Before the command: use only these scopes |
 
-`SCOPE` is `global`, `project-personal` or `project-shared`. `REF` is `file.md` or `SCOPE/file.md`.
+`REF` is `file.md` or `SCOPE/file.md`, and `.md` may be left out.
 Dates are `YYYY-MM-DD`, in UTC. The exit status is 0, 1 for a refusal (`{"error": "..."}` on
 standard output when piped), or 2 for bad usage."""
 
 SETTINGS = """\
 ## Settings
 
-Settings are JSON objects, read in this order: the defaults, `~/.config/muse/memory/config.json`
-(under `$XDG_CONFIG_HOME` if that is set), then the repository's `.muse/memory.json`. A repository
-is untrusted, so it may do only what its column says. `muse-memory config` shows the values in
-force, and `muse-memory doctor` names every key that was ignored."""
+Settings are JSON objects, read in this order: the defaults,
+[`~/.config/muse/memory/config.json`](formats.md#where-things-are), then the repository's
+`.muse/memory.json`. A repository is untrusted, so it may do only what its column says.
+`muse-memory config` shows the values in force, and `muse-memory doctor` names every key that was ignored."""
 
 
 def table(headings, rows):
@@ -105,14 +107,16 @@ def flag_row(names, options):
         usage = ", ".join(names)
     else:
         usage = f"{', '.join(names)} {value}"
-    about = [options.get("help", ""), choices(options.get("choices", ()))]
-    if options.get("default") and "action" not in options:
+    said, values = options.get("help", ""), options.get("choices", ())
+    about = [said] if all(str(value) in said for value in values) else [said, choices(values)]
+    if options.get("default") and "action" not in options and "default" not in said:
         about.append(f"default `{options['default']}`")
     return [f"`{usage}`", "; ".join(filter(None, about))]
 
 
 def commands():
     yield COMMANDS
+    yield table(["For the commands that name it", "Meaning"], [flag_row(*f) for f in SHARED_FLAGS])
     group = ""
     for command in sorted(all_commands(), key=group_then_name):
         if command.group != group:
@@ -124,8 +128,11 @@ def commands():
         summary, _, details = inspect.getdoc(command.run).partition("\n\n")
         aliases = f" Also `{'`, `'.join(command.aliases)}`." if command.aliases else ""
         yield from filter(None, [f"{summary}.{aliases}", details])
-        if rows := [row for row in rows if row[1] or row[0].startswith("`-")]:
-            yield table(["Argument", "Meaning"], rows)
+        own = [flag_row(*flag) for flag in command.flags if flag not in (REF, *SHARED_FLAGS)]
+        if own := [row for row in own if row[1] or row[0].startswith("`-")]:
+            yield table(["Argument", "Meaning"], own)
+        if shared := [flag[0][0] for flag in SHARED_FLAGS if flag in command.flags]:
+            yield f"{'Also takes' if own else 'Takes'} {choices(shared)}."
         if command.examples:
             yield "\n".join(f"    {PROGRAM} {example}" for example in command.examples)
 

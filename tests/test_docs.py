@@ -2,6 +2,8 @@ import os
 import re
 import runpy
 import shlex
+import subprocess
+import sys
 import unittest
 
 from support import ROOT, Sandbox
@@ -42,6 +44,19 @@ class Docs(unittest.TestCase):
         paths = re.findall(r"`([\w.]+/[\w./]*)`", read("docs/architecture.md"))
         self.assertIn("muse_memory/store/topic.py", paths)
         self.assertEqual([path for path in paths if not (ROOT / path).exists()], [])
+
+
+class Benchmarks(unittest.TestCase):
+    def test_those_that_the_figures_name_explain_their_usage(self):
+        scripts = set(re.findall(r"benchmarks/\w+\.py", read("docs/figures.md")))
+        self.assertIn("benchmarks/hooks.py", scripts)
+        for script in scripts:
+            for argument, status in (("--help", 0), ("no-such-thing", 2)):
+                with self.subTest(script=script, argument=argument):
+                    command = [sys.executable, "-B", str(ROOT / script), argument]
+                    done = subprocess.run(command, capture_output=True, text=True)
+                    self.assertEqual(done.returncode, status)
+                    self.assertRegex(done.stdout + done.stderr, r"\Ausage: ")
 
 
 class Usage(Sandbox):
