@@ -34,6 +34,19 @@ def decode(data: bytes) -> str:
     return tidy(decode_exactly(data)[0])
 
 
+def encode(text: str, encoding: str) -> bytes:
+    """In the encoding that a file had, or in UTF-8 if that cannot hold the new text."""
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "replace")
+
+
+def with_newlines_of(model: str, text: str) -> str:
+    """`text`, whose lines end in LF, with the line endings that `model` uses."""
+    return text.replace("\n", "\r\n") if "\r\n" in model else text
+
+
 def tidy(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 

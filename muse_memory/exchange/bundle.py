@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from muse_memory.decoding import ENCODINGS, decode, decode_exactly
+from muse_memory.decoding import ENCODINGS, decode, decode_exactly, encode
 from muse_memory.errors import UserError
 
 HEADING = "# Memory export"
@@ -100,7 +100,4 @@ def _item(scope: str, name: str, text: str) -> Item:
     if "crlf" in form:
         text = text.replace("\n", "\r\n")
     text = "\ufeff" * ("bom" in form) + text
-    try:
-        return Item(scope, name, text.encode(encoding), modified)
-    except UnicodeEncodeError:  # someone added text that the old encoding cannot hold
-        return Item(scope, name, text.encode(), modified)
+    return Item(scope, name, encode(text, encoding), modified)

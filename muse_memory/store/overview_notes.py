@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.decoding import decode, decode_exactly
+from muse_memory.decoding import decode, decode_exactly, encode, with_newlines_of
 from muse_memory.redaction import redact
 from muse_memory.store import files, frontmatter
 
@@ -23,7 +23,7 @@ def without_old_list(text: str) -> str:
     rest, footers = re.subn(_OLD_FOOTER, "", text)
     if not footers:
         return text
-    return re.sub(_OLD_LINE, "", rest).rstrip() + ("\r\n" if "\r\n" in text else "\n")
+    return re.sub(_OLD_LINE, "", rest).rstrip() + with_newlines_of(text, "\n")
 
 
 def carry(source: str, target: str) -> None:
@@ -35,9 +35,5 @@ def carry(source: str, target: str) -> None:
     data = files.read_bytes(target) or b"# Memory\n"
     if notes not in decode(data):
         text, encoding = decode_exactly(data)
-        addition = f"\n{notes}\n".replace("\n", "\r\n" if "\r\n" in text else "\n")
-        try:
-            data = (text + addition).encode(encoding)
-        except UnicodeEncodeError:
-            data = (text + addition).encode()
-        files.write(target, data, durable=True)
+        text += with_newlines_of(text, f"\n{notes}\n")
+        files.write(target, encode(text, encoding), durable=True)

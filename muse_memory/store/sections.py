@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from muse_memory.store.topic import blocks, is_heading, plain
+from muse_memory.store.topic import blocks, is_fence, is_heading, plain
 
 LEAD = ""  # what stands before the first heading
 _HEADING = re.compile(r"##[ \t\xa0]+(\S.*)")
@@ -15,7 +15,7 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each line, and whether a code fence is open after it."""
     fenced = False
     for line in text.split("\n"):
-        if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
+        if is_fence(line):
             fenced = not fenced
         yield line, fenced
 

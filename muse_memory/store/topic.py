@@ -6,7 +6,7 @@ import re
 import time
 import zlib
 
-from muse_memory.decoding import boolean, decode_exactly, encodable, tidy
+from muse_memory.decoding import boolean, decode_exactly, encodable, encode, tidy, with_newlines_of
 from muse_memory.store import frontmatter
 from muse_memory.store.times import as_timestamp, parse_time
 
@@ -127,7 +127,7 @@ class Topic:
 
     def with_fields(self, **changes: object) -> Topic:
         text = frontmatter.updated(self.text, {**self.inherited, **changes})
-        return Topic(self.path, self._encoded(text), self.modified)
+        return Topic(self.path, encode(text, self.encoding), self.modified)
 
     def whole(self) -> Topic:
         """With all of its metadata in its own bytes, fit to be written anywhere."""
@@ -136,13 +136,13 @@ class Topic:
     def with_body(self, body: str) -> Topic:
         *head, _ = frontmatter.split(self.text)
         gap = "\n" if head[2] and head[2][-1] not in "\r\n" else ""  # the file ended at its fence
-        return self.with_text("".join(head) + self._own_newlines(gap + body))
+        return self.with_text("".join(head) + with_newlines_of(self.text, gap + body))
 
     def with_statement(self, text: str) -> Topic:
         """The topic with `text` at its end, and every earlier byte as it was."""
         ending = tidy(self.text[-4:])
         gap = "\n" * (2 - min(2, len(ending) - len(ending.rstrip("\n")))) if self.text else ""
-        return self.with_text(self.text + self._own_newlines(gap + as_block(text)))
+        return self.with_text(self.text + with_newlines_of(self.text, gap + as_block(text)))
 
     def touched(self) -> Topic:
         return self.with_fields(updated=as_timestamp(time.time()))
@@ -152,16 +152,7 @@ class Topic:
         return self.with_fields(captured=checksum(self.body))
 
     def with_text(self, text: str) -> Topic:
-        return Topic(self.path, self._encoded(text), self.modified, self.inherited)
-
-    def _encoded(self, text: str) -> bytes:
-        try:
-            return text.encode(self.encoding)
-        except UnicodeEncodeError:  # the old encoding cannot hold the new text
-            return text.encode("utf-8", "replace")
-
-    def _own_newlines(self, text: str) -> str:
-        return text.replace("\n", "\r\n") if "\r\n" in self.text else text
+        return Topic(self.path, encode(text, self.encoding), self.modified, self.inherited)
 
 
 def new_topic(path: str, body: str, **fields: object) -> Topic:
@@ -188,13 +179,18 @@ def blocks(body: str) -> list[str]:
     for line in body.split("\n"):
         if not fenced and (not line.strip() or _BULLET.match(line) or _HEADING.match(line)):
             found.append([])
-        if line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2:
+        if is_fence(line):
             fenced = not fenced
         if fenced or line.strip():
             found[-1].append(line)
         if not fenced and _HEADING.match(line):
             found.append([])
     return ["\n".join(lines) for lines in found if lines]
+
+
+def is_fence(line: str) -> bool:
+    """Whether it opens or closes a block of code. One that does both is a span."""
+    return line.lstrip().startswith(("```", "~~~")) and line.count("```") < 2
 
 
 def is_heading(block: str) -> bool:

@@ -10,7 +10,7 @@ import re
 import time
 from urllib.parse import quote
 
-from muse_memory.decoding import decode_exactly
+from muse_memory.decoding import decode_exactly, encode, with_newlines_of
 from muse_memory.recall.entry import HANDOFF, Card
 from muse_memory.recall.excerpt import clipped
 from muse_memory.store import files, git
@@ -35,18 +35,14 @@ def refresh(scope: Scope, cards: list[Card], archived: int) -> None:
         return
     old = files.read_bytes(path)
     text, encoding = decode_exactly(old or b"")
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = with_newlines_of(text, "\n")
     start, end = text.find(BEGIN), text.find(END, max(0, text.find(BEGIN)))
     if 0 <= start < end:
         start = text.rfind(BEGIN, start, end)
         before, after = text[:start], text[end + len(END) :]
     else:
         before, after = (without_old_list(text) or "# Memory\n") + newline, newline
-    generated = _generated(cards, archived).replace("\n", newline)
-    try:
-        new = (before + generated + after).encode(encoding)
-    except UnicodeEncodeError:
-        new = (before + generated + after).encode("utf-8", "replace")
+    new = encode(before + with_newlines_of(text, _generated(cards, archived)) + after, encoding)
     if new != old and files.read_bytes(path) == old:  # Muse writes here too, without our lock
         files.write(path, new, private=not scope.shared, durable=True)
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from muse_memory.capture.contradiction import contradiction
 from muse_memory.capture.similarity import Statement
+from muse_memory.decoding import with_newlines_of
 from muse_memory.exchange.sync.fields import entries_of, merge_fields
 from muse_memory.recall.entry import COMMITS, HANDOFF
 from muse_memory.store import sections
@@ -112,7 +113,7 @@ def _assembled(model: Topic, fields: dict[str, str], body: list[str]) -> Topic:
     """In the encoding and line endings of `model`."""
     header = "".join(fields.values())
     text = (f"---\n{header}---\n" if header.strip() else "") + "".join(body)
-    text = text.replace("\n", "\r\n") if "\r\n" in model.text else text
+    text = with_newlines_of(model.text, text)
     return model.with_text("\ufeff" * model.text.startswith("\ufeff") + text)
 
 
