@@ -16,6 +16,7 @@ from muse_memory.hosts.event import (
     at,
     text_at,
 )
+from muse_memory.store import locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ _TOOL_KINDS = {
     **dict.fromkeys(("Skill", "ToolSearch", "TodoWrite"), INTERNAL),
     "Read": READ,
 }
+
+
+def home() -> str:
+    return locations.host_home("CLAUDE_CONFIG_DIR", ".claude")
 
 
 def start_directory() -> str:
@@ -54,7 +59,7 @@ def transcript_of(event: Event) -> str:
 def transcripts() -> list[str]:
     from muse_memory.hosts.transcript import found_under
 
-    return found_under("CLAUDE_CONFIG_DIR", ".claude", "projects/*/*.jsonl")
+    return found_under(home(), "projects/*/*.jsonl")
 
 
 def directory_of(row: Any) -> str:

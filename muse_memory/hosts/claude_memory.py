@@ -9,7 +9,7 @@ from pathlib import Path
 
 from muse_memory.hosts import claude_code
 from muse_memory.hosts.event import text_at
-from muse_memory.hosts.install.common import host_home, read_json
+from muse_memory.hosts.install.common import read_json
 from muse_memory.hosts.transcript import start_directory
 from muse_memory.store import files, git
 from muse_memory.store.listing import OVERVIEW
@@ -22,7 +22,7 @@ _LOCAL_SETTINGS = ".claude/settings.local.json"
 
 def folders(root: str, is_ours: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
     """(folder, label) for the project at `root`. `is_ours` judges where a session started."""
-    home = host_home("CLAUDE_CONFIG_DIR", ".claude")
+    home = Path(claude_code.home())
     # A repository may not name a path, so only settings that it has not committed count.
     own = _configured(Path(root, _LOCAL_SETTINGS))
     if own and os.path.isfile(os.path.join(own, OVERVIEW)) and not _may_be_committed(root):

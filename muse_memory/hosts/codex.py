@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from muse_memory import quick_json
 from muse_memory.hosts.event import ASSISTANT, EDIT, SHELL, USER, Event, all_text, at, text_at
+from muse_memory.store import locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,10 @@ COMMAND_PREFIX = "muse-memory:"
 SANDBOX_STATE = "codex/sandbox-state-meta"
 _TOOL_KINDS = {"Bash": SHELL, "apply_patch": EDIT}
 _PATCHED = ("*** Update File: ", "*** Add File: ")
+
+
+def home() -> str:
+    return locations.host_home("CODEX_HOME", ".codex")
 
 
 def parse(payload: dict[str, Any]) -> Event:
@@ -66,7 +71,7 @@ def transcript_of(event: Event) -> str:
 def transcripts() -> list[str]:
     from muse_memory.hosts.transcript import found_under
 
-    return found_under("CODEX_HOME", ".codex", "sessions/*/*/*/rollout-*.jsonl")
+    return found_under(home(), "sessions/*/*/*/rollout-*.jsonl")
 
 
 def directory_of(row: Any) -> str:

@@ -67,10 +67,9 @@ def transcript_of(event: Event) -> str:
 
 
 def transcripts() -> list[str]:
-    import glob
+    from muse_memory.hosts.transcript import found_under
 
-    folder = glob.escape(locations.data_directory())
-    return glob.glob(os.path.join(folder, "sessions", "*", "*", "*", "*", "session.jsonl"))
+    return found_under(locations.data_directory(), "sessions/*/*/*/*/session.jsonl")
 
 
 def directory_of(row: Any) -> str:

@@ -6,7 +6,6 @@ import os
 
 from muse_memory import hosts, quick_json
 from muse_memory.hosts.event import USER, at, text_at
-from muse_memory.store import locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,11 +72,9 @@ def start_directory(host: ModuleType, path: str) -> str:
     return ""
 
 
-def found_under(variable: str, default: str, pattern: str) -> list[str]:
-    """Files in a host's own folder, which `variable` may have moved."""
+def found_under(folder: str, pattern: str) -> list[str]:
     import glob
 
-    folder = os.environ.get(variable) or os.path.join(locations.home(), default)
     return glob.glob(os.path.join(glob.escape(folder), *pattern.split("/")))
 
 

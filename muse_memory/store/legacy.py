@@ -47,10 +47,7 @@ def global_stores() -> list[str]:
 
 
 def _homes() -> tuple[str, str]:
-    return (
-        os.path.join(locations.config_directory(), "memories"),
-        os.path.join(locations.data_directory(), "memory"),
-    )
+    return os.path.join(locations.config_directory(), "memories"), locations.memory_path()
 
 
 def project_stores(project: Project) -> list[str]:

@@ -28,6 +28,11 @@ def home() -> str:
     return pwd.getpwuid(os.getuid()).pw_dir
 
 
+def host_home(variable: str, default: str) -> str:
+    """A host's own folder, which `variable` may have moved."""
+    return os.environ.get(variable) or os.path.join(home(), default)
+
+
 def _absolute(variable: str) -> str:
     path = os.environ.get(variable, "")
     return os.path.normpath(path) if os.path.isabs(path) else ""
@@ -41,6 +46,10 @@ def data_directory() -> str:
     return os.path.join(
         _absolute("XDG_DATA_HOME") or os.path.join(home(), ".local", "share"), "muse"
     )
+
+
+def memory_path(*parts: str) -> str:
+    return os.path.join(data_directory(), "memory", *parts)
 
 
 def state_path(*parts: str) -> str:
@@ -68,7 +77,7 @@ def note_config_location() -> None:
 
 
 def global_topics() -> str:
-    return os.path.join(data_directory(), "memory", "personal")
+    return memory_path("personal")
 
 
 def muse_hash(workspace: str) -> str:
@@ -81,7 +90,7 @@ def project_topics(workspace: str) -> str:
     """Muse's directory for a resolved path: one that ends in its hash, else the exact name."""
     suffix = "-" + muse_hash(workspace)
     slug = "".join(c if c.isascii() and c.isalnum() else "-" for c in workspace).strip("-")[:96]
-    parent = os.path.join(data_directory(), "memory", "projects")
+    parent = memory_path("projects")
     exact = os.path.join(parent, slug + suffix)
     if os.path.isdir(exact):
         return exact

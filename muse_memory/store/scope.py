@@ -49,6 +49,15 @@ class Scope:
     def pointer(self, path: str) -> str:
         return f"{self.native}/{path}" if self.native and not path.startswith(".") else ""
 
+    def folder(self, shelf: str) -> str:
+        if shelf in (TRASH, QUEUE):
+            return os.path.join(self.state, shelf.strip("./"))
+        return os.path.join(self.directory, shelf.rstrip("/")) if shelf else self.directory
+
+    def _is_linked(self, shelf: str) -> bool:
+        """The scope's own directory may be a symbolic link, but nothing in it."""
+        return shelf != LIVE and os.path.islink(self.folder(shelf))
+
     def locate(self, path: str) -> str:
         """The file's place on disk. Refuses any path that could lead out of the scope."""
         shelf, name = split_shelf(path)
@@ -56,10 +65,10 @@ class Scope:
         unsafe = "\\" in name or "\0" in name or (os.name == "nt" and ":" in name)
         if unsafe or len(parts) > DEEPEST_FOLDER or any(p[:1] in ("", ".") for p in parts):
             raise UserError(f"{name[:80]!r} is not a name inside {self.name}")
-        place = self.state if shelf in (TRASH, QUEUE) else self.directory
-        for part in [shelf.strip("./" if place == self.state else "/"), *parts] if shelf else parts:
+        place, is_linked = self.folder(shelf), self._is_linked(shelf)
+        for part in parts:
             place = os.path.join(place, part)
-            if os.path.islink(place):
+            if is_linked or os.path.islink(place):
                 raise UserError(f"{self.ref(path)} is behind a symbolic link; use a real file")
         return place
 
@@ -90,8 +99,6 @@ class Scope:
         """The stamp of each topic on these shelves, by path. Symbolic links are passed over."""
         found: dict[str, int] = {}
         for shelf in shelves:
-            if shelf == TRASH:
-                walk(os.path.join(self.state, "trash"), shelf, found)
-            elif not (shelf and os.path.islink(os.path.join(self.directory, shelf[:-1]))):
-                walk(os.path.join(self.directory, shelf), shelf, found)
+            if not self._is_linked(shelf):
+                walk(self.folder(shelf), shelf, found)
         return found

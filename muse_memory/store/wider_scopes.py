@@ -9,24 +9,21 @@ import os
 
 from muse_memory.config import AGENT, FOLDER
 from muse_memory.errors import UsageError
-from muse_memory.store import files, locations
+from muse_memory.store import files
+from muse_memory.store.locations import memory_path
 from muse_memory.store.scope import Scope
-
-
-def _place(*parts: str) -> str:
-    return os.path.join(locations.data_directory(), "memory", *parts)
 
 
 def folder(directory: str) -> Scope:
     """The scope of all projects under this resolved path."""
     mark = files.fingerprint(directory)
     name = f"{_file_name(os.path.basename(directory))}-{mark}"
-    return Scope(FOLDER, _place("folders", name), f"folder-{mark}")
+    return Scope(FOLDER, memory_path("folders", name), f"folder-{mark}")
 
 
 def folders_above(root: str) -> list[Scope]:
     """Those that the user has named, nearest first."""
-    named, found = files.names_in(_place("folders")), []
+    named, found = files.names_in(memory_path("folders")), []
     while named:
         if os.path.basename((scope := folder(root)).directory) in named:
             found.append(scope)
@@ -41,11 +38,11 @@ def notebook(agent: str) -> Scope:
     if not name:
         raise UsageError(f"name the subagent, as in {AGENT}:reviewer")
     # The suffix keeps a name such as `con` usable on Windows.
-    return Scope(f"{AGENT}:{name}", _place("agents", f"{name}-notes"), f"agent-{name}")
+    return Scope(f"{AGENT}:{name}", memory_path("agents", f"{name}-notes"), f"agent-{name}")
 
 
 def notebooks() -> list[Scope]:
-    names = (name[:-6] for name in files.names_in(_place("agents")) if name.endswith("-notes"))
+    names = (name[:-6] for name in files.names_in(memory_path("agents")) if name.endswith("-notes"))
     return [notebook(name) for name in sorted(names) if name and name == _file_name(name)]
 
 

@@ -44,11 +44,8 @@ def mark_of(topic: Topic) -> Mark | None:
 def marks_in(scope: Scope, deadline: float) -> dict[str, tuple[str, Mark]]:
     """By id, each imported topic's path and mark. A live topic counts before a shelved copy."""
     found = {}
-    for shelf, folder in (
-        (TRASH, os.path.join(scope.state, "trash")),
-        (ARCHIVE, os.path.join(scope.directory, ARCHIVE)),
-        (LIVE, scope.directory),
-    ):
+    for shelf in (TRASH, ARCHIVE, LIVE):
+        folder = scope.folder(shelf)
         for path in sorted(scope.listing(shelf)):
             if time.monotonic() > deadline:
                 raise BusyError("there was no time to read the scope")

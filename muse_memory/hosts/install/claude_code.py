@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from muse_memory.hosts import claude_code
 from muse_memory.hosts.event import at, text_at
 from muse_memory.hosts.install.common import (
     MARKETPLACE,
     SELECTOR,
     Installation,
     Step,
-    host_home,
     read_json,
 )
 
@@ -18,7 +18,7 @@ ALLOW_RULE = "mcp__plugin_muse-memory_memory"
 
 
 def _home() -> Path:
-    return host_home("CLAUDE_CONFIG_DIR", ".claude")
+    return Path(claude_code.home())
 
 
 def installation() -> Installation:

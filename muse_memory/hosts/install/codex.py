@@ -6,13 +6,13 @@ import os
 import re
 from pathlib import Path
 
+from muse_memory.hosts import codex
 from muse_memory.hosts.install.common import (
     MARKETPLACE,
     PLUGIN,
     SELECTOR,
     Installation,
     Step,
-    host_home,
     newest_version,
     read_text,
 )
@@ -21,7 +21,7 @@ _FORGET_MARKETPLACE = Step(("plugin", "marketplace", "remove", MARKETPLACE))
 
 
 def _home() -> Path:
-    return host_home("CODEX_HOME", ".codex")
+    return Path(codex.home())
 
 
 def _table(group: str, name: str) -> str:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from muse_memory.decoding import decode
 from muse_memory.hosts.event import text_at
-from muse_memory.store import locations
 
 PLUGIN = MARKETPLACE = "muse-memory"
 SELECTOR = f"{PLUGIN}@{MARKETPLACE}"
@@ -27,10 +26,6 @@ class Installation(NamedTuple):
     installed: bool
     version: str = ""
     enabled: bool = True  # False only where the host is known to have switched it off
-
-
-def host_home(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or os.path.join(locations.home(), default))
 
 
 def read_text(path: Path) -> str:

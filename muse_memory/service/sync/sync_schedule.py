@@ -78,7 +78,7 @@ def _stamps(folder: str, names: list[str]) -> list[int]:
 
 def _writes() -> list[int]:
     """Moves with every Change, and when anyone adds or removes a file at the top of a scope."""
-    projects = os.path.dirname(locations.project_topics(""))
+    projects = locations.memory_path("projects")
     own = _stamps("", [locations.state_path("changes"), locations.global_topics()])
     return own + _stamps(projects, files.names_in(projects))
 
