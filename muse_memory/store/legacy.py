@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
     from muse_memory.store.project import Project
     from muse_memory.store.scope import Scope
-    from muse_memory.store.topic import Topic
 
 META, PENDING, ACCESS = ".memory-meta.json", ".pending.jsonl", ".access.jsonl"
 LONGEST_STEM = 80
@@ -29,6 +28,11 @@ def stem(path: str) -> str:
 
 def stem_of_store(store: str) -> str:
     return _collapsed(os.path.basename(store).rpartition("-")[0])
+
+
+def was_named_by_plugin(store: str) -> bool:
+    """1.1.0 ended a name in 12 digits of SHA-256. Any other name is one that Muse gave."""
+    return len(store.rpartition("-")[2]) == 12
 
 
 def _collapsed(name: str) -> str:
@@ -58,11 +62,11 @@ def project_stores(project: Project) -> list[str]:
     newer, older = _homes()
     for home in (newer, older):
         for name in files.names_in(os.path.join(home, "projects")):
-            if not f"{_collapsed(name.rpartition('-')[0])}-".startswith(prefixes):
+            if not f"{stem_of_store(name)}-".startswith(prefixes):
                 continue
             path = os.path.join(home, "projects", name)
             # Beside the older stores lie Muse's directories, which are today's scopes.
-            if home == newer or len(name.rpartition("-")[2]) == 12 or has_sidecars(path):
+            if home == newer or was_named_by_plugin(name) or has_sidecars(path):
                 found.append(path)
     return found
 
@@ -105,18 +109,12 @@ def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
 
 
 def adopted() -> list[dict[str, Any]]:
-    from muse_memory import quick_json
-
-    records = []
-    for name in files.names_in(locations.state_path("adopted")):
-        try:
-            record = quick_json.loads(
-                files.read_bytes(locations.state_path("adopted", name)) or b""
-            )
-            records.append({key: record[key] for key in ("store", "scope", "problems")})
-        except (ValueError, KeyError, TypeError):
-            continue
-    return records
+    folder = locations.state_path("adopted")
+    found = (files.read_bytes(os.path.join(folder, name)) for name in files.names_in(folder))
+    records = (
+        files.parse_json(data, store=str, scope=str, problems=list) for data in found if data
+    )
+    return list(filter(None, records))
 
 
 def _passed_over_path(project: Project) -> str:
@@ -130,31 +128,3 @@ def passed_over(project: Project) -> list[str]:
 
 def pass_over(project: Project, stores: list[str]) -> None:
     files.write_json(_passed_over_path(project), {"stores": [*passed_over(project), *stores]})
-
-
-def originals(scope: Scope, topic: Topic) -> list[str]:
-    """The files of adopted stores that still hold this topic. We never write to them."""
-    from muse_memory.decoding import decode
-    from muse_memory.redaction import redact
-
-    name = topic.path.rpartition("/")[2]
-    openings = [said[:100] for said in topic.statements()[:200] if len(said) > 15]
-    found = []
-    for record in adopted():
-        ours = record["scope"] == scope.key
-        in_place = record["store"] == scope.directory
-        for folder, _, names in os.walk(record["store"]):
-            for entry in names:
-                path = os.path.join(folder, entry)
-                # Among a scope's own topics, only the hidden files are still 1.1.0's.
-                inside = path[len(record["store"]) + 1 :]
-                if in_place and not inside.startswith((".trash", ".memory-", ".pending", ".rag-")):
-                    continue
-                try:
-                    data = files.read_bytes(path, 1 << 24) if os.path.isfile(path) else None
-                except OSError:
-                    data = None
-                text = " ".join(redact(decode(data or b"")).split())
-                if (ours and entry == name) or any(opening in text for opening in openings):
-                    found.append(path)
-    return sorted(found)

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from support import FIXTURES, Sandbox
 
+from muse_memory.exchange import old_store
 from muse_memory.service.workspace import BY_USER, Workspace
-from muse_memory.store import legacy, locations
+from muse_memory.store import locations
 
 SAMPLE = FIXTURES / "store-1.1.0" / "project-personal"
 LIVE = sorted(path.name for path in SAMPLE.glob("[a-z]*.md") if path.name != "MEMORY.md")
@@ -124,7 +125,7 @@ class Elsewhere(OldStores):
     def test_what_is_purged_does_not_come_back_and_its_original_is_named(self):
         store = self.sample_at(self.store_for(self.project))
         with Workspace(str(self.project), BY_USER) as ws:
-            named = legacy.originals(ws.scope(), ws.scope().read("review-style.md"))
+            named = old_store.originals(ws.scope(), ws.scope().read("review-style.md"))
         self.assertEqual(named, [str(store / "MEMORY.md"), str(store / "review-style.md")])
         self.ok("forget", "review-style", "--purge")
         for record in (self.state / "adopted").iterdir():

@@ -15,6 +15,7 @@ from typing import Any
 from muse_memory.capture import queue
 from muse_memory.capture.similarity import Statement, similarity
 from muse_memory.errors import UserError
+from muse_memory.exchange import old_store
 from muse_memory.exchange.sync.fields import LINK
 from muse_memory.service import refs
 from muse_memory.service.history.erasing import Erasure, is_index
@@ -23,7 +24,7 @@ from muse_memory.service.sync import syncing
 from muse_memory.service.topics.managing import MOST_KEPT_OUT, outcome
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing, refresh
-from muse_memory.store import files, history, legacy
+from muse_memory.store import files, history
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
@@ -91,7 +92,7 @@ class _Purge:
         for shelf, place in _SHELVES.items():
             if scope.stamp(shelf + file) and (topic := self._change.read(scope, shelf + file)):
                 self._learn(scope, topic)
-                self._originals.update(legacy.originals(scope, topic))
+                self._originals.update(old_store.originals(scope, topic))
                 self._change.remove(scope, shelf + file)
                 self._others.pop((scope, shelf + file), None)
                 self.removed[place] += 1
@@ -99,7 +100,7 @@ class _Purge:
         versions = history.versions(*name)
         if versions:  # as it was adopted, whatever has become of it since
             first = Topic(versions[0]["name"], history.content_of(versions[0]))
-            self._originals.update(legacy.originals(scope, first))
+            self._originals.update(old_store.originals(scope, first))
         for version in versions:
             self._learn(scope, Topic(file, history.content_of(version)))
             earlier = (by_key.get(str(version.get("scope")), scope), version["name"])

@@ -38,7 +38,7 @@ from muse_memory.store.topic import Topic
 def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
     """A store that fails is tried again next time, and `doctor` names it until then."""
     # Where two stores hold a topic, the one that 1.1.0 was using keeps the name: Muse's.
-    for store in sorted(stores, key=lambda store: len(store.rpartition("-")[2]) == 12):
+    for store in sorted(stores, key=legacy.was_named_by_plugin):
         try:
             if scope := _destination(ws, store):
                 with changing(ws, "adopt") as change:
