@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from muse_memory.errors import ConflictError, UserError
@@ -86,6 +87,10 @@ class Change:
             topic = topic.with_text(clean)
             self.redacted.append(scope.ref(path))
         self.set_bytes(scope, path, topic.data)
+
+    def backdate(self, scope: Scope, path: str, modified: float) -> None:
+        """A topic with no date of its own is dated by its file, so a copy keeps that time."""
+        self.afterwards.append(partial(os.utime, scope.locate(path), (modified, modified)))
 
     def remove(self, scope: Scope, path: str) -> None:
         self.set_bytes(scope, path, None)

@@ -72,6 +72,14 @@ def save(scope: Scope, usage: Usage) -> None:
     files.remove(_log(scope))
 
 
+def absorb(scope: Scope, counts: Iterable[tuple[str, list[float]]]) -> None:
+    """Take in counts from elsewhere. The greater one stays, so doing it twice changes nothing."""
+    uses = load(scope)
+    for name, count in counts:
+        uses[name] = list(map(max, count, uses.get(name, UNUSED)))
+    save(scope, uses)
+
+
 def carry(old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
     """A topic's count follows it to another name. The caller holds the lock."""
     uses = load(old[0])

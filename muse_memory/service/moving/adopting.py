@@ -123,8 +123,7 @@ class Adoption:
                 change.set_bytes(scope, path, topic.with_text(redact(topic.text)).data)
             else:
                 change.put(scope, path, topic)
-            # A topic with no date of its own is dated by its file.
-            change.afterwards.append(partial(os.utime, scope.locate(path), (topic.modified,) * 2))
+            change.backdate(scope, path, topic.modified)
         if shelf and not scope.shared:
             change.afterwards.append(partial(queue.settle, scope, topic.statements()))
         self._paths[original.path] = path
@@ -169,12 +168,9 @@ class Adoption:
 
     def _finish(self) -> None:
         """Safe to repeat: after a crash before the last step, the whole adoption runs again."""
-        scope, uses = self._scope, usage.load(self._scope)
-        for key, use in self.old.uses().items():
-            if key in self._paths:
-                name = split_shelf(self._paths[key])[1]
-                uses[name] = list(map(max, use, uses.get(name, usage.UNUSED)))
-        usage.save(scope, uses)
+        scope, uses = self._scope, self.old.uses()
+        taken = {key: split_shelf(path)[1] for key, path in self._paths.items()}
+        usage.absorb(scope, ((name, uses[key]) for key, name in taken.items() if key in uses))
         notes = os.path.join(self.old.directory, OVERVIEW)
         if not (self._in_place or scope.shared or os.path.islink(notes)):
             overview_notes.carry(notes, scope.locate(OVERVIEW))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import partial
 from typing import Any
 
 from muse_memory.errors import UserError
@@ -72,8 +71,7 @@ def import_bundle(
                 change.put(scope, path, topic)
                 imported.append(scope.ref(path))
                 if item.modified:
-                    times = (item.modified, item.modified)
-                    change.afterwards.append(partial(os.utime, scope.locate(path), times))
+                    change.backdate(scope, path, item.modified)
     return {"imported": imported, "skipped": skipped, "redacted": change.redacted}
 
 

@@ -49,7 +49,8 @@ def link(ws: Workspace, other: str) -> dict[str, Any]:
     if ws.project.record.get("link"):
         raise UserError("this project is already linked; first run: muse-memory project unlink")
     if os.path.isdir(other) and not ws.dry_run:
-        Workspace(other, ws.actor).__exit__()  # it may never have been opened
+        with Workspace(other, ws.actor):
+            pass  # opening it registers it, which may never have happened
     owner = _find(other, departed=False)
     if owner.get("link"):
         owner = _find(owner["link"]["id"], departed=False)
@@ -121,7 +122,7 @@ def _copy(change: Change, source: Scope, target: Scope, paths: list[str]) -> dic
         if not (there and there.data == topic.data):
             path = change.free_path(target, path)
             change.set_bytes(target, path, topic.data)
-            change.afterwards.append(partial(os.utime, target.locate(path), (topic.modified,) * 2))
+            change.backdate(target, path, topic.modified)
         placed[topic.path] = path
     return placed
 
@@ -142,15 +143,13 @@ def _merge(ws: Workspace, change: Change, source: Scope, target: Scope) -> list[
 
 def _carry_state(source: Scope, target: Scope, names: dict[str, str], with_past: set[str]) -> None:
     """Histories, use counts, notes, and what must not come back."""
-    old_uses, uses = usage.load(source), usage.load(target)
     for old, new in names.items():
-        if old in old_uses:
-            uses[new] = list(map(max, old_uses[old], uses.get(new, usage.UNUSED)))
         if new not in with_past and os.path.isdir(history.folder(source, old)):
             shutil.rmtree(history.folder(target, new), ignore_errors=True)
             os.rename(history.folder(source, old), history.folder(target, new))
         shutil.rmtree(history.folder(source, old), ignore_errors=True)
-    usage.save(target, uses)
+    uses = usage.load(source)
+    usage.absorb(target, ((new, uses[old]) for old, new in names.items() if old in uses))
     usage.save(source, {})
     if settled := files.read_bytes(os.path.join(source.state, "settled.log")):
         files.append(os.path.join(target.state, "settled.log"), settled)
