@@ -151,9 +151,11 @@ def _is_generated(value: str) -> bool:
 
 def redact(text: str, keep_from: str = "") -> str:
     """Replace each secret with `[redacted:KIND]`, except those that `keep_from` already holds."""
+    if not (found := find_secrets(text)):
+        return text
     kept = {keep_from[start:end] for start, end, _ in find_secrets(keep_from)}
     pieces, position = [], 0
-    for start, end, kind in find_secrets(text):
+    for start, end, kind in found:
         if text[start:end] not in kept:
             pieces += [text[position:start], f"{_MARK}{kind}]"]
             position = end

@@ -35,10 +35,15 @@ def checked_url(url: str, start: str) -> str:
     return os.path.normpath(os.path.join(start, os.path.expanduser(url)))
 
 
-def configured() -> str:
+def user_config() -> Config:
+    """Sync is the machine's, so no project's settings are laid over it."""
     config = Config()
     config.layer(locations.user_config(), trusted=True)
-    return str(config[KEY])
+    return config
+
+
+def configured() -> str:
+    return str(user_config()[KEY])
 
 
 def configure(url: str) -> None:

@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from muse_memory.config import Config
 from muse_memory.errors import UserError
 from muse_memory.service.workspace import BY_SYNC, Workspace
 from muse_memory.store import diagnostics, files, locations
@@ -51,13 +50,12 @@ def _is_on() -> bool:
         return False
     from muse_memory.exchange.sync import settings
 
-    keys = settings.members(settings.configured())
+    config = settings.user_config()
+    keys = settings.members(config[settings.KEY])
     if keys is None:
         return False
     # Memory may be switched off for all but a few projects.
     own = (locations.state_path("scopes", key.partition("/")[0], "config.json") for key in keys)
-    config = Config()
-    config.layer(locations.user_config(), trusted=True)
     return config["enabled"] or any(files.read_json(path).get("enabled") is True for path in own)
 
 
