@@ -38,11 +38,8 @@ class Checkout:
 
     def earlier_names(self, branch: str) -> set[str]:
         """What `git branch -m` has renamed to this, unless the name is in use again."""
-        try:
-            log = files.read_bytes(os.path.join(self.common, "logs", "refs", "heads", branch))
-        except OSError:
-            return set()
-        renames = (log or b"").split(b"\tBranch: renamed refs/heads/")[1:]
+        log = _read(os.path.join(self.common, "logs", "refs", "heads", branch))
+        renames = log.split(b"\tBranch: renamed refs/heads/")[1:]
         names = {os.fsdecode(rename.partition(b" ")[0]) for rename in renames}
         return {name for name in names if not self._commit_of(f"refs/heads/{name}")}
 
@@ -63,10 +60,7 @@ class Checkout:
         return _first_line(os.path.join(self.common, ref)) or self._packed(ref)
 
     def _packed(self, ref: str) -> str:
-        try:
-            refs = files.read_bytes(os.path.join(self.common, "packed-refs")) or b""
-        except OSError:
-            return ""
+        refs = _read(os.path.join(self.common, "packed-refs"))
         before, found, _ = refs.partition(os.fsencode(f" {ref}\n"))
         return os.fsdecode(before.rpartition(b"\n")[2]) if found else ""
 
@@ -85,10 +79,14 @@ def find_checkout(directory: str) -> Checkout | None:
 
 
 def _first_line(path: str) -> str:
+    return os.fsdecode(_read(path, 4096)).partition("\n")[0].strip()
+
+
+def _read(path: str, limit: int = -1) -> bytes:
     try:
-        return os.fsdecode(files.read_bytes(path, 4096) or b"").partition("\n")[0].strip()
+        return files.read_bytes(path, limit) or b""
     except OSError:
-        return ""
+        return b""
 
 
 def ask(directory: str, *arguments: str, timeout: float = 3) -> str | None:

@@ -26,7 +26,7 @@ def register(root: str, checkout: git.Checkout | None) -> dict[str, Any]:
             record = {}
         if _is_replaced_by_a_move(record, root, seen):
             record = _bring_here(root, seen)
-        if not (record.get("origin") or record.get("commits")):
+        if not _has_identity(record):
             record = _bring_here(root, seen) or record or {"id": _unused_id(root)}
         record = {
             **record,
@@ -44,7 +44,7 @@ def look_up(root: str, checkout: git.Checkout | None) -> tuple[dict[str, Any], s
     """The record that `register` would give, and where its topics lie now. Moves nothing."""
     seen, record = _identify(checkout), read_record(record_path(root))
     replaced = bool(record and checkout and not _is_same(record, seen))
-    unknown = replaced or not (record.get("origin") or record.get("commits"))
+    unknown = replaced or not _has_identity(record)
     unknown = unknown or _is_replaced_by_a_move(record, root, seen)
     if unknown and (earlier := _earlier_self(root, seen)):
         return earlier, topics_of(earlier)
@@ -114,6 +114,10 @@ def _identify(checkout: git.Checkout | None) -> dict[str, Any]:
     }
 
 
+def _has_identity(record: dict[str, Any]) -> bool:
+    return bool(record.get("origin") or record.get("commits"))
+
+
 def _matches(record: dict[str, Any], seen: dict[str, Any]) -> bool:
     if any(seen[key] and seen[key] == record.get(key) for key in ("origin", "birth")):
         return True
@@ -121,14 +125,14 @@ def _matches(record: dict[str, Any], seen: dict[str, Any]) -> bool:
 
 
 def _is_same(record: dict[str, Any], seen: dict[str, Any]) -> bool:
-    unknown = not (record["origin"] or record["commits"]) or not seen["certain"]
-    return unknown or _matches(record, seen)
+    can_tell = _has_identity(record) and seen["certain"]
+    return not can_tell or _matches(record, seen)
 
 
 def has_left(record: dict[str, Any]) -> bool:
     if record.get("set_aside"):
         return True
-    if not (record["origin"] or record["commits"] or record.get("birth")):
+    if not (_has_identity(record) or record.get("birth")):
         return not os.path.isdir(record["root"])
     checkout = git.find_checkout(record["root"])
     if checkout is None or checkout.main_root != record["root"]:

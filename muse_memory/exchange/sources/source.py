@@ -12,7 +12,7 @@ from muse_memory.errors import UserError
 from muse_memory.store import files
 from muse_memory.store.listing import stamp_of
 
-CLAUDE, OBSIDIAN, MUXD, MARKDOWN = FORMATS = ("claude", "obsidian", "muxd", "markdown")
+CLAUDE, OBSIDIAN, MUXD, MARKDOWN = "claude", "obsidian", "muxd", "markdown"
 ENDINGS = (".md", ".markdown")
 MOST_NOTES = 100_000
 LARGEST_FACTS = 4 * 1024 * 1024

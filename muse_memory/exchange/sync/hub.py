@@ -65,8 +65,7 @@ class Hub:
 
     def _git(self, *arguments: str, data: bytes | None = None) -> bytes:
         if not os.path.isfile(os.path.join(self._place, "HEAD")):
-            if not os.path.isdir(self._place):
-                files.make_directory(self._place)
+            files.make_directory(self._place)
             process.run(self._place, self._deadline, "init", "--quiet", "--bare", "--template=")
         return process.run(self._place, self._deadline, *arguments, data=data)
 

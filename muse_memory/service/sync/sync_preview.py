@@ -24,10 +24,8 @@ def preview(ws: Workspace) -> dict[str, Any]:
     report: dict[str, Any] = {"received": 0, "conflicts": [], "held": [], "refused": []}
     leaving: list[str] = []
     with tempfile.TemporaryDirectory() as place, syncing.members(ws) as groups:
-        hub, replicas = (
-            Hub(url, Deadline(SECONDS), place),
-            [one for _, group in groups for one in group],
-        )
+        hub = Hub(url, Deadline(SECONDS), place)
+        replicas = [replica for _, group in groups for replica in group]
         try:
             head = hub.fetch(replicas[0].head)
             layout = Layout(hub, head)

@@ -158,7 +158,7 @@ class _Run:
             with changing(groups[0][0], "sync"):
                 pass
         is_idle = all([replica.is_idle(head) for replica in replicas])  # noqa: C419 (each scans)
-        is_done, writes = True, None
+        has_pushed, is_done = False, True
         if not is_idle:
             settings.note(unfinished=True)
             if not (pull or self._hub.has(head)):
@@ -171,11 +171,11 @@ class _Run:
                 settings.note(rewritten=time.time())
             for ws, arrivals in self._arrivals(groups):
                 self._receive(ws, arrivals, head)
-            writes, is_done = self._send(replicas, head, layout)
+            has_pushed, is_done = self._send(replicas, head, layout)
         self._head = replicas[0].head
         for replica in replicas:
             replica.save()
-        self._conclude(replicas, heard=pull or bool(writes), ended=pull or not is_idle)
+        self._conclude(replicas, heard=pull or has_pushed, ended=pull or not is_idle)
         return is_done
 
     def _arrivals(self, groups: list[Group]) -> list[tuple[Workspace, list[Arrival]]]:
@@ -192,7 +192,8 @@ class _Run:
                 arrival.replica.has_met(head)
 
         if not any(arrival.paths for arrival in arrivals):
-            return record()
+            record()
+            return
         with changing(ws, "sync") as change:
             for arrival in arrivals:
                 arrival.plan(change)
@@ -202,7 +203,6 @@ class _Run:
             self.report["received"] += len(arrival.received)
             self.report["conflicts"] += arrival.conflicts
             notices.note_sync(arrival.replica.scope, len(arrival.received), len(arrival.conflicts))
-        return None
 
     def _send(self, replicas: list[Replica], head: str, layout: Layout) -> tuple[bool, bool]:
         """(whether it pushed, whether that was all). Two clones of one project take turns."""
