@@ -144,10 +144,12 @@ def _merge(ws: Workspace, change: Change, source: Scope, target: Scope) -> list[
 def _carry_state(source: Scope, target: Scope, names: dict[str, str], with_past: set[str]) -> None:
     """Histories, use counts, notes, and what must not come back."""
     for old, new in names.items():
-        if new not in with_past and os.path.isdir(history.folder(source, old)):
-            shutil.rmtree(history.folder(target, new), ignore_errors=True)
-            os.rename(history.folder(source, old), history.folder(target, new))
-        shutil.rmtree(history.folder(source, old), ignore_errors=True)
+        past, place = history.folder(source, old), history.folder(target, new)
+        if new not in with_past and os.path.isdir(past):
+            shutil.rmtree(place, ignore_errors=True)
+            files.make_directory(os.path.dirname(place))
+            os.rename(past, place)
+        shutil.rmtree(past, ignore_errors=True)
     uses = usage.load(source)
     usage.absorb(target, ((new, uses[old]) for old, new in names.items() if old in uses))
     usage.save(source, {})

@@ -135,6 +135,16 @@ class Links(Projects):
             self.assertEqual(self.topics(cwd=place), ["ruff.md", "tox.md", "uv.md"])
             self.assertEqual(self.git("status", "--porcelain", "--ignored", cwd=place), "")
 
+    def test_history_and_notes_come_along_where_the_other_has_only_the_same_file(self):
+        third = self.clone("third")
+        shutil.copytree(self.folder(cwd=self.second), self.folder(cwd=third))
+        with (self.folder(cwd=self.second) / "MEMORY.md").open("a") as overview:
+            overview.write("The berth is number four.\n")
+        self.ok("project", "link", third, cwd=self.second)
+        self.assertEqual(self.errors_logged(), "")
+        self.assertEqual(self.ok("history", "ruff", cwd=third)["versions"][0]["verb"], "save")
+        self.assertIn("number four", (self.folder(cwd=third) / "MEMORY.md").read_text("utf-8"))
+
     def test_a_dry_run_links_nothing(self):
         self.link("--dry-run")
         self.assertEqual((self.topics(), self.topics(cwd=self.second)), (["uv.md"], ["ruff.md"]))
