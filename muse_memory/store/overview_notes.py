@@ -10,12 +10,12 @@ from muse_memory.store import files, frontmatter
 
 BEGIN = "<!-- muse-memory: generated from here; write your own notes above or below -->"
 END = "<!-- muse-memory: end -->"
-_OLD_FOOTER = r"(?m)^(?:---\r?\n)?_\d+ topics? · updated [^\n]{1,60}_\r?$\n?"
+_OLD_FOOTER = r"(?m)^(?:---[ \t]*\r?\n)?_\d+ topics? · updated [^\n]{1,60}_[ \t]*\r?$\n?"
 _OLD_LINE = (
-    r"(?m)^(?:## (?:Standing rules|Decisions|Fixes & Gotchas|Preferences|Facts & Notes)\r?$"
-    r"|- \[(?=.* · imp:\d).*|<!-- \+\d+ more files.*)(?:\r?\n)*"
+    r"(?m)^(?:## (?:Standing rules|Decisions|Fixes & Gotchas|Preferences|Facts & Notes)[ \t]*\r?$"
+    r"|- \[(?=.* · imp:\d).*|<!-- \+\d+ more files.*)(?:[ \t]*\r?\n)*"
 )
-_TITLE = r"# (?:(?:Global |(?:Shared )?Project )?Memory)(?: \(.*\))?(?:\n|$)"
+_TITLE = r"# (?:(?:Global |(?:Shared )?Project )?Memory)(?: \(.*\))?[ \t]*(?:\n|$)"
 
 
 def without_old_list(text: str) -> str:

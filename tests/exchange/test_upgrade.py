@@ -140,6 +140,12 @@ class Elsewhere(OldStores):
         self.assertEqual(self.topics(), sorted([*LIVE, "review-style-2.md"]))
         self.assertIn("in pairs", self.ok("show", "review-style-2")["text"])
 
+    def test_the_old_list_is_left_behind_though_its_lines_end_in_spaces(self):
+        overview = self.sample_at(self.store_for(self.project)) / "MEMORY.md"
+        overview.write_bytes(overview.read_bytes().replace(b"\n", b"  \n"))
+        self.assert_whole()
+        self.assertNotIn("(tidepool)", (self.folder() / "MEMORY.md").read_text("utf-8"))
+
     def test_secrets_stay_behind(self):
         store = self.store_for(self.project)
         for name in ("ci.md", f"{TOKEN}.md", "MEMORY.md"):
