@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from bisect import insort
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -17,7 +18,7 @@ from muse_memory.exchange.sources.ledger import (
     marks_in,
     seal_of,
 )
-from muse_memory.exchange.sources.notes import Note, NotKnowledgeError, Reader
+from muse_memory.exchange.sources.notes import INDEX, Note, NotKnowledgeError, Reader
 from muse_memory.exchange.sources.source import Scan
 from muse_memory.redaction import redact
 from muse_memory.store import files, history
@@ -76,6 +77,7 @@ class Intake:
         self._ledger = ledger = Ledger(self._scope)
         self._taken: set[str] = set()
         self._paths: dict[str, str] = {}  # of each note's topic
+        self._skip_loose_indexes()
         writes = []
         for name, note in self._read.items():
             key, stamp = self._keys[name], self._scan.stamps[name]
@@ -95,6 +97,19 @@ class Intake:
         if mirror and self._scan.stamps and not self._scan.unread:
             self._archive_dropped(most_archived)
         change.afterwards.append(ledger.save)
+
+    def _skip_loose_indexes(self) -> None:
+        """An index has nothing to remember, but a link to one that is left out would be broken."""
+        notes = list(filter(None, self._read.values()))
+        had_topic = {key for key, entry in self._ledger.entries.items() if entry.id}
+        loose = {n.name: n for n in notes if n.is_index and self._keys[n.name] not in had_topic}
+        taken = [note for note in notes if note.name not in loose]
+        while taken and loose:
+            linked = self._reader.linked_from(taken.pop())
+            taken += [loose.pop(name) for name in linked if name in loose]
+        for name in loose:
+            self._read[name] = None
+            insort(self.report["skipped"], redact(f"{name}: {INDEX}"))
 
     def _decide(self, note: Note, topic_id: str) -> tuple[str, Topic | None] | None:
         """Reports a note that needs no write. Otherwise: its topic's id, and what it replaces."""

@@ -38,12 +38,14 @@ _LINK = re.compile(
 _ITEM = re.compile(r"\s*(?:[-*+]|\d{1,3}[.)])\s+")
 _TAG = re.compile(r"(?<!\S)#([\w/-]{1,80})")
 _CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\[\[[^\[\]\n]*\]\]")
+INDEX = "an index of links"
 
 
 class Note(NamedTuple):
     name: str  # in the source
     topic: Topic  # at the path that it would like
     digest: str  # of what the source says, whatever the note is called
+    is_index: bool  # it says nothing but links to other notes
 
 
 class NotKnowledgeError(Exception):
@@ -61,7 +63,7 @@ class Reader:
         changed = as_timestamp(os.path.getmtime(self._source.place_of(name)))
         dates = {} if topic.field("created", "date", "updated") else {"created": changed}
         topic = topic.with_fields(**dates, source=self._source.form)
-        return Note(name, topic, revision(redact(said).encode())[:12])
+        return Note(name, topic, revision(redact(said).encode())[:12], self._is_index(name, topic))
 
     def relinked(self, note: Note, path: str, path_of: Callable[[str], str]) -> Topic:
         """The note's topic for `path`, with each link leading to the topic of the note it meant."""
@@ -75,6 +77,9 @@ class Reader:
                 pieces += [text[done : link.start], target[:-3] if link.wiki else quote(relative)]
                 done = link.end
         return note.topic.with_text("".join(pieces) + text[done:]) if pieces else note.topic
+
+    def linked_from(self, note: Note) -> set[str]:
+        return {self.meant(note.name, link.target) for link in links_in(note.topic.text)}
 
     def meant(self, name: str, target: str) -> str:
         """The note that a link in note `name` points to, or ""."""
@@ -123,7 +128,7 @@ class Reader:
             if rest != topic.body.split("\n"):
                 topic = topic.with_body("\n".join(rest))
                 if all(map(_is_layout, rest)):
-                    raise NotKnowledgeError("an index of links")
+                    raise NotKnowledgeError(INDEX)
         self._require_knowledge(name, topic)
         fields: dict[str, object] = {}
         for key in filter(topic.fields.get, _OURS):
@@ -137,15 +142,17 @@ class Reader:
         return topic.with_fields(**fields)
 
     def _require_knowledge(self, name: str, topic: Topic) -> None:
-        lines = [line for line in topic.body.split("\n") if not _is_layout(line)]
         if not (topic.body.strip() or topic.fields):
             raise NotKnowledgeError("empty")
-        if lines and all(self._is_navigation(name, line) for line in lines):
-            raise NotKnowledgeError("an index of links")
         if "excalidraw-plugin" in topic.fields:
             raise NotKnowledgeError("a drawing")
         if self._templates and name.startswith(f"{self._templates}/"):
             raise NotKnowledgeError("a template")
+
+    def _is_index(self, name: str, topic: Topic) -> bool:
+        lines = [line for line in topic.body.split("\n") if not _is_layout(line)]
+        is_page = self._source.form != MUXD and bool(lines)
+        return is_page and all(self._is_navigation(name, line) for line in lines)
 
     def _is_navigation(self, name: str, line: str) -> bool:
         """Links to other notes, and no word beside them."""

@@ -168,6 +168,13 @@ class Following(WithSources):
         self.ok("import", self.vault, "--unfollow")
         self.assertEqual(loaded(), [])
 
+    def test_an_index_that_came_along_is_kept_in_step(self):
+        self.put(self.vault, {"crane.md": "Slow in frost. [[all]]\n", "all.md": "- [[crane]]\n"})
+        self.assertIn("imported 2", self.stop())
+        self.put(self.vault, {"all.md": "- [[crane]]\n- [[ferry]]\n"})
+        self.assertIn("updated 1", self.stop())
+        self.assertIn("[[ferry]]", self.text("all.md"))
+
     def test_unfollow_and_undo_both_end_it(self):
         for ending in (("undo",), ("import", self.vault, "--unfollow")):
             self.take("--follow")

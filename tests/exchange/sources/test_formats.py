@@ -41,6 +41,19 @@ class Reading(WithSources):
         self.assertIn("Night Ferry.md", self.cli("recall", "when does the ferry sail").out)
         self.assertEqual(self.disk(self.vault), before)
 
+    def test_an_index_comes_along_if_a_link_leads_to_it(self):
+        notes = {
+            "ferry.md": "Sails at nine. Up: [[Boats]]\n",
+            "Boats.md": "- [[ferry]]\n- [[Home]]\n",
+            "Home.md": "- [[Boats]]\n",
+            "Recent.md": "- [[ferry]]\n",
+        }
+        self.put(self.vault, notes)
+        result = self.take(form="obsidian")
+        self.assertEqual(result["imported"], ["Boats.md", "Home.md", "ferry.md"])
+        self.assertEqual(result["skipped"], ["Recent.md: an index of links"])
+        self.assertEqual(self.ok("check")["problems"], [])
+
     def test_claudes_index_gives_descriptions_and_keeps_its_own_facts(self):
         index = "# Memory\n\n- [Berths](berths.md) \u2014 where each boat lies\n"
         self.put(self.vault, {"MEMORY.md": index, "berths.md": "The tug lies at four.\n"})
