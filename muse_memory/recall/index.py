@@ -40,7 +40,7 @@ class Index:
 
     def hurried(self) -> Index:
         """For a hook that the user waits on: in a large scope, check only the files it serves."""
-        self._hurried = not self.signature
+        self._hurried |= not self.signature
         return self
 
     def shows(self, card: Card) -> bool:

@@ -6,6 +6,7 @@ from support import Sandbox
 from support.hosts import HOSTS, HostSandbox
 from support.properties import for_all
 
+from muse_memory.lifecycle import runner
 from muse_memory.recall import index
 from muse_memory.service.recall import injecting
 from muse_memory.service.workspace import BY_HOOK, Workspace
@@ -136,6 +137,11 @@ class ALargeScope(Sandbox):
         self.assertIn("TAI", self.told(ASKED))
         self.note.unlink()
         self.assertEqual(self.told(ASKED), "")
+
+    def test_the_prompt_hook_checks_its_hits_after_it_has_looked_for_facts(self):
+        self.note.write_text(ZONES.replace("UTC", "TAI"))
+        payload = {"session_id": "one", "cwd": str(self.project), "prompt": ASKED}
+        self.assertIn(b"TAI", runner.respond("UserPromptSubmit", json.dumps(payload).encode()))
 
     def test_a_new_file_is_seen_by_the_end_of_the_turn(self):
         self.write("cache.md", "The session cache is Redis.")
