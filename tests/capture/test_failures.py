@@ -128,6 +128,16 @@ class Solving(HostSandbox):
         self.assertEqual(self.run_command("pytest", again, session="muse"), "")
         self.assertEqual(self.run_command(FAILING, ERROR.replace("tide", "yaml"), session="b"), "")
 
+    def test_a_compaction_after_a_lesson_was_told_still_brings_the_digest(self):
+        self.ok("save", "Never force push", "--kind", "rule")
+        self.run_command(FAILING, ERROR)
+        self.run_command(WORKING)
+        self.assertIn(LESSON, self.learned())
+        self.assertIn(LESSON, self.run_command(FAILING, ERROR))
+        self.hook("PreCompact")
+        self.assertIn("Never force push", self.hook("SessionStart", source="compact").context)
+        self.assertIn(LESSON, self.run_command(FAILING, ERROR))
+
     def test_a_retry_or_a_pass_after_an_edit_is_no_lesson(self):
         self.run_command(FAILING, ERROR)
         self.run_command(FAILING)

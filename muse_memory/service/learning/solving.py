@@ -11,6 +11,7 @@ from muse_memory.recall import lines
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact
 from muse_memory.service.learning import capturing
+from muse_memory.service.recall.injecting import Offer
 from muse_memory.store import usage
 
 TYPE_CHECKING = False
@@ -90,11 +91,11 @@ def _lessons(ws: Workspace, session: Session, tag: str) -> str:
     told = []
     for scope, card in found[:2]:
         # Once in a context. A line that recall showed earlier is still worth having beside the error.
-        key, shown = f"solved:{scope.key}:{card.path}", session.part("shown")
-        if shown.get(key) != card.stamp:
-            shown[key] = card.stamp
-            stale = ws.staleness(scope, card)
-            told.append(lines.hit_line(scope, card, card.summary, pointer=ws.pointers, stale=stale))
+        offer, shown = Offer(scope, card, card.summary), session.part("shown")
+        offer.key = f"solved:{offer.key}"
+        if not offer.is_in(shown):
+            offer.mark(shown)
+            told.append(offer.framed(ws, offer.text))
             if not ws.newer_format:
                 usage.note(scope, [card.name])
     return lines.fenced(told)
