@@ -38,3 +38,10 @@ class Notices(HostSandbox):
         self.hook("SessionStart")
         self.hook("SessionEnd")
         self.assertRegex(self.cli("log", "--json").out, "(?s)session-end.*session-start")
+
+    def test_the_table_lists_sessions_only_when_it_is_searched(self):
+        self.ok("save", RULE)
+        self.hook("SessionStart")
+        newest = self.cli("log", "--limit", "1").out
+        self.assertEqual(("save" in newest, "session-start" in newest), (True, False))
+        self.assertIn("session-start", self.cli("log", "session").out)

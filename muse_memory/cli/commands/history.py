@@ -39,8 +39,12 @@ def _some(refs: list[str], most: int) -> str:
     examples=("log", "log sweep", "log deploy --since 2026-01-31"),
 )
 def log(ws: Workspace, args: Args) -> Reply:
-    """List and search the last 90 days' changes and sessions"""
-    entries = auditing.log(ws, args.words, args.since, args.limit)
+    """List and search the last 90 days' changes and sessions
+
+    Without a WORD the table leaves sessions out; `log session` lists them. JSON always has them.
+    """
+    sessions = bool(args.words) or "json" in args
+    entries = auditing.log(ws, args.words, args.since, args.limit, sessions=sessions)
     rows = [
         [
             e["time"],

@@ -14,7 +14,9 @@ from muse_memory.store import activity, history
 from muse_memory.store.times import DAY, as_timestamp, parse_time
 
 
-def log(ws: Workspace, words: Sequence[str], since: str, limit: int) -> list[dict[str, Any]]:
+def log(
+    ws: Workspace, words: Sequence[str], since: str, limit: int, *, sessions: bool
+) -> list[dict[str, Any]]:
     """Newest first."""
     start = parse_time(since) if since else 0
     if start is None:
@@ -23,7 +25,8 @@ def log(ws: Workspace, words: Sequence[str], since: str, limit: int) -> list[dic
     wanted = " ".join(words).casefold().split()
     changes = (record for record in undoing.changes(ws) if record["ours"])
     found: list[dict[str, Any]] = []
-    for event in heapq.merge(changes, activity.entries(ws.project.id), key=lambda e: -e["time"]):
+    visits = activity.entries(ws.project.id) if sessions else ()
+    for event in heapq.merge(changes, visits, key=lambda e: -e["time"]):
         if len(found) == limit:
             break
         if not start <= event["time"] < 1e11:
