@@ -18,6 +18,18 @@ class Editing(InBrowser):
         self.page.keyboard.press("e")
         self.control("Text").fill(TEXT.replace("Mondays", "Fridays"))
 
+    def test_the_key_edits_the_topic_that_was_chosen_though_it_has_not_loaded(self):
+        self.write("backup.md", "Back up nightly.\n")
+        self.read("deploy.md")
+        held = []
+        self.page.route("**/api/topic?*backup*", lambda route: held.append(route), times=1)
+        with self.page.expect_request("**/api/topic?*backup*"):
+            self.page.locator(".row", has_text="Back up").click()
+        self.page.keyboard.press("e")
+        self.sees(".topic .place", "deploy.md")
+        held[0].continue_()
+        self.expect(self.control("Text")).to_have_value(re.compile("Back up nightly"))
+
     def test_a_new_topic_is_shown_as_a_diff_before_it_is_written(self):
         self.visit()
         self.click("New")

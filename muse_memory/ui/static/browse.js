@@ -4,7 +4,7 @@ import { get, latestOnly } from "./api.js";
 import { fill, h } from "./dom.js";
 import { filterBar } from "./filters.js";
 import { icon } from "./icons.js";
-import { badge, button, empty, failure, pressShortcut, scopeMark } from "./parts.js";
+import { badge, button, empty, failure, scopeMark } from "./parts.js";
 import { currentRoute, go, href } from "./route.js";
 import { topicPane } from "./topic.js";
 import { ago, counted } from "./words.js";
@@ -181,7 +181,7 @@ export async function browseView(overview, params) {
     if (by) step(by);
     else if (event.key === "/") search.select();
     else if (event.key === "n") create.click();
-    else return pressShortcut(pane.element, event);
+    else return pane.onKey(event);
     event.preventDefault();
   }
 

@@ -6,8 +6,8 @@ import { fill, h } from "./dom.js";
 import { historyOf } from "./history.js";
 import { icon } from "./icons.js";
 import { markdown } from "./markdown.js";
-import { badge, callout, empty, failure, scopeMark, topicLink } from "./parts.js";
-import { href } from "./route.js";
+import { badge, callout, empty, failure, pressShortcut, scopeMark, topicLink } from "./parts.js";
+import { currentRoute, href } from "./route.js";
 import { ago, capitalised, counted, person } from "./words.js";
 
 const LONG_TITLE = 70;
@@ -19,7 +19,7 @@ const SHELVED = {
 export function topicPane(overview) {
   const element = h("section.topic", { "aria-label": "Topic" });
   const latest = latestOnly();
-  let [place, drawn] = ["", ""];
+  let [place, drawn, early] = ["", "", null];
 
   async function content({ ref, state, tab }) {
     if (!ref) return { key: "none", nodes: welcome() };
@@ -38,10 +38,18 @@ export function topicPane(overview) {
     fill(element, h("a.back", { href: href("browse") }, icon("back"), "All topics"), nodes);
     if (place !== params.ref) element.scrollTop = 0;
     if (hadFocus) element.querySelector("h1")?.focus({ preventScroll: true });
-    [place, drawn] = [params.ref, key];
+    if (early && early.ref === params.ref) pressShortcut(element, early.event);
+    [place, drawn, early] = [params.ref, key, null];
   }
 
-  return { element, show };
+  /** A key is meant for the chosen topic, so it waits while another is still shown. */
+  function onKey(event) {
+    const { ref } = currentRoute().params;
+    if (ref === place) pressShortcut(element, event);
+    else early = { ref, event };
+  }
+
+  return { element, show, onKey };
 }
 
 function missing(error) {
