@@ -17,6 +17,7 @@ from muse_memory.decoding import encodable
 from muse_memory.errors import BusyError, UserError
 from muse_memory.exchange.old_store import OldStore, directory_of, number
 from muse_memory.redaction import redact
+from muse_memory.service.moving.importing import may_be_store
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import (
@@ -55,7 +56,7 @@ def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
 def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> dict[str, Any]:
     """Adopt a folder that the user names, such as the store of a project that has since moved."""
     store, scope = os.path.abspath(store), ws.scope(scope_name)
-    if not (legacy.has_sidecars(store) or os.path.isfile(os.path.join(store, OVERVIEW))):
+    if not may_be_store(store):
         raise UserError(f"{store} is not a memory store; name a bundle, or a 1.1.0 scope's folder")
     with changing(ws, "import") as change:
         adoption = Adoption(ws, change, store, scope)
