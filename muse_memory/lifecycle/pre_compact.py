@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.service.recall import injecting
+from muse_memory.service.recall import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 
 def handle(hook: Hook) -> None:
     if not hook.event.child:
-        injecting.note_context(hook.session)
+        digest.note_context(hook.session)

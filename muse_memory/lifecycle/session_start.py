@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.service import notices, warnings
-from muse_memory.service.recall import injecting
+from muse_memory.service.recall import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,6 @@ def handle(hook: Hook) -> None:
     ws, compacted = hook.workspace, hook.event.source == "compact"
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
-    hook.context.append(injecting.digest(ws, hook.session, compacted=compacted))
+    hook.context.append(digest.opening(ws, hook.session, compacted=compacted))
     if not compacted:
         notices.note_session(ws, hook.event)

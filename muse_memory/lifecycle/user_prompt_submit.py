@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.hosts.event import USER
 from muse_memory.service import commands, notices
 from muse_memory.service.learning import asking, capturing
-from muse_memory.service.recall import briefing, injecting
+from muse_memory.service.recall import injecting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,11 @@ def handle(hook: Hook) -> None:
         asking.note_prompt(hook.session, event.prompt, is_command=bool(instruction))
     if instruction and not event.expands_commands:
         hook.context.append(instruction)
-    hook.context.append(briefing.changed_facts(ws, hook.session))
+    facts = injecting.facts_in_force(ws)
+    if injecting.fact_stamps(facts) != hook.session.part("facts"):
+        from muse_memory.service.recall import briefing
+
+        hook.context.append(briefing.changed_facts(ws, hook.session, facts))
     offers = [] if instruction else injecting.relevant(ws, arguments if command else event.prompt)
     if command == "approve":
         from muse_memory.service.learning import reviewing

@@ -51,6 +51,11 @@ class TheUsualPath(Sandbox):
         self.assertIn("zones.md", self.printed)
         self.assertEqual(loaded & {"store.topic", "recall.indexing", "capture.queue"}, set())
 
+    def test_a_prompt_loads_no_digest_and_no_index_for_an_empty_scope(self):
+        loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
+        unneeded = {"service.recall.digest", "service.recall.briefing", "recall.memory_index"}
+        self.assertEqual(loaded & unneeded, set())
+
     def test_sync_adds_no_module_to_any_hook(self):
         def loaded():
             self.turn("hello", session="two")

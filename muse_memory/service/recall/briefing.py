@@ -6,14 +6,8 @@ import time
 
 from muse_memory.config import AGENT
 from muse_memory.recall import lines
-from muse_memory.service.recall.injecting import (
-    LEFT_OUT,
-    Offer,
-    facts_in_force,
-    fit,
-    is_elastic,
-    standing,
-)
+from muse_memory.service.recall.digest import FRAME_CHARS, LEFT_OUT, fit, is_elastic, standing
+from muse_memory.service.recall.injecting import Offer, fact_stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,12 +20,9 @@ if TYPE_CHECKING:
 BRIEF_CHARS = 2000
 
 
-def changed_facts(ws: Workspace, session: Session) -> str:
+def changed_facts(ws: Workspace, session: Session, facts: list[Offer]) -> str:
     """The facts that were set, replaced or withdrawn since this context last heard of them."""
-    facts = facts_in_force(ws)
-    known, current = session.part("facts"), {fact.key: fact.card.stamp for fact in facts}
-    if known == current:
-        return ""
+    known, current = session.part("facts"), fact_stamps(facts)
     scopes = {scope.key: scope for scope in ws.scopes}
     gone = [key.partition(":") for key in known if key not in current]
     withdrawn = [
@@ -83,8 +74,7 @@ def _brief(
     beside: list[str] | None = None,
 ) -> list[str]:
     """Given what is told `beside` them, facts go on beyond the room while a host takes them."""
-    room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"])
-    room -= lines.FENCE_CHARS + len(LEFT_OUT) + 6
+    room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"]) - FRAME_CHARS
     told = fit(ws, offers, room, room, beside or ())
     if beside is not None and is_elastic(ws):
         more = [offer for offer in offers if offer.card.is_fact and offer not in told]

@@ -7,17 +7,16 @@ import time
 
 from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.recall import lines
-from muse_memory.recall.entry import BANK, HANDOFF
 from muse_memory.recall.excerpt import around, clipped
 from muse_memory.store import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
     from typing import Any
 
     from muse_memory.hosts.event import Event
     from muse_memory.recall.entry import Card
+    from muse_memory.recall.index import Index
     from muse_memory.service.workspace import Workspace
     from muse_memory.store.scope import Scope
     from muse_memory.store.session import Session
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
 INJECTION_CHARS = 1000
 SHORTEST_EXCERPT = 120
 CANDIDATES = 20
-LEFT_OUT = "({} more not shown; memory_recall finds them)"
 
 
 class Offer:
@@ -34,13 +32,8 @@ class Offer:
     def __init__(
         self, scope: Scope, card: Card, text: str, passage: int = 0, terms: set[str] | None = None
     ) -> None:
-        self.scope, self.card, self.text, self.passage, self.terms = (
-            scope,
-            card,
-            text,
-            passage,
-            terms,
-        )
+        self.scope, self.card = scope, card
+        self.text, self.passage, self.terms = text, passage, terms
         self.key, self.ref = f"{scope.key}:{card.path}", scope.ref(card.path)
 
     def line(self, ws: Workspace, room: int) -> str:
@@ -59,78 +52,22 @@ class Offer:
         shown[self.key] = [self.card.stamp, self.passage]
 
 
-def digest(ws: Workspace, session: Session, *, compacted: bool = False) -> str:
-    """Open a new context: what always stands, then what a compaction has just dropped."""
-    offers, noted = standing(ws), []
-    session.state["facts"] = {offer.key: offer.card.stamp for offer in offers if offer.card.is_fact}
-    if compacted:
-        listed = {offer.key for offer in offers}
-        noted = [
-            offer
-            for offer in _noted(ws, session)
-            if not (offer.card.is_fact or offer.key in listed)
-        ]
-    shown = session.state["shown"] = {}
-    room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS - len(LEFT_OUT) - 6
-    pages = {offer for offer in offers if offer.card.kind in (HANDOFF, BANK)}
-    pins = [o for o in offers if o.card.pinned and o not in pages] if is_elastic(ws) else []
-    # Pins take half of the room at most, and go on beyond it.
-    beyond = set(pins[len(fit(ws, pins, room // 2, room)) :])
-    count, offers = len(offers) + len(noted), [offer for offer in offers if offer not in beyond]
-    if pages:
-        from muse_memory.service.recall.orienting import fitted
-
-        offers = fitted(ws, offers, noted, room)
-    else:
-        offers += noted
-    told = fit(ws, offers, room, room)
-    more = sorted((pin for pin in pins if pin not in told), key=lambda pin: not pin.card.is_fact)
-    told.update(fit(ws, more, lines.MOST_BYTES, room, beside=told.values()))
-    for offer in told:
-        # A prompt may still need more of a long topic.
-        if "…" not in offer.text if offer in pages else offer.card.whole or offer.passage:
-            offer.mark(shown)
-    order = sorted(told, key=lambda offer: offer.scope.shared or not offer.card.is_fact)
-    left_out = [LEFT_OUT.format(count - len(told))] if count > len(told) else []
-    return lines.fenced([told[offer] for offer in order] + left_out)
-
-
-def is_elastic(ws: Workspace) -> bool:
-    """Whether what is pinned may go beyond the budget. One that someone has chosen is kept."""
-    return "session_start_max_chars" not in ws.config.chosen
-
-
-def fit(
-    ws: Workspace, offers: list[Offer], room: int, longest: int, beside: Iterable[str] = ()
-) -> dict[Offer, str]:
-    """The leading offers that fit the room, each with its line."""
-    return dict(zip(offers, lines.fitting((o.line(ws, longest) for o in offers), room, beside)))
-
-
-def standing(ws: Workspace) -> list[Offer]:
-    """Most useful first."""
-    now, ranked = time.time(), []
-    for scope in ws.scopes:
-        index = ws.index(scope).hurried()
-        cards = [
-            card for card in index.standing() if index.shows(card) and not card.is_expired(now)
-        ]
-        uses = usage.load(scope) if cards else {}
-        for card in cards:
-            # A repository cannot crowd out the user's own rules by pinning its topics.
-            rank = (not scope.shared, card.is_fact, card.pinned, card.importance)
-            ties = (uses.get(card.name, usage.UNUSED)[0], scope.name != GLOBAL, card.updated)
-            ranked.append(((*rank, *ties, card.path), Offer(scope, card, card.summary)))
-    ranked.sort(key=lambda pair: pair[0], reverse=True)
-    return _in_force(ws, [offer for _, offer in ranked])
+def indexes(ws: Workspace) -> list[Index]:
+    """As a hook reads them. A scope that has no folder yet is not worth an empty index."""
+    return [ws.index(scope).hurried() for scope in ws.scopes if os.path.isdir(scope.directory)]
 
 
 def facts_in_force(ws: Workspace) -> list[Offer]:
-    indexes = ((scope, ws.index(scope).hurried()) for scope in ws.scopes)
-    return _in_force(ws, [Offer(s, card, card.summary) for s, i in indexes for card in i.facts()])
+    facts = [Offer(i.scope, card, card.summary) for i in indexes(ws) for card in i.facts()]
+    return in_force(ws, facts)
 
 
-def _in_force(ws: Workspace, offers: list[Offer]) -> list[Offer]:
+def fact_stamps(offers: list[Offer]) -> dict[str, int]:
+    """What a session keeps of the facts, to notice when they change."""
+    return {offer.key: offer.card.stamp for offer in offers if offer.card.is_fact}
+
+
+def in_force(ws: Workspace, offers: list[Offer]) -> list[Offer]:
     """Without the facts whose key has a value nearer to the project. A repository's hide none."""
     own = [offer for offer in offers if offer.card.is_fact and not offer.scope.shared]
     wider = [scope for name in (FOLDER, GLOBAL) for scope in ws.scopes if scope.name == name]
@@ -149,26 +86,6 @@ def _is_overridden(ws: Workspace, offer: Offer) -> bool:
     return may_be and all(fact.key != offer.key for fact in facts_in_force(ws))
 
 
-def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
-    """What was in context before the compaction, latest first."""
-    scopes = {scope.key: scope for scope in ws.scopes}
-    before = {**session.part("noted"), **session.part("shown")}
-    session.state["noted"] = {}
-    for key, (stamp, passage) in reversed(before.items()):
-        scope_key, _, path = key.partition(":")
-        entry = ws.index(scopes[scope_key]).entry(path) if scope_key in scopes else None
-        # The work note, if it is still this branch's, is among what stands.
-        if entry and not (entry.card.branch or entry.card.is_expired(time.time())):
-            passage = passage if stamp == entry.card.stamp else 0
-            yield Offer(scopes[scope_key], entry.card, entry.passage(passage), passage)
-
-
-def note_context(session: Session) -> None:
-    """Remember what the model had been told, before a compaction drops it."""
-    session.state["noted"] = {**session.part("noted"), **session.part("shown")}
-    session.state.update(shown={}, facts={})
-
-
 def for_prompt(ws: Workspace, session: Session, prompt: str) -> str:
     return tell(ws, relevant(ws, prompt), session.part("shown"))
 
@@ -182,7 +99,7 @@ def weighed(ws: Workspace, prompt: str) -> list[tuple[Offer, bool, str]]:
     from muse_memory.recall.gate import verdicts
     from muse_memory.recall.search import Search
 
-    search = Search([ws.index(scope).hurried() for scope in ws.scopes], prompt, CANDIDATES)
+    search = Search(indexes(ws), prompt, CANDIDATES)
     found = []
     for hit, (speak, why) in zip(search.hits, verdicts(search)):
         if speak and hit.final < ws.config["min_score"]:
@@ -201,14 +118,16 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
     now, found = time.time(), {}
     for path in filter(None, (_in_checkout(ws, event.cwd, path) for path in event.tool.paths[:20])):
         name = path.rpartition("/")[2]
-        for scope in ws.scopes:
-            for entry in ws.index(scope).hurried().about(path.split("/")[-50:]):
+        for index in indexes(ws):
+            for entry in index.about(path.split("/")[-50:]):
                 card = entry.card
-                is_told = ws.index(scope).shows(card) and not card.is_expired(now)
+                is_told = index.shows(card) and not card.is_expired(now)
                 if is_told and (close := closeness(card, path)):
                     texts = entry.text.split("\n")
                     passage = next((n for n, text in enumerate(texts) if name in text), 0)
-                    offer = Offer(scope, card, entry.passage(passage), passage, {name.lower()})
+                    offer = Offer(
+                        index.scope, card, entry.passage(passage), passage, {name.lower()}
+                    )
                     found[offer.key] = ((close, card.whole, card.importance, card.updated), offer)
     ranked = sorted(found.values(), key=lambda pair: pair[0], reverse=True)
     # A subagent has a context of its own.

@@ -10,7 +10,7 @@ from muse_memory.recall.lines import fenced
 from muse_memory.service import commands
 from muse_memory.service.learning import capturing
 from muse_memory.service.learning.comparing import Comparison
-from muse_memory.service.recall import injecting
+from muse_memory.service.recall import digest, injecting
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.session import Session
 
@@ -19,13 +19,13 @@ MOST_SHOWN = 10
 
 def rehearse(ws: Workspace, prompt: str) -> dict[str, Any]:
     session = Session("")  # with no id, it is never stored
-    digest = injecting.digest(ws, session)
+    opening = digest.opening(ws, session)
     proposals = capturing.candidates(ws, USER, prompt)
     captures = _captured(ws, prompt, proposals)
     taken_back = {ref for proposal in proposals for ref in proposal.reverses}
     return {
         "enabled": ws.config["enabled"],
-        "digest": digest,
+        "digest": opening,
         **_recalled(ws, prompt, session.part("shown"), taken_back),
         "captures": captures,
     }
