@@ -65,11 +65,11 @@ class Index:
 
     def totals(self) -> list[int]:
         """How many topics, heads and passages there are, archived ones included."""
-        return self._ask(lambda backend: backend.totals())[:3]
+        return self.sizes()[:3]
 
-    def lengths(self) -> list[int]:
-        """How many terms there are in all the topics, heads and passages."""
-        return self._ask(lambda backend: backend.totals())[3:]
+    def sizes(self) -> list[int]:
+        """The totals, then how many terms there are in all the topics, heads and passages."""
+        return self._ask(lambda backend: backend.totals())
 
     def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
         """For each term that occurs: in how many topics, heads and passages."""
@@ -77,7 +77,7 @@ class Index:
 
     def candidates(self, terms: list[str], limit: int, *, archived: bool = False) -> list[Entry]:
         """The entries most likely to match, for `rank` to score."""
-        if not terms:
+        if not (terms := list(dict.fromkeys(terms))):
             return []
         return self._current(lambda backend: backend.candidates(terms, limit, archived), _card)
 

@@ -35,7 +35,7 @@ class Search:
         self.hits: list[Hit] = []
         terms = list(self.query.weights)
         found = [index.frequencies(terms) for index in indexes] if terms else []
-        sizes = [index.totals() + index.lengths() for index in indexes] if terms else []
+        sizes = [index.sizes() for index in indexes] if terms else []
         totals = [sum(column) for column in zip([0] * 6, *sizes)]
         self.views = [
             View(self.query, _pooled(found, view), totals[view], totals[3 + view])

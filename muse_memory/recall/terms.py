@@ -8,6 +8,7 @@ from muse_memory.recall.stopwords import STOPWORDS
 LONGEST_TERM = 40
 _SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _UNSPACED = "[\u0e00-\u0eff\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_SPELLED_OUT = (("++", "plusplus "), ("C#", "csharp "), ("c#", "csharp "), ("F#", "fsharp "))
 _known: dict[str, list[str]] = {}
 
 
@@ -25,12 +26,7 @@ def terms(text: str) -> list[str]:
 
 
 def _terms_of(chunk: str) -> list[str]:
-    for name, spelled in (
-        ("++", "plusplus "),
-        ("C#", "csharp "),
-        ("c#", "csharp "),
-        ("F#", "fsharp "),
-    ):
+    for name, spelled in _SPELLED_OUT:
         chunk = chunk.replace(name, spelled)
     found = []
     for word in chunk.translate(_SEPARATORS).split() if chunk.isascii() else _foreign_words(chunk):

@@ -73,7 +73,7 @@ class Comparison:
         self.statement = Statement(text)
         places = {(other.key, path): other for other, path in new}
         for other in ws.scopes:
-            for entry in ws.index(other).candidates(list(dict.fromkeys(terms(text))), 8):
+            for entry in ws.index(other).candidates(terms(text), 8):
                 card = entry.card
                 passing = card.kind in (HANDOFF, BANK)  # rewritten as the work goes on
                 if not (card.problem or passing or card.is_expired(time.time())):

@@ -83,7 +83,7 @@ def _is_of(topic: Topic, action: str) -> bool:
 
 def _record_of(ws: Workspace, scope: Scope, action: str) -> Topic | None:
     """The latest record of this very action."""
-    entries = ws.index(scope).candidates(list(dict.fromkeys(terms(action[:1000]))), 20)
+    entries = ws.index(scope).candidates(terms(action[:1000]), 20)
     for card in sorted((entry.card for entry in entries), key=lambda card: -card.stamp):
         topic = scope.read(card.path) if card.kind == DECISION else None
         if topic and _is_of(topic, action):
