@@ -11,7 +11,8 @@ from muse_memory.capture.queue import Proposal
 from muse_memory.capture.similarity import Statement
 from muse_memory.errors import UserError
 from muse_memory.service.learning.comparing import Clash, Comparison, claims, is_rewordable
-from muse_memory.service.topics.saving import Note, created, derived_path, plan_save
+from muse_memory.service.topics.naming import derived_path
+from muse_memory.service.topics.saving import Note, created, plan_save
 from muse_memory.service.workspace import BY_SYNC, Workspace
 from muse_memory.store import usage
 from muse_memory.store.change import Change
@@ -79,7 +80,7 @@ class Filing:
         if proposal.source == BY_SYNC:
             return self._decide(proposal, scope, note, supersede=supersede)
         if proposal.key:
-            if note.text != proposal.text or scope.key != proposal.scope.key:
+            if _is_altered(proposal, scope, note):
                 raise UserError("this is about a keyed fact; approve it as it is, or reject it")
             return self._file_fact(proposal)
 
@@ -92,9 +93,10 @@ class Filing:
             return supersede and not scope.shared and (shown or reverses)
 
         # Edited words may no longer look like the contradiction that they are.
-        known = self._compare(proposal.scope, note_of(proposal))
-        clashes = known.clashes(proposal.kind) if note.text != proposal.text else []
-        if note.text != proposal.text or scope.key != proposal.scope.key:
+        clashes = []
+        if note.text != proposal.text:
+            clashes = self._compare(proposal.scope, note_of(proposal)).clashes(proposal.kind)
+        if _is_altered(proposal, scope, note):
             withdraw(self._change, proposal)
         self.file(scope, note, wins, also=[c for c in clashes if c.ref == proposal.contradicts])
         self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
@@ -105,7 +107,7 @@ class Filing:
         """Two machines rewrote the same lines, and each side is already a whole topic."""
         from muse_memory.exchange.sync import conflicts
 
-        if note.text != proposal.text or scope.key != proposal.scope.key:
+        if _is_altered(proposal, scope, note):
             raise UserError(
                 f"this is one side of a sync conflict; edit {proposal.scope.ref(proposal.filed)} instead"
             )
@@ -199,6 +201,10 @@ class Filing:
             change.put(scope, path, new.with_fields(supersedes=name))
         change.afterwards.append(lambda: queue.settle(old, [clash.said]))
         self._superseded.append(clash.ref)
+
+
+def _is_altered(proposal: Proposal, scope: Scope, note: Note) -> bool:
+    return note.text != proposal.text or scope.key != proposal.scope.key
 
 
 def withdraw(change: Change, proposal: Proposal) -> None:

@@ -134,10 +134,14 @@ def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Proposal]:
     chosen = by_ids(ws, ids)
     for proposal in chosen:
         if proposal.from_tool and not proposal.approved and ws.actor != BY_USER:
-            raise UserError(
-                f"{proposal.id} came from a tool; only the user can accept it: /approve {proposal.id}"
-            )
+            raise needs_the_user(proposal)
     return chosen
+
+
+def needs_the_user(proposal: Proposal) -> UserError:
+    return UserError(
+        f"{proposal.id} came from a tool; only the user can accept it: /approve {proposal.id}"
+    )
 
 
 def note_approval(ws: Workspace, arguments: str) -> None:

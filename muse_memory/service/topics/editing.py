@@ -6,11 +6,10 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from muse_memory.decoding import encodable, tidy
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.service import refs
-from muse_memory.service.topics import facts, saving
+from muse_memory.service.topics import facts, naming, saving
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import faults, frontmatter
@@ -38,10 +37,10 @@ def edit(
 
     def revise(scope: Scope, old: Topic) -> Topic:
         topic = old.with_fields(updated="now")  # so that a body cannot pass for frontmatter
-        if body is not None and _tidied(body).strip() != old.body.strip():
-            topic = topic.with_body(_tidied(body).rstrip() + "\n")
+        if body is not None and saving.tidied(body).strip() != old.body.strip():
+            topic = topic.with_body(saving.tidied(body).rstrip() + "\n")
         if find is not None:
-            topic = _replaced(topic, _tidied(find), _tidied(replace))
+            topic = _replaced(topic, saving.tidied(find), saving.tidied(replace))
         if append is not None:
             text = saving.cleaned(saving.Note(append), scope).text
             topic = topic if saving.says(topic, text) else topic.with_statement(text)
@@ -52,11 +51,8 @@ def edit(
         topic = _with_metadata(topic, scope, wanted)
         if append is not None and topic.expired and "expires" not in wanted:
             topic = topic.with_fields(expires=None)  # or the new text would never be recalled
-        is_same = topic.body == old.body and {**topic.fields, "updated": ""} == {
-            **old.fields,
-            "updated": "",
-        }
-        return old if is_same else topic
+        before, after = ({**each.fields, "updated": ""} for each in (old, topic))
+        return old if (old.body, before) == (topic.body, after) else topic
 
     return _change(ws, ref, scope_name, revise)
 
@@ -112,24 +108,21 @@ def _change(
     }
 
 
-def _tidied(text: str) -> str:
-    return tidy(encodable(text)).replace("\0", "")
-
-
 def _replaced(topic: Topic, find: str, replacement: str) -> Topic:
     """Works on the file's own text, so that its line endings and all else stay byte for byte."""
     if not find:
         raise UsageError("give the passage to find")
     pattern = re.compile(r"(?:\r\n|\r(?!\n)|(?<!\r)\n)".join(map(re.escape, find.split("\n"))))
     text = topic.text
-    found = pattern.search(text, len(text) - len(frontmatter.split(text)[3]))
+    body = frontmatter.split(text)[3]
+    found = pattern.search(text, len(text) - len(body))
     if not found:
         raise UserError(
             "the topic's text has no such passage; read it, and copy the passage exactly"
         )
     if pattern.search(text, found.start() + 1):
         raise UserError("that passage occurs more than once; include more of the text around it")
-    newline = "\r\n" if "\r\n" in frontmatter.split(text)[3] else "\n"
+    newline = "\r\n" if "\r\n" in body else "\n"
     return topic.with_text(
         text[: found.start()] + replacement.replace("\n", newline) + text[found.end() :]
     )
@@ -142,9 +135,9 @@ def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
     clean = saving.cleaned(note, scope)._asdict()
     values = {key: clean.get("topic" if key == "title" else key) or None for key in wanted}
     topic = topic.with_fields(**values)
-    for key in (key for key in values if values[key] is None and topic.field(key)):
+    if stuck := [key for key in values if values[key] is None and topic.field(key)]:
         raise UserError(
-            f"{key} is set under `metadata:`; change it in the file, or set a new value"
+            f"{stuck[0]} is set under `metadata:`; change it in the file, or set a new value"
         )
     return topic
 
@@ -152,8 +145,8 @@ def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
 def _accounted_for(ws: Workspace, old: Topic, new: Topic) -> Topic:
     """Bring along the metadata that followed from the old text, unless it too was changed."""
     fields: dict[str, object] = {}
-    if old.field("title") == new.field("title") == saving.title_from(old.body):
-        fields["title"] = saving.title_from(new.body)
+    if old.field("title") == new.field("title") == naming.title_from(old.body):
+        fields["title"] = naming.title_from(new.body)
     said = old.statements()
     is_reworded = len(said) == 1 and said[0] not in new.statements()
     if old.source == new.source and (old.automatic or (is_reworded and ws.actor == BY_AGENT)):

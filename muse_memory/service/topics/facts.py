@@ -56,9 +56,8 @@ def place_for(ws: Workspace, change: Change, scope: Scope, key: str) -> tuple[st
     # The same name on every machine and branch, so that two values meet in a merge.
     usual = f"fact-{names.slug(key)}.md"
     held = [path for path in holders(ws, scope, key) if change.exists(scope, path)]
-    path = next(
-        iter(held), change.free_path(scope, usual) if change.exists(scope, usual) else usual
-    )
+    free = change.free_path(scope, usual) if change.exists(scope, usual) else usual
+    path = held[0] if held else free
     for rival in held[1:]:
         change.shelve(scope, rival, ARCHIVE, superseded_by=path)
     return path, refs.at_revision(ws, change, scope, path)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from muse_memory.errors import UserError
-from muse_memory.service.topics import editing, saving
+from muse_memory.service.topics import editing, naming, saving
 from muse_memory.service.topics.managing import outcome
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
@@ -41,7 +41,7 @@ def create(ws: Workspace, note: saving.Note, title: str, scope_name: str) -> dic
         elif clean_title:
             path = change.free_path(scope, f"{names.slug(clean_title)}.md")
         else:
-            path = saving.derived_path(change, scope, clean.text, clean.kind or "note")
+            path = naming.derived_path(change, scope, clean.text, clean.kind or "note")
         topic = saving.created(path, clean)
         change.put(scope, path, topic.with_fields(title=clean_title) if clean_title else topic)
     marks = [str(parts).count("[redacted:") for parts in ((clean, clean_title), (note, title))]

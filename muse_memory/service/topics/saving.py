@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,17 +10,16 @@ from muse_memory.capture.extract import kind_of
 from muse_memory.decoding import encodable, tidy
 from muse_memory.errors import UsageError, UserError
 from muse_memory.recall.entry import HANDOFF
-from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.indexing import SUMMARY_CHARS
-from muse_memory.recall.stopwords import STOPWORDS
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact, words_beside_secrets
 from muse_memory.service import refs
 from muse_memory.service.learning.comparing import Comparison, claims
-from muse_memory.service.topics import facts, superseding
+from muse_memory.service.learning.reviewing import needs_the_user
+from muse_memory.service.topics import facts, naming, superseding
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.service.writing import changing
-from muse_memory.store import files, frontmatter, names
+from muse_memory.store import frontmatter
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.scope import Scope
 from muse_memory.store.times import as_timestamp, parse_time
@@ -30,13 +28,11 @@ from muse_memory.store.topic import (
     Topic,
     as_block,
     blocks,
-    is_heading,
     new_topic,
     plain,
     revision,
 )
 
-TITLE_CHARS = 60
 MOST_TAGS = 100
 HEADLINES = {
     "created": "Saved",
@@ -123,9 +119,13 @@ def _opposite(ws: Workspace, scope: Scope, topic: Topic) -> str:
     return next((clash.ref for clash in clashes if clash.clear), "")
 
 
+def tidied(text: str) -> str:
+    return tidy(encodable(text)).replace("\0", "")
+
+
 def cleaned(note: Note, scope: Scope) -> Note:
     """Validate and redact, before any name or title is derived from the text."""
-    text = tidy(encodable(note.text)).replace("\0", "").strip()
+    text = tidied(note.text).strip()
     if not text:
         raise UsageError("there is nothing to save; give the text to remember")
     if len(text) > LARGEST_TOPIC:
@@ -169,13 +169,15 @@ def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
     """Add a clean note to the Change. Returns the topic's path and what was done."""
     if note.key:
         return _set_fact(ws, change, scope, note)
-    path = named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
+    path = (
+        naming.named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
+    )
     if path and (change.exists(scope, path) or ws.if_revision):
         return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
     if ws.if_revision:
         raise UsageError("a revision needs a topic to compare with; name one")
     subject = note.fields.get("title", note.text)
-    path = path or derived_path(change, scope, subject, note.kind or _kind(note))
+    path = path or naming.derived_path(change, scope, subject, note.kind or _kind(note))
     change.put(scope, path, created(path, note))
     return path, "created"
 
@@ -198,30 +200,12 @@ def _set_fact(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
     return path, "duplicate" if repeat else "replaced"
 
 
-def named_path(scope: Scope, name: str) -> str:
-    """An existing topic by its name, however spelled, or else the safe form of the name."""
-    safe, exact = names.path_for(name), name.removesuffix(".md") + ".md"
-    if exact.lower() != "memory.md" and exact[0] != "." and scope.stamp(exact):
-        return exact
-    known = exact if scope.stamp(safe) else refs.respelled([scope], exact)
-    return safe if known == exact else known
-
-
-def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
-    words = re.findall(r"[^\W_]+", re.sub(r"\[redacted:[\w-]+\]", " ", text[:400].lower()))
-    dull = {"always", "decided", "use", "run", kind}
-    keywords = [word for word in words if word not in STOPWORDS and word not in dull][:3]
-    # Two branches must not give different facts the same name.
-    unique = [files.fingerprint(text[:1000])[-4:]] if scope.shared else []
-    return change.free_path(scope, names.slug(" ".join([kind, *keywords, *unique])) + ".md")
-
-
 def created(path: str, note: Note) -> Topic:
     given = Topic(path, f"{note.text}\n".encode())
     if frontmatter.split(given.text)[0]:  # a whole note, with frontmatter of its own
         return given.with_fields(**_stated(given, note), source=note.source or "manual").touched()
     fields = {
-        "title": note.key or _title(note),
+        "title": note.key or naming.title_for(note.text, note.topic),
         "kind": _kind(note),
         "importance": 3,
         **_stated(given, note),
@@ -233,17 +217,6 @@ def created(path: str, note: Note) -> Topic:
 def _kind(note: Note) -> str:
     tagged = new_topic("", "", tags=list(note.tags)).kind
     return tagged if tagged != "note" else kind_of(note.text)
-
-
-def title_from(text: str) -> str:
-    return clipped(Topic("", encodable(text).encode()).title, TITLE_CHARS).rstrip(".")
-
-
-def _title(note: Note) -> str:
-    if is_heading(note.text) or not note.topic:
-        return title_from(note.text)
-    name = note.topic.removesuffix(".md").rpartition("/")[2]
-    return name if " " in name else name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")
 
 
 def _stated(topic: Topic, note: Note) -> dict[str, object]:
@@ -302,8 +275,6 @@ def _settle_proposals(ws: Workspace, change: Change, text: str, replaces: str) -
             proposal = queue.load(scope, proposal_id)
             if proposal and proposal.from_tool and ws.actor == BY_AGENT:
                 if proposal_id == replaces:
-                    raise UserError(
-                        f"{replaces} came from a tool; only the user can accept it: /approve {replaces}"
-                    )
+                    raise needs_the_user(proposal)
             elif proposal:
                 change.afterwards.append(proposal.settle)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from muse_memory.decoding import encodable, tidy
 from muse_memory.errors import UsageError
 from muse_memory.redaction import redact
 from muse_memory.service import refs
@@ -66,13 +65,9 @@ def written(
 
 
 def prose(text: str) -> str:
-    return sections.as_text(_tidied(text))
+    return sections.as_text(saving.tidied(text))
 
 
 def one_line(text: str) -> str:
     """Redacted first: a secret is recognised partly by the lines that it is on."""
-    return " ".join(redact(_tidied(text)).split())
-
-
-def _tidied(text: str) -> str:
-    return tidy(encodable(text)).replace("\0", "")
+    return " ".join(redact(saving.tidied(text)).split())

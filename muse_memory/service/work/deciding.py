@@ -10,7 +10,7 @@ from muse_memory.recall.entry import DECISION
 from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.terms import terms
 from muse_memory.service import refs
-from muse_memory.service.topics import saving, section_edits
+from muse_memory.service.topics import naming, saving, section_edits
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import sections
 from muse_memory.store.scope import Scope
@@ -57,7 +57,7 @@ def decide(
         body = sections.replaced(body, heading, section_edits.prose(text), SECTIONS)
     checkout = ws.project.checkout
     fields = {
-        "title": clipped(action, saving.TITLE_CHARS).rstrip("."),
+        "title": clipped(action, naming.TITLE_CHARS).rstrip("."),
         "agent": section_edits.one_line(agent)[:80] or _who(ws),
         "commit": checkout.head()[:12] if checkout else "",
     }
@@ -74,7 +74,7 @@ def _who(ws: Workspace) -> str:
 def _named(ws: Workspace, ref: str, scope_name: str | None) -> Topic | None:
     scope_name, name = refs.split_scope(ref, scope_name)
     scope = ws.scope(scope_name)
-    return scope.read(saving.named_path(scope, name))
+    return scope.read(naming.named_path(scope, name))
 
 
 def _is_of(topic: Topic, action: str) -> bool:

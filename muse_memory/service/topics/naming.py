@@ -1,0 +1,45 @@
+"""The path and the title that a topic gets."""
+
+from __future__ import annotations
+
+import re
+
+from muse_memory.decoding import encodable
+from muse_memory.recall.excerpt import clipped
+from muse_memory.recall.stopwords import STOPWORDS
+from muse_memory.service import refs
+from muse_memory.store import files, names
+from muse_memory.store.change import Change
+from muse_memory.store.scope import Scope
+from muse_memory.store.topic import Topic, is_heading
+
+TITLE_CHARS = 60
+
+
+def named_path(scope: Scope, name: str) -> str:
+    """An existing topic by its name, however spelled, or else the safe form of the name."""
+    safe, exact = names.path_for(name), name.removesuffix(".md") + ".md"
+    if exact.lower() != "memory.md" and exact[0] != "." and scope.stamp(exact):
+        return exact
+    known = exact if scope.stamp(safe) else refs.respelled([scope], exact)
+    return safe if known == exact else known
+
+
+def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
+    words = re.findall(r"[^\W_]+", re.sub(r"\[redacted:[\w-]+\]", " ", text[:400].lower()))
+    dull = {"always", "decided", "use", "run", kind}
+    keywords = [word for word in words if word not in STOPWORDS and word not in dull][:3]
+    # Two branches must not give different facts the same name.
+    unique = [files.fingerprint(text[:1000])[-4:]] if scope.shared else []
+    return change.free_path(scope, names.slug(" ".join([kind, *keywords, *unique])) + ".md")
+
+
+def title_from(text: str) -> str:
+    return clipped(Topic("", encodable(text).encode()).title, TITLE_CHARS).rstrip(".")
+
+
+def title_for(text: str, topic: str) -> str:
+    if is_heading(text) or not topic:
+        return title_from(text)
+    name = topic.removesuffix(".md").rpartition("/")[2]
+    return name if " " in name else name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")
