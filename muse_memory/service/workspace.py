@@ -61,7 +61,7 @@ class Workspace:
         named = [s for name in wanted if name.startswith(AGENT) for s in self.scopes_named(name)]
         self.scopes = [s for s in self.all_scopes if s.name in wanted or s in named]
         notebooks = [] if only else self.scopes_named(AGENT)
-        self.every_scope = [*self.scopes, *notebooks]  # what is checked and exported
+        self.every_scope = [*self.scopes, *notebooks]  # what is checked, exported and browsed
         self._indexes: dict[str, Index] = {}
         self._freshness: Freshness | None = None
         if self.config["enabled"] and not (dry_run or self.newer_format):

@@ -25,7 +25,7 @@ def matches(ws: Workspace, query: str, state: str) -> list[dict[str, Any]]:
 
     `title` and `passage` come in pieces, of which every second one is a match.
     """
-    shelf, scopes = page_data.shelf_of(state), page_data.scopes(ws)
+    shelf, scopes = page_data.shelf_of(state), ws.every_scope
     words = [word[:LONGEST_WORD] for word in query.lower().split()[:MOST_WORDS]]
     if not words:
         return []

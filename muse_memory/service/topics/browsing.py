@@ -7,6 +7,8 @@ from typing import Any
 
 from muse_memory.capture import queue
 from muse_memory.errors import UserError
+from muse_memory.recall.entry import Card
+from muse_memory.recall.indexing import read_entry
 from muse_memory.recall.lines import fenced, inert, origin
 from muse_memory.redaction import redact
 from muse_memory.service import refs
@@ -33,6 +35,12 @@ def columns(ws: Workspace) -> dict[str, str]:
     return {name: key for name, key in COLUMNS.items() if ws.pointers or key != "read"}
 
 
+def cards_on(ws: Workspace, scope: Scope, shelf: str) -> list[Card]:
+    if shelf == TRASH:  # it is not indexed
+        return [read_entry(scope, path, 0).card for path in scope.listing(TRASH)]
+    return ws.index(scope).cards(archived=shelf == ARCHIVE)
+
+
 def list_topics(
     ws: Workspace,
     scope_name: str | None = None,
@@ -44,12 +52,7 @@ def list_topics(
     rows = []
     for scope in ws.scopes_named(scope_name):
         uses = usage.load(scope)
-        if state == "trash":
-            from muse_memory.recall.indexing import read_entry
-
-            cards = [read_entry(scope, path, 0).card for path in scope.listing(TRASH)]
-        else:
-            cards = ws.index(scope).cards(archived=state == "archived")
+        cards = cards_on(ws, scope, SHELVES[state])
         cards.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
         rows += [
             {

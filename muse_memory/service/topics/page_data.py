@@ -9,9 +9,7 @@ from collections import Counter
 from typing import Any
 
 from muse_memory import __version__
-from muse_memory.config import AGENT
 from muse_memory.errors import UsageError, UserError
-from muse_memory.recall.entry import Card
 from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.indexing import read_entry
 from muse_memory.recall.lines import origin
@@ -20,17 +18,11 @@ from muse_memory.service.learning import reviewing
 from muse_memory.service.topics import browsing, linking
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import registry, usage
-from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 
 SUMMARY_CHARS = 160
 _MARKS = re.compile(
     r"\*\*|`|\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^\s()]{1,300}\)"
 )
-
-
-def scopes(ws: Workspace) -> list[Scope]:
-    """Those in use, and the subagents' notebooks."""
-    return list(dict.fromkeys([*ws.scopes, *ws.scopes_named(AGENT)]))
 
 
 def overview(ws: Workspace) -> dict[str, Any]:
@@ -45,7 +37,7 @@ def overview(ws: Workspace) -> dict[str, Any]:
         "version": __version__,
         "project": ws.project.id,
         "projects": sorted(projects, key=lambda project: project["name"].casefold()),
-        "scopes": list(dict.fromkeys(scope.name for scope in scopes(ws))),
+        "scopes": list(dict.fromkeys(scope.name for scope in ws.every_scope)),
         "default_scope": ws.config["default_scope"],
         "waiting": len(reviewing.waiting(ws)),
     }
@@ -69,18 +61,12 @@ def shelf_of(state: str) -> str:
     return browsing.SHELVES[state]
 
 
-def _cards(ws: Workspace, scope: Scope, shelf: str) -> list[Card]:
-    if shelf == TRASH:
-        return [read_entry(scope, path, 0).card for path in scope.listing(TRASH)]
-    return ws.index(scope).cards(archived=shelf == ARCHIVE)
-
-
 def topics(ws: Workspace, state: str) -> list[dict[str, Any]]:
     """Times are in seconds since 1970."""
     shelf, rows = shelf_of(state), []
-    for scope in scopes(ws):
+    for scope in ws.every_scope:
         uses = usage.load(scope)
-        for card in _cards(ws, scope, shelf):
+        for card in browsing.cards_on(ws, scope, shelf):
             count, last_used = uses.get(card.name, usage.UNUSED)
             rows.append(
                 {
