@@ -123,4 +123,5 @@ DRY_RUN = switch("--dry-run", "print the diff and write nothing")
 IF_REVISION = flag(
     "--if-revision", metavar="REV", help="refuse unless the topic is at this revision"
 )
+ON_A_TOPIC = (REF, SCOPE, DRY_RUN, IF_REVISION)
 Args = argparse.Namespace

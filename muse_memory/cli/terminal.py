@@ -31,6 +31,12 @@ def say(text: str, *, error: bool = False) -> None:
     print(printable(text, is_terminal=stream.isatty()), file=stream, flush=True)
 
 
+def show_progress(line: str) -> None:
+    """Each line takes the place of the last; an empty one clears it."""
+    if sys.stderr.isatty():
+        print(f"\r{line:40}\r", end="", file=sys.stderr, flush=True)
+
+
 def _width(text: str) -> int:
     plain = _STYLE.sub("", text)
     return sum(

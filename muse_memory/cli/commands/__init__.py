@@ -1,1 +1,1 @@
-"""A module per group of commands. Each is found and loaded by `cli.main`."""
+"""A module per group of commands. Each is found and loaded by `cli.parser`."""

@@ -11,8 +11,17 @@ import sys
 import tempfile
 from typing import Any
 
-from muse_memory.cli.command import Args, Reply, between, command, flag, read_input, read_text
-from muse_memory.cli.commands.organise import ON_A_TOPIC, done
+from muse_memory.cli.command import (
+    ON_A_TOPIC,
+    Args,
+    Reply,
+    between,
+    command,
+    flag,
+    read_input,
+    read_text,
+)
+from muse_memory.cli.replies import done
 from muse_memory.decoding import decode
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact

@@ -15,7 +15,7 @@ from muse_memory.cli.command import (
     read_text,
     switch,
 )
-from muse_memory.cli.commands.review import report_text
+from muse_memory.cli.replies import heading, report_text, saved
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
 from muse_memory.service.learning import reviewing
@@ -82,12 +82,7 @@ def save(ws: Workspace, args: Args) -> Reply:
             )
         report = reviewing.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
-    result = saving.save(ws, note, args.scope, supersedes=args.supersedes)
-    lines = [f"{saving.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
-    lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
-    lines += ["A secret in it was redacted."] if result["redacted"] else []
-    lines += [styled(f"Note: {result['hint']}", "yellow")] if "hint" in result else []
-    return Reply(result, "\n".join(lines))
+    return saved(saving.save(ws, note, args.scope, supersedes=args.supersedes))
 
 
 @command(
@@ -182,15 +177,12 @@ def show(ws: Workspace, args: Args) -> Reply:
         *(f"about {glob}" for glob in topic["paths"]),
         f"revision {topic['revision']}",
     ]
-    heading = (
-        f"{styled(topic['title'], 'bold')}  {styled(topic['scope'] + '/' + topic['file'], 'cyan')}"
-    )
     links = [
         f"{styled(key.replace('_', ' ').capitalize() + ':', 'dim')} {', '.join(topic[key])}"
         for key in ("links", "backlinks", "broken_links")
         if topic[key]
     ]
-    head = [heading, styled(" · ".join(about), "dim"), topic["description"]]
+    head = [heading(topic), styled(" · ".join(about), "dim"), topic["description"]]
     head += [styled(f"Stale: {topic['stale']}", "yellow")] if topic["stale"] else []
     parts = ["\n".join(filter(None, head)), topic["text"].strip(), "\n".join(links)]
     return Reply(topic, "\n\n".join(filter(None, parts)), piped_text=True)

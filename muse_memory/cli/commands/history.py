@@ -2,8 +2,18 @@
 
 from __future__ import annotations
 
-from muse_memory.cli.command import DRY_RUN, REF, SCOPE, Args, Reply, between, command, flag
-from muse_memory.cli.commands.organise import ON_A_TOPIC, done
+from muse_memory.cli.command import (
+    DRY_RUN,
+    ON_A_TOPIC,
+    REF,
+    SCOPE,
+    Args,
+    Reply,
+    between,
+    command,
+    flag,
+)
+from muse_memory.cli.replies import done
 from muse_memory.cli.terminal import styled, table
 from muse_memory.service.history import auditing, undoing
 from muse_memory.service.workspace import Workspace

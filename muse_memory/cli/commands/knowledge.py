@@ -2,21 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from muse_memory.cli.command import DRY_RUN, IF_REVISION, SCOPE, Args, Flag, Reply, command, flag
-from muse_memory.cli.terminal import styled
+from muse_memory.cli.replies import heading, saved
 from muse_memory.service.topics import browsing, saving
 from muse_memory.service.work import deciding, handing_off
 from muse_memory.service.workspace import Workspace
-
-
-def _saved(result: dict[str, Any]) -> Reply:
-    lines = [f"{saving.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
-    lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
-    lines += ["A secret in it was redacted."] if result["redacted"] else []
-    lines += [styled(f"Note: {result['hint']}", "yellow")] if "hint" in result else []
-    return Reply(result, "\n".join(lines))
 
 
 def _item(name: str, about: str) -> Flag:
@@ -44,7 +34,7 @@ def decide(ws: Workspace, args: Args) -> Reply:
     """Record a decision and its reason"""
     texts = {name: getattr(args, name) for name in ("context", "rationale", "outcome")}
     note = saving.Note(args.action)
-    return _saved(
+    return saved(
         deciding.decide(ws, note, texts, args.scope, agent=args.agent, supersedes=args.supersedes)
     )
 
@@ -72,12 +62,8 @@ def handoff(ws: Workspace, args: Args) -> Reply:
     """
     parts = {part: texts for part in handing_off.PARTS if (texts := getattr(args, part))}
     if parts:
-        return _saved(handing_off.update(ws, parts, args.phase))
+        return saved(handing_off.update(ws, parts, args.phase))
     notes = [browsing.show(ws, ref) for ref in handing_off.current(ws, args.phase)]
-    shown = [
-        f"{styled(note['title'], 'bold')}  {styled(note['scope'] + '/' + note['file'], 'cyan')}"
-        f"\n\n{note['text'].strip()}"
-        for note in notes
-    ]
+    shown = [f"{heading(note)}\n\n{note['text'].strip()}" for note in notes]
     nothing = 'No work note here. Start one with: muse-memory handoff --status "..."'
     return Reply({"notes": notes}, "\n\n".join(shown) or nothing, piped_text=True)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import sys
-
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
-from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.cli.terminal import counted, show_progress, styled, table
 from muse_memory.service.setup import switching
 from muse_memory.service.workspace import Workspace
 
@@ -33,9 +31,7 @@ def backfill(ws: Workspace, args: Args) -> Reply:
 
 
 def _show_progress(done: int, total: int) -> None:
-    if sys.stderr.isatty():
-        line = f"Reading session {done + 1} of {total}" if done < total else ""
-        print(f"\r{line:40}\r", end="", file=sys.stderr, flush=True)
+    show_progress(f"Reading session {done + 1} of {total}" if done < total else "")
 
 
 @command("off", "Set up", DRY_RUN, examples=("off",))

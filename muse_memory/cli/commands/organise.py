@@ -2,31 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from muse_memory.cli.command import (
-    DRY_RUN,
-    IF_REVISION,
-    REF,
-    SCOPE,
-    Args,
-    Reply,
-    command,
-    flag,
-    switch,
-)
+from muse_memory.cli.command import ON_A_TOPIC, REF, Args, Reply, command, flag, switch
+from muse_memory.cli.replies import done
 from muse_memory.cli.terminal import styled
 from muse_memory.service.history import purging
 from muse_memory.service.topics import facts, managing
 from muse_memory.service.workspace import Workspace
-
-ON_A_TOPIC = (REF, SCOPE, DRY_RUN, IF_REVISION)
-
-
-def done(result: dict[str, Any]) -> Reply:
-    ref = styled(f"{result['scope']}/{result['file']}", "cyan")
-    hint = f"; {result['hint']}" if "hint" in result else ""
-    return Reply(result, f"{result['action'].capitalize()} {ref}{hint}")
 
 
 @command(

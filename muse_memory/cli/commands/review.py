@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
+from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.decoding import encodable
 from muse_memory.hosts.event import ROLES, USER
@@ -14,16 +15,6 @@ from muse_memory.service.learning import capturing, reviewing
 from muse_memory.service.topics import saving
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.files import parse_json
-
-
-def report_text(report: dict[str, Any]) -> str:
-    lines = [f"Filed {styled(file, 'cyan')}" for file in report["files"]] or ["Nothing to file."]
-    lines += [f"Superseded {ref}" for ref in report["superseded"]]
-    if report.get("proposals_held"):
-        lines.append(
-            f"{counted(report['proposals_held'], 'proposal')} still held; see: muse-memory pending"
-        )
-    return "\n".join(lines)
 
 
 @command(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from muse_memory import hosts
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag, switch
-from muse_memory.cli.commands.review import report_text
+from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import say
 from muse_memory.lifecycle import runner
 from muse_memory.service.learning import mining, reviewing

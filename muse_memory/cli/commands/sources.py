@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command, flag, switch
-from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.cli.terminal import counted, show_progress, styled, table
 from muse_memory.errors import UsageError
 from muse_memory.service.workspace import Workspace
 
@@ -79,7 +79,7 @@ def import_notes(ws: Workspace, args: Args) -> Reply | None:
             ws, source, args.scope, force=args.force, follow=args.follow, progress=_show_progress
         )
     finally:
-        _show_progress("", 0, 0)
+        show_progress("")
     text = _summary(result, dry_run=ws.dry_run)
     if ws.dry_run and sys.stdout.isatty() and "json" not in args:
         ws.diff = _without_new_files(ws.diff) + text
@@ -110,6 +110,6 @@ def _without_new_files(diff: str) -> str:
 
 
 def _show_progress(step: str, done: int, total: int) -> None:
-    if sys.stderr.isatty() and done % 20 == 0:
+    if done % 20 == 0:
         line = f"{step} {done} of {total}" if done else f"{step} {counted(total, 'note')}"
-        print(f"\r{line if total else '':40}\r", end="", file=sys.stderr, flush=True)
+        show_progress(line if total else "")

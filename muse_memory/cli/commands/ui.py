@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import signal
+import sys
 
 from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
@@ -43,8 +45,6 @@ def ui(args: Args) -> None:
 
 
 def _open(url: str) -> None:
-    import os
-    import sys
     import threading
     import webbrowser
 
