@@ -33,11 +33,12 @@ export function topicPane(overview) {
 
   async function show(params) {
     const { key, nodes } = await latest(content(params)).catch((error) => ({ nodes: missing(error) }));
-    if (key && key === drawn) return;
-    const hadFocus = element.contains(document.activeElement);
-    fill(element, h("a.back", { href: href("browse") }, icon("back"), "All topics"), nodes);
-    if (place !== params.ref) element.scrollTop = 0;
-    if (hadFocus) element.querySelector("h1")?.focus({ preventScroll: true });
+    if (!key || key !== drawn) {
+      const hadFocus = element.contains(document.activeElement);
+      fill(element, h("a.back", { href: href("browse") }, icon("back"), "All topics"), nodes);
+      if (place !== params.ref) element.scrollTop = 0;
+      if (hadFocus) element.querySelector("h1")?.focus({ preventScroll: true });
+    }
     if (early && early.ref === params.ref) pressShortcut(element, early.event);
     [place, drawn, early] = [params.ref, key, null];
   }
