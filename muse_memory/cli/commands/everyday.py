@@ -18,7 +18,7 @@ from muse_memory.cli.command import (
 from muse_memory.cli.replies import heading, report_text, saved
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service.learning import reviewing
+from muse_memory.service.learning import filing
 from muse_memory.service.moving import other_projects
 from muse_memory.service.recall import recalling
 from muse_memory.service.topics import browsing, facts, saving
@@ -80,7 +80,7 @@ def save(ws: Workspace, args: Args) -> Reply:
             raise UsageError(
                 "--auto saves many topics; leave out --key, --supersedes and --if-revision"
             )
-        report = reviewing.file_text(ws, note, args.scope)
+        report = filing.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
     return saved(saving.save(ws, note, args.scope, supersedes=args.supersedes))
 

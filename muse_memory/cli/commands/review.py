@@ -11,7 +11,7 @@ from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.decoding import encodable
 from muse_memory.hosts.event import ROLES, USER
-from muse_memory.service.learning import capturing, reviewing
+from muse_memory.service.learning import capturing, filing, reviewing
 from muse_memory.service.topics import saving
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.files import parse_json
@@ -89,7 +89,7 @@ def reject(ws: Workspace, args: Args) -> Reply:
 def consolidate(ws: Workspace, args: Args) -> Reply:
     """File the certain proposals now"""
     if args.text is not None:
-        report = reviewing.file_text(ws, saving.Note(args.text))
+        report = filing.file_text(ws, saving.Note(args.text))
     else:
         report = reviewing.approve(ws) if args.approve_all else reviewing.consolidate(ws)
     return Reply(report, report_text(report))

@@ -7,13 +7,18 @@ from collections.abc import Callable
 from typing import Any
 
 from muse_memory.capture import queue
+from muse_memory.capture.extract import extract
 from muse_memory.capture.queue import Proposal
 from muse_memory.capture.similarity import Statement
 from muse_memory.errors import UserError
+from muse_memory.hosts.event import USER
+from muse_memory.service.learning.capturing import without_private
 from muse_memory.service.learning.comparing import Clash, Comparison, claims, is_rewordable
+from muse_memory.service.refs import split_scope
 from muse_memory.service.topics.naming import derived_path
-from muse_memory.service.topics.saving import Note, created, plan_save
+from muse_memory.service.topics.saving import Note, cleaned, created, plan_save
 from muse_memory.service.workspace import BY_SYNC, Workspace
+from muse_memory.service.writing import changing
 from muse_memory.store import usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
@@ -223,3 +228,26 @@ def note_of(proposal: Proposal) -> Note:
         importance=proposal.importance,
         source=proposal.source,
     )
+
+
+def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[str, Any]:
+    """Pick out the statements in a text that the user hands over. Each gets a topic, unless one is named."""
+    scope_name, topic = split_scope(note.topic, scope_name)
+    scope = ws.scope(scope_name)
+    clean = cleaned(note._replace(topic=topic), scope)
+    paragraphs = without_private(clean.text).split("\n\n")
+    with changing(ws, "save") as change:
+        filing = Filing(ws, change)
+        for capture in (c for paragraph in paragraphs for c in extract(USER, paragraph)):
+            found = clean._replace(text=capture.text)
+            if clean.topic:
+                filing.add_to_topic(scope, found)
+            else:
+                importance, source = note.importance or capture.importance, clean.source or "auto"
+                kind = clean.kind or capture.kind
+                filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
+    return {
+        **filing.report(),
+        "errors": [],
+        "redacted": clean.text.count("[redacted:") > note.text.count("[redacted:"),
+    }

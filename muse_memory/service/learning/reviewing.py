@@ -6,7 +6,6 @@ import time
 
 from muse_memory.capture import queue
 from muse_memory.errors import UsageError, UserError
-from muse_memory.hosts.event import USER
 from muse_memory.service.workspace import BY_USER
 
 TYPE_CHECKING = False
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
     from muse_memory.capture.queue import Proposal
-    from muse_memory.service.topics.saving import Note
     from muse_memory.service.workspace import Workspace
 
 _SPEAKERS = {
@@ -202,33 +200,3 @@ def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]
     for proposal in () if ws.dry_run or ws.newer_format else expired:
         proposal.settle(lasting=False)
     return {**report, "proposals_held": len(left) - len(expired), "proposals_expired": len(expired)}
-
-
-def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[str, Any]:
-    """Pick out the statements in a text that the user hands over. Each gets a topic, unless one is named."""
-    from muse_memory.capture.extract import extract
-    from muse_memory.service.learning.capturing import without_private
-    from muse_memory.service.learning.filing import Filing
-    from muse_memory.service.refs import split_scope
-    from muse_memory.service.topics.saving import cleaned
-    from muse_memory.service.writing import changing
-
-    scope_name, topic = split_scope(note.topic, scope_name)
-    scope = ws.scope(scope_name)
-    clean = cleaned(note._replace(topic=topic), scope)
-    paragraphs = without_private(clean.text).split("\n\n")
-    with changing(ws, "save") as change:
-        filing = Filing(ws, change)
-        for capture in (c for paragraph in paragraphs for c in extract(USER, paragraph)):
-            found = clean._replace(text=capture.text)
-            if clean.topic:
-                filing.add_to_topic(scope, found)
-            else:
-                importance, source = note.importance or capture.importance, clean.source or "auto"
-                kind = clean.kind or capture.kind
-                filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
-    return {
-        **filing.report(),
-        "errors": [],
-        "redacted": clean.text.count("[redacted:") > note.text.count("[redacted:"),
-    }
