@@ -35,7 +35,7 @@ _LEFT_OUT = cues.phrases(
 )
 
 
-def unfit(sentence: Sentence, stated: plain.Statement | None) -> str:
+def unfit(sentence: Sentence, stated: plain.Stated | None) -> str:
     """Why a sentence is not kept whatever its score, if there is a reason."""
     said, leans = sum(tag not in EMPTY for tag in sentence.tags), _leans_back(sentence)
     if said < 2 and not (
@@ -50,7 +50,7 @@ def unfit(sentence: Sentence, stated: plain.Statement | None) -> str:
     return f"{phrase!r} makes it a one-off" if phrase and not is_a_date else ""
 
 
-def doubt(sentence: Sentence, stated: plain.Statement | None) -> str:
+def doubt(sentence: Sentence, stated: plain.Stated | None) -> str:
     """Why a sentence may be held but is not filed, if there is a reason."""
     if _asks(sentence):
         return "it asks"

@@ -119,7 +119,7 @@ def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[st
     return verdict
 
 
-def _worth(role: str, stated: plain.Statement) -> int:
+def _worth(role: str, stated: plain.Stated) -> int:
     """The least that a statement is worth. An assistant finds a root cause for every small bug."""
     if not stated.firm:
         return POSSIBLE if role == USER else NOTHING

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.capture.form import PAUSE, Sentence
-from muse_memory.capture.plain import Statement
+from muse_memory.capture.plain import Stated
 
 # Word classes that tell of how people work, and not of what a program does.
 _PRACTICE = frozenset(("GIT", "TEST", "DOC", "NORM", "PLACE", "PROJECT", "name"))
@@ -37,7 +37,7 @@ def is_a_brief(sentences: list[Sentence]) -> bool:
     return any(sentence.text.lower().startswith(_BRIEFS) for sentence in sentences[:2])
 
 
-def why(sentence: Sentence, stated: Statement | None) -> str:
+def why(sentence: Sentence, stated: Stated | None) -> str:
     wording = stated.wording if stated else ""
     is_always = wording.endswith(("always", "never"))
     if (is_always or not stated) and _is_a_request(sentence):

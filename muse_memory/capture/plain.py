@@ -6,18 +6,13 @@ from muse_memory.capture import cues
 from muse_memory.capture.form import EMPTY, PAUSE, Sentence, signals
 from muse_memory.capture.word_classes import GRAMMAR
 
-_NO_VERB = frozenset((*GRAMMAR, PAUSE, "number", "code", "quote", "NOW")) - {
-    "DO",
-    "BE",
-    "LET",
-    "HAVE",
-}
+_NO_VERB = {*GRAMMAR, PAUSE, "number", "code", "quote", "NOW"} - {"DO", "BE", "LET", "HAVE"}
 _ORDERS = frozenset(("USE", "KEEP", "PREFER", "DO"))
 _VERBS = _ORDERS | {"RUN", "GIT", "EDIT", "LOOK", "ALWAYS"}
 
 
-class Statement:
-    """One that is not `firm` is worded in a way that passing remarks often share."""
+class Stated:
+    """A plain statement. One that is not `firm` is worded in a way that passing remarks often share."""
 
     def __init__(self, kind: str, wording: str, firm: bool = True) -> None:
         self.kind = kind
@@ -25,7 +20,7 @@ class Statement:
         self.firm = firm
 
 
-def statement(sentence: Sentence) -> Statement | None:
+def statement(sentence: Sentence) -> Stated | None:
     starts = _clause_starts(sentence)
     for at in starts:
         if found := _each_time(sentence, at):
@@ -98,7 +93,7 @@ def _leads(sentence: Sentence, at: int) -> bool:
     return at - first < 6 or (is_condition and sentence.tags[first:at].count(PAUSE) < 2)
 
 
-def _always(sentence: Sentence, start: int) -> Statement | None:
+def _always(sentence: Sentence, start: int) -> Stated | None:
     """An order with "always" or "never" in it, as opposed to a report of what keeps happening."""
     words, at = sentence.words, start
     while at < len(words) and words[at] in cues.BEFORE_ALWAYS:
@@ -122,10 +117,10 @@ def _always(sentence: Sentence, start: int) -> Statement | None:
     if not is_order:
         return None
     liking = words[verb] == "prefer" or lead == "i"
-    return Statement("preference" if liking else "rule", f"{lead} {words[at]}".lstrip())
+    return Stated("preference" if liking else "rule", f"{lead} {words[at]}".lstrip())
 
 
-def _each_time(sentence: Sentence, start: int) -> Statement | None:
+def _each_time(sentence: Sentence, start: int) -> Stated | None:
     """An occasion that recurs, then an order: "whenever you add a route, update the spec"."""
     phrase = _opens(sentence, start, cues.EACH_TIME)
     if not phrase or PAUSE not in sentence.words[start:] or sentence.find(cues.NO_OCCASION):
@@ -133,7 +128,7 @@ def _each_time(sentence: Sentence, start: int) -> Statement | None:
     order = sentence.start(sentence.words.index(PAUSE, start))
     tags = [*sentence.tags[order : order + 2], PAUSE, PAUSE]
     is_order = tags[0] in _VERBS or (tags[0] in ("word", "LIVE") and tags[1] in ("THE", "A"))
-    return Statement("rule", phrase, _leads(sentence, start)) if is_order else None
+    return Stated("rule", phrase, _leads(sentence, start)) if is_order else None
 
 
 def _is_bare_verb(sentence: Sentence, at: int) -> bool:
@@ -144,12 +139,12 @@ def _is_bare_verb(sentence: Sentence, at: int) -> bool:
     return tag not in _NO_VERB and (not inflected or word in cues.VERBS_LIKE_INFLECTED)
 
 
-def _saying(sentence: Sentence, start: int) -> Statement | None:
+def _saying(sentence: Sentence, start: int) -> Stated | None:
     words = sentence.words
     subject, at = words[start], start + 1
     if phrase := _opens(sentence, start, ("prefer", "i would prefer")):
         compares = ("over", "instead of", "rather than", *["to"] * (subject == "prefer"))
-        return Statement("preference", phrase) if sentence.find(compares) else None
+        return Stated("preference", phrase) if sentence.find(compares) else None
     if subject not in cues.SAYINGS:
         return None
     while at < len(words) and words[at] in cues.ADVERBS:
@@ -157,7 +152,7 @@ def _saying(sentence: Sentence, start: int) -> Statement | None:
     for kind, phrases in cues.SAYINGS[subject].items():
         if phrase := _opens(sentence, at, phrases):
             firm = phrase not in cues.OF_A_NAME or _is_a_name(sentence, at + len(phrase.split()))
-            return Statement(kind, f"{subject} {phrase.rstrip(' ,')}", firm)
+            return Stated(kind, f"{subject} {phrase.rstrip(' ,')}", firm)
     return None
 
 
@@ -168,41 +163,41 @@ def _is_a_name(sentence: Sentence, at: int) -> bool:
     return tag in ("name", "code", "path") or (tag.startswith("word") and ends)
 
 
-def _stack(sentence: Sentence, start: int) -> Statement | None:
+def _stack(sentence: Sentence, start: int) -> Stated | None:
     owner, thing = sentence.words[start : start + 2]
     if owner in ("this", "the", "our") and (thing in cues.WHOLES or thing in cues.PARTS):
         phrase = _opens(sentence, start + 2, cues.BUILT_WITH)
         firm = owner == "our" or thing in cues.WHOLES
-        return Statement("fact", f"{owner} {thing} {phrase}", firm) if phrase else None
+        return Stated("fact", f"{owner} {thing} {phrase}", firm) if phrase else None
     return None
 
 
-def _announced(sentence: Sentence) -> Statement | None:
+def _announced(sentence: Sentence) -> Stated | None:
     """A sentence that says of itself that it is to last."""
     phrase, after = request_to_remember(sentence)
     if phrase:
         tags = sentence.tags[after:]
         states = "NOW" not in tags and not {"THE", "WE", "word-s"}.isdisjoint(tags[:1])
-        return Statement("fact", phrase.rstrip(" ,"), states or not phrase.startswith(cues.NUDGES))
+        return Stated("fact", phrase.rstrip(" ,"), states or not phrase.startswith(cues.NUDGES))
     if phrase := sentence.find(cues.HEREAFTER):
-        return Statement("rule", phrase)
+        return Stated("rule", phrase)
     first = sentence.start()
     if phrase := sentence.find(cues.EVERYWHERE):
         leads = phrase in " ".join(sentence.words[first : first + 6])
         is_scope = leads and sentence.words[first] in ("in", "for", "across")
         if is_scope or not _ORDERS.isdisjoint(sentence.tags[first : first + 1]):
-            return Statement("rule", phrase)
+            return Stated("rule", phrase)
     if phrase := _opens(sentence, first, cues.SCOPES):
         rest = sentence.tags[sentence.start(first + len(phrase.split())) :]
         if {*_ORDERS, "MUST", "ONLY", "ALL", "EVERY"}.intersection(rest[:2]):
-            return Statement("rule", phrase)
+            return Stated("rule", phrase)
     label, colon, _ = sentence.text[:24].lower().partition(": ")
     if colon and (kind := cues.LABELS.get(label.rpartition(" ")[2])) and label.count(" ") < 2:
-        return Statement(kind, f"{label}:", firm=" " not in label)
+        return Stated(kind, f"{label}:", firm=" " not in label)
     return None
 
 
-def _norm(sentence: Sentence, start: int) -> Statement | None:
+def _norm(sentence: Sentence, start: int) -> Stated | None:
     """What a named thing must always do. Only "must", of a whole kind of thing, is firm."""
     words, tags = sentence.words, sentence.tags
     for at in range(start + 1, min(start + 6, len(words) - 2)):
@@ -212,13 +207,13 @@ def _norm(sentence: Sentence, start: int) -> Statement | None:
             if EMPTY.isdisjoint(subject) and not on_screen:
                 is_a_kind = tags[start] == "EVERY" or words[at - 1].endswith("s")
                 firm = is_a_kind and tags[start] != "THE" and words[at] == "must"
-                return Statement("rule", " ".join(words[at : at + 2]), firm)
+                return Stated("rule", " ".join(words[at : at + 2]), firm)
     return None
 
 
-def _loose(sentence: Sentence, start: int) -> Statement | None:
+def _loose(sentence: Sentence, start: int) -> Stated | None:
     for kind, opening, needed in cues.LOOSE:
         phrase = _opens(sentence, start, opening)
         if phrase and (not needed or sentence.find(needed)):
-            return Statement(kind, phrase, firm=False)
+            return Stated(kind, phrase, firm=False)
     return None
