@@ -54,9 +54,10 @@ class Hook:
     def _start(self) -> str:
         """A tool event's directory is the tool's, so the session remembers where it began."""
         event, where = self.event, self.session.part("where")
-        remembered = where.get("start", "") if event.tool.name or event.child else ""
+        may_be_elsewhere = event.tool.name or event.child
+        remembered = where.get("start", "") if may_be_elsewhere else ""
         start = next(filter(os.path.isdir, (event.start, remembered, event.cwd)), "") or os.getcwd()
-        if not (event.tool.name or event.child):
+        if not may_be_elsewhere:
             where["start"] = start
         return start
 

@@ -39,7 +39,8 @@ def _note_call(hook: Hook) -> None:
 
 def _follow_failures(hook: Hook) -> None:
     tool = hook.event.tool
-    if tool.kind == SHELL if tool.failed else hook.session.state.get("failures"):
+    matters = tool.kind == SHELL if tool.failed else hook.session.state.get("failures")
+    if matters:
         from muse_memory.service.learning import solving
 
         learn = not (hook.event.child or hook.is_private)

@@ -115,13 +115,14 @@ def _messages(stream: BinaryIO) -> Iterator[tuple[bytes | None, bool]]:
 
 
 def serve(*, read_only: bool = False, directory: str = "") -> None:
+    server = Server(read_only=read_only, directory=directory)
     if read_only:
-        return _answer_all(Server(read_only=True, directory=directory))
+        _answer_all(server)
+        return
     # Some hosts end a server by a signal, and what the session filed last should still be pushed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), sync_schedule.in_background():
-        _answer_all(Server(directory=directory))
-    return None
+        _answer_all(server)
 
 
 def _answer_all(server: Server) -> None:

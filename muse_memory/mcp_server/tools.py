@@ -111,12 +111,7 @@ def memory_list(
 ) -> str:
     if show == "proposals":
         queues = reviewing.pending(ws, 2000)["scopes"]
-        rows = [
-            {**item, "scope": name}
-            for name in queues
-            if scope in ("", name)
-            for item in queues[name]["items"]
-        ]
+        rows = [item for name in queues if scope in ("", name) for item in queues[name]["items"]]
         columns = _PROPOSAL_COLUMNS
     elif show == "sources":
         rows, columns = sources.listed(ws), sources.COLUMNS

@@ -32,9 +32,8 @@ def origin(scope: Scope, source: str) -> str:
 def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool, stale: str = "") -> str:
     archived = " (archived)" if card.archived else ""
     # A topic of one statement is titled with that statement, which need not be said twice.
-    repeats = (card.is_record or (card.whole and card.statements == 1)) and card.summary.startswith(
-        card.title.rstrip("…")
-    )
+    is_single = card.is_record or (card.whole and card.statements == 1)
+    repeats = is_single and card.summary.startswith(card.title.rstrip("…"))
     is_sentence = card.is_record or card.title.count(" ") > 2 or card.title == card.summary
     title = card.kind.capitalize() if repeats and is_sentence else card.title
     title = card.key[:100] if card.is_fact else title

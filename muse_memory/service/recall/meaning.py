@@ -95,7 +95,5 @@ def health(ws: Workspace) -> Iterator[Finding]:
         )
         return
     missing = sum(len(Vectors(ws.index(scope), embedder).missing()) for scope in ws.scopes)
-    waiting = f"; topics not yet embedded: {missing} (recall does a few, reindex all)" * bool(
-        missing
-    )
-    yield Finding(f"{embedder.model} at {embedder.url}{waiting}")
+    waiting = f"; topics not yet embedded: {missing} (recall does a few, reindex all)"
+    yield Finding(f"{embedder.model} at {embedder.url}{waiting if missing else ''}")

@@ -140,11 +140,10 @@ def follow_rename(ws: Workspace, change: Change, scope: Scope, old: str, new: st
         # We would still find it from another folder, but other readers of Markdown would not.
         is_displaced = not link.wiki and posixpath.dirname(was[1]) != posixpath.dirname(now[1])
         is_renamed = before.by_name(*was, link) in moved
-        if not (is_renamed or is_displaced) and after.resolve(*now, link) == moved.get(
-            meant, meant
-        ):
+        target = moved.get(meant, meant)
+        if not (is_renamed or is_displaced) and after.resolve(*now, link) == target:
             return ""
-        return _spelled(after, moved.get(source, source), link, moved.get(meant, meant))
+        return _spelled(after, moved.get(source, source), link, target)
 
     rewritten = []
     for node in before.nodes:

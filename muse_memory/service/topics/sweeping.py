@@ -30,15 +30,14 @@ def tend(ws: Workspace) -> None:
         if not os.path.isdir(scope.directory):
             continue
         index = ws.index(scope)
-        index.totals()
+        index.totals()  # the first question makes it follow the files
         if usage.log_size(scope) > LARGEST_USE_LOG:
             _count_uses(ws, scope)
         if scope.shared or index.stale or not ws.config["auto_cleanup"]:
             continue
         marker = _marker(scope)
-        due = files.age(marker) > SWEEP_INTERVAL or files.read_bytes(marker) != _swept_state(
-            ws, scope
-        )
+        is_old = files.age(marker) > SWEEP_INTERVAL
+        due = is_old or files.read_bytes(marker) != _swept_state(ws, scope)
         if due and time.monotonic() < ws.deadline:
             _sweep(ws, scope, MOVES_PER_TURN)
 

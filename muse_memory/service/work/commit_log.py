@@ -71,11 +71,8 @@ def _add(ws: Workspace, scope: Scope, path: str, since: str, head: str) -> bool:
 
 
 def _reflog(ws: Workspace) -> str:
-    return (
-        "HEAD"
-        if ws.project.branch().startswith(git.DETACHED)
-        else f"refs/heads/{ws.project.branch()}"
-    )
+    branch = ws.project.branch()
+    return "HEAD" if branch.startswith(git.DETACHED) else f"refs/heads/{branch}"
 
 
 def _log(ws: Workspace, form: str, *revisions: str) -> list[str] | None:
