@@ -133,7 +133,7 @@ def _without_tagged(message: str) -> str:
     if "<" not in text:
         return text
     was_cut = len(text) < len(message)  # then the closing tag may lie past the cut
-    first, *pieces = _without_private(text).split("<")
+    first, *pieces = without_private(text).split("<")
     closes = {
         piece[1:42].partition(">")[0]: n for n, piece in enumerate(pieces) if piece[:1] == "/"
     }
@@ -157,7 +157,7 @@ def _tag_name(after_bracket: str) -> str:
     return name if closed and 2 < len(name) < 42 and name.replace("-", "_").isidentifier() else ""
 
 
-def _without_private(text: str) -> str:
+def without_private(text: str) -> str:
     """Private text may nest, and if it is never closed it runs to the end."""
     first, *pieces = text.split("<")
     kept, depth = [first], 0

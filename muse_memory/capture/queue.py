@@ -136,9 +136,13 @@ def overflow_marker(scope: Scope) -> str:
     return os.path.join(scope.state, "queue-overflowed")
 
 
+def _settled_log(scope: Scope) -> str:
+    return os.path.join(scope.state, "settled.log")
+
+
 def settle(scope: Scope, texts: Iterable[str], *, lasting: bool = True) -> None:
     """A full log is halved. What merely expired goes before what someone decided."""
-    path = os.path.join(scope.state, "settled.log")
+    path = _settled_log(scope)
     ending = "\n" if lasting else f"{_PASSING}\n"
     hashes = "".join(mark + ending for text in texts for mark in _marks(text))
     files.append(path, hashes.encode())
@@ -148,6 +152,11 @@ def settle(scope: Scope, texts: Iterable[str], *, lasting: bool = True) -> None:
         files.write(path, b"".join(reversed(kept[: MOST_SETTLED // 2])))
 
 
+def carry_settled(source: Scope, target: Scope) -> None:
+    if settled := files.read_bytes(_settled_log(source)):
+        files.append(_settled_log(target), settled)
+
+
 def is_settled(scope: Scope, text: str) -> bool:
-    settled = files.read_bytes(os.path.join(scope.state, "settled.log")) or b""
+    settled = files.read_bytes(_settled_log(scope)) or b""
     return bool(settled) and any(mark.encode() in settled for mark in _marks(text))

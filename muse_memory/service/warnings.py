@@ -4,13 +4,8 @@ from __future__ import annotations
 
 import os
 
+from muse_memory.service.workspace import NEWER_FORMAT, Workspace
 from muse_memory.store import diagnostics, locations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.service.workspace import Workspace
-
-NEWER_FORMAT = "a newer muse-memory wrote this store, so this one only reads it; upgrade the plugin"
 
 
 def for_user(ws: Workspace, host: str) -> list[str]:

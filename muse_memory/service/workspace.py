@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Who is acting. Only BY_USER may approve what a tool said.
 BY_USER, BY_AGENT, BY_HOOK, BY_SYNC = "user", "agent", "hook", "sync"
+NEWER_FORMAT = "a newer muse-memory wrote this store, so this one only reads it; upgrade the plugin"
 
 
 class Workspace:
@@ -85,6 +86,10 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         for index in self._indexes.values():
             index.close()
+
+    def require_writable(self) -> None:
+        if self.newer_format:
+            raise UserError(NEWER_FORMAT)
 
     @property
     def root(self) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from muse_memory.errors import UserError
-from muse_memory.service.warnings import NEWER_FORMAT
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import diagnostics, journal, locations
 from muse_memory.store.change import Change
@@ -50,8 +49,7 @@ def _new_change(ws: Workspace, verb: str) -> Change:
 @contextmanager
 def store_locked(ws: Workspace) -> Iterator[None]:
     """One lock for all scopes, so that a Change may span them."""
-    if ws.newer_format:
-        raise UserError(NEWER_FORMAT)
+    ws.require_writable()
     with locked(locations.state_path("lock"), ws.patience):
         if journal.recover():
             _refresh_all(ws, ws.all_scopes)

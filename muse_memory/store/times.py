@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import time
 
+from muse_memory.errors import UsageError
+
 DAY = 86_400
 _NUMERIC = (
     r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)"
@@ -19,6 +21,14 @@ def as_timestamp(seconds: float) -> str:
 
 def as_date(seconds: float) -> str:
     return as_timestamp(seconds)[:10]
+
+
+def given_time(text: str) -> float:
+    """A time that someone has asked for, and so has to be told about if it is none."""
+    moment = parse_time(text)
+    if moment is None:
+        raise UsageError(f"{text[:40]!r} is not a date; use YYYY-MM-DD")
+    return moment
 
 
 def parse_time(text: str) -> float | None:

@@ -7,21 +7,17 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from muse_memory.errors import UsageError
 from muse_memory.service.history import undoing
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import activity, history
-from muse_memory.store.times import DAY, as_timestamp, parse_time
+from muse_memory.store.times import DAY, as_timestamp, given_time
 
 
 def log(
     ws: Workspace, words: Sequence[str], since: str, limit: int, *, sessions: bool
 ) -> list[dict[str, Any]]:
     """Newest first."""
-    start = parse_time(since) if since else 0
-    if start is None:
-        raise UsageError(f"{since[:40]!r} is not a date; use YYYY-MM-DD")
-    start = max(start, time.time() - history.RECORD_DAYS * DAY)
+    start = max(given_time(since) if since else 0, time.time() - history.RECORD_DAYS * DAY)
     wanted = " ".join(words).casefold().split()
     changes = (record for record in undoing.changes(ws) if record["ours"])
     found: list[dict[str, Any]] = []

@@ -17,7 +17,6 @@ from muse_memory.hosts.event import USER
 from muse_memory.hosts.transcript import read_rows, start_directory
 from muse_memory.service.learning import capturing, reviewing
 from muse_memory.service.setup import switching
-from muse_memory.service.warnings import NEWER_FORMAT
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import files, git, locations
 
@@ -27,8 +26,7 @@ _statement = cache(Statement)
 def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, Any]:
     """Safe to interrupt: each transcript has a bookmark, and reading one twice adds nothing."""
     switching.require_on(ws)
-    if ws.newer_format:
-        raise UserError(NEWER_FORMAT)
+    ws.require_writable()
     if not ws.config["capture_enabled"]:
         raise UserError("capture_enabled is false; set it to true to mine transcripts")
     pool = reviewing.waiting(ws)

@@ -30,18 +30,11 @@ def has_private(text: str) -> bool:
 
 
 def without_private(text: str) -> str:
-    """Tags may nest, and one that is never closed hides the rest."""
     if not has_private(text):
         return text
-    import re
+    from muse_memory.capture import prose
 
-    kept, depth = [], 0
-    for piece in re.split(r"(?i)(</?private>)", text):
-        if piece.lower() in ("<private>", "</private>"):
-            depth = max(0, depth - 1) if piece[1] == "/" else depth + 1
-        elif not depth:
-            kept.append(piece)
-    return "\n".join(kept)
+    return prose.without_private(text)
 
 
 def captures_in(config: Config, role: str, text: str) -> list[Capture]:

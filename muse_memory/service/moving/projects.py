@@ -153,6 +153,5 @@ def _carry_state(source: Scope, target: Scope, names: dict[str, str], with_past:
     uses = usage.load(source)
     usage.absorb(target, ((new, uses[old]) for old, new in names.items() if old in uses))
     usage.save(source, {})
-    if settled := files.read_bytes(os.path.join(source.state, "settled.log")):
-        files.append(os.path.join(target.state, "settled.log"), settled)
+    queue.carry_settled(source, target)
     overview_notes.carry(source.locate(OVERVIEW), target.locate(OVERVIEW))

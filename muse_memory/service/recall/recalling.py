@@ -15,7 +15,7 @@ from muse_memory.service.recall import injecting, meaning
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import usage
 from muse_memory.store.scope import Scope
-from muse_memory.store.times import DAY, parse_time
+from muse_memory.store.times import DAY, given_time
 
 NOTHING = "(no relevant memory)"
 MOST_HITS = 20
@@ -80,9 +80,7 @@ def as_text(ws: Workspace, hits: list[dict[str, Any]]) -> str:
 def _day(text: str | None, default: float) -> float:
     if not text:
         return default
-    moment = parse_time(text)
-    if moment is None:
-        raise UsageError(f"{text[:40]!r} is not a date; use YYYY-MM-DD")
+    moment = given_time(text)
     return moment - moment % DAY
 
 

@@ -15,7 +15,6 @@ from muse_memory.exchange.sync.process import Deadline, GitError, SyncError
 from muse_memory.service.health.finding import Finding
 from muse_memory.service.learning import reviewing
 from muse_memory.service.sync import syncing
-from muse_memory.service.warnings import NEWER_FORMAT
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import store_locked
 from muse_memory.store import files, git
@@ -28,8 +27,7 @@ _NO_IDENTITY = "this project has no origin or commit that another machine could 
 def setup(ws: Workspace, given: str) -> dict[str, Any]:
     """Changes nothing unless the remote answers."""
     url = settings.checked_url(given, ws.project.start)
-    if ws.newer_format:
-        raise UserError(NEWER_FORMAT)
+    ws.require_writable()
     if _is_the_project(ws, url):
         raise UserError(
             "that is this project's own repository, whose readers would see your personal memory; "
@@ -82,8 +80,7 @@ def remove(ws: Workspace) -> dict[str, Any]:
 
 def off(ws: Workspace) -> dict[str, Any]:
     """Each scope keeps its record, so that what is forgotten meanwhile stays so after a new setup."""
-    if ws.newer_format:
-        raise UserError(NEWER_FORMAT)
+    ws.require_writable()
     files.remove(settings.path("members.json"))  # first: this stops a sync that is running
     settings.configure("")
     _drop_state()

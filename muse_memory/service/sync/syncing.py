@@ -23,7 +23,6 @@ from muse_memory.exchange.sync.layout import FORGOTTEN, Layout, identity_of
 from muse_memory.exchange.sync.process import CutShortError, Deadline, GitError, SyncError
 from muse_memory.exchange.sync.replica import Replica
 from muse_memory.service import notices
-from muse_memory.service.warnings import NEWER_FORMAT
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
 from muse_memory.store import files, journal, registry
@@ -83,8 +82,7 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
 
 def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> dict[str, Any]:
     """Without `pull`, the remote hears from us only if there is something to send."""
-    if ws.newer_format:
-        raise UserError(NEWER_FORMAT)
+    ws.require_writable()
     require_set_up()
     with alone(deadline.left):
         url, keys = require_set_up()

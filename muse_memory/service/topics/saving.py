@@ -22,7 +22,7 @@ from muse_memory.service.writing import changing
 from muse_memory.store import frontmatter
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.scope import Scope
-from muse_memory.store.times import as_timestamp, parse_time
+from muse_memory.store.times import as_timestamp, given_time
 from muse_memory.store.topic import (
     LARGEST_TOPIC,
     Topic,
@@ -136,9 +136,7 @@ def cleaned(note: Note, scope: Scope) -> Note:
         raise UsageError(f"a save may have at most {MOST_TAGS} tags, and as many paths")
     if note.key and (note.topic or note.expires):
         raise UsageError("a fact goes by its key and never expires; leave out topic and expires")
-    expires = parse_time(note.expires)
-    if note.expires and not expires:
-        raise UsageError(f"{note.expires[:40]!r} is not a date; use YYYY-MM-DD")
+    expires = as_timestamp(given_time(note.expires)) if note.expires else ""
     given = (note.topic, note.kind, note.source, note.description, *note.tags, *note.paths)
     labels = [" ".join(encodable(label).split()) for label in given]
     if any(len(label) > 300 for label in labels):
@@ -161,7 +159,7 @@ def cleaned(note: Note, scope: Scope) -> Note:
         description=description,
         tags=[tag for tag in dict.fromkeys(tag.lstrip("#") for tag in tags) if tag],
         paths=[path for path in dict.fromkeys(paths) if path],
-        expires=as_timestamp(expires) if expires else "",
+        expires=expires,
     )
 
 
