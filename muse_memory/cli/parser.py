@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import difflib
+import functools
 import importlib
 import inspect
 import pkgutil
@@ -90,6 +91,7 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
 
 
+@functools.cache
 def build_parser(*, in_full: bool = False) -> argparse.ArgumentParser:
     known = all_commands()
     usage = "%(prog)s [--cwd PATH] [--scopes SCOPE...] COMMAND ..."
