@@ -34,6 +34,9 @@ def run(event: str) -> None:
     try:
         gc.disable()  # the process is over before cycles could matter
         prepare()
+        from muse_memory import quick_import
+
+        quick_import.install()
         from muse_memory.lifecycle.runner import main
 
         main(event)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-import sys
 
-from muse_memory import quick_json
+from muse_memory import quick_import, quick_json
 from muse_memory.recall.entry import Card, Entry
 from muse_memory.store import files
 
@@ -15,8 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from muse_memory.store.scope import Scope
-else:  # the package around the driver loads `datetime`, for adapters that we never use
-    sqlite3 = sys.modules.get("sqlite3") or __import__("_sqlite3")
+else:
+    sqlite3 = quick_import.sqlite_driver()
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.

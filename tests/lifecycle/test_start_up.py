@@ -7,8 +7,8 @@ import sys
 
 from support import ROOT, Sandbox
 
-# Of the standard library, beyond what a bare `import os, _sqlite3` loads.
-CHEAP = {"__future__", "_json", "errno", "gc", "math"}
+# Of the standard library, beyond what a bare `import os` loads.
+CHEAP = {"__future__", "_json", "_sqlite3", "errno", "gc", "math"}
 NEVER = ("cli", "mcp_server", "ui", "exchange", "upkeep", "redaction", "store.change")
 SHELL = {"tool_name": "bash", "tool_input": {"command": "make"}, "tool_response": "OK"}
 READ = {"tool_name": "read_file", "tool_input": {"path": "app.py"}, "tool_response": "x = 1"}
@@ -21,7 +21,7 @@ class TheUsualPath(Sandbox):
         self.ok("save", "Never force push", "--kind", "rule")
         self.hook("SessionStart", source="startup")
         self.turn("hello")
-        self.given = self.imports(["-c", "import os, _sqlite3"])
+        self.given = self.imports(["-c", "import os"])
 
     def imports(self, args, payload=b""):
         command = [sys.executable, "-I", "-S", "-X", "importtime", *args]
