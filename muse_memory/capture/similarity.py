@@ -115,6 +115,12 @@ def similarity(one: Statement, other: Statement) -> float:
     return len(one.core & other.core) / max(1, len(one.core | other.core))
 
 
+def is_alike(one: Statement, other: Statement, threshold: float) -> bool:
+    """Even at a threshold of 0, statements that disagree or share nothing are not."""
+    share = similarity(one, other)
+    return share > 0 and share >= threshold
+
+
 def _swapped(one: Statement, other: Statement) -> bool:
     """Whether terms trade places, as in "tabs over spaces". Moving a clause to the front is fine."""
     turned = {

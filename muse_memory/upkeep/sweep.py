@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 
 from muse_memory.capture.prose import is_payload
-from muse_memory.capture.similarity import Statement, similarity
+from muse_memory.capture.similarity import Statement, is_alike
 from muse_memory.config import Config
 from muse_memory.recall.entry import Card
 from muse_memory.store import files, usage
@@ -121,11 +121,11 @@ class Sweep:
             self._shed(topic, parts, shed)
 
     def _repeats(self, statements: dict[int, Statement]) -> set[int]:
-        threshold = self._config["dedupe_threshold"] or 1e-9
+        threshold = self._config["dedupe_threshold"]
         kept: list[Statement] = []
         repeats = set()
         for number, statement in statements.items():
-            if any(similarity(statement, earlier) >= threshold for earlier in kept[-200:]):
+            if any(is_alike(statement, earlier, threshold) for earlier in kept[-200:]):
                 repeats.add(number)
             else:
                 kept.append(statement)
@@ -143,7 +143,7 @@ class Sweep:
 
     def _merge(self) -> None:
         """Fold each capture into a more valuable one that says nearly the same."""
-        threshold = self._config["merge_threshold"] or 1e-9
+        threshold = self._config["merge_threshold"]
         holders: dict[str, list[tuple[Card, Statement]]] = {}
         comparisons = 0
         for card in self._in_time([card for card in reversed(self._captures()) if card.whole]):
@@ -156,7 +156,7 @@ class Sweep:
             if comparisons > MOST_COMPARISONS:
                 self.comparisons_capped = True
                 return
-            twin = next((c for c, said in others if similarity(statement, said) >= threshold), None)
+            twin = next((c for c, said in others if is_alike(statement, said, threshold)), None)
             if not (twin and self._fold(card, statement, twin)):
                 for term in statement.terms:
                     holders.setdefault(term, []).append((card, statement))

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from muse_memory.capture import queue
-from muse_memory.capture.similarity import Statement, similarity
+from muse_memory.capture.similarity import Statement, is_alike
 from muse_memory.errors import UserError
 from muse_memory.exchange import old_store
 from muse_memory.exchange.sync.fields import LINK
@@ -141,8 +141,8 @@ class _Purge:
     def _repeats(self, text: str) -> bool:
         if text in self._statements:
             return True
-        said, threshold = Statement(text), self._ws.config["merge_threshold"] or 1e-9
-        return any(similarity(said, ours) >= threshold for ours in self._compared)
+        said, threshold = Statement(text), self._ws.config["merge_threshold"]
+        return any(is_alike(said, ours, threshold) for ours in self._compared)
 
     def _without_ours(self, name: Name, topic: Topic) -> Topic:
         """Another topic, less its links to this one and whatever a sweep copied from this one."""

@@ -11,7 +11,7 @@ from typing import Any
 from muse_memory import hosts
 from muse_memory.capture import queue
 from muse_memory.capture.queue import Proposal
-from muse_memory.capture.similarity import Statement, similarity
+from muse_memory.capture.similarity import Statement, is_alike
 from muse_memory.errors import UserError
 from muse_memory.hosts.event import USER
 from muse_memory.hosts.transcript import read_rows, start_directory
@@ -92,9 +92,9 @@ def _propose(ws: Workspace, proposal: Proposal, session: str, pool: list[Proposa
     """`pool` outlasts a full queue, so a remark that was dropped can return when it is repeated."""
     if queue.is_settled(proposal.scope, proposal.text):
         return
-    ours, threshold = _statement(proposal.text), ws.config["dedupe_threshold"] or 1e-9
+    ours, threshold = _statement(proposal.text), ws.config["dedupe_threshold"]
     rivals = (p for p in pool if p.source == "prompt" and p.scope.key == proposal.scope.key)
-    kept = next((p for p in rivals if similarity(ours, _statement(p.text)) >= threshold), proposal)
+    kept = next((p for p in rivals if is_alike(ours, _statement(p.text), threshold)), proposal)
     if kept is proposal:
         if not capturing.vetted(ws, proposal):
             return

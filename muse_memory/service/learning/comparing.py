@@ -6,7 +6,7 @@ import os
 import time
 
 from muse_memory.capture.contradiction import CLEAR, POSSIBLE, contradiction
-from muse_memory.capture.similarity import Statement, similarity
+from muse_memory.capture.similarity import Statement, is_alike
 from muse_memory.config import GLOBAL
 from muse_memory.decoding import decode
 from muse_memory.recall.entry import BANK, HANDOFF
@@ -29,7 +29,7 @@ _EVENTS = ("fix", "milestone")
 
 def repeats(ours: Statement, theirs: Statement, threshold: float, *, echo: bool) -> bool:
     """An echo may be looser, or a part: dropping one loses nothing that the user said."""
-    if similarity(ours, theirs) >= (threshold or 1e-9):
+    if is_alike(ours, theirs, threshold):
         return True
     shared = len(ours.core & theirs.core)
     covered = shared >= max(0.7 * len(ours.core), 0.5 * len(theirs.core))
@@ -137,7 +137,7 @@ class Comparison:
         ours = self.statement
         stems = [term[:3] for term in ours.core]
         return any(
-            similarity(ours, theirs) >= 0.75 and ours.core <= theirs.core
+            is_alike(ours, theirs, 0.75) and ours.core <= theirs.core
             for line in self._instructions()
             if 2 * sum(stem in line for stem in stems) >= len(stems)
             for sentence in {line, *line.split(". "), line.partition(": ")[2]}
