@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fit the weights of the capture judge, or cross-validate it by repository.
 
-    python3 training/train.py MESSAGES.jsonl             rewrites muse_memory/capture/weights.py
+    python3 training/train.py MESSAGES.jsonl             rewrites muse_memory/extract/weights.py
     python3 training/train.py MESSAGES.jsonl --validate  prints figures, and writes nothing
 
 docs/capture.md describes the file and the method.
@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
-from muse_memory.capture import form, judge  # noqa: E402
+from muse_memory.extract import form, judge  # noqa: E402
 from muse_memory.errors import UserError  # noqa: E402
 from muse_memory.service.setup import labelled as labelled_sets  # noqa: E402
 
@@ -235,7 +235,7 @@ def main() -> None:
     parser.add_argument("messages", type=Path)
     parser.add_argument("--validate", action="store_true")
     parser.add_argument(
-        "--output", type=Path, default=HERE.parent / "muse_memory/capture/weights.py"
+        "--output", type=Path, default=HERE.parent / "muse_memory/extract/weights.py"
     )
     args = parser.parse_args()
     try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import EDIT, SHELL, TOOL
-from muse_memory.service.learning import capturing
+from muse_memory.learn import capturing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _follow_failures(hook: Hook) -> None:
     tool = hook.event.tool
     matters = tool.kind == SHELL if tool.failed else hook.session.state.get("failures")
     if matters:
-        from muse_memory.service.learning import solving
+        from muse_memory.learn import solving
 
         learn = not (hook.event.child or hook.is_private)
         if tool.failed:

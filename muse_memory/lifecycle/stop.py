@@ -7,7 +7,7 @@ import os
 from muse_memory.config import PERSONAL
 from muse_memory.hosts.event import ASSISTANT
 from muse_memory.service import notices
-from muse_memory.service.learning import capturing, mining, reviewing
+from muse_memory.learn import capturing, mining, review
 from muse_memory.service.moving import following
 from muse_memory.service.topics import sweeping
 
@@ -29,9 +29,9 @@ def handle(hook: Hook) -> None:
         capturing.observe(ws, ASSISTANT, event.reply, session_id=event.session, event=event)
     try:
         # File first: a long or unreadable transcript must not hold up what the user has just taught.
-        reports.append(reviewing.consolidate(ws))
+        reports.append(review.consolidate(ws))
         if mining.mine_transcript(ws, event, replies=not recites):
-            reports.append(reviewing.consolidate(ws))
+            reports.append(review.consolidate(ws))
     finally:
         if event.shows_notices:
             hook.notices += notices.of_filing(ws, reports)
@@ -40,7 +40,7 @@ def handle(hook: Hook) -> None:
     if event.shows_notices and reports[-1]["proposals_held"]:
         hook.notices += notices.of_conflicts(ws, event.session) + notices.of_expiry(ws)
     if event.name == "Stop" and ws.config["always_memorize"]:
-        from muse_memory.service.learning import asking
+        from muse_memory.learn import asking
 
         hook.request = asking.to_memorize(ws.config, hook.session, event)
     if os.path.isdir(os.path.join(ws.scope(PERSONAL).directory, "handoff")):

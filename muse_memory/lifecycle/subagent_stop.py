@@ -10,6 +10,6 @@ if TYPE_CHECKING:
 def handle(hook: Hook) -> None:
     event = hook.event
     if event.child and event.agent:  # a host's own agents, such as its summariser, have no name
-        from muse_memory.service.learning import asking
+        from muse_memory.learn import asking
 
         hook.request = asking.to_memorize(hook.workspace.config, hook.session, event)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from muse_memory.hosts.event import USER
 from muse_memory.service import commands, notices
-from muse_memory.service.learning import asking, capturing
+from muse_memory.learn import asking, capturing
 from muse_memory.service.recall import injecting
 
 TYPE_CHECKING = False
@@ -35,11 +35,11 @@ def handle(hook: Hook) -> None:
         hook.context.append(briefing.changed_facts(ws, hook.session, facts))
     offers = [] if instruction else injecting.relevant(ws, arguments if command else event.prompt)
     if command == "approve":
-        from muse_memory.service.learning import reviewing
+        from muse_memory.learn import review
 
-        reviewing.note_approval(ws, arguments)
+        review.note_approval(ws, arguments)
     if command == "remember" and arguments.startswith("--"):
-        from muse_memory.service.learning import typed_facts
+        from muse_memory.learn import typed_facts
 
         typed_facts.note(ws, arguments, event.session)
     queued = []

@@ -12,7 +12,7 @@ from muse_memory.mcp_server import sources
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.service.health import diagnosing
 from muse_memory.service.history import purging, undoing
-from muse_memory.service.learning import reviewing
+from muse_memory.learn import review
 from muse_memory.service.moving import other_projects
 from muse_memory.service.recall import recalling
 from muse_memory.service.topics import browsing, editing, facts, managing, saving, sweeping
@@ -110,7 +110,7 @@ def memory_list(
     limit: int = 20,
 ) -> str:
     if show == "proposals":
-        queues = reviewing.pending(ws, 2000)["scopes"]
+        queues = review.pending(ws, 2000)["scopes"]
         rows = [item for name in queues if scope in ("", name) for item in queues[name]["items"]]
         columns = _PROPOSAL_COLUMNS
     elif show == "sources":
@@ -174,9 +174,9 @@ def memory_manage(
             f'{action} needs ids, or ["all"]; memory_list with show="proposals" gives them'
         )
     special: dict[str, Callable[[], dict[str, Any]]] = {
-        "approve": lambda: reviewing.approve(ws, ids),
-        "reject": lambda: reviewing.reject(ws, ids),
-        "consolidate": lambda: {**reviewing.consolidate(ws), "cleanup": _tidied(ws)},
+        "approve": lambda: review.approve(ws, ids),
+        "reject": lambda: review.reject(ws, ids),
+        "consolidate": lambda: {**review.consolidate(ws), "cleanup": _tidied(ws)},
         "bank": lambda: bank.start(ws, ref.partition("/")[0]),
         "revert": lambda: undoing.revert(ws, ref, version),
         "undo": lambda: undoing.undo(ws, change),

@@ -43,7 +43,7 @@ def of_filing(ws: Workspace, reports: list[dict[str, Any]]) -> list[str]:
 
 def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
     """Said once for each: until it is reviewed, the agent may be told the older statement."""
-    from muse_memory.service.learning.reviewing import waiting
+    from muse_memory.learn.review import waiting
 
     new = [
         proposal
@@ -68,7 +68,7 @@ def of_expiry(ws: Workspace) -> list[str]:
         return []
     if files.age(marker) < WARNING_SECONDS:
         return []
-    from muse_memory.service.learning.reviewing import waiting
+    from muse_memory.learn.review import waiting
 
     soon = time.time() + WARNING_SECONDS
     count = sum(not proposal.certain and proposal.expires < soon for proposal in waiting(ws))

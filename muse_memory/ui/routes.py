@@ -11,7 +11,7 @@ from typing import Any
 from muse_memory.errors import UsageError
 from muse_memory.service.health import diagnosing
 from muse_memory.service.history import undoing
-from muse_memory.service.learning import reviewing
+from muse_memory.learn import review
 from muse_memory.service.moving import discovering, importing, other_projects
 from muse_memory.service.recall import prompt_preview, typeahead
 from muse_memory.service.topics import editing, forms, managing, page_data, saving
@@ -102,19 +102,19 @@ def undo(ws: Workspace, change: str) -> Json:
 
 
 def proposals(ws: Workspace) -> Json:
-    items = list(map(reviewing.described, reviewing.ranked(ws)))
+    items = list(map(review.described, review.ranked(ws)))
     for item in items:
-        item["earlier"] = item["contradicts"] and reviewing.contradicted(ws, item["id"])
+        item["earlier"] = item["contradicts"] and review.contradicted(ws, item["id"])
     return {"proposals": items}
 
 
 def accept(ws: Workspace, id: str, text: str = "", scope: str = "", supersede: bool = True) -> Json:
-    return reviewing.accept(ws, id, text, scope, supersede=supersede)
+    return review.accept(ws, id, text, scope, supersede=supersede)
 
 
 def reject(ws: Workspace, id: str) -> Json:
-    reviewing.by_ids(ws, [id])  # refuses "all"
-    return reviewing.reject(ws, [id])
+    review.by_ids(ws, [id])  # refuses "all"
+    return review.reject(ws, [id])
 
 
 def sources(ws: Workspace) -> Json:

@@ -10,8 +10,8 @@ import os
 import time
 from collections.abc import Iterator
 
-from muse_memory.capture.prose import is_payload
-from muse_memory.capture.similarity import Statement, is_alike
+from muse_memory.extract.prose import is_payload
+from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.config import Config
 from muse_memory.recall.entry import Card
 from muse_memory.store import files, usage

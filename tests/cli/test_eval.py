@@ -4,7 +4,7 @@ from unittest import mock
 
 from support import Sandbox
 
-from muse_memory.service.learning import capturing
+from muse_memory.learn import capturing
 from muse_memory.service.recall import recalling
 from muse_memory.service.setup import evaluating, labelled
 

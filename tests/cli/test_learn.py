@@ -4,7 +4,7 @@ from unittest import mock
 
 from support.hosts import HOSTS, HostSandbox, row, samples
 
-from muse_memory.service.learning import backfilling
+from muse_memory.learn import backfilling
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store.times import as_timestamp
 

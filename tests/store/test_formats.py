@@ -8,7 +8,7 @@ from unittest import mock
 
 from support import FIXTURES, Sandbox
 
-from muse_memory.capture import queue
+from muse_memory.store import queue
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store.locations import FORMAT
 

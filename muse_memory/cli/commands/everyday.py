@@ -18,7 +18,7 @@ from muse_memory.cli.command import (
 from muse_memory.cli.replies import heading, report_text, saved
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service.learning import filing
+from muse_memory.learn import filing
 from muse_memory.service.moving import other_projects
 from muse_memory.service.recall import recalling
 from muse_memory.service.topics import browsing, facts, saving

@@ -13,7 +13,7 @@ SHOWN = 15
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def backfill(ws: Workspace, args: Args) -> Reply:
     """Propose what you taught in this project's earlier sessions"""
-    from muse_memory.service.learning import backfilling
+    from muse_memory.learn import backfilling
 
     result = backfilling.backfill(ws, _show_progress)
     found = result["proposals"]

@@ -11,7 +11,7 @@ from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.decoding import encodable
 from muse_memory.hosts.event import ROLES, USER
-from muse_memory.service.learning import capturing, filing, reviewing
+from muse_memory.learn import capturing, filing, review
 from muse_memory.service.topics import saving
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.files import parse_json
@@ -31,7 +31,7 @@ from muse_memory.store.files import parse_json
 )
 def pending(ws: Workspace, args: Args) -> Reply:
     """Show the captures that wait for review"""
-    result = reviewing.pending(ws, args.limit)
+    result = review.pending(ws, args.limit)
     queues = result["scopes"]
     rows = [
         [i["id"], name, i["origin"], i["expires"], _with_conflict(i)]
@@ -61,7 +61,7 @@ def _with_conflict(item: dict[str, Any]) -> str:
 )
 def approve(ws: Workspace, args: Args) -> Reply:
     """File proposals: those named, or all but conflicts and what a tool said"""
-    report = reviewing.approve(ws, args.ids)
+    report = review.approve(ws, args.ids)
     return Reply(report, report_text(report))
 
 
@@ -74,7 +74,7 @@ def approve(ws: Workspace, args: Args) -> Reply:
 )
 def reject(ws: Workspace, args: Args) -> Reply:
     """Drop proposals, so that they do not come back"""
-    result = reviewing.reject(ws, args.ids)
+    result = review.reject(ws, args.ids)
     return Reply(result, f"Rejected {counted(len(result['ids']), 'proposal')}.")
 
 
@@ -91,7 +91,7 @@ def consolidate(ws: Workspace, args: Args) -> Reply:
     if args.text is not None:
         report = filing.file_text(ws, saving.Note(args.text))
     else:
-        report = reviewing.approve(ws) if args.approve_all else reviewing.consolidate(ws)
+        report = review.approve(ws) if args.approve_all else review.consolidate(ws)
     return Reply(report, report_text(report))
 
 

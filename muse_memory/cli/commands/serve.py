@@ -7,7 +7,7 @@ from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag, switch
 from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import say
 from muse_memory.lifecycle import runner
-from muse_memory.service.learning import mining, reviewing
+from muse_memory.learn import mining, review
 from muse_memory.service.topics import sweeping
 from muse_memory.service.workspace import Workspace
 
@@ -62,6 +62,6 @@ def session_end(ws: Workspace, args: Args) -> Reply:
         mining.mine_transcript(
             ws, hosts.muse.parse({"hook_event_name": "SessionEnd", "session_id": args.session_id})
         )
-    report = reviewing.consolidate(ws)
+    report = review.consolidate(ws)
     result = {"session_id": args.session_id, "cwd": ws.project.start, "consolidation": report}
     return Reply({**result, "cleanup": sweeping.cleanup(ws)}, report_text(report))

@@ -11,7 +11,7 @@ from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import printable, say, styled
 from muse_memory.config import GLOBAL, PERSONAL, SHARED
 from muse_memory.errors import UsageError, UserError
-from muse_memory.service.learning import reviewing
+from muse_memory.learn import review
 from muse_memory.service.workspace import Workspace
 
 _SCOPE_KEYS = {"g": GLOBAL, "p": PERSONAL, "t": SHARED}
@@ -21,7 +21,7 @@ _QUIT = ("q", "", "\x03", "\x04")
 @command("review", "Review", examples=("review",))
 def review(ws: Workspace, args: Args) -> Reply:
     """Step through the proposals: accept, edit, reject or change scope"""
-    items = [reviewing.described(proposal) for proposal in reviewing.ranked(ws)]
+    items = [review.described(proposal) for proposal in review.ranked(ws)]
     if items and not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UsageError("review needs a terminal; in a script, use pending, approve and reject")
     counts = {"accepted": 0, "rejected": 0, "waiting": len(items)}
@@ -42,7 +42,7 @@ def _decide(ws: Workspace, item: dict[str, Any], position: str) -> str:
         say(styled(f"\n{position} · {item['kind']} · {scope} · from {item['origin']}", "dim"))
         say(styled(text, "bold"))
         accepting = "[a]ccept"
-        if earlier := reviewing.contradicted(ws, item["id"]):
+        if earlier := review.contradicted(ws, item["id"]):
             say(styled(f"Contradicts {item['contradicts']}: {earlier}", "yellow"))
             accepting = "[a]ccept in its place  keep [b]oth"
         key = _key(
@@ -59,11 +59,11 @@ def _decide(ws: Workspace, item: dict[str, Any], position: str) -> str:
                 chosen = _key("[g]lobal  [p]ersonal  shared with the [t]eam", "gpt")
                 scope = ws.scope(_SCOPE_KEYS.get(chosen, scope)).name
             elif key == "r":
-                reviewing.reject(ws, [item["id"]])
+                review.reject(ws, [item["id"]])
                 say("Rejected.")
                 return "rejected"
             else:
-                report = reviewing.accept(ws, item["id"], text, scope, supersede=key == "a")
+                report = review.accept(ws, item["id"], text, scope, supersede=key == "a")
                 say(f"Filed {styled(report['files'][0], 'cyan')}")
                 return "accepted"
         except UserError as error:

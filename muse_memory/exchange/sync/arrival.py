@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
-from muse_memory.capture import queue
+from muse_memory.store import queue
 from muse_memory.errors import UserError
 from muse_memory.exchange.sync import conflicts, merge
 from muse_memory.exchange.sync.hub import Hub, blob_id

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import time
 
-from muse_memory.capture import queue
-from muse_memory.capture.queue import Proposal
+from muse_memory.store import queue
+from muse_memory.store.queue import Proposal
 from muse_memory.exchange.sync import merge
 from muse_memory.exchange.sync.fields import BOOKKEEPING, DISPUTED, LINK, entries_of
 from muse_memory.redaction import redact

@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from muse_memory.capture.contradiction import contradiction
-from muse_memory.capture.similarity import Statement
+from muse_memory.extract.contradiction import contradiction
+from muse_memory.extract.similarity import Statement
 from muse_memory.decoding import with_newlines_of
 from muse_memory.exchange.sync.fields import entries_of, merge_fields
 from muse_memory.recall.entry import COMMITS, HANDOFF

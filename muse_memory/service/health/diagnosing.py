@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from muse_memory import __version__
-from muse_memory.capture import queue
+from muse_memory.store import queue
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
 from muse_memory.service.health import host_health, store_health

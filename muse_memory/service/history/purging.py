@@ -12,8 +12,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from muse_memory.capture import queue
-from muse_memory.capture.similarity import Statement, is_alike
+from muse_memory.store import queue
+from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.errors import UserError
 from muse_memory.exchange import old_store
 from muse_memory.exchange.sync.fields import LINK

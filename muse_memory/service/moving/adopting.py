@@ -11,7 +11,7 @@ import time
 from functools import partial
 from typing import Any
 
-from muse_memory.capture import queue
+from muse_memory.store import queue
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.decoding import encodable
 from muse_memory.errors import BusyError, UserError

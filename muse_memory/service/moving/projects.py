@@ -7,7 +7,7 @@ import shutil
 from functools import partial
 from typing import Any
 
-from muse_memory.capture import queue
+from muse_memory.store import queue
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UserError
 from muse_memory.service.workspace import Workspace, personal_scope

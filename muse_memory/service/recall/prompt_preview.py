@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from muse_memory.capture.queue import Proposal
+from muse_memory.store.queue import Proposal
 from muse_memory.hosts.event import USER
 from muse_memory.recall.lines import fenced
 from muse_memory.service import commands
-from muse_memory.service.learning import capturing
-from muse_memory.service.learning.comparing import Comparison
+from muse_memory.learn import capturing
+from muse_memory.learn.compare import Comparison
 from muse_memory.service.recall import digest, injecting
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.session import Session

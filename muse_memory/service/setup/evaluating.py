@@ -14,7 +14,7 @@ from typing import Any
 from muse_memory.config import SHARED, Config
 from muse_memory.decoding import decode
 from muse_memory.service.health.diagnosing import sqlite_with_fts5
-from muse_memory.service.learning import capturing
+from muse_memory.learn import capturing
 from muse_memory.service.recall import injecting, recalling
 from muse_memory.service.setup import labelled
 from muse_memory.service.setup.labelled import Collection, Row

@@ -13,7 +13,7 @@ from muse_memory.exchange.sync import conflicts, hub, process, settings
 from muse_memory.exchange.sync.layout import identity_of
 from muse_memory.exchange.sync.process import Deadline, GitError, SyncError
 from muse_memory.service.health.finding import Finding
-from muse_memory.service.learning import reviewing
+from muse_memory.learn import review
 from muse_memory.service.sync import syncing
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import store_locked
@@ -108,7 +108,7 @@ def status(ws: Workspace) -> dict[str, Any]:
                 if replica.identity:
                     state["projects"].append(other.project.root)
                     state["project_synced"] |= other is ws
-    rivals = (p for p in reviewing.waiting(ws) if p.source == conflicts.SOURCE)
+    rivals = (p for p in review.waiting(ws) if p.source == conflicts.SOURCE)
     state["conflicts"] = [proposal.scope.ref(proposal.filed) for proposal in rivals]
     state["rewritten"] = as_timestamp(last["rewritten"]) if last["rewritten"] else None
     problems = [finding._asdict() for finding in _problems(state, last)]

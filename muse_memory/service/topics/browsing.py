@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from muse_memory.capture import queue
+from muse_memory.store import queue
 from muse_memory.errors import UserError
 from muse_memory.recall.entry import Card
 from muse_memory.recall.indexing import read_entry

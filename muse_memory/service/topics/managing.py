@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from muse_memory.capture import queue
+from muse_memory.store import queue
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact

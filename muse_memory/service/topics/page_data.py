@@ -14,7 +14,7 @@ from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.indexing import read_entry
 from muse_memory.recall.lines import origin
 from muse_memory.service import refs
-from muse_memory.service.learning import reviewing
+from muse_memory.learn import review
 from muse_memory.service.topics import browsing, linking
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import registry, usage
@@ -39,7 +39,7 @@ def overview(ws: Workspace) -> dict[str, Any]:
         "projects": sorted(projects, key=lambda project: project["name"].casefold()),
         "scopes": list(dict.fromkeys(scope.name for scope in ws.every_scope)),
         "default_scope": ws.config["default_scope"],
-        "waiting": len(reviewing.waiting(ws)),
+        "waiting": len(review.waiting(ws)),
     }
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from muse_memory.capture import queue
-from muse_memory.capture.extract import kind_of
+from muse_memory.store import queue
+from muse_memory.extract.signals import kind_of
 from muse_memory.decoding import encodable, tidy
 from muse_memory.errors import UsageError, UserError
 from muse_memory.recall.entry import HANDOFF
@@ -14,8 +14,8 @@ from muse_memory.recall.indexing import SUMMARY_CHARS
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact, words_beside_secrets
 from muse_memory.service import refs
-from muse_memory.service.learning.comparing import Comparison, claims
-from muse_memory.service.learning.reviewing import needs_the_user
+from muse_memory.learn.compare import Comparison, claims
+from muse_memory.learn.review import needs_the_user
 from muse_memory.service.topics import facts, naming, superseding
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.service.writing import changing

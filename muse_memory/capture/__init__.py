@@ -1,1 +1,0 @@
-"""From conversation to proposals: extract, compare, queue."""

@@ -1,0 +1,107 @@
+"""Whether a new statement takes back an earlier one: clearly, possibly, or not at all."""
+
+from __future__ import annotations
+
+from muse_memory.extract.similarity import Statement
+
+NONE, POSSIBLE, CLEAR = range(3)
+# What follows one of these is a choice, so another name there may be another choice.
+_CHOOSING = frozenset("use uses using prefer is are in on with as at to from via".split())
+_BEING = frozenset("is are was were has have".split())
+_COMPARING = frozenset("over before after than".split())
+_ADDING = frozenset("also too another additionally".split())
+_CONDITIONS = frozenset("without unless until".split())
+_OPPOSITES = [
+    Statement(pair).terms
+    for pair in ("before after", "above below", "enable disable", "run skip", "include exclude")
+]
+# A project picks one of each.
+_RIVALS = [
+    Statement(group).terms
+    for group in (
+        *("npm pnpm yarn bun", "pip uv poetry pipenv conda", "maven gradle", "docker podman"),
+        *("jest vitest mocha", "pytest unittest", "postgres mysql mariadb sqlite"),
+        *("tabs spaces", "main master develop", "single double"),
+        "monday tuesday wednesday thursday friday saturday sunday",
+    )
+]
+
+
+def contradiction(new: Statement, old: Statement) -> int:
+    if new.denials or old.denials:
+        return max(_negated(new, old), _changed(new, old) if new.denials == old.denials else NONE)
+    return _changed(new, old)
+
+
+def _negated(new: Statement, old: Statement) -> int:
+    if _CONDITIONS.intersection(new.words) != _CONDITIONS.intersection(old.words):
+        return NONE  # "never push without running ruff" agrees with "run ruff, then push"
+    takes_back, allows = _denies(new, old), _denies(old, new)
+    if (takes_back or allows) and new.terms == old.terms:
+        return CLEAR
+    added = {slot for slot, _ in new.slots} - {slot for slot, _ in old.slots}
+    if takes_back and old.terms <= new.terms and len(added) == 1:
+        return CLEAR  # "use pnpm, not npm", after "use npm"
+    overlap = len(new.terms & old.terms) / max(1, min(len(new.terms), len(old.terms)))
+    if (takes_back or allows) and overlap > 0.6:
+        # "We no longer use Jest" ends every use of it, but says nothing of what shares its line.
+        ends_it = takes_back and new.revises and "and" not in old.words
+        return CLEAR if ends_it and len(added) <= bool(new.affirmed) else POSSIBLE
+    return POSSIBLE if _excepts(new, old) or _excepts(old, new) else NONE
+
+
+def _denies(one: Statement, other: Statement) -> bool:
+    return any(
+        other.affirmed.issuperset(denial) and denied not in one.affirmed
+        for denial in one.denials
+        for denied in one.denied.intersection(denial)
+    )
+
+
+def _excepts(one: Statement, other: Statement) -> bool:
+    """Whether `one` denies `other` in some case only: "never use npm in CI"."""
+    disputed = other.affirmed - one.affirmed
+    covers = len(other.terms) > 1 and other.terms <= one.terms
+    return covers and bool(disputed) and any(disputed <= set(denial) for denial in one.denials)
+
+
+def _changed(new: Statement, old: Statement) -> int:
+    """The same sentence, with another number, name or order."""
+    if _ADDING.intersection(new.words):
+        return NONE
+    if new.core == old.core and new.quotes_other_code(old):
+        return POSSIBLE
+    ours, theirs = ([slot for slot, _ in side.slots] for side in (new, old))
+    places = [n for n, (a, b) in enumerate(zip(ours, theirs)) if a != b]
+    if len(ours) != len(theirs) or len(places) > 2:
+        return _renumbered(new, old)
+    if len(places) == 2:
+        traded = [ours[n] for n in places] == [theirs[n] for n in reversed(places)]
+        return CLEAR if traded and _COMPARING.intersection(new.words) else _renumbered(new, old)
+    if not places:
+        return NONE
+    (place,) = places
+    if _has_digit(ours[place]) and _has_digit(theirs[place]):
+        # Early in a sentence, a number tends to name its subject: "worker 2 sends the mail".
+        is_value = ours[place][0].isdigit() and (place > 1 or place == len(ours) - 1)
+        after = new.words[new.words.index(ours[place]) :] if ours[place] in new.words else ()
+        return CLEAR if is_value and _BEING.isdisjoint(after) else POSSIBLE
+    if {ours[place], theirs[place]} in _OPPOSITES:
+        return POSSIBLE
+    if not _CHOOSING.issuperset((new.slots[place][1], old.slots[place][1])):
+        renamed = ours[place] in new.proper and theirs[place] in old.proper
+        return POSSIBLE if renamed and len(ours) > 2 and not new.denials else NONE
+    # "Use pnpm" and "use TypeScript" share too little to be about one choice.
+    rivals = any({ours[place], theirs[place]} <= group for group in _RIVALS)
+    return (len(ours) > 2) + (rivals or new.revises)
+
+
+def _renumbered(new: Statement, old: Statement) -> int:
+    ours, theirs = ({term for term in side.terms if not _has_digit(term)} for side in (new, old))
+    differ = len(set(new.numbers) - set(old.numbers)) == 1 and set(old.numbers) - set(new.numbers)
+    alike = (ours <= theirs or theirs <= ours) and len(ours & theirs) > len(ours ^ theirs)
+    return POSSIBLE if differ and alike else NONE
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

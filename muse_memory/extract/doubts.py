@@ -1,0 +1,142 @@
+"""What keeps a sentence from being a memory as it stands: it must make sense alone, and last."""
+
+from __future__ import annotations
+
+from muse_memory.extract import cues, passing, plain
+from muse_memory.extract.form import EMPTY, PAUSE, Sentence
+
+# A sentence this long scores by sheer number of features, and says more than its lesson.
+RUN_ON_WORDS = 40
+_ONE_OFF = cues.phrases(
+    "for now|right now|this time|today|tonight|for the moment|this once|this task|this pr"
+    "|this session|this commit|this review|this run|in this case|this one|never mind|temporarily"
+    "|until tomorrow|for this test"
+)
+_POINTING = cues.phrases(
+    "the former|the latter|do the same|the same thing|the same way|like this|like that|this way"
+    "|that way|that one|do this|do that|doing this|doing that"
+)
+_CHOICES = frozenset("option approach suggestion proposal solution idea step".split())
+_WHICH = frozenset("first second third last other previous your".split())
+_HEDGES = cues.phrases(
+    "maybe|perhaps|we might|i might|might be|i guess|i wonder|not sure|probably|i thought|what if"
+    "|why not|how about|what about|would be better|would be nice|would be good|suggestion"
+)
+# After these, "that" opens a clause instead of pointing at something.
+_BEFORE_A_CLAUSE = frozenset(
+    "decided agreed is sure check verify ensure assume confirm note out".split()
+)
+_AFTER_AN_EMPTY_IT = cues.phrases(
+    "was decided|was agreed|has been decided|has been agreed|is important to|is important that"
+)
+# How a request to remember ends, as it is written. The capture starts after it.
+_LEFT_OUT = cues.phrases(
+    "remember that |remember: |memorize that |reminder that |note that |memory: "
+)
+
+
+def unfit(sentence: Sentence, stated: plain.Stated | None) -> str:
+    """Why a sentence is not kept whatever its score, if there is a reason."""
+    said, leans = sum(tag not in EMPTY for tag in sentence.tags), _leans_back(sentence)
+    if said < 2 and not (
+        stated and (sentence.before if leans else said and len(sentence.tags) > 4)
+    ):
+        return "it says too little to stand alone"
+    if said < 3 and leans and not sentence.before:
+        return "it points at something that is not in the message"
+    is_put_off = "yet" in sentence.words and "DO" in sentence.tags[sentence.start() :][:1]
+    phrase = "yet" if is_put_off else sentence.find(_ONE_OFF)
+    is_a_date = phrase == "today" and stated and stated.kind in ("decision", "milestone")
+    return f"{phrase!r} makes it a one-off" if phrase and not is_a_date else ""
+
+
+def doubt(sentence: Sentence, stated: plain.Stated | None) -> str:
+    """Why a sentence may be held but is not filed, if there is a reason."""
+    if _asks(sentence):
+        return "it asks"
+    if sentence.text.endswith(":"):
+        return "it only introduces something"
+    if _leans_back(sentence):
+        return "it needs what came before"
+    if phrase := _pointing(sentence):
+        return f"{phrase!r} points at the conversation"
+    # In "never cache tokens, they might be revoked", only the reason is hedged.
+    clause = sentence.spaced.partition(f" {PAUSE} they ")[0].partition(" because ")[0] + " "
+    if phrase := next((hedge for hedge in _HEDGES if f" {hedge} " in clause), ""):
+        return f"{phrase!r} hedges"
+    if sentence.spaced.endswith((" i think ", " i believe ")):
+        return "it ends in a hedge"
+    if not (stated and stated.firm) and sentence.text.count(" ") >= RUN_ON_WORDS:
+        return "it runs on"
+    return passing.why(sentence, stated)
+
+
+def standing_alone(sentence: Sentence) -> str:
+    """The text to keep: without "remember that", and with the sentence that it leans on."""
+    text = sentence.text
+    if _leans_back(sentence):
+        joined = f"{sentence.before} {text}".lstrip()
+        return joined if len(joined) <= cues.LONGEST_CAPTURE else text
+    for lead in _LEFT_OUT:
+        at = text.lower().find(lead, 0, 40)
+        if at >= 0 and plain.request_to_remember(sentence)[0]:
+            return text[at + len(lead) :].rstrip("?")
+    return text
+
+
+def _asks(sentence: Sentence) -> bool:
+    first = sentence.start()
+    is_polite = sentence.words[first : first + 2] in (["can", "you"], ["could", "you"])
+    if is_polite and plain.request_to_remember(sentence)[0]:
+        return False
+    inverted = sentence.tags[first : first + 1] in (["CAN"], ["WOULD"], ["SHOULD"], ["IS"], ["ASK"])
+    return (
+        sentence.asks
+        or inverted
+        or sentence.words[first : first + 2] in (["do", "we"], ["do", "you"])
+    )
+
+
+def _pointing(sentence: Sentence) -> str:
+    """Some words point in one place and not in another: "see above", but "above 80%"."""
+    words, tags = [*sentence.words, ""], [*sentence.tags, PAUSE]
+    for at, word in enumerate(sentence.words):
+        if word in ("above", "below") and tags[at + 1] not in ("number", "code", "THE", "A"):
+            return word
+        is_numbered = tags[at + 1] == "number" or words[at + 1] in ("a", "b", "c", "d")
+        if word in _CHOICES and (is_numbered or words[at - 1] in _WHICH):
+            return word
+        if word in ("one", "ones") and "THE" in tags[max(0, at - 3) : max(0, at - 1)]:
+            return word
+    if sentence.find(("prefer the",)) and not {"INSTEAD", "FOR"}.intersection(tags):
+        return "prefer the"
+    return sentence.find(_POINTING)
+
+
+def _leans_back(sentence: Sentence) -> bool:
+    """Whether an "it", "this" or "that" comes before anything that it could stand for."""
+    phrase, after = plain.request_to_remember(sentence)
+    said = 0
+    for at in range(after if phrase else sentence.start(), len(sentence.words)):
+        if sentence.tags[at] in ("IT", "THIS") and _stands_in(sentence, at, said > 0):
+            return True
+        said += sentence.tags[at] not in EMPTY
+        if said > 1:
+            break
+    return False
+
+
+def _stands_in(sentence: Sentence, at: int, after_a_verb: bool) -> bool:
+    """It does not in "check that tests pass", "this repo" or "it takes a minute to build"."""
+    words, tags = [*sentence.words, ""], [*sentence.tags, PAUSE]
+    if words[at] == "that":
+        takes_clause = words[at - 1] in _BEFORE_A_CLAUSE and len(words) > at + 4
+        has_subject = after_a_verb and tags[at + 1] in ("WE", "THE", "ALL", "EVERY", "YOU", "A")
+        return not (takes_clause or has_subject)
+    if words[at] == "it":
+        return not (
+            (words[at - 1], words[at + 1]) == ("prefer", "when")
+            or " ".join(words[at + 1 : at + 4]).startswith(_AFTER_AN_EMPTY_IT)
+            or (words[at + 1] == "takes" and "to" in words[at:])
+        )
+    return not (words[at] == "this" and (tags[at + 1] == "PROJECT" or words[at + 1] in cues.PARTS))

@@ -1,0 +1,129 @@
+"""How sure we are that a sentence is worth keeping: by its wording, and by the weights."""
+
+from __future__ import annotations
+
+from muse_memory.extract import form, plain, prose
+from muse_memory.extract.cues import HINTS, LONGEST_CAPTURE
+from muse_memory.extract.form import Sentence
+from muse_memory.extract.weights import WEIGHTS
+from muse_memory.hosts.event import ASSISTANT, TOOL, USER
+
+CERTAIN, LIKELY, POSSIBLE, NOTHING = 4, 3, 2, 0
+# The least score for each importance, chosen from the table that training/train.py prints.
+BARS = {
+    USER: {CERTAIN: 50, LIKELY: -50, POSSIBLE: -150},
+    ASSISTANT: {CERTAIN: 75, LIKELY: -25, POSSIBLE: -125},
+}
+_READS_AS = {
+    CERTAIN: "it reads like something that will matter in later sessions",
+    LIKELY: "it will probably matter in later sessions",
+    POSSIBLE: "it might matter in later sessions",
+    NOTHING: "it does not read like a lasting rule, decision or fact",
+}
+LOOSE_WORDING = 100  # added to the score of a user's statement that is not firm
+# The weights read this far into a message. Past it, only plain statements count.
+WEIGHED_CHARS = 1200
+_tables: dict[str, dict[str, int]] = {}
+
+
+class Verdict:
+    """What a sentence is worth to `role`. `counted` holds the weight of each of its features."""
+
+    def __init__(self, role: str, sentence: Sentence, counted: dict[str, int]) -> None:
+        self.sentence = sentence
+        self.counted = counted
+        self.score = sum(counted.values())
+        self._bars = BARS[role] if counted else {}
+        self._reached = max((n for n, bar in self._bars.items() if self.score >= bar), default=0)
+        self.importance = self._reached
+        self.settled_by = ""  # what overruled the score
+        self.doubt = ""
+
+    @property
+    def reason(self) -> str:
+        """Plain words, then any figures in brackets that open with "score"."""
+        but = f"; but {self.doubt}" if self.doubt else ""
+        if self.settled_by or not self.counted:
+            return (self.settled_by or "it is no plain statement") + but
+        return f"{_READS_AS[self._reached]}{but} ({self._account()})"
+
+    def _account(self) -> str:
+        """The score, the bar that it reached or missed, and the features that did most for that."""
+        names = sorted(self.counted.keys() - {form.ANY_SENTENCE})
+        names.sort(key=self.counted.__getitem__, reverse=self._reached > NOTHING)
+        most = ", ".join(f"{name} {self.counted[name]:+}" for name in names[:3])
+        return f"score {self.score}, bar {self._bars[self._reached or POSSIBLE]}: {most}"
+
+
+def read(role: str, text: str) -> list[Sentence]:
+    """The sentences of a message that could be captures."""
+    found, size, before = [], 0, ""
+    if role == TOOL:  # there, "#" opens a comment in code far more often than a heading
+        lines = prose.opening(text, prose.LONGEST_MESSAGE).split("\n")
+        text = "\n".join(line for line in lines if not line.lstrip().startswith("# "))
+    for said, listed in prose.sentences(text):
+        if len(said) <= LONGEST_CAPTURE and said.count(" ") > 1:
+            weighed = role != TOOL and size < WEIGHED_CHARS
+            if weighed or any(map(said.lower().__contains__, HINTS)):
+                found.append(Sentence(said, listed, before, weighed))
+        size, before = size + len(said), said
+    return found
+
+
+def verdicts(
+    role: str, sentences: list[Sentence], weights: dict[str, int] | None = None
+) -> list[Verdict]:
+    of_message = form.message_features(sentences)
+    found = [_judge(role, each, of_message, weights or _weights(role)) for each in sentences]
+    for verdict in found:
+        if verdict.importance == CERTAIN and role == USER:
+            from muse_memory.extract import passing
+
+            if passing.is_a_brief(sentences):
+                verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
+    return found
+
+
+def _weights(role: str) -> dict[str, int]:
+    if role not in _tables:
+        table: dict[str, int] = {}
+        for line in WEIGHTS.get(role, "").splitlines():
+            weight, _, names = line.partition(" ")
+            table.update(dict.fromkeys(names.split(" | "), int(weight)))
+        _tables[role] = table
+    return _tables[role]
+
+
+def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[str, int]) -> Verdict:
+    stated, counted = plain.statement(sentence), {}
+    if sentence.weighed:
+        found = form.features(sentence) | form.signals(sentence) | of_message
+        counted = {name: weights[name] for name in found if name in weights}
+        if stated and not stated.firm and role == USER:
+            counted[f"says {stated.wording!r}"] = LOOSE_WORDING
+    verdict = Verdict(role, sentence, counted)
+    if stated and (floor := _worth(role, stated)) and floor >= verdict.importance:
+        verdict.importance, verdict.settled_by = floor, f"says {stated.wording!r}"
+    if verdict.importance == NOTHING:
+        return verdict
+    from muse_memory.extract import doubts
+
+    if fault := doubts.unfit(sentence, stated):
+        verdict.importance, verdict.settled_by = NOTHING, fault
+    elif doubt := doubts.doubt(sentence, stated):
+        verdict.importance = min(verdict.importance, POSSIBLE if sentence.asks else LIKELY)
+        verdict.doubt = doubt
+    elif role == ASSISTANT and stated and stated.kind in ("rule", "preference"):
+        verdict.importance = min(verdict.importance, LIKELY)
+        verdict.doubt = "only the user sets rules"
+    return verdict
+
+
+def _worth(role: str, stated: plain.Stated) -> int:
+    """The least that a statement is worth. An assistant finds a root cause for every small bug."""
+    if not stated.firm:
+        return POSSIBLE if role == USER else NOTHING
+    if role == USER:
+        return LIKELY if stated.kind == "milestone" else CERTAIN
+    agreed = stated.kind == "decision" and stated.wording.startswith(("we ", "the team "))
+    return CERTAIN if role == ASSISTANT and agreed else POSSIBLE

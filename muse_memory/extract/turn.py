@@ -1,0 +1,44 @@
+"""A turn: the reply before it, the prompt, the commands and edits, and the reply.
+
+The hooks and the transcript reader build it from the same events. It is kept between hooks, so
+all of its text is redacted and short.
+"""
+
+from __future__ import annotations
+
+from muse_memory.record import Record
+
+MOST_STEPS, MOST_EDITS = 30, 20
+
+
+class Step(Record):
+    """A command with its outcome, or an edit."""
+
+    command: str = ""
+    edited: str = ""
+    signature: str = ""  # of the error, if the command failed
+    cause: str = ""
+    label: str = ""
+    unknown: str = ""
+    is_solved: bool = False
+
+
+class Turn(Record):
+    question: str = ""  # with which the reply before it ended
+    finding: str = ""  # what that reply reported, if it may be a lesson
+    prompt: str = ""
+    command: str = ""  # the name of our slash command, if the prompt was one
+    is_private: bool = False
+    calls: int = 0
+    requests: int = 0  # to save, made so far
+    steps: list[Step] = []  # from the first failure on
+    edited: list[str] = []
+
+    def add(self, step: Step) -> None:
+        if step.edited:
+            self.edited = list(dict.fromkeys([*self.edited, step.edited]))[-MOST_EDITS:]
+        if step.signature or self.unsolved():
+            self.steps = [*self.steps, step][-MOST_STEPS:]
+
+    def unsolved(self) -> list[Step]:
+        return [step for step in self.steps if step.signature and not step.is_solved]

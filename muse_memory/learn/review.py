@@ -1,0 +1,202 @@
+"""The queue: what waits, what files by itself, and what someone approves or rejects."""
+
+from __future__ import annotations
+
+import time
+
+from muse_memory.store import queue
+from muse_memory.errors import UsageError, UserError
+from muse_memory.service.workspace import BY_USER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from muse_memory.store.queue import Proposal
+    from muse_memory.service.workspace import Workspace
+
+_SPEAKERS = {
+    "prompt": "you",
+    "reply": "the assistant",
+    "tool": "a tool",
+    "session": "a solved error",
+    "auto": "the 1.1.0 queue",
+    "sync": "a sync conflict",
+}
+
+
+def waiting(ws: Workspace) -> list[Proposal]:
+    now = time.time()
+    found = (p for scope in ws.scopes for p in queue.proposals(scope))
+    return [p for p in found if (p.certain or p.expires > now) and not _is_moot(ws, p)]
+
+
+def _is_moot(ws: Workspace, proposal: Proposal) -> bool:
+    """A conflict between two topics ends when either has gone."""
+    if not proposal.filed:
+        return False
+    name, _, path = proposal.contradicts.partition("/")
+    stands = any(scope.stamp(path) for scope in ws.all_scopes if scope.name == name)
+    return not (stands and proposal.scope.stamp(proposal.filed))
+
+
+def ranked(ws: Workspace) -> list[Proposal]:
+    return sorted(waiting(ws), key=lambda proposal: proposal.value, reverse=True)
+
+
+def described(proposal: Proposal) -> dict[str, Any]:
+    from muse_memory.store.times import as_date
+
+    keys = ("id", "text", "kind", "importance", "source", "detail", "contradicts")
+    sessions = max(1, len(proposal.sessions))
+    detail = f"{sessions} earlier sessions" if sessions > 1 else proposal.detail
+    speaker = _SPEAKERS.get(proposal.source, proposal.source)
+    return {
+        **{key: getattr(proposal, key) for key in keys},
+        "topic": proposal.kind,
+        "scope": proposal.scope.name,
+        "origin": f"{speaker} ({detail})" if detail else speaker,
+        "sessions": sessions,
+        "action": "file" if proposal.certain else "hold",
+        "expires": as_date(proposal.expires),
+    }
+
+
+def contradicted(ws: Workspace, proposal_id: str) -> str:
+    """The stored statement that approving this would supersede, if it still stands."""
+    from muse_memory.exchange.sync import conflicts
+    from muse_memory.redaction import redact
+    from muse_memory.learn.compare import Comparison
+
+    for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
+        if proposal.source == conflicts.SOURCE:
+            return conflicts.other_side(proposal)
+        for clash in Comparison(ws, proposal.scope, proposal.text).clashes(proposal.kind):
+            if clash.ref == proposal.contradicts:
+                return redact(clash.said)[:400]
+    return ""
+
+
+def pending(ws: Workspace, limit: int) -> dict[str, Any]:
+    everything = list(map(described, ranked(ws)))
+    scopes = {}
+    for scope in ws.main_scopes:
+        items = [item for item in everything if item["scope"] == scope.name]
+        scopes[scope.name] = {"queued": len(items), "items": items[:limit]}
+    return {"scopes": scopes}
+
+
+def consolidate(ws: Workspace) -> dict[str, Any]:
+    """File what is certain, or what the user has approved, and drop what has expired."""
+    return _file(ws, "capture", [p for p in waiting(ws) if p.certain or p.approved])
+
+
+def approve(ws: Workspace, ids: Sequence[str] = ()) -> dict[str, Any]:
+    """With no ids, or "all": everything but a conflict or a tool's words, which need their ids."""
+    if not ids or list(ids) == ["all"]:
+        plain = [p for p in waiting(ws) if p.approved or not (p.from_tool or p.contradicts)]
+        return _file(ws, "approve", plain)
+    return _file(ws, "approve", _approvable(ws, ids))
+
+
+def accept(
+    ws: Workspace, proposal_id: str, text: str = "", scope_name: str = "", *, supersede: bool = True
+) -> dict[str, Any]:
+    """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
+    from muse_memory.learn.file import Filing, note_of
+    from muse_memory.service.topics.saving import cleaned
+    from muse_memory.service.writing import changing
+
+    with changing(ws, "approve") as change:
+        proposal = _approvable(ws, [proposal_id])[0]
+        scope = ws.scope(scope_name) if scope_name else proposal.scope
+        if (
+            supersede
+            and scope.shared
+            and not proposal.scope.shared
+            and contradicted(ws, proposal.id)
+        ):
+            raise UserError(
+                f"a shared topic cannot replace {proposal.contradicts}; keep both, then archive that one"
+            )
+        note = note_of(proposal)
+        if text and text != note.text:  # the words are now the editor's
+            note = note._replace(text=text, source="manual" if ws.actor == BY_USER else "agent")
+        filing = Filing(ws, change)
+        filing.file_approved(proposal, scope, cleaned(note, scope), supersede=supersede)
+    return {**filing.report(), "change": change.id}
+
+
+def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Proposal]:
+    chosen = by_ids(ws, ids)
+    for proposal in chosen:
+        if proposal.from_tool and not proposal.approved and ws.actor != BY_USER:
+            raise needs_the_user(proposal)
+    return chosen
+
+
+def needs_the_user(proposal: Proposal) -> UserError:
+    return UserError(
+        f"{proposal.id} came from a tool; only the user can accept it: /approve {proposal.id}"
+    )
+
+
+def note_approval(ws: Workspace, arguments: str) -> None:
+    """The prompt hook saw the user type /approve with these ids."""
+    typed = set(arguments.replace(",", " ").split())
+    for proposal in waiting(ws):
+        if proposal.id in typed and not ws.newer_format:
+            proposal.approved = True
+            proposal.save()
+
+
+def reject(ws: Workspace, ids: Sequence[str]) -> dict[str, Any]:
+    """Rejecting a conflict by its id keeps the earlier side. "all" touches no topic."""
+    from muse_memory.learn.file import withdraw
+    from muse_memory.service.writing import changing
+
+    if not ids:
+        raise UsageError("name the proposals to reject; `muse-memory pending` shows their ids")
+    with changing(ws, "reject") as change:
+        chosen = waiting(ws) if list(ids) == ["all"] else by_ids(ws, ids)
+        for proposal in chosen:
+            if proposal.id in ids:
+                withdraw(change, proposal)
+            change.remove(proposal.scope, proposal.path)
+            change.afterwards.append(proposal.settle)
+    return {"action": "rejected", "ids": [proposal.id for proposal in chosen]}
+
+
+def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Proposal]:
+    chosen = [proposal for proposal in waiting(ws) if proposal.id in ids]
+    if unknown := [given for given in ids if all(proposal.id != given for proposal in chosen)]:
+        raise UserError(f"no proposal has the id {unknown[0][:40]}; see: muse-memory pending")
+    return chosen
+
+
+def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]:
+    report: dict[str, Any] = {"actions": {}, "files": [], "candidates": 0}
+    report.update(learned={}, superseded=[])
+    if proposals:  # most turns have none, and then load none of this
+        from muse_memory.learn.file import Filing, note_of
+        from muse_memory.service.writing import changing
+
+        with changing(ws, verb) as change:
+            filing = Filing(ws, change)
+            for proposal in sorted(proposals, key=lambda proposal: proposal.queued_at):
+                if not change.exists(proposal.scope, proposal.path):  # another Stop filed it
+                    continue
+                if proposal.certain and not proposal.approved and verb == "capture":
+                    filing.file_certain(proposal)
+                else:
+                    filing.file_approved(proposal, proposal.scope, note_of(proposal))
+        report = {**filing.report(), "change": change.id if change.writes else None}
+    # A dry run has left in the queue what it would have taken.
+    taken = {proposal.id for proposal in proposals if ws.dry_run}
+    left = [p for scope in ws.scopes for p in queue.proposals(scope) if p.id not in taken]
+    now = time.time()
+    expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
+    for proposal in () if ws.dry_run or ws.newer_format else expired:
+        proposal.settle(lasting=False)
+    return {**report, "proposals_held": len(left) - len(expired), "proposals_expired": len(expired)}

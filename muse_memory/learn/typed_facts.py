@@ -1,0 +1,58 @@
+"""`/remember --key` and `--remove`. They are queued, and Stop carries out what the agent has not."""
+
+from __future__ import annotations
+
+import re
+
+from muse_memory.store import queue
+from muse_memory.store.queue import Proposal
+from muse_memory.errors import UserError
+from muse_memory.learn import capturing
+from muse_memory.service.topics import facts, saving
+from muse_memory.service.workspace import Workspace
+from muse_memory.store.change import Change
+from muse_memory.store.scope import TRASH, Scope
+
+_FORM = re.compile(r"""--(key|remove)(?:=|\s+)(?:"([^"]+)"|'([^']+)'|(?!-)(\S+))(.*)""", re.DOTALL)
+
+
+def note(ws: Workspace, arguments: str, session_id: str) -> None:
+    """A request that the tool would refuse is not queued: the agent reports the refusal."""
+    form = _FORM.fullmatch(arguments.strip())
+    is_off = ws.newer_format or not ws.config["capture_enabled"]
+    if not form or is_off or capturing.has_private(arguments):
+        return
+    key, text, removes = form[2] or form[3] or form[4], form[5], form[1] == "remove"
+    try:
+        if removes:
+            key = facts.checked_key(key + text, "")
+            scope, text = facts.holder(ws, key)[0], f"Forget the fact {key}"
+        else:
+            scope = ws.scope()
+            clean = saving.cleaned(saving.Note(text, key=key), scope)
+            key, text = clean.key, clean.text
+    except UserError:
+        return
+    proposal = capturing.proposed(ws, scope, text, "fact", 4, "prompt")
+    proposal.id = queue.id_of(f"--key {key}")  # so the last word on a key replaces the others
+    proposal.key, proposal.removes, proposal.held = key, removes, _held(ws, scope, key)
+    proposal.certain, proposal.session_id = True, session_id
+    queue.add(proposal, ws.config["max_pending"])
+
+
+def _held(ws: Workspace, scope: Scope, key: str) -> list[int | None]:
+    return [scope.stamp(path) for path in facts.holders(ws, scope, key)]
+
+
+def carry_out(ws: Workspace, change: Change, proposal: Proposal) -> tuple[str, str]:
+    """Returns the fact's path and what was done. One that has changed since is left as it is."""
+    scope = proposal.scope
+    if _held(ws, scope, proposal.key) != list(proposal.held):
+        return "", "duplicate"
+    if not proposal.removes:
+        fact = saving.Note(proposal.text, key=proposal.key)
+        return saving.plan_save(ws, change, scope, fact)
+    paths = facts.holders(ws, scope, proposal.key)
+    for path in paths:
+        change.shelve(scope, path, TRASH)
+    return paths[0], "forgotten"

@@ -1,0 +1,33 @@
+"""Typed state that is kept as JSON. Hooks cannot afford to import `dataclasses`."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Record:
+    """A subclass lists its fields, each with a default. Every instance gets its own lists and dicts."""
+
+    def __init__(self, **fields: Any) -> None:
+        for name, default in vars(type(self)).items():
+            if name in type(self).__annotations__:
+                own = default.copy() if isinstance(default, (list, dict)) else default
+                given = fields.get(name, own)
+                # A file from another version, or a damaged one, costs only the field that differs.
+                setattr(self, name, given if isinstance(given, type(default)) else own)
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields that differ from their defaults."""
+        defaults = vars(type(self))
+        fields = {name: getattr(self, name) for name in type(self).__annotations__}
+        return {name: _plain(value) for name, value in fields.items() if value != defaults[name]}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return value.as_json() if isinstance(value, Record) else value
