@@ -1,8 +1,9 @@
 """A module per host. Nothing outside this folder knows a host's field names.
 
 Each module has NAME, LABEL and PROGRAM; `parse(payload)`; `transcript_of(event)` and
-`transcripts()`; and, to read one, ROW_MARKERS and functions of a row: `messages`, `tool_outputs`
-and `directory_of`. One whose users cannot type `/NAME` also has COMMAND_PREFIX.
+`transcripts()`; to read one, EVENT_MARKERS, `events(row, calls)` and `directory_of(row)`; and for
+instruction files, `project_instructions(folder)`, `user_instructions()` and IMPORT_DEPTH.
+One whose users cannot type `/NAME` also has COMMAND_PREFIX.
 """
 
 from __future__ import annotations

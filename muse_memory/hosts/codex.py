@@ -2,8 +2,25 @@
 
 from __future__ import annotations
 
-from muse_memory import quick_json
-from muse_memory.hosts.event import ASSISTANT, EDIT, SHELL, USER, Event, all_text, at, text_at
+import re
+
+from muse_memory.hosts.event import (
+    ASSISTANT,
+    BY_HAND,
+    EDIT,
+    OUTSIDE,
+    SHELL,
+    USER,
+    Event,
+    all_text,
+    at,
+    first_file,
+    parsed,
+    prompt_payload,
+    reply_payload,
+    text_at,
+    tool_payload,
+)
 from muse_memory.store import locations
 
 TYPE_CHECKING = False
@@ -15,7 +32,16 @@ ROW_MARKERS = (b'"UserMessage"', b'"AgentMessage"')
 # Its terminal refuses a slash command that is not its own, and `$` opens a menu that takes Enter.
 COMMAND_PREFIX = "muse-memory:"
 SANDBOX_STATE = "codex/sandbox-state-meta"
-_TOOL_KINDS = {"Bash": SHELL, "apply_patch": EDIT}
+EVENT_MARKERS = (b'"event_msg"', b'_call"', b'_call_output"')
+IMPORT_DEPTH = 0
+_TOOL_KINDS = {
+    "Bash": SHELL,
+    "apply_patch": EDIT,
+    **dict.fromkeys(("web_search", "webrun", "web.run", "read_mcp_resource"), OUTSIDE),
+}
+_SHELL_FUNCTIONS = ("exec_command", "shell", "shell_command")
+_CONTEXT_OPENINGS = ("# Context from my IDE setup:", "# Files mentioned by the user:")
+_TRANSCRIPTS = ("sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl")
 _PATCHED = ("*** Update File: ", "*** Add File: ")
 
 
@@ -24,15 +50,24 @@ def home() -> str:
 
 
 def parse(payload: dict[str, Any]) -> Event:
-    event = Event(NAME, payload, _TOOL_KINDS)
+    event = _event(payload)
+    if event.name == "PostToolUse" and event.tool.kind == SHELL and event.tool.id:
+        status = _exit_status(event.transcript, event.tool.id)
+        event.tool.succeeded, event.tool.failed = status == 0, bool(status)
+    return event
+
+
+def _event(payload: dict[str, Any]) -> Event:
+    event = Event(NAME, payload, _TOOL_KINDS, (BY_HAND,))  # a plugin's tools are named alike
     event.start = event.cwd
     event.expands_commands = False
+    if event.prompt.lstrip().startswith(_CONTEXT_OPENINGS):
+        # The last such heading, since the selection may hold one too.
+        _, *requests = re.split(r"(?m)^## My request(?: for Codex)?:", event.prompt)
+        event.prompt = requests[-1].strip() if requests else ""
     if event.tool.kind == EDIT:
         patch = text_at(payload, "tool_input", "command").split("\n")
         event.tool.paths = [line.partition(": ")[2] for line in patch if line.startswith(_PATCHED)]
-    if event.tool.kind == SHELL and event.tool.id:
-        status = _exit_status(event.transcript, event.tool.id)
-        event.tool.succeeded, event.tool.failed = status == 0, bool(status)
     return event
 
 
@@ -40,15 +75,12 @@ def _exit_status(transcript: str, call: str) -> int | None:
     """The payload has none, but by now the command's row is near the end of the transcript."""
     from muse_memory.hosts.transcript import last_lines
 
-    try:
-        for size in (32 * 1024, 1024 * 1024):
-            for line in last_lines(transcript, size):
-                if call.encode() in line and b'"CommandExecution"' in line:
-                    item = at(quick_json.loads(line), "payload", "item")
-                    if at(item, "id") == call and isinstance(at(item, "exit_code"), int):
-                        return int(item["exit_code"])
-    except (ValueError, RecursionError):
-        pass  # the row is still being written
+    for size in (32 * 1024, 1024 * 1024):
+        for line in last_lines(transcript, size):
+            if call.encode() in line and b'"CommandExecution"' in line:
+                item = at(parsed(line), "payload", "item")
+                if at(item, "id") == call and isinstance(at(item, "exit_code"), int):
+                    return int(item["exit_code"])
     return None
 
 
@@ -64,14 +96,26 @@ def start_directory(meta: dict[str, Any]) -> str:
     return url or (str(next(iter(workspaces), "")) if isinstance(workspaces, dict) else "")
 
 
+def project_instructions(folder: str) -> list[str]:
+    return first_file(folder, "AGENTS.override.md", "AGENTS.md")
+
+
+def user_instructions() -> list[str]:
+    return project_instructions(home())
+
+
 def transcript_of(event: Event) -> str:
     return event.transcript
 
 
-def transcripts() -> list[str]:
+def transcripts(suffix: str = "") -> list[str]:
     from muse_memory.hosts.transcript import found_under
 
-    return found_under(home(), "sessions/*/*/*/rollout-*.jsonl")
+    return [path for pattern in _TRANSCRIPTS for path in found_under(home(), pattern + suffix)]
+
+
+def compressed_transcripts() -> list[str]:
+    return transcripts(".zst")
 
 
 def directory_of(row: Any) -> str:
@@ -94,3 +138,90 @@ def messages(row: Any) -> list[tuple[str, str]]:
     item = at(row, "payload", "item")
     role = {"UserMessage": USER, "AgentMessage": ASSISTANT}.get(text_at(item, "type"))
     return [(role, all_text(item))] if role and at(item, "phase") != "commentary" else []
+
+
+def events(row: Any, calls: dict[str, tuple[str, Any]]) -> list[Event]:
+    payload = at(row, "payload")
+    kind = text_at(payload, "type")
+    if at(row, "type") == "response_item":
+        found = _from_response(kind, payload, calls)
+    elif kind == "item_completed":
+        calls.pop(text_at(payload, "item", "id"), None)  # its output row would repeat the item
+        found = _from_item(at(payload, "item"))
+    else:
+        found = _from_message(kind, text_at(payload, "message"), payload)
+    return [_event(found)] if found else []
+
+
+def _from_message(kind: str, text: str, message: Any) -> dict[str, Any] | None:
+    if text and kind in ("UserMessage", "user_message"):
+        return prompt_payload(text)
+    if text and kind in ("AgentMessage", "agent_message") and at(message, "phase") != "commentary":
+        return reply_payload(text)
+    return None
+
+
+def _from_item(item: Any) -> dict[str, Any] | None:
+    kind, call = text_at(item, "type"), text_at(item, "id")
+    failed = at(item, "status") == "failed" or bool(at(item, "exit_code"))
+    if at(item, "status") == "declined":
+        return None
+    if kind == "CommandExecution":
+        given = {"command": _command_line(at(item, "command"))}
+        return tool_payload(call, "Bash", given, at(item, "aggregated_output"), failed=failed)
+    if kind == "FileChange" and isinstance(changes := at(item, "changes"), dict):
+        kept = (path for path in changes if at(changes[path], "type") != "delete")
+        given = {"command": "\n".join(_PATCHED[0] + path for path in kept)}
+        return tool_payload(call, "apply_patch", given, at(item, "stdout"), failed=failed)
+    if kind == "McpToolCall":
+        name = f"mcp__{text_at(item, 'server')}__{text_at(item, 'tool')}"
+        return tool_payload(call, name, at(item, "arguments"), at(item, "result"), failed=failed)
+    if kind == "WebSearch":
+        return tool_payload(call, "web_search", {}, "", failed=False)
+    return _from_message(kind, all_text(item), item)
+
+
+def _from_response(
+    kind: str, payload: Any, calls: dict[str, tuple[str, Any]]
+) -> dict[str, Any] | None:
+    """Older versions log a tool only as the model saw it: a call, and later its output."""
+    call, name = text_at(payload, "call_id"), text_at(payload, "name")
+    if kind == "web_search_call":
+        return tool_payload(call, "web_search", {}, "", failed=False)
+    if kind in ("function_call", "custom_tool_call"):
+        given = parsed(text_at(payload, "arguments"))
+        if name in _SHELL_FUNCTIONS:
+            name, given = (
+                "Bash",
+                {"command": _command_line(at(given, "cmd") or at(given, "command"))},
+            )
+        elif name == "apply_patch":
+            given = {"command": text_at(payload, "input") or text_at(given, "input")}
+        elif (server := text_at(payload, "namespace")).startswith("mcp__"):
+            name = f"{server.removesuffix('__')}__{name}"
+        calls[call] = name, given
+    elif kind.endswith("_call_output") and call in calls:
+        name, given = calls.pop(call)
+        output, status = all_text(at(payload, "output")), None
+        if name in ("Bash", "apply_patch"):
+            output, status = _output_and_status(output)
+        if name != "Bash" or status is not None:  # or else it is still running, or never ran
+            return tool_payload(call, name, given, output, failed=bool(status))
+    return None
+
+
+def _command_line(command: Any) -> str:
+    if not isinstance(command, list):
+        return text_at(command)
+    words = [text_at(word) for word in command]
+    is_script = len(words) > 2 and words[-2] in ("-c", "-lc", "-Command")
+    return words[-1] if is_script else " ".join(words)
+
+
+def _output_and_status(text: str) -> tuple[str, int | None]:
+    result = parsed(text)
+    if isinstance(status := at(result, "metadata", "exit_code"), int):
+        return text_at(result, "output"), status
+    header, _, output = text.partition("Output:\n")
+    code = re.search(r"(?m)^(?:Exit code:|Process exited with code) (-?\d{1,10})$", header)
+    return (output, int(code[1])) if code else (text, None)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
+import re
 
 from muse_memory.decoding import encodable
 
@@ -14,17 +16,46 @@ if TYPE_CHECKING:
 USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
 SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
+# OUTSIDE is how a host declares a web tool. Its calls are of kind OTHER, with `is_outside` set.
+OUTSIDE = "outside"
+MEMORY_TOOLS = (
+    "memory_get",
+    "memory_list",
+    "memory_manage",
+    "memory_purge",
+    "memory_recall",
+    "memory_save",
+    "memory_stats",
+)
+# What our tools' names begin with where the server was set up by hand.
+BY_HAND = "mcp__memory__"
+_FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm")
+# Blocks that a host puts in a prompt, or sends as one.
+_WRAPPER = (
+    r"(?ms)(?:^|(?<=>))[ \t]*<(ide_selection|ide_opened_file|ide_diagnostics|system-reminder"
+    r"|task-notification|teammate-message|hook_prompt|subagent_notification|turn_aborted)"
+    r"(?: [^<>]*)?>.*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
+)
 _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
 _PATH_KEYS = ("file_path", "notebook_path", "path")
 
 
 class ToolCall:
-    def __init__(self, payload: dict[str, Any], kinds: dict[str, str]) -> None:
+    def __init__(
+        self, payload: dict[str, Any], kinds: dict[str, str], prefixes: tuple[str, ...]
+    ) -> None:
         self.name = text_at(payload, "tool_name")
         self.id = text_at(payload, "tool_use_id")
-        ours = self.name.rpartition("__")[2].startswith("memory_")
-        self.kind = INTERNAL if ours else kinds.get(self.name, OTHER)
+        server, _, bare = self.name.rpartition("__")
+        is_ours = f"{server}__" in prefixes and bare in MEMORY_TOOLS
+        self.memory_tool = bare if is_ours else ""
+        given = payload.get("tool_input") if is_ours else None
+        self.arguments: dict[str, Any] = given if isinstance(given, dict) else {}
+        kind = INTERNAL if is_ours else kinds.get(self.name, OTHER)
+        self.kind = OTHER if kind == OUTSIDE else kind
         self.command = text_at(payload, "tool_input", "command") if self.kind == SHELL else ""
+        is_foreign = self.name.startswith("mcp__") and not is_ours
+        self.is_outside = kind == OUTSIDE or is_foreign or _reads_web(self.command)
         named = (text_at(payload, "tool_input", key) for key in _PATH_KEYS)
         is_direct = self.kind in (READ, EDIT)
         self.paths = list(filter(None, named))[:1] if is_direct else _printed(self.command)
@@ -37,7 +68,13 @@ class ToolCall:
 class Event:
     """Starts from the keys that all hosts share; a host's `parse` adds what is its own."""
 
-    def __init__(self, host: str, payload: dict[str, Any], tool_kinds: dict[str, str]) -> None:
+    def __init__(
+        self,
+        host: str,
+        payload: dict[str, Any],
+        tool_kinds: dict[str, str],
+        prefixes: tuple[str, ...],
+    ) -> None:
         self.host = host
         self.name: str = payload["hook_event_name"]
         self.session = text_at(payload, "session_id")
@@ -47,14 +84,71 @@ class Event:
             payload, "transcript_path"
         )
         self.source = text_at(payload, "source")
-        self.prompt = text_at(payload, "prompt")
         self.reply = text_at(payload, "last_assistant_message")
         self.continuing = payload.get("stop_hook_active") is True
         self.agent = text_at(payload, "agent_type")
         self.child = text_at(payload, "agent_id")  # set when a subagent raised the event
-        self.tool = ToolCall(payload, tool_kinds)
+        # Only what the user wrote: empty if the prompt is the host's or a model's.
+        self.prompt = "" if self.child else _unwrapped(text_at(payload, "prompt"))
+        self.tool = ToolCall(payload, tool_kinds, prefixes)
         self.expands_commands = True
         self.shows_notices = self.name != "SessionEnd"
+        # A prompt with no text at all, such as a picture, is still the user's.
+        self.from_user = not self.child and bool(self.prompt or not text_at(payload, "prompt"))
+
+    def disown_prompt(self) -> None:
+        self.prompt, self.from_user = "", False
+
+
+def _unwrapped(prompt: str) -> str:
+    if "<" not in prompt:
+        return prompt
+    rest, blocks = re.subn(_WRAPPER, "", prompt)
+    return rest.strip() if blocks else prompt
+
+
+def _reads_web(command: str) -> bool:
+    if not any(map(command.lower().__contains__, _FETCHERS)):
+        return False
+    from muse_memory.hosts.web import reads_web
+
+    return reads_web(command)
+
+
+def prompt_payload(prompt: str) -> dict[str, Any]:
+    return {"hook_event_name": "UserPromptSubmit", "prompt": prompt}
+
+
+def reply_payload(reply: str) -> dict[str, Any]:
+    return {"hook_event_name": "Stop", "last_assistant_message": reply}
+
+
+def tool_payload(call: str, name: str, given: Any, result: Any, *, failed: bool) -> dict[str, Any]:
+    return {
+        "hook_event_name": "PostToolUseFailure" if failed else "PostToolUse",
+        "tool_use_id": call,
+        "tool_name": name,
+        "tool_input": given,
+        "error" if failed else "tool_response": result,
+    }
+
+
+def first_file(folder: str, *names: str) -> list[str]:
+    """The first of these files that exists, if any does."""
+    return list(filter(os.path.isfile, (os.path.join(folder, name) for name in names)))[:1]
+
+
+def parsed(text: str | bytes) -> Any:
+    """The value of some JSON, or None if it is anything else."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def list_at(value: Any, *keys: str) -> list[Any]:
+    found = at(value, *keys)
+    return found if isinstance(found, list) else []
 
 
 def _printed(command: str) -> list[str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from muse_memory import hosts, quick_json
-from muse_memory.hosts.event import USER, at, text_at
+from muse_memory import hosts
+from muse_memory.hosts.event import USER, at, parsed, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +17,60 @@ if TYPE_CHECKING:
 
 LONGEST_ROW = 1024 * 1024
 RECENT_BYTES = 2 * 1024 * 1024
+LOOK_BACK = 256 * 1024
+MOST_OPEN_CALLS = 64
+
+
+def read_events(
+    host: ModuleType, path: str, offset: int, unheard: Sequence[tuple[float, float]] = ()
+) -> Iterator[tuple[list[Event], int]]:
+    """For each row, the events that hooks would have had and the offset at which to carry on.
+
+    A row whose time lies within one of the periods `unheard` has no events.
+    """
+    replay = _Replay(host)
+    with open(path, "rb") as file:
+        # A call may lie before the offset and its result after it.
+        start = file.seek(max(0, offset - LOOK_BACK))
+        for line in file.read(offset - start).split(b"\n"):
+            replay.events(replay.row(line))
+        while line := file.readline(LONGEST_ROW):
+            row = replay.row(line)
+            if row is None and len(line) < LONGEST_ROW and not line.endswith(b"\n"):
+                return  # the host is still writing this row
+            offset += len(line)
+            events = replay.events(row)
+            if events and any(since <= _time_of(row) <= until for since, until in unheard):
+                events = []
+            yield events, offset
+
+
+class _Replay:
+    """Turns one transcript's rows into events, in order."""
+
+    def __init__(self, host: ModuleType) -> None:
+        self._host = host
+        self._calls: dict[str, tuple[str, Any]] = {}  # name and input, until the result comes
+        self._last_said = ("", "")
+
+    def row(self, line: bytes) -> Any:
+        return parsed(line) if any(marker in line for marker in self._host.EVENT_MARKERS) else None
+
+    def events(self, row: Any) -> list[Event]:
+        events = []
+        for event in self._host.events(row, self._calls) if row else ():
+            said = event.prompt, event.reply
+            if not any(said) or said != self._last_said:  # some hosts log a message in two forms
+                events.append(event)
+            self._last_said = said
+        for call in list(self._calls)[:-MOST_OPEN_CALLS]:
+            del self._calls[call]
+        return events
+
+
+def skipped(host: ModuleType) -> list[str]:
+    """The host's transcripts that cannot be read, because it has compressed them."""
+    return sorted(getattr(host, "compressed_transcripts", list)())
 
 
 def read_rows(
@@ -29,7 +83,7 @@ def read_rows(
     with open(path, "rb") as file:
         file.seek(offset)
         while line := file.readline(LONGEST_ROW):
-            row = _parsed(line) if any(marker in line for marker in host.ROW_MARKERS) else None
+            row = parsed(line) if any(marker in line for marker in host.ROW_MARKERS) else None
             if row is None and len(line) < LONGEST_ROW and not line.endswith(b"\n"):
                 return  # the host is still writing this row
             offset += len(line)
@@ -41,7 +95,7 @@ def read_rows(
 def latest_tool_outputs(event: Event, *, this_turn: bool = False) -> list[str]:
     """What tools said towards the end of the event's transcript, latest first."""
     host, outputs = hosts.HOSTS[event.host], []
-    for row in map(_parsed, last_lines(host.transcript_of(event), RECENT_BYTES)):
+    for row in map(parsed, last_lines(host.transcript_of(event), RECENT_BYTES)):
         if this_turn and any(role == USER and text for role, text in host.messages(row)):
             break
         outputs += host.tool_outputs(row)
@@ -65,7 +119,7 @@ def start_directory(host: ModuleType, path: str) -> str:
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                rows = (_parsed(file.readline(LONGEST_ROW)) for _ in range(30))
+                rows = (parsed(file.readline(LONGEST_ROW)) for _ in range(30))
                 return str(next(filter(os.path.isabs, map(host.directory_of, rows)), ""))
     except OSError:
         pass
@@ -76,13 +130,6 @@ def found_under(folder: str, pattern: str) -> list[str]:
     import glob
 
     return glob.glob(os.path.join(glob.escape(folder), *pattern.split("/")))
-
-
-def _parsed(line: bytes) -> Any:
-    try:
-        return quick_json.loads(line) if line.strip() else None
-    except (ValueError, RecursionError):
-        return None  # damaged, or a piece of an overlong row
 
 
 def _time_of(row: Any) -> float:

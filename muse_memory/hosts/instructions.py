@@ -1,0 +1,139 @@
+"""The instruction files that a host gives its agent anyway, as bullets and paragraphs."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from muse_memory import hosts
+from muse_memory.decoding import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from types import ModuleType
+
+LARGEST_FILE = 256 * 1024
+LARGEST_TOTAL = 1024 * 1024
+MOST_FILES = 100
+_LONGEST_LINE = 4000
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
+_HEADING = re.compile(r"#{1,6}\s+(.*)|\*\*([^*]+[^*.!])\*\*$")
+_RULER = re.compile(r"[-=*_|: ]{3,}$")
+_NOT_PROSE = re.compile(
+    r"\A---\n.*?\n---$|^[ \t]*<!--.*?(?:-->|\Z)"
+    r"|^[ \t>]*(?:[-*+] +)?(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t>]*\1[`~]*[ \t]*$|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+# Code spans keep their backticks: they mark a command, and what is in them is not emphasis.
+_MARKUP = re.compile(
+    r"(`[^`]*`)|\[([^\[\]]*)\]\([^()]*\)|(?<![\w*/])(\*{1,3}|_{1,3})([^\s*_][^*]{0,300}?)\3(?![\w*])"
+)
+
+
+class Instruction:
+    """A bullet or paragraph. `heading` is the line that introduces it, or else its section's."""
+
+    def __init__(self, path: str, number: int, text: str, heading: str) -> None:
+        self.path = path
+        self.number = number
+        self.text = text
+        self.heading = heading
+
+
+def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
+    """For a session started in `start`. Without a host's name, every host's project files."""
+    named = hosts.HOSTS.get(host_name)
+    root = os.path.abspath(root)
+    reader = _Reader()
+    for host in [named] if named else hosts.HOSTS.values():
+        for folder in _folders(root, os.path.abspath(start or root)):
+            for path in host.project_instructions(folder):
+                reader.read(host, path, within=os.path.join(os.path.realpath(root), ""))
+    for path in named.user_instructions() if named else ():
+        reader.read(hosts.HOSTS[host_name], path, within="")
+    return reader.found
+
+
+def _folders(root: str, start: str) -> list[str]:
+    """From the root down to where the session started."""
+    folders = [root]
+    if start.startswith(os.path.join(root, "")):
+        for name in os.path.relpath(start, root).split(os.sep):
+            folders.append(os.path.join(folders[-1], name))
+    return folders
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.found: list[Instruction] = []
+        self._seen: set[str] = set()
+        self._bytes_left = LARGEST_TOTAL
+
+    def read(self, host: ModuleType, path: str, within: str, depth: int = 0) -> None:
+        """Add a file and what it imports, unless they lie outside the folder `within`."""
+        lines = list(_instructions(path, self._text(path, within)))
+        self.found += lines
+        for line in lines if depth < host.IMPORT_DEPTH else ():
+            for name in re.findall(r"(?<!\S)@([\w./~-]*\w)", re.sub("`[^`]*`", "", line.text)):
+                target = os.path.join(os.path.dirname(path), os.path.expanduser(name))
+                self.read(host, os.path.normpath(target), within, depth + 1)
+
+    def _text(self, path: str, within: str) -> str:
+        if len(self._seen) >= MOST_FILES or not os.path.isfile(path):
+            return ""
+        real = os.path.realpath(path)
+        if real in self._seen or not real.startswith(within):
+            return ""
+        self._seen.add(real)
+        try:
+            with open(real, "rb") as file:
+                data = file.read(min(LARGEST_FILE, self._bytes_left))
+        except OSError:
+            return ""
+        self._bytes_left -= len(data)
+        return decode(data).replace("\r\n", "\n")
+
+
+def _instructions(path: str, text: str) -> Iterator[Instruction]:
+    section = ""
+    introductions: list[tuple[int, str]] = []  # (indent, text); a paragraph's indent is -1
+    for number, indent, block in _blocks(text):
+        if heading := _HEADING.match(block):
+            section, introductions = _plain(heading[1] or heading[2]).rstrip("# "), []
+            continue
+        bullet = _BULLET.match(block)
+        if not bullet and not indent:
+            indent = -1
+        introductions = [entry for entry in introductions if entry[0] < indent]
+        words = _plain(block[bullet.end() :] if bullet else block)
+        if words:
+            yield Instruction(
+                path, number, words, introductions[-1][1] if introductions else section
+            )
+        if words.endswith(":"):
+            introductions.append((indent, words))
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
+    """(line number, indent, text on one line) of each heading, bullet, table row and paragraph."""
+    prose = _NOT_PROSE.sub(lambda match: "\n" * match[0].count("\n"), text)
+    first, indent = 0, 0
+    lines: list[str] = []
+    for number, raw in enumerate([*prose.split("\n"), ""], 1):
+        line = raw[:_LONGEST_LINE].lstrip("> \t").rstrip()
+        if len(lines) == 1 and not _BULLET.match(lines[0]) and re.fullmatch("===+|---+", line):
+            lines = [f"# {lines[0].lstrip('# ')}"]
+        is_break = not line or _RULER.match(line)
+        starts_block = _BULLET.match(line) or _HEADING.match(line) or line.startswith("|")
+        if lines and (is_break or starts_block or _HEADING.match(lines[0])):
+            yield first, indent, " ".join(lines)
+            lines = []
+        if not is_break:
+            if not lines:
+                first, indent = number, len(raw) - len(raw.lstrip())
+            lines.append(line)
+
+
+def _plain(text: str) -> str:
+    return _MARKUP.sub(lambda match: match[1] or match[2] or match[4] or "", text).strip("| ")
