@@ -2,7 +2,7 @@
 
 Each module has NAME, LABEL and PROGRAM; `parse(payload)`; `transcript_of(event)` and
 `transcripts()`; to read one, EVENT_MARKERS, `events(row, calls)` and `directory_of(row)`; and for
-instruction files, `project_instructions(folder)`, `user_instructions()` and IMPORT_DEPTH.
+instruction files, `project_instructions(folders)`, `user_instructions()` and IMPORT_DEPTH.
 One whose users cannot type `/NAME` also has COMMAND_PREFIX.
 """
 

@@ -76,10 +76,14 @@ def _event(payload: dict[str, Any], prefixes: tuple[str, ...] = (_AS_PLUGIN, BY_
     return event
 
 
-def project_instructions(folder: str) -> list[str]:
-    own = os.path.join(folder, ".claude")
-    named = [os.path.join(folder, name) for name in ("CLAUDE.md", "CLAUDE.local.md")]
-    return [*named, os.path.join(own, "CLAUDE.md"), *_rule_files(own)]
+def project_instructions(folders: list[str]) -> list[str]:
+    def existing(*names: str) -> list[str]:
+        paths = (os.path.join(folder, *name.split("/")) for folder in folders for name in names)
+        return list(filter(os.path.isfile, paths))
+
+    own = existing("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+    rules = [path for folder in folders for path in _rule_files(os.path.join(folder, ".claude"))]
+    return (own or existing("AGENTS.md", ".claude/AGENTS.md")) + rules
 
 
 def user_instructions() -> list[str]:

@@ -14,7 +14,7 @@ from muse_memory.hosts.event import (
     Event,
     all_text,
     at,
-    first_file,
+    first_in_each,
     parsed,
     prompt_payload,
     reply_payload,
@@ -96,12 +96,12 @@ def start_directory(meta: dict[str, Any]) -> str:
     return url or (str(next(iter(workspaces), "")) if isinstance(workspaces, dict) else "")
 
 
-def project_instructions(folder: str) -> list[str]:
-    return first_file(folder, "AGENTS.override.md", "AGENTS.md")
+def project_instructions(folders: list[str]) -> list[str]:
+    return first_in_each(folders, "AGENTS.override.md", "AGENTS.md")
 
 
 def user_instructions() -> list[str]:
-    return project_instructions(home())
+    return project_instructions([home()])
 
 
 def transcript_of(event: Event) -> str:

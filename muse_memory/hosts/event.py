@@ -133,9 +133,12 @@ def tool_payload(call: str, name: str, given: Any, result: Any, *, failed: bool)
     }
 
 
-def first_file(folder: str, *names: str) -> list[str]:
-    """The first of these files that exists, if any does."""
-    return list(filter(os.path.isfile, (os.path.join(folder, name) for name in names)))[:1]
+def first_in_each(folders: list[str], *names: str) -> list[str]:
+    """For each folder, the first of these files that it has."""
+    found: list[str] = []
+    for folder in folders:
+        found += list(filter(os.path.isfile, (os.path.join(folder, name) for name in names)))[:1]
+    return found
 
 
 def parsed(text: str | bytes) -> Any:

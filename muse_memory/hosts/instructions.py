@@ -11,7 +11,6 @@ from muse_memory.decoding import decode
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from types import ModuleType
 
 LARGEST_FILE = 256 * 1024
 LARGEST_TOTAL = 1024 * 1024
@@ -27,7 +26,7 @@ _NOT_PROSE = re.compile(
 )
 # Code spans keep their backticks: they mark a command, and what is in them is not emphasis.
 _MARKUP = re.compile(
-    r"(`[^`]*`)|\[([^\[\]]*)\]\([^()]*\)|(?<![\w*/])(\*{1,3}|_{1,3})([^\s*_][^*]{0,300}?)\3(?![\w*])"
+    r"(`[^`]*`)|\[([^\[\]]*)\]\([^()]*\)|(?<![\w*/])(\*{1,3}|_{1,3})([^\s*_][^*]{0,300}?)(?<!\s)\3(?![\w*])"
 )
 
 
@@ -44,14 +43,17 @@ class Instruction:
 def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
     """For a session started in `start`. Without a host's name, every host's project files."""
     named = hosts.HOSTS.get(host_name)
-    root = os.path.abspath(root)
+    folders = _folders(os.path.abspath(root), os.path.abspath(start or root))
+    checkout, inner = (os.path.join(os.path.realpath(folders[i]), "") for i in (0, -1))
+    # An import from above the start directory is loaded only if the user has agreed to it.
+    imports_within = inner if named and inner.startswith(checkout) else checkout
     reader = _Reader()
     for host in [named] if named else hosts.HOSTS.values():
-        for folder in _folders(root, os.path.abspath(start or root)):
-            for path in host.project_instructions(folder):
-                reader.read(host, path, within=os.path.join(os.path.realpath(root), ""))
-    for path in named.user_instructions() if named else ():
-        reader.read(hosts.HOSTS[host_name], path, within="")
+        for path in host.project_instructions(folders):
+            reader.read(path, host.IMPORT_DEPTH, checkout, imports_within)
+    if named:
+        for path in named.user_instructions():
+            reader.read(path, named.IMPORT_DEPTH)
     return reader.found
 
 
@@ -70,14 +72,14 @@ class _Reader:
         self._seen: set[str] = set()
         self._bytes_left = LARGEST_TOTAL
 
-    def read(self, host: ModuleType, path: str, within: str, depth: int = 0) -> None:
-        """Add a file and what it imports, unless they lie outside the folder `within`."""
+    def read(self, path: str, depth: int, within: str = "", imports_within: str = "") -> None:
+        """Add a file and its imports to this depth, unless they lie outside their folder."""
         lines = list(_instructions(path, self._text(path, within)))
         self.found += lines
-        for line in lines if depth < host.IMPORT_DEPTH else ():
+        for line in lines if depth else ():
             for name in re.findall(r"(?<!\S)@([\w./~-]*\w)", re.sub("`[^`]*`", "", line.text)):
                 target = os.path.join(os.path.dirname(path), os.path.expanduser(name))
-                self.read(host, os.path.normpath(target), within, depth + 1)
+                self.read(os.path.normpath(target), depth - 1, imports_within, imports_within)
 
     def _text(self, path: str, within: str) -> str:
         if len(self._seen) >= MOST_FILES or not os.path.isfile(path):

@@ -16,7 +16,7 @@ from muse_memory.hosts.event import (
     Event,
     all_text,
     at,
-    first_file,
+    first_in_each,
     list_at,
     parsed,
     prompt_payload,
@@ -71,12 +71,12 @@ def _event(payload: dict[str, Any], prefixes: tuple[str, ...] = (_AS_PLUGIN, BY_
     return event
 
 
-def project_instructions(folder: str) -> list[str]:
-    return first_file(folder, "AGENTS.md", "CLAUDE.md")
+def project_instructions(folders: list[str]) -> list[str]:
+    return first_in_each(folders, "AGENTS.md", "CLAUDE.md")
 
 
 def user_instructions() -> list[str]:
-    return first_file(locations.config_directory(), "AGENTS.md", "CLAUDE.md")
+    return project_instructions([locations.config_directory()])
 
 
 def transcript_of(event: Event) -> str:
