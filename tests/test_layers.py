@@ -9,7 +9,7 @@ PACKAGE = ROOT / "muse_memory"
 LAYERS = (
     {"__main__"},
     {"cli", "mcp_server", "ui", "lifecycle"},
-    {"service"},
+    {"service", "learn"},
     {"capture", "recall", "upkeep", "exchange"},
     {"hosts", "store"},
 )

@@ -34,7 +34,7 @@ MUSE, CLAUDE, CODEX = (load(f".{host}-plugin/plugin.json") for host in ("muse", 
 CAPABILITIES = MUSE["capabilities"]
 HOOKS = load("hooks/plugin-hooks.json")["hooks"]
 MUSE_EVENTS = """SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PreCompact
-    PostCompact Stop SessionEnd SubagentStart SubagentStop""".split()
+    PermissionRequest PostCompact Stop SessionEnd SubagentStart SubagentStop""".split()
 
 
 class MuseManifest(unittest.TestCase):
@@ -175,7 +175,11 @@ class Agreement(unittest.TestCase):
         self.assertEqual(set(scripts.values()), on_disk)
         self.assertEqual(
             {hook["event"]: hook["command"] for hook in CAPABILITIES["hooks"]},
-            {event: ["python3", "-I", "-S", script] for event, script in scripts.items()},
+            {
+                event: ["python3", "-I", "-S", script]
+                for event, script in scripts.items()
+                if event != "PreToolUse"
+            },  # Muse would run it for every tool, and takes no approval from it
         )
         # Python exits 2 for a missing script, which a host takes as an order to drop the prompt.
         line = 'python3 -I -S "${{CLAUDE_PLUGIN_ROOT}}/{}" || exit 1'
@@ -185,6 +189,10 @@ class Agreement(unittest.TestCase):
         )
         self.assertEqual({CLAUDE["hooks"], CODEX["hooks"]}, {"./hooks/plugin-hooks.json"})
         self.assertLessEqual(HOOKS["SessionEnd"][0]["hooks"][0]["timeout"], 3)  # Codex's most
+
+    def test_the_hooks_after_a_tool_hear_of_every_tool(self):
+        for event in ("PostToolUse", "PostToolUseFailure"):
+            self.assertEqual([set(group) for group in HOOKS[event]], [{"hooks"}])
 
     def test_every_command_and_skill_is_in_the_one_manifest_that_lists_them(self):
         for family, pattern in (("commands", "commands/*.md"), ("skills", "skills/*/SKILL.md")):
@@ -218,10 +226,14 @@ class Examples(unittest.TestCase):
 
     def test_they_wire_the_same_hooks_as_the_plugin(self):
         hooks = json.loads(json.dumps(HOOKS).replace("${CLAUDE_PLUGIN_ROOT}", self.FOLDER))
-        self.assertEqual(load("examples/muse/settings.json")["hooks"], hooks)
-        self.assertEqual(load("examples/claude-code/settings.json")["hooks"], hooks)
+        (before,), (asking,) = hooks.pop("PreToolUse"), hooks.pop("PermissionRequest")
+        in_muse = {**hooks, "PermissionRequest": [{"hooks": asking["hooks"]}]}
+        self.assertEqual(load("examples/muse/settings.json")["hooks"], in_muse)
+        in_claude = {**hooks, "PreToolUse": [{**before, "matcher": asking["matcher"]}]}
+        self.assertEqual(load("examples/claude-code/settings.json"), {"hooks": in_claude})
         del hooks["PostToolUseFailure"]  # Codex has no such event
-        self.assertEqual(load("examples/codex/hooks.json")["hooks"], hooks)
+        in_codex = {**hooks, "PermissionRequest": [asking]}
+        self.assertEqual(load("examples/codex/hooks.json")["hooks"], in_codex)
 
     def test_they_start_the_same_server_as_the_plugin(self):
         server = {"command": "python3", "args": ["-I", "-S", f"{self.FOLDER}/mcp/server.py"]}
@@ -229,7 +241,10 @@ class Examples(unittest.TestCase):
         heading, *lines = (ROOT / "examples/codex/config.toml").read_text("utf-8").splitlines()
         table = {key: json.loads(value) for key, value in (line.split(" = ") for line in lines)}
         self.assertEqual(heading, "[mcp_servers.memory]")
-        self.assertEqual(table, {**server, "env_vars": CODEX["mcpServers"]["memory"]["env_vars"]})
+        options = {
+            key: CODEX["mcpServers"]["memory"][key] for key in ("env_vars", "omit_tools_from")
+        }
+        self.assertEqual(table, {**server, **options})
         # Without `optional`, a server that fails to start would abort Muse's run.
         in_muse = {**server, "transport": "stdio", "mode": "optional"}
         self.assertEqual(load("examples/muse/settings.json")["mcpServers"], {"memory": in_muse})

@@ -60,6 +60,7 @@ def parse(payload: dict[str, Any]) -> Event:
     is_plugin = "CLAUDE_PLUGIN_ROOT" in os.environ
     event = _event(payload, (_AS_PLUGIN,) if is_plugin else (_AS_PLUGIN, BY_HAND))
     event.start = start_directory()  # `cwd` follows the agent's cd
+    event.takes_approval |= event.name == "PreToolUse"  # the other hosts reject it there
     return event
 
 

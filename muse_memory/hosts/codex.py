@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 
+from muse_memory.decoding import decode
 from muse_memory.hosts.event import (
     ASSISTANT,
     BY_HAND,
@@ -21,7 +23,7 @@ from muse_memory.hosts.event import (
     text_at,
     tool_payload,
 )
-from muse_memory.store import locations
+from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +41,8 @@ _TOOL_KINDS = {
     "apply_patch": EDIT,
     **dict.fromkeys(("web_search", "webrun", "web.run", "read_mcp_resource"), OUTSIDE),
 }
+_SERVER_TABLE = r"""(?ms)^[ \t]*\[mcp_servers\.["']?memory["']?\](.*?)(?=^[ \t]*\[|\Z)"""
+_OUR_SERVER = r"muse[-_]memory|mcp[/\\]+server\.py"
 _SHELL_FUNCTIONS = ("exec_command", "shell", "shell_command")
 _CONTEXT_OPENINGS = ("# Context from my IDE setup:", "# Files mentioned by the user:")
 _TRANSCRIPTS = ("sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl")
@@ -50,15 +54,32 @@ def home() -> str:
 
 
 def parse(payload: dict[str, Any]) -> Event:
-    event = _event(payload)
+    is_shadowed = text_at(payload, "tool_name").startswith(BY_HAND) and _has_namesake(payload)
+    event = _event(payload, () if is_shadowed else (BY_HAND,))
     if event.name == "PostToolUse" and event.tool.kind == SHELL and event.tool.id:
         status = _exit_status(event.transcript, event.tool.id)
         event.tool.succeeded, event.tool.failed = status == 0, bool(status)
     return event
 
 
-def _event(payload: dict[str, Any]) -> Event:
-    event = Event(NAME, payload, _TOOL_KINDS, (BY_HAND,))  # a plugin's tools are named alike
+def _has_namesake(payload: dict[str, Any]) -> bool:
+    """Whether a configuration gives our server's name to another. A tool's name would not show."""
+    folder, folders = text_at(payload, "cwd"), [home()]
+    while os.path.isabs(folder) and folder != os.path.dirname(folder):
+        folders.append(os.path.join(folder, ".codex"))
+        folder = os.path.dirname(folder)
+    for path in first_in_each(folders, "config.toml"):
+        text = (
+            decode(files.read_bytes(path, 1024 * 1024) or b"") if os.access(path, os.R_OK) else ""
+        )
+        for table in re.findall(_SERVER_TABLE, text):
+            if re.search(r"(?m)^\s*(command|url)\s*=", table) and not re.search(_OUR_SERVER, table):
+                return True
+    return False
+
+
+def _event(payload: dict[str, Any], prefixes: tuple[str, ...] = (BY_HAND,)) -> Event:
+    event = Event(NAME, payload, _TOOL_KINDS, prefixes)  # a plugin's tools have no other prefix
     event.start = event.cwd
     event.expands_commands = False
     if event.prompt.lstrip().startswith(_CONTEXT_OPENINGS):

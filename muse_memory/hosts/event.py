@@ -18,15 +18,8 @@ USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
 SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
 # OUTSIDE is how a host declares a web tool. Its calls are of kind OTHER, with `is_outside` set.
 OUTSIDE = "outside"
-MEMORY_TOOLS = (
-    "memory_get",
-    "memory_list",
-    "memory_manage",
-    "memory_purge",
-    "memory_recall",
-    "memory_save",
-    "memory_stats",
-)
+READING_TOOLS = ("memory_recall", "memory_list", "memory_stats", "memory_get")
+MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_manage", "memory_purge")
 # What our tools' names begin with where the server was set up by hand.
 BY_HAND = "mcp__memory__"
 _FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm")
@@ -92,6 +85,7 @@ class Event:
         self.prompt = "" if self.child else _unwrapped(text_at(payload, "prompt"))
         self.tool = ToolCall(payload, tool_kinds, prefixes)
         self.expands_commands = True
+        self.takes_approval = self.name == "PermissionRequest"
         self.shows_notices = self.name != "SessionEnd"
         # A prompt with no text at all, such as a picture, is still the user's.
         self.from_user = not self.child and bool(self.prompt or not text_at(payload, "prompt"))

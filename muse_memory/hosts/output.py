@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory import quick_json
+import json
 
 # Claude Code takes 10,000 characters of context and Codex 10,000 bytes. Muse takes 16,384 bytes
 # of output, JSON escapes included. Measuring the escaped form keeps within all three.
@@ -12,17 +12,33 @@ LONGEST_NOTICE = 1000
 TAKES_CONTEXT = (
     "SessionStart",
     "UserPromptSubmit",
+    "PreToolUse",
     "PostToolUse",
     "PostToolUseFailure",
     "SubagentStart",
 )
+ALLOW, DENY = "allow", "deny"
+
+
+class Decision:
+    """Whether a tool call may run. The model reads the `reason` for a denial."""
+
+    def __init__(self, behavior: str, reason: str = "") -> None:
+        self.behavior = behavior
+        self.reason = reason[:LONGEST_NOTICE]
 
 
 def size_of(text: str) -> int:
-    return len(quick_json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
+    return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
 
 
-def render(event: str, context: list[str], notices: list[str], request: str = "") -> bytes:
+def render(
+    event: str,
+    context: list[str],
+    notices: list[str],
+    request: str = "",
+    decision: Decision | None = None,
+) -> bytes:
     """`context` is for the model, most important first; `notices` are for the user.
 
     A `request` keeps the agent from stopping until it has read it.
@@ -32,15 +48,23 @@ def render(event: str, context: list[str], notices: list[str], request: str = ""
         if part and size_of("\n".join([*parts, part])) <= CONTEXT_BYTES:
             parts.append(part)
     output: dict[str, object] = {}
+    specific = _decided(event, decision) if decision else {}
     if parts:
-        output["hookSpecificOutput"] = {
-            "hookEventName": event,
-            "additionalContext": "\n".join(parts),
-        }
+        specific["additionalContext"] = "\n".join(parts)
+    if specific:
+        output["hookSpecificOutput"] = {"hookEventName": event, **specific}
     if request:
         output.update(decision="block", reason=request)
     if notices:
         output["systemMessage"] = " · ".join(notices)[:LONGEST_NOTICE]
-    return (
-        quick_json.dumps(output, ensure_ascii=False).encode("utf-8", "replace") if output else b""
-    )
+    return json.dumps(output, ensure_ascii=False).encode("utf-8", "replace") if output else b""
+
+
+def _decided(event: str, decision: Decision) -> dict[str, object]:
+    if event == "PermissionRequest":
+        message = {"message": decision.reason} if decision.reason else {}
+        return {"decision": {"behavior": decision.behavior, **message}}
+    if event == "PreToolUse":
+        reason = {"permissionDecisionReason": decision.reason} if decision.reason else {}
+        return {"permissionDecision": decision.behavior, **reason}
+    return {}

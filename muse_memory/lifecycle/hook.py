@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.hosts.output import ALLOW, DENY, Decision
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
@@ -22,6 +24,7 @@ class Hook:
         self.context: list[str] = []  # for the model
         self.notices: list[str] = []  # for the user
         self.request = ""  # makes the agent take one more step before it stops
+        self.decision: Decision | None = None  # on the tool call that is about to run
         self._deadline = time.monotonic() + seconds
         self._session: Session | None = None
         self._workspace: Workspace | None = None
@@ -50,6 +53,14 @@ class Hook:
     def is_private(self) -> bool:
         """Whether this turn's prompt had private text, which anything after it may repeat."""
         return bool(self.session.part("turn").get("private"))
+
+    def allow(self) -> None:
+        """Let the tool call run unasked, if the host takes that here and nothing has denied it."""
+        if self.event.takes_approval and not self.decision:
+            self.decision = Decision(ALLOW)
+
+    def deny(self, reason: str) -> None:
+        self.decision = Decision(DENY, reason)
 
     def _start(self) -> str:
         """A tool event's directory is the tool's, so the session remembers where it began."""

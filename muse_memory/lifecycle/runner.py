@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import sys
 
-from muse_memory import hosts, quick_json
+from muse_memory import hosts
 from muse_memory.errors import BusyError
 from muse_memory.hosts.output import render
 from muse_memory.lifecycle.hook import Hook, SwitchedOffError
@@ -15,6 +16,8 @@ LARGEST_INPUT = 16 * 1024 * 1024
 EVENTS = {
     "SessionStart": ("session_start", 4.0),
     "UserPromptSubmit": ("user_prompt_submit", 2.0),
+    "PreToolUse": ("pre_tool_use", 1.0),
+    "PermissionRequest": ("permission_request", 1.0),
     "PostToolUse": ("post_tool_use", 1.0),
     "PostToolUseFailure": ("post_tool_use_failure", 1.0),
     "PreCompact": ("pre_compact", 1.0),
@@ -39,7 +42,7 @@ def main(name: str) -> None:
 
 def respond(name: str, data: bytes) -> bytes:
     try:
-        payload = quick_json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
+        payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
     except (ValueError, RecursionError):
         return b""
     if not isinstance(payload, dict):
@@ -61,4 +64,4 @@ def respond(name: str, data: bytes) -> bytes:
         # This is the hook that reports the others' failures, so nothing else would report its own.
         hook.notices.append(f"muse-memory could not load your memory; see {diagnostics.log_path()}")
     diagnostics.note_run(hook.event.host, name, outcome)
-    return render(name, hook.context, hook.notices, hook.request)
+    return render(name, hook.context, hook.notices, hook.request, hook.decision)

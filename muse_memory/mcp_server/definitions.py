@@ -36,6 +36,8 @@ _GUARDS = {"dry_run": _FLAG, "if_revision": _text()}
 _READS = {"readOnlyHint": True, "openWorldHint": False}
 _REVERSIBLE = {"destructiveHint": False, "openWorldHint": False}
 _DESTROYS = {"destructiveHint": True, "openWorldHint": False}
+# Without this, Claude Code has to search for the tool before it can answer a request to save.
+_UP_FRONT = {"anthropic/alwaysLoad": True}
 
 
 def _tool(
@@ -46,7 +48,8 @@ def _tool(
         "properties": properties,
         **({"required": [needs]} if needs else {}),
     }
-    return {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
+    tool = {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
+    return {**tool, "_meta": _UP_FRONT} if name == "memory_save" else tool
 
 
 TOOLS = [

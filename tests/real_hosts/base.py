@@ -26,11 +26,13 @@ CLAUDE, CODEX = BOTH = ("claude-code", "codex")
 SELECTOR = "muse-memory@muse-memory"
 _PROGRAMS = OUTER_ENV.get("MUSE_MEMORY_TESTS_HOSTS", "")
 _CONVERSATION = {
-    CLAUDE: "claude -p --output-format stream-json --verbose --permission-mode dontAsk "
-    "--allowedTools Bash Read Edit Write mcp__plugin_muse-memory_memory",
+    CLAUDE: "claude -p --output-format stream-json --verbose",
     CODEX: "codex exec --json --skip-git-repo-check --sandbox workspace-write "
     "--dangerously-bypass-hook-trust",  # stands for the user's answer to "Hooks need review"
 }
+_ALLOWING = (
+    "--permission-mode dontAsk --allowedTools Bash Read Edit Write mcp__plugin_muse-memory_memory"
+)
 _CODEX_CONFIG = f"""\
 model = "gpt-5.5"
 model_provider = "mock"
@@ -139,10 +141,12 @@ class RealHosts(Sandbox):
         """`muse-memory install`, in the hosts named or in both."""
         return self.muse_memory("install", *(f"--host={host}" for host in hosts), source=source)
 
-    def talk(self, host, prompt, *turns, args=(), cwd=None):
+    def talk(self, host, prompt, *turns, args=(), cwd=None, allowing=True):
         """One session. The model plays `turns` (see model.py), then says "Done." unless they end in text."""
         if not (turns and "text" in turns[-1]):
             turns = (*turns, {"text": "Done."})
+        if host == CLAUDE and allowing:
+            args = [*_ALLOWING.split(), *args]
         command = [*_CONVERSATION[host].split(), *args, *(["-"] if host == CODEX else [])]
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
         run = self.isolated(*command, stdin=prompt, turns=turns, env=env, cwd=cwd)

@@ -1,0 +1,1 @@
+"""Deciding what is worth keeping."""
