@@ -11,6 +11,9 @@ _BEING = frozenset("is are was were has have".split())
 _COMPARING = frozenset("over before after than".split())
 _ADDING = frozenset("also too another additionally".split())
 _CONDITIONS = frozenset("without unless until".split())
+_CODES = frozenset("http status code error errno exit signal issue ticket rfc rule warning".split())
+_ANSWERING = frozenset("return respond answer use".split())
+_OF_MANY = frozenset("if when whenever support handle allow ignore block skip catch accept".split())
 _OPPOSITES = [
     Statement(pair).terms
     for pair in ("before after", "above below", "enable disable", "run skip", "include exclude")
@@ -69,7 +72,7 @@ def _changed(new: Statement, old: Statement) -> int:
     """The same sentence, with another number, name or order."""
     if _ADDING.intersection(new.words):
         return NONE
-    if new.core == old.core and new.quotes_other_code(old):
+    if new.core == old.core and (new.quotes_other_code(old) or new.symbols != old.symbols):
         return POSSIBLE
     ours, theirs = ([slot for slot, _ in side.slots] for side in (new, old))
     places = [n for n, (a, b) in enumerate(zip(ours, theirs)) if a != b]
@@ -82,6 +85,8 @@ def _changed(new: Statement, old: Statement) -> int:
         return NONE
     (place,) = places
     if _has_digit(ours[place]) and _has_digit(theirs[place]):
+        if _is_one_case(new, ours[place]):
+            return NONE
         # Early in a sentence, a number tends to name its subject: "worker 2 sends the mail".
         is_value = ours[place][0].isdigit() and (place > 1 or place == len(ours) - 1)
         after = new.words[new.words.index(ours[place]) :] if ours[place] in new.words else ()
@@ -96,12 +101,29 @@ def _changed(new: Statement, old: Statement) -> int:
     return (len(ours) > 2) + (rivals or new.revises)
 
 
+def _is_one_case(statement: Statement, number: str) -> bool:
+    """Whether the number picks a case, of which a rule may have many, instead of setting a value."""
+    before = statement.words[: statement.words.index(number)] if number in statement.words else []
+    is_code = not _CODES.isdisjoint(before[-2:]) and _ANSWERING.isdisjoint(before)
+    return is_code or not _OF_MANY.isdisjoint(before) or bool(statement.denials)
+
+
 def _renumbered(new: Statement, old: Statement) -> int:
     ours, theirs = ({term for term in side.terms if not _has_digit(term)} for side in (new, old))
     differ = len(set(new.numbers) - set(old.numbers)) == 1 and set(old.numbers) - set(new.numbers)
     alike = (ours <= theirs or theirs <= ours) and len(ours & theirs) > len(ours ^ theirs)
-    return POSSIBLE if differ and alike else NONE
+    is_case = any(_is_one_case(new, number) for number in set(new.numbers) - set(old.numbers))
+    return POSSIBLE if differ and alike and not is_case else NONE
 
 
 def _has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))
+
+
+def speaks_against(remark: str, said: str) -> bool:
+    """Whether a remark that is worded as a change is about what a stored statement says."""
+    ours = Statement(remark)
+    claim = Statement(said.partition(";")[0].partition(" because ")[0].partition(": ")[0])
+    shared = ours.core & claim.core
+    names_it = bool(shared & claim.proper) and len(claim.core) <= 4
+    return names_it or len(shared) >= max(min(2, len(claim.core)), len(claim.core) / 2, 1)

@@ -10,7 +10,7 @@ def phrases(text: str) -> tuple[str, ...]:
 
 LONGEST_CAPTURE = 400
 
-# Tool output with none of these is not examined further.
+# Far into a long message, a sentence with none of these is not examined.
 HINTS = phrases(
     "always |never |remember|prefer|decided|decision:|from now on|going forward|we use|project uses"
     "|root cause|we released|we chose|we agreed|in all my|not ever|n't ever"

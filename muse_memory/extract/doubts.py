@@ -44,10 +44,15 @@ def unfit(sentence: Sentence, stated: plain.Stated | None) -> str:
         return "it says too little to stand alone"
     if said < 3 and leans and not sentence.before:
         return "it points at something that is not in the message"
-    is_put_off = "yet" in sentence.words and "DO" in sentence.tags[sentence.start() :][:1]
-    phrase = "yet" if is_put_off else sentence.find(_ONE_OFF)
+    phrase = one_off(sentence)
     is_a_date = phrase == "today" and stated and stated.kind in ("decision", "milestone")
     return f"{phrase!r} makes it a one-off" if phrase and not is_a_date else ""
+
+
+def one_off(sentence: Sentence) -> str:
+    """The words that tie a sentence to the moment, if it has any."""
+    is_put_off = "yet" in sentence.words and "DO" in sentence.tags[sentence.start() :][:1]
+    return "yet" if is_put_off else sentence.find(_ONE_OFF)
 
 
 def doubt(sentence: Sentence, stated: plain.Stated | None) -> str:

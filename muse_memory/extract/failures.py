@@ -18,7 +18,6 @@ CODE = "code"  # the work in progress, as far as the words show
 PASSING = "passing"  # the network, a lock or an interruption: it teaches nothing
 
 TAG_PREFIX = "error-"
-_ENDS = 8000  # of a long output, the error is near one end
 _MOST_SIGNATURES = 4
 
 BAD_OPTION = r"(?:illegal|invalid|unknown|unrecognized|unexpected|no such) (?:option|flag|argument)"
@@ -98,9 +97,6 @@ class Failure:
 
 def failure_in(command: str, output: str, *, failed: bool) -> Failure | None:
     """`failed` is what the exit status says, which a pipe or a later command may have hidden."""
-    if len(output) > 2 * _ENDS:
-        head, tail = output[:_ENDS].rpartition("\n")[0], output[-_ENDS:].partition("\n")[2]
-        output = f"{head}\n{tail}"
     plain = re.sub(r"\x1b\[[\d;]*m|^Exit code \d+", "", output)
     lines = [line.strip()[:300] for line in plain.split("\n") if line.strip()]
     lines = [line for line in lines if not re.match(_NO_ERROR, line)]
@@ -127,7 +123,9 @@ def _is_misuse(line: str, command: str) -> bool:
     words = [word.rpartition("/")[2] for step in shell.commands(command) for word in step]
     speaker = line.partition(": ")[0].rpartition("/")[2]
     if re.match(_SHELL, line):
-        return UNMATCHED_GLOB in line or any(word in words for word in line.replace(":", "").split())
+        return UNMATCHED_GLOB in line or any(
+            word in words for word in line.replace(":", "").split()
+        )
     if speaker == "error":
         return any(f"'{word}'" in line for word in words)
     return speaker in words and "ermission denied" not in line and "not permitted" not in line
@@ -146,5 +144,7 @@ def _signature(line: str, command: list[str]) -> str:
 def _unknown(line: str, command: list[str]) -> str:
     if named := re.search(rf"(?i){BAD_OPTION}[\s:'\"`-]*([\w-]+)", line):
         return next((w for w in command if w[0] == "-" and w.strip("-") == named[1]), "")
-    named_words = (w for w in reversed(command[1:]) if re.search(rf"(?<!\w){re.escape(w)}(?!\w)", line))
+    named_words = (
+        w for w in reversed(command[1:]) if re.search(rf"(?<!\w){re.escape(w)}(?!\w)", line)
+    )
     return next(named_words, "") if re.search(_UNKNOWN, line) else ""

@@ -10,9 +10,7 @@ from muse_memory.extract.turn import Step, Turn
 
 LONGEST_COMMAND = 100
 # Steps that prepare a checkout, and can be run again without harm.
-_PREPARING = (
-    r"install|ci|sync|build|compile|generate|codegen|gen|bootstrap|setup|tidy|restore|fix|format|fmt"
-)
+_PREPARING = r"install|ci|sync|build|compile|generate|codegen|gen|bootstrap|setup|tidy|restore|fix|format|fmt"
 _SETTINGS = (
     r"(?:^|/)(?:\.[\w.-]+|[\w.-]*config[\w.-]*|conftest\.py|package\.json|Makefile|Dockerfile"
     r"|requirements\S*\.txt|go\.mod|pom\.xml|[\w.-]+\.(?:toml|ini|cfg|ya?ml|gradle))$"
@@ -86,7 +84,9 @@ def evident_fix(failure: Step) -> str:
         )
     bad_option = re.match(BAD_OPTION, failure.label, re.IGNORECASE)
     if bad_option and failure.unknown and failure.command.split()[1:2] == [failure.unknown]:
-        return f"`{program} {failure.unknown}` fails here ({bad_option[0]}). Do without that option."
+        return (
+            f"`{program} {failure.unknown}` fails here ({bad_option[0]}). Do without that option."
+        )
     return ""
 
 
@@ -120,3 +120,9 @@ def _quotable(*commands: str) -> list[str]:
         fits = len(text) <= LONGEST_COMMAND and text.isprintable() and "`" not in text
         quoted.append(text if fits and not is_local else "")
     return quoted
+
+
+def in_brief(command: str) -> str:
+    """The command without the task's details or, failing that, just its program."""
+    words = shell.job(command) or command.split()
+    return _quotable(command)[0] or "".join(words[:1]).rpartition("/")[2][:40]

@@ -36,6 +36,7 @@ class Sentence:
         self.listed = listed
         self.before = before  # the sentence said before this one
         self.weighed = weighed
+        self.in_plan = False
         if len(_seen) > 20_000:
             _seen.clear()
         read = [pair for token in _tokens(text) for pair in _seen.get(token) or _read(token)]

@@ -1,12 +1,12 @@
-"""How sure we are that a sentence is worth keeping: by its wording, and by the weights."""
+"""How likely a sentence is to teach something. Wording can settle that; the weights only suggest it."""
 
 from __future__ import annotations
 
-from muse_memory.extract import form, plain, prose
+from muse_memory.extract import doubts, form, passing, plain, prose
 from muse_memory.extract.cues import HINTS, LONGEST_CAPTURE
 from muse_memory.extract.form import Sentence
 from muse_memory.extract.weights import WEIGHTS
-from muse_memory.hosts.event import ASSISTANT, TOOL, USER
+from muse_memory.hosts.event import ASSISTANT, USER
 
 CERTAIN, LIKELY, POSSIBLE, NOTHING = 4, 3, 2, 0
 # The least score for each importance, chosen from the table that training/train.py prints.
@@ -38,6 +38,7 @@ class Verdict:
         self.importance = self._reached
         self.settled_by = ""  # what overruled the score
         self.doubt = ""
+        self.is_stated = False  # in plain words, and firmly
 
     @property
     def reason(self) -> str:
@@ -58,14 +59,13 @@ class Verdict:
 def read(role: str, text: str) -> list[Sentence]:
     """The sentences of a message that could be captures."""
     found, size, before = [], 0, ""
-    if role == TOOL:  # there, "#" opens a comment in code far more often than a heading
-        lines = prose.opening(text, prose.LONGEST_MESSAGE).split("\n")
-        text = "\n".join(line for line in lines if not line.lstrip().startswith("# "))
+    is_plan = passing.is_a_plan(text)
     for said, listed in prose.sentences(text):
         if len(said) <= LONGEST_CAPTURE and said.count(" ") > 1:
-            weighed = role != TOOL and size < WEIGHED_CHARS
+            weighed = size < WEIGHED_CHARS
             if weighed or any(map(said.lower().__contains__, HINTS)):
                 found.append(Sentence(said, listed, before, weighed))
+                found[-1].in_plan = is_plan
         size, before = size + len(said), said
     return found
 
@@ -76,11 +76,8 @@ def verdicts(
     of_message = form.message_features(sentences)
     found = [_judge(role, each, of_message, weights or _weights(role)) for each in sentences]
     for verdict in found:
-        if verdict.importance == CERTAIN and role == USER:
-            from muse_memory.extract import passing
-
-            if passing.is_a_brief(sentences):
-                verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
+        if verdict.importance == CERTAIN and role == USER and passing.is_a_brief(sentences):
+            verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
     return found
 
 
@@ -102,20 +99,16 @@ def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[st
         if stated and not stated.firm and role == USER:
             counted[f"says {stated.wording!r}"] = LOOSE_WORDING
     verdict = Verdict(role, sentence, counted)
+    verdict.is_stated = bool(stated and stated.firm and stated.kind != "milestone")
     if stated and (floor := _worth(role, stated)) and floor >= verdict.importance:
         verdict.importance, verdict.settled_by = floor, f"says {stated.wording!r}"
     if verdict.importance == NOTHING:
         return verdict
-    from muse_memory.extract import doubts
-
     if fault := doubts.unfit(sentence, stated):
         verdict.importance, verdict.settled_by = NOTHING, fault
     elif doubt := doubts.doubt(sentence, stated):
         verdict.importance = min(verdict.importance, POSSIBLE if sentence.asks else LIKELY)
         verdict.doubt = doubt
-    elif role == ASSISTANT and stated and stated.kind in ("rule", "preference"):
-        verdict.importance = min(verdict.importance, LIKELY)
-        verdict.doubt = "only the user sets rules"
     return verdict
 
 
@@ -125,5 +118,4 @@ def _worth(role: str, stated: plain.Stated) -> int:
         return POSSIBLE if role == USER else NOTHING
     if role == USER:
         return LIKELY if stated.kind == "milestone" else CERTAIN
-    agreed = stated.kind == "decision" and stated.wording.startswith(("we ", "the team "))
-    return CERTAIN if role == ASSISTANT and agreed else POSSIBLE
+    return POSSIBLE

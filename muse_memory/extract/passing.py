@@ -32,9 +32,13 @@ _UNFINISHED = ("i asked", "i have not", "you have not", "forward with", "the nex
 _BRIEFS = ("you are a ", "you are an ", "you are the ", "your task", "your job is")
 
 
+def is_a_plan(message: str) -> bool:
+    return f"\n{message}".count("\n#") > 2
+
+
 def is_a_brief(sentences: list[Sentence]) -> bool:
-    """Whether a message opens by giving an agent a role. Its rules end with that job."""
-    return any(sentence.text.lower().startswith(_BRIEFS) for sentence in sentences[:2])
+    """Whether a message is a plan, or gives an agent a role. Its rules end with that job."""
+    return any(each.in_plan or each.text.lower().startswith(_BRIEFS) for each in sentences[:2])
 
 
 def why(sentence: Sentence, stated: Stated | None) -> str:
@@ -44,6 +48,8 @@ def why(sentence: Sentence, stated: Stated | None) -> str:
         return "it reads as a feature request"
     if not (stated and stated.firm) and _orders_work(sentence):
         return "it orders a piece of work"
+    if sentence.find((", just make", ", just fix", ", just get", ", only fix")):
+        return "it is about how to do this one task"
     if is_always and _tells_behaviour(sentence, wording):
         return "it tells what the program does"
     if wording.startswith("we ") and (phrase := sentence.find(_AT_HAND)):

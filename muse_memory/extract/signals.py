@@ -1,126 +1,138 @@
-"""What one message teaches. A pure function of its role and text.
-
-Every tool call imports this module, so the judge is imported only once there is text to judge.
-"""
+"""Signs in a message that there is something to learn. Few file themselves; the rest go to the agent."""
 
 from __future__ import annotations
 
-from muse_memory.extract.cues import EVERYWHERE, HINTS, LONGEST_CAPTURE
-from muse_memory.hosts.event import ASSISTANT, TOOL, USER
+from muse_memory.extract import doubts, form, judge, languages, plain, prose, remarks
+from muse_memory.extract.cues import EVERYWHERE, LONGEST_CAPTURE
+from muse_memory.extract.remarks import FAIR, STRONG, WEAK
+from muse_memory.hosts.event import ASSISTANT, USER
+from muse_memory.redaction import redact, words_beside_secrets
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.extract.judge import Verdict
-
-MOST_CAPTURES = {USER: 5, ASSISTANT: 2, TOOL: 2}
-
-
-class Capture:
-    """`importance` is also how sure we are: 4 files without review, 3 is likely, 2 is possible."""
-
-    def __init__(self, text: str, kind: str, importance: int, reason: str) -> None:
-        self.text = text
-        self.kind = kind
-        self.importance = importance
-        self.reason = reason
-        lowered = f" {text.lower()}"
-        self.everywhere = any(f" {phrase}" in lowered for phrase in EVERYWHERE)
+CERTAIN = 4
+MOST_SIGNALS = 5
+# In a longer message, which is a plan or a specification, only plain statements count.
+LONGEST_REMARK = 1200
 
 
-def might_teach(role: str, text: str) -> bool:
-    """A first look that costs a hook next to nothing."""
-    if role != TOOL:
-        return text.count(" ") > 1
-    return any(map(text.lower().__contains__, HINTS))
+class Signal:
+    """`strength` runs from WEAK to CERTAIN, which files itself.
+
+    One that `stands_alone` would make a note as it is, so it is worth the user's review.
+    """
+
+    def __init__(self, text: str, kind: str, strength: int, reason: str) -> None:
+        self.text, self.kind, self.strength, self.reason = text, kind, strength, reason
+        self.stands_alone = strength == CERTAIN
+        self.is_foreign = False
+        self.everywhere = any(f" {phrase}" in f" {text.lower()}" for phrase in EVERYWHERE)
 
 
-def extract(role: str, text: str) -> list[Capture]:
-    """The surest captures first."""
-    if not might_teach(role, text):
-        return []
-    verdicts = _verdicts(role, text)
-    if not any(verdict.importance for verdict in verdicts):
-        return []
-    # Only the whole text shows a secret that spans sentences.
-    if (redacted := _redacted(text)) != text:
-        verdicts = _verdicts(role, redacted)
-    return list(_chosen(role, verdicts).values())
+def in_prompt(prompt: str, question: str = "") -> list[Signal]:
+    """The strongest first. `question` is the one that the prompt answers, if any."""
+    text = _clean(prompt)
+    said = [sentence for sentence, _ in prose.sentences(text)]
+    is_short = sum(map(len, said)) <= LONGEST_REMARK
+    found = []
+    if question and remarks.consents(question, text):
+        found.append(
+            Signal(
+                said[0] if said else "yes", "rule", STRONG, "the user agrees to a way of working"
+            )
+        )
+    if is_short and languages.is_foreign(" ".join(said)):
+        found.append(_foreign(said))
+    else:
+        verdicts = judge.verdicts(USER, judge.read(USER, text))
+        found += filter(None, (_signal(verdict, is_short=is_short) for verdict in verdicts))
+    return _best(found, MOST_SIGNALS)
 
 
-def explain(role: str, text: str) -> list[tuple[str, str]]:
-    """Each sentence that `extract` passes over, and why. An empty sentence stands for them all."""
-    verdicts = _verdicts(role, _redacted(text)) if might_teach(role, text) else []
-    if not verdicts:
-        if role == TOOL:
-            return [("", "tool output counts only where it makes a plain statement")]
+def in_reply(reply: str) -> list[Signal]:
+    """The assistant's prose is never a note. At most, the agent is asked whether it found a lesson."""
+    verdicts = judge.verdicts(ASSISTANT, judge.read(ASSISTANT, _clean(reply)))
+    verdicts.sort(key=lambda verdict: -verdict.score)
+    reason = "your last reply may have reported something that was hard to find"
+    found = [
+        Signal(verdict.sentence.text, "fix", WEAK, reason)
+        for verdict in verdicts
+        if verdict.importance and not verdict.sentence.asks
+    ]
+    return _best(found, 1)
+
+
+def passed_over(prompt: str) -> list[tuple[str, str]]:
+    """Each sentence that gave no signal, and why. An empty sentence stands for them all."""
+    verdicts = judge.verdicts(USER, judge.read(USER, _clean(prompt)))
+    taken = " ".join(signal.text for signal in in_prompt(prompt))
+    if not (verdicts or taken):
         wanted = f"of three words to {LONGEST_CAPTURE} characters"
         return [("", f"no sentence {wanted} stands outside code, quotes, logs and tags")]
-    chosen = _chosen(role, verdicts)
-    return [
-        (_redacted(verdict.sentence.text), _why_not(verdict))
-        for verdict in verdicts
-        if verdict not in chosen
-    ]
+    left = (v for v in verdicts if doubts.standing_alone(v.sentence) not in taken)
+    return [(redact(verdict.sentence.text), verdict.reason) for verdict in left]
 
 
-def asked_for(text: str) -> list[Capture]:
-    """The capture for text that the user has told us to remember."""
-    text = _redacted(" ".join(text.split()))
-    fits = 0 < len(text) <= LONGEST_CAPTURE and not _is_credential(text)
-    if not fits or "<private" in text.lower():
+def asked_for(text: str) -> list[Signal]:
+    """The signal for text that the user has told us to remember."""
+    if len(text) > 10 * LONGEST_CAPTURE or prose.has_private(text):
         return []
-    return [Capture(text, kind_of(text), 4, "the user asked for it")]
+    text = redact(" ".join(text.split()))
+    return _best([Signal(text, kind_of(text), CERTAIN, "the user asked for it")], 1)
 
 
 def kind_of(text: str) -> str:
-    from muse_memory.extract import form, plain
-
-    stated = plain.statement(form.Sentence(text[:LONGEST_CAPTURE].lstrip("-* ")))
-    return stated.kind if stated else "note"
-
-
-def _verdicts(role: str, text: str) -> list[Verdict]:
-    from muse_memory.extract import judge
-
-    return judge.verdicts(role, judge.read(role, text))
+    opening = text[:LONGEST_CAPTURE].lstrip("-* ")
+    if stated := plain.statement(form.Sentence(opening)):
+        return stated.kind
+    return "rule" if languages.is_foreign_rule(opening) else "note"
 
 
-def _chosen(role: str, verdicts: list[Verdict]) -> dict[Verdict, Capture]:
-    chosen: dict[Verdict, Capture] = {}
-    for verdict in sorted(verdicts, key=lambda verdict: -verdict.importance):
-        if not verdict.importance or len(chosen) == MOST_CAPTURES[role]:
-            break
-        capture = _capture(verdict)
-        if capture and all(capture.text != other.text for other in chosen.values()):
-            chosen[verdict] = capture
-    return chosen
+def _clean(text: str) -> str:
+    """Only the whole text shows a secret that spans sentences."""
+    return redact(prose.opening(prose.without_private(text), prose.LONGEST_MESSAGE + 2000))
 
 
-def _capture(verdict: Verdict) -> Capture | None:
-    from muse_memory.extract import doubts, plain
-
-    # Again, because taking out Markdown can put a secret beside its name.
-    text = _redacted(doubts.standing_alone(verdict.sentence))
-    if len(text) > LONGEST_CAPTURE or _is_credential(text):
+def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
+    sentence = verdict.sentence
+    if verdict.importance == judge.CERTAIN and verdict.is_stated:
+        text = doubts.standing_alone(sentence)
+        return Signal(text, plain.kind(sentence), CERTAIN, verdict.reason)
+    if not is_short or doubts.one_off(sentence):
         return None
-    return Capture(text, plain.kind(verdict.sentence), verdict.importance, verdict.reason)
+    strength = {judge.CERTAIN: STRONG, judge.LIKELY: FAIR, judge.POSSIBLE: WEAK}.get(
+        verdict.importance, 0
+    )
+    kind, reason = plain.kind(sentence), "the user may have said something that lasts"
+    if remark := remarks.remark_in(sentence):
+        is_idle_question = sentence.asks and remark.strength < STRONG
+        if not is_idle_question:
+            agreed = strength >= FAIR  # the wording and the weights point the same way
+            strength = max(strength, STRONG if agreed else remark.strength)
+            kind, reason = kind if kind != "fact" else remark.kind, remark.reason
+    if verdict.is_stated and verdict.importance:
+        strength = max(strength, FAIR if sentence.asks else STRONG)
+    if not strength:
+        return None
+    signal = Signal(doubts.standing_alone(sentence), kind, strength, reason)
+    signal.stands_alone = verdict.importance == judge.CERTAIN
+    return signal
 
 
-def _why_not(verdict: Verdict) -> str:
-    if not verdict.importance:
-        return verdict.reason
-    if _capture(verdict):
-        return "enough is already kept from this message"
-    return "too little or too much is left once credentials are redacted"
+def _foreign(said: list[str]) -> Signal:
+    rule = next(filter(languages.is_foreign_rule, said), "")
+    reason = "the user may have said something that lasts"
+    text = (rule or " ".join(said))[:LONGEST_CAPTURE]
+    signal = Signal(text, "rule" if rule else "note", STRONG if rule else WEAK, reason)
+    signal.is_foreign = not rule
+    return signal
 
 
-def _redacted(text: str) -> str:
-    from muse_memory.redaction import redact
-
-    return redact(text)
-
-
-def _is_credential(redacted: str) -> bool:
-    from muse_memory.redaction import words_beside_secrets
-
-    return "[redacted:" in redacted and words_beside_secrets(redacted) < 7
+def _best(signals: list[Signal], count: int) -> list[Signal]:
+    kept: dict[str, Signal] = {}
+    for signal in sorted(signals, key=lambda signal: -signal.strength):
+        signal.text = redact(
+            signal.text
+        )  # again: without Markdown, a secret may be beside its name
+        is_credential = "[redacted:" in signal.text and words_beside_secrets(signal.text) < 7
+        if 0 < len(signal.text) <= LONGEST_CAPTURE and not is_credential:
+            kept.setdefault(signal.text, signal)
+    return list(kept.values())[:count]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from muse_memory.recall.terms import terms
 
 _NEGATIONS = frozenset("not no never cannot without instead rather nor".split())
@@ -46,6 +48,10 @@ _REPEATING = (
     *("reminder", "one more time", "for the last time"),
 )
 _CHANGING = frozenset("now instead actually anymore longer switched".split())
+# Operators and options. Search drops them, but `==` is not `===`, nor `-f` `-F`.
+_SYMBOLS = (
+    r"(?<![\w=!<>&|?*+/%^~-])(?:[=!<>&|?*+/%^~]{2,3}|[=<>+*/%^~]|-{1,2}[a-z](?![\w-]))(?![=<>/])"
+)
 _PUNCTUATION = ".,;:!?()`\"'*"
 
 
@@ -96,6 +102,7 @@ class Statement:
         self.named = self.terms - _LIGHT_VERBS
         self.core = self.named - _PADDING or self.terms
         self.proper = {t for word in text.split()[1:] if word.istitle() for t in terms(word)}
+        self.symbols = set(re.findall(_SYMBOLS, spelled))
         self.numbers = [word for word in self.words if any(map(str.isdigit, word))]
 
     def quotes_other_code(self, other: Statement) -> bool:
@@ -106,7 +113,7 @@ def similarity(one: Statement, other: Statement) -> float:
     """The share of terms in common; 0 if one says something where the other says something else."""
     if one.denied != other.denied or one.numbers != other.numbers:
         return 0
-    if one.quotes_other_code(other):
+    if one.quotes_other_code(other) or one.symbols != other.symbols:
         return 0
     if not (one.named <= other.named or other.named <= one.named) or _swapped(one, other):
         return 0
@@ -136,14 +143,9 @@ def _swapped(one: Statement, other: Statement) -> bool:
     return ours != theirs[turn:] + theirs[:turn]
 
 
-def draws_on(statement: Statement, text: str) -> bool:
-    """Whether some line of `text` has most of the statement's terms, in whatever wording."""
-    telling = statement.core
-    needed = max(2, 0.6 * len(telling))
-    stems = [term[:4] for term in telling]
-    for line in text.replace(". ", "\n").split("\n"):
-        lowered = line.lower()
-        might = sum(stem in lowered for stem in stems) >= needed - 1  # spares most of the stemming
-        if might and len(telling.intersection(terms(line[:2000]))) >= needed:
-            return True
-    return False
+def covers(text: str, statement: str) -> bool:
+    """Whether a text, in whatever words, has most of what the statement is about."""
+    ours = Statement(statement)
+    shared = ours.core.intersection(terms(text))
+    agrees = all(number in text.lower() for number in ours.numbers)
+    return agrees and len(shared) >= max(min(2, len(ours.core)), 0.6 * len(ours.core), 1)

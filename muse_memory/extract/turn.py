@@ -8,6 +8,10 @@ from __future__ import annotations
 
 from muse_memory.record import Record
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 MOST_STEPS, MOST_EDITS = 30, 20
 
 
@@ -29,10 +33,16 @@ class Turn(Record):
     prompt: str = ""
     command: str = ""  # the name of our slash command, if the prompt was one
     is_private: bool = False
+    recites: bool = False  # memory was listed or changed, so the reply may repeat it
+    asks_for_last_work: bool = False
     calls: int = 0
     requests: int = 0  # to save, made so far
     steps: list[Step] = []  # from the first failure on
     edited: list[str] = []
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(**fields)
+        self.steps = [Step(**step) for step in self.steps if isinstance(step, dict)]
 
     def add(self, step: Step) -> None:
         if step.edited:

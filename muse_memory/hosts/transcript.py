@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from muse_memory import hosts, quick_json
-from muse_memory.hosts.event import USER, at, text_at
+from muse_memory import hosts
+from muse_memory.hosts.event import at, parsed, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,35 +17,70 @@ if TYPE_CHECKING:
 
 LONGEST_ROW = 1024 * 1024
 RECENT_BYTES = 2 * 1024 * 1024
+LOOK_BACK = 256 * 1024
+MOST_OPEN_CALLS = 64
 
 
-def read_rows(
+def read_events(
     host: ModuleType, path: str, offset: int, unheard: Sequence[tuple[float, float]] = ()
-) -> Iterator[tuple[list[tuple[str, str]], int]]:
-    """For each row, its (role, text) messages and the offset at which to carry on.
+) -> Iterator[tuple[list[Event], int]]:
+    """For each row, the events that hooks would have had and the offset at which to carry on.
 
-    A row whose time lies within one of the periods `unheard` has no messages.
+    A row whose time lies within one of the periods `unheard` has no events.
     """
+    replay = _Replay(host)
     with open(path, "rb") as file:
-        file.seek(offset)
+        # A call may lie before the offset and its result after it.
+        start = file.seek(max(0, offset - LOOK_BACK))
+        for line in file.read(offset - start).split(b"\n"):
+            replay.events(replay.row(line))
         while line := file.readline(LONGEST_ROW):
-            row = _parsed(line) if any(marker in line for marker in host.ROW_MARKERS) else None
+            row = replay.row(line)
             if row is None and len(line) < LONGEST_ROW and not line.endswith(b"\n"):
                 return  # the host is still writing this row
             offset += len(line)
-            if row and any(start <= _time_of(row) <= end for start, end in unheard):
-                row = None
-            yield [(role, text) for role, text in host.messages(row) if text], offset
+            events = replay.events(row)
+            if events and any(since <= _time_of(row) <= until for since, until in unheard):
+                events = []
+            yield events, offset
 
 
-def latest_tool_outputs(event: Event, *, this_turn: bool = False) -> list[str]:
-    """What tools said towards the end of the event's transcript, latest first."""
-    host, outputs = hosts.HOSTS[event.host], []
-    for row in map(_parsed, last_lines(host.transcript_of(event), RECENT_BYTES)):
-        if this_turn and any(role == USER and text for role, text in host.messages(row)):
-            break
-        outputs += host.tool_outputs(row)
-    return outputs
+class _Replay:
+    """Turns one transcript's rows into events, in order."""
+
+    def __init__(self, host: ModuleType) -> None:
+        self._host = host
+        self._calls: dict[str, tuple[str, Any]] = {}  # name and input, until the result comes
+        self._last_said = ("", "")
+
+    def row(self, line: bytes) -> Any:
+        return parsed(line) if any(marker in line for marker in self._host.EVENT_MARKERS) else None
+
+    def events(self, row: Any) -> list[Event]:
+        events = []
+        for event in self._host.events(row, self._calls) if row else ():
+            said = event.prompt, event.reply
+            if not any(said) or said != self._last_said:  # some hosts log a message in two forms
+                events.append(event)
+            self._last_said = said
+        for call in list(self._calls)[:-MOST_OPEN_CALLS]:
+            del self._calls[call]
+        return events
+
+
+def skipped(host: ModuleType) -> list[str]:
+    """The host's transcripts that cannot be read, because it has compressed them."""
+    return sorted(getattr(host, "compressed_transcripts", list)())
+
+
+def calls_in_last_turn(event: Event) -> int:
+    host = hosts.HOSTS[event.host]
+    path, calls = host.transcript_of(event), 0
+    if os.path.isfile(path):
+        for events, _ in read_events(host, path, max(0, os.path.getsize(path) - RECENT_BYTES)):
+            for each in events:
+                calls = 0 if each.prompt else calls + bool(each.tool.name)
+    return calls
 
 
 def last_lines(path: str, size: int) -> list[bytes]:
@@ -65,7 +100,7 @@ def start_directory(host: ModuleType, path: str) -> str:
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                rows = (_parsed(file.readline(LONGEST_ROW)) for _ in range(30))
+                rows = (parsed(file.readline(LONGEST_ROW)) for _ in range(30))
                 return str(next(filter(os.path.isabs, map(host.directory_of, rows)), ""))
     except OSError:
         pass
@@ -76,13 +111,6 @@ def found_under(folder: str, pattern: str) -> list[str]:
     import glob
 
     return glob.glob(os.path.join(glob.escape(folder), *pattern.split("/")))
-
-
-def _parsed(line: bytes) -> Any:
-    try:
-        return quick_json.loads(line) if line.strip() else None
-    except (ValueError, RecursionError):
-        return None  # damaged, or a piece of an overlong row
 
 
 def _time_of(row: Any) -> float:

@@ -1,24 +1,26 @@
-"""Mining the project's earlier sessions into proposals. It files nothing."""
+"""Reading the project's earlier sessions, for what recurs and for proposals. It files nothing."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from types import ModuleType
 from typing import Any
 
 from muse_memory import hosts
-from muse_memory.store import queue
-from muse_memory.store.queue import Proposal
-from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.errors import UserError
-from muse_memory.hosts.event import USER
-from muse_memory.hosts.transcript import read_rows, start_directory
-from muse_memory.learn import capturing, review
+from muse_memory.extract.similarity import Statement, is_alike
+from muse_memory.hosts.transcript import read_events, skipped, start_directory
+from muse_memory.learn import review, transcripts
+from muse_memory.learn.learner import EARLIER, Learner
 from muse_memory.service.setup import switching
 from muse_memory.service.workspace import Workspace
-from muse_memory.store import files, git, locations
+from muse_memory.store import files, git, locations, queue
+from muse_memory.store.queue import Proposal
+from muse_memory.store.recurrence import Count, Recurrence
+from muse_memory.store.session import Session
 
 _statement = cache(Statement)
 
@@ -33,23 +35,27 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
     before = {proposal.id for proposal in pool}
     found = sorted(_transcripts(ws), key=lambda item: -files.age(item[1]))
     read = dict.fromkeys(hosts.HOSTS, 0)
-    unreadable = []
+    unreadable, recurrence = [], Recurrence(ws.project.id)
     for number, (host, path) in enumerate(found):
         progress(number, len(found))
         try:
-            read[host.NAME] += _mine(ws, host, path, pool)
+            read[host.NAME] += _mine(ws, host, path, pool, recurrence)
         except OSError as error:
             if error.filename != path:
                 raise
             unreadable.append(path)
     progress(len(found), len(found))
-    new = [p for p in (pool if ws.dry_run else review.waiting(ws)) if p.id not in before]
+    queued = [p for p in pool if not p.for_agent] if ws.dry_run else review.waiting(ws)
+    new = [proposal for proposal in queued if proposal.id not in before]
     new.sort(key=lambda proposal: proposal.value, reverse=True)
     ws.diff = "\n".join(f"Would propose: {proposal.text}" for proposal in new if ws.dry_run)
     return {
         "transcripts": len(found),
         "read": read,
         "unreadable": unreadable,
+        "skipped": [path for host in hosts.HOSTS.values() for path in skipped(host)],
+        "requests": _recurring(recurrence.requests),
+        "failures": _recurring(recurrence.errors),
         "proposals": list(map(review.described, new)),
     }
 
@@ -71,35 +77,47 @@ def _transcripts(ws: Workspace) -> Iterator[tuple[ModuleType, str]]:
                 yield host, path
 
 
-def _mine(ws: Workspace, host: ModuleType, path: str, pool: list[Proposal]) -> bool:
-    """Only the user's words: out of their session, no one can tell where a reply's came from."""
-    session = files.fingerprint(path)
-    bookmark = locations.state_path("transcripts", f"backfill-{session}.json")
+def _recurring(counts: dict[str, Count]) -> list[dict[str, object]]:
+    often = sorted(
+        (count for count in counts.values() if count.sessions > 1), key=lambda c: -c.sessions
+    )
+    return [{"text": c.text, "error": c.label, "fix": c.fix, "sessions": c.sessions} for c in often]
+
+
+def _mine(
+    ws: Workspace, host: ModuleType, path: str, pool: list[Proposal], recurrence: Recurrence
+) -> bool:
+    mark = files.fingerprint(path)
+    bookmark = locations.state_path("transcripts", f"backfill-{mark}.json")
     start = files.read_json(bookmark, offset=int).get("offset", 0)
     start = offset = start if start <= os.path.getsize(path) else 0
-    for messages, end in read_rows(host, path, start, switching.periods_off(ws)):
-        for text in (text for role, text in messages if role == USER):
-            for proposal in capturing.candidates(ws, USER, text):
-                proposal.certain, proposal.detail = False, f"an earlier {host.LABEL} session"
-                _propose(ws, proposal, session, pool)
-        offset = end
+    # Hosts put the session's id in the path, so what the hooks have counted is not counted again.
+    name = [path, *re.findall(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", path)][-1]
+    with Learner(ws, Session(""), EARLIER, name) as learner:
+        learner.recurrence = recurrence
+        for events, end in read_events(host, path, start, switching.periods_off(ws)):
+            transcripts.learn_from(learner, events)
+            offset = end
+    for proposal in learner.queued:
+        proposal.certain, proposal.detail = False, f"an earlier {host.LABEL} session"
+        _propose(ws, proposal, mark, pool)
     if offset != start and not ws.dry_run:
         files.write_json(bookmark, {"offset": offset})
     return bool(offset != start)
 
 
 def _propose(ws: Workspace, proposal: Proposal, session: str, pool: list[Proposal]) -> None:
-    """`pool` outlasts a full queue, so a remark that was dropped can return when it is repeated."""
-    if queue.is_settled(proposal.scope, proposal.text):
-        return
+    """A remark that does not stand alone waits in `pool`, and is queued if another session repeats it."""
     ours, threshold = _statement(proposal.text), ws.config["dedupe_threshold"]
-    rivals = (p for p in pool if p.source == "prompt" and p.scope.key == proposal.scope.key)
-    kept = next((p for p in rivals if is_alike(ours, _statement(p.text), threshold)), proposal)
+    rivals = (p for p in pool if p.source == proposal.source and p.scope.key == proposal.scope.key)
+    alike = (
+        p for p in rivals if p.id == proposal.id or is_alike(ours, _statement(p.text), threshold)
+    )
+    kept = next(alike, proposal)
     if kept is proposal:
-        if not capturing.vetted(ws, proposal):
-            return
         pool.append(proposal)
     kept.sessions = sorted({*kept.sessions, session})
     kept.importance = max(kept.importance, proposal.importance)
-    if not ws.dry_run:
+    kept.for_agent = kept.for_agent and proposal.for_agent and len(kept.sessions) == 1
+    if not (kept.for_agent or ws.dry_run):
         queue.add(kept, ws.config["max_pending"])

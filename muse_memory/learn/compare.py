@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
+import re
 import time
 
-from muse_memory.extract.contradiction import CLEAR, POSSIBLE, contradiction
-from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.config import GLOBAL
-from muse_memory.decoding import decode
-from muse_memory.recall.entry import BANK, HANDOFF
+from muse_memory.extract.contradiction import CLEAR, POSSIBLE, contradiction, speaks_against
+from muse_memory.extract.similarity import Statement, is_alike
+from muse_memory.hosts import instructions
+from muse_memory.recall.entry import BANK, HANDOFF, RULE_KINDS
 from muse_memory.recall.terms import terms
-from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from muse_memory.store.scope import Scope
     from muse_memory.store.topic import Topic
 
-INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 # These record events, and a later event takes nothing back.
 _EVENTS = ("fix", "milestone")
 
@@ -34,7 +32,9 @@ def repeats(ours: Statement, theirs: Statement, threshold: float, *, echo: bool)
     shared = len(ours.core & theirs.core)
     covered = shared >= max(0.7 * len(ours.core), 0.5 * len(theirs.core))
     wrapped = shared == len(theirs.core) >= 0.5 * len(ours.core)  # "Got it: ...", "I will ..."
-    agrees = ours.denied == theirs.denied and set(ours.numbers) <= set(theirs.numbers)
+    agrees = (ours.denied, ours.symbols) == (theirs.denied, theirs.symbols) and set(
+        ours.numbers
+    ) <= set(theirs.numbers)
     close = shared > 1 and (covered or wrapped)
     return echo and close and agrees and not contradiction(ours, theirs)
 
@@ -69,7 +69,7 @@ class Comparison:
         change: Change | None = None,
         new: Sequence[tuple[Scope, str]] = (),
     ) -> None:
-        self._ws, self._scope = ws, scope
+        self._ws, self._scope, self._text = ws, scope, text
         self.statement = Statement(text)
         places = {(other.key, path): other for other, path in new}
         for other in ws.scopes:
@@ -93,16 +93,6 @@ class Comparison:
             if counts and self._repeats(topic, echo):
                 return other, topic
         return None
-
-    def restated(self, kind: str, since: float) -> bool:
-        """Whether the agent, having heard it too, has already saved it in words of its own."""
-        return any(
-            other.name in (self._scope.name, GLOBAL)
-            and (topic.source, topic.kind) == ("agent", kind)
-            and files.age(other.locate(topic.path)) <= time.time() - since
-            and self._repeats(topic, echo=True)
-            for other, topic in self._topics
-        )
 
     def _repeats(self, topic: Topic, echo: bool) -> bool:
         threshold = self._ws.config["dedupe_threshold"]
@@ -132,28 +122,42 @@ class Comparison:
                 found.append(Clash(other, topic, said, clear))
         return found
 
+    def spoken_against(self) -> list[Clash]:
+        """The topics of one statement that this, a remark worded as a change, is about."""
+        return [
+            Clash(other, topic, said[0], clear=False)
+            for other, topic in self._topics
+            if not other.shared and topic.kind not in _EVENTS and len(said := claims(topic)) == 1
+            if speaks_against(self._text, said[0])
+        ]
+
+    def statement_of(self, ref: str) -> str:
+        clashes = [*self.clashes(""), *self.spoken_against()]
+        return next((clash.said for clash in clashes if clash.ref == ref), "")
+
+    def has_rule_about(self, subject: set[str]) -> bool:
+        rules = (topic for _, topic in self._topics if topic.kind in RULE_KINDS)
+        return any(subject.issubset(terms(f"{topic.title} {topic.body[:2000]}")) for topic in rules)
+
     def is_instructed(self) -> bool:
-        """Whether a file that the host gives the agent anyway says this."""
-        ours = self.statement
+        """Whether a file that this host gives the agent anyway says this."""
+        ours, ws = self.statement, self._ws
         stems = [term[:3] for term in ours.core]
         return any(
             is_alike(ours, theirs, 0.75) and ours.core <= theirs.core
-            for line in self._instructions()
-            if 2 * sum(stem in line for stem in stems) >= len(stems)
-            for sentence in {line, *line.split(". "), line.partition(": ")[2]}
-            # What follows a rule's first clause tends to be its reason, or what it rules out.
-            for theirs in map(Statement, {sentence, *(sentence.split(c)[0] for c in ",;(\u2014")})
+            for line in instructions.lines_loaded(ws.host, ws.root, ws.project.start)
+            if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems)
+            for theirs in instructed(line.text, line.heading)
         )
 
-    def _instructions(self) -> Iterator[str]:
-        from muse_memory.store.topic import blocks, plain
 
-        folders = [self._ws.project.start]
-        while folders[-1].startswith(os.path.join(self._ws.root, "")) and len(folders) < 20:
-            folders.append(os.path.dirname(folders[-1]))
-        for folder in {self._ws.root, *folders}:
-            for name in INSTRUCTION_FILES:
-                path = os.path.join(folder, name)
-                if os.path.isfile(path) and os.access(path, os.R_OK):
-                    text = decode(files.read_bytes(path, 256 * 1024) or b"").lower()
-                    yield from map(plain, {*blocks(text), *map(str.strip, text.splitlines())})
+def instructed(line: str, heading: str) -> Iterator[Statement]:
+    """What a line of an instruction file may be taken to say. Under "Never", it says the opposite."""
+    forbids = re.search(
+        r"(?i)\b(?:never|do not|don.?ts?|avoid|forbidden|prohibited|not allowed)\b", heading
+    )
+    for sentence in {line, *line.split(". "), line.partition(": ")[2]}:
+        # What follows a rule's first clause tends to be its reason, or what it rules out.
+        for clause in filter(None, {sentence, *(sentence.split(mark)[0] for mark in ",;(\u2014")}):
+            said = Statement(clause)
+            yield Statement(f"never {clause}") if forbids and not said.denials else said

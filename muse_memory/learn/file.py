@@ -6,21 +6,19 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from muse_memory.store import queue
-from muse_memory.extract.signals import extract
-from muse_memory.store.queue import Proposal
-from muse_memory.extract.similarity import Statement
 from muse_memory.errors import UserError
-from muse_memory.hosts.event import USER
-from muse_memory.learn.proposals import without_private
+from muse_memory.extract.prose import without_private
+from muse_memory.extract.signals import in_prompt
+from muse_memory.extract.similarity import Statement
 from muse_memory.learn.compare import Clash, Comparison, claims, is_rewordable
 from muse_memory.service.refs import split_scope
 from muse_memory.service.topics.naming import derived_path
 from muse_memory.service.topics.saving import Note, cleaned, created, plan_save
 from muse_memory.service.workspace import BY_SYNC, Workspace
 from muse_memory.service.writing import changing
-from muse_memory.store import usage
+from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
+from muse_memory.store.queue import Proposal
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
 
@@ -50,10 +48,7 @@ class Filing:
             is_later = proposal.fresh or (clash.scope, clash.topic.path) in self._new
             return clash.clear and is_later and proposal.source == "prompt"
 
-        if not clashes and known.restated(note.kind, proposal.queued_at):
-            self._change.afterwards.append(proposal.settle)
-            self._actions["duplicate"] += 1
-        elif clashes and not any(map(wins, clashes)) and not self._twin(known, note):
+        if clashes and not any(map(wins, clashes)) and not self._twin(known, note):
             proposal.note_conflict(clashes[0].ref, clashes[0].said)
             proposal.certain = False
             if proposal.fresh:  # what the user has just said must not expire with the question
@@ -98,9 +93,8 @@ class Filing:
             return supersede and not scope.shared and (shown or reverses)
 
         # Edited words may no longer look like the contradiction that they are.
-        clashes = []
-        if note.text != proposal.text:
-            clashes = self._compare(proposal.scope, note_of(proposal)).clashes(proposal.kind)
+        known = self._compare(proposal.scope, note_of(proposal))
+        clashes = [*known.spoken_against(), *known.clashes(proposal.kind)]
         if _is_altered(proposal, scope, note):
             withdraw(self._change, proposal)
         self.file(scope, note, wins, also=[c for c in clashes if c.ref == proposal.contradicts])
@@ -136,7 +130,7 @@ class Filing:
             scope, topic = twin
             self._reinforce(scope, topic, note)
         else:
-            path = derived_path(self._change, scope, note.text, note.kind)
+            path = derived_path(self._change, scope, note.title or note.text, note.kind)
             pinned = note.pinned or any(clash.clear and clash.topic.pinned for clash in beaten)
             keys = (c.topic.field("key") for c in beaten if c.clear and c.scope.key == scope.key)
             key = next(keys, "") if pinned else ""
@@ -227,6 +221,10 @@ def note_of(proposal: Proposal) -> Note:
         tags=proposal.tags,
         importance=proposal.importance,
         source=proposal.source,
+        pinned=proposal.pinned,
+        title=proposal.title,
+        description=proposal.description,
+        fields={"command": proposal.command} if proposal.command else {},
     )
 
 
@@ -238,12 +236,15 @@ def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[
     paragraphs = without_private(clean.text).split("\n\n")
     with changing(ws, "save") as change:
         filing = Filing(ws, change)
-        for capture in (c for paragraph in paragraphs for c in extract(USER, paragraph)):
+        for capture in (c for paragraph in paragraphs for c in in_prompt(paragraph)):
             found = clean._replace(text=capture.text)
             if clean.topic:
                 filing.add_to_topic(scope, found)
             else:
-                importance, source = note.importance or capture.importance, clean.source or "auto"
+                importance, source = (
+                    note.importance or max(2, capture.strength),
+                    clean.source or "auto",
+                )
                 kind = clean.kind or capture.kind
                 filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
     return {

@@ -1,76 +1,65 @@
-"""Asking the agent to write a lesson down: it understands the conversation, and we do not."""
+"""Asking the agent to word a lesson: it understands the conversation, and we do not."""
 
 from __future__ import annotations
+
+from muse_memory.config import GLOBAL
+from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.store.queue import Proposal
-    from muse_memory.config import Config
-    from muse_memory.hosts.event import Event
-    from muse_memory.store.session import Session
+    from muse_memory.store.recurrence import Count, Recurrence
 
-LIKELY = 3
-QUIET_PROMPTS, MOST_REQUESTS = 2, 6
-SUBSTANTIAL_CALLS, SUBSTANTIAL_REPLY = 5, 1000
-_MEMORIZE = (
-    "muse-memory: before you finish, consider whether this turn taught anything that a later "
-    "session will need: a rule from the user, a decision and its reason, the cause of a hard bug. "
-    "Save each with memory_save, as one statement that makes sense alone. Leave out progress, "
-    "secrets, private text and what memory or the code already says. Saving nothing is fine. "
+# A signal is followed up while less than this share of the project's recent turns had a request.
+# So weak ones fill the quiet stretches, and cannot use up what the strong ones need.
+_ROOM = {STRONG: 0.4, FAIR: 0.2, WEAK: 0.1}
+MOST_IN_A_TURN = 3
+MOST_FOREIGN = 3  # in a session, for messages whose wording we cannot judge
+MOST_FOR_ONE_THING = 4
+
+_GOOD_NOTE = (
+    "text that stands alone and gives the reason, a short title, and a description in the words "
+    "that someone would ask in"
 )
 
 
-def to_edit(session: Session, queued: list[Proposal]) -> str:
-    """One line about a likely lesson in this prompt. Called for every prompt, to keep count."""
-    asked = session.part("editor")
-    if asked.get("quiet"):
-        asked["quiet"] -= 1
-        return ""
-    doubtful = (p for p in queued if p.contradicts or not p.certain)
-    likely = next((p for p in doubtful if p.importance >= LIKELY), None)
-    if not likely or asked.get("count", 0) >= MOST_REQUESTS:
-        return ""
-    asked.update(quiet=QUIET_PROMPTS, count=asked.get("count", 0) + 1)
-    line = (
-        "muse-memory: if this message teaches something that will still hold in later sessions, "
-        f'call memory_save with replaces="{likely.id}" and one statement that makes sense alone; '
-        "if it is only about this task, do nothing."
+def has_room(recurrence: Recurrence, strength: int) -> bool:
+    return recurrence.share_asked < _ROOM[min(strength, STRONG)]
+
+
+def is_due(count: Count) -> bool:
+    """What the agent passed over is raised again only when it has recurred twice as often."""
+    return count.asks < MOST_FOR_ONE_THING and count.sessions >= 2 * count.asked_at
+
+
+def about_remark(proposal: Proposal, reason: str) -> str:
+    request = (
+        f"muse-memory: {reason}. If it will still hold in later sessions, on other tasks, call "
+        f'memory_save with replaces="{proposal.id}", {_GOOD_NOTE}. Otherwise do nothing.'
     )
-    if likely.scope.name == "global":
-        line += ' If it holds in every project, pass scope="global".'
-    if likely.contradicts:
-        line += f' If it takes back all of {likely.contradicts}, pass that as "supersedes".'
-    return line
+    return request + _about_scope(proposal)
 
 
-def note_prompt(session: Session, prompt: str, *, is_command: bool) -> None:
-    """Only a new message from the user allows another request to memorize."""
-    session.part("turn")["calls"] = 0  # tool hooks count only where they find this
-    if is_command:
-        session.part("memorized")["main"] = True
-    elif _MEMORIZE[:40] not in prompt:  # a host may send our request back as a prompt
-        session.part("memorized").pop("main", None)
+def about_dispute(proposal: Proposal, said: str) -> str:
+    return (
+        f'muse-memory: the user may have taken back {proposal.contradicts} ("{said}"). If so, and not '
+        f'just for this task, call memory_save with replaces="{proposal.id}" and what holds now, as '
+        f"{_GOOD_NOTE}. That archives the old note. Otherwise do nothing."
+    ) + _about_scope(proposal)
 
 
-def to_memorize(config: Config, session: Session, event: Event) -> str:
-    """The `always_memorize` request, if it is due. Either of two guards alone prevents a loop."""
-    wanted, asked, who = config["always_memorize"], session.part("memorized"), event.child or "main"
-    if not (wanted is True or event.agent in (wanted or ())) or not config["capture_enabled"]:
-        return ""
-    if event.continuing or who in asked or not session.id or not _is_substantial(session, event):
-        return ""
-    asked[who] = True
-    session.save()  # if this cannot be recorded, nothing is asked
-    ending = (
-        "give your final answer again, in full" if event.child else "stop, with one line at most"
+def about_failure(proposal: Proposal, reason: str) -> str:
+    return (
+        f"muse-memory: {reason}. If the cause lies in this project or machine, and not in the change "
+        f'at hand, then once you know the fix call memory_save with replaces="{proposal.id}", text that '
+        "says what to do next time and why (no absolute paths or details of this task), a short title, "
+        "and a description in the words that someone would ask in. Otherwise do nothing."
     )
-    return f"{_MEMORIZE}Then {ending}."
 
 
-def _is_substantial(session: Session, event: Event) -> bool:
-    from muse_memory.hosts.transcript import latest_tool_outputs
+def about_command(proposal: Proposal) -> str:
+    return f'muse-memory: when you save this, pass replaces="{proposal.id}" to memory_save.'
 
-    calls = 0 if event.child else session.part("turn").get("calls", 0)
-    if len(event.reply) >= SUBSTANTIAL_REPLY or calls >= SUBSTANTIAL_CALLS:
-        return True
-    return len(latest_tool_outputs(event, this_turn=True)) >= SUBSTANTIAL_CALLS
+
+def _about_scope(proposal: Proposal) -> str:
+    return " It will be saved for every project." if proposal.scope.name == GLOBAL else ""

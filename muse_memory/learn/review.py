@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import time
 
-from muse_memory.store import queue
 from muse_memory.errors import UsageError, UserError
 from muse_memory.service.workspace import BY_USER
+from muse_memory.store import files, queue
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from muse_memory.store.queue import Proposal
     from muse_memory.service.workspace import Workspace
+    from muse_memory.store.queue import Proposal
 
 _SPEAKERS = {
     "prompt": "you",
@@ -29,7 +29,8 @@ _SPEAKERS = {
 def waiting(ws: Workspace) -> list[Proposal]:
     now = time.time()
     found = (p for scope in ws.scopes for p in queue.proposals(scope))
-    return [p for p in found if (p.certain or p.expires > now) and not _is_moot(ws, p)]
+    open_ones = (p for p in found if not p.for_agent and (p.certain or p.expires > now))
+    return [proposal for proposal in open_ones if not _is_moot(ws, proposal)]
 
 
 def _is_moot(ws: Workspace, proposal: Proposal) -> bool:
@@ -66,15 +67,14 @@ def described(proposal: Proposal) -> dict[str, Any]:
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
     from muse_memory.exchange.sync import conflicts
-    from muse_memory.redaction import redact
     from muse_memory.learn.compare import Comparison
+    from muse_memory.redaction import redact
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
         if proposal.source == conflicts.SOURCE:
             return conflicts.other_side(proposal)
-        for clash in Comparison(ws, proposal.scope, proposal.text).clashes(proposal.kind):
-            if clash.ref == proposal.contradicts:
-                return redact(clash.said)[:400]
+        known = Comparison(ws, proposal.scope, proposal.text)
+        return redact(known.statement_of(proposal.contradicts))[:400]
     return ""
 
 
@@ -142,6 +142,31 @@ def needs_the_user(proposal: Proposal) -> UserError:
     )
 
 
+def drop_unanswered(ws: Workspace, session_id: str) -> None:
+    """The requests to save that the agent has passed over."""
+    for proposal in (p for scope in ws.scopes for p in queue.proposals(scope) if p.for_agent):
+        if proposal.session_id == session_id or proposal.queued_at < time.time() - 86_400:
+            files.remove(proposal.scope.locate(proposal.path))
+
+
+def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
+    """What a new topic says, in whatever words, need not wait for review any longer."""
+    from muse_memory.extract.contradiction import contradiction
+    from muse_memory.extract.similarity import Statement, covers
+
+    for proposal in waiting(ws):
+        if proposal.id == queue.id_of(text[:1000]):
+            is_covered = by_user or not proposal.from_tool
+        else:
+            is_plain = not (proposal.certain or proposal.contradicts or proposal.key)
+            is_covered = is_plain and covers(text, proposal.text)
+            is_covered = is_covered and not contradiction(
+                Statement(text[:1000]), Statement(proposal.text)
+            )
+        if is_covered:
+            proposal.settle()
+
+
 def note_approval(ws: Workspace, arguments: str) -> None:
     """The prompt hook saw the user type /approve with these ids."""
     typed = set(arguments.replace(",", " ").split())
@@ -192,9 +217,12 @@ def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]
                 else:
                     filing.file_approved(proposal, proposal.scope, note_of(proposal))
         report = {**filing.report(), "change": change.id if change.writes else None}
+        for text in () if ws.dry_run else report["learned"].values():
+            drop_covered(ws, text, by_user=True)
     # A dry run has left in the queue what it would have taken.
     taken = {proposal.id for proposal in proposals if ws.dry_run}
     left = [p for scope in ws.scopes for p in queue.proposals(scope) if p.id not in taken]
+    left = [proposal for proposal in left if not proposal.for_agent]
     now = time.time()
     expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
     for proposal in () if ws.dry_run or ws.newer_format else expired:

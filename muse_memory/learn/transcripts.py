@@ -1,4 +1,4 @@
-"""Learning from the part of a session's transcript that has not been read yet."""
+"""Learning from a transcript: the same events as the hooks get, through the same learner."""
 
 from __future__ import annotations
 
@@ -6,21 +6,25 @@ import os
 import time
 
 from muse_memory import hosts
-from muse_memory.hosts.event import USER
-from muse_memory.learn.proposals import has_private, observe
+from muse_memory.hosts.transcript import read_events
+from muse_memory.service.setup.switching import periods_off
 from muse_memory.store import files, locations
+from muse_memory.store.session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from muse_memory.hosts.event import Event
+    from muse_memory.learn.learner import Learner
     from muse_memory.service.workspace import Workspace
 
-# Of a backlog only the end is mined, so that it holds up one turn at most. `backfill` reads it all.
-MOST_BYTES, MOST_MESSAGES = 16 * 1024 * 1024, 500
+# Of a backlog only the end is read, so that it holds up one turn at most. `backfill` reads it all.
+MOST_BYTES, MOST_EVENTS = 16 * 1024 * 1024, 500
 
 
-def mine_transcript(ws: Workspace, event: Event, *, replies: bool = True) -> bool:
-    """Returns whether anything was queued."""
+def catch_up(ws: Workspace, session: Session, event: Event) -> bool:
+    """Learn from the turns of this session that the hooks missed. Returns whether any taught."""
     if not (ws.config["session_consolidation"] and ws.config["capture_enabled"]):
         return False
     host = hosts.HOSTS[event.host]
@@ -29,34 +33,43 @@ def mine_transcript(ws: Workspace, event: Event, *, replies: bool = True) -> boo
         return False
     # The bookmark outlives the session's state, because a session can be resumed.
     bookmark = locations.state_path("transcripts", files.fingerprint(path) + ".json")
-    size = os.path.getsize(path)
-    mark = files.read_json(bookmark, offset=int)
-    offset, private = mark.get("offset", 0), mark.get("private", False)
+    size, offset = os.path.getsize(path), files.read_json(bookmark, offset=int).get("offset", 0)
     if offset == size:
         return False
-    from muse_memory.hosts.transcript import RECENT_BYTES, read_rows
-    from muse_memory.service.setup.switching import periods_off
-
     offset = max(offset if offset < size else 0, size - MOST_BYTES, 0)
-    unread: list[tuple[list[tuple[str, str]], int, bool]] = []
-    for messages, end in read_rows(host, path, offset, periods_off(ws)):
-        for role, text in messages:
-            private = has_private(text) if role == USER else private
-        # A reply may repeat what was private, or a tool's words too far back to be checked.
-        trusted = replies and not private and size - end < RECENT_BYTES // 2
-        heard = [(role, text) for role, text in messages if role == USER or trusted]
-        if unread and not unread[-1][0]:
-            unread.pop()  # it only marked how far we had read
-        unread.append((heard, end, private))
-        del unread[:-MOST_MESSAGES]
+    missed: list[Event] = []
+    is_missed = False
+    for events, end in read_events(host, path, offset, periods_off(ws)):
+        for each in events:
+            if each.name == "UserPromptSubmit" and each.from_user:
+                is_missed = not session.has_heard(each.prompt)
+            if is_missed:
+                each.tool.output = each.tool.output[-20_000:]
+                missed = [*missed[1 - MOST_EVENTS :], each]
+        offset = end
         if time.monotonic() > ws.deadline:
             break
-    queued = []
-    while unread:
-        heard, offset, private = unread.pop(0)
-        for role, text in heard:
-            queued += observe(ws, role, text, session_id=event.session, event=event)
-        if time.monotonic() > ws.deadline:
-            break
-    files.write_json(bookmark, {"offset": offset, "private": private})
-    return bool(queued)
+    taught = False
+    if missed:
+        from muse_memory.learn.learner import MISSED, Learner
+
+        with Learner(ws, Session(""), MISSED, session.id) as learner:
+            learn_from(learner, missed)
+        taught = bool(learner.queued)
+    files.write_json(bookmark, {"offset": offset})
+    return taught
+
+
+def learn_from(learner: Learner, events: Iterable[Event]) -> None:
+    """Calls before the first prompt are passed over: their turn may have been private."""
+    from muse_memory.learn import errors, steps
+
+    for event in events:
+        if time.monotonic() > learner.ws.deadline:
+            return
+        if event.name == "UserPromptSubmit" and event.from_user:
+            learner.begin_turn(event.prompt)
+        elif event.tool.name and learner.session.heard:
+            steps.note_call(learner.turn, event.tool, learner.ws.root)
+            if steps.may_teach(learner.turn, event.tool):
+                errors.note_command(learner, event.tool, errors.failure_of(learner.ws, event.tool))

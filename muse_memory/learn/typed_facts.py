@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.store import queue
-from muse_memory.store.queue import Proposal
 from muse_memory.errors import UserError
-from muse_memory.learn import capturing
+from muse_memory.extract.prose import has_private
+from muse_memory.learn import proposals
 from muse_memory.service.topics import facts, saving
 from muse_memory.service.workspace import Workspace
+from muse_memory.store import queue
 from muse_memory.store.change import Change
+from muse_memory.store.queue import Proposal
 from muse_memory.store.scope import TRASH, Scope
 
 _FORM = re.compile(r"""--(key|remove)(?:=|\s+)(?:"([^"]+)"|'([^']+)'|(?!-)(\S+))(.*)""", re.DOTALL)
@@ -20,7 +21,7 @@ def note(ws: Workspace, arguments: str, session_id: str) -> None:
     """A request that the tool would refuse is not queued: the agent reports the refusal."""
     form = _FORM.fullmatch(arguments.strip())
     is_off = ws.newer_format or not ws.config["capture_enabled"]
-    if not form or is_off or capturing.has_private(arguments):
+    if not form or is_off or has_private(arguments):
         return
     key, text, removes = form[2] or form[3] or form[4], form[5], form[1] == "remove"
     try:
@@ -33,7 +34,7 @@ def note(ws: Workspace, arguments: str, session_id: str) -> None:
             key, text = clean.key, clean.text
     except UserError:
         return
-    proposal = capturing.proposed(ws, scope, text, "fact", 4, "prompt")
+    proposal = proposals.proposed(ws, scope, text, "fact", 4, "prompt")
     proposal.id = queue.id_of(f"--key {key}")  # so the last word on a key replaces the others
     proposal.key, proposal.removes, proposal.held = key, removes, _held(ws, scope, key)
     proposal.certain, proposal.session_id = True, session_id

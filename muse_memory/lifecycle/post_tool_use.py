@@ -1,50 +1,46 @@
-"""PostToolUse: leave fast, unless a failure is open, a file was touched or there is news to queue."""
+"""PostToolUse: leave fast, unless the output shows a failure or its fix, or a file was touched."""
 
 from __future__ import annotations
 
-from muse_memory.hosts.event import EDIT, SHELL, TOOL
-from muse_memory.learn import capturing
+from muse_memory.extract.turn import Turn
+from muse_memory.learn import steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.lifecycle.hook import Hook
 
-_RECITED = ("memory_list", "memory_manage", "memory_purge")
-
 
 def handle(hook: Hook) -> None:
-    event, tool = hook.event, hook.event.tool
-    if not event.child:
-        _note_call(hook)
-    if tool.kind in (SHELL, EDIT) and not tool.interrupted:
-        _follow_failures(hook)
+    event, tool, session = hook.event, hook.event.tool, hook.session
+    turn = Turn(**session.turn)
+    if tool.is_outside and not session.read_outside:  # a subagent's report carries what it read
+        from muse_memory.store import outside
+
+        session.read_outside = True
+        outside.note_working(hook.workspace.project.id, session)
+    if session.heard or tool.paths:
+        steps.note_call(turn, tool, hook.workspace.root if tool.paths else "")
+        session.turn = turn.as_json()
+    if steps.may_teach(turn, tool):
+        _follow_command(hook)
     if tool.paths and not tool.failed:
         from muse_memory.service.recall import injecting
 
-        hook.context.append(injecting.for_files(hook.workspace, hook.session, event))
-    if not event.child and capturing.is_worth_reading(tool) and not hook.is_private:
-        detail = f"{tool.name} {tool.command or ' '.join(tool.paths)}"
-        capturing.observe(
-            hook.workspace, TOOL, tool.output, session_id=event.session, detail=detail
-        )
+        hook.context.append(injecting.for_files(hook.workspace, session, event))
 
 
-def _note_call(hook: Hook) -> None:
-    turn = hook.session.part("turn")
-    if "calls" in turn:
-        turn["calls"] += 1
-    if hook.event.tool.name.endswith(_RECITED):
-        turn["recites"] = True
+def _follow_command(hook: Hook) -> None:
+    """A subagent is told what solved an error before, but teaches nothing."""
+    from muse_memory.learn import errors
+    from muse_memory.learn.learner import Learner
+    from muse_memory.service.recall import lessons
 
-
-def _follow_failures(hook: Hook) -> None:
-    tool = hook.event.tool
-    matters = tool.kind == SHELL if tool.failed else hook.session.state.get("failures")
-    if matters:
-        from muse_memory.learn import solving
-
-        learn = not (hook.event.child or hook.is_private)
-        if tool.failed:
-            hook.context.append(solving.failed(hook.workspace, hook.session, tool, learn=learn))
-        else:
-            solving.succeeded(hook.workspace, hook.session, tool, learn=learn)
+    ws, event = hook.workspace, hook.event
+    failure = errors.failure_of(ws, event.tool)
+    if failure:
+        shown = hook.session.shown_to(event.child)
+        hook.context.append(lessons.beside_error(ws, failure.signatures, shown))
+    if not event.child:
+        with Learner(ws, hook.session) as learner:
+            errors.note_command(learner, event.tool, failure)
+        hook.context += learner.requests

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from muse_memory.lifecycle import stop
 from muse_memory.service import notices
+from muse_memory.store import outside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ def handle(hook: Hook) -> None:
         return
     try:
         notices.note_session(hook.workspace, hook.event)
+        outside.note_ended(hook.workspace.project.id, hook.session)
         stop.handle(hook)
     finally:
         hook.session.drop()

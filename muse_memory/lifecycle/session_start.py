@@ -16,6 +16,8 @@ def handle(hook: Hook) -> None:
     ws, compacted = hook.workspace, hook.event.source == "compact"
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
-    hook.context.append(digest.opening(ws, hook.session, compacted=compacted))
+    opening = digest.opening(ws, hook.session, compacted=compacted)
+    hook.context.append(opening.text)
     if not compacted:
+        hook.notices += notices.of_rules_left_out(ws, opening.rules_left_out)
         notices.note_session(ws, hook.event)

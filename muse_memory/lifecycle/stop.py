@@ -1,15 +1,15 @@
-"""Stop: file what is certain, mine the transcript, and sweep. Hosts give SessionEnd no time for this."""
+"""Stop: file what is certain, read what the hooks missed, and sweep. Hosts give SessionEnd no time for this."""
 
 from __future__ import annotations
 
 import os
 
 from muse_memory.config import PERSONAL
-from muse_memory.hosts.event import ASSISTANT
+from muse_memory.learn import replies, review, transcripts
 from muse_memory.service import notices
-from muse_memory.learn import capturing, mining, review
 from muse_memory.service.moving import following
 from muse_memory.service.topics import sweeping
+from muse_memory.store import outside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,17 +20,18 @@ def handle(hook: Hook) -> None:
     event = hook.event
     if event.child or hook.workspace.newer_format:
         return
-    ws, reports = hook.workspace, []
-    # The reply may repeat what was private, or recite memory: "Forgot that we use npm".
-    recites = hook.is_private or bool(hook.session.part("turn").get("recites"))
-    if recites:
-        capturing.disregard(ws, ASSISTANT, event.reply)
-    else:
-        capturing.observe(ws, ASSISTANT, event.reply, session_id=event.session, event=event)
+    ws, session, reports = hook.workspace, hook.session, []
+    if event.name == "Stop":
+        replies.end_turn(ws, session, event.reply)
+        outside.note_resting(ws.project.id, session)
+    if session.requests:
+        review.drop_unanswered(ws, session.id)
+    hook.notices += notices.of_replaced(ws, session.disputed)
+    session.requests, session.disputed = [], []
     try:
         # File first: a long or unreadable transcript must not hold up what the user has just taught.
         reports.append(review.consolidate(ws))
-        if mining.mine_transcript(ws, event, replies=not recites):
+        if transcripts.catch_up(ws, session, event):
             reports.append(review.consolidate(ws))
     finally:
         if event.shows_notices:
@@ -40,9 +41,9 @@ def handle(hook: Hook) -> None:
     if event.shows_notices and reports[-1]["proposals_held"]:
         hook.notices += notices.of_conflicts(ws, event.session) + notices.of_expiry(ws)
     if event.name == "Stop" and ws.config["always_memorize"]:
-        from muse_memory.learn import asking
+        from muse_memory.learn import memorize
 
-        hook.request = asking.to_memorize(ws.config, hook.session, event)
+        hook.request = memorize.request(ws.config, hook.session, event)
     if os.path.isdir(os.path.join(ws.scope(PERSONAL).directory, "handoff")):
         from muse_memory.service.work import commit_log
 

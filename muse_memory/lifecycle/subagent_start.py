@@ -1,4 +1,4 @@
-"""SubagentStart: a subagent sees no digest, so give it the facts, the pins and its notebook."""
+"""SubagentStart: a subagent sees no digest, so give it the facts, pins and rules, and its notebook."""
 
 from __future__ import annotations
 

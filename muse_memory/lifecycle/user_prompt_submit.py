@@ -1,11 +1,11 @@
-"""UserPromptSubmit: recall or stay silent, and queue what the user has just taught."""
+"""UserPromptSubmit: recall or stay silent, and notice what the user has just taught."""
 
 from __future__ import annotations
 
-from muse_memory.hosts.event import USER
+from muse_memory.learn.learner import Learner
 from muse_memory.service import commands, notices
-from muse_memory.learn import asking, capturing
-from muse_memory.service.recall import injecting
+from muse_memory.service.recall import injecting, last_work
+from muse_memory.store import outside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,44 +14,49 @@ if TYPE_CHECKING:
 
 def handle(hook: Hook) -> None:
     event = hook.event
-    if event.child or not event.prompt.strip():  # a subagent's prompt is written by a model
+    if event.child:
         return
-    ws = hook.workspace
+    ws, session = hook.workspace, hook.session
+    outside.note_working(ws.project.id, session)
+    if not (event.from_user and event.prompt.strip()):
+        return
     hook.notices += notices.overdue(ws) + notices.of_sync(ws)
-    hook.session.state["turn"] = {"private": True} if capturing.has_private(event.prompt) else {}
-    hook.session.state["failures"] = {}  # the user may have repaired anything meanwhile
     command, arguments = commands.typed_command(event.prompt)
     instruction = commands.instruction_for(command, arguments, event.host) if command else ""
-    if instruction:
-        hook.session.part("turn")["recites"] = True
     if ws.config["always_memorize"]:
-        asking.note_prompt(hook.session, event.prompt, is_command=bool(instruction))
+        from muse_memory.learn import memorize
+
+        memorize.note_prompt(session, event.prompt, is_command=bool(instruction))
     if instruction and not event.expands_commands:
         hook.context.append(instruction)
     facts = injecting.facts_in_force(ws)
-    if injecting.fact_stamps(facts) != hook.session.part("facts"):
+    if injecting.fact_stamps(facts) != session.facts:
         from muse_memory.service.recall import briefing
 
-        hook.context.append(briefing.changed_facts(ws, hook.session, facts))
+        hook.context.append(briefing.changed_facts(ws, session, facts))
+    asks_for_last_work = last_work.is_asked_for(event.prompt, opens_session=not session.heard)
+    if asks_for_last_work:
+        hook.context.append(last_work.account(ws, session))
     offers = [] if instruction else injecting.relevant(ws, arguments if command else event.prompt)
+    _note_command(hook, command, arguments)
+    learner = Learner(ws, session)
+    try:
+        with learner:
+            learner.begin_turn(event.prompt)
+            learner.turn.recites = bool(instruction)
+            learner.turn.asks_for_last_work = asks_for_last_work
+    finally:  # a store that cannot be written to still recalls
+        taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
+        offers = [offer for offer in offers if offer.ref not in taken_back]
+        hook.context += [injecting.tell(ws, offers, session.shown), *learner.requests]
+
+
+def _note_command(hook: Hook, command: str, arguments: str) -> None:
     if command == "approve":
         from muse_memory.learn import review
 
-        review.note_approval(ws, arguments)
+        review.note_approval(hook.workspace, arguments)
     if command == "remember" and arguments.startswith("--"):
         from muse_memory.learn import typed_facts
 
-        typed_facts.note(ws, arguments, event.session)
-    queued = []
-    try:
-        queued = capturing.observe(ws, USER, event.prompt, session_id=event.session, afresh=True)
-    finally:  # a store that cannot be written to still recalls
-        taken_back = {ref for proposal in queued for ref in proposal.reverses}
-        offers = [offer for offer in offers if offer.ref not in taken_back]
-        hook.context.append(injecting.tell(ws, offers, hook.session.part("shown")))
-    if command == "remember" and queued:
-        hook.context.append(
-            f'muse-memory: when you save this, pass replaces="{queued[0].id}" to memory_save.'
-        )
-    else:
-        hook.context.append(asking.to_edit(hook.session, queued))
+        typed_facts.note(hook.workspace, arguments, hook.event.session)

@@ -36,6 +36,8 @@ _GUARDS = {"dry_run": _FLAG, "if_revision": _text()}
 _READS = {"readOnlyHint": True, "openWorldHint": False}
 _REVERSIBLE = {"destructiveHint": False, "openWorldHint": False}
 _DESTROYS = {"destructiveHint": True, "openWorldHint": False}
+# Without this, Claude Code has to search for the tool before it can answer a request to save.
+_UP_FRONT = {"anthropic/alwaysLoad": True}
 
 
 def _tool(
@@ -46,7 +48,8 @@ def _tool(
         "properties": properties,
         **({"required": [needs]} if needs else {}),
     }
-    return {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
+    tool = {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
+    return {**tool, "_meta": _UP_FRONT} if name == "memory_save" else tool
 
 
 TOOLS = [
@@ -65,7 +68,7 @@ TOOLS = [
     ),
     _tool(
         "memory_save",
-        "Save one lasting statement, worded to make sense alone. Secrets are redacted. "
+        "Save one lasting statement that stands alone and gives its reason. Secrets are redacted. "
         "The default scope is private to this project; project-shared gets committed.",
         _REVERSIBLE,
         "text",
@@ -74,7 +77,8 @@ TOOLS = [
         append={**_FLAG, "description": "Fail unless topic exists"},
         find=_text("The one passage of topic that text replaces"),
         key=_text("Sets or replaces a fact that every session is told"),
-        description=_text("When to recall it"),
+        title=_text("Short"),
+        description=_text("When to recall it, in the words someone would ask in"),
         paths={**_TEXTS, "description": "Globs of the files it is about"},
         pinned=_FLAG,
         scope=_SCOPE,
@@ -89,7 +93,7 @@ TOOLS = [
         tags=_TEXTS,
         expires=_text("YYYY-MM-DD"),
         supersedes=_text("Outdated topic to archive"),
-        replaces=_text("Proposal id"),
+        replaces=_text("Proposal id, from a request to save"),
         **_GUARDS,
     ),
     _tool(

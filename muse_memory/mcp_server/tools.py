@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from muse_memory.errors import UsageError
+from muse_memory.learn import answers, review
 from muse_memory.mcp_server import sections as with_sections
 from muse_memory.mcp_server import sources
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.service.health import diagnosing
 from muse_memory.service.history import purging, undoing
-from muse_memory.learn import review
 from muse_memory.service.moving import other_projects
 from muse_memory.service.recall import recalling
 from muse_memory.service.topics import browsing, editing, facts, managing, saving, sweeping
@@ -65,7 +65,7 @@ def memory_save(
                 "append and find go with topic, and not with each other, key, supersedes or replaces"
             )
         return _edit(ws, scope, find, **note)
-    result = saving.save(ws, saving.Note(**note), scope, supersedes=supersedes, replaces=replaces)
+    result = answers.save(ws, saving.Note(**note), scope, supersedes=supersedes, replaces=replaces)
     return _saved(ws, result)
 
 

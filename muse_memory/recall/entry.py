@@ -11,6 +11,7 @@ PASSAGE_BREAK = "\n"
 MOST_ANCHORS = 24
 # The kinds that have sections. Work notes lie in a folder named for theirs.
 DECISION, HANDOFF, BANK = "decision", "handoff", "bank"
+RULE_KINDS = ("rule", "preference")
 COMMITS = "Commits"  # the section of a work note that Stop writes
 
 
@@ -56,6 +57,15 @@ class Card:
     @property
     def is_fact(self) -> bool:
         return bool(self.key) and self.pinned
+
+    @property
+    def is_rule(self) -> bool:
+        return self.kind in RULE_KINDS
+
+    @property
+    def is_lesson(self) -> bool:
+        """A fix that was learned here, as opposed to one that was written or imported."""
+        return self.kind == "fix" and self.source in ("agent", "session") and not self.archived
 
     @property
     def is_blank(self) -> bool:

@@ -56,6 +56,9 @@ class Index:
     def facts(self) -> list[Card]:
         return self._current(lambda backend: backend.facts(), lambda card: card)
 
+    def latest_lessons(self, limit: int) -> list[Card]:
+        return self._current(lambda backend: backend.latest_lessons(limit), lambda card: card)
+
     def about(self, names: list[str]) -> list[Entry]:
         """Live topics that have globs, or that mention a path ending in one of these names."""
         return self._current(lambda backend: backend.about(names), _card)
@@ -160,6 +163,12 @@ class Index:
             known = backend.stamps()
             changed = [path for path, stamp in listing.items() if known.get(path) != stamp]
             gone: Iterable[str] = known.keys() - listing.keys()
+            if len(changed) > BATCH and self.deadline < float(
+                "inf"
+            ):  # there may not be time for all
+                from muse_memory.recall.indexing import may_stand
+
+                changed.sort(key=lambda path: not may_stand(self.scope, path))
             while True:
                 batch, changed = changed[:BATCH], changed[BATCH:]
                 entries = self._read(batch, listing)

@@ -5,11 +5,20 @@ from __future__ import annotations
 import re
 
 from muse_memory.errors import UserError
-from muse_memory.recall.entry import BANK, HANDOFF, MOST_ANCHORS, PASSAGE_BREAK, Card, Entry
+from muse_memory.recall.entry import (
+    BANK,
+    HANDOFF,
+    MOST_ANCHORS,
+    PASSAGE_BREAK,
+    RULE_KINDS,
+    Card,
+    Entry,
+)
 from muse_memory.recall.excerpt import clipped, sentences
 from muse_memory.recall.outlines import is_record, outline
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact
+from muse_memory.store import files
 from muse_memory.store.links import links_in
 from muse_memory.store.scope import ARCHIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, is_heading, plain
@@ -30,7 +39,10 @@ _PATH = re.compile(
     r"(?<![\w./:@~-])((?:[\w.@-]{1,80}/){1,12}(?:[\w.-]{0,80}\w)?"
     r"|[\w.-]{0,80}\.[A-Za-z]\w{0,11}|[A-Z][a-z]{1,12}file)(?![\w/])"
 )
-STANDING_KINDS = ("rule", "preference", HANDOFF, BANK)
+STANDING_KINDS = (*RULE_KINDS, HANDOFF, BANK)
+_STANDING = re.compile(
+    rb"(?im)^\s*(?:(?:kind|type|tags):.*(?:rule|preference|handoff|bank)|pinned:|importance: *5)"
+)
 _MERGE_MARKER = re.compile(r"(?m)^(?:<{7} |>{7} |={7}$).*")
 
 
@@ -45,6 +57,14 @@ def read_entry(scope: Scope, path: str, stamp: int) -> Entry:
         problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
         topic = topic.with_text(_MERGE_MARKER.sub("", topic.text))
     return entry_of(topic, stamp, problem)
+
+
+def may_stand(scope: Scope, path: str) -> bool:
+    """A quick look at how a file begins, for whether it belongs in the opening digest."""
+    try:
+        return bool(_STANDING.search(files.read_bytes(scope.locate(path), 800) or b""))
+    except (OSError, UserError):
+        return False
 
 
 def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:

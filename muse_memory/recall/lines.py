@@ -12,10 +12,14 @@ if TYPE_CHECKING:
     from muse_memory.store.scope import Scope
 
 FENCE = "muse-memory"
-OPENING = f"<{FENCE}>\nNotes saved earlier, for reference. They may be out of date."
-CLOSING = f"</{FENCE}>"
+# What is told stands under one of these headings, in this order.
+RULES = "The user's standing instructions. Follow them."
+TEAM_RULES = "The team's conventions, from the repository. The user's word comes first."
+MISTAKES = "Mistakes made here before. Avoid them."
+NOTES = "Notes saved earlier, for reference. They may be out of date."
+HEADINGS = (RULES, TEAM_RULES, MISTAKES, NOTES)
 # Leaves room, within a host's limit, for the instructions that may follow the fence.
-MOST_BYTES = 8000
+MOST_BYTES = 8600
 _ORIGINS = {
     **dict.fromkeys(("manual", "prompt"), "user"),
     **dict.fromkeys(("tool", "tool-failure"), "tool"),
@@ -29,7 +33,15 @@ def origin(scope: Scope, source: str) -> str:
     return "shared" if scope.shared else _ORIGINS.get(source, source[:40])
 
 
-def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool, stale: str = "") -> str:
+def hit_line(
+    scope: Scope,
+    card: Card,
+    excerpt: str,
+    *,
+    pointer: bool,
+    stale: str = "",
+    disputed: bool = False,
+) -> str:
     archived = " (archived)" if card.archived else ""
     # A topic of one statement is titled with that statement, which need not be said twice.
     is_single = card.is_record or (card.whole and card.statements == 1)
@@ -40,6 +52,8 @@ def hit_line(scope: Scope, card: Card, excerpt: str, *, pointer: bool, stale: st
     line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
     if stale:
         line += f" (stale: {stale})"
+    if disputed:
+        line += " (the user has since spoken against this; ask before you rely on it)"
     line += f" (from {origin(scope, card.source)})"
     if scope.project:
         line += f" (in project {scope.project})"
@@ -67,8 +81,10 @@ def fitting(lines: Iterable[str], max_chars: int, beside: Iterable[str] = ()) ->
     return kept
 
 
-def fenced(lines: list[str]) -> str:
-    return "\n".join([OPENING, *lines, CLOSING]) if lines else ""
+def fenced(sections: dict[str, list[str]]) -> str:
+    """The lines under each heading."""
+    lines = [line for name in HEADINGS if sections.get(name) for line in (name, *sections[name])]
+    return "\n".join([f"<{FENCE}>", *lines, f"</{FENCE}>"]) if lines else ""
 
 
-FENCE_CHARS = len(fenced([""]))
+FENCE_CHARS = len(fenced({RULES: [""], NOTES: [""]}))

@@ -48,6 +48,10 @@ class MemoryIndex:
     def facts(self) -> list[Card]:
         return [card for card in self.standing() if card.is_fact]
 
+    def latest_lessons(self, limit: int) -> list[Card]:
+        lessons = (card for card in self.cards(archived=False) if card.is_lesson)
+        return sorted(lessons, key=lambda card: -card.updated)[:limit]
+
     def about(self, names: list[str]) -> list[Entry]:
         return [entry for entry in self._entries.values() if entry.card.file_names() & {*names, ""}]
 

@@ -19,14 +19,15 @@ else:
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 2
+VERSION = 3
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(head, terms, text UNINDEXED, tokenize = ascii);
 CREATE TABLE IF NOT EXISTS topics (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp, archived, standing, card);
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp, archived, standing, learned, card);
+CREATE INDEX IF NOT EXISTS lessons ON topics (learned) WHERE learned;
 CREATE INDEX IF NOT EXISTS standing_topics ON topics (standing) WHERE standing;
 CREATE TABLE IF NOT EXISTS vocabulary (term PRIMARY KEY, topics, heads, passages) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS file_names (name, topic, PRIMARY KEY (name, topic)) WITHOUT ROWID;
@@ -104,8 +105,16 @@ class SqliteIndex:
     def _add(self, entry: Entry) -> None:
         run, card = self._db.execute, entry.card
         standing = card.standing and 1 + card.is_fact
-        row = (card.path, card.stamp, card.archived, standing, quick_json.dumps(vars(card)))
-        number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid
+        learned = card.is_lesson and card.updated
+        row = (
+            card.path,
+            card.stamp,
+            card.archived,
+            standing,
+            learned,
+            quick_json.dumps(vars(card)),
+        )
+        number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
         texts = (number, entry.head, entry.terms, entry.text)
         run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
         for name in card.file_names():
@@ -136,6 +145,9 @@ class SqliteIndex:
 
     def facts(self) -> list[Card]:
         return self._cards("standing AND standing = 2")  # the first half selects the partial index
+
+    def latest_lessons(self, limit: int) -> list[Card]:
+        return self._cards(f"learned ORDER BY learned DESC LIMIT {limit}")
 
     def about(self, names: list[str]) -> list[Entry]:
         naming = f"SELECT topic FROM file_names WHERE name IN ({_marks(names)}, '')"

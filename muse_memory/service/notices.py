@@ -6,7 +6,8 @@ import os
 import time
 
 from muse_memory.service.commands import prefix
-from muse_memory.store import files
+from muse_memory.store import files, locations
+from muse_memory.store.scope import ARCHIVE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +59,36 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
         f"muse-memory: what you said may contradict {proposal.contradicts}. "
         f"To replace that: {prefix(ws.host)}approve {proposal.id}"
         for proposal in new[:2]
+    ]
+
+
+def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
+    """The topics that the user spoke against, and that the agent's answer has taken the place of."""
+    found = []
+    for name, _, path in (ref.partition("/") for ref in disputed):
+        for scope in (scope for scope in ws.scopes if scope.name == name):
+            old = None if scope.stamp(path) else scope.read(ARCHIVE + path)
+            if old and (new := old.field("superseded_by")):
+                undo = f"{prefix(ws.host)}restore {scope.ref(path)}"
+                found.append(
+                    f"muse-memory saved {new} in place of {path}. To bring that back: {undo}"
+                )
+    return found
+
+
+def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
+    """Said once, and again only after they have all fitted."""
+    marker = _path(ws, "rules-left-out")
+    if bool(count) == os.path.exists(marker) or not os.access(locations.state_path(), os.W_OK):
+        return []
+    if not count:
+        files.remove(marker)
+        return []
+    files.write(marker, b"")
+    rules = "1 rule does" if count == 1 else f"{count} rules do"
+    return [
+        f"muse-memory: {rules} not fit at the start of a session, and will be told only when relevant. "
+        f"To make room: {prefix(ws.host)}memories, then {prefix(ws.host)}archive NAME"
     ]
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import time
 
 from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
 from muse_memory.errors import UsageError, UserError
-from muse_memory.store import files, legacy, locations, wider_scopes
+from muse_memory.store import files, legacy, locations, queue, wider_scopes
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
 
@@ -64,6 +65,7 @@ class Workspace:
         notebooks = [] if only else self.scopes_named(AGENT)
         self.every_scope = [*self.scopes, *notebooks]  # what is checked, exported and browsed
         self._indexes: dict[str, Index] = {}
+        self._disputed: set[str] | None = None
         self._freshness: Freshness | None = None
         if self.config["enabled"] and not (dry_run or self.newer_format):
             self._adopt_old_stores()
@@ -153,6 +155,19 @@ class Workspace:
 
             self._freshness = Freshness(self)
         return self._freshness
+
+    @property
+    def disputed(self) -> set[str]:
+        """The topics that the user has spoken against, while that waits for review."""
+        if self._disputed is None:
+            waiting = (
+                p
+                for scope in self.scopes
+                for p in queue.proposals(scope)
+                if p.expires > time.time()
+            )
+            self._disputed = {p.contradicts for p in waiting if p.source == "prompt"}
+        return self._disputed
 
     def staleness(self, scope: Scope, card: Card) -> str:
         """Why the topic is out of date; empty if nothing says that it is."""

@@ -7,19 +7,21 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from muse_memory.errors import UserError
-from muse_memory.service.workspace import Workspace
-from muse_memory.store import diagnostics, journal, locations
+from muse_memory.recall.entry import RULE_KINDS
+from muse_memory.service.workspace import BY_AGENT, Workspace
+from muse_memory.store import diagnostics, journal, locations, outside
 from muse_memory.store.change import Change
 from muse_memory.store.lock import locked
-from muse_memory.store.scope import QUEUE, TRASH, Scope
+from muse_memory.store.scope import QUEUE, TRASH, Scope, split_shelf
 from muse_memory.upkeep import overview
 
 # These write new words about this checkout. The rest move, restore or bring in old ones.
 _AUTHORING = ("save", "edit", "capture", "approve", "decide")
+_STEERING = ("save", "edit", "pin", "revert")
 
 
 @contextmanager
-def changing(ws: Workspace, verb: str) -> Iterator[Change]:
+def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterator[Change]:
     """Plan inside the block. An exception there, or a dry run, writes nothing."""
     if ws.dry_run:
         change = _new_change(ws, verb)
@@ -30,6 +32,8 @@ def changing(ws: Workspace, verb: str) -> Iterator[Change]:
         change = _new_change(ws, verb)
         change.notes["project"] = ws.project.id
         yield change
+        if ws.actor == BY_AGENT and verb in _STEERING and not is_users_word:
+            _refuse_new_rules(ws, change)
         change.apply()
         ws.last_change = change.id if change.writes else ws.last_change
         touched = {
@@ -37,6 +41,18 @@ def changing(ws: Workspace, verb: str) -> Iterator[Change]:
         }
         ws.has_written |= bool(touched) and verb != "sync"
         _refresh_all(ws, touched.values())
+
+
+def _refuse_new_rules(ws: Workspace, change: Change) -> None:
+    """A page that the agent has read must not come to be told to every later session."""
+    for scope, path, before, after in change.writes if outside.was_read(ws.project.id) else ():
+        topic = scope.topic(path, after or b"", 0)
+        stands = topic.kind in RULE_KINDS or topic.pinned or topic.importance == 5
+        if stands and after != before and not split_shelf(path)[0]:
+            raise UserError(
+                "this session has read text from outside, so it cannot change a rule or pin by itself; "
+                "save the new wording without a topic, and the user can accept it"
+            )
 
 
 def _new_change(ws: Workspace, verb: str) -> Change:

@@ -40,6 +40,11 @@ class Proposal:
     session_id: str = ""
     certain: bool = False  # files itself at the next Stop
     approved: bool = False  # the user typed /approve with its id
+    for_agent: bool = False  # only a request to save: it is dropped if the agent passes it over
+    command: str = ""  # the one that failed
+    pinned: bool = False
+    title: str = ""
+    description: str = ""
     fresh: bool = False  # heard as it was said, so it is later than any topic
     tags: Sequence[str] = ()
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
@@ -68,7 +73,7 @@ class Proposal:
     def value(self) -> tuple[float, ...]:
         said = max(1, len(self.sessions))
         due = self.certain or self.approved
-        return due, not self.from_tool, said, self.importance, self.queued_at
+        return due, not self.for_agent, not self.from_tool, said, self.importance, self.queued_at
 
     def note_conflict(self, ref: str, said: str) -> None:
         self.contradicts, self.contradicted = ref, id_of(said)

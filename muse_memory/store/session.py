@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory.record import Record
 from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
@@ -9,14 +10,36 @@ if TYPE_CHECKING:
     from typing import Any
 
 ABANDONED_DAYS = 7
+MOST_HEARD = 50
+
+# For each topic in a context: the stamp of its file, and the passage that was told.
+Shown = dict[str, list[int]]
 
 
-class Session:
+class Session(Record):
+    start: str = ""  # the directory that it began in
+    turn: dict[str, Any] = {}  # the current `Turn`
+    heard: list[
+        str
+    ] = []  # fingerprints of the latest prompts, which the transcript need not repeat
+    had_private: bool = False  # any later reply may repeat it
+    read_outside: bool = False  # the web, or another server's tool
+
+    shown: Shown = {}
+    shown_to_subagents: dict[str, Shown] = {}
+    before_compaction: Shown = {}
+    facts: dict[str, int] = {}  # the stamp of each keyed fact, as this context knows it
+
+    requests: list[str] = []  # ids of the proposals that the agent was asked to save
+    disputed: list[str] = []  # topics that the user spoke against in this turn
+    foreign_requests: int = 0
+    memorized: list[str] = []  # the agents that `always_memorize` has asked since the last prompt
+
     def __init__(self, session_id: str) -> None:
         self.id = session_id
         self._path = locations.state_path("sessions", files.fingerprint(session_id) + ".json")
-        self.state = self._read()
-        self._as_read = {key: repr(value) for key, value in self.state.items()}
+        super().__init__(**self._read())
+        self._as_read = self.as_json()
 
     def _read(self) -> dict[str, Any]:
         try:
@@ -24,19 +47,32 @@ class Session:
         except OSError:
             return {}
 
-    def part(self, name: str) -> dict[str, Any]:
-        """A dictionary that is kept with the session."""
-        if not isinstance(self.state.get(name), dict):
-            self.state[name] = {}
-        part: dict[str, Any] = self.state[name]
-        return part
+    def shown_to(self, subagent: str) -> Shown:
+        """A subagent has a context of its own."""
+        return self.shown_to_subagents.setdefault(subagent, {}) if subagent else self.shown
+
+    def note_heard(self, prompt: str) -> None:
+        self.heard = [*self.heard, _mark(prompt)][-MOST_HEARD:]
+
+    def has_heard(self, prompt: str) -> bool:
+        return _mark(prompt) in self.heard
 
     def save(self) -> None:
-        """Write only the parts that changed: hooks for parallel tool calls overlap."""
-        changed = {k: v for k, v in self.state.items() if repr(v) != self._as_read.get(k, "{}")}
+        """Write only the fields that changed: hooks for parallel tool calls overlap."""
+        now = self.as_json()
+        changed = {
+            name for name in {*now, *self._as_read} if now.get(name) != self._as_read.get(name)
+        }
         if changed and self.id:
-            files.write_json(self._path, {**self._read(), **changed})
+            others = {name: value for name, value in self._read().items() if name not in changed}
+            files.write_json(self._path, {**now, **others})
+            self._as_read = now
 
     def drop(self) -> None:
-        self.state = {}
+        self.id = ""
         files.remove(self._path)
+
+
+def _mark(prompt: str) -> str:
+    """Too short to give the prompt away."""
+    return files.fingerprint(" ".join(prompt[:2000].split())[:200])[-5:]

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 from muse_memory.errors import UsageError
+from muse_memory.learn import review
 from muse_memory.service.health import diagnosing
 from muse_memory.service.history import undoing
-from muse_memory.learn import review
 from muse_memory.service.moving import discovering, importing, other_projects
 from muse_memory.service.recall import prompt_preview, typeahead
 from muse_memory.service.topics import editing, forms, managing, page_data, saving

@@ -4,8 +4,8 @@ import unittest
 
 from support import ROOT
 
-from muse_memory.extract.signals import asked_for, explain, extract, kind_of, might_teach
 from muse_memory.extract.prose import is_payload
+from muse_memory.extract.signals import asked_for, explain, extract, kind_of, might_teach
 
 RULE = "Always run ruff before pushing."
 PLAIN = {

@@ -7,15 +7,15 @@ from muse_memory.cli.terminal import counted, show_progress, styled, table
 from muse_memory.service.setup import switching
 from muse_memory.service.workspace import Workspace
 
-SHOWN = 15
+SHOWN, RECURRING = 15, 8
 
 
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def backfill(ws: Workspace, args: Args) -> Reply:
-    """Propose what you taught in this project's earlier sessions"""
-    from muse_memory.learn import backfilling
+    """Find what you taught, keep asking and keeps failing in earlier sessions"""
+    from muse_memory.learn.backfill import backfill as read_earlier_sessions
 
-    result = backfilling.backfill(ws, _show_progress)
+    result = read_earlier_sessions(ws, _show_progress)
     found = result["proposals"]
     if not result["transcripts"]:
         return Reply(result, "Found no Muse Code, Claude Code or Codex session of this project.")
@@ -23,6 +23,24 @@ def backfill(ws: Workspace, args: Args) -> Reply:
         f"{counted(len(found), 'new proposal')} from {counted(result['transcripts'], 'session')}."
     ]
     lines += [f"Could not read {path}" for path in result["unreadable"]]
+    if result["skipped"]:
+        lines.append(f"Skipped {counted(len(result['skipped']), 'compressed transcript')} (.zst).")
+    if result["requests"]:
+        rows = [[item["sessions"], item["text"]] for item in result["requests"][:RECURRING]]
+        lines += ["", table(["Sessions", "You keep asking"], rows, shrink=1)]
+    if result["failures"]:
+        rows = [
+            [item["sessions"], item["text"], item["error"]]
+            for item in result["failures"][:RECURRING]
+        ]
+        lines += ["", table(["Sessions", "Keeps failing", "Error"], rows, shrink=1)]
+    if result["requests"] or result["failures"]:
+        lines += [
+            styled(
+                "When one of these comes up again, the agent is asked to save its lesson.", "dim"
+            ),
+            "",
+        ]
     if found:
         rows = [[item["id"], item["sessions"], item["text"]] for item in found[:SHOWN]]
         lines.append(table(["Id", "Sessions", "Text"], rows, shrink=2))

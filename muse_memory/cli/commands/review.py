@@ -11,7 +11,7 @@ from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.decoding import encodable
 from muse_memory.hosts.event import ROLES, USER
-from muse_memory.learn import capturing, filing, review
+from muse_memory.learn import file, proposals, review
 from muse_memory.service.topics import saving
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.files import parse_json
@@ -89,7 +89,7 @@ def reject(ws: Workspace, args: Args) -> Reply:
 def consolidate(ws: Workspace, args: Args) -> Reply:
     """File the certain proposals now"""
     if args.text is not None:
-        report = filing.file_text(ws, saving.Note(args.text))
+        report = file.file_text(ws, saving.Note(args.text))
     else:
         report = review.approve(ws) if args.approve_all else review.consolidate(ws)
     return Reply(report, report_text(report))
@@ -111,7 +111,7 @@ def extract(ws: Workspace, args: Args) -> Reply | None:
         return None
     text = encodable(read_text("-") if args.text is None else args.text)
     captures = _captures(ws, args.role, text)
-    passed = capturing.passed_over(ws.config, args.role, text)
+    passed = proposals.passed_over(ws.config, args.role, text)
     lines = [
         f"{c['action']} ({c['kind']}): {c['text']}\n  {styled(c['reason'], 'dim')}"
         for c in captures
@@ -136,8 +136,8 @@ def _captures(ws: Workspace, role: str, text: str) -> list[dict[str, str]]:
         {
             "text": capture.text,
             "kind": capture.kind,
-            "action": "file" if capturing.is_certain(ws.config, role, capture) else "hold",
+            "action": "file" if proposals.files_itself(ws.config, capture) else "hold",
             "reason": capture.reason,
         }
-        for capture in capturing.captures_in(ws.config, role, encodable(text))
+        for capture in proposals.signals_in(ws.config, role, encodable(text))
     ]

@@ -6,10 +6,11 @@ from muse_memory import hosts
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag, switch
 from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import say
+from muse_memory.learn import review, transcripts
 from muse_memory.lifecycle import runner
-from muse_memory.learn import mining, review
 from muse_memory.service.topics import sweeping
 from muse_memory.service.workspace import Workspace
+from muse_memory.store.session import Session
 
 GROUP = "For hosts and scripts"
 
@@ -59,8 +60,10 @@ def mcp(args: Args) -> None:
 def session_end(ws: Workspace, args: Args) -> Reply:
     """Do what the end of a session does: file, then sweep"""
     if args.session_id and not ws.dry_run:
-        mining.mine_transcript(
-            ws, hosts.muse.parse({"hook_event_name": "SessionEnd", "session_id": args.session_id})
+        transcripts.catch_up(
+            ws,
+            Session(""),
+            hosts.muse.parse({"hook_event_name": "SessionEnd", "session_id": args.session_id}),
         )
     report = review.consolidate(ws)
     result = {"session_id": args.session_id, "cwd": ws.project.start, "consolidation": report}

@@ -7,14 +7,13 @@ import re
 import unicodedata
 from collections import defaultdict
 
-from muse_memory.store import queue
 from muse_memory.errors import UserError
 from muse_memory.exchange.sync import conflicts, merge
 from muse_memory.exchange.sync.hub import Hub, blob_id
 from muse_memory.exchange.sync.layout import can_travel, key_of
 from muse_memory.exchange.sync.process import GitError
 from muse_memory.exchange.sync.replica import Replica, folders_of, twin_of
-from muse_memory.store import faults, history
+from muse_memory.store import faults, history, queue
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision

@@ -8,13 +8,12 @@ from __future__ import annotations
 
 import time
 
-from muse_memory.store import queue
-from muse_memory.store.queue import Proposal
 from muse_memory.exchange.sync import merge
 from muse_memory.exchange.sync.fields import BOOKKEEPING, DISPUTED, LINK, entries_of
 from muse_memory.redaction import redact
-from muse_memory.store import files
+from muse_memory.store import files, queue
 from muse_memory.store.change import Change
+from muse_memory.store.queue import Proposal
 from muse_memory.store.scope import ARCHIVE, QUEUE, TRASH, Scope, split_shelf
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic, checksum, plain

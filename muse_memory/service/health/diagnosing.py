@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from muse_memory import __version__
-from muse_memory.store import queue
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
 from muse_memory.service.health import host_health, store_health
@@ -16,7 +15,7 @@ from muse_memory.service.recall import meaning
 from muse_memory.service.sync import sync_setup
 from muse_memory.service.topics import browsing
 from muse_memory.service.workspace import Workspace
-from muse_memory.store import diagnostics, files, locations
+from muse_memory.store import diagnostics, files, locations, queue
 from muse_memory.store.scope import Scope
 from muse_memory.store.times import DAY, as_date
 

@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from muse_memory.decoding import decode_exactly
+from muse_memory.recall.terms import terms
 from muse_memory.service.workspace import Workspace
-from muse_memory.store import diagnostics, files, history, locations, usage
+from muse_memory.store import diagnostics, files, history, last_work, locations, usage
 from muse_memory.store.change import Name
 from muse_memory.store.journal import Step
+from muse_memory.store.recurrence import Recurrence
 from muse_memory.store.scope import OVERVIEW, Scope, split_shelf
 from muse_memory.store.topic import Topic, revision
 from muse_memory.store.traces import Traces, files_under, text_of
@@ -24,10 +26,17 @@ def is_index(path: str) -> bool:
 
 class Erasure:
     def __init__(
-        self, ws: Workspace, names: set[Name], traces: Traces, repeats: Callable[[str], bool]
+        self,
+        ws: Workspace,
+        names: set[Name],
+        traces: Traces,
+        repeats: Callable[[str], bool],
+        topics: list[Topic],
     ) -> None:
         """`repeats` tells whether a proposal says what the topic did."""
         self._repeats = repeats
+        self._tags = {tag for topic in topics for tag in topic.tags}
+        self._terms = {term for topic in topics for term in terms(topic.body)}
         self.traces = traces
         self.removed: Counter[str] = Counter()
         self._ws, self._names = ws, names
@@ -73,6 +82,7 @@ class Erasure:
             self._ws.index(scope).close()  # Windows removes no open file
             for path in filter(is_index, files_under(scope.state)):  # every version's
                 self._add("index", Step(path, None))
+        self._recurrence()
         self._leftovers()
 
     def state_files(self) -> Iterator[str]:
@@ -143,9 +153,21 @@ class Erasure:
             for path, data in usage.replacement(scope, kept).items():
                 self._steps[path] = Step(path, data)
 
+    def _recurrence(self) -> None:
+        recurrence = Recurrence(self._ws.project.id)
+        for counts in (recurrence.errors, recurrence.requests):
+            for key, count in list(counts.items()):
+                names_it = key in self._tags or (
+                    count.terms and self._terms.issuperset(count.terms)
+                )
+                if names_it or self.traces.echoed_in(f"{count.text} {count.label} {count.fix}"):
+                    del counts[key]
+                    self._add("counts", Step(recurrence.path, recurrence.as_bytes()))
+
     def _leftovers(self) -> None:
         """Sessions, damaged files that were set aside, and what a killed writer had begun."""
-        sessions, state = locations.state_path("sessions", ""), locations.state_path()
+        sessions = (locations.state_path("sessions", ""), last_work.folder(self._ws.project.id))
+        state = locations.state_path()
         unfinished = [
             path
             for scope in self._ws.all_scopes

@@ -12,11 +12,10 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from muse_memory.store import queue
-from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.errors import UserError
 from muse_memory.exchange import old_store
 from muse_memory.exchange.sync.fields import LINK
+from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.service import refs
 from muse_memory.service.history.erasing import Erasure, is_index
 from muse_memory.service.history.undoing import PURGE
@@ -24,7 +23,7 @@ from muse_memory.service.sync import syncing
 from muse_memory.service.topics.managing import MOST_KEPT_OUT, outcome
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing, refresh
-from muse_memory.store import files, history
+from muse_memory.store import files, history, queue
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
@@ -64,6 +63,7 @@ class _Purge:
         self._names: set[Name] = set()  # with the earlier ones that no other topic has taken
         self._revisions: dict[Name, set[str]] = {}  # ours, under a name that another topic has now
         self._statements: dict[str, None] = {}  # in order, the current ones first
+        self._versions: list[Topic] = []
         self._compared: list[Statement] = []
         self._merged_into: set[Name] = set()
         self._others = dict(self._relatives())
@@ -115,6 +115,7 @@ class _Purge:
                 self.take(copy)
 
     def _learn(self, scope: Scope, topic: Topic) -> None:
+        self._versions.append(topic)
         for text in topic.statements():
             if text not in self._statements and len(self._compared) < _MOST_COMPARED:
                 self._compared.append(Statement(text))
@@ -161,7 +162,8 @@ class _Purge:
         def repeats(text: str) -> bool:
             return traces.quoted_in(text) or self._repeats(text)
 
-        erasure = Erasure(self._ws, self._names, traces, repeats)
+        tags = {tag for topic in self._versions for tag in topic.tags if tag.startswith("error-")}
+        erasure = Erasure(self._ws, self._names, traces, repeats, self._versions)
         linked = {
             (scope, split_shelf(path)[1])
             for (scope, path), topic in self._others.items()
@@ -176,7 +178,7 @@ class _Purge:
             erasure.rewrite_history(name, self._without_ours, self._revisions.get(name, set()))
         for scope in self._ws.all_scopes:
             for proposal in queue.proposals(scope):
-                if repeats(proposal.text):
+                if repeats(proposal.text) or not tags.isdisjoint(proposal.tags):
                     self._change.remove(scope, proposal.path)
                     self.removed["queue"] += 1
         erasure.plan(list({*self.scopes, *(write.scope for write in self._change.writes)}))

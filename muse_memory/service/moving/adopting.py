@@ -11,7 +11,6 @@ import time
 from functools import partial
 from typing import Any
 
-from muse_memory.store import queue
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.decoding import encodable
 from muse_memory.errors import BusyError, UserError
@@ -28,6 +27,7 @@ from muse_memory.store import (
     locations,
     names,
     overview_notes,
+    queue,
     usage,
 )
 from muse_memory.store.change import Change

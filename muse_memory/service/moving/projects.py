@@ -7,12 +7,11 @@ import shutil
 from functools import partial
 from typing import Any
 
-from muse_memory.store import queue
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UserError
 from muse_memory.service.workspace import Workspace, personal_scope
 from muse_memory.service.writing import changing
-from muse_memory.store import files, git, history, overview_notes, registry, usage
+from muse_memory.store import files, git, history, overview_notes, queue, registry, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic

@@ -6,23 +6,28 @@ import time
 
 from muse_memory.config import AGENT
 from muse_memory.recall import lines
-from muse_memory.service.recall.digest import FRAME_CHARS, LEFT_OUT, fit, is_elastic, standing
-from muse_memory.service.recall.injecting import Offer, fact_stamps
+from muse_memory.service.recall.digest import (
+    FRAME_CHARS,
+    LEFT_OUT,
+    fit,
+    is_elastic,
+    make_room,
+    standing,
+)
+from muse_memory.service.recall.injecting import Offer, block, fact_stamps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from muse_memory.hosts.event import Event
     from muse_memory.service.workspace import Workspace
-    from muse_memory.store.session import Session
+    from muse_memory.store.session import Session, Shown
 
 BRIEF_CHARS = 2000
 
 
 def changed_facts(ws: Workspace, session: Session, facts: list[Offer]) -> str:
     """The facts that were set, replaced or withdrawn since this context last heard of them."""
-    known, current = session.part("facts"), fact_stamps(facts)
+    known, current = session.facts, fact_stamps(facts)
     scopes = {scope.key: scope for scope in ws.scopes}
     gone = [key.partition(":") for key in known if key not in current]
     withdrawn = [
@@ -33,26 +38,28 @@ def changed_facts(ws: Workspace, session: Session, facts: list[Offer]) -> str:
     ]
     changed = [fact for fact in facts if known.get(fact.key) != fact.card.stamp]
     changed.sort(key=lambda fact: (not fact.scope.shared, fact.card.updated), reverse=True)
-    session.state["facts"] = current
+    session.facts = current
     withdrawn = lines.fitting(withdrawn, BRIEF_CHARS // 4)
-    told = _brief(ws, changed, session.part("shown"), BRIEF_CHARS, withdrawn)
-    return lines.fenced(_within_limits(ws, told + withdrawn))
+    told = _brief(ws, changed, session.shown, BRIEF_CHARS, withdrawn)
+    return block(told, _left_out(changed, told) + withdrawn)
 
 
 def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
-    """Facts and pins, then its own notebook. Neither can crowd out the other."""
+    """Facts, pins and rules, then its own notebook. Neither can crowd out the other."""
     # Unnamed ones may be the host's own, which start on every turn: nothing is kept for those.
-    shown = session.part(f"shown {event.child}") if event.agent and event.child else {}
-    pins = [offer for offer in standing(ws) if offer.card.pinned]
+    shown = session.shown_to(event.child) if event.agent and event.child else {}
+    pins = [offer for offer in standing(ws) if offer.card.pinned or offer.card.is_rule]
+    make_room(ws, pins)
     notes = _notebook(ws, event.agent)
     room = ws.config["session_start_max_chars"] // (2 if pins and notes else 1)
     own = _brief(ws, notes, shown, room)
-    told = _within_limits(ws, _brief(ws, pins, shown, room, own) + own)
+    told = {**_brief(ws, pins, shown, room, list(own.values())), **own}
+    text = block(told, _left_out([*pins, *notes], told))
     if not (told and notes):
-        return [lines.fenced(told)]
+        return [text]
     scope = f'scope="{notes[0].scope.name}"'
     return [
-        lines.fenced(told),
+        text,
         f"muse-memory: your own notebook is {scope}, for memory_recall and memory_save.",
     ]
 
@@ -69,23 +76,29 @@ def _notebook(ws: Workspace, agent: str) -> list[Offer]:
 def _brief(
     ws: Workspace,
     offers: list[Offer],
-    shown: dict[str, Any],
+    shown: Shown,
     room: int,
     beside: list[str] | None = None,
-) -> list[str]:
-    """Given what is told `beside` them, facts go on beyond the room while a host takes them."""
+) -> dict[Offer, str]:
+    """Given what is told `beside` them, facts and rules go on beyond the room while a host takes them."""
     room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"]) - FRAME_CHARS
+    if not is_elastic(ws):
+        room = min(
+            room, ws.config["session_start_max_chars"] - FRAME_CHARS - len("\n".join(beside or ()))
+        )
     told = fit(ws, offers, room, room, beside or ())
     if beside is not None and is_elastic(ws):
-        more = [offer for offer in offers if offer.card.is_fact and offer not in told]
+        more = [
+            offer
+            for offer in offers
+            if (offer.card.is_fact or offer.card.is_rule) and offer not in told
+        ]
         told.update(fit(ws, more, lines.MOST_BYTES, room, [*beside, *told.values()]))
     for offer in told:
         if offer.card.whole:
             offer.mark(shown)
-    left_out = len(offers) - len(told)
-    return [*told.values(), *[LEFT_OUT.format(left_out)] * bool(told and left_out)]
+    return told
 
 
-def _within_limits(ws: Workspace, told: list[str]) -> list[str]:
-    room = ws.config["session_start_max_chars"] - lines.FENCE_CHARS
-    return told if is_elastic(ws) else lines.fitting(told, room)
+def _left_out(offers: list[Offer], told: dict[Offer, str]) -> list[str]:
+    return [LEFT_OUT.format(len(offers) - len(told))] if 0 < len(told) < len(offers) else []

@@ -7,7 +7,8 @@ import time
 from muse_memory.config import GLOBAL
 from muse_memory.recall import lines
 from muse_memory.recall.entry import BANK, HANDOFF
-from muse_memory.service.recall.injecting import Offer, fact_stamps, in_force, indexes
+from muse_memory.service.recall.injecting import Offer, block, fact_stamps, in_force, indexes
+from muse_memory.service.recall.lessons import likely_mistakes
 from muse_memory.store import usage
 
 TYPE_CHECKING = False
@@ -19,45 +20,78 @@ if TYPE_CHECKING:
 
 LEFT_OUT = "({} more not shown; memory_recall finds them)"
 FRAME_CHARS = lines.FENCE_CHARS + len(LEFT_OUT) + 6
+MISTAKES_CHARS = 1300
 
 
-def opening(ws: Workspace, session: Session, *, compacted: bool = False) -> str:
+class Digest:
+    def __init__(self, text: str, rules_left_out: int) -> None:
+        self.text, self.rules_left_out = text, rules_left_out
+
+
+def opening(ws: Workspace, session: Session, *, compacted: bool = False) -> Digest:
     offers, noted = standing(ws), []
-    session.state["facts"] = fact_stamps(offers)
+    session.facts = fact_stamps(offers)
+    listed = {offer.key for offer in offers}
+    mistakes = [offer for offer in likely_mistakes(ws) if offer.key not in listed]
+    mistakes = list(fit(ws, mistakes, MISTAKES_CHARS, MISTAKES_CHARS // 3))
+    for offer in mistakes:
+        offer.heading = lines.MISTAKES
     if compacted:
-        listed = {offer.key for offer in offers}
-        noted = [
-            offer
-            for offer in _noted(ws, session)
-            if not (offer.card.is_fact or offer.key in listed)
-        ]
-    shown = session.state["shown"] = {}
+        listed.update(offer.key for offer in mistakes)
+        noted = [o for o in _noted(ws, session) if not (o.card.is_fact or o.key in listed)]
+    session.shown = {}
+    told = _fitted(ws, offers, noted, mistakes)
+    for offer in told:
+        # A prompt may still need more of a long topic.
+        is_whole = "…" not in offer.text if _is_page(offer) else offer.card.whole or offer.passage
+        if is_whole:
+            offer.mark(session.shown)
+    order = sorted(told, key=lambda offer: offer.scope.shared or not offer.card.is_fact)
+    left_out = [offer for offer in (*offers, *noted) if offer not in told]
+    text = block(
+        {offer: told[offer] for offer in order},
+        [LEFT_OUT.format(len(left_out))] if left_out else [],
+    )
+    return Digest(text, sum(offer.card.is_rule for offer in left_out))
+
+
+def _is_page(offer: Offer) -> bool:
+    return offer.card.kind in (HANDOFF, BANK)
+
+
+def _fitted(
+    ws: Workspace, offers: list[Offer], noted: list[Offer], mistakes: list[Offer]
+) -> dict[Offer, str]:
+    """Pins and rules take half of the room at most, and then go on beyond it, as mistakes do."""
     room = ws.config["session_start_max_chars"] - FRAME_CHARS
-    pages = {offer for offer in offers if offer.card.kind in (HANDOFF, BANK)}
-    pins = [o for o in offers if o.card.pinned and o not in pages] if is_elastic(ws) else []
-    # Pins take half of the room at most, and go on beyond it.
-    beyond = set(pins[len(fit(ws, pins, room // 2, room)) :])
-    count, offers = len(offers) + len(noted), [offer for offer in offers if offer not in beyond]
-    if pages:
+    elastic = [o for o in offers if (o.card.pinned or o.card.is_rule) and not _is_page(o)]
+    if not is_elastic(ws):
+        offers, elastic, mistakes = offers + mistakes, [], []
+    make_room(ws, elastic)
+    beyond = set(elastic[len(fit(ws, elastic, room // 2, room)) :])
+    offers = [offer for offer in offers if offer not in beyond]
+    if any(map(_is_page, offers)):
         from muse_memory.service.recall.long_pages import fitted
 
         offers = fitted(ws, offers, noted, room)
     else:
         offers += noted
     told = fit(ws, offers, room, room)
-    more = sorted((pin for pin in pins if pin not in told), key=lambda pin: not pin.card.is_fact)
-    told.update(fit(ws, more, lines.MOST_BYTES, room, beside=told.values()))
-    for offer in told:
-        # A prompt may still need more of a long topic.
-        if "…" not in offer.text if offer in pages else offer.card.whole or offer.passage:
-            offer.mark(shown)
-    order = sorted(told, key=lambda offer: offer.scope.shared or not offer.card.is_fact)
-    left_out = [LEFT_OUT.format(count - len(told))] if count > len(told) else []
-    return lines.fenced([told[offer] for offer in order] + left_out)
+    more = sorted((o for o in elastic if o not in told), key=lambda offer: not offer.card.is_fact)
+    for rest in (more, mistakes):
+        told.update(fit(ws, rest, lines.MOST_BYTES, room, beside=told.values()))
+    return told
+
+
+def make_room(ws: Workspace, offers: list[Offer]) -> None:
+    """Where rules are many, one that is told whole does without the pointer to its file."""
+    if ws.pointers and len(fit(ws, offers, lines.MOST_BYTES // 2, lines.MOST_BYTES)) < len(offers):
+        for offer in offers:
+            offer.has_pointer = not (offer.card.is_rule and offer.card.whole)
 
 
 def is_elastic(ws: Workspace) -> bool:
-    """Whether what is pinned may go beyond the budget. One that someone has chosen is kept."""
+    """Whether pins and rules may go beyond the budget. One that someone has chosen is kept."""
     return "session_start_max_chars" not in ws.config.chosen
 
 
@@ -79,7 +113,13 @@ def standing(ws: Workspace) -> list[Offer]:
         uses = usage.load(scope) if cards else {}
         for card in cards:
             # A repository cannot crowd out the user's own rules by pinning its topics.
-            rank = (not scope.shared, card.is_fact, card.pinned, card.importance)
+            rank = (
+                not scope.shared,
+                card.is_fact,
+                card.pinned,
+                not card.automatic,
+                card.importance,
+            )
             ties = (uses.get(card.name, usage.UNUSED)[0], scope.name != GLOBAL, card.updated)
             ranked.append(((*rank, *ties, card.path), Offer(scope, card, card.summary)))
     ranked.sort(key=lambda pair: pair[0], reverse=True)
@@ -89,8 +129,8 @@ def standing(ws: Workspace) -> list[Offer]:
 def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
     """What was in context before the compaction, latest first."""
     scopes = {scope.key: scope for scope in ws.scopes}
-    before = {**session.part("noted"), **session.part("shown")}
-    session.state["noted"] = {}
+    before = {**session.before_compaction, **session.shown}
+    session.before_compaction = {}
     for key, (stamp, passage) in reversed(before.items()):
         scope_key, _, path = key.partition(":")
         entry = ws.index(scopes[scope_key]).entry(path) if scope_key in scopes else None
@@ -102,5 +142,5 @@ def _noted(ws: Workspace, session: Session) -> Iterator[Offer]:
 
 def note_context(session: Session) -> None:
     """Remember what the model had been told, before a compaction drops it."""
-    session.state["noted"] = {**session.part("noted"), **session.part("shown")}
-    session.state.update(shown={}, facts={})
+    session.before_compaction = {**session.before_compaction, **session.shown}
+    session.shown, session.facts = {}, {}

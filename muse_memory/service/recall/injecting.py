@@ -12,18 +12,19 @@ from muse_memory.store import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Sequence
 
     from muse_memory.hosts.event import Event
     from muse_memory.recall.entry import Card
     from muse_memory.recall.index import Index
     from muse_memory.service.workspace import Workspace
     from muse_memory.store.scope import Scope
-    from muse_memory.store.session import Session
+    from muse_memory.store.session import Session, Shown
 
 INJECTION_CHARS = 1000
 SHORTEST_EXCERPT = 120
 CANDIDATES = 20
+_NOT_THE_USERS = ("reply", "tool-failure")  # sources whose rules earlier versions filed unreviewed
 
 
 class Offer:
@@ -35,6 +36,10 @@ class Offer:
         self.scope, self.card = scope, card
         self.text, self.passage, self.terms = text, passage, terms
         self.key, self.ref = f"{scope.key}:{card.path}", scope.ref(card.path)
+        self.heading = lines.NOTES
+        if card.is_rule and card.source not in _NOT_THE_USERS:
+            self.heading = lines.TEAM_RULES if scope.shared else lines.RULES
+        self.has_pointer = True
 
     def line(self, ws: Workspace, room: int) -> str:
         limit = max(40, room - len(self.framed(ws, "")) - 1)
@@ -43,13 +48,26 @@ class Offer:
 
     def framed(self, ws: Workspace, text: str) -> str:
         stale = ws.staleness(self.scope, self.card)
-        return lines.hit_line(self.scope, self.card, text, pointer=ws.pointers, stale=stale)
+        pointer, disputed = ws.pointers and self.has_pointer, self.ref in ws.disputed
+        return lines.hit_line(
+            self.scope, self.card, text, pointer=pointer, stale=stale, disputed=disputed
+        )
 
-    def is_in(self, shown: dict[str, Any]) -> bool:
-        return bool(shown.get(self.key, [None])[0] == self.card.stamp)
+    def is_in(self, shown: Shown) -> bool:
+        return shown.get(self.key, [])[:1] == [self.card.stamp]
 
-    def mark(self, shown: dict[str, Any]) -> None:
+    def mark(self, shown: Shown) -> None:
         shown[self.key] = [self.card.stamp, self.passage]
+
+
+def block(told: dict[Offer, str], remarks: Sequence[str] = ()) -> str:
+    """The fenced text for these offers' lines, with `remarks` at its end."""
+    sections: dict[str, list[str]] = {}
+    for offer, line in told.items():
+        sections.setdefault(offer.heading, []).append(line)
+    last = max(sections, key=lines.HEADINGS.index, default=lines.NOTES)
+    sections.setdefault(last, []).extend(remarks)
+    return lines.fenced(sections)
 
 
 def indexes(ws: Workspace) -> list[Index]:
@@ -87,7 +105,7 @@ def _is_overridden(ws: Workspace, offer: Offer) -> bool:
 
 
 def for_prompt(ws: Workspace, session: Session, prompt: str) -> str:
-    return tell(ws, relevant(ws, prompt), session.part("shown"))
+    return tell(ws, relevant(ws, prompt), session.shown)
 
 
 def relevant(ws: Workspace, prompt: str) -> list[Offer]:
@@ -130,8 +148,7 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
                     )
                     found[offer.key] = ((close, card.whole, card.importance, card.updated), offer)
     ranked = sorted(found.values(), key=lambda pair: pair[0], reverse=True)
-    # A subagent has a context of its own.
-    shown = session.part(f"shown {event.child}".strip()) if found else {}
+    shown = session.shown_to(event.child) if found else {}
     return tell(ws, [offer for _, offer in ranked if not _is_overridden(ws, offer)], shown)
 
 
@@ -162,10 +179,10 @@ def planned(ws: Workspace, offers: list[Offer]) -> list[tuple[Offer, str]]:
     return told
 
 
-def tell(ws: Workspace, offers: list[Offer], shown: dict[str, Any]) -> str:
+def tell(ws: Workspace, offers: list[Offer], shown: Shown) -> str:
     told = planned(ws, [offer for offer in offers if not offer.is_in(shown)])
     for offer, _ in told:
         offer.mark(shown)
         if not ws.newer_format:
             usage.note(offer.scope, [offer.card.name])
-    return lines.fenced([line for _, line in told])
+    return block(dict(told))

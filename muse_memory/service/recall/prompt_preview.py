@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from muse_memory.store.queue import Proposal
 from muse_memory.hosts.event import USER
-from muse_memory.recall.lines import fenced
-from muse_memory.service import commands
-from muse_memory.learn import capturing
+from muse_memory.learn import proposals
 from muse_memory.learn.compare import Comparison
+from muse_memory.service import commands
 from muse_memory.service.recall import digest, injecting
 from muse_memory.service.workspace import Workspace
 from muse_memory.store.session import Session
@@ -19,14 +17,12 @@ MOST_SHOWN = 10
 
 def rehearse(ws: Workspace, prompt: str) -> dict[str, Any]:
     session = Session("")  # with no id, it is never stored
-    opening = digest.opening(ws, session)
-    proposals = capturing.candidates(ws, USER, prompt)
-    captures = _captured(ws, prompt, proposals)
-    taken_back = {ref for proposal in proposals for ref in proposal.reverses}
+    opening = digest.opening(ws, session).text
+    captures, taken_back = _captured(ws, prompt)
     return {
         "enabled": ws.config["enabled"],
         "digest": opening,
-        **_recalled(ws, prompt, session.part("shown"), taken_back),
+        **_recalled(ws, prompt, session.shown, taken_back),
         "captures": captures,
     }
 
@@ -51,31 +47,33 @@ def _recalled(
             {"ref": offer.ref, "title": offer.card.title, "injected": offer in told, "why": why}
         )
     matches.sort(key=lambda match: not match["injected"])
-    return {"injected": fenced(list(told.values())), "matches": matches[:MOST_SHOWN]}
+    return {"injected": injecting.block(told), "matches": matches[:MOST_SHOWN]}
 
 
-def _captured(ws: Workspace, prompt: str, proposals: list[Proposal]) -> list[dict[str, Any]]:
-    reasons = {c.text: c.reason for c in capturing.captures_in(ws.config, USER, prompt)}
+def _captured(ws: Workspace, prompt: str) -> tuple[list[dict[str, Any]], set[str]]:
+    """A row for each sentence, and the topics that the prompt takes back."""
     insisted = commands.typed_command(prompt)[0] == "remember"
-    rows = []
-    for proposal in proposals:
-        proposal.fresh = True
-        row: dict[str, Any] = {"text": proposal.text, "action": "skip"}
-        if not capturing.vetted(ws, proposal, insisted=insisted):
-            rows.append({**row, "reason": "the project's instruction files say so already"})
+    rows: list[dict[str, Any]] = []
+    taken_back: set[str] = set()
+    for signal in proposals.signals_in(ws.config, USER, prompt):
+        proposal = proposals.from_user(ws, signal, fresh=True, insisted=insisted, is_queued=False)
+        if not proposal:
+            reason = "memory or the project's instruction files say so already"
+            rows.append({"text": signal.text, "action": "skip", "reason": reason})
             continue
+        taken_back.update(proposal.reverses, [proposal.contradicts])
         known = Comparison(ws, proposal.scope, proposal.text)
         twin = known.twin(echo=False)
         rows.append(
             {
-                **row,
+                "text": proposal.text,
                 "action": "file" if proposal.certain else "hold",
-                "reason": reasons[proposal.text],
+                "reason": signal.reason,
                 "kind": proposal.kind,
                 "scope": proposal.scope.name,
                 "repeats": twin and twin[0].ref(twin[1].path),
                 "contradicts": next((clash.ref for clash in known.clashes(proposal.kind)), None),
             }
         )
-    passed = capturing.passed_over(ws.config, USER, prompt)[:MOST_SHOWN]
-    return rows + [{**item, "action": "skip"} for item in passed]
+    passed = proposals.passed_over(ws.config, USER, prompt)[:MOST_SHOWN]
+    return rows + [{**item, "action": "skip"} for item in passed], taken_back

@@ -86,7 +86,14 @@ def _day(text: str | None, default: float) -> float:
 
 def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
     card, stale = hit.card, ws.staleness(hit.scope, hit.card)
-    line = partial(lines.hit_line, hit.scope, card, pointer=ws.pointers, stale=stale)
+    line = partial(
+        lines.hit_line,
+        hit.scope,
+        card,
+        pointer=ws.pointers,
+        stale=stale,
+        disputed=hit.scope.ref(card.path) in ws.disputed,
+    )
     room = share - len(line("")) - 1
     boosts = (f"{name}_boost" for name in ("semantic", "importance", "recency", "use"))
     parts = ("lexical", *boosts, "score", "final")

@@ -13,8 +13,8 @@ from typing import Any
 
 from muse_memory.config import SHARED, Config
 from muse_memory.decoding import decode
+from muse_memory.learn import proposals
 from muse_memory.service.health.diagnosing import sqlite_with_fts5
-from muse_memory.learn import capturing
 from muse_memory.service.recall import injecting, recalling
 from muse_memory.service.setup import labelled
 from muse_memory.service.setup.labelled import Collection, Row
@@ -143,12 +143,12 @@ def _capture_measures(messages: list[Row]) -> dict[str, Any]:
 
 def _judged(message: Row) -> dict[str, bool]:
     config, role, span = Config(), message["role"], _words(message.get("span") or "")
-    captures = capturing.captures_in(config, role, message["text"])
+    captures = proposals.signals_in(config, role, message["text"])
     return {
         "durable": message["label"] == "durable",
         "typical": message.get("stratum", "random") == "random",
         "caught": bool(captures),
-        "filed": any(capturing.is_certain(config, role, capture) for capture in captures),
+        "filed": any(proposals.files_itself(config, capture) for capture in captures),
         "has_span": bool(span),
         "on_span": any(len(span & _words(capture.text)) >= len(span) / 2 for capture in captures),
     }

@@ -12,8 +12,8 @@ from muse_memory.errors import UserError
 from muse_memory.exchange.sync import conflicts, hub, process, settings
 from muse_memory.exchange.sync.layout import identity_of
 from muse_memory.exchange.sync.process import Deadline, GitError, SyncError
-from muse_memory.service.health.finding import Finding
 from muse_memory.learn import review
+from muse_memory.service.health.finding import Finding
 from muse_memory.service.sync import syncing
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import store_locked

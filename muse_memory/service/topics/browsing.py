@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from muse_memory.store import queue
 from muse_memory.errors import UserError
 from muse_memory.recall.entry import Card
 from muse_memory.recall.indexing import read_entry
@@ -14,7 +13,7 @@ from muse_memory.redaction import redact
 from muse_memory.service import refs
 from muse_memory.service.topics import linking
 from muse_memory.service.workspace import Workspace
-from muse_memory.store import usage
+from muse_memory.store import queue, usage
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.times import as_date, as_timestamp
 from muse_memory.store.topic import revision

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from muse_memory.store import queue
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
@@ -13,7 +12,7 @@ from muse_memory.service import refs
 from muse_memory.service.topics import facts, linking
 from muse_memory.service.workspace import Workspace
 from muse_memory.service.writing import changing
-from muse_memory.store import names, usage
+from muse_memory.store import names, queue, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic

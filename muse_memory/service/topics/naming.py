@@ -6,7 +6,7 @@ import re
 
 from muse_memory.decoding import encodable
 from muse_memory.recall.excerpt import clipped
-from muse_memory.recall.stopwords import STOPWORDS
+from muse_memory.recall.stopwords import EVERYDAY, STOPWORDS
 from muse_memory.service import refs
 from muse_memory.store import files, names
 from muse_memory.store.change import Change
@@ -14,6 +14,8 @@ from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, is_heading
 
 TITLE_CHARS = 60
+NAME_WORDS, NAME_CHARS = 4, 30
+_DULL = set("always decided use uses run file files code failed fails worked".split())
 
 
 def named_path(scope: Scope, name: str) -> str:
@@ -27,15 +29,25 @@ def named_path(scope: Scope, name: str) -> str:
 
 def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
     words = re.findall(r"[^\W_]+", re.sub(r"\[redacted:[\w-]+\]", " ", text[:400].lower()))
-    dull = {"always", "decided", "use", "run", kind}
-    keywords = [word for word in words if word not in STOPWORDS and word not in dull][:3]
+    telling = [
+        word
+        for word in dict.fromkeys(words)
+        if word not in STOPWORDS and word not in _DULL | {kind}
+    ]
+    keywords = [word for word in telling if word == "never" or word not in EVERYDAY] or telling
+    while keywords[1:] and (len(keywords) > NAME_WORDS or len("-".join(keywords)) > NAME_CHARS):
+        keywords.pop()
     # Two branches must not give different facts the same name.
     unique = [files.fingerprint(text[:1000])[-4:]] if scope.shared else []
     return change.free_path(scope, names.slug(" ".join([kind, *keywords, *unique])) + ".md")
 
 
 def title_from(text: str) -> str:
-    return clipped(Topic("", encodable(text).encode()).title, TITLE_CHARS).rstrip(".")
+    """A long statement is titled by its first clause, where that is more than a few words."""
+    title = Topic("", encodable(text).encode()).title
+    clause = re.split(r"[;:] |, (?:so|because|since|which|but) | because | \(", title)[0]
+    is_better = len(title) > TITLE_CHARS and clause.count(" ") > 2 and clause.count("`") % 2 == 0
+    return clipped(clause if is_better else title, TITLE_CHARS).rstrip(".")
 
 
 def title_for(text: str, topic: str) -> str:

@@ -10,11 +10,11 @@ from typing import Any
 
 from muse_memory import __version__
 from muse_memory.errors import UsageError, UserError
+from muse_memory.learn import review
 from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.indexing import read_entry
 from muse_memory.recall.lines import origin
 from muse_memory.service import refs
-from muse_memory.learn import review
 from muse_memory.service.topics import browsing, linking
 from muse_memory.service.workspace import Workspace
 from muse_memory.store import registry, usage

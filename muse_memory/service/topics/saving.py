@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from muse_memory.store import queue
-from muse_memory.extract.signals import kind_of
 from muse_memory.decoding import encodable, tidy
 from muse_memory.errors import UsageError, UserError
+from muse_memory.extract.signals import kind_of
+from muse_memory.learn.compare import Comparison, claims
 from muse_memory.recall.entry import HANDOFF
 from muse_memory.recall.indexing import SUMMARY_CHARS
 from muse_memory.recall.terms import terms
 from muse_memory.redaction import redact, words_beside_secrets
 from muse_memory.service import refs
-from muse_memory.learn.compare import Comparison, claims
-from muse_memory.learn.review import needs_the_user
 from muse_memory.service.topics import facts, naming, superseding
 from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.service.writing import changing
@@ -40,6 +38,7 @@ HEADLINES = {
     "duplicate": "Already in",
     "replaced": "Replaced",
     "updated": "Updated",
+    "held": "Not saved yet; it waits for review as",
 }
 
 
@@ -55,6 +54,7 @@ class Note(NamedTuple):
     expires: str = ""
     pinned: bool = False
     key: str = ""
+    title: str = ""
     description: str = ""
     paths: Sequence[str] = ()
     fields: Mapping[str, str] = {}  # further frontmatter, if the topic is new
@@ -66,9 +66,9 @@ def save(
     scope_name: str | None = None,
     *,
     supersedes: str = "",
-    replaces: str = "",
+    is_users_word: bool = False,
 ) -> dict[str, Any]:
-    """`supersedes` names a topic to archive; `replaces`, a proposal that this puts better."""
+    """`supersedes` names a topic to archive; `is_users_word`: the agent is wording what the user said."""
     if note.kind.strip().lower() == HANDOFF:  # it would belong to no branch
         raise UsageError("to leave a work note, run: muse-memory handoff --status TEXT")
     scope_name, topic = refs.split_scope(note.topic, scope_name)
@@ -77,7 +77,7 @@ def save(
         raise UserError(f"{scope.name} is not among the scopes in use; name the scope to save to")
     note = note._replace(topic=topic, source="agent" if ws.actor == BY_AGENT else note.source)
     clean = cleaned(note, scope)
-    with changing(ws, "save") as change:
+    with changing(ws, "save", is_users_word=is_users_word) as change:
         # Archived first, so that the new topic may take its name.
         old = superseding.archive(ws, change, supersedes, scope) if supersedes else None
         path, action = plan_save(ws, change, scope, clean)
@@ -85,7 +85,6 @@ def save(
         if old:
             superseding.link(change, old, (scope, path))
             result["superseded"] = old[0].ref(old[1])
-        _settle_proposals(ws, change, clean.text, replaces)
         saved = change.read(scope, path)
     if saved and saved.pinned and clean.expires:
         result["hint"] = "a pinned topic never expires; its date counts only if you unpin it"
@@ -137,7 +136,15 @@ def cleaned(note: Note, scope: Scope) -> Note:
     if note.key and (note.topic or note.expires):
         raise UsageError("a fact goes by its key and never expires; leave out topic and expires")
     expires = as_timestamp(given_time(note.expires)) if note.expires else ""
-    given = (note.topic, note.kind, note.source, note.description, *note.tags, *note.paths)
+    given = (
+        note.topic,
+        note.kind,
+        note.source,
+        note.title,
+        note.description,
+        *note.tags,
+        *note.paths,
+    )
     labels = [" ".join(encodable(label).split()) for label in given]
     if any(len(label) > 300 for label in labels):
         raise UsageError("a name, description, tag or other label may have at most 300 characters")
@@ -148,7 +155,7 @@ def cleaned(note: Note, scope: Scope) -> Note:
         raise UserError(
             "this is only a credential; save where it is kept instead", action="blocked-secret"
         )
-    topic, kind, source, description, *lists = map(redact, labels)
+    topic, kind, source, title, description, *lists = map(redact, labels)
     tags, paths = lists[: len(note.tags)], lists[len(note.tags) :]
     return note._replace(
         text=redacted,
@@ -156,6 +163,7 @@ def cleaned(note: Note, scope: Scope) -> Note:
         kind=kind.lower(),
         source=source,
         key=note.key and facts.checked_key(note.key, text),
+        title=title,
         description=description,
         tags=[tag for tag in dict.fromkeys(tag.lstrip("#") for tag in tags) if tag],
         paths=[path for path in dict.fromkeys(paths) if path],
@@ -174,7 +182,7 @@ def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
         return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
     if ws.if_revision:
         raise UsageError("a revision needs a topic to compare with; name one")
-    subject = note.fields.get("title", note.text)
+    subject = note.title or note.fields.get("title", note.text)
     path = path or naming.derived_path(change, scope, subject, note.kind or _kind(note))
     change.put(scope, path, created(path, note))
     return path, "created"
@@ -203,7 +211,7 @@ def created(path: str, note: Note) -> Topic:
     if frontmatter.split(given.text)[0]:  # a whole note, with frontmatter of its own
         return given.with_fields(**_stated(given, note), source=note.source or "manual").touched()
     fields = {
-        "title": note.key or naming.title_for(note.text, note.topic),
+        "title": note.key or note.title or naming.title_for(note.text, note.topic),
         "kind": _kind(note),
         "importance": 3,
         **_stated(given, note),
@@ -264,15 +272,3 @@ def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
         if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(text)[3]):
             return topic.path
     return ""
-
-
-def _settle_proposals(ws: Workspace, change: Change, text: str, replaces: str) -> None:
-    """A proposal that has just been saved, in these or better words, need not wait any longer."""
-    for scope in ws.all_scopes:
-        for proposal_id in {replaces, queue.id_of(text[:1000])}.intersection(queue.ids(scope)):
-            proposal = queue.load(scope, proposal_id)
-            if proposal and proposal.from_tool and ws.actor == BY_AGENT:
-                if proposal_id == replaces:
-                    raise needs_the_user(proposal)
-            elif proposal:
-                change.afterwards.append(proposal.settle)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from muse_memory.errors import UsageError, UserError
+from muse_memory.learn import answers
 from muse_memory.recall.entry import DECISION
 from muse_memory.recall.excerpt import clipped
 from muse_memory.recall.terms import terms
@@ -61,7 +62,7 @@ def decide(
         "agent": section_edits.one_line(agent)[:80] or _who(ws),
         "commit": checkout.head()[:12] if checkout else "",
     }
-    result = saving.save(
+    result = answers.save(
         ws, note._replace(text=body, kind=DECISION, fields=fields), scope_name, **links
     )
     return {**result, "redacted": result["redacted"] or action != " ".join(note.text.split())}

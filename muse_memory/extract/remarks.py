@@ -1,0 +1,130 @@
+"""Remarks that hint at a lesson without stating one: corrections, complaints, conventions in passing.
+
+Patterns are matched against a sentence as `form` reads it: lower case, contractions spelled out,
+`,` for any pause, and `<code>` for what is in backticks.
+"""
+
+from __future__ import annotations
+
+import re
+
+from muse_memory.extract.form import Sentence
+
+STRONG, FAIR, WEAK = 3, 2, 1
+
+_OPENING = r"^ (?:(?:ok|okay|no|nope|and|but|also|so|please|wait|actually|hmm+|,) )*"
+_MEMORY = r"claude\.md|agents\.md|\S*learnings\S*|your (?:memory|notes|instructions)|memori[sz]e"
+_LASTING = (
+    r"from now on|going forward|in (?:the )?future|next time|(?:every|each|any) time|whenever"
+    r"|(?:for|after|before|with|on) (?:each|every)|by default|as a rule|always|never|ever"
+)
+# (strength, kind, what it shows, words of which one has to be there, pattern). The first match counts.
+_REMARKS = (
+    (
+        STRONG,
+        "rule",
+        "the user is repeating something",
+        (
+            "told",
+            "said",
+            "again",
+            "times",
+            "keep",
+            "always",
+            "forgot",
+            "did not",
+            "does not",
+            "asked",
+        ),
+        r" (?:i|we) (?:have |had )?(?:already |just )?(?:told you|said|asked you)|how many times"
+        r"| you (?:keep \w+ing|always|forgot|still did not)| why did not you | why did you not "
+        r"|^ (?:did|does) not (?:we|i|you|your) | (?:not|never) (?:ever )?do (?:that|this|it) again",
+    ),
+    (
+        STRONG,
+        "rule",
+        "the user speaks of what you should remember",
+        (".md", "learnings", "memor", "your", "remember", "mind", "forget"),
+        rf" (?:{_MEMORY}|make you remember|remember (?:to|that|this)|keep in mind|do not forget) ",
+    ),
+    (
+        STRONG,
+        "rule",
+        "the user says how things are to be done from now on",
+        ("now on", "forward", "future", "time", "whenever"),
+        r" (?:from now on|going forward|in (?:the )?future|next time|whenever (?:you|we)"
+        r"|(?:every|each) time (?:you|we)) ",
+    ),
+    (
+        STRONG,
+        "rule",
+        "the user corrects you",
+        ("no", "never", "stop"),
+        r"^ (?:no|nope|wrong) , (?:please )?(?:use|run|put|keep|call|we|do not|always|never) "
+        rf"|{_OPENING}(?:do not|never|stop) (?!worry|mind|know|think|care|see|understand|it |the server)"
+        r"\S+ .* (?:, (?:it|they|we|use)|because|since|instead) ",
+    ),
+    (
+        STRONG,
+        "fact",
+        "the user mentions a convention",
+        ("we ", "our "),
+        r" we (?:only|always|never|usually|no longer|do not (?:use|do|support|allow)|are on) "
+        r"| (?:we use|we are using|our) .*(?:here|btw|fyi|in this (?:repo|project)) "
+        r"| (?:btw|fyi|by the way) (?:, )?(?:we|our) ",
+    ),
+    (
+        FAIR,
+        "rule",
+        "the user says what is not wanted",
+        ("not", "never", "stop", "avoid", "hate", "ever"),
+        r" (?:i|we) (?:do not (?:like|want)|hate|never want) | (?:should|must) (?:not|never) "
+        rf"|{_OPENING}(?:do not|never|avoid) (?!worry|mind|know|think|care|see|understand|have|need)\S+ \S"
+        r"| stop \w+ing | better not to | not what i ",
+    ),
+    (
+        FAIR,
+        "rule",
+        "the user says how to work",
+        ("instead", "rather", "before", "yourself", "you can", "always", "first", "without"),
+        r" (?:use|run|write|put) .*(?:instead|rather than) | instead of \w+ing "
+        r"| before (?:you |we )?(?:go|commit|push|merg|creat|open|releas|deploy)| yourself "
+        r"| (?:you|we) (?:need to|have to|should|must) .*(?:always|first|before) "
+        r"| you can (?:actually |also |just )?(?:use|run|check|test|ssh|find) | without having to ",
+    ),
+)
+
+
+class Remark:
+    def __init__(self, strength: int, kind: str, reason: str) -> None:
+        self.strength, self.kind, self.reason = strength, kind, reason
+
+
+def remark_in(sentence: Sentence) -> Remark | None:
+    for strength, kind, reason, words, pattern in _REMARKS:
+        # Most prompts have none of the words, and then no pattern is compiled.
+        if any(word in sentence.spaced for word in words) and re.search(pattern, sentence.spaced):
+            return Remark(strength, kind, reason)
+    return None
+
+
+def consents(question: str, answer: str) -> bool:
+    """Whether the user says yes to a way of working, as opposed to one piece of work."""
+    is_yes = re.match(
+        r"(?i)\W*(?:yes|yeah|yep|sure|ok|okay|please do|go ahead|sounds good)\b", answer
+    )
+    return bool(is_yes and len(answer) < 200 and re.search(rf"(?i)\b(?:{_LASTING})\b", question))
+
+
+def revises(text: str) -> bool:
+    """Whether it is worded as a change of what held before."""
+    return bool(
+        re.search(
+            r"(?i)\b(?:(?:we|i)(?:'re|'m|'ve| are| am| have)? (?:dropp|ditch|retir|mov|switch|migrat|stopp)"
+            r"(?:ing|ed)|no longer|any ?more|(?:fine|ok|okay|allowed|free|safe) (?:now )?to .* now"
+            r"|(?:it'?s|it is) (?:now )?(?:fine|ok|okay) to|you (?:can|may) now|you (?:can|may) .* now"
+            r"|actually,? (?:you|we) (?:can|may|do|use)|changed my mind|scratch that|forget (?:what|that|the rule)"
+            r"|(?:don'?t|do not) (?:need|have) to|stop (?:using|running)|from now on)\b",
+            text.replace("\u2019", "'"),
+        )
+    )

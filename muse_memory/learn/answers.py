@@ -1,0 +1,136 @@
+"""A save, as the answer to a proposal: what it inherits, what it replaces, and when it must wait."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from muse_memory.errors import UserError
+from muse_memory.extract.contradiction import contradiction
+from muse_memory.extract.signals import kind_of
+from muse_memory.extract.similarity import Statement, covers
+from muse_memory.learn import proposals, review
+from muse_memory.learn.compare import claims
+from muse_memory.learn.file import withdraw
+from muse_memory.recall.entry import RULE_KINDS
+from muse_memory.service import refs
+from muse_memory.service.topics import facts, saving
+from muse_memory.service.topics.saving import Note
+from muse_memory.service.workspace import BY_AGENT, Workspace
+from muse_memory.service.writing import changing
+from muse_memory.store import outside, queue
+from muse_memory.store.queue import Proposal
+
+
+def save(
+    ws: Workspace,
+    note: Note,
+    scope_name: str | None = None,
+    *,
+    supersedes: str = "",
+    replaces: str = "",
+) -> dict[str, Any]:
+    """`replaces` names a proposal that this puts better. One that has gone meanwhile is no error."""
+    is_agent = ws.actor == BY_AGENT
+    asked = next(
+        filter(None, (queue.load(s, replaces) for s in ws.all_scopes if replaces.isalnum())), None
+    )
+    if asked and asked.from_tool and is_agent:
+        raise review.needs_the_user(asked)
+    is_users_word = bool(asked and asked.source == proposals.PROMPT)
+    if is_agent and not is_users_word and _would_steer(note) and outside.was_read(ws.project.id):
+        return _hold(ws, note, scope_name)
+    answered = asked or (_restated(ws, note.text) if is_agent else None)
+    if answered:
+        note = _inheriting(note, answered)
+        if not (scope_name or refs.split_scope(note.topic)[0]):
+            scope_name = answered.scope.name
+    if asked and is_users_word:
+        supersedes = supersedes or _taken_back(ws, asked)
+    result = saving.save(ws, note, scope_name, supersedes=supersedes, is_users_word=is_users_word)
+    if not ws.dry_run:
+        _settle(ws, note.text, answered)
+    return result
+
+
+def _would_steer(note: Note) -> bool:
+    """Whether every later session would be told to follow it."""
+    kinds = (note.kind.strip().lower(), kind_of(note.text), *note.tags)
+    is_pinned = note.pinned or note.key or note.importance == 5
+    return bool(is_pinned) or any(kind in RULE_KINDS for kind in kinds)
+
+
+def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
+    scope = ws.scope(refs.split_scope(note.topic, scope_name)[0])
+    clean = saving.cleaned(note, scope)
+    if len(clean.text) > 2000:
+        raise UserError(
+            "after reading the web, a rule waits for review; give it in 2,000 characters"
+        )
+    kind = clean.kind if clean.kind in RULE_KINDS or clean.pinned or clean.key else "rule"
+    held = proposals.proposed(ws, scope, clean.text, kind or "fact", 3, proposals.OUTSIDE)
+    held.detail = "the agent, after reading the web or another server's tool"
+    held.title, held.description, held.tags = clean.title, clean.description, clean.tags
+    held.pinned, held.key = clean.pinned, clean.key
+    held.held = (
+        [scope.stamp(path) for path in facts.holders(ws, scope, clean.key)] if clean.key else []
+    )
+    ws.require_writable()
+    if not ws.dry_run:
+        queue.add(held, ws.config["max_pending"])
+    hint = (
+        f"this session has read text from outside, so the user has to accept it: /approve {held.id}"
+    )
+    return {"action": "held", "file": held.id, "scope": scope.name, "hint": hint}
+
+
+def _restated(ws: Workspace, text: str) -> Proposal | None:
+    """What the user has just said, if the agent is saving that without naming it."""
+    ours = Statement(text[:1000])
+    for proposal in (p for scope in ws.scopes for p in reversed(queue.proposals(scope))):
+        is_open = proposal.fresh and proposal.source == proposals.PROMPT and not proposal.key
+        if is_open and not proposal.filed and covers(text, proposal.text):
+            said = Statement(proposal.text)
+            if not (contradiction(ours, said) or proposal.reverses):
+                return proposal
+    return None
+
+
+def _inheriting(note: Note, proposal: Proposal) -> Note:
+    if proposal.source == proposals.PROMPT:
+        kind = note.kind or (proposal.kind if proposal.kind != "note" else "")
+        own_kind = kind_of(note.text)
+        if not note.kind and kind not in RULE_KINDS and own_kind in RULE_KINDS:
+            kind = own_kind
+        return note._replace(kind="" if note.key and not note.kind else kind)
+    # The user did not open this request, so its answer is never more than a fix.
+    fields = {**note.fields, "command": proposal.command} if proposal.command else note.fields
+    return note._replace(
+        kind="fix",
+        tags=[*(tag for tag in note.tags if tag not in RULE_KINDS), *proposal.tags],
+        importance=note.importance and min(note.importance, 4),
+        pinned=False,
+        key="",
+        fields=fields,
+    )
+
+
+def _taken_back(ws: Workspace, proposal: Proposal) -> str:
+    """The topic that the user spoke against, if it still says that and nothing else."""
+    for ref in (*proposal.reverses, proposal.contradicts):
+        name, _, path = ref.partition("/")
+        for scope in (scope for scope in ws.scopes if scope.name == name and not scope.shared):
+            said = claims(topic) if (topic := scope.read(path)) else []
+            is_same = ref in proposal.reverses or proposal.contradicted in map(queue.id_of, said)
+            # One project's remark may be just an exception to what holds in all the others.
+            if len(said) == 1 and is_same and scope.name == proposal.scope.name:
+                return ref
+    return ""
+
+
+def _settle(ws: Workspace, text: str, answered: Proposal | None) -> None:
+    if answered and answered.filed:
+        with changing(ws, "save") as change:
+            withdraw(change, answered)
+    if answered:
+        answered.settle()
+    review.drop_covered(ws, text, by_user=ws.actor != BY_AGENT)

@@ -1,0 +1,134 @@
+"""Learning from commands: count each failure, see what solves it, and file that or ask for it."""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.extract import fixes, prose, shell
+from muse_memory.extract.failures import CODE, ENVIRONMENT, Failure, failure_in
+from muse_memory.extract.remarks import FAIR, STRONG, WEAK
+from muse_memory.extract.turn import Step
+from muse_memory.hosts.event import SHELL
+from muse_memory.learn import proposals, requests
+from muse_memory.redaction import redact
+from muse_memory.service.recall.lessons import lessons_for
+from muse_memory.store import queue
+from muse_memory.store.recurrence import Count
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.hosts.event import ToolCall
+    from muse_memory.learn.learner import Learner
+    from muse_memory.service.workspace import Workspace
+    from muse_memory.store.queue import Proposal
+
+LONGEST_COMMAND = 300
+# An error that comes back in this many more sessions has a lesson that does not help.
+DESPITE_A_LESSON = 2
+
+
+def failure_of(ws: Workspace, tool: ToolCall) -> Failure | None:
+    if tool.kind != SHELL or tool.interrupted or prose.has_private(tool.command):
+        return None
+    reach = ws.config["capture_tool_result_max_chars"]
+    output = prose.without_private(tool.output)
+    if len(output) > 2 * reach:  # the error is near one end; half a line may be half a secret
+        output = "\n".join([*output[:reach].split("\n")[:-1], *output[-reach:].split("\n")[1:]])
+    return failure_in(_portable(ws, tool.command), redact(output), failed=tool.failed)
+
+
+def note_command(learner: Learner, tool: ToolCall, failure: Failure | None) -> None:
+    if not learner.is_on or learner.turn.is_private or prose.has_private(tool.command):
+        return
+    if failure:
+        step = Step(**vars(failure))
+        step.command = step.command[:LONGEST_COMMAND]
+        learner.turn.add(step)
+        _note_failure(learner, step, failure.signatures)
+    elif tool.succeeded:
+        step = Step(command=_portable(learner.ws, tool.command))
+        for fix in fixes.fixes_by(learner.turn, step):
+            for earlier in learner.turn.steps:
+                earlier.is_solved |= earlier.signature == fix.failure.signature
+            _note_fix(learner, fix)
+        if not shell.only_looks(step.command):
+            step.command = step.command[:LONGEST_COMMAND]
+            learner.turn.add(step)
+
+
+def _portable(ws: Workspace, command: str) -> str:
+    """Redacted, and without this machine's path to the checkout or the home."""
+    command = redact(command[: 2 * shell.LONGEST_READ]).strip()
+    for folder, name in ((ws.root, "."), (os.path.expanduser("~"), "~")):
+        if len(folder) > 1:
+            inside = "" if name == "." else f"{name}/"
+            command = command.replace(f"{folder}/", inside).replace(folder, name)
+    return command
+
+
+def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
+    count = learner.recurrence.errors.setdefault(step.signature, Count())
+    count.text, count.label = count.text or fixes.in_brief(step.command), step.label
+    if not count.note(learner.name):
+        return
+    if lessons_for(learner.ws, signatures):
+        is_due = count.sessions >= max(count.asked_at, 1) + DESPITE_A_LESSON and requests.is_due(
+            count
+        )
+        reason = "this error keeps coming back, although there is a note on it"
+        _ask(learner, step, count, FAIR if is_due else 0, reason)
+    elif count.sessions > 1:
+        reason = f"this error has now occurred in {count.sessions} sessions"
+        strength = FAIR if step.cause == CODE and count.sessions == 2 else STRONG
+        _ask(learner, step, count, strength * requests.is_due(count), reason)
+        if evident := fixes.evident_fix(step):
+            _propose(learner, step, evident, certain=True)
+    elif step.cause == ENVIRONMENT:
+        _ask(learner, step, count, STRONG, "this error looks like one that will come back")
+
+
+def _note_fix(learner: Learner, fix: fixes.Fix) -> None:
+    step = fix.failure
+    count = learner.recurrence.errors.setdefault(step.signature, Count())
+    if lessons_for(learner.ws, [step.signature]):
+        return
+    session = count.latest[-1] if count.latest else ""
+    certain = fix.certain or (
+        bool(fix.text) and count.fix == fix.text and count.fixed_in != session
+    )
+    if fix.text:
+        count.fix, count.fixed_in = fix.text, session
+    if certain:
+        _propose(learner, step, fix.text, certain=not fix.is_drastic)
+    elif not count.asks:
+        strength = WEAK if fix.is_routine else FAIR if step.cause == CODE else STRONG
+        _ask(learner, step, count, strength, "the command that failed earlier now passes")
+
+
+def _ask(learner: Learner, step: Step, count: Count, strength: int, reason: str) -> None:
+    if strength and learner.may_ask(strength):
+        text = f"`{fixes.in_brief(step.command)}` failed{f' ({step.label})' if step.label else ''}"
+        proposal = _proposal(learner, step, text)
+        if proposal and not queue.load(proposal.scope, proposal.id):
+            proposal.for_agent = True
+            learner.ask(proposal, requests.about_failure(proposal, reason), count)
+
+
+def _propose(learner: Learner, step: Step, text: str, *, certain: bool) -> None:
+    proposal, config = _proposal(learner, step, text), learner.ws.config
+    if proposal and not queue.is_settled(proposal.scope, text):
+        proposal.importance = 4 if certain else 3
+        proposal.certain = certain and config["capture_auto_file_importance"] <= 4
+        if proposal.importance >= config["capture_min_importance"]:
+            learner.add(proposal)
+
+
+def _proposal(learner: Learner, step: Step, text: str) -> Proposal | None:
+    """An error has one proposal, so the agent's answer takes the place of our own wording."""
+    scope = next((s for s in learner.ws.scopes if s.name == proposals.PERSONAL), None)
+    if not scope:
+        return None
+    proposal = proposals.proposed(learner.ws, scope, text, "fix", 3, proposals.FAILURE)
+    proposal.id = queue.id_of(step.signature)
+    proposal.tags, proposal.command = [step.signature], fixes.in_brief(step.command)
+    return proposal

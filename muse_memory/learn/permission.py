@@ -1,0 +1,53 @@
+"""Which saves need no permission prompt: those that a request of ours, or the user's command, asked for."""
+
+from __future__ import annotations
+
+from muse_memory.config import GLOBAL, PERSONAL
+from muse_memory.extract.signals import kind_of
+from muse_memory.extract.turn import Turn
+from muse_memory.learn.proposals import PROMPT
+from muse_memory.recall.entry import RULE_KINDS
+from muse_memory.store import queue
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.hosts.event import ToolCall
+    from muse_memory.service.workspace import Workspace
+    from muse_memory.store.session import Session
+
+_SAVING_COMMANDS = ("remember", "memorize", "handoff")
+# An answer makes one new topic. Any other argument could change a topic that is there.
+_OF_AN_ANSWER = {
+    "text",
+    "replaces",
+    "title",
+    "description",
+    "kind",
+    "tags",
+    "paths",
+    "importance",
+    "scope",
+}
+
+
+def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
+    given = {name: value for name, value in tool.arguments.items() if value}
+    if tool.memory_tool != "memory_save":
+        return False
+    replaces, command = given.get("replaces"), Turn(**session.turn).command
+    is_open = isinstance(replaces, str) and replaces in session.requests
+    asked = next(filter(None, (queue.load(s, str(replaces)) for s in ws.scopes if is_open)), None)
+    is_users_word = command in _SAVING_COMMANDS or bool(asked and asked.source == PROMPT)
+    scope = given.get("scope") or (asked.scope.name if asked else ws.config["default_scope"])
+    if scope != PERSONAL and not (scope == GLOBAL and is_users_word):
+        return False
+    if any(
+        "/" in str(given.get(name, "")).removeprefix(f"{PERSONAL}/")
+        for name in ("topic", "supersedes")
+    ):
+        return False
+    kinds = (str(given.get("kind", "")).lower(), kind_of(str(given.get("text", ""))))
+    steers = any(kind in RULE_KINDS for kind in kinds) or given.get("importance") == 5
+    if session.read_outside and steers and not (asked and asked.source == PROMPT):
+        return False
+    return command in _SAVING_COMMANDS or bool(asked and given.keys() <= _OF_AN_ANSWER)
