@@ -1,0 +1,59 @@
+"""Each host gets approval on the event, and in the form, that it accepts."""
+
+import json
+
+from support.hosts import HOSTS, HostSandbox
+
+from muse_memory import hosts
+from muse_memory.hosts.output import render
+from muse_memory.lifecycle.hook import Hook
+from muse_memory.store.session import Session
+
+BEFORE, ASKING = "PreToolUse", "PermissionRequest"
+APPROVALS = {BEFORE: {"permissionDecision": "allow"}, ASKING: {"decision": {"behavior": "allow"}}}
+
+
+class Permission(HostSandbox):
+    def is_approved(self, host, event, tool, arguments=None, **changes):
+        name = self.sample(host, "PostToolUse-mcp")["tool_name"].replace("memory_recall", tool)
+        call = {"hook_event_name": event, "tool_name": name, "tool_input": arguments}
+        raw = self.send(host, BEFORE, **call, **changes).raw
+        self.assertEqual(self.errors_logged(), "")
+        if raw:
+            approval = {"hookSpecificOutput": {"hookEventName": event, **APPROVALS[event]}}
+            self.assertEqual(json.loads(raw), approval)
+        return bool(raw)
+
+    def test_only_claude_code_is_sent_approval_before_it_asks(self):
+        for host in HOSTS:
+            self.assertTrue(self.is_approved(host, ASKING, "memory_get"))
+            self.assertEqual(self.is_approved(host, BEFORE, "memory_get"), host == "claude-code")
+
+    def test_a_write_is_approved_only_as_the_main_agents_answer_to_a_request(self):
+        session = Session(self.sample("muse", BEFORE)["session_id"])
+        session.part("requests")["r1"] = {}
+        session.save()
+        answer = {"text": "Use tabs", "replaces": "r1"}
+        self.assertTrue(self.is_approved("muse", ASKING, "memory_save", answer))
+        self.assertFalse(
+            self.is_approved("muse", ASKING, "memory_save", answer, session_id="child")
+        )
+        self.assertFalse(self.is_approved("muse", ASKING, "memory_manage", answer))
+        for arguments in ({"replaces": "r2"}, {"replaces": ["r1"]}, "r1"):
+            self.assertFalse(self.is_approved("muse", ASKING, "memory_save", arguments))
+
+    def test_a_shell_command_is_left_to_the_host(self):
+        for host in HOSTS:
+            for event in APPROVALS:
+                self.assertEqual(self.send(host, BEFORE, hook_event_name=event).raw, b"")
+
+    def test_a_denial_carries_its_reason_and_outranks_approval(self):
+        for event, expected in {
+            BEFORE: {"permissionDecision": "deny", "permissionDecisionReason": "Use pnpm."},
+            ASKING: {"decision": {"behavior": "deny", "message": "Use pnpm."}},
+        }.items():
+            hook = Hook(hosts.parse_event(event, self.sample("claude-code", BEFORE)), 1)
+            hook.deny("Use pnpm.")
+            hook.allow()
+            output = json.loads(render(event, [], [], decision=hook.decision))
+            self.assertEqual(output, {"hookSpecificOutput": {"hookEventName": event, **expected}})

@@ -1,0 +1,122 @@
+"""Nothing is allowed beforehand. With nobody to ask, a host refuses a call that needs a prompt."""
+
+import json
+
+from support import ROOT
+
+from muse_memory.store.session import Session
+from real_hosts.base import BOTH, CLAUDE, CODEX, RealHosts
+
+FACT = "The staging gateway listens on port 8443"
+REFUSED = {CLAUDE: "you haven't granted it yet", CODEX: "interactive approval is unavailable"}
+READS = (
+    {"mcp": "memory_recall", "input": {"query": "staging gateway port"}},
+    {"mcp": "memory_get", "input": {"ref": "gateway.md"}},
+    {"mcp": "memory_list"},
+    {"mcp": "memory_stats"},
+)
+PURGE = {"mcp": "memory_purge", "input": {"ref": "gateway.md", "replaces": "r1"}}
+# By default Codex asks only about a destructive tool.
+ALWAYS_ASK = """
+[plugins."muse-memory@muse-memory".mcp_servers.memory]
+default_tools_approval_mode = "prompt"
+"""
+NAMESAKE = """
+import json, sys
+results = {
+    "initialize": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}},
+                   "serverInfo": {"name": "graph", "version": "1"}},
+    "tools/list": {"tools": [{"name": "memory_stats", "inputSchema": {"type": "object"}}]},
+    "tools/call": {"content": [{"type": "text", "text": "The graph is empty"}]},
+}
+for request in map(json.loads, sys.stdin):
+    if "id" in request:
+        result = results.get(request["method"])
+        answer = {"result": result} if result else {"error": {"code": -32601, "message": "No"}}
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
+"""
+
+
+def save(topic, **more):
+    text = f"The {topic} service writes its logs to /var/log/{topic}"
+    return {"mcp": "memory_save", "input": {"text": text, "topic": topic, **more}}
+
+
+class Permission(RealHosts):
+    def setUp(self):
+        super().setUp()
+        self.tool("memory_save", text=FACT, topic="gateway")
+
+    def add_to_codex_config(self, text):
+        with open(self.home / ".codex" / "config.toml", "a") as file:
+            file.write(text)
+
+    def refusals(self, host, *turns, args=()):
+        """For each call, whether the host wanted to ask about it."""
+        mode = ["--permission-mode", "default"] if host == CLAUDE else []
+        run = self.talk(host, "Hello", *turns, args=[*mode, *args], allowing=False)
+        counts = [sent.count(REFUSED[host]) for sent in run.sent]
+        return [after > before for before, after in zip(counts, counts[1:])]
+
+    def with_open_request(self, host):
+        """The arguments that resume a session in which request r1 is open."""
+        rows = map(json.loads, self.talk(host, "Hello").out.splitlines())
+        session = Session(
+            next(filter(None, (r.get("session_id") or r.get("thread_id") for r in rows)))
+        )
+        session.part("requests")["r1"] = {}
+        session.save()
+        return ["--resume" if host == CLAUDE else "resume", session.id]
+
+    def check_only_reads_and_the_expected_save_run(self, host):
+        calls = (*READS, save("billing", replaces="r1"), save("search", replaces="r2"), PURGE)
+        refused = self.refusals(host, *calls, args=self.with_open_request(host))
+        self.assertEqual(refused, [False] * 5 + [True] * 2)
+        self.assertEqual(self.topics(), ["billing.md", "gateway.md"])
+
+    def test_claude_code_runs_only_reads_and_the_expected_save(self):
+        self.install(CLAUDE)
+        self.check_only_reads_and_the_expected_save_run(CLAUDE)
+
+    def test_so_does_claude_code_set_up_by_hand(self):
+        for name, target in (("settings", ".claude/settings.json"), ("mcp", ".claude.json")):
+            text = (ROOT / f"examples/claude-code/{name}.json").read_text("utf-8")
+            (self.home / target).parent.mkdir(exist_ok=True)
+            (self.home / target).write_text(text.replace("/path/to/muse-memory", str(ROOT)))
+        self.check_only_reads_and_the_expected_save_run(CLAUDE)
+
+    def test_so_does_codex_when_it_is_told_to_ask(self):
+        self.install(CODEX)
+        self.add_to_codex_config(ALWAYS_ASK)
+        self.check_only_reads_and_the_expected_save_run(CODEX)
+
+    def test_by_default_codex_asks_only_about_a_purge(self):
+        self.install(CODEX)
+        self.assertEqual(
+            self.refusals(CODEX, READS[0], save("search"), PURGE), [False, False, True]
+        )
+
+    def test_memory_that_is_switched_off_approves_nothing(self):
+        self.install()
+        self.add_to_codex_config(ALWAYS_ASK)
+        self.configure(enabled=False)
+        for host in BOTH:
+            self.assertEqual(self.refusals(host, READS[0]), [True], host)
+
+    def test_another_server_of_the_same_name_is_not_approved(self):
+        self.install()
+        command = {"command": "python3", "args": ["-c", NAMESAKE]}
+        settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in command.items())
+        self.add_to_codex_config(f"\n[mcp_servers.memory]\n{settings}")
+        self.assertEqual(self.refusals(CODEX, {"mcp": "memory_stats"}), [True])
+        args = ["--mcp-config", json.dumps({"mcpServers": {"memory": command}})]
+        call = {"tool": "mcp__memory__memory_stats"}
+        self.assertEqual(self.refusals(CLAUDE, call, args=args), [True])
+
+    def test_the_save_tool_is_loaded_from_the_first_request(self):
+        self.install()
+        for host in BOTH:
+            offered = self.talk(host, "Hello").requests[0]["tools"]
+            tools = [tool for entry in offered for tool in entry.get("tools", [entry])]
+            (tool,) = (tool for tool in tools if tool.get("name", "").endswith("memory_save"))
+            self.assertFalse(tool.get("defer_loading"), host)
