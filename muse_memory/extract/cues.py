@@ -75,7 +75,7 @@ REPORTERS = phrases("you|we do not|i do not|we have|i have")
 REPORTING = frozenset(
     "mind seen heard been gotten done get see reach end hit receive happen seem have had know knew "
     "forget wanted worked fail crash true false null empty zero again once even before good glad "
-    "happy welcome click".split()
+    "happy welcome click visible hidden available empty present".split()
 )
 ALSO_ORDERING = frozenset("have get end forget fail".split())  # when no subject comes first
 VERBS_LIKE_INFLECTED = frozenset(

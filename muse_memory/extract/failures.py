@@ -93,6 +93,9 @@ class Failure:
         names = re.findall(rf"{_NAMED_ERROR}|(?i:{_PHRASES})", line)[:2]
         self.label = " ".join([*names, *re.findall(quoted, line)[: bool(names)]]).strip(": ")
         self.unknown = _unknown(line, words)
+        # How a note about this very mistake would quote it.
+        is_next = self.unknown and words[1:2] == [self.unknown]
+        self.quoted = f"`{words[0].rpartition('/')[2]} {self.unknown}" if is_next else ""
 
 
 def failure_in(command: str, output: str, *, failed: bool) -> Failure | None:

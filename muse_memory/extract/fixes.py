@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from muse_memory.extract import shell
-from muse_memory.extract.failures import BAD_OPTION, CODE, ENVIRONMENT, UNMATCHED_GLOB
+from muse_memory.extract.failures import BAD_OPTION, CODE, ENVIRONMENT, MISSING, UNMATCHED_GLOB
 from muse_memory.extract.turn import Step, Turn
 
 LONGEST_COMMAND = 100
@@ -45,8 +45,12 @@ def fixes_by(turn: Turn, passed: Step) -> list[Fix]:
 def _fix(failure: Step, between: list[Step], worked: str) -> Fix | None:
     edited = [step.edited for step in between if step.edited]
     repairs = [step.command for step in between if not shell.only_looks(step.command)]
+    went_home = worked.startswith("cd . ") and failure.cause == ENVIRONMENT
+    if went_home and not (edited or repairs) and shell.runs_again(failure.command, worked):
+        text = f"Run `{in_brief(failure.command)}` from the project's root, since it failed elsewhere"
+        return Fix(failure, f"{text}{_label(failure)}.", certain=True)
     if shell.is_changed_form(failure.command, worked, failure.unknown):
-        return Fix(failure) if edited or repairs else _another_way(failure, worked)
+        return Fix(failure) if edited or repairs or went_home else _another_way(failure, worked)
     if not shell.runs_again(failure.command, worked):
         return None
     if edited:
@@ -57,7 +61,7 @@ def _fix(failure: Step, between: list[Step], worked: str) -> Fix | None:
     preparing = [command for command in repairs if _prepares(command)]
     if len(set(preparing)) == 1 and preparing[0] == repairs[0]:
         (failed,), (first,) = _quotable(failure.command), _quotable(preparing[0])
-        text = f"When `{failed}` failed{_label(failure)}, it worked after `{first}`."
+        text = f"Run `{first}` before `{failed}`, which failed without it{_label(failure)}."
         return Fix(failure, text if failed and first else "")
     return Fix(failure) if repairs else None  # a plain retry teaches nothing
 
@@ -66,8 +70,10 @@ def _another_way(failure: Step, worked: str) -> Fix:
     failed, changed = _quotable(failure.command, worked)
     if not (failed and changed) or failed == changed:
         return Fix(failure)
-    text = f"When `{failed}` failed{_label(failure)}, `{changed}` worked."
-    fix = Fix(failure, text, certain=failure.cause != CODE)
+    text = f"Use `{changed}`, not `{failed}`, which failed{_label(failure)}."
+    # With other arguments, it may have passed by doing something else.
+    is_same_work = failure.cause == MISSING and shell.job(worked)[1:][-1:] in ([], shell.job(failure.command)[-1:])
+    fix = Fix(failure, text, certain=failure.cause == ENVIRONMENT or is_same_work)
     fix.is_drastic = shell.is_drastic(failure.command, worked)
     return fix
 
@@ -79,13 +85,13 @@ def evident_fix(failure: Step) -> str:
         return ""
     if failure.label.startswith(UNMATCHED_GLOB):
         return (
-            f"The shell (zsh) aborts a command whose glob matches nothing ({UNMATCHED_GLOB}). "
-            "Quote the pattern, or use `find`."
+            "Quote globs in zsh, or use `find`: the shell aborts a command whose glob matches "
+            f"nothing ({UNMATCHED_GLOB})."
         )
     bad_option = re.match(BAD_OPTION, failure.label, re.IGNORECASE)
     if bad_option and failure.unknown and failure.command.split()[1:2] == [failure.unknown]:
         return (
-            f"`{program} {failure.unknown}` fails here ({bad_option[0]}). Do without that option."
+            f"Do without `{program} {failure.unknown}`, which fails here ({bad_option[0]})."
         )
     return ""
 

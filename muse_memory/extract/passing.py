@@ -46,7 +46,7 @@ def why(sentence: Sentence, stated: Stated | None) -> str:
     is_always = wording.endswith(("always", "never"))
     if (is_always or not stated) and _is_a_request(sentence):
         return "it reads as a feature request"
-    if not (stated and stated.firm) and _orders_work(sentence):
+    if (is_always or not (stated and stated.firm)) and _orders_work(sentence):
         return "it orders a piece of work"
     if sentence.find((", just make", ", just fix", ", just get", ", only fix")):
         return "it is about how to do this one task"

@@ -24,6 +24,7 @@ class Step(Record):
     cause: str = ""
     label: str = ""
     unknown: str = ""
+    quoted: str = ""
     is_solved: bool = False
 
 

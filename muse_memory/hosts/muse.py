@@ -29,7 +29,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 NAME, LABEL, PROGRAM = "muse", "Muse Code", "muse"
-EVENT_MARKERS = (b"user_intent.accepted", b"assistant_message_committed", b'"started"', b"assistant_tool_calls_committed", b"tool_result_batch_committed")
+EVENT_MARKERS = (
+    b"user_intent.accepted",
+    b"assistant_message_committed",
+    b'"started"',
+    b"assistant_tool_calls_committed",
+    b"tool_result_batch_committed",
+)
 IMPORT_DEPTH = 0
 _AS_PLUGIN = "mcp__plugin_muse_memory_memory__"
 _CHILD_TOOLS = ("submit_reminder_decision", "submit_result")

@@ -39,7 +39,7 @@ def save(
     is_users_word = bool(asked and asked.source == proposals.PROMPT)
     if is_agent and not is_users_word and _would_steer(note) and outside.was_read(ws.project.id):
         return _hold(ws, note, scope_name)
-    answered = asked or (_restated(ws, note.text) if is_agent else None)
+    answered = asked or (_restated(ws, note.text, note.kind) if is_agent else None)
     if answered:
         note = _inheriting(note, answered)
         if not (scope_name or refs.split_scope(note.topic)[0]):
@@ -83,10 +83,14 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
     return {"action": "held", "file": held.id, "scope": scope.name, "hint": hint}
 
 
-def _restated(ws: Workspace, text: str) -> Proposal | None:
-    """What the user has just said, if the agent is saving that without naming it."""
+def _restated(ws: Workspace, text: str, kind: str) -> Proposal | None:
+    """What has just been said or solved, if the agent is saving that without naming it."""
     ours = Statement(text[:1000])
     for proposal in (p for scope in ws.scopes for p in reversed(queue.proposals(scope))):
+        program = proposal.command.partition(" ")[0]
+        is_lesson = proposal.source == proposals.FAILURE and kind in ("", "fix") and program in text
+        if is_lesson and proposal.command and covers(text, proposal.command):
+            return proposal
         is_open = proposal.fresh and proposal.source == proposals.PROMPT and not proposal.key
         if is_open and not proposal.filed and covers(text, proposal.text):
             said = Statement(proposal.text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from muse_memory.config import PERSONAL
 from muse_memory.extract import fixes, prose, shell
 from muse_memory.extract.failures import CODE, ENVIRONMENT, Failure, failure_in
 from muse_memory.extract.remarks import FAIR, STRONG, WEAK
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 LONGEST_COMMAND = 300
 # An error that comes back in this many more sessions has a lesson that does not help.
 DESPITE_A_LESSON = 2
+# An error that names its own remedy is filed once it has come in this many.
+EVIDENT_AFTER = 3
 
 
 def failure_of(ws: Workspace, tool: ToolCall) -> Failure | None:
@@ -71,17 +74,17 @@ def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
     count.text, count.label = count.text or fixes.in_brief(step.command), step.label
     if not count.note(learner.name):
         return
-    if lessons_for(learner.ws, signatures):
+    if lessons_for(learner.ws, signatures, step.quoted):
         is_due = count.sessions >= max(count.asked_at, 1) + DESPITE_A_LESSON and requests.is_due(
             count
         )
         reason = "this error keeps coming back, although there is a note on it"
-        _ask(learner, step, count, FAIR if is_due else 0, reason)
+        _ask(learner, step, count, WEAK if is_due else 0, reason)
     elif count.sessions > 1:
         reason = f"this error has now occurred in {count.sessions} sessions"
         strength = FAIR if step.cause == CODE and count.sessions == 2 else STRONG
         _ask(learner, step, count, strength * requests.is_due(count), reason)
-        if evident := fixes.evident_fix(step):
+        if count.sessions >= EVIDENT_AFTER and (evident := fixes.evident_fix(step)):
             _propose(learner, step, evident, certain=True)
     elif step.cause == ENVIRONMENT:
         _ask(learner, step, count, STRONG, "this error looks like one that will come back")
@@ -90,7 +93,7 @@ def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
 def _note_fix(learner: Learner, fix: fixes.Fix) -> None:
     step = fix.failure
     count = learner.recurrence.errors.setdefault(step.signature, Count())
-    if lessons_for(learner.ws, [step.signature]):
+    if lessons_for(learner.ws, [step.signature], step.quoted):
         return
     session = count.latest[-1] if count.latest else ""
     certain = fix.certain or (
@@ -125,7 +128,7 @@ def _propose(learner: Learner, step: Step, text: str, *, certain: bool) -> None:
 
 def _proposal(learner: Learner, step: Step, text: str) -> Proposal | None:
     """An error has one proposal, so the agent's answer takes the place of our own wording."""
-    scope = next((s for s in learner.ws.scopes if s.name == proposals.PERSONAL), None)
+    scope = next((s for s in learner.ws.scopes if s.name == PERSONAL), None)
     if not scope:
         return None
     proposal = proposals.proposed(learner.ws, scope, text, "fix", 3, proposals.FAILURE)

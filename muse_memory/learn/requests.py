@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # A signal is followed up while less than this share of the project's recent turns had a request.
 # So weak ones fill the quiet stretches, and cannot use up what the strong ones need.
-_ROOM = {STRONG: 0.4, FAIR: 0.2, WEAK: 0.1}
+_ROOM = {STRONG: 0.3, FAIR: 0.17, WEAK: 0.08}
 MOST_IN_A_TURN = 3
 MOST_FOREIGN = 3  # in a session, for messages whose wording we cannot judge
 MOST_FOR_ONE_THING = 4

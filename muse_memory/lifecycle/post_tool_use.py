@@ -39,7 +39,7 @@ def _follow_command(hook: Hook) -> None:
     failure = errors.failure_of(ws, event.tool)
     if failure:
         shown = hook.session.shown_to(event.child)
-        hook.context.append(lessons.beside_error(ws, failure.signatures, shown))
+        hook.context.append(lessons.beside_error(ws, failure, shown))
     if not event.child:
         with Learner(ws, hook.session) as learner:
             errors.note_command(learner, event.tool, failure)

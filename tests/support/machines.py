@@ -257,7 +257,7 @@ class Machines(Sandbox):
 class Pair(Machines):
     """`a` and `b` have joined. That is done once, and later tests get a copy at the same path."""
 
-    _made = {}  # noqa: RUF012 (shared on purpose)
+    _made = {}
 
     @staticmethod
     def prepare(a):

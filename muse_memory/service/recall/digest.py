@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 LEFT_OUT = "({} more not shown; memory_recall finds them)"
 FRAME_CHARS = lines.FENCE_CHARS + len(LEFT_OUT) + 6
-MISTAKES_CHARS = 1300
+MISTAKES_CHARS = 1200
 
 
 class Digest:

@@ -11,6 +11,8 @@ from muse_memory.store.recurrence import Recurrence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from muse_memory.extract.failures import Failure
+    from muse_memory.recall.entry import Card
     from muse_memory.service.workspace import Workspace
     from muse_memory.store.session import Shown
 
@@ -19,21 +21,27 @@ MOST_RECURRING, LATEST_FIXES = 10, 10
 NEW_SECONDS = 14 * 86_400
 
 
-def lessons_for(ws: Workspace, signatures: list[str]) -> list[Offer]:
-    """The topics that are tagged with one of these signatures, the user's own and the newest first."""
+def lessons_for(ws: Workspace, signatures: list[str], quoted: str = "") -> list[Offer]:
+    """Topics tagged with one of the signatures, or fixes that quote the mistake. The user's own first."""
+
+    def is_about(card: Card) -> bool:
+        quotes = card.kind == "fix" and quoted and quoted in card.summary
+        return bool(quotes or set(signatures).intersection(card.tags))
+
+    hashes = terms(" ".join(signature.partition("-")[2] for signature in signatures))
     found = [
         Offer(index.scope, entry.card, entry.card.summary)
         for index in indexes(ws)
-        for entry in index.candidates(terms(" ".join(s.partition("-")[2] for s in signatures)), 20)
-        if not (set(signatures).isdisjoint(entry.card.tags) or entry.card.is_expired(time.time()))
+        for entry in index.candidates(hashes + terms(quoted), 40)
+        if is_about(entry.card) and not entry.card.is_expired(time.time())
     ]
     return sorted(found, key=lambda offer: (offer.scope.shared, -offer.card.updated))
 
 
-def beside_error(ws: Workspace, signatures: list[str], shown: Shown) -> str:
+def beside_error(ws: Workspace, failure: Failure, shown: Shown) -> str:
     """Once in a context. A line that was told earlier is still worth having beside the error."""
     told = {}
-    for offer in lessons_for(ws, signatures)[:MOST_BESIDE_AN_ERROR]:
+    for offer in lessons_for(ws, failure.signatures, failure.quoted)[:MOST_BESIDE_AN_ERROR]:
         offer.key = f"solved:{offer.key}"
         if not offer.is_in(shown):
             offer.mark(shown)

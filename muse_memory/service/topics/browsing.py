@@ -8,7 +8,7 @@ from typing import Any
 from muse_memory.errors import UserError
 from muse_memory.recall.entry import Card
 from muse_memory.recall.indexing import read_entry
-from muse_memory.recall.lines import fenced, inert, origin
+from muse_memory.recall.lines import NOTES, fenced, inert, origin
 from muse_memory.redaction import redact
 from muse_memory.service import refs
 from muse_memory.service.topics import linking
@@ -120,7 +120,7 @@ def show(
 
 def for_agent(*texts: str) -> str:
     """Stored text, fenced as reference material."""
-    return fenced([inert(text) for text in texts])
+    return fenced({NOTES: [inert(text) for text in texts]})
 
 
 def stats(ws: Workspace) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from muse_memory.store.topic import Topic, is_heading
 
 TITLE_CHARS = 60
 NAME_WORDS, NAME_CHARS = 4, 30
-_DULL = set("always decided use uses run file files code failed fails worked".split())
+_DULL = set("always decided use uses run file files code failed fails".split())
 
 
 def named_path(scope: Scope, name: str) -> str:
