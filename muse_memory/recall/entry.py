@@ -45,6 +45,7 @@ class Card:
     anchors: Sequence[str] = ()  # what it names that existed when it was saved
     anchored_in: str = ""  # in which project, if its scope serves several
     outline: Sequence[str] = ()  # the summary, section by section
+    openings: Sequence[str] = ()  # how each statement of a short topic begins
     is_record: bool = False  # a decision with its rationale, not one said in passing
     branch: str = ""  # a work note is told on this one alone
     phase: str = ""

@@ -87,6 +87,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     )
     if anchors := topic.items("anchors")[:MOST_ANCHORS]:
         card.anchors, card.anchored_in = anchors, topic.field("anchored_in")
+    if card.whole and statements:
+        card.openings = [" ".join(statement.split()[:8]) for statement in statements]
     if topic.kind == HANDOFF:
         card.branch, card.phase, card.commit = map(topic.field, ("branch", "phase", "commit"))
     if card.is_blank:

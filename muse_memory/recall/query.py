@@ -22,13 +22,14 @@ class Query:
             said = []
             for word in sentence.split():
                 bare = word.strip(".,;:!?()\"'").lower().removesuffix("'s")
-                is_everyday = bare in EVERYDAY or bare.removesuffix("s") in EVERYDAY
+                forms = (bare, bare.removesuffix("s"))
+                is_everyday = not EVERYDAY.isdisjoint(forms)
+                tells = not is_everyday and TASK.isdisjoint(forms) and any(map(str.isalpha, bare))
                 for term in terms(word):
                     weight = EVERYDAY_WEIGHT if is_everyday else 1
                     self.weights[term] = max(weight, self.weights.get(term, 0))
                     said.append(term)
-                    if not (is_everyday or bare in TASK or bare.removesuffix("s") in TASK):
+                    if tells:
                         self.telling.add(term)
             if said:
                 self.sentences.append(said)
-        self.pairs = {pair for said in self.sentences for pair in zip(said, said[1:])}

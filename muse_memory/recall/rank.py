@@ -19,8 +19,6 @@ K1, B = 2.0, 0.85
 IMAGINED = 20
 # How much of a score comes from the prompt's best sentence, and not from all of it.
 BEST_SENTENCE = 0.7
-# For two words that stand together in both the prompt and the topic.
-PHRASE = 1.0
 # A large note has more passages with which to match by chance.
 SIZE_PENALTY = 0.1
 # Each boost is at most this share of the lexical score.
@@ -65,13 +63,6 @@ class Hit:
             self._topic[term] = self._topic.get(term, 0) + score
         self._passages = [views[2].bm25(passage) for passage in passages]
         self.matched = set(self._topic)
-        text = f" {' '.join(whole)} "
-        self.phrases = [
-            (a, b) for a, b in query.pairs if {a, b} <= self.matched and f" {a} {b} " in text
-        ]
-        for pair in self.phrases:
-            for term in pair:
-                self._topic[term] += PHRASE * min(map(views[0].weights.__getitem__, pair)) / 2
         overall, self.passage = self._score(self.matched)
         best, self.sentence = overall, next(iter(query.sentences), [])
         if len(query.sentences) > 1:

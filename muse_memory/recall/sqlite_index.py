@@ -19,7 +19,7 @@ else:
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 2
+VERSION = 3
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;

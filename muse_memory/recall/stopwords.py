@@ -47,7 +47,8 @@ EVERYDAY = frozenset(
 # Any programming task is asked for in these, so they do not say what it is about.
 TASK = frozenset(
     """
-    broken bug check code create debug delete edit error fail failed failing feature file fix
-    function implement issue line move open prepare refactor remove rename set update verify write
+    broken bug check code commit create debug delete edit error fail failed failing feature file fix
+    function implement issue line merge move open pr prepare push refactor remove rename set update
+    verify write
     """.split()
 )

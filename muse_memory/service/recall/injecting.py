@@ -97,9 +97,10 @@ def relevant(ws: Workspace, prompt: str) -> list[Offer]:
 def weighed(ws: Workspace, prompt: str) -> list[tuple[Offer, bool, str]]:
     """Each match for a prompt, whether the hook would tell it, and why."""
     from muse_memory.recall.gate import verdicts
+    from muse_memory.recall.own_words import own_words
     from muse_memory.recall.search import Search
 
-    search = Search(indexes(ws), prompt, CANDIDATES)
+    search = Search(indexes(ws), own_words(prompt), CANDIDATES)
     found = []
     for hit, (speak, why) in zip(search.hits, verdicts(search)):
         if speak and hit.final < ws.config["min_score"]:
