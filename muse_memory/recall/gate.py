@@ -18,7 +18,7 @@ RARE_WORDS = 2.9
 # Chance matches score higher among longer notes, and for a longer sentence.
 NOTE_EXPONENT, SENTENCE_EXPONENT = 0.1, 0.15
 # Counts in a few short texts make every word look rare, so there the words themselves are weighed:
-# an unusual one as 1, a common one as less, an everyday one or a number as nothing.
+# an unusual one as 1, a common one or a long number as less, and any other as nothing.
 COMMON_WORD, ENOUGH_WORDS = 0.5, 2.5
 # A short topic has few words to match with. It is enough that it covers this much of a sentence.
 COVERAGE = 0.6

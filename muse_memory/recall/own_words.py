@@ -22,33 +22,31 @@ def own_words(prompt: str) -> str:
 def _outside_blocks(lines: list[str]) -> list[str]:
     kept: list[str] = []
     block: list[str] = []
-    closing, text = "", "\n".join(lines)
-    for line in lines:
-        if not closing:
-            closing, line = _opened(line, text)
+    last_closed = {
+        piece.partition(">")[0]: number
+        for number, line in enumerate(lines)
+        for piece in line.split("</")[1:]
+    }
+    closing = ""
+    for number, line in enumerate(lines):
+        if not closing and line.startswith(_FENCES):
+            closing, line = line[:3], line[3:]
+        elif not closing and line.startswith("<"):
+            tag, _, rest = line[1:].partition(">")
+            name = tag.partition(" ")[0]
+            if last_closed.get(name, -1) >= number:
+                closing, line = f"</{name}>", rest
         if closing:
             inside, closed, line = line.partition(closing)
             block.append(inside)
             if not closed:
                 continue
-            is_from_host = "_" in closing or "-" in closing
+            is_from_host = "_" in closing or "-" in closing  # <system_instruction>, not <logs>
             kept += [] if is_from_host else _if_short_error(block)
             closing, block = "", []
         if line:
             kept.append(line)
     return kept + _if_short_error(block)
-
-
-def _opened(line: str, text: str) -> tuple[str, str]:
-    """What will close the fence or tag that the line opens, if any, and the rest of the line."""
-    if line.startswith(_FENCES):
-        return line[:3], line[3:]
-    if line.startswith("<"):
-        tag, _, rest = line[1:].partition(">")
-        closing = f"</{tag.partition(' ')[0]}>"
-        if closing in text:
-            return closing, rest
-    return "", line
 
 
 def _if_short_error(block: list[str]) -> list[str]:

@@ -24,7 +24,8 @@ class Query:
                 bare = word.strip(".,;:!?()\"'").lower().removesuffix("'s")
                 forms = (bare, bare.removesuffix("s"))
                 is_everyday = not EVERYDAY.isdisjoint(forms)
-                tells = not is_everyday and TASK.isdisjoint(forms) and any(map(str.isalpha, bare))
+                is_small_number = len(bare) < 3 and bare.isdigit()  # a port or a status may tell
+                tells = not (is_everyday or is_small_number) and TASK.isdisjoint(forms)
                 for term in terms(word):
                     weight = EVERYDAY_WEIGHT if is_everyday else 1
                     self.weights[term] = max(weight, self.weights.get(term, 0))

@@ -42,6 +42,7 @@ class ASmallStore(Prompting):
         for lines in (bullets[:1], bullets, bullets[::-1]):
             self.write("deploy.md", "\n".join(["# Deploy\n", *lines]))
             self.assert_told(["deploy.md"], "which port is staging on?")
+        self.assert_told([], "8443", "order 8443 was refunded twice")
         self.assert_told([], "tag the photo with its author")
 
 
