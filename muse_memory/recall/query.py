@@ -22,13 +22,15 @@ class Query:
             said = []
             for word in sentence.split():
                 bare = word.strip(".,;:!?()\"'").lower().removesuffix("'s")
-                is_everyday = bare in EVERYDAY or bare.removesuffix("s") in EVERYDAY
+                forms = (bare, bare.removesuffix("s"))
+                is_everyday = not EVERYDAY.isdisjoint(forms)
+                is_small_number = len(bare) < 3 and bare.isdigit()  # a port or a status may tell
+                tells = not (is_everyday or is_small_number) and TASK.isdisjoint(forms)
                 for term in terms(word):
                     weight = EVERYDAY_WEIGHT if is_everyday else 1
                     self.weights[term] = max(weight, self.weights.get(term, 0))
                     said.append(term)
-                    if not (is_everyday or bare in TASK or bare.removesuffix("s") in TASK):
+                    if tells:
                         self.telling.add(term)
             if said:
                 self.sentences.append(said)
-        self.pairs = {pair for said in self.sentences for pair in zip(said, said[1:])}
