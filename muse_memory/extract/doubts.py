@@ -71,9 +71,7 @@ def doubt(sentence: Sentence, stated: plain.Stated | None) -> str:
         return f"{phrase!r} hedges"
     if sentence.spaced.endswith((" i think ", " i believe ")):
         return "it ends in a hedge"
-    is_aside = stated and "in mind" in stated.wording  # as often about the task as about the project
-    longest = RUN_ON_WORDS // 2 if is_aside else RUN_ON_WORDS
-    if (is_aside or not (stated and stated.firm)) and sentence.text.count(" ") >= longest:
+    if not (stated and stated.firm) and sentence.text.count(" ") >= RUN_ON_WORDS:
         return "it runs on"
     return passing.why(sentence, stated)
 

@@ -47,7 +47,9 @@ def _fix(failure: Step, between: list[Step], worked: str) -> Fix | None:
     repairs = [step.command for step in between if not shell.only_looks(step.command)]
     went_home = worked.startswith("cd . ") and failure.cause == ENVIRONMENT
     if went_home and not (edited or repairs) and shell.runs_again(failure.command, worked):
-        text = f"Run `{in_brief(failure.command)}` from the project's root, since it failed elsewhere"
+        text = (
+            f"Run `{in_brief(failure.command)}` from the project's root, since it failed elsewhere"
+        )
         return Fix(failure, f"{text}{_label(failure)}.", certain=True)
     if shell.is_changed_form(failure.command, worked, failure.unknown):
         return Fix(failure) if edited or repairs or went_home else _another_way(failure, worked)
@@ -72,7 +74,10 @@ def _another_way(failure: Step, worked: str) -> Fix:
         return Fix(failure)
     text = f"Use `{changed}`, not `{failed}`, which failed{_label(failure)}."
     # With other arguments, it may have passed by doing something else.
-    is_same_work = failure.cause == MISSING and shell.job(worked)[1:][-1:] in ([], shell.job(failure.command)[-1:])
+    is_same_work = failure.cause == MISSING and shell.job(worked)[1:][-1:] in (
+        [],
+        shell.job(failure.command)[-1:],
+    )
     fix = Fix(failure, text, certain=failure.cause == ENVIRONMENT or is_same_work)
     fix.is_drastic = shell.is_drastic(failure.command, worked)
     return fix
@@ -90,9 +95,7 @@ def evident_fix(failure: Step) -> str:
         )
     bad_option = re.match(BAD_OPTION, failure.label, re.IGNORECASE)
     if bad_option and failure.unknown and failure.command.split()[1:2] == [failure.unknown]:
-        return (
-            f"Do without `{program} {failure.unknown}`, which fails here ({bad_option[0]})."
-        )
+        return f"Do without `{program} {failure.unknown}`, which fails here ({bad_option[0]})."
     return ""
 
 

@@ -38,7 +38,7 @@ class Verdict:
         self.importance = self._reached
         self.settled_by = ""  # what overruled the score
         self.doubt = ""
-        self.is_stated = False  # in plain words, and firmly
+        self.is_stated = False  # in firm words, or in loose ones that the weights bear out
 
     @property
     def reason(self) -> str:
@@ -99,7 +99,8 @@ def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[st
         if stated and not stated.firm and role == USER:
             counted[f"says {stated.wording!r}"] = LOOSE_WORDING
     verdict = Verdict(role, sentence, counted)
-    verdict.is_stated = bool(stated and stated.firm and stated.kind != "milestone")
+    if stated and stated.kind != "milestone":
+        verdict.is_stated = stated.firm or verdict.score >= LOOSE_WORDING
     if stated and (floor := _worth(role, stated)) and floor >= verdict.importance:
         verdict.importance, verdict.settled_by = floor, f"says {stated.wording!r}"
     if verdict.importance == NOTHING:

@@ -16,7 +16,7 @@ _PROGRAMS_DO = frozenset(
     "retry save get reach".split()
 )
 _JOBS = frozenset(
-    "add create build implement fix find think investigate explain review research draft".split()
+    "add create build implement fix find think investigate explain review research draft install update".split()
 )
 _FINITE = frozenset(
     "IS WAS HAVE DO MUST SHOULD CAN WILL ALWAYS ONLY word-s USE-s NEED-s RUN-s KEEP-s LIVE-s "
@@ -46,7 +46,7 @@ def why(sentence: Sentence, stated: Stated | None) -> str:
     is_always = wording.endswith(("always", "never"))
     if (is_always or not stated) and _is_a_request(sentence):
         return "it reads as a feature request"
-    if (is_always or not (stated and stated.firm)) and _orders_work(sentence):
+    if (is_always or not (stated and stated.firm)) and orders_work(sentence):
         return "it orders a piece of work"
     if sentence.find((", just make", ", just fix", ", just get", ", only fix")):
         return "it is about how to do this one task"
@@ -79,7 +79,7 @@ def _is_a_request(sentence: Sentence) -> bool:
     return moves and "SCREEN" in tags and _PRACTICE.isdisjoint(_classes(sentence))
 
 
-def _orders_work(sentence: Sentence) -> bool:
+def orders_work(sentence: Sentence) -> bool:
     """As "add a...", "let's build the..." and "on the home page, find a way to..." do."""
     words, first = sentence.words, sentence.start()
     if sentence.tags[first : first + 1] == ["IN"] and PAUSE in words[first:]:

@@ -201,7 +201,10 @@ def _norm(sentence: Sentence, start: int) -> Stated | None:
     """What a named thing must always do. Only "must", of a whole kind of thing, is firm."""
     words, tags = sentence.words, sentence.tags
     for at in range(start + 1, min(start + 6, len(words) - 2)):
-        if words[at] in ("must", "should") and words[at + 1] in ("always", "never"):
+        is_absolute = words[at + 1] in ("always", "never") or (
+            words[at + 1] == "not" and "ever" in words
+        )
+        if words[at] in ("must", "should") and is_absolute:
             subject = tags[start + (tags[start] in ("ALL", "EVERY", "THE")) : at]
             on_screen = any(tag.startswith(("SHOW", "SCREEN")) for tag in tags)
             if EMPTY.isdisjoint(subject) and not on_screen:

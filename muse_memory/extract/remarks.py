@@ -18,12 +18,13 @@ _LASTING = (
     r"from now on|going forward|in (?:the )?future|next time|(?:every|each|any) time|whenever"
     r"|(?:for|after|before|with|on) (?:each|every)|by default|as a rule|always|never|ever"
 )
+_REPEATS, _CORRECTS = "the user is repeating something", "the user corrects you"
 # (strength, kind, what it shows, words of which one has to be there, pattern). The first match counts.
 _REMARKS = (
     (
         STRONG,
         "rule",
-        "the user is repeating something",
+        _REPEATS,
         (
             "told",
             "said",
@@ -58,9 +59,10 @@ _REMARKS = (
     (
         STRONG,
         "rule",
-        "the user corrects you",
-        ("no", "never", "stop"),
+        _CORRECTS,
+        ("no", "never", "stop", "wrong"),
         r"^ (?:no|nope|wrong) , (?:please )?(?:use|run|put|keep|call|we|do not|always|never) "
+        r"|^ (?:no , )?(?:that is )?wrong , | (?:use|it is) (?:the )?\S+ , not \S+ $"
         rf"|{_OPENING}(?:do not|never|stop) (?!worry|mind|know|think|care|see|understand|it |the server)"
         r"\S+ .* (?:, (?:it|they|we|use)|because|since|instead) ",
     ),
@@ -98,6 +100,7 @@ _REMARKS = (
 class Remark:
     def __init__(self, strength: int, kind: str, reason: str) -> None:
         self.strength, self.kind, self.reason = strength, kind, reason
+        self.is_unmistakable = reason in (_REPEATS, _CORRECTS)
 
 
 def remark_in(sentence: Sentence) -> Remark | None:

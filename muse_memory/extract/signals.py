@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import doubts, form, judge, languages, plain, prose, remarks
+from muse_memory.extract import doubts, form, judge, languages, passing, plain, prose, remarks
 from muse_memory.extract.cues import EVERYWHERE, LONGEST_CAPTURE
 from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.hosts.event import ASSISTANT, USER
@@ -12,6 +12,9 @@ CERTAIN = 4
 MOST_SIGNALS = 5
 # In a longer message, which is a plan or a specification, only plain statements count.
 LONGEST_REMARK = 1200
+# Passing talk uses the words of a remark too, so the weights must not speak against it.
+CURT_WORDS = 8  # unless the remark is all that the sentence says
+LEAST_SCORE = {STRONG: -250, FAIR: -150}
 
 
 class Signal:
@@ -101,10 +104,16 @@ def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
     strength = {judge.CERTAIN: STRONG, judge.LIKELY: FAIR, judge.POSSIBLE: WEAK}.get(
         verdict.importance, 0
     )
+    if strength == WEAK and passing.orders_work(sentence):
+        strength = 0
     kind, reason = plain.kind(sentence), "the user may have said something that lasts"
     if remark := remarks.remark_in(sentence):
         is_idle_question = sentence.asks and remark.strength < STRONG
-        if not is_idle_question:
+        is_curt = remark.strength == STRONG and len(sentence.words) <= CURT_WORDS
+        is_borne_out = (
+            remark.is_unmistakable or is_curt or verdict.score >= LEAST_SCORE[remark.strength]
+        )
+        if is_borne_out and not is_idle_question:
             agreed = strength >= FAIR  # the wording and the weights point the same way
             strength = max(strength, STRONG if agreed else remark.strength)
             kind, reason = kind if kind != "fact" else remark.kind, remark.reason

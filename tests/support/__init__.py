@@ -162,6 +162,12 @@ class Sandbox(unittest.TestCase):
         self.assertEqual(result["result"]["isError"], text.startswith("error:"))
         return text
 
+    def hold(self, text, kind="rule"):
+        """Leave a proposal that only the user can accept: the agent saves it after reading a page."""
+        self.hook("PostToolUse", "reader", tool_name="mcp__docs__fetch", tool_response=text)
+        self.assertIn("waits for review", self.tool("memory_save", text=text, kind=kind))
+        self.hook("SessionEnd", "reader")
+
     def folder(self, scope="project-personal", cwd=None):
         return Path(self.ok("paths", cwd=cwd)[scope])
 
