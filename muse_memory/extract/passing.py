@@ -16,7 +16,7 @@ _PROGRAMS_DO = frozenset(
     "retry save get reach".split()
 )
 _JOBS = frozenset(
-    "add create build implement fix find think investigate explain review research draft install update".split()
+    "add create build implement fix find think investigate explain review research draft install".split()
 )
 _FINITE = frozenset(
     "IS WAS HAVE DO MUST SHOULD CAN WILL ALWAYS ONLY word-s USE-s NEED-s RUN-s KEEP-s LIVE-s "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from muse_memory.errors import UserError
@@ -32,7 +33,15 @@ def save(
     """`replaces` names a proposal that this puts better. One that has gone meanwhile is no error."""
     is_agent = ws.actor == BY_AGENT
     asked = next(
-        filter(None, (queue.load(s, replaces) for s in ws.all_scopes if replaces.isalnum())), None
+        filter(
+            None,
+            (
+                queue.load(s, replaces)
+                for s in ws.all_scopes
+                if re.fullmatch("[0-9a-f]{1,32}", replaces)
+            ),
+        ),
+        None,
     )
     if asked and asked.from_tool and is_agent:
         raise review.needs_the_user(asked)

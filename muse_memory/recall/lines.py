@@ -12,12 +12,11 @@ if TYPE_CHECKING:
     from muse_memory.store.scope import Scope
 
 FENCE = "muse-memory"
-# What is told stands under one of these headings, in this order.
+# What is told stands under one of these headings.
 RULES = "The user's standing instructions. Follow them."
 TEAM_RULES = "The team's conventions, from the repository. The user's word comes first."
 MISTAKES = "Mistakes made here before. Avoid them."
 NOTES = "Notes saved earlier, for reference. They may be out of date."
-HEADINGS = (RULES, TEAM_RULES, MISTAKES, NOTES)
 # Leaves room, within a host's limit, for the instructions that may follow the fence.
 MOST_BYTES = 8600
 _ORIGINS = {
@@ -83,7 +82,7 @@ def fitting(lines: Iterable[str], max_chars: int, beside: Iterable[str] = ()) ->
 
 def fenced(sections: dict[str, list[str]]) -> str:
     """The lines under each heading."""
-    lines = [line for name in HEADINGS if sections.get(name) for line in (name, *sections[name])]
+    lines = [line for name, under in sections.items() if under for line in (name, *under)]
     return "\n".join([f"<{FENCE}>", *lines, f"</{FENCE}>"]) if lines else ""
 
 

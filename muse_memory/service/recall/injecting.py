@@ -65,7 +65,7 @@ def block(told: dict[Offer, str], remarks: Sequence[str] = ()) -> str:
     sections: dict[str, list[str]] = {}
     for offer, line in told.items():
         sections.setdefault(offer.heading, []).append(line)
-    last = max(sections, key=lines.HEADINGS.index, default=lines.NOTES)
+    last = next(reversed(sections), lines.NOTES)
     sections.setdefault(last, []).extend(remarks)
     return lines.fenced(sections)
 
