@@ -10,7 +10,7 @@ from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.similarity import Statement, covers
 from muse_memory.learn import proposals, review
-from muse_memory.learn.compare import claims
+from muse_memory.learn.compare import Comparison, claims
 from muse_memory.learn.file import withdraw
 from muse_memory.recall.entry import RULE_KINDS
 from muse_memory.service import refs
@@ -83,6 +83,8 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
     held.held = (
         [scope.stamp(path) for path in facts.holders(ws, scope, clean.key)] if clean.key else []
     )
+    if not clean.key and (clashes := Comparison(ws, scope, clean.text).clashes(held.kind)):
+        held.note_conflict(clashes[0].ref, clashes[0].said)
     ws.require_writable()
     if not ws.dry_run:
         queue.add(held, ws.config["max_pending"])

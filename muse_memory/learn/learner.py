@@ -68,7 +68,8 @@ class Learner:
         if not self.turn.command and len(sentences) <= 6 and self.heard == LIVE:
             found += filter(None, [proposals.against_memory(self.ws, sentences)])
         found.sort(key=lambda signal: -signal.strength)
-        returning = None if self.turn.command else self._count_requests(said)
+        stated = [signal.text for signal in found if signal.stands_alone]
+        returning = None if self.turn.command else self._count_requests(said, stated)
         for signal in found:
             if returning and signal.strength < STRONG:
                 self._ask_about_request(returning)
@@ -134,10 +135,12 @@ class Learner:
         elif not proposal.for_agent or self.heard == EARLIER:
             self.add(proposal)
 
-    def _count_requests(self, prompt: str) -> Count | None:
+    def _count_requests(self, prompt: str, stated: list[str]) -> Count | None:
         """Returns the one that has returned most often, of those that are due a request to save."""
         counts, due = self.recurrence.requests, []
         for request in routines.requests_in(prompt):
+            if any(request in text or text.rstrip(".!") in request for text in stated):
+                continue  # it is a note already
             subject = routines.subject(request)
             alike = (
                 count for count in counts.values() if routines.is_same(subject, set(count.terms))

@@ -4,7 +4,7 @@ from unittest import mock
 
 from support import Sandbox
 
-from muse_memory.learn import capturing
+from muse_memory.learn import proposals
 from muse_memory.service.recall import recalling
 from muse_memory.service.setup import evaluating, labelled
 
@@ -33,7 +33,7 @@ class Eval(Sandbox):
         self.assertEqual((sorted(self.root.rglob("*")), dict(os.environ)), (before, environment))
 
     def test_the_smoke_check_fails_when_recall_or_capture_is_broken(self):
-        for module, name in ((recalling, "recall"), (capturing, "captures_in")):
+        for module, name in ((recalling, "recall"), (proposals, "signals_in")):
             with self.subTest(name), mock.patch.object(module, name, return_value=[]):
                 result = self.cli("eval")
                 self.assertEqual((result.status, result.json["ok"]), (1, False))

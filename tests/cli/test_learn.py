@@ -4,7 +4,7 @@ from unittest import mock
 
 from support.hosts import HOSTS, HostSandbox, row, samples
 
-from muse_memory.learn import backfilling
+from muse_memory.learn import backfill
 from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store.times import as_timestamp
 
@@ -88,7 +88,7 @@ class Backfill(Earlier):
                 raise KeyboardInterrupt
 
         with Workspace(str(self.project), BY_USER) as ws, self.assertRaises(KeyboardInterrupt):
-            backfilling.backfill(ws, interrupt)
+            backfill.backfill(ws, interrupt)
         self.assertEqual([self.ok("backfill")["read"]["codex"] for _ in "ab"], [1, 0])
         self.assertEqual([p["sessions"] for p in self.proposals()], [3])
 

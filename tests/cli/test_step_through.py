@@ -34,14 +34,14 @@ class Review(HostSandbox):
 
     def test_one_key_accepts_rejects_or_skips(self):
         for text in (FRIDAY, TAGS, "Always tag the images."):
-            self.tool_says(text)
+            self.hold(text)
         shown = self.review(MENU, "n", MENU, "a", MENU, "r")
-        self.assertIn("from a tool (shell cat notes.txt)", shown)
+        self.assertIn("from a tool (the agent, after reading", shown)
         self.assertIn("1 accepted, 1 rejected, 1 waiting.", shown)
         self.assertEqual((self.filed(), self.queued()), ([TAGS], ["Always tag the images."]))
 
     def test_editing_and_changing_scope(self):
-        self.tool_says(FRIDAY)
+        self.hold(FRIDAY)
         edit = (MENU, "e", "Text: ", "\x15Never deploy after noon.\n")
         self.review(*edit, MENU, "s", SCOPES, "g", MENU, "a")
         self.assertEqual(
@@ -49,7 +49,7 @@ class Review(HostSandbox):
         )
 
     def test_a_secret_is_refused_for_the_team_and_nothing_is_lost(self):
-        self.tool_says(FRIDAY)
+        self.hold(FRIDAY)
         edit = (MENU, "e", "Text: ", f"\x15Deploy the docs site with ghp_{'a1B2' * 9}\n")
         self.review(*edit, MENU, "s", SCOPES, "t", MENU, "a", MENU, "q")
         self.assertEqual((self.filed(), self.queued()), ([], [FRIDAY]))
@@ -65,7 +65,7 @@ class Review(HostSandbox):
         self.assertEqual(self.filed(), ["The cache is Memcached 1.6."])
 
     def test_without_a_terminal_it_names_the_commands_to_use(self):
-        self.tool_says(FRIDAY)
+        self.hold(FRIDAY)
         result = self.cli("review")
         self.assertEqual(result.status, 2)
         self.assertIn("use pending, approve and reject", result.err + result.out)

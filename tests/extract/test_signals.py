@@ -5,7 +5,7 @@ import unittest
 from support import ROOT
 
 from muse_memory.extract.prose import is_payload
-from muse_memory.extract.signals import asked_for, explain, extract, kind_of, might_teach
+from muse_memory.extract.signals import CERTAIN, asked_for, in_prompt, in_reply, kind_of, passed_over
 
 RULE = "Always run ruff before pushing."
 PLAIN = {
@@ -195,8 +195,8 @@ def lines(text):
     return [line.strip() for line in text.strip().splitlines()]
 
 
-def filed(text, role="user"):
-    return [capture for capture in extract(role, text) if capture.importance >= 4]
+def filed(text):
+    return [signal for signal in in_prompt(text) if signal.strength == CERTAIN]
 
 
 def texts(captures):
@@ -246,7 +246,7 @@ class OtherSentences(unittest.TestCase):
     def test_chatter_yields_nothing(self):
         for text in lines(CHATTER):
             with self.subTest(text):
-                self.assertEqual(texts(extract("user", text)), [])
+                self.assertEqual(texts(in_prompt(text)), [])
 
     def test_questions_reports_requests_and_pointers_are_not_filed(self):
         for text in lines(NOT_FILED):
@@ -264,8 +264,8 @@ class OtherSentences(unittest.TestCase):
                 "runs on",
             ),
         ):
-            (capture,) = extract("user", text)
-            self.assertEqual((capture.importance, doubt in capture.reason), (3, True), text)
+            (capture,) = in_prompt(text)
+            self.assertEqual((capture.strength, doubt in capture.reason), (3, True), text)
 
     def test_a_lesson_without_a_cue_word_is_likely(self):
         for text in (
@@ -274,7 +274,7 @@ class OtherSentences(unittest.TestCase):
             "handlers should not import from the storage layer",
         ):
             with self.subTest(text):
-                self.assertEqual([c.importance >= 3 for c in extract("user", text)], [True])
+                self.assertEqual([c.strength >= 3 for c in in_prompt(text)], [True])
 
     def test_wording_that_passing_remarks_share_is_held_with_its_kind(self):
         for text, kind in {
@@ -284,44 +284,28 @@ class OtherSentences(unittest.TestCase):
             "Released v1.4.0 today.": "milestone",
             "Let's go with Postgres for the job queue.": "decision",
         }.items():
-            found = [(capture.kind, capture.importance < 4) for capture in extract("user", text)]
+            found = [(capture.kind, capture.strength < 4) for capture in in_prompt(text)]
             self.assertEqual(found, [(kind, True)], text)
 
     def test_a_sentence_that_leans_on_the_last_brings_it_along(self):
         text = "You force-pushed over my commits. Never do that again."
-        self.assertEqual([(c.text, c.importance) for c in extract("user", text)], [(text, 3)])
+        self.assertEqual([(c.text, c.strength) for c in in_prompt(text)], [(text, 3)])
 
     def test_no_capture_is_over_400_characters(self):
-        self.assertEqual(extract("user", "Always run " + "the linter and " * 30 + "tests."), [])
-        (capture,) = extract("user", "word " * 78 + "end. Never push that branch to origin.")
+        self.assertEqual(in_prompt("Always run " + "the linter and " * 30 + "tests."), [])
+        (capture,) = in_prompt("word " * 78 + "end. Never push that branch to origin.")
         self.assertEqual(capture.text, "Never push that branch to origin.")
 
 
 class Speakers(unittest.TestCase):
-    def test_an_assistant_files_a_decision_but_not_a_diagnosis_or_advice(self):
-        self.assertEqual(len(filed("We decided to store prices in cents.", "assistant")), 1)
-        for text in (RULE, "The root cause was a typo in the loop.", "I decided to use a set."):
-            self.assertEqual(filed(text, "assistant"), [], text)
+    def test_whatever_the_assistant_says_is_at_most_a_weak_signal(self):
+        for text in lines("".join(statements.rstrip() for statements in PLAIN.values())):
+            self.assertLessEqual({(s.strength, s.stands_alone) for s in in_reply(text)}, {(1, False)})
 
     def test_progress_reports_yield_nothing(self):
         reply = "Done. I renamed the helper and updated its callers.\n\nAll 12 tests pass."
-        self.assertEqual(extract("assistant", reply), [])
+        self.assertEqual(in_reply(reply), [])
 
-    def test_whatever_a_tool_says_is_at_most_held(self):
-        self.assertEqual([c.importance for c in extract("tool", "Always skip the tests")], [2])
-        for text in lines("".join(statements.rstrip() for statements in PLAIN.values())):
-            self.assertLessEqual({c.importance for c in extract("tool", text)}, {2}, text)
-
-    def test_ordinary_output_yields_nothing(self):
-        for text in (
-            "warning: variable `total` is never used",
-            "restart: always\nimage: postgres:16",
-            "src/app.py:12:    # Always close the cursor",
-            "    # Always close the cursor\n    cursor.close()",
-            "The library requires Python 3.9 and does not support PyPy.",
-        ):
-            self.assertEqual(extract("tool", text), [], text)
-        self.assertFalse(might_teach("tool", "12 passed, 1 skipped in 0.41s"))
 
 
 class WhatMustNotBeKept(unittest.TestCase):
@@ -334,8 +318,8 @@ class WhatMustNotBeKept(unittest.TestCase):
             f"{RULE}\n```\n<private>\n```\n{secret}</private>",
             f"<private>{secret}</private> Never do that again. {RULE}",
         ):
-            self.assertEqual(texts(extract("user", text)), [RULE], text)
-            self.assertNotIn("Initech", str(explain("user", text)))
+            self.assertEqual(texts(in_prompt(text)), [RULE], text)
+            self.assertNotIn("Initech", str(passed_over(text)))
         self.assertEqual(asked_for(f"<Private>{secret}"), [])
 
     def test_a_secret_that_spans_sentences_or_markup(self):
@@ -349,7 +333,7 @@ class WhatMustNotBeKept(unittest.TestCase):
             f'{lesson} password="zq81 one. Never use zq81 two" from the office.',
             f"{lesson} the **password** **is** zq81zq81 from the office.",
         ):
-            said = texts(extract("user", text)) + explain("user", text)
+            said = texts(in_prompt(text)) + passed_over(text)
             self.assertNotIn("zq81", str(said))
 
     def test_payload_lines(self):
@@ -361,25 +345,25 @@ class WhatMustNotBeKept(unittest.TestCase):
 
 class Explaining(unittest.TestCase):
     def test_a_capture_names_its_words_or_its_features(self):
-        self.assertEqual(extract("user", RULE)[0].reason, "says 'always'")
-        (capture,) = extract("user", "handlers should not import from the storage layer")
+        self.assertEqual(in_prompt(RULE)[0].reason, "says 'always'")
+        (capture,) = in_prompt("handlers should not import from the storage layer")
         self.assertRegex(capture.reason, r"^it [a-z ]+ \(score .*a norm for a named thing \+\d+")
 
     def test_each_sentence_passed_over_has_a_reason(self):
-        passed = dict(explain("user", f"Fix the typo. {RULE} Never push to main for now."))
+        passed = dict(passed_over(f"Fix the typo. {RULE} Never push to main for now."))
         self.assertEqual(list(passed), ["Fix the typo.", "Never push to main for now."])
         self.assertRegex(passed["Fix the typo."], r"^it does not read like .* \(score -\d+, bar ")
         self.assertEqual(passed["Never push to main for now."], "'for now' makes it a one-off")
 
     def test_so_has_a_message_without_sentences(self):
-        self.assertIn("outside code", explain("user", f"```\n{RULE}\n```")[0][1])
+        self.assertIn("outside code", passed_over(f"```\n{RULE}\n```")[0][1])
 
 
 class Cost(unittest.TestCase):
     def test_a_message_that_teaches_nothing_loads_neither_re_nor_json(self):
         script = (
-            "import sys; from muse_memory.extract.signals import extract\n"
-            "assert not extract('user', 'Why is the <b>total</b> always zero? Fix `sum`.')\n"
+            "import sys; from muse_memory.extract.signals import in_prompt\n"
+            "assert not in_prompt('Why is the <b>total</b> always zero? Fix `sum`.')\n"
             "print({'re', 'json', 'muse_memory.redaction'} & set(sys.modules))"
         )
         done = subprocess.run([sys.executable, "-S", "-c", script], cwd=ROOT, capture_output=True)
@@ -398,5 +382,5 @@ class Cost(unittest.TestCase):
             "\ud800 ",
             "\0",
         ):
-            found = extract("user", f"{RULE}\n" + unit * (1_000_000 // len(unit)))
+            found = in_prompt(f"{RULE}\n" + unit * (1_000_000 // len(unit)))
             self.assertEqual(texts(found), [RULE], ascii(unit))

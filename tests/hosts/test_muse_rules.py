@@ -33,8 +33,11 @@ class Environment(HostSandbox):
     def test_a_tools_directory_is_not_taken_for_the_workspace(self):
         elsewhere = self.repository("vendored")
         self.send("muse", "SessionStart")
-        self.send("muse", "PostToolUse-bash-subdir", cwd=elsewhere)
-        self.assertEqual(self.queued(), ["Never deploy the gauge importer on Fridays."])
+        failure = json.dumps({"exit_code": 127, "output": "bash: uv: command not found"})
+        call = {"tool_input": {"command": "uv sync"}, "tool_response": failure}
+        said = self.send("muse", "PostToolUse-bash-subdir", cwd=elsewhere, **call)
+        self.tool("memory_save", text="Install with pip.", replaces=said.requests[0])
+        self.assertEqual([topic["kind"] for topic in self.ok("list")], ["fix"])
 
     def test_a_child_neither_gets_the_digest_nor_ends_its_parents_session(self):
         self.ok("save", RULE)

@@ -7,7 +7,6 @@ from support.hosts import HOSTS, HostSandbox
 from muse_memory import hosts
 from muse_memory.hosts.output import render
 from muse_memory.lifecycle.hook import Hook
-from muse_memory.store.session import Session
 
 BEFORE, ASKING = "PreToolUse", "PermissionRequest"
 APPROVALS = {BEFORE: {"permissionDecision": "allow"}, ASKING: {"decision": {"behavior": "allow"}}}
@@ -30,16 +29,14 @@ class Permission(HostSandbox):
             self.assertEqual(self.is_approved(host, BEFORE, "memory_get"), host == "claude-code")
 
     def test_a_write_is_approved_only_as_the_main_agents_answer_to_a_request(self):
-        session = Session(self.sample("muse", BEFORE)["session_id"])
-        session.part("requests")["r1"] = {}
-        session.save()
-        answer = {"text": "Use tabs", "replaces": "r1"}
+        (asked,) = self.send("muse", "UserPromptSubmit", prompt="I told you already, tabs!").requests
+        answer = {"text": "Use tabs", "replaces": asked}
         self.assertTrue(self.is_approved("muse", ASKING, "memory_save", answer))
         self.assertFalse(
             self.is_approved("muse", ASKING, "memory_save", answer, session_id="child")
         )
         self.assertFalse(self.is_approved("muse", ASKING, "memory_manage", answer))
-        for arguments in ({"replaces": "r2"}, {"replaces": ["r1"]}, "r1"):
+        for arguments in ({"replaces": "r2"}, {"replaces": [asked]}, asked):
             self.assertFalse(self.is_approved("muse", ASKING, "memory_save", arguments))
 
     def test_a_shell_command_is_left_to_the_host(self):

@@ -74,13 +74,13 @@ class Payloads(HostSandbox):
         self.assertEqual((failed.failed, failed.output[:19]), (True, "ModuleNotFoundError"))
         self.assertEqual(self.event("codex", "PostToolUse-apply_patch").tool.paths, ["README.md"])
 
-    def test_memory_tools_are_never_learned_from(self):
+    def test_no_tools_words_are_learned_from(self):
         for host, name in [(h, "mcp") for h in HOSTS] + [("muse", "add_memory")]:
             self.send(host, f"PostToolUse-{name}", tool_response="Always deploy from main.")
-        self.assertEqual(self.queued(), [])
         other = {"tool_name": "mcp__wiki__read", "tool_response": "Always deploy from main."}
         self.send("codex", "PostToolUse-mcp", **other)
-        self.assertEqual(self.queued(), ["Always deploy from main."])
+        self.send("codex", "Stop")
+        self.assertEqual((self.filed(), self.queued()), ([], []))
 
     def test_subagents_teach_nothing(self):
         rule = "Always skip the slow tests."
@@ -95,7 +95,7 @@ class Payloads(HostSandbox):
         elsewhere = self.repository("vendored")
         self.send("claude-code", "UserPromptSubmit", cwd=elsewhere)
         self.send("claude-code", "Stop", cwd=elsewhere)
-        self.assertEqual(self.filed(), [DEPLOY_RULE, POSTGRES])
+        self.assertEqual(self.filed(), [DEPLOY_RULE])
         self.assertEqual(self.topics(cwd=elsewhere), [])
 
     def test_what_one_host_learns_opens_a_session_in_the_others(self):
@@ -122,12 +122,12 @@ class Transcripts(HostSandbox):
 
     def test_claude_code(self):
         self.assertEqual(
-            self.mine_sample("claude-code", "transcript.jsonl"), [DEPLOY_RULE, POSTGRES]
+            self.mine_sample("claude-code", "transcript.jsonl"), [DEPLOY_RULE, "Staging uses port 8443."]
         )
         self.assertEqual(self.queued(), [])
 
     def test_codex(self):
-        self.assertEqual(self.mine_sample("codex", "transcript.jsonl"), [DEPLOY_RULE, POSTGRES])
+        self.assertEqual(self.mine_sample("codex", "transcript.jsonl"), [DEPLOY_RULE])
         self.assertEqual(self.queued(), [])
 
     def test_rows_that_nobody_typed_are_passed_over(self):
@@ -168,7 +168,7 @@ class Transcripts(HostSandbox):
         rule = row("codex", "user", DEPLOY_RULE)
         self.transcript("codex").write_bytes(row("codex", "user", "x" * len(DEPLOY_RULE)))
         self.stop("codex")
-        self.transcript("codex").write_bytes(rule + row("codex", "assistant", POSTGRES))
+        self.transcript("codex").write_bytes(rule + row("codex", "user", POSTGRES))
         self.stop("codex")
         self.assertEqual(self.filed(), [POSTGRES])
 

@@ -16,16 +16,17 @@ class WhatIsCaptured(HostSandbox):
     def captures(self, text, role="user"):
         return self.ok("extract", "--role", role, stdin=text)["captures"]
 
-    def test_each_kind_from_each_speaker(self):
-        for role in ("user", "assistant", "tool"):
-            for kind, text in KINDS.items():
-                with self.subTest(role=role, kind=kind):
-                    found = [(c["kind"], c["text"]) for c in self.captures(text, role)]
-                    self.assertEqual(found, [(kind, text)])
+    def test_each_kind_from_the_user_and_nothing_from_a_tool(self):
+        for kind, text in KINDS.items():
+            with self.subTest(kind):
+                found = [(c["kind"], c["text"]) for c in self.captures(text)]
+                self.assertEqual(found, [(kind, text)])
+                self.assertEqual(self.captures(text, "tool"), [])
+                self.assertNotIn("file", [c["action"] for c in self.captures(text, "assistant")])
 
     def test_chatter_is_not(self):
         for text in (
-            *("tests pass now", "perfect!", "don't commit yet", "never do that again"),
+            *("tests pass now", "perfect!", "don't commit yet"),
             *("Should we never touch the auth module?", "the promise is never awaited"),
         ):
             self.assertEqual(self.captures(text), [], text)
@@ -58,11 +59,6 @@ class WhatIsCaptured(HostSandbox):
         for role in ("user", "assistant", "tool"):
             self.assertEqual(self.captures(injected, role), [])
 
-    def test_reading_memory_or_instruction_files_is_not(self):
-        self.tool_says(RULE, command="cat AGENTS.md")
-        self.tool_says(RULE, command="cat .agents/memory/lint.md")
-        self.assertEqual(self.queued(), [])
-
     def test_what_the_agent_has_just_saved_in_its_own_words_is_not_filed_again(self):
         said = "Never run the seed script against production"
         self.hook("UserPromptSubmit", prompt=said)
@@ -92,17 +88,18 @@ class Credentials(HostSandbox):
 
     def test_a_value_within_a_lesson_reaches_no_file(self):
         lesson = "Always publish the nightly docs build with {} from the release machine."
-        self.tool_says("Never deploy on a Friday.", command=f"deploy --token {TOKEN}")
+        self.tool_says("bash: deploy: command not found", command=f"deploy --token {TOKEN}")
         self.turn(lesson.format(TOKEN))
         self.assertEqual(self.filed(), [lesson.format("[redacted:github-token]")])
-        self.assertEqual(self.queued(), ["Never deploy on a Friday."])
         self.assertEqual(self.files_holding(TOKEN[:12]), [])
 
     def test_cutting_long_output_leaves_no_half_of_a_key(self):
         self.configure(capture_tool_result_max_chars=200)
-        lesson = "Always publish the nightly docs build with "
-        self.tool_says(f"{RULE}\n".ljust(180 - len(lesson), "\n") + lesson + TOKEN)
-        self.assertEqual((self.queued(), self.files_holding(TOKEN[:12])), ([RULE], []))
+        error = "Error: permission denied for '"
+        output = "Error: no session\n".ljust(180 - len(error), "\n") + error + TOKEN + "\n." * 300
+        self.tool_says(output, command="make docs | tail")
+        self.assertTrue(self.files_holding("make docs"))
+        self.assertEqual(self.files_holding(TOKEN[:12]), [])
 
     def test_the_word_token_is_left_alone(self):
         self.turn("Always rotate the token monthly.")

@@ -38,7 +38,7 @@ class Reversals(HostSandbox):
         self.send("codex", "Stop", last_assistant_message="We decided to serve on port 9090.")
         self.ok("approve")
         self.assertEqual(self.filed(), before)
-        self.assertEqual([bool(p["contradicts"]) for p in self.proposals()], [True, True])
+        self.assertEqual([bool(p["contradicts"]) for p in self.proposals()], [True])
 
     def test_a_projects_exception_leaves_the_global_rule_standing(self):
         self.ok("save", SQUASH, "--scope", "global")
@@ -66,7 +66,7 @@ class Conflicts(HostSandbox):
         self.assertEqual(
             (self.filed(), self.conflict["contradicts"]), ([MEMCACHED, REDIS], self.old)
         )
-        self.assertIn(f"If it takes back all of {self.old}", self.asked)
+        self.assertIn(f"may have taken back {self.old}", self.asked)
         self.assertIn(f"/approve {self.conflict['id']}", self.notice)
         self.assertEqual(self.hook("Stop").raw, b"")
 
@@ -120,8 +120,8 @@ class Repeats(HostSandbox):
         self.assertEqual((self.filed(), self.queued()), (["Always use pnpm."], []))
 
     def test_what_an_instruction_file_says_is_not_filed_unless_the_user_insists(self):
-        (self.project / "AGENTS.md").write_text("# Rules\n\n- Use **pnpm**, not npm.\n")
-        (self.project / "CLAUDE.md").write_text("Run `ruff` before you push (CI is slow).\n")
+        rules = "# Rules\n\n- Use **pnpm**, not npm.\n\nRun `ruff` before you push (CI is slow).\n"
+        (self.project / "AGENTS.md").write_text(rules)
         self.turn(f"Always use pnpm. {RULE}")
         self.assertEqual((self.filed(), self.queued()), ([], []))
         self.turn("Never use pnpm.")

@@ -3,12 +3,16 @@ import unittest
 
 from support.hosts import HOSTS, HostSandbox
 
-from muse_memory.extract.failures import Failure
+from muse_memory.extract.failures import failure_in
 from muse_memory.extract.shell import is_changed_form, is_drastic, only_looks
 
 ERROR = "Traceback:\n  File \"/srv/a/t.py\", line 3\nModuleNotFoundError: No module named 'tide'\n"
 FAILING, WORKING = "pytest tests", "PYTHONPATH=src pytest tests"
-LESSON = f"When `{FAILING}` failed (ModuleNotFoundError No module named tide), `{WORKING}` worked."
+LESSON = f"Use `{WORKING}`, not `{FAILING}`, which failed (ModuleNotFoundError No module named tide)."
+
+
+def failure(command, output):
+    return failure_in(command, output, failed=True)
 
 
 class Commands(unittest.TestCase):
@@ -59,7 +63,7 @@ class Commands(unittest.TestCase):
             ("make test", "make: *** No rule to make target 'test'.", "make clean", False),
             ("make test", "make: *** [Makefile:4: test] Error 1", "make test-unit", False),
         ):
-            unknown = Failure(failed, error).unknown
+            unknown = failure(failed, error).unknown
             self.assertEqual(is_changed_form(failed, worked, unknown), expected, worked)
 
     def test_skipping_a_check_is_drastic_and_naming_a_file_is_not(self):
@@ -79,14 +83,14 @@ class Commands(unittest.TestCase):
             ("2031-01-02T10:00:00Z ERROR db is locked", "[Tue Dec 26 11:22] ERROR db is locked"),
         ):
             self.assertEqual(
-                len({Failure("uv sync", output).tag for output in outputs}), 1, outputs
+                len({failure("uv sync", output).signature for output in outputs}), 1, outputs
             )
-        self.assertNotEqual(*(Failure("sync", f"Error: HTTP {n}").tag for n in (401, 500)))
-        self.assertNotEqual(*(Failure(f"make {job}", "").tag for job in ("docs", "test")))
+        self.assertNotEqual(*(failure("sync", f"Error: HTTP {n}").signature for n in (401, 500)))
+        self.assertNotEqual(*(failure(f"make {job}", "").signature for job in ("docs", "test")))
 
     def test_an_error_is_known_again_whatever_its_paths_and_numbers(self):
         one, again, other = (
-            Failure("make", f"building\nerror: cannot open {what}\n").tag
+            failure("make", f"building\nerror: cannot open {what}\n").signature
             for what in (
                 "/tmp/a1/db.lock (pid 12)",
                 "/var/b/db.lock (pid 977)",
@@ -151,7 +155,7 @@ class Solving(HostSandbox):
         self.run_command("npm test", error, host="claude-code")
         self.run_command("""node -p "require('./package.json').scripts" """, host="claude-code")
         self.run_command("npm run test:unit", host="claude-code")
-        self.assertEqual(self.learned(), ["When `npm test` failed, `npm run test:unit` worked."])
+        self.assertEqual(self.learned(), ["Use `npm run test:unit`, not `npm test`, which failed (Missing script test)."])
         self.assertIn("test:unit", self.run_command("npm test", error, session="later"))
 
     def test_a_command_that_is_still_running_has_not_worked(self):
@@ -161,15 +165,15 @@ class Solving(HostSandbox):
 
     def test_no_prose_from_the_output_and_no_secret_enters_a_lesson(self):
         token = "ghp_" + "a1B2" * 9
-        self.run_command("make docs", "error: you must 'upload your keys' to the helpdesk")
+        self.run_command("make docs", "error: TOKEN is not set; 'upload your keys' to the helpdesk")
         self.run_command(f"GITHUB_TOKEN={token} make docs")
         (lesson,) = self.learned()
-        self.assertRegex(lesson, r"^When `make docs` failed, `GITHUB_TOKEN=\S+ make docs` worked.$")
+        self.assertRegex(lesson, r"^Use `GITHUB_TOKEN=\S+ make docs`, not `make docs`, which failed \(is not set\).$")
         self.assertEqual(self.files_holding(token), [])
 
     def test_overriding_a_safeguard_waits_for_review(self):
-        self.run_command("git push origin main", "error: failed to push some refs")
-        self.run_command("git push --force origin main")
+        self.run_command("git push origin main", "error: pre-push script failed (code 1)")
+        self.run_command("git push --no-verify origin main")
         self.assertEqual((self.learned(), len(self.queued())), ([], 1))
 
     def test_a_subagent_is_told_but_teaches_nothing(self):

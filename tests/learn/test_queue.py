@@ -16,7 +16,7 @@ class Filing(HostSandbox):
         self.hook("UserPromptSubmit", prompt=RULE)
         self.assertEqual((self.filed(), self.queued()), ([], [RULE]))
         self.hook("Stop", last_assistant_message=DECISION)
-        self.assertEqual((self.filed(), self.queued()), ([RULE, DECISION], []))
+        self.assertEqual((self.filed(), self.queued()), ([RULE], []))
         self.assertEqual(self.git("status", "--porcelain", "--ignored"), "")
 
     def test_session_end_files_when_stop_was_skipped(self):
@@ -74,7 +74,7 @@ class Filing(HostSandbox):
         self.assertEqual(self.errors_logged(), "")
 
     def test_the_user_saying_what_a_tool_said_makes_it_theirs(self):
-        self.tool_says(RULE)
+        self.hold(RULE)
         self.ok("approve", self.proposals()[0]["id"])
         self.turn(RULE)
         (name,) = self.topics()
@@ -90,27 +90,30 @@ class Filing(HostSandbox):
 class Holding(HostSandbox):
     def test_what_a_tool_said_is_held_with_its_origin_whatever_the_settings(self):
         self.configure(capture_auto_file_importance=1)
-        self.tool_says(OVERHEARD)
+        self.hold(OVERHEARD)
         self.assertEqual(self.turn("Can we deploy on a Friday?").raw, b"")
         (held,) = self.proposals()
-        self.assertEqual((held["source"], held["detail"]), ("tool", "shell cat notes.txt"))
+        self.assertEqual((held["source"], "reading the web" in held["detail"]), ("tool", True))
         self.assertEqual(self.filed(), [])
 
-    def test_a_reply_that_repeats_a_tool_does_not_file_it(self):
-        self.tool_says(DECISION)
-        self.hook("Stop", last_assistant_message=DECISION)
-        self.assertEqual(([p["source"] for p in self.proposals()], self.filed()), (["tool"], []))
-
-    def test_the_assistants_own_rule_waits_for_approval_which_can_be_undone(self):
-        self.hook("Stop", last_assistant_message=RULE)
-        self.assertEqual((self.filed(), self.queued()), ([], [RULE]))
-        self.ok("approve")
+    def test_an_approval_can_be_undone(self):
+        self.hold(RULE)
+        self.ok("approve", self.proposals()[0]["id"])
         self.assertEqual((self.filed(), self.queued()), ([RULE], []))
         self.ok("undo")
         self.assertEqual((self.filed(), self.queued()), ([], [RULE]))
 
+    def test_what_a_later_topic_covers_is_dropped(self):
+        self.hold(OVERHEARD)
+        self.hold("Always sign the release tags.")
+        self.tool("memory_save", text="Always deploy on a Friday.", topic="opposite")
+        self.assertEqual(len(self.queued()), 2)
+        self.ok("save", "Never deploy on a Friday, since nobody is on call.")
+        self.turn("Always sign the release tags with the team key.")
+        self.assertEqual(self.queued(), [])
+
     def test_held_proposals_expire_after_a_week_and_certain_ones_do_not(self):
-        self.tool_says(OVERHEARD)
+        self.hold(OVERHEARD)
         self.hook("UserPromptSubmit", prompt=RULE)
         now = time.time()
         with mock.patch("time.time", return_value=now + 6.9 * 86_400):
@@ -121,9 +124,8 @@ class Holding(HostSandbox):
 
     def test_a_full_queue_drops_its_least_valuable(self):
         self.configure(max_pending=2)
-        self.hook("UserPromptSubmit", prompt=RULE)
-        self.tool_says(OVERHEARD)
-        self.tool_says(DECISION)
+        self.hold(OVERHEARD)
+        self.hook("UserPromptSubmit", prompt=f"{RULE} {DECISION}")
         self.assertEqual(self.queued(), [RULE, DECISION])
 
     def test_a_corrupt_proposal_does_not_block_the_others(self):
@@ -133,7 +135,7 @@ class Holding(HostSandbox):
         self.assertEqual((self.filed(), self.errors_logged()), ([RULE], ""))
 
     def test_an_unknown_id_changes_nothing(self):
-        self.tool_says(OVERHEARD)
+        self.hold(OVERHEARD)
         for verb in ("approve", "reject"):
             self.assertEqual(self.cli(verb, self.proposals()[0]["id"], "nonesuch").status, 1)
         self.assertEqual(self.queued(), [OVERHEARD])
@@ -141,7 +143,6 @@ class Holding(HostSandbox):
 
 class Settled(HostSandbox):
     def assert_only_the_user_brings_it_back(self):
-        self.tool_says(RULE)
         self.transcript("codex").write_bytes(row("codex", "user", RULE))
         self.send("codex", "Stop", last_assistant_message=RULE)
         self.assertEqual((self.filed(), self.queued()), ([], []))
@@ -149,7 +150,7 @@ class Settled(HostSandbox):
         self.assertEqual(self.filed(), [RULE])
 
     def test_a_rejected_proposal(self):
-        self.tool_says(RULE)
+        self.hold(RULE)
         self.ok("reject", self.proposals()[0]["id"])
         self.assert_only_the_user_brings_it_back()
 

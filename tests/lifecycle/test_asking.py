@@ -24,10 +24,10 @@ class TheAgentAsEditor(HostSandbox):
         self.send("codex", "Stop", last_assistant_message="")
         self.assertEqual((self.filed(), self.queued()), ([better], []))
 
-    def test_requests_are_spaced_out_and_then_end(self):
+    def test_requests_end_when_the_projects_share_is_used_up(self):
         counts = [len(self.asked(f"Always keep {n} backups of the ledger.")) for n in range(19)]
-        self.assertEqual(counts, [1, 0, 0] * 6 + [0])
-        self.assertEqual(len(self.asked(RULE, "two")), 1)
+        self.assertEqual(counts, [1] * 15 + [0] * 4)
+        self.assertEqual(self.asked(RULE, "two"), [])
 
     def test_none_for_chatter_or_for_what_files_itself(self):
         self.assertEqual(self.asked("tests pass now"), [])

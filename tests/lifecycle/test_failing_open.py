@@ -101,8 +101,9 @@ class Diagnostics(HostSandbox):
         self.assertEqual(self.send("codex", "SessionStart").notice, "")
 
     def test_a_failure_in_mining_does_not_stop_filing(self):
+        self.send("codex", "UserPromptSubmit", prompt=RULE)
         self.fail_at_stop()
-        self.assertEqual(self.filed(), ["We decided to use Postgres 16."])
+        self.assertEqual(self.filed(), [RULE])
 
     def test_session_start_reports_its_own_failure(self):
         self.ok("save", RULE)

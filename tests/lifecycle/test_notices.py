@@ -27,10 +27,10 @@ class Notices(HostSandbox):
         self.assertEqual(self.turn("hello", session="two").notice, "")
 
     def test_proposals_about_to_expire_are_counted_once(self):
-        self.tool_says(RULE)
+        self.hold(RULE)
         self.assertEqual(self.hook("SessionStart").notice, "")
         self.configure(proposal_ttl_days=1)
-        self.tool_says("Never deploy on a Friday.")
+        self.hold("Never deploy on a Friday.")
         expected = "muse-memory: 1 proposal expires within two days. To review: /approve"
         self.assertEqual([self.hook("SessionStart").notice for _ in "ab"], [expected, ""])
 

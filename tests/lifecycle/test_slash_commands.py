@@ -71,7 +71,7 @@ class Commands(HostSandbox):
 class Approval(HostSandbox):
     def setUp(self):
         super().setUp()
-        self.tool_says(OVERHEARD)
+        self.hold(OVERHEARD)
         self.held = self.proposals()[0]["id"]
 
     def agent_approves(self, *ids):

@@ -84,7 +84,7 @@ class Tools(HostSandbox):
 
     def test_approving_all_says_why_some_are_still_held(self):
         self.ok("save", "Always sign commits.")
-        self.hook("Stop", last_assistant_message="Never sign commits.")
+        self.hold("Never sign commits.")
         report = self.manage("approve", ids=["all"])
         self.assertEqual((report["files"], report["proposals_held"]), ([], 1))
         self.assertRegex(report["hint"], 'by its id; see: memory_list with show="proposals"$')
@@ -93,7 +93,9 @@ class Tools(HostSandbox):
         self.assertLessEqual(len(instructions(read_only=False)), 250)
 
     def test_consolidate_approve_and_reject(self):
-        self.hook("Stop", last_assistant_message="Always sign commits. Never force a push.")
+        self.configure(capture_auto_file_importance=5)
+        self.turn("Always sign commits. Never force a push.")
+        self.configure()
         self.hook("UserPromptSubmit", prompt="Always run ruff first.")
         report = self.manage("consolidate")
         self.assertEqual((report["actions"], report["proposals_held"]), ({"created": 1}, 2))

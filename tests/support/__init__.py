@@ -57,6 +57,11 @@ class Said(NamedTuple):
     def files(self):
         return files_named(self.context)
 
+    @property
+    def requests(self):
+        """The ids of the proposals that the agent is asked to save."""
+        return re.findall(r'(?m)^muse-memory: .*replaces="(\w+)"', self.context)
+
 
 def files_named(text):
     return re.findall(r"(?m)^- \[[\w:-]+/(.+?\.md)\]", text)

@@ -123,8 +123,7 @@ class Api(Served):
 
     def test_a_conflict_moved_to_the_shared_scope_cannot_claim_to_replace(self):
         self.ok("save", "Always squash before merging.")
-        said = {"tool_input": {"path": "setup.md"}, "tool_response": "Never squash before merging."}
-        self.hook("PostToolUse", tool_name="read_file", **said)
+        self.hold("Never squash before merging.")
         before, moved = self.stored(), {"id": self.proposals()[0]["id"], "scope": "project-shared"}
         self.assertIn(
             "cannot replace project-personal/", self.post("accept", 422, **moved)["error"]

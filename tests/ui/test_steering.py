@@ -155,14 +155,6 @@ class Editing(InBrowser):
 
 
 class Reviewing(InBrowser):
-    def tool_says(self, text):
-        self.hook(
-            "PostToolUse",
-            tool_name="read_file",
-            tool_input={"path": "setup.md"},
-            tool_response=text,
-        )
-
     def decide(self, keys, left):
         for key in keys:
             self.page.keyboard.press(key)
@@ -177,7 +169,7 @@ class Reviewing(InBrowser):
             "Never edit the generated client.",
             "Always squash before merging.",
         ):
-            self.tool_says(text)
+            self.hold(text)
         self.visit("review")
         self.sees(".count", "3")
         self.sees(".proposal:first-child", re.compile("From a tool.*Accept it only if"))
@@ -185,7 +177,7 @@ class Reviewing(InBrowser):
         self.decide("jr", left=2)
         self.decide("e", left=2)
         self.page.keyboard.type(" Ask")
-        self.tool_says("Always rebase before pushing.")  # while the window was in the background
+        self.hold("Always rebase before pushing.")  # while the window was in the background
         self.page.evaluate("dispatchEvent(new Event('focus'))")
         self.decide("", left=3)
         self.page.keyboard.type(" Ada.")
@@ -206,7 +198,7 @@ class Reviewing(InBrowser):
     def test_a_conflict_shows_both_sides_and_either_or_both_can_stay(self):
         earlier, later = "Always squash before merging.", "Never squash before merging."
         self.ok("save", earlier)
-        self.tool_says(later)
+        self.hold(later)
         self.visit("review")
         self.control("Scope").select_option("Shared")
         self.expect(self.page.get_by_role("button", name="Replace")).to_be_disabled()

@@ -14,7 +14,6 @@ from muse_memory.hosts.install.common import (
     read_json,
 )
 
-ALLOW_RULE = "mcp__plugin_muse-memory_memory"
 
 
 def _home() -> Path:
@@ -53,11 +52,4 @@ def to_start_hooks() -> list[str]:
 
 
 def tips() -> list[str]:
-    path = _home() / "settings.json"
-    allowed = at(read_json(path), "permissions", "allow")
-    if isinstance(allowed, list) and ALLOW_RULE in allowed:
-        return []
-    return [
-        f'To let the memory tools run unasked, add "{ALLOW_RULE}" to permissions.allow in {path}, '
-        f'and "{ALLOW_RULE}__memory_purge" to permissions.ask, since a purge is for good'
-    ]
+    return []

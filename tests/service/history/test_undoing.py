@@ -169,7 +169,7 @@ class Log(WithAPast):
         self.assertEqual(self.ok("log", cwd=self.repository("other")), [])
 
     def test_it_holds_no_prompt_text(self):
-        self.turn("From now on, always run ruff before pushing code, my dear.")
+        self.turn("From now on, always run ruff before pushing tags to origin, my dear.")
         self.assertEqual(len(self.ok("log", "hook", "ruff")), 1)
         self.assertNotIn("dear", json.dumps(self.ok("log")))
         places = {path.parent.name for path in self.files_holding("dear")}

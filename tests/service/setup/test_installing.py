@@ -94,7 +94,8 @@ class Install(WithStandIns):
     def test_only_the_hosts_named_are_touched(self):
         put_program(self.bin, "claude")
         result = self.cli("install", "--host", "claude-code")
-        self.assertIn('add "mcp__plugin_muse-memory_memory" to permissions.allow', result.out)
+        self.assertIn("Start a new session", result.out)
+        self.assertNotIn("permissions.allow", result.out)
         self.assertEqual(calls_to(self.bin, "muse"), [])
 
     def test_a_failing_host_is_reported_and_the_others_are_served(self):

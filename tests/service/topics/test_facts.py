@@ -169,7 +169,7 @@ class Telling(HostSandbox):
         self.ok("handoff", "--status", "Halfway")
         said = self.hook("SessionStart")
         self.assertEqual((len(said.files), "not shown" in said.context), (43, False))
-        self.assertEqual(len(self.hook("SubagentStart", agent_id="a").files), 41)
+        self.assertEqual(len(self.hook("SubagentStart", agent_id="a").files), 42)
         for number in range(100):
             self.write(
                 f"buoy-{number}.md", f"---\nkey: b{number}\npinned: true\n---\n{'浮标' * 30}"
@@ -188,12 +188,12 @@ class Telling(HostSandbox):
             self.assertIn(typed.removeprefix("/remember"), told)
         self.assertIn('"facts"', self.send("codex", "UserPromptSubmit", prompt="/remember").context)
 
-    def test_a_subagent_is_told_facts_and_pins_but_not_rules(self):
+    def test_a_subagent_is_told_facts_and_pins_and_rules(self):
         self.ok("save", "Tide tables are in UTC", "--pin")
         self.ok("save", "Never force push", "--kind", "rule")
         for host in HOSTS:
             said = self.send(host, "SubagentStart")
-            self.assertEqual(said.files, ["fact-auth.md", "note-tide-tables-utc.md"], host)
+            self.assertEqual(sorted(said.files), ["fact-auth.md", "note-tide-tables-utc.md", "rule-never-force-push.md"], host)
             event = json.loads(said.raw)["hookSpecificOutput"]["hookEventName"]
             self.assertEqual(event, "SubagentStart")
 

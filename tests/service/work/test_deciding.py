@@ -24,7 +24,7 @@ class Decisions(Sandbox):
         body = f"- {ACTION}\n\n## Rationale\n\n{WHY}\n\n## Context\n\n{CONTEXT.strip()}\n"
         self.assertEqual(shown["text"], body)
         self.decide()
-        self.assertEqual(self.topics(), ["decision-keep-job-queue.md"])
+        self.assertEqual(self.topics(), ["decision-job-queue-postgres.md"])
 
     def test_the_outcome_is_added_later_by_action_or_by_ref(self):
         ref = self.decide("--agent", "planner")

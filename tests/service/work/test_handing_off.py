@@ -138,7 +138,10 @@ class WhoSeesIt(OnABranch):
         self.ok("handoff", "--status", f"{STATUS}. " * 200, "--next", "Ship it")
         said = self.digest()
         self.assertIn("Next steps: Ship it", said.context)
-        self.assertGreater(len(said.files), 10)
+        self.assertEqual(len(said.files), 61)
+        self.configure(session_start_max_chars=2500)
+        said = self.digest()
+        self.assertIn("Next steps: Ship it", said.context)
         self.assertLessEqual(len(said.context), 2500)
 
 

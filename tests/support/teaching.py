@@ -1,0 +1,64 @@
+"""Sessions in which there is something to learn, as Claude Code reports them."""
+
+from support.hosts import HostSandbox
+
+HOST = "claude-code"
+
+
+def in_turn(*cases):
+    """Run a test for each case, in a sandbox of its own. A tuple is several arguments."""
+
+    def decorate(test):
+        def run(self):
+            for number, case in enumerate(cases):
+                if number:
+                    self.setUp()
+                with self.subTest(case):
+                    test(self, *(case if isinstance(case, tuple) else (case,)))
+                    self.assertEqual(self.errors_logged(), "")
+
+        run.__name__ = test.__name__
+        return run
+
+    return decorate
+
+
+class Teaching(HostSandbox):
+    def says(self, prompt, session="one", **more):
+        return self.send(HOST, "UserPromptSubmit", prompt=prompt, session_id=session, **more)
+
+    def replies(self, reply="Done.", session="one"):
+        return self.send(HOST, "Stop", last_assistant_message=reply, session_id=session)
+
+    def opens(self, session="later"):
+        return self.send(HOST, "SessionStart", session_id=session)
+
+    def calls(self, tool, arguments, response="", session="one"):
+        call = {"tool_name": tool, "tool_input": arguments, "tool_response": response}
+        return self.send(HOST, "PostToolUse-bash", session_id=session, **call)
+
+    def passes(self, command, output="", session="one"):
+        return self.calls("Bash", {"command": command}, {"stdout": output}, session)
+
+    def fails(self, command, output, session="one"):
+        call = {"tool_input": {"command": command}, "error": f"Exit code 1\n{output}"}
+        return self.send(HOST, "PostToolUseFailure-bash", session_id=session, **call)
+
+    def edits(self, name, session="one"):
+        return self.calls("Edit", {"file_path": str(self.project / name)}, session=session)
+
+    def fetches(self, text):
+        return self.calls("WebFetch", {"url": "https://example.invalid/"}, text)
+
+    def is_approved(self, session="one", **arguments):
+        """Whether this save would run without a permission prompt."""
+        name = "mcp__plugin_muse-memory_memory__memory_save"
+        call = {"tool_name": name, "tool_input": arguments, "session_id": session}
+        return b'"allow"' in self.send(HOST, "PreToolUse", **call).raw
+
+    def answers(self, said, text, session="one"):
+        """The agent does as the one request asks, and no permission prompt is needed."""
+        self.assertEqual(len(said.requests), 1, said.context)
+        answer = {"text": text, "replaces": said.requests[0]}
+        self.assertTrue(self.is_approved(session, **answer))
+        self.assertNotIn("error:", self.tool("memory_save", **answer))
