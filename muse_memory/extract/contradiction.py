@@ -105,7 +105,8 @@ def _is_one_case(statement: Statement, number: str) -> bool:
     """Whether the number picks a case, of which a rule may have many, instead of setting a value."""
     before = statement.words[: statement.words.index(number)] if number in statement.words else []
     is_code = not _CODES.isdisjoint(before[-2:]) and _ANSWERING.isdisjoint(before)
-    return is_code or not _OF_MANY.isdisjoint(before) or bool(statement.denials)
+    is_target = any(a == "test" and b in ("on", "against") for a, b in zip(before, before[1:]))
+    return is_code or is_target or not _OF_MANY.isdisjoint(before) or bool(statement.denials)
 
 
 def _renumbered(new: Statement, old: Statement) -> int:

@@ -24,7 +24,7 @@ BAD_OPTION = r"(?:illegal|invalid|unknown|unrecognized|unexpected|no such) (?:op
 UNMATCHED_GLOB = "no matches found"
 _CAUSES = {
     PASSING: (
-        r"could not resolve host|enotfound|eai_again|econnreset|etimedout|connection reset"
+        r"could not resolve host|\benotfound|eai_again|econnreset|etimedout|connection reset"
         r"|network is unreachable|network error|error connecting|tls handshake|i/o timeout|rate limit"
         r"|temporary failure|bad gateway|service unavailable|http 5\d\d|index\.lock|unexpected eof$"
         r"|connection timed out|dial tcp(?!.*(?:localhost|127\.0\.0\.1))"
@@ -61,7 +61,7 @@ _SHELL = r"^(?:\S*sh|\(eval\)):(?: ?(?:line )?\d+:)? "
 # Where a pipe hides the exit status, only lines of these forms show a failure.
 _REPORT = (
     r"(?:\w+ )?(?:[Ee]rror|ERROR|fatal|ERR!)(?:\[\w+\])?:|npm (?:ERR!|error) |\S+: error\b"
-    r"|\S+ - error |(?:E\s+)?[\w.]*(?:Error|Exception): |make: \*\*\*"
+    r"|\S+ - error |\S+\.go:\d+:\d+: |(?:E\s+)?[\w.]*(?:Error|Exception): |make: \*\*\*"
 )
 _SUCCESS = r"\b0 fail|\b\d+ passed(?!.*fail)|^OK$"
 # What differs between two runs that meet the same error: folders, ids, times and counts.

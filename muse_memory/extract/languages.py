@@ -15,7 +15,7 @@ _FOREIGN = frozenset(
     bir ve için asla yang dan selalu jangan không luôn
     """.split()
 )
-_ENGLISH = frozenset("the and to of is it that this you we for with be not please".split())
+_ENGLISH = frozenset("the and to of is it that this you we for with be not please use always never".split())
 # "Always", "never", "from now on" and "do not".
 _RULE_WORDS = (
     r"\b(?:immer|nie|niemals|stets|ab (?:jetzt|sofort)|in zukunft|künftig|siempre|nunca|jamás"
@@ -31,7 +31,10 @@ def is_foreign(text: str) -> bool:
     prose = "".join(text.lower().split("`")[::2])
     other_script = sum(letter.isalpha() and letter > "\u036f" for letter in prose)
     words = set(re.findall(r"\w+", prose))
-    return other_script > 4 or len(words & _FOREIGN) > max(1, len(words & _ENGLISH))
+    if other_script > 4 or len(words & _FOREIGN) > max(1, len(words & _ENGLISH)):
+        return True
+    # A short rule may show its language by nothing but its "always" or "never".
+    return len(words) > 3 and words.isdisjoint(_ENGLISH) and bool(re.search(_RULE_WORDS, prose))
 
 
 def is_foreign_rule(text: str) -> bool:

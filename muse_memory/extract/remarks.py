@@ -39,7 +39,8 @@ _REMARKS = (
         ),
         r" (?:i|we) (?:have |had )?(?:already |just )?(?:told you|said|asked you)|how many times"
         r"| you (?:keep \w+ing|always|forgot|still did not)| why did not you | why did you not "
-        r"|^ (?:did|does) not (?:we|i|you|your) | (?:not|never) (?:ever )?do (?:that|this|it) again",
+        r"|^ (?:did|does) not (?:we|i|you|your) | (?:not|never) (?:ever )?do (?:that|this|it) again"
+        r"|^ (?:once )?again , (?:use |it is )?\S+ (?:, )?not ",
     ),
     (
         STRONG,
@@ -60,18 +61,19 @@ _REMARKS = (
         STRONG,
         "rule",
         _CORRECTS,
-        ("no", "never", "stop", "wrong"),
+        ("no", "never", "stop", "wrong", "alone"),
         r"^ (?:no|nope|wrong) , (?:please )?(?:use|run|put|keep|call|we|do not|always|never) "
         r"|^ (?:no , )?(?:that is )?wrong , | (?:use|it is) (?:the )?\S+ , not \S+ $"
         rf"|{_OPENING}(?:do not|never|stop) (?!worry|mind|know|think|care|see|understand|it |the server)"
-        r"\S+ .* (?:, (?:it|they|we|use)|because|since|instead) ",
+        r"\S+ .* (?:, (?:it|they|we|use)|because|since|instead) "
+        rf"|{_OPENING}leave .* alone (?:, (?:it|they)|because|since) ",
     ),
     (
         STRONG,
         "fact",
         "the user mentions a convention",
         ("we ", "our "),
-        r" we (?:only|always|never|usually|no longer|do not (?:use|do|support|allow)|are on) "
+        r"(?<! should)(?<! do)(?<! can) we (?:only|always|never|usually|no longer|do not (?:use|do|support|allow)|are on) "
         r"| (?:we use|we are using|our) .*(?:here|btw|fyi|in this (?:repo|project)) "
         r"| (?:btw|fyi|by the way) (?:, )?(?:we|our) ",
     ),
@@ -116,7 +118,8 @@ def consents(question: str, answer: str) -> bool:
     is_yes = re.match(
         r"(?i)\W*(?:yes|yeah|yep|sure|ok|okay|please do|go ahead|sounds good)\b", answer
     )
-    return bool(is_yes and len(answer) < 200 and re.search(rf"(?i)\b(?:{_LASTING})\b", question))
+    is_short_yes = is_yes and len(answer) < 200
+    return bool(is_short_yes and re.search(rf"(?i)\b(?:{_LASTING})\b", f"{question} {answer[:60]}"))
 
 
 def revises(text: str) -> bool:

@@ -46,8 +46,10 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
         for name in ("topic", "supersedes")
     ):
         return False
-    kinds = (str(given.get("kind", "")).lower(), kind_of(str(given.get("text", ""))))
-    steers = any(kind in RULE_KINDS for kind in kinds) or given.get("importance") == 5
+    tags = given["tags"] if isinstance(given.get("tags"), list) else []
+    kinds = (given.get("kind", ""), kind_of(str(given.get("text", ""))), *tags)
+    is_pinned = given.get("pinned") or given.get("key") or given.get("importance") == 5
+    steers = is_pinned or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)
     if session.read_outside and steers and not (asked and asked.source == PROMPT):
         return False
     return command in _SAVING_COMMANDS or bool(asked and given.keys() <= _OF_AN_ANSWER)

@@ -155,6 +155,8 @@ def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
     from muse_memory.extract.similarity import Statement, covers
 
     for proposal in waiting(ws):
+        if proposal.filed:  # it has its topic, and waits for a choice between that and another
+            continue
         if proposal.id == queue.id_of(text[:1000]):
             is_covered = by_user or not proposal.from_tool
         else:

@@ -69,7 +69,7 @@ class WhatIsCaptured(HostSandbox):
         self.assertEqual(len(self.filed()), 2)
 
     def test_of_a_long_backlog_the_end_is_mined_at_once(self):
-        rows = [KINDS["decision"], *["please look at the next handler"] * 600, RULE]
+        rows = [KINDS["decision"], *(f"please look at handler {n}" for n in range(600)), RULE]
         self.transcript("muse").write_bytes(b"".join(row("muse", "user", text) for text in rows))
         self.send("muse", "Stop", last_assistant_message="Done.")
         self.assertEqual(self.filed(), [RULE])

@@ -42,7 +42,7 @@ class Commands(unittest.TestCase):
             *("pytest | tail", "ruff check", "pytest --version", "sed -i s/a/b/ x.py && pytest"),
             *("pip install pytest", "git add pytest.ini", "pytest -m 'not slow'", "pytest --lf"),
             *("sleep 5 && pytest", "timeout 99 pytest", "pytest --tb=short", "pytest &"),
-            *("echo x > conftest.py && pytest", "CI=1 pytest; echo done", "pytest 'open"),
+            *("echo x > conftest.py && pytest", "CI=1 pytest || echo done", "pytest 'open"),
         ):
             self.assertFalse(is_changed_form("pytest", worked), worked)
         for failed, worked in (
@@ -85,7 +85,7 @@ class Commands(unittest.TestCase):
             self.assertEqual(
                 len({failure("uv sync", output).signature for output in outputs}), 1, outputs
             )
-        self.assertNotEqual(*(failure("sync", f"Error: HTTP {n}").signature for n in (401, 500)))
+        self.assertNotEqual(*(failure("sync", f"Error: HTTP {n}").signature for n in (401, 403)))
         self.assertNotEqual(*(failure(f"make {job}", "").signature for job in ("docs", "test")))
 
     def test_an_error_is_known_again_whatever_its_paths_and_numbers(self):

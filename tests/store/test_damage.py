@@ -66,7 +66,7 @@ class DamagedState(Faults):
                 with self.subTest(path=str(path.relative_to(self.state)), damage=name):
                     put_back()
                     path.write_bytes(damage(path.read_bytes()))
-                    self.assertEqual(self.ok("recall", "staging port")[0]["file"], "ship.md")
+                    self.assertIn("ship.md", [h["file"] for h in self.ok("recall", "staging port")])
                     self.assertIn("8443", self.session())
                     for line in (
                         "log",

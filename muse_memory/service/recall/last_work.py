@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 LONGEST_QUESTION = 200
 _ASKS = (
-    r"where (?:were|was|are|did|had) (?:we|i|you)(?: at| up to| now| (?:leave|left) off| stop| get to)?\W*$"
+    r"where (?:were|was|are|did|had) (?:we|i|you)(?: at| up to| now| (?:leave|left) off| stop| get to)?"
+    r"(?: (?:with|on) (?:this|that|it)| again| yesterday| last time)?\W*$"
+    r"|(?:continue|resume|carry on|pick up)(?: \w+){0,2} (?:from )?(?:last (?:time|session)|yesterday)"
     r"|where (?:we|i|you) (?:left off|stopped|were)|(?:leave|left) off|catch me up"
     r"|what (?:were|was) (?:we|i|you) (?:doing|working on)|what did (?:we|i|you) do (?:last|yesterday)"
     r"|what(?:'?s| is) (?:left|next|remaining|the status)(?: to do| here| on this branch)?\W*$"

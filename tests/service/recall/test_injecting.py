@@ -172,7 +172,7 @@ class TheDigest(Sandbox):
         )
         self.ok("save", "Staging is frozen", "--topic", "pin", "--pin")
         self.ok("save", "Team pin", "--topic", "team", "--pin", "--scope", "project-shared")
-        self.assertEqual(self.opening().files, ["pin.md", "major.md", "minor.md", "team.md"])
+        self.assertEqual(self.opening().files, ["pin.md", "team.md", "major.md", "minor.md"])
 
     def test_what_it_gave_whole_is_not_repeated_by_a_prompt(self):
         self.ok("save", ZONES, "--pin")
