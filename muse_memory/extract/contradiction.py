@@ -85,7 +85,7 @@ def _changed(new: Statement, old: Statement) -> int:
         return NONE
     (place,) = places
     if _has_digit(ours[place]) and _has_digit(theirs[place]):
-        if _is_one_case(new, ours[place]):
+        if any(_is_one_case(new, number) for number in set(new.numbers) - set(old.numbers)):
             return NONE
         # Early in a sentence, a number tends to name its subject: "worker 2 sends the mail".
         is_value = ours[place][0].isdigit() and (place > 1 or place == len(ours) - 1)

@@ -76,7 +76,9 @@ def verdicts(
     of_message = form.message_features(sentences)
     found = [_judge(role, each, of_message, weights or _weights(role)) for each in sentences]
     for verdict in found:
-        if verdict.importance == CERTAIN and role == USER and passing.is_a_brief(sentences):
+        if verdict.importance != CERTAIN or role != USER:
+            continue
+        if passing.is_a_brief(sentences) or passing.limits_a_job(verdict.sentence, sentences):
             verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
     return found
 

@@ -15,7 +15,9 @@ _FOREIGN = frozenset(
     bir ve için asla yang dan selalu jangan không luôn
     """.split()
 )
-_ENGLISH = frozenset("the and to of is it that this you we for with be not please use always never".split())
+_ENGLISH = frozenset(
+    "the and to of is it that this you we for with be not please use always never".split()
+)
 # "Always", "never", "from now on" and "do not".
 _RULE_WORDS = (
     r"\b(?:immer|nie|niemals|stets|ab (?:jetzt|sofort)|in zukunft|künftig|siempre|nunca|jamás"

@@ -18,6 +18,10 @@ _PROGRAMS_DO = frozenset(
 _JOBS = frozenset(
     "add create build implement fix find think investigate explain review research draft install".split()
 )
+_TASKS = _JOBS | {"write", "rename", "refactor"}
+_GOALS = frozenset("pass passing green compile".split())
+_ELSEWHERE = tuple(f" {at} a {new} " for at in ("in", "on") for new in ("new", "separate", "fresh"))
+_CHECKOUTS = ("branch", "worktree", "pr")
 _FINITE = frozenset(
     "IS WAS HAVE DO MUST SHOULD CAN WILL ALWAYS ONLY word-s USE-s NEED-s RUN-s KEEP-s LIVE-s "
     "REQUIRE-s FAIL-s WORK-s".split()
@@ -41,6 +45,21 @@ def is_a_brief(sentences: list[Sentence]) -> bool:
     return any(each.in_plan or each.text.lower().startswith(_BRIEFS) for each in sentences[:2])
 
 
+def limits_a_job(sentence: Sentence, message: list[Sentence]) -> bool:
+    """Beside "make the tests pass", a "never" says how that may not be done."""
+    clauses = (clause for each in message if "never" in sentence.words for clause in _clauses(each))
+    return any(
+        clause[0] in ("make", "get") and "sure" not in clause and not _GOALS.isdisjoint(clause)
+        for clause in clauses
+    )
+
+
+def _clauses(sentence: Sentence) -> list[list[str]]:
+    words = [*sentence.words, PAUSE]
+    starts = {sentence.start(at) for at in range(len(words)) if words[at - 1] == PAUSE}
+    return [words[at : words.index(PAUSE, at)] for at in sorted(starts) if at < len(words) - 1]
+
+
 def why(sentence: Sentence, stated: Stated | None) -> str:
     wording = stated.wording if stated else ""
     is_always = wording.endswith(("always", "never"))
@@ -48,6 +67,10 @@ def why(sentence: Sentence, stated: Stated | None) -> str:
         return "it reads as a feature request"
     if (is_always or not (stated and stated.firm)) and orders_work(sentence):
         return "it orders a piece of work"
+    if wording.startswith("we ") and any(clause[0] in _TASKS for clause in _clauses(sentence)):
+        return "it also orders a piece of work"
+    if sentence.spaced.startswith(_ELSEWHERE) and sentence.find(_CHECKOUTS):
+        return "it says where to do this one task"
     if sentence.find((", just make", ", just fix", ", just get", ", only fix")):
         return "it is about how to do this one task"
     if is_always and _tells_behaviour(sentence, wording):

@@ -41,6 +41,8 @@ def _is_output(text: str) -> bool:
     first = shape.partition(" ")[0]
     if first.strip("[]():*-") in _LOG_LEVELS or first in _COMPLAINTS or ".jsonl" in text:
         return True
+    if first.endswith(("Error:", "Exception:")):
+        return True
     if "0" not in shape:
         return False
     return (

@@ -64,7 +64,7 @@ _REMARKS = (
         ("no", "never", "stop", "wrong", "alone"),
         r"^ (?:no|nope|wrong) , (?:please )?(?:use|run|put|keep|call|we|do not|always|never) "
         r"|^ (?:no , )?(?:that is )?wrong , | (?:use|it is) (?:the )?\S+ , not \S+ $"
-        rf"|{_OPENING}(?:do not|never|stop) (?!worry|mind|know|think|care|see|understand|it |the server)"
+        rf"|(?:{_OPENING}| but )(?:do not|never|stop) (?!worry|mind|know|think|care|see|understand|it |the server)"
         r"\S+ .* (?:, (?:it|they|we|use)|because|since|instead) "
         rf"|{_OPENING}leave .* alone (?:, (?:it|they)|because|since) ",
     ),
@@ -73,7 +73,8 @@ _REMARKS = (
         "fact",
         "the user mentions a convention",
         ("we ", "our "),
-        r"(?<! should)(?<! do)(?<! can) we (?:only|always|never|usually|no longer|do not (?:use|do|support|allow)|are on) "
+        r"(?<! should)(?<! do)(?<! can) we "
+        r"(?:only|always|never|usually|no longer|do not (?:use|do|support|allow)|are on) "
         r"| (?:we use|we are using|our) .*(?:here|btw|fyi|in this (?:repo|project)) "
         r"| (?:btw|fyi|by the way) (?:, )?(?:we|our) ",
     ),

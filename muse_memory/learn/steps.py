@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # Output that has none of these shows no failure.
 _ERROR_WORDS = (
     *("error", "err!", "fatal", "not found", "no matches", "option", "***", "exception"),
-    *("not recognized", "bad substitution", "denied"),
+    *("not recognized", "bad substitution", "denied", ".go:"),
 )
 
 

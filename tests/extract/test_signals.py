@@ -3,7 +3,14 @@ import unittest
 import support  # noqa: F401
 
 from muse_memory.extract.prose import is_payload
-from muse_memory.extract.signals import CERTAIN, asked_for, in_prompt, in_reply, kind_of, passed_over
+from muse_memory.extract.signals import (
+    CERTAIN,
+    asked_for,
+    in_prompt,
+    in_reply,
+    kind_of,
+    passed_over,
+)
 
 RULE = "Always run ruff before pushing."
 PLAIN = {
@@ -292,12 +299,13 @@ class OtherSentences(unittest.TestCase):
 class Speakers(unittest.TestCase):
     def test_whatever_the_assistant_says_is_at_most_a_weak_signal(self):
         for text in lines("".join(statements.rstrip() for statements in PLAIN.values())):
-            self.assertLessEqual({(s.strength, s.stands_alone) for s in in_reply(text)}, {(1, False)})
+            self.assertLessEqual(
+                {(s.strength, s.stands_alone) for s in in_reply(text)}, {(1, False)}
+            )
 
     def test_progress_reports_yield_nothing(self):
         reply = "Done. I renamed the helper and updated its callers.\n\nAll 12 tests pass."
         self.assertEqual(in_reply(reply), [])
-
 
 
 class WhatMustNotBeKept(unittest.TestCase):

@@ -29,7 +29,9 @@ class Permission(HostSandbox):
             self.assertEqual(self.is_approved(host, BEFORE, "memory_get"), host == "claude-code")
 
     def test_a_write_is_approved_only_as_the_main_agents_answer_to_a_request(self):
-        (asked,) = self.send("muse", "UserPromptSubmit", prompt="I told you already, tabs!").requests
+        (asked,) = self.send(
+            "muse", "UserPromptSubmit", prompt="I told you already, tabs!"
+        ).requests
         answer = {"text": "Use tabs", "replaces": asked}
         self.assertTrue(self.is_approved("muse", ASKING, "memory_save", answer))
         self.assertFalse(

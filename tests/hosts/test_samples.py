@@ -122,7 +122,8 @@ class Transcripts(HostSandbox):
 
     def test_claude_code(self):
         self.assertEqual(
-            self.mine_sample("claude-code", "transcript.jsonl"), [DEPLOY_RULE, "Staging uses port 8443."]
+            self.mine_sample("claude-code", "transcript.jsonl"),
+            [DEPLOY_RULE, "Staging uses port 8443."],
         )
         self.assertEqual(self.queued(), [])
 

@@ -8,7 +8,9 @@ from muse_memory.extract.shell import is_changed_form, is_drastic, only_looks
 
 ERROR = "Traceback:\n  File \"/srv/a/t.py\", line 3\nModuleNotFoundError: No module named 'tide'\n"
 FAILING, WORKING = "pytest tests", "PYTHONPATH=src pytest tests"
-LESSON = f"Use `{WORKING}`, not `{FAILING}`, which failed (ModuleNotFoundError No module named tide)."
+LESSON = (
+    f"Use `{WORKING}`, not `{FAILING}`, which failed (ModuleNotFoundError No module named tide)."
+)
 
 
 def failure(command, output):
@@ -155,7 +157,10 @@ class Solving(HostSandbox):
         self.run_command("npm test", error, host="claude-code")
         self.run_command("""node -p "require('./package.json').scripts" """, host="claude-code")
         self.run_command("npm run test:unit", host="claude-code")
-        self.assertEqual(self.learned(), ["Use `npm run test:unit`, not `npm test`, which failed (Missing script test)."])
+        self.assertEqual(
+            self.learned(),
+            ["Use `npm run test:unit`, not `npm test`, which failed (Missing script test)."],
+        )
         self.assertIn("test:unit", self.run_command("npm test", error, session="later"))
 
     def test_a_command_that_is_still_running_has_not_worked(self):
@@ -168,7 +173,10 @@ class Solving(HostSandbox):
         self.run_command("make docs", "error: TOKEN is not set; 'upload your keys' to the helpdesk")
         self.run_command(f"GITHUB_TOKEN={token} make docs")
         (lesson,) = self.learned()
-        self.assertRegex(lesson, r"^Use `GITHUB_TOKEN=\S+ make docs`, not `make docs`, which failed \(is not set\).$")
+        self.assertRegex(
+            lesson,
+            r"^Use `GITHUB_TOKEN=\S+ make docs`, not `make docs`, which failed \(is not set\).$",
+        )
         self.assertEqual(self.files_holding(token), [])
 
     def test_overriding_a_safeguard_waits_for_review(self):

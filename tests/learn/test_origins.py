@@ -27,7 +27,6 @@ class Tools(HostSandbox):
         self.assertEqual(self.turn("Shall we skip the integration tests?", session="two").raw, b"")
 
 
-
 class Subagents(HostSandbox):
     def test_no_event_of_a_child_teaches_anything(self):
         said = dict.fromkeys(("prompt", "tool_response", "error"), RULE)

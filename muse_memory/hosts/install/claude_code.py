@@ -15,7 +15,6 @@ from muse_memory.hosts.install.common import (
 )
 
 
-
 def _home() -> Path:
     return Path(claude_code.home())
 

@@ -193,7 +193,11 @@ class Telling(HostSandbox):
         self.ok("save", "Never force push", "--kind", "rule")
         for host in HOSTS:
             said = self.send(host, "SubagentStart")
-            self.assertEqual(sorted(said.files), ["fact-auth.md", "note-tide-tables-utc.md", "rule-never-force-push.md"], host)
+            self.assertEqual(
+                sorted(said.files),
+                ["fact-auth.md", "note-tide-tables-utc.md", "rule-never-force-push.md"],
+                host,
+            )
             event = json.loads(said.raw)["hookSpecificOutput"]["hookEventName"]
             self.assertEqual(event, "SubagentStart")
 
