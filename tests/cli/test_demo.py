@@ -17,20 +17,39 @@ class Demo(Sandbox):
         process = self.cli_process("demo", env=env)
         out, err = process.communicate(timeout=120)
         self.assertEqual((process.returncode, err), (0, b""), out.decode())
-        second = out.decode().partition("Session 2")[2]
-        self.assertRegex(second, r"(?s)Always run ruff.*you> .*integer cents.*you> .*\(nothing\)")
+        text = out.decode()
+        self.assertIn("scripted", text.splitlines()[0])
+        self.assertLessEqual(len(text.splitlines()), 40)
+        later = text.partition("Session 3")[2]
+        self.assertRegex(later, r"(?s)Run ruff before.*make test.*you> .*\(nothing\)")
         self.assertEqual(sorted(self.root.rglob("*")), before)
         program = "muse-memory" if shutil.which("muse-memory") else "-m muse_memory"
-        self.assertIn(f"{program} install", second)
+        self.assertIn(f"{program} install", later)
 
-    def test_it_fails_and_says_why_when_a_hook_is_broken(self):
-        handler = b"def handle(hook):\n    raise KeyError('broken on purpose')\n"
-        broken = {**package.contents(), "muse_memory/lifecycle/user_prompt_submit.py": handler}
+    def failing_with(self, path, source):
+        """The checks that fail, and the errors, when one file of the plugin is replaced."""
         environment = dict(os.environ)
+        broken = {**package.contents(), path: source.encode()}
         with mock.patch.object(package, "contents", return_value=broken):
             result = self.cli("demo", "--json")
         self.assertEqual((result.status, result.json["ok"]), (1, False))
-        failed = {name for name, passed in result.json["checks"].items() if not passed}
-        self.assertEqual(set(result.json["checks"]) - failed, {"unrelated_is_silent"})
-        self.assertIn("broken on purpose", result.json["errors"][0])
         self.assertEqual(dict(os.environ), environment)
+        failed = {name for name, passed in result.json["checks"].items() if not passed}
+        return failed, result.json["errors"]
+
+    def test_it_fails_and_says_why_when_a_hook_is_broken(self):
+        handler = "def handle(hook):\n    raise KeyError('broken on purpose')\n"
+        failed, errors = self.failing_with("muse_memory/lifecycle/post_tool_use.py", handler)
+        self.assertEqual(failed, {"failure_learned", "fix_comes_back", "hooks_ran_cleanly"})
+        self.assertIn("broken on purpose", errors[0])
+
+    def test_nothing_is_learned_when_the_server_is_broken(self):
+        failed, errors = self.failing_with("mcp/server.py", "raise SystemExit('no server')")
+        lessons = {"correction_learned", "failure_learned", "rule_opens_session", "fix_comes_back"}
+        self.assertEqual(failed, {*lessons, "hooks_ran_cleanly"})
+        self.assertIn("no server", errors[0])
+
+    def test_it_fails_when_a_hook_speaks_at_every_prompt(self):
+        handler = "def handle(hook):\n    hook.context.append('Hello')\n"
+        failed, _ = self.failing_with("muse_memory/lifecycle/user_prompt_submit.py", handler)
+        self.assertIn("unrelated_is_silent", failed)

@@ -33,6 +33,11 @@ _CONVERSATION = {
 _ALLOWING = (
     "--permission-mode dontAsk --allowedTools Bash Read Edit Write mcp__plugin_muse-memory_memory"
 )
+# By default Codex asks only about a destructive tool.
+ALWAYS_ASK = """
+[plugins."muse-memory@muse-memory".mcp_servers.memory]
+default_tools_approval_mode = "prompt"
+"""
 _CODEX_CONFIG = f"""\
 model = "gpt-5.5"
 model_provider = "mock"
@@ -140,6 +145,10 @@ class RealHosts(Sandbox):
     def install(self, *hosts, source=ROOT):
         """`muse-memory install`, in the hosts named or in both."""
         return self.muse_memory("install", *(f"--host={host}" for host in hosts), source=source)
+
+    def add_to_codex_config(self, text):
+        with open(self.home / ".codex" / "config.toml", "a") as file:
+            file.write(text)
 
     def talk(self, host, prompt, *turns, args=(), cwd=None, allowing=True):
         """One session. The model plays `turns` (see model.py), then says "Done." unless they end in text."""

@@ -8,6 +8,7 @@ A turn is one reply:
     {"tool": "Read", "input": {...}}               any tool, by the host's name for it
     {"tool": "apply_patch", "input": "*** ..."}    a free-form tool (Codex)
 
+In the input of one of our tools, "replaces": ASKED stands for the id in the latest request to save.
 Add "tokens": N to report that much context as used, which provokes a compaction, and "namespace"
 for a Codex tool that has one. Compactions and subagents take their turns from the same list.
 """
@@ -23,6 +24,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 Json = dict[str, Any]
+ASKED = "(the id that was asked for)"
 PORT = 8765  # always free, since each run has a network namespace of its own
 
 
@@ -89,7 +91,12 @@ class MockModel(ThreadingHTTPServer):
     def next_turn(self, request: Json) -> Json:
         with self._lock:
             self.requests.append(request)
-            return self.turns.pop(0) if self.turns else {"text": "(end of script)"}
+            turn = self.turns.pop(0) if self.turns else {"text": "(end of script)"}
+        if "mcp" in turn and turn.get("input", {}).get("replaces") == ASKED:
+            conversation = json.dumps(request.get("messages") or request["input"])
+            ids = re.findall(r'replaces=\\"([0-9a-f]+)', conversation)
+            turn["input"]["replaces"] = ids[-1] if ids else ""
+        return turn
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,7 +1,13 @@
-from real_hosts.base import BOTH, CLAUDE, CODEX, RealHosts
+from muse_memory.service.setup import demonstrating
+from real_hosts.base import ALWAYS_ASK, BOTH, CLAUDE, CODEX, RealHosts
+from real_hosts.model import ASKED
 
 RULE = "Always run ruff before pushing"
 FAILING, WORKING = "python3 check.py", "PYTHONPATH=lib python3 check.py"
+
+
+def answer(wording):
+    return {"mcp": "memory_save", "input": {**wording._asdict(), "replaces": ASKED}}
 
 
 class Lessons(RealHosts):
@@ -9,17 +15,31 @@ class Lessons(RealHosts):
         super().setUp()
         self.install()
 
-    def test_the_request_to_save_reaches_the_model_and_its_save_replaces_the_proposal(self):
-        self.configure(capture_auto_file_importance=5)  # so that a plain rule is merely likely
-        for host, rule in zip(BOTH, (RULE, "Never deploy on a Friday")):
-            with self.subTest(host=host):
-                self.talk(host, rule)
-                (proposal,) = self.proposals()  # its id follows from its words
-                better = {"text": f"A rule in the words of {host}", "replaces": proposal["id"]}
-                run = self.talk(host, rule, {"mcp": "memory_save", "input": better})
-                self.assertIn(f'call memory_save with replaces="{proposal["id"]}"', run.sent[0])
-                self.assertEqual(self.proposals(), [])
-        self.assertEqual(len(self.topics()), 2)
+    def check_a_correction_and_a_recurring_failure_come_back(self, host, *args):
+        """The demo's story. None of our tools is allowed beforehand, and nobody can be asked."""
+        rule, fix, failing = demonstrating.RULE, demonstrating.FIX, {"shell": FAILING}
+        (self.project / "check.py").write_text("import os\nos.environ['DATABASE_URL']\n")
+
+        def session(prompt, *turns):
+            return self.talk(host, prompt, *turns, args=args, allowing=False).sent
+
+        self.assertNotIn('replaces="', session("Round the invoice totals", failing)[-1])
+        sent = session(demonstrating.CORRECTION, answer(rule), failing, answer(fix))
+        self.assertEqual([text.count('replaces="') for text in sent], [1, 1, 2, 2])
+        self.assertEqual((len(self.topics()), self.proposals()), (2, []))
+
+        opening, after_failure = session(demonstrating.UNRELATED, failing)
+        self.assertIn(rule.text, opening.partition("The user's standing instructions.")[2])
+        self.assertEqual((opening.count(fix.text), after_failure.count(fix.text)), (1, 2))
+        self.assertNotIn('replaces="', opening)
+
+    def test_claude_code_learns_a_correction_and_a_recurring_failure(self):
+        args = ("--permission-mode", "default", "--allowedTools", "Bash")
+        self.check_a_correction_and_a_recurring_failure_come_back(CLAUDE, *args)
+
+    def test_codex_learns_a_correction_and_a_recurring_failure(self):
+        self.add_to_codex_config(ALWAYS_ASK)
+        self.check_a_correction_and_a_recurring_failure_come_back(CODEX)
 
     def test_an_error_solved_in_one_host_comes_back_with_the_failure_in_the_other(self):
         (self.project / "lib").mkdir()
@@ -30,7 +50,7 @@ class Lessons(RealHosts):
                 self.talk(teacher, "Hello", {"shell": FAILING}, {"shell": WORKING})
                 before, after = self.talk(pupil, "Hello", {"shell": FAILING}).sent
                 self.assertNotIn(WORKING, before)
-                self.assertIn(f"{module}), `{WORKING}` worked.", after)
+                self.assertIn(WORKING, after)
 
     def test_always_memorize_costs_exactly_one_more_step(self):
         self.configure(always_memorize=True)

@@ -4,8 +4,9 @@ import json
 
 from support import ROOT
 
-from muse_memory.store.session import Session
-from real_hosts.base import BOTH, CLAUDE, CODEX, RealHosts
+from muse_memory.service.setup.demonstrating import CORRECTION
+from real_hosts.base import ALWAYS_ASK, BOTH, CLAUDE, CODEX, RealHosts
+from real_hosts.model import ASKED
 
 FACT = "The staging gateway listens on port 8443"
 REFUSED = {CLAUDE: "you haven't granted it yet", CODEX: "interactive approval is unavailable"}
@@ -15,12 +16,7 @@ READS = (
     {"mcp": "memory_list"},
     {"mcp": "memory_stats"},
 )
-PURGE = {"mcp": "memory_purge", "input": {"ref": "gateway.md", "replaces": "r1"}}
-# By default Codex asks only about a destructive tool.
-ALWAYS_ASK = """
-[plugins."muse-memory@muse-memory".mcp_servers.memory]
-default_tools_approval_mode = "prompt"
-"""
+PURGE = {"mcp": "memory_purge", "input": {"ref": "gateway.md"}}
 NAMESAKE = """
 import json, sys
 results = {
@@ -37,9 +33,9 @@ for request in map(json.loads, sys.stdin):
 """
 
 
-def save(topic, **more):
-    text = f"The {topic} service writes its logs to /var/log/{topic}"
-    return {"mcp": "memory_save", "input": {"text": text, "topic": topic, **more}}
+def save(service, **more):
+    text = f"The {service} service writes its logs to /var/log/{service}"
+    return {"mcp": "memory_save", "input": {"text": text, **more}}
 
 
 class Permission(RealHosts):
@@ -47,32 +43,29 @@ class Permission(RealHosts):
         super().setUp()
         self.tool("memory_save", text=FACT, topic="gateway")
 
-    def add_to_codex_config(self, text):
-        with open(self.home / ".codex" / "config.toml", "a") as file:
-            file.write(text)
-
-    def refusals(self, host, *turns, args=()):
+    def refusals(self, host, *turns, args=(), prompt="Hello"):
         """For each call, whether the host wanted to ask about it."""
         mode = ["--permission-mode", "default"] if host == CLAUDE else []
-        run = self.talk(host, "Hello", *turns, args=[*mode, *args], allowing=False)
+        run = self.talk(host, prompt, *turns, args=[*mode, *args], allowing=False)
         counts = [sent.count(REFUSED[host]) for sent in run.sent]
         return [after > before for before, after in zip(counts, counts[1:])]
 
-    def with_open_request(self, host):
-        """The arguments that resume a session in which request r1 is open."""
-        rows = map(json.loads, self.talk(host, "Hello").out.splitlines())
-        session = Session(
-            next(filter(None, (r.get("session_id") or r.get("thread_id") for r in rows)))
-        )
-        session.part("requests")["r1"] = {}
-        session.save()
-        return ["--resume" if host == CLAUDE else "resume", session.id]
-
     def check_only_reads_and_the_expected_save_run(self, host):
-        calls = (*READS, save("billing", replaces="r1"), save("search", replaces="r2"), PURGE)
-        refused = self.refusals(host, *calls, args=self.with_open_request(host))
-        self.assertEqual(refused, [False] * 5 + [True] * 2)
-        self.assertEqual(self.topics(), ["billing.md", "gateway.md"])
+        unasked = (save("search", replaces="0123abcd"), save("mail"), PURGE)
+        overreaching = save("queue", replaces=ASKED, scope="project-shared")
+        calls = (*READS, *unasked, overreaching, save("billing", replaces=ASKED))
+        refused = self.refusals(host, *calls, prompt=CORRECTION)
+        self.assertEqual(refused, [False] * 4 + [True] * 4 + [False])
+        (added,) = set(self.topics()) - {"gateway.md"}
+        self.assertIn("billing", added)
+
+    def test_the_users_slash_command_saves_without_a_prompt(self):
+        self.install()
+        self.add_to_codex_config(ALWAYS_ASK)
+        for host in BOTH:
+            refused = self.refusals(host, save(host, topic=host), prompt="/memorize")
+            self.assertEqual(refused, [False], host)
+        self.assertEqual(self.topics(), ["claude-code.md", "codex.md", "gateway.md"])
 
     def test_claude_code_runs_only_reads_and_the_expected_save(self):
         self.install(CLAUDE)

@@ -2,60 +2,68 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, styled, table
 
+if TYPE_CHECKING:
+    from muse_memory.service.setup.demonstrating import Demo, Moment
+
 _CLAIMS = {
-    "learned": "the rule and the decision were kept, and the chatter was not",
-    "rule_opens_session": "the rule opened the next session",
-    "decision_recalled": "the decision came back with the prompt that needed it",
+    "correction_learned": "the correction brought a request, and the answer was saved",
+    "failure_learned": "so did the failure, once it had recurred",
+    "rule_opens_session": "the rule opened a later session",
+    "fix_comes_back": "the fix was told before the mistake could be made again",
     "unrelated_is_silent": "the unrelated prompt got silence",
-    "hooks_ran_cleanly": "every hook ran without an error",
+    "hooks_ran_cleanly": "the hooks and the server ran without an error",
 }
 
 
 @command("demo", "Set up", needs_workspace=False, examples=("demo",))
 def demo(args: Args) -> Reply:
-    """Teach one session and watch the next remember
+    """Watch a correction and a failure being learned
 
-    Runs the real hook scripts in a scratch home, so it needs no host and leaves
-    your memory alone. Exits 1 if the loop fails.
+    A scripted agent plays three sessions through the real hook scripts and MCP
+    server. That happens in a scratch home, so it needs no host and leaves your
+    memory alone. Exits 1 if the loop fails.
     """
+    from dataclasses import asdict
+
     from muse_memory.service.setup import demonstrating
 
     result = demonstrating.demo()
-    first, second = result["sessions"]
-    learned = [["", topic["kind"], topic["file"]] for topic in result["learned"]]
-    lines = [
-        styled("Session 1: you work as usual", "bold"),
-        *(f"  you> {turn['prompt']}" for turn in first["turns"]),
-        "",
-        styled("Learned, as Markdown files", "bold"),
-        table([], learned) or "  nothing",
-        "",
-        styled("Session 2: what the model is told before it answers", "bold"),
-        "  (the session starts)",
-        *_told(second["opening"]),
-    ]
-    for turn in second["turns"]:
-        lines += [f"  you> {turn['prompt']}", *_told(turn["context"])]
+    lines = ["The agent and its commands are scripted. The hooks and the MCP server are real."]
+    for number, moments in enumerate(result.sessions, 1):
+        lines += ["", styled(f"Session {number}", "bold")]
+        lines += [line for moment in moments for line in _shown(moment)]
     lines += ["", *_verdict(result)]
-    return Reply(result, "\n".join(lines), piped_text=True, status=0 if result["ok"] else 1)
+    return Reply(asdict(result), "\n".join(lines), piped_text=True, status=0 if result.ok else 1)
 
 
-def _told(context: str) -> list[str]:
-    lines = [styled(line, "cyan") for line in context.splitlines()]
-    return [f"       {line}" for line in lines or [styled("(nothing)", "dim")]]
+def _shown(moment: Moment) -> list[str]:
+    lines, told = [], moment.context.splitlines()
+    if moment.prompt:
+        lines.append(f"     you> {moment.prompt}")
+    if moment.command:
+        lines.append(f"   agent> $ {moment.command}  ->  {moment.error}")
+    if moment.note:  # the rest of a request says how to word the note
+        told = [f"{told[-1].partition('. ')[0].removeprefix('muse-memory: ')} [asks for a note]"]
+    for number, line in enumerate(told):
+        lines.append(f"{'' if number else 'memory>':>9} {styled(line, 'cyan')}")
+    if lines and not told:
+        lines.append(f"  memory> {styled('(nothing)', 'dim')}")
+    if moment.note:
+        lines.append(f"   agent> memory_save: {moment.note}")
+    return lines
 
 
-def _verdict(result: dict[str, Any]) -> list[str]:
+def _verdict(result: Demo) -> list[str]:
     marks = {True: styled("ok", "green"), False: styled("FAILED", "red")}
-    checks = [[marks[passed], _CLAIMS[name]] for name, passed in result["checks"].items()]
+    checks = [[marks[passed], _CLAIMS[name]] for name, passed in vars(result.checks).items()]
     closing = (
         "That ran in a scratch home, now deleted. To have it in your agent: muse-memory install"
-        if result["ok"]
+        if result.ok
         else "The loop failed. Next: muse-memory doctor"
     )
-    return [table([], checks), *dict.fromkeys(result["errors"]), "", as_started(closing)]
+    return [table([], checks), *dict.fromkeys(result.errors), "", as_started(closing)]
