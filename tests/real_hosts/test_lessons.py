@@ -1,3 +1,5 @@
+import re
+
 from muse_memory.service.setup import demonstrating
 from real_hosts.base import ALWAYS_ASK, BOTH, CLAUDE, CODEX, RealHosts
 from real_hosts.model import ASKED
@@ -49,8 +51,9 @@ class Lessons(RealHosts):
                 (self.project / "check.py").write_text(f"import {module}\n")
                 self.talk(teacher, "Hello", {"shell": FAILING}, {"shell": WORKING})
                 before, after = self.talk(pupil, "Hello", {"shell": FAILING}).sent
-                self.assertNotIn(WORKING, before)
-                self.assertIn(WORKING, after)
+                lesson = rf"Use `PYTHONPATH=lib python3`, not `python3`.*{module}"
+                told = [len(re.findall(lesson, text)) for text in (before, after)]
+                self.assertEqual(told, [1, 2])  # as the session opens, and beside the error
 
     def test_always_memorize_costs_exactly_one_more_step(self):
         self.configure(always_memorize=True)
