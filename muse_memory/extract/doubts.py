@@ -31,7 +31,7 @@ _AFTER_AN_EMPTY_IT = cues.phrases(
 )
 # How a request to remember ends, as it is written. The capture starts after it.
 _LEFT_OUT = cues.phrases(
-    "remember that |remember: |memorize that |reminder that |note that |memory: "
+    "keep in mind, |keep in mind that |remember that |remember: |memorize that |reminder that |note that |memory: "
 )
 
 

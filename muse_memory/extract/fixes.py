@@ -16,6 +16,8 @@ _SETTINGS = (
     r"|requirements\S*\.txt|go\.mod|pom\.xml|[\w.-]+\.(?:toml|ini|cfg|ya?ml|gradle))$"
 )
 _DETAIL = r".*[/\\ ].*|.*\w\.\w{1,4}|#?\d+|[0-9a-f]{7,40}"
+# What follows one of these is the folder or the script itself, and no detail.
+_BEFORE_A_NAME = r"cd|&&|source|\S*(?:python[\d.]*|node|ruby|sh)"
 _LASTING_FOLDERS = ("/usr/", "/opt/", "/bin/", "/snap/")
 
 
@@ -64,7 +66,9 @@ def _fix(failure: Step, between: list[Step], worked: str) -> Fix | None:
     if len(set(preparing)) == 1 and preparing[0] == repairs[0]:
         (failed,), (first,) = _quotable(failure.command), _quotable(preparing[0])
         text = f"Run `{first}` before `{failed}`, which failed without it{_label(failure)}."
-        return Fix(failure, text if failed and first else "")
+        # Something was missing, one step provided it, and the very same command then passed.
+        certain = failure.cause != CODE and len(repairs) == 1 and "install" in first
+        return Fix(failure, text, certain=certain) if failed and first else Fix(failure)
     return Fix(failure) if repairs else None  # a plain retry teaches nothing
 
 
@@ -121,7 +125,7 @@ def _quotable(*commands: str) -> list[str]:
             word
             for at, word in enumerate(words)
             if not (at and re.fullmatch(_DETAIL, word) and all(word in other for other in split))
-            or words[at - 1] in ("cd", "&&")
+            or re.fullmatch(_BEFORE_A_NAME, words[at - 1])
         ]
         text = shell.joined(kept)
         paths = re.findall(r"(?<![\w.~/*)}])(?:/|[A-Z]:\\)[^\s'\"]+", text)

@@ -18,7 +18,7 @@ _LASTING = (
     r"from now on|going forward|in (?:the )?future|next time|(?:every|each|any) time|whenever"
     r"|(?:for|after|before|with|on) (?:each|every)|by default|as a rule|always|never|ever"
 )
-_REPEATS, _CORRECTS = "the user is repeating something", "the user corrects you"
+_REPEATS, _CORRECTS = "the user expected this unasked", "the user corrects you"
 # (strength, kind, what it shows, words of which one has to be there, pattern). The first match counts.
 _REMARKS = (
     (

@@ -217,6 +217,12 @@ def _program(word: str) -> str:
 def _narrows(old: list[str], new: list[str]) -> bool:
     """Naming a target, as in `pytest tests/one.py`, leaves out whatever failed."""
     added = [word for word in new if word not in old]
+    if (
+        old[0] == new[0]
+        and any("/" in word and word[0] != "-" for word in added)
+        and "-" not in "".join(added)
+    ):
+        return True
     if len(new) <= len(old) or not added or any(w[0] in "-+" or "=" in w for w in added):
         return False
     is_subcommand = old[1:] == new[2:] and added[0].isalpha()  # `ruff check .` for `ruff .`

@@ -116,7 +116,8 @@ def _inheriting(note: Note, proposal: Proposal) -> Note:
         own_kind = kind_of(note.text)
         if not note.kind and kind not in RULE_KINDS and own_kind in RULE_KINDS:
             kind = own_kind
-        return note._replace(kind="" if note.key and not note.kind else kind)
+        importance = note.importance or max(4, proposal.importance)  # the user had to say it
+        return note._replace(kind="" if note.key and not note.kind else kind, importance=importance)
     # The user did not open this request, so its answer is never more than a fix.
     fields = {**note.fields, "command": proposal.command} if proposal.command else note.fields
     return note._replace(

@@ -11,6 +11,7 @@ from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.extract.turn import Step
 from muse_memory.hosts.event import SHELL
 from muse_memory.learn import proposals, requests
+from muse_memory.recall.lines import inert
 from muse_memory.redaction import redact
 from muse_memory.service.recall.lessons import lessons_for
 from muse_memory.store import queue
@@ -26,8 +27,6 @@ if TYPE_CHECKING:
 LONGEST_COMMAND = 300
 # An error that comes back in this many more sessions has a lesson that does not help.
 DESPITE_A_LESSON = 2
-# An error that names its own remedy is filed once it has come in this many.
-EVIDENT_AFTER = 3
 
 
 def failure_of(ws: Workspace, tool: ToolCall) -> Failure | None:
@@ -78,16 +77,18 @@ def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
         is_due = count.sessions >= max(count.asked_at, 1) + DESPITE_A_LESSON and requests.is_due(
             count
         )
-        reason = "this error keeps coming back, although there is a note on it"
+        reason = "keeps failing like this, although there is a note on it"
         _ask(learner, step, count, WEAK if is_due else 0, reason)
     elif count.sessions > 1:
-        reason = f"this error has now occurred in {count.sessions} sessions"
+        reason = f"has now failed like this in {count.sessions} sessions"
         strength = FAIR if step.cause == CODE and count.sessions == 2 else STRONG
         _ask(learner, step, count, strength * requests.is_due(count), reason)
-        if count.sessions >= EVIDENT_AFTER and (evident := fixes.evident_fix(step)):
+        # A glob misses now and then in any project, so it takes one more session to be a habit.
+        is_habit = count.sessions > (1 if step.unknown else 2)
+        if is_habit and (evident := fixes.evident_fix(step)):
             _propose(learner, step, evident, certain=True)
     elif step.cause == ENVIRONMENT:
-        _ask(learner, step, count, STRONG, "this error looks like one that will come back")
+        _ask(learner, step, count, STRONG, "failed in a way that is likely to come back")
 
 
 def _note_fix(learner: Learner, fix: fixes.Fix) -> None:
@@ -105,7 +106,7 @@ def _note_fix(learner: Learner, fix: fixes.Fix) -> None:
         _propose(learner, step, fix.text, certain=not fix.is_drastic)
     elif not count.asks:
         strength = WEAK if fix.is_routine else FAIR if step.cause == CODE else STRONG
-        _ask(learner, step, count, strength, "the command that failed earlier now passes")
+        _ask(learner, step, count, strength, "failed earlier and now passes")
 
 
 def _ask(learner: Learner, step: Step, count: Count, strength: int, reason: str) -> None:
@@ -114,6 +115,9 @@ def _ask(learner: Learner, step: Step, count: Count, strength: int, reason: str)
         proposal = _proposal(learner, step, text)
         if proposal and not queue.load(proposal.scope, proposal.id):
             proposal.for_agent = True
+            reason = inert(
+                f"`{proposal.command}` {reason}{f' ({step.label})' if step.label else ''}"
+            )
             learner.ask(proposal, requests.about_failure(proposal, reason), count)
 
 

@@ -7,7 +7,7 @@ nothing after private text does.
 from __future__ import annotations
 
 from muse_memory.extract import prose, routines
-from muse_memory.extract.remarks import FAIR, STRONG, WEAK
+from muse_memory.extract.remarks import STRONG, WEAK
 from muse_memory.extract.signals import Signal
 from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import USER
@@ -63,7 +63,7 @@ class Learner:
         sentences = [sentence for sentence, _ in prose.sentences(said)]
         self.turn.prompt = " ".join(sentences)[:KEPT_PROMPT_CHARS]
         if self.heard == LIVE:
-            self.recurrence.note_prompt()
+            self.recurrence.note_prompt(opens_session=len(session.heard) == 1)
         found = proposals.signals_in(self.ws.config, USER, prompt, before.question)
         if not self.turn.command and len(sentences) <= 6 and self.heard == LIVE:
             found += filter(None, [proposals.against_memory(self.ws, sentences)])
@@ -152,16 +152,13 @@ class Learner:
         return max(due, key=lambda count: count.sessions, default=None)
 
     def _ask_about_request(self, count: Count) -> None:
-        scope, strength = proposals.scope_for(self.ws), STRONG if count.sessions > 2 else FAIR
+        scope, strength = proposals.scope_for(self.ws), STRONG
         if not scope or self.requests or not self.may_ask(strength):
             return
         if not Comparison(self.ws, scope, count.text).has_rule_about(set(count.terms)):
             proposal = proposals.proposed(self.ws, scope, count.text, "rule", 3, proposals.PROMPT)
             proposal.for_agent = True
-            reason = (
-                f'the user has asked for "{inert(count.text)}" in {count.sessions} sessions, '
-                "so they may want it done unasked"
-            )
+            reason = f'the user has said "{inert(count.text)}" in {count.sessions} sessions'
             self.ask(proposal, requests.about_remark(proposal, reason), count)
 
     def _ask_about_finding(self, finding: str) -> None:

@@ -12,15 +12,12 @@ if TYPE_CHECKING:
 
 # A signal is followed up while less than this share of the project's recent turns had a request.
 # So weak ones fill the quiet stretches, and cannot use up what the strong ones need.
-_ROOM = {STRONG: 0.3, FAIR: 0.17, WEAK: 0.08}
+_ROOM = {STRONG: 0.3, FAIR: 0.21, WEAK: 0.08}
 MOST_IN_A_TURN = 3
 MOST_FOREIGN = 3  # in a session, for messages whose wording we cannot judge
 MOST_FOR_ONE_THING = 4
 
-_GOOD_NOTE = (
-    "text that stands alone and gives the reason, a short title, and a description in the words "
-    "that someone would ask in"
-)
+_GOOD_NOTE = "text (stands alone, says why), title (short), description (as someone would ask)"
 
 
 def has_room(recurrence: Recurrence, strength: int) -> bool:
@@ -33,27 +30,25 @@ def is_due(count: Count) -> bool:
 
 
 def about_remark(proposal: Proposal, reason: str) -> str:
-    request = (
-        f"muse-memory: {reason}. If it will still hold in later sessions, on other tasks, call "
-        f'memory_save with replaces="{proposal.id}", {_GOOD_NOTE}. Otherwise do nothing.'
+    return (
+        f"muse-memory: {reason}. If that teaches something for other tasks, call memory_save with "
+        f'replaces="{proposal.id}", {_GOOD_NOTE}. Otherwise do nothing.{_about_scope(proposal)}'
     )
-    return request + _about_scope(proposal)
 
 
 def about_dispute(proposal: Proposal, said: str) -> str:
     return (
         f'muse-memory: the user may have taken back {proposal.contradicts} ("{said}"). If so, and not '
-        f'just for this task, call memory_save with replaces="{proposal.id}" and what holds now, as '
-        f"{_GOOD_NOTE}. That archives the old note. Otherwise do nothing."
-    ) + _about_scope(proposal)
+        f'just for this task, save what holds now: call memory_save with replaces="{proposal.id}", '
+        f"{_GOOD_NOTE}. That archives the old note. Otherwise do nothing.{_about_scope(proposal)}"
+    )
 
 
 def about_failure(proposal: Proposal, reason: str) -> str:
     return (
-        f"muse-memory: {reason}. If the cause lies in this project or machine, and not in the change "
-        f'at hand, then once you know the fix call memory_save with replaces="{proposal.id}", text that '
-        "says what to do next time and why (no absolute paths or details of this task), a short title, "
-        "and a description in the words that someone would ask in. Otherwise do nothing."
+        f"muse-memory: {reason}. If it could recur on another task, then once you know the fix call "
+        f'memory_save with replaces="{proposal.id}", {_GOOD_NOTE}. Leave out absolute paths and this '
+        "task's details. Otherwise do nothing."
     )
 
 

@@ -65,8 +65,9 @@ class Card:
 
     @property
     def is_lesson(self) -> bool:
-        """A fix that was learned here, as opposed to one that was written or imported."""
-        return self.kind == "fix" and self.source in ("agent", "session") and not self.archived
+        """A fix that was learned here, or a fact that the user had to point out to the agent."""
+        is_learned = self.source in ("agent", "session") and not self.archived
+        return is_learned and (self.kind == "fix" or (self.kind == "fact" and self.importance > 3))
 
     @property
     def is_blank(self) -> bool:

@@ -43,8 +43,10 @@ class Recurrence:
         self.errors = _counts(stored.get("errors", {}))  # by signature
         self.requests = _counts(stored.get("requests", {}))
         self.asked: str = stored.get("asked", "")  # for each recent prompt: 1 if its turn asked
+        self.opened = str(stored.get("opened", ""))  # and 1 if it opened its session
 
-    def note_prompt(self) -> None:
+    def note_prompt(self, *, opens_session: bool) -> None:
+        self.opened = f"{self.opened}{opens_session:d}"[-RECENT_PROMPTS:]
         self.asked = f"{self.asked}0"[-RECENT_PROMPTS:]
 
     def note_ask(self) -> None:
@@ -54,9 +56,13 @@ class Recurrence:
     def share_asked(self) -> float:
         return self.asked.count("1") / RECENT_PROMPTS
 
+    @property
+    def prompts_in_a_session(self) -> float:
+        return len(self.opened) / max(1, self.opened.count("1"))
+
     def as_bytes(self) -> bytes:
         counts = {"errors": _kept(self.errors), "requests": _kept(self.requests)}
-        return files.to_json({**counts, "asked": self.asked})
+        return files.to_json({**counts, "asked": self.asked, "opened": self.opened})
 
     def save(self) -> None:
         files.write(self.path, self.as_bytes())

@@ -10,6 +10,7 @@ from muse_memory.recall.entry import BANK, HANDOFF
 from muse_memory.service.recall.injecting import Offer, block, fact_stamps, in_force, indexes
 from muse_memory.service.recall.lessons import likely_mistakes
 from muse_memory.store import usage
+from muse_memory.store.recurrence import Recurrence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 LEFT_OUT = "({} more not shown; memory_recall finds them)"
 FRAME_CHARS = lines.FENCE_CHARS + len(LEFT_OUT) + 6
-MISTAKES_CHARS = 1200
+# A session pays for its digest once, so where sessions run longer there is room for more lessons.
+LESSON_CHARS_A_PROMPT, LEAST_LESSON_CHARS, MOST_LESSON_CHARS = 500, 1200, 2600
 
 
 class Digest:
@@ -32,10 +34,7 @@ def opening(ws: Workspace, session: Session, *, compacted: bool = False) -> Dige
     offers, noted = standing(ws), []
     session.facts = fact_stamps(offers)
     listed = {offer.key for offer in offers}
-    mistakes = [offer for offer in likely_mistakes(ws) if offer.key not in listed]
-    mistakes = list(fit(ws, mistakes, MISTAKES_CHARS, MISTAKES_CHARS // 3))
-    for offer in mistakes:
-        offer.heading = lines.MISTAKES
+    mistakes = _lessons(ws, listed)
     if compacted:
         listed.update(offer.key for offer in mistakes)
         noted = [o for o in _noted(ws, session) if not (o.card.is_fact or o.key in listed)]
@@ -53,6 +52,16 @@ def opening(ws: Workspace, session: Session, *, compacted: bool = False) -> Dige
         [LEFT_OUT.format(len(left_out))] if left_out else [],
     )
     return Digest(text, sum(offer.card.is_rule for offer in left_out))
+
+
+def _lessons(ws: Workspace, listed: set[str]) -> list[Offer]:
+    recurrence = Recurrence(ws.project.id)
+    room = int(LESSON_CHARS_A_PROMPT * recurrence.prompts_in_a_session)
+    room = min(max(room, LEAST_LESSON_CHARS), MOST_LESSON_CHARS)
+    offers = [offer for offer in likely_mistakes(ws, recurrence) if offer.key not in listed]
+    for offer in offers:
+        offer.heading = lines.MISTAKES if offer.card.kind == "fix" else lines.NOTES
+    return list(fit(ws, offers, room, LEAST_LESSON_CHARS // 2))
 
 
 def _is_page(offer: Offer) -> bool:

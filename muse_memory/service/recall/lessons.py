@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from muse_memory.store.session import Shown
 
 MOST_BESIDE_AN_ERROR = 2
-MOST_RECURRING, LATEST_FIXES = 10, 10
+MOST_RECURRING, LATEST_FIXES = 10, 15
 NEW_SECONDS = 14 * 86_400
 
 
@@ -51,9 +51,9 @@ def beside_error(ws: Workspace, failure: Failure, shown: Shown) -> str:
     return block(told)
 
 
-def likely_mistakes(ws: Workspace) -> list[Offer]:
+def likely_mistakes(ws: Workspace, recurrence: Recurrence) -> list[Offer]:
     """Lessons whose error has recurred, the commonest first. Then those too new to tell yet."""
-    errors = Recurrence(ws.project.id).errors
+    errors = recurrence.errors
     recurring = sorted((s for s in errors if errors[s].sessions > 1), key=lambda s: -errors[s].seen)
     found = {offer.key: offer for offer in lessons_for(ws, recurring[: 3 * MOST_RECURRING])}
     for index in indexes(ws):

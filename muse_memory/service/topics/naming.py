@@ -13,7 +13,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, is_heading
 
-TITLE_CHARS = 60
+TITLE_CHARS = 70
 NAME_WORDS, NAME_CHARS = 4, 30
 _DULL = set("always decided use uses run file files code failed fails".split())
 
@@ -34,7 +34,8 @@ def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
         for word in dict.fromkeys(words)
         if word not in STOPWORDS and word not in _DULL | {kind}
     ]
-    keywords = [word for word in telling if word == "never" or word not in EVERYDAY] or telling
+    keywords = [word for word in telling if word == "never" or word not in EVERYDAY]
+    keywords = keywords if len(keywords) > 2 else telling
     while keywords[1:] and (len(keywords) > NAME_WORDS or len("-".join(keywords)) > NAME_CHARS):
         keywords.pop()
     # Two branches must not give different facts the same name.
