@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from muse_memory import quick_json
-from muse_memory.decoding import boolean, decode
+from muse_memory.text import boolean, decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

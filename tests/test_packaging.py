@@ -11,10 +11,10 @@ from pathlib import Path
 from support import ROOT, Sandbox
 
 from muse_memory import __version__
+from muse_memory.admin import install
 from muse_memory.config import Config
 from muse_memory.hosts.install import claude_code, package
 from muse_memory.lifecycle.runner import EVENTS
-from muse_memory.service.setup import installing
 
 
 def load(name):
@@ -139,7 +139,7 @@ class MusePackage(Sandbox):
 
     def test_running_every_capability_changes_no_byte_of_the_plugin(self):
         plugin = self.root / "plugin"
-        installing.copy_plugin(str(plugin))
+        install.copy_plugin(str(plugin))
         before = {path: path.is_file() and path.read_bytes() for path in plugin.rglob("*")}
         payload = {"session_id": "one", "cwd": str(self.project), "prompt": "Always run ruff first"}
         ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}

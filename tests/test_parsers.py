@@ -6,8 +6,8 @@ import unittest
 from support.properties import for_all
 
 from muse_memory.errors import UserError
-from muse_memory.exchange import bundle
-from muse_memory.store import faults, frontmatter
+from muse_memory.importers import bundle
+from muse_memory.store import frontmatter, topic_faults
 from muse_memory.store.topic import Topic
 
 SAMPLES = (b"", b"---\ntitle: A\ntags:\n  - b\npinned: true\ncreated: 2026-01-01\n---\nBody\n")
@@ -51,7 +51,7 @@ class Frontmatter(unittest.TestCase):
         " ".join([topic.title, topic.kind, *topic.tags, *topic.statements()]).encode()
         self.assertIn(topic.importance, range(1, 6))
         self.assertGreater(topic.updated, 0)
-        list(faults.unreadable_parts(topic))
+        list(topic_faults.unreadable_parts(topic))
         self.assertEqual(topic.with_text(topic.text).data, data)
         edited = topic.with_fields(key="x y")
         self.assertEqual(

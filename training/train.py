@@ -21,9 +21,9 @@ from typing import Any, NamedTuple
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
+from muse_memory.admin import labelled as labelled_sets  # noqa: E402
 from muse_memory.errors import UserError  # noqa: E402
 from muse_memory.extract import form, judge  # noqa: E402
-from muse_memory.service.setup import labelled as labelled_sets  # noqa: E402
 
 Message = dict[str, Any]
 Weights = dict[str, dict[str, int]]

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from muse_memory.decoding import decode
 from muse_memory.errors import UsageError, UserError
+from muse_memory.text import decode
 
 GROUPS = (
     "Everyday",

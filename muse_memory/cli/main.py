@@ -14,9 +14,9 @@ from muse_memory.cli.terminal import say, styled
 from muse_memory.config import SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.service.sync import sync_schedule
-from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import diagnostics, files
+from muse_memory.sync import schedule
+from muse_memory.workspace.scopes import BY_USER, Workspace
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -74,7 +74,7 @@ def _run(args: Args, at_exit: ExitStack) -> Reply | None:
 
 
 def _push(ws: Workspace) -> None:
-    if warning := sync_schedule.after_command(ws):
+    if warning := schedule.after_command(ws):
         say(styled(f"{PROGRAM}: {warning}", "yellow"), error=True)
 
 

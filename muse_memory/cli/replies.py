@@ -6,7 +6,7 @@ from typing import Any
 
 from muse_memory.cli.command import Reply
 from muse_memory.cli.terminal import counted, styled
-from muse_memory.service.topics import saving
+from muse_memory.topics import save
 
 
 def done(result: dict[str, Any]) -> Reply:
@@ -16,7 +16,7 @@ def done(result: dict[str, Any]) -> Reply:
 
 
 def saved(result: dict[str, Any]) -> Reply:
-    lines = [f"{saving.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
+    lines = [f"{save.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
     lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
     lines += ["A secret in it was redacted."] if result["redacted"] else []
     lines += [styled(f"Note: {result['hint']}", "yellow")] if "hint" in result else []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import cues, passing, plain
+from muse_memory.extract import cues, plain, task_remarks
 from muse_memory.extract.form import EMPTY, PAUSE, Sentence
 
 # A sentence this long scores by sheer number of features, and says more than its lesson.
@@ -73,7 +73,7 @@ def doubt(sentence: Sentence, stated: plain.Stated | None) -> str:
         return "it ends in a hedge"
     if not (stated and stated.firm) and sentence.text.count(" ") >= RUN_ON_WORDS:
         return "it runs on"
-    return passing.why(sentence, stated)
+    return task_remarks.why(sentence, stated)
 
 
 def standing_alone(sentence: Sentence) -> str:

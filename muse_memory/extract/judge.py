@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import doubts, form, passing, plain, prose
+from muse_memory.extract import doubts, form, plain, prose, task_remarks
 from muse_memory.extract.cues import HINTS, LONGEST_CAPTURE
 from muse_memory.extract.form import Sentence
 from muse_memory.extract.weights import WEIGHTS
@@ -59,7 +59,7 @@ class Verdict:
 def read(role: str, text: str) -> list[Sentence]:
     """The sentences of a message that could be captures."""
     found, size, before = [], 0, ""
-    is_plan = passing.is_a_plan(text)
+    is_plan = task_remarks.is_a_plan(text)
     for said, listed in prose.sentences(text):
         if len(said) <= LONGEST_CAPTURE and said.count(" ") > 1:
             weighed = size < WEIGHED_CHARS
@@ -78,7 +78,9 @@ def verdicts(
     for verdict in found:
         if verdict.importance != CERTAIN or role != USER:
             continue
-        if passing.is_a_brief(sentences) or passing.limits_a_job(verdict.sentence, sentences):
+        if task_remarks.is_a_brief(sentences) or task_remarks.limits_a_job(
+            verdict.sentence, sentences
+        ):
             verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
     return found
 

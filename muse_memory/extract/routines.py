@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 
 from muse_memory.extract import prose
-from muse_memory.recall.stopwords import EVERYDAY
-from muse_memory.recall.terms import terms
+from muse_memory.search.stopwords import EVERYDAY
+from muse_memory.search.terms import terms
 
 LONGEST_PROMPT, LONGEST_REQUEST, MOST_TERMS = 600, 100, 7
 _BETWEEN = r"[,;，；。]|\b(?:and then|and also|and|then|also|afterwards)\b(?= )"  # noqa: RUF001

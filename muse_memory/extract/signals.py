@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import doubts, form, judge, languages, passing, plain, prose, remarks
+from muse_memory.extract import doubts, form, judge, languages, plain, prose, remarks, task_remarks
 from muse_memory.extract.cues import EVERYWHERE, LONGEST_CAPTURE
 from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.hosts.event import ASSISTANT, USER
@@ -104,7 +104,7 @@ def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
     strength = {judge.CERTAIN: STRONG, judge.LIKELY: FAIR, judge.POSSIBLE: WEAK}.get(
         verdict.importance, 0
     )
-    if strength == WEAK and passing.orders_work(sentence):
+    if strength == WEAK and task_remarks.orders_work(sentence):
         strength = 0
     kind, reason = plain.kind(sentence), "the user may have said something that lasts"
     if remark := remarks.remark_in(sentence):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.recall.terms import terms
+from muse_memory.search.terms import terms
 
 _NEGATIONS = frozenset("not no never cannot without instead rather nor".split())
 _LEAVING = frozenset("switched moved migrated".split())  # "from" one thing "to" another

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.decoding import decode
 from muse_memory.hosts.event import (
     BY_HAND,
     EDIT,
@@ -22,6 +21,7 @@ from muse_memory.hosts.event import (
     tool_payload,
 )
 from muse_memory.store import files, locations
+from muse_memory.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import json
 import os
 import re
 
-from muse_memory.decoding import encodable
+from muse_memory.text import encodable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

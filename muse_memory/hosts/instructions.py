@@ -6,7 +6,7 @@ import os
 import re
 
 from muse_memory import hosts
-from muse_memory.decoding import decode
+from muse_memory.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,16 +10,17 @@ from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.similarity import Statement, covers
 from muse_memory.learn import proposals, review
-from muse_memory.learn.compare import Comparison, claims
-from muse_memory.learn.file import withdraw
-from muse_memory.recall.entry import RULE_KINDS
-from muse_memory.service import refs
-from muse_memory.service.topics import facts, saving
-from muse_memory.service.topics.saving import Note
-from muse_memory.service.workspace import BY_AGENT, Workspace
-from muse_memory.service.writing import changing
-from muse_memory.store import outside, queue
+from muse_memory.learn.to_topic import withdraw
+from muse_memory.search.entry import RULE_KINDS
+from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
+from muse_memory.topics import facts
+from muse_memory.topics import save as saving
+from muse_memory.topics.compare import Comparison, claims
+from muse_memory.topics.save import Note
+from muse_memory.workspace import outside, refs
+from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.write import changing
 
 
 def save(

@@ -15,19 +15,19 @@ from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts.transcript import read_events, skipped, start_directory
 from muse_memory.learn import review, transcripts
 from muse_memory.learn.learner import EARLIER, Learner
-from muse_memory.service.setup import switching
-from muse_memory.service.workspace import Workspace
 from muse_memory.store import files, git, locations, queue
 from muse_memory.store.queue import Proposal
 from muse_memory.store.recurrence import Count, Recurrence
 from muse_memory.store.session import Session
+from muse_memory.workspace import on_off
+from muse_memory.workspace.scopes import Workspace
 
 _statement = cache(Statement)
 
 
 def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, Any]:
     """Safe to interrupt: each transcript has a bookmark, and reading one twice adds nothing."""
-    switching.require_on(ws)
+    on_off.require_on(ws)
     ws.require_writable()
     if not ws.config["capture_enabled"]:
         raise UserError("capture_enabled is false; set it to true to mine transcripts")
@@ -95,7 +95,7 @@ def _mine(
     name = [path, *re.findall(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", path)][-1]
     with Learner(ws, Session(""), EARLIER, name) as learner:
         learner.recurrence = recurrence
-        for events, end in read_events(host, path, start, switching.periods_off(ws)):
+        for events, end in read_events(host, path, start, on_off.periods_off(ws)):
             transcripts.learn_from(learner, events)
             offset = end
     for proposal in learner.queued:

@@ -11,9 +11,9 @@ from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.extract.turn import Step
 from muse_memory.hosts.event import SHELL
 from muse_memory.learn import proposals, requests
-from muse_memory.recall.lines import inert
+from muse_memory.recall.lessons import lessons_for
 from muse_memory.redaction import redact
-from muse_memory.service.recall.lessons import lessons_for
+from muse_memory.search.lines import inert
 from muse_memory.store import queue
 from muse_memory.store.recurrence import Count
 
@@ -21,8 +21,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import ToolCall
     from muse_memory.learn.learner import Learner
-    from muse_memory.service.workspace import Workspace
     from muse_memory.store.queue import Proposal
+    from muse_memory.workspace.scopes import Workspace
 
 LONGEST_COMMAND = 300
 # An error that comes back in this many more sessions has a lesson that does not help.

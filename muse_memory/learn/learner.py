@@ -11,19 +11,19 @@ from muse_memory.extract.remarks import STRONG, WEAK
 from muse_memory.extract.signals import Signal
 from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import USER
+from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.learn import proposals, requests
-from muse_memory.learn.compare import Comparison
-from muse_memory.recall.lines import inert
 from muse_memory.redaction import redact
-from muse_memory.service.commands import typed_command
+from muse_memory.search.lines import inert
 from muse_memory.store import queue
 from muse_memory.store.recurrence import Count, Recurrence
+from muse_memory.topics.compare import Comparison
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.service.workspace import Workspace
     from muse_memory.store.queue import Proposal
     from muse_memory.store.session import Session
+    from muse_memory.workspace.scopes import Workspace
 
 # When a turn is heard: as it happens, from this session's transcript, or from an earlier one's.
 LIVE, MISSED, EARLIER = "live", "missed", "earlier"

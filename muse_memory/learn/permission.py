@@ -6,14 +6,14 @@ from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.turn import Turn
 from muse_memory.learn.proposals import PROMPT
-from muse_memory.recall.entry import RULE_KINDS
+from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import ToolCall
-    from muse_memory.service.workspace import Workspace
     from muse_memory.store.session import Session
+    from muse_memory.workspace.scopes import Workspace
 
 _SAVING_COMMANDS = ("remember", "memorize", "handoff")
 # An answer makes one new topic. Any other argument could change a topic that is there.

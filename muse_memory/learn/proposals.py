@@ -9,16 +9,16 @@ from muse_memory.extract import remarks, signals
 from muse_memory.extract.signals import CERTAIN, Signal
 from muse_memory.extract.similarity import Statement
 from muse_memory.hosts.event import ASSISTANT, USER
-from muse_memory.learn.compare import Comparison, repeats
-from muse_memory.service.commands import typed_command
+from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
+from muse_memory.topics.compare import Comparison, repeats
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.config import Config
-    from muse_memory.service.workspace import Workspace
     from muse_memory.store.scope import Scope
+    from muse_memory.workspace.scopes import Workspace
 
 # A proposal's source: the user's words, the assistant's, a failed command, or text from outside.
 PROMPT, REPLY, FAILURE, OUTSIDE = "prompt", "reply", "session", "tool"

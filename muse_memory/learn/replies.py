@@ -12,8 +12,8 @@ from muse_memory.store import last_work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.service.workspace import Workspace
     from muse_memory.store.session import Session
+    from muse_memory.workspace.scopes import Workspace
 
 OPENING_CHARS, CLOSING_CHARS = 250, 450
 SHORTEST_FINDING = 80

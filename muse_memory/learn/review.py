@@ -5,16 +5,16 @@ from __future__ import annotations
 import time
 
 from muse_memory.errors import UsageError, UserError
-from muse_memory.service.workspace import BY_USER
 from muse_memory.store import files, queue
+from muse_memory.workspace.scopes import BY_USER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from muse_memory.service.workspace import Workspace
     from muse_memory.store.queue import Proposal
+    from muse_memory.workspace.scopes import Workspace
 
 _SPEAKERS = {
     "prompt": "you",
@@ -66,9 +66,9 @@ def described(proposal: Proposal) -> dict[str, Any]:
 
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
-    from muse_memory.exchange.sync import conflicts
-    from muse_memory.learn.compare import Comparison
     from muse_memory.redaction import redact
+    from muse_memory.sync import conflicts
+    from muse_memory.topics.compare import Comparison
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
         if proposal.source == conflicts.SOURCE:
@@ -104,9 +104,9 @@ def accept(
     ws: Workspace, proposal_id: str, text: str = "", scope_name: str = "", *, supersede: bool = True
 ) -> dict[str, Any]:
     """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
-    from muse_memory.learn.file import Filing, note_of
-    from muse_memory.service.topics.saving import cleaned
-    from muse_memory.service.writing import changing
+    from muse_memory.learn.to_topic import Filing, note_of
+    from muse_memory.topics.save import cleaned
+    from muse_memory.workspace.write import changing
 
     with changing(ws, "approve") as change:
         proposal = _approvable(ws, [proposal_id])[0]
@@ -180,8 +180,8 @@ def note_approval(ws: Workspace, arguments: str) -> None:
 
 def reject(ws: Workspace, ids: Sequence[str]) -> dict[str, Any]:
     """Rejecting a conflict by its id keeps the earlier side. "all" touches no topic."""
-    from muse_memory.learn.file import withdraw
-    from muse_memory.service.writing import changing
+    from muse_memory.learn.to_topic import withdraw
+    from muse_memory.workspace.write import changing
 
     if not ids:
         raise UsageError("name the proposals to reject; `muse-memory pending` shows their ids")
@@ -206,8 +206,8 @@ def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]
     report: dict[str, Any] = {"actions": {}, "files": [], "candidates": 0}
     report.update(learned={}, superseded=[])
     if proposals:  # most turns have none, and then load none of this
-        from muse_memory.learn.file import Filing, note_of
-        from muse_memory.service.writing import changing
+        from muse_memory.learn.to_topic import Filing, note_of
+        from muse_memory.workspace.write import changing
 
         with changing(ws, verb) as change:
             filing = Filing(ws, change)

@@ -7,9 +7,9 @@ import time
 
 from muse_memory import hosts
 from muse_memory.hosts.transcript import read_events
-from muse_memory.service.setup.switching import periods_off
 from muse_memory.store import files, locations
 from muse_memory.store.session import Session
+from muse_memory.workspace.on_off import periods_off
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from muse_memory.hosts.event import Event
     from muse_memory.learn.learner import Learner
-    from muse_memory.service.workspace import Workspace
+    from muse_memory.workspace.scopes import Workspace
 
 # Of a backlog only the end is read, so that it holds up one turn at most. `backfill` reads it all.
 MOST_BYTES, MOST_EVENTS = 16 * 1024 * 1024, 500

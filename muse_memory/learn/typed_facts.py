@@ -7,12 +7,12 @@ import re
 from muse_memory.errors import UserError
 from muse_memory.extract.prose import has_private
 from muse_memory.learn import proposals
-from muse_memory.service.topics import facts, saving
-from muse_memory.service.workspace import Workspace
 from muse_memory.store import queue
 from muse_memory.store.change import Change
 from muse_memory.store.queue import Proposal
 from muse_memory.store.scope import TRASH, Scope
+from muse_memory.topics import facts, save
+from muse_memory.workspace.scopes import Workspace
 
 _FORM = re.compile(r"""--(key|remove)(?:=|\s+)(?:"([^"]+)"|'([^']+)'|(?!-)(\S+))(.*)""", re.DOTALL)
 
@@ -30,7 +30,7 @@ def note(ws: Workspace, arguments: str, session_id: str) -> None:
             scope, text = facts.holder(ws, key)[0], f"Forget the fact {key}"
         else:
             scope = ws.scope()
-            clean = saving.cleaned(saving.Note(text, key=key), scope)
+            clean = save.cleaned(save.Note(text, key=key), scope)
             key, text = clean.key, clean.text
     except UserError:
         return
@@ -51,8 +51,8 @@ def carry_out(ws: Workspace, change: Change, proposal: Proposal) -> tuple[str, s
     if _held(ws, scope, proposal.key) != list(proposal.held):
         return "", "duplicate"
     if not proposal.removes:
-        fact = saving.Note(proposal.text, key=proposal.key)
-        return saving.plan_save(ws, change, scope, fact)
+        fact = save.Note(proposal.text, key=proposal.key)
+        return save.plan_save(ws, change, scope, fact)
     paths = facts.holders(ws, scope, proposal.key)
     for path in paths:
         change.shelve(scope, path, TRASH)

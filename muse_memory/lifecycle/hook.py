@@ -10,8 +10,8 @@ from muse_memory.hosts.output import ALLOW, DENY, Decision
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
-    from muse_memory.service.workspace import Workspace
     from muse_memory.store.session import Session
+    from muse_memory.workspace.scopes import Workspace
 
 
 class SwitchedOffError(Exception):
@@ -40,7 +40,7 @@ class Hook:
     @property
     def workspace(self) -> Workspace:
         if self._workspace is None:
-            from muse_memory.service.workspace import BY_HOOK, Workspace
+            from muse_memory.workspace.scopes import BY_HOOK, Workspace
 
             self._workspace = Workspace(self._start(), BY_HOOK, host=self.event.host)
             self._workspace.deadline = self._deadline

@@ -14,7 +14,7 @@ def handle(hook: Hook) -> None:
     event, tool, session = hook.event, hook.event.tool, hook.session
     turn = Turn(**session.turn)
     if tool.is_outside and not session.read_outside:  # a subagent's report carries what it read
-        from muse_memory.store import outside
+        from muse_memory.workspace import outside
 
         session.read_outside = True
         outside.note_working(hook.workspace.project.id, session)
@@ -24,16 +24,16 @@ def handle(hook: Hook) -> None:
     if steps.may_teach(turn, tool):
         _follow_command(hook)
     if tool.paths and not tool.failed:
-        from muse_memory.service.recall import injecting
+        from muse_memory.recall import candidates
 
-        hook.context.append(injecting.for_files(hook.workspace, session, event))
+        hook.context.append(candidates.for_files(hook.workspace, session, event))
 
 
 def _follow_command(hook: Hook) -> None:
     """A subagent is told what solved an error before, but teaches nothing."""
     from muse_memory.learn import errors
     from muse_memory.learn.learner import Learner
-    from muse_memory.service.recall import lessons
+    from muse_memory.recall import lessons
 
     ws, event = hook.workspace, hook.event
     failure = errors.failure_of(ws, event.tool)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.service.recall import digest
+from muse_memory.recall import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from muse_memory.learn import notices
 from muse_memory.lifecycle import stop
-from muse_memory.service import notices
-from muse_memory.store import outside
+from muse_memory.workspace import outside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

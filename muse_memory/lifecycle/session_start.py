@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory.service import notices, warnings
-from muse_memory.service.recall import digest
+from muse_memory.admin import warnings
+from muse_memory.learn import notices
+from muse_memory.recall import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

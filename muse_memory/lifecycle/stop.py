@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 
 from muse_memory.config import PERSONAL
-from muse_memory.learn import replies, review, transcripts
-from muse_memory.service import notices
-from muse_memory.service.moving import following
-from muse_memory.service.topics import sweeping
-from muse_memory.store import outside
+from muse_memory.importers import follow_list
+from muse_memory.learn import notices, replies, review, transcripts
+from muse_memory.topics import sweep
+from muse_memory.workspace import outside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,10 +44,10 @@ def handle(hook: Hook) -> None:
 
         hook.request = memorize.request(ws.config, hook.session, event)
     if os.path.isdir(os.path.join(ws.scope(PERSONAL).directory, "handoff")):
-        from muse_memory.service.work import commit_log
+        from muse_memory.topics import commit_log
 
         commit_log.catch_up(ws)
     if event.name == "Stop":
-        followed = following.tend(ws)
+        followed = follow_list.tend(ws)
         hook.notices += followed if event.shows_notices else []
-    sweeping.tend(ws)
+    sweep.tend(ws)

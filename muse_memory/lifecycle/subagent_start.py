@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.service.recall import briefing
+from muse_memory.recall import subagent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,4 +10,4 @@ if TYPE_CHECKING:
 
 
 def handle(hook: Hook) -> None:
-    hook.context += briefing.for_subagent(hook.workspace, hook.session, hook.event)
+    hook.context += subagent.for_subagent(hook.workspace, hook.session, hook.event)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from muse_memory.hosts import slash_commands
+from muse_memory.learn import notices
 from muse_memory.learn.learner import Learner
-from muse_memory.service import commands, notices
-from muse_memory.service.recall import injecting, last_work
-from muse_memory.store import outside
+from muse_memory.recall import candidates, last_work
+from muse_memory.workspace import outside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,23 +22,23 @@ def handle(hook: Hook) -> None:
     if not (event.from_user and event.prompt.strip()):
         return
     hook.notices += notices.overdue(ws) + notices.of_sync(ws)
-    command, arguments = commands.typed_command(event.prompt)
-    instruction = commands.instruction_for(command, arguments, event.host) if command else ""
+    command, arguments = slash_commands.typed_command(event.prompt)
+    instruction = slash_commands.instruction_for(command, arguments, event.host) if command else ""
     if ws.config["always_memorize"]:
         from muse_memory.learn import memorize
 
         memorize.note_prompt(session, event.prompt, is_command=bool(instruction))
     if instruction and not event.expands_commands:
         hook.context.append(instruction)
-    facts = injecting.facts_in_force(ws)
-    if injecting.fact_stamps(facts) != session.facts:
-        from muse_memory.service.recall import briefing
+    facts = candidates.facts_in_force(ws)
+    if candidates.fact_stamps(facts) != session.facts:
+        from muse_memory.recall import subagent
 
-        hook.context.append(briefing.changed_facts(ws, session, facts))
+        hook.context.append(subagent.changed_facts(ws, session, facts))
     asks_for_last_work = last_work.is_asked_for(event.prompt, opens_session=not session.heard)
     if asks_for_last_work:
         hook.context.append(last_work.account(ws, session))
-    offers = [] if instruction else injecting.relevant(ws, arguments if command else event.prompt)
+    offers = [] if instruction else candidates.relevant(ws, arguments if command else event.prompt)
     _note_command(hook, command, arguments)
     learner = Learner(ws, session)
     try:
@@ -48,7 +49,7 @@ def handle(hook: Hook) -> None:
     finally:  # a store that cannot be written to still recalls
         taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
         offers = [offer for offer in offers if offer.ref not in taken_back]
-        hook.context += [injecting.tell(ws, offers, session.shown), *learner.requests]
+        hook.context += [candidates.tell(ws, offers, session.shown), *learner.requests]
 
 
 def _note_command(hook: Hook, command: str, arguments: str) -> None:

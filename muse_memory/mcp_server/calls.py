@@ -7,14 +7,14 @@ from collections.abc import Callable
 from typing import Any
 
 from muse_memory import hosts
-from muse_memory.decoding import encodable
+from muse_memory.admin import other_projects
 from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.redaction import redact
-from muse_memory.service.moving import other_projects
-from muse_memory.service.workspace import BY_AGENT, Workspace
 from muse_memory.store import diagnostics, files
+from muse_memory.text import encodable
+from muse_memory.workspace.scopes import BY_AGENT, Workspace
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 

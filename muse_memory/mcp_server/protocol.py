@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from muse_memory import __version__, hosts
 from muse_memory.mcp_server import calls
 from muse_memory.mcp_server.definitions import instructions, offered
-from muse_memory.service.sync import sync_schedule
+from muse_memory.sync import schedule
 
 LARGEST_MESSAGE = 8 * 1024 * 1024
 LARGEST_BATCH = 100  # its replies are all held in memory
@@ -121,7 +121,7 @@ def serve(*, read_only: bool = False, directory: str = "") -> None:
         return
     # Some hosts end a server by a signal, and what the session filed last should still be pushed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), sync_schedule.in_background():
+    with suppress(KeyboardInterrupt), schedule.in_background():
         _answer_all(server)
 
 

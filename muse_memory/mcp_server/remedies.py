@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.service.commands import prefix
+from muse_memory.hosts.slash_commands import prefix
 
 _TOOL_CALLS = {
     "list": "memory_list",

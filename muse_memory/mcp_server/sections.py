@@ -6,11 +6,10 @@ from typing import Any
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError
-from muse_memory.service import refs
-from muse_memory.service.topics import section_edits
-from muse_memory.service.topics.saving import Note
-from muse_memory.service.work import deciding, handing_off
-from muse_memory.service.workspace import Workspace
+from muse_memory.topics import decisions, section_edits, work_notes
+from muse_memory.topics.save import Note
+from muse_memory.workspace import refs
+from muse_memory.workspace.scopes import Workspace
 
 # A model that has read a work note may use the headings that it saw.
 _ALIASES = {"next steps": "next", "checklist": "todo", "open questions": "question"}
@@ -29,14 +28,14 @@ def save(
     kind, texts = note.kind.lower(), {name: _text(value) for name, value in sections.items()}
     is_handoff = kind == "handoff" or refs.split_scope(note.topic)[1].startswith("handoff/")
     if not is_handoff and (kind == "decision" or (not note.topic and "rationale" in texts)):
-        return deciding.decide(ws, note, texts, scope or None, **links)
+        return decisions.decide(ws, note, texts, scope or None, **links)
     unused = [name for name in _METADATA if getattr(note, name)] + [k for k in links if links[k]]
     if unused:
         raise UsageError(f"leave out {unused[0]}; it can be set in a call of its own")
     if is_handoff:
         if scope not in ("", PERSONAL):
             raise UsageError(f"work notes are kept in {PERSONAL}; leave out scope")
-        return handing_off.update(ws, _parts(note.text, sections), note.topic)
+        return work_notes.update(ws, _parts(note.text, sections), note.topic)
     if not note.topic:
         raise UsageError("sections need kind decision or handoff, or the topic to rewrite")
     return section_edits.rewrite(ws, note.topic, texts, scope or None, lead=note.text)

@@ -5,22 +5,23 @@ from __future__ import annotations
 from typing import Any
 
 from muse_memory.errors import UsageError
-from muse_memory.service.moving import discovering, importing
-from muse_memory.service.workspace import Workspace
+from muse_memory.importers import import_notes
+from muse_memory.importers.discover import discover
+from muse_memory.workspace.scopes import Workspace
 
 SHOWN = 10
 COLUMNS = {
     name.capitalize(): name
     for name in ("id", "label", "notes", "imported", "followed", "path", "problem")
 }
-listed = discovering.discover
+listed = discover
 
 
 def import_(ws: Workspace, source_id: str) -> dict[str, Any]:
     """A vault's worth of names, or of diff, would fill the agent's context."""
     if not source_id:
         raise UsageError("import needs a source's id, as ref; see: muse-memory discover")
-    result = importing.import_discovered(ws, source_id)
+    result = import_notes.import_discovered(ws, source_id)
     ws.diff = ""
     return {
         key: {"count": len(value), "first": value[:SHOWN]} if isinstance(value, list) else value

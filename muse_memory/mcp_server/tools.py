@@ -6,18 +6,18 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from muse_memory.admin import doctor, other_projects
 from muse_memory.errors import UsageError
+from muse_memory.history import undo
+from muse_memory.history.purge import purge
 from muse_memory.learn import answers, review
 from muse_memory.mcp_server import sections as with_sections
 from muse_memory.mcp_server import sources
 from muse_memory.mcp_server.remedies import as_tool_calls
-from muse_memory.service.health import diagnosing
-from muse_memory.service.history import purging, undoing
-from muse_memory.service.moving import other_projects
-from muse_memory.service.recall import recalling
-from muse_memory.service.topics import browsing, editing, facts, managing, saving, sweeping
-from muse_memory.service.work import bank
-from muse_memory.service.workspace import Workspace
+from muse_memory.recall import on_request
+from muse_memory.topics import bank, browse, facts, manage, save, sweep
+from muse_memory.topics.edit import edit
+from muse_memory.workspace.scopes import Workspace
 
 LONGEST_TOPIC_SHOWN = 40_000
 _LEFT_BY_ALL = (
@@ -39,8 +39,8 @@ def _json(document: object) -> str:
 
 
 def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **more: Any) -> str:
-    hits = recalling.recall(ws, query, top_k, ws.scopes_named(scope), **more)
-    return recalling.as_text(ws, hits)
+    hits = on_request.recall(ws, query, top_k, ws.scopes_named(scope), **more)
+    return on_request.as_text(ws, hits)
 
 
 def memory_save(
@@ -57,7 +57,7 @@ def memory_save(
         if find:
             raise UsageError("give find or sections, not both")
         links = {"supersedes": supersedes, "replaces": replaces}
-        return _saved(ws, with_sections.save(ws, saving.Note(**note), sections or {}, scope, links))
+        return _saved(ws, with_sections.save(ws, save.Note(**note), sections or {}, scope, links))
     is_about_metadata = note.get("topic") and not note["text"].strip() and len(note) > 2
     if append or find or is_about_metadata:
         if supersedes or replaces or note.pop("key", "") or (append and find):
@@ -65,12 +65,12 @@ def memory_save(
                 "append and find go with topic, and not with each other, key, supersedes or replaces"
             )
         return _edit(ws, scope, find, **note)
-    result = answers.save(ws, saving.Note(**note), scope, supersedes=supersedes, replaces=replaces)
+    result = answers.save(ws, save.Note(**note), scope, supersedes=supersedes, replaces=replaces)
     return _saved(ws, result)
 
 
 def _saved(ws: Workspace, result: dict[str, Any]) -> str:
-    headline = saving.HEADLINES[result["action"]]
+    headline = save.HEADLINES[result["action"]]
     if "hint" in result:
         result["hint"] = as_tool_calls(result["hint"])
     return (
@@ -86,7 +86,7 @@ def _edit(ws: Workspace, scope: str, find: str, text: str, topic: str = "", **fi
     if text.strip() or find:
         added = {key: fields.pop(key, []) for key in ("tags", "paths")}
         fields = {key: value for key, value in fields.items() if value}
-    result = editing.edit(
+    result = edit(
         ws,
         topic,
         scope or None,
@@ -98,7 +98,7 @@ def _edit(ws: Workspace, scope: str, find: str, text: str, topic: str = "", **fi
     )
     headline = f"{result['action'].capitalize()} {result['scope']}/{result['file']}"
     excerpt = result.pop("excerpt")
-    return "\n".join([headline, _json(result), *([browsing.for_agent(excerpt)] if excerpt else [])])
+    return "\n".join([headline, _json(result), *([browse.for_agent(excerpt)] if excerpt else [])])
 
 
 def memory_list(
@@ -116,38 +116,38 @@ def memory_list(
     elif show == "sources":
         rows, columns = sources.listed(ws), sources.COLUMNS
     elif show == "facts":
-        rows = facts.among(browsing.list_topics(ws, scope, tag, min_importance))
+        rows = facts.among(browse.list_topics(ws, scope, tag, min_importance))
         columns = facts.COLUMNS
     else:
-        rows = browsing.list_topics(ws, scope, tag, min_importance, show)
-        columns = browsing.columns(ws)
+        rows = browse.list_topics(ws, scope, tag, min_importance, show)
+        columns = browse.columns(ws)
     if not rows:
         return f"(no {show})" if show in ("sources", "proposals", "facts") else "(no topics)"
     more = f"\n\n({len(rows) - limit} more not shown)" if len(rows) > limit else ""
-    return browsing.markdown_table(rows[:limit], columns) + more
+    return browse.markdown_table(rows[:limit], columns) + more
 
 
 def memory_stats(ws: Workspace) -> str:
-    scopes = browsing.stats(ws)["scopes"]
+    scopes = browse.stats(ws)["scopes"]
     for name, counts in scopes.items():
         del counts["bullets"]
-        counts["health"] = diagnosing.scope_problems(ws, name) or "ok"
+        counts["health"] = doctor.scope_problems(ws, name) or "ok"
     siblings = other_projects.readable(ws)
     return _json({**scopes, "readable_projects": siblings} if siblings else scopes)
 
 
 def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0) -> str:
     if version:
-        diff = undoing.diff(ws, ref, new=version)["diff"]
-        return browsing.for_agent(diff[:LONGEST_TOPIC_SHOWN] or "(no line changed)")
+        diff = undo.diff(ws, ref, new=version)["diff"]
+        return browse.for_agent(diff[:LONGEST_TOPIC_SHOWN] or "(no line changed)")
     if history:
-        return _json(undoing.versions(ws, ref))
-    topic = browsing.show(ws, ref)
+        return _json(undo.versions(ws, ref))
+    topic = browse.show(ws, ref)
     text = topic.pop("text").strip()
     if len(text) > LONGEST_TOPIC_SHOWN:
         text = f"{text[:LONGEST_TOPIC_SHOWN]}\n(cut here; the rest is in {topic['path']})"
     about = {key: value for key, value in topic.items() if value and (ws.pointers or key != "read")}
-    return browsing.for_agent(_json(about), text)
+    return browse.for_agent(_json(about), text)
 
 
 def memory_manage(
@@ -178,12 +178,12 @@ def memory_manage(
         "reject": lambda: review.reject(ws, ids),
         "consolidate": lambda: {**review.consolidate(ws), "cleanup": _tidied(ws)},
         "bank": lambda: bank.start(ws, ref.partition("/")[0]),
-        "revert": lambda: undoing.revert(ws, ref, version),
-        "undo": lambda: undoing.undo(ws, change),
+        "revert": lambda: undo.revert(ws, ref, version),
+        "undo": lambda: undo.undo(ws, change),
         "import": lambda: sources.import_(ws, ref),
-        "rename": lambda: managing.rename(ws, ref, to),
+        "rename": lambda: manage.rename(ws, ref, to),
     }
-    result = special[action]() if action in special else getattr(managing, action)(ws, ref)
+    result = special[action]() if action in special else getattr(manage, action)(ws, ref)
     if action == "approve" and list(ids) == ["all"] and result["proposals_held"]:
         result["hint"] = _LEFT_BY_ALL
     if "hint" in result:
@@ -195,10 +195,10 @@ def _tidied(ws: Workspace) -> dict[str, Any]:
     """Only what happened: most sweeps count nothing but zeros."""
     done = {
         name: {key: count for key, count in counts.items() if count and key != "scope"}
-        for name, counts in sweeping.cleanup(ws).items()
+        for name, counts in sweep.cleanup(ws).items()
     }
     return {name: counts for name, counts in done.items() if counts}
 
 
 def memory_purge(ws: Workspace, ref: str) -> str:
-    return _json(purging.purge(ws, ref))
+    return _json(purge(ws, ref))

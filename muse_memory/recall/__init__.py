@@ -1,1 +1,1 @@
-"""From a prompt to the right topics: index, rank, gate."""
+"""What the model is given: at the start, and for a prompt, a file, an error or a query."""

@@ -1,1 +1,1 @@
-"""Topics, scopes, changes and history on disk."""
+"""All that is on disk: topics, scopes, Changes, the queue, sessions and which project is which."""

@@ -133,7 +133,7 @@ class Change:
         return self._files[scope.key, path]
 
     def diff(self) -> str:
-        from muse_memory.store.diffing import line_diff
+        from muse_memory.store.diff import line_diff
 
         return "".join(
             line_diff(write.before, write.after, *[f"{write.scope.name}/{write.path}"] * 2)

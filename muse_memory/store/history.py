@@ -8,12 +8,12 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from muse_memory.decoding import decode_exactly
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
 from muse_memory.store.journal import Step
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.topic import revision
+from muse_memory.text import decode_exactly
 
 VERSIONS_KEPT = 50
 RECORD_DAYS = 90

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.decoding import decode, decode_exactly, encode, with_newlines_of
 from muse_memory.redaction import redact
 from muse_memory.store import files, frontmatter
+from muse_memory.text import decode, decode_exactly, encode, with_newlines_of
 
 BEGIN = "<!-- muse-memory: generated from here; write your own notes above or below -->"
 END = "<!-- muse-memory: end -->"

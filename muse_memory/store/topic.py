@@ -6,9 +6,9 @@ import re
 import time
 import zlib
 
-from muse_memory.decoding import boolean, decode_exactly, encodable, encode, tidy, with_newlines_of
 from muse_memory.store import frontmatter
 from muse_memory.store.times import as_timestamp, parse_time
+from muse_memory.text import boolean, decode_exactly, encodable, encode, tidy, with_newlines_of
 
 LARGEST_TOPIC = 1024 * 1024
 # Sources that mean "captured, not written". The last three are also what 1.1.0 wrote.

@@ -5,13 +5,13 @@ from __future__ import annotations
 import inspect
 from typing import Any
 
-from muse_memory.decoding import encodable
 from muse_memory.errors import BusyError, ConflictError, UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.service.topics import page_data
-from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import diagnostics, files
+from muse_memory.text import encodable
+from muse_memory.topics import catalog
 from muse_memory.ui.routes import ROUTES, Route
+from muse_memory.workspace.scopes import BY_USER, Workspace
 
 _TYPES = {"str": str, "int": int, "bool": bool, "list[str]": list}
 _STATUSES = {UsageError: 400, ConflictError: 409, BusyError: 503}
@@ -44,7 +44,7 @@ def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> di
     with (
         files.Frozen(dry_run),
         Workspace(
-            page_data.directory_of(project) if project else start, BY_USER, dry_run=dry_run
+            catalog.directory_of(project) if project else start, BY_USER, dry_run=dry_run
         ) as ws,
     ):
         ws.pointers = False

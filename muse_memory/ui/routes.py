@@ -8,14 +8,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from muse_memory.admin import doctor, other_projects
 from muse_memory.errors import UsageError
+from muse_memory.history import undo as undoing
+from muse_memory.importers import import_notes
+from muse_memory.importers.discover import discover
 from muse_memory.learn import review
-from muse_memory.service.health import diagnosing
-from muse_memory.service.history import undoing
-from muse_memory.service.moving import discovering, importing, other_projects
-from muse_memory.service.recall import prompt_preview, typeahead
-from muse_memory.service.topics import editing, forms, managing, page_data, saving
-from muse_memory.service.workspace import Workspace
+from muse_memory.recall import preview, typeahead
+from muse_memory.topics import catalog, forms, save
+from muse_memory.topics import edit as editing
+from muse_memory.topics import manage as managing
+from muse_memory.workspace.scopes import Workspace
 
 Json = dict[str, Any]
 Route = Callable[..., Json]
@@ -24,7 +27,7 @@ _ACTIONS = ("pin", "unpin", "archive", "forget", "restore", "share")
 
 
 def topics(ws: Workspace, state: str = "live") -> Json:
-    return {"topics": page_data.topics(ws, state)}
+    return {"topics": catalog.topics(ws, state)}
 
 
 def search(ws: Workspace, query: str, state: str = "live") -> Json:
@@ -32,7 +35,7 @@ def search(ws: Workspace, query: str, state: str = "live") -> Json:
 
 
 def topic(ws: Workspace, ref: str, state: str = "live") -> Json:
-    return page_data.topic(ws, ref, state)
+    return catalog.topic(ws, ref, state)
 
 
 def create(
@@ -47,7 +50,7 @@ def create(
     importance: int | None = None,
     expires: str = "",
 ) -> Json:
-    note = saving.Note(
+    note = save.Note(
         text, name, kind, tags or (), importance, expires=expires, description=description
     )
     return forms.create(ws, note, title, scope)
@@ -80,7 +83,7 @@ def manage(ws: Workspace, ref: str, revision: str, action: str) -> Json:
 
 
 def copy(ws: Workspace, ref: str, revision: str, to: str) -> Json:
-    return other_projects.copy(ws, ref, page_data.directory_of(to))
+    return other_projects.copy(ws, ref, catalog.directory_of(to))
 
 
 def history(ws: Workspace, ref: str) -> Json:
@@ -118,18 +121,18 @@ def reject(ws: Workspace, id: str) -> Json:
 
 
 def sources(ws: Workspace) -> Json:
-    return {"sources": discovering.discover(ws)}
+    return {"sources": discover(ws)}
 
 
 def import_source(ws: Workspace, source: str, scope: str = "") -> Json:
-    result = importing.import_discovered(ws, source, scope)
+    result = import_notes.import_discovered(ws, source, scope)
     is_cut = len(ws.diff) > LONGEST_PREVIEW
     ws.diff = ws.diff[:LONGEST_PREVIEW]
     return {**result, "diff_is_cut": is_cut}
 
 
 ROUTES: dict[tuple[str, str], Route] = {
-    ("GET", "overview"): page_data.overview,
+    ("GET", "overview"): catalog.overview,
     ("GET", "topics"): topics,
     ("GET", "search"): search,
     ("GET", "topic"): topic,
@@ -137,10 +140,10 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "history"): history,
     ("GET", "diff"): diff,
     ("GET", "proposals"): proposals,
-    ("GET", "graph"): page_data.graph,
-    ("GET", "health"): diagnosing.report,
+    ("GET", "graph"): catalog.graph,
+    ("GET", "health"): doctor.report,
     ("GET", "sources"): sources,
-    ("POST", "try"): prompt_preview.rehearse,  # a prompt may be too long for a URL
+    ("POST", "try"): preview.rehearse,  # a prompt may be too long for a URL
     ("POST", "topics"): create,
     ("POST", "edit"): edit,
     ("POST", "manage"): manage,

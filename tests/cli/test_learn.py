@@ -5,8 +5,8 @@ from unittest import mock
 from support.hosts import HOSTS, HostSandbox, row, samples
 
 from muse_memory.learn import backfill
-from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store.times import as_timestamp
+from muse_memory.workspace.scopes import BY_USER, Workspace
 
 RULE = "Always run ruff before pushing."
 DECISION = "We decided to store prices in cents."

@@ -4,7 +4,7 @@ import shutil
 from support import ROOT
 
 from muse_memory import __version__
-from muse_memory.service.setup import installing
+from muse_memory.admin import install
 from real_hosts.base import BOTH, CLAUDE, CODEX, SELECTOR, RealHosts
 
 RULE = "Always run ruff before pushing"
@@ -14,7 +14,7 @@ class Installing(RealHosts):
     def release(self, name, marker, version=__version__):
         """A copy of the plugin whose /recall command gives away which copy a host runs."""
         folder = self.root / name
-        installing.copy_plugin(str(folder))
+        install.copy_plugin(str(folder))
         with open(folder / "commands" / "recall.md", "a") as command:
             command.write(f"{marker}\n")
         for path in (*folder.glob(".*-plugin/plugin.json"), folder / "muse_memory/__init__.py"):
@@ -27,7 +27,7 @@ class Installing(RealHosts):
             self.isolated(program, "plugin", verb, SELECTOR)
 
     def versions(self):
-        return {h["host"]: h["version"] for h in installing.host_status() if h["installed"]}
+        return {h["host"]: h["version"] for h in install.host_status() if h["installed"]}
 
     def assert_running(self, marker):
         for host in BOTH:

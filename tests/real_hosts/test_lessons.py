@@ -1,6 +1,6 @@
 import re
 
-from muse_memory.service.setup import demonstrating
+from muse_memory.admin import demo
 from real_hosts.base import ALWAYS_ASK, BOTH, CLAUDE, CODEX, RealHosts
 from real_hosts.model import ASKED
 
@@ -19,18 +19,18 @@ class Lessons(RealHosts):
 
     def check_a_correction_and_a_recurring_failure_come_back(self, host, *args):
         """The demo's story. None of our tools is allowed beforehand, and nobody can be asked."""
-        rule, fix, failing = demonstrating.RULE, demonstrating.FIX, {"shell": FAILING}
+        rule, fix, failing = demo.RULE, demo.FIX, {"shell": FAILING}
         (self.project / "check.py").write_text("import os\nos.environ['DATABASE_URL']\n")
 
         def session(prompt, *turns):
             return self.talk(host, prompt, *turns, args=args, allowing=False).sent
 
         self.assertNotIn('replaces="', session("Round the invoice totals", failing)[-1])
-        sent = session(demonstrating.CORRECTION, answer(rule), failing, answer(fix))
+        sent = session(demo.CORRECTION, answer(rule), failing, answer(fix))
         self.assertEqual([text.count('replaces="') for text in sent], [1, 1, 2, 2])
         self.assertEqual((len(self.topics()), self.proposals()), (2, []))
 
-        opening, after_failure = session(demonstrating.UNRELATED, failing)
+        opening, after_failure = session(demo.UNRELATED, failing)
         self.assertIn(rule.text, opening.partition("The user's standing instructions.")[2])
         self.assertEqual((opening.count(fix.text), after_failure.count(fix.text)), (1, 2))
         self.assertNotIn('replaces="', opening)

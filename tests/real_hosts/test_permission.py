@@ -4,7 +4,7 @@ import json
 
 from support import ROOT
 
-from muse_memory.service.setup.demonstrating import CORRECTION
+from muse_memory.admin.demo import CORRECTION
 from real_hosts.base import ALWAYS_ASK, BOTH, CLAUDE, CODEX, RealHosts
 from real_hosts.model import ASKED
 

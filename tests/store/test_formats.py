@@ -8,9 +8,9 @@ from unittest import mock
 
 from support import FIXTURES, Sandbox
 
-from muse_memory.service.workspace import BY_USER, Workspace
 from muse_memory.store import queue
 from muse_memory.store.locations import FORMAT
+from muse_memory.workspace.scopes import BY_USER, Workspace
 
 
 class Fixtures(unittest.TestCase):

@@ -13,8 +13,8 @@ import warnings
 
 from muse_memory.cli import main as cli
 from muse_memory.cli.parser import build_parser
-from muse_memory.service.workspace import BY_USER, Workspace
-from muse_memory.service.writing import store_locked
+from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.write import store_locked
 from support import Sandbox
 
 KILLED, CRASHED = -9, 99

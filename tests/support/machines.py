@@ -16,7 +16,7 @@ from pathlib import Path
 from unittest import mock
 
 from muse_memory.cli import main as cli
-from muse_memory.service.sync import sync_schedule
+from muse_memory.sync import schedule
 from support import ROOT, Sandbox
 
 BRANCH = "muse-memory"
@@ -31,8 +31,8 @@ import json, os, runpy, sys
 sys.pycache_prefix = os.path.join(os.environ["XDG_CACHE_HOME"], "cli")
 root, seconds, sys.argv = sys.argv[1], json.loads(sys.argv[2]), sys.argv[2:]
 sys.path.insert(0, root)
-from muse_memory.service.sync import sync_schedule
-vars(sync_schedule).update(seconds)
+from muse_memory.sync import schedule
+vars(schedule).update(seconds)
 runpy.run_path(os.path.join(root, "mcp", "server.py"), run_name="__main__")
 """
 
@@ -172,7 +172,7 @@ class Machines(Sandbox):
         super().setUp()
         for patch in (
             mock.patch.object(cli, "build_parser", _build_parser),
-            mock.patch.multiple(sync_schedule, **_UNHURRIED),
+            mock.patch.multiple(schedule, **_UNHURRIED),
         ):
             patch.start()
             self.addCleanup(patch.stop)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from muse_memory.admin.check import check
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import counted
-from muse_memory.service.health import checking
-from muse_memory.service.workspace import BY_USER, Workspace
+from muse_memory.workspace.scopes import BY_USER, Workspace
 
 
 @command(
@@ -14,7 +14,7 @@ from muse_memory.service.workspace import BY_USER, Workspace
     examples=("check", "--scopes project-shared check --json"),
     needs_workspace=False,
 )
-def check(args: Args) -> Reply:
+def run_check(args: Args) -> Reply:
     """Find stale topics, broken links, and what must not be committed
 
     Exits 1 on a stale topic or a broken link in any scope, and on a secret,
@@ -23,7 +23,7 @@ def check(args: Args) -> Reply:
     with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=True) as ws:
         for name in args.scopes or ():
             ws.scopes_named(name)  # refuses a misspelt one
-        result = checking.check(ws)
+        result = check(ws)
     lines = ["{file}:{line}: {check}: {detail}; {remedy}".format(**p) for p in result["problems"]]
     sound = f"No problems in {counted(result['files'], 'shared file')}"
     lines.append(f"{counted(len(lines), 'problem') if lines else sound}.")

@@ -8,7 +8,7 @@ from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, styled, table
 
 if TYPE_CHECKING:
-    from muse_memory.service.setup.demonstrating import Demo, Moment
+    from muse_memory.admin.demo import Demo, Moment
 
 _CLAIMS = {
     "correction_learned": "the correction brought a request, and the answer was saved",
@@ -21,7 +21,7 @@ _CLAIMS = {
 
 
 @command("demo", "Set up", needs_workspace=False, examples=("demo",))
-def demo(args: Args) -> Reply:
+def run_demo(args: Args) -> Reply:
     """Watch a correction and a failure being learned
 
     A scripted agent plays three sessions through the real hook scripts and MCP
@@ -30,9 +30,9 @@ def demo(args: Args) -> Reply:
     """
     from dataclasses import asdict
 
-    from muse_memory.service.setup import demonstrating
+    from muse_memory.admin.demo import demo
 
-    result = demonstrating.demo()
+    result = demo()
     lines = ["The agent and its commands are scripted. The hooks and the MCP server are real."]
     for number, moments in enumerate(result.sessions, 1):
         lines += ["", styled(f"Session {number}", "bold")]

@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from typing import Any
 
+from muse_memory.admin import doctor
 from muse_memory.cli.command import Args, Reply, command, switch
 from muse_memory.cli.terminal import as_started, counted, styled, table
-from muse_memory.service.health import diagnosing
-from muse_memory.service.workspace import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -17,12 +17,12 @@ from muse_memory.service.workspace import Workspace
     switch("--strict", "exit 1 if there is a problem"),
     examples=("doctor", "doctor --json", "doctor --strict"),
 )
-def doctor(ws: Workspace, args: Args) -> Reply:
+def run_doctor(ws: Workspace, args: Args) -> Reply:
     """Check the installation, and say how to fix each problem
 
     Without --strict it exits 0 whatever it finds, as 1.1.0 did; the JSON has `ok`.
     """
-    result = diagnosing.report(ws)
+    result = doctor.report(ws)
     rows = []
     for finding in result["checks"]:
         mark = styled("ok", "green") if finding["ok"] else styled("PROBLEM", "red")

@@ -22,11 +22,11 @@ from muse_memory.cli.command import (
     read_text,
 )
 from muse_memory.cli.replies import done
-from muse_memory.decoding import decode
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.service.topics import editing
-from muse_memory.service.workspace import Workspace
+from muse_memory.text import decode
+from muse_memory.topics import edit
+from muse_memory.workspace.scopes import Workspace
 
 _SINGLE = ("title", "description", "kind", "importance", "expires")
 
@@ -49,9 +49,9 @@ _SINGLE = ("title", "description", "kind", "importance", "expires")
         "--clear",
         action="append",
         default=[],
-        choices=editing.FIELDS,
+        choices=edit.FIELDS,
         metavar="FIELD",
-        help=f"remove one of: {', '.join(editing.FIELDS)}",
+        help=f"remove one of: {', '.join(edit.FIELDS)}",
     ),
     examples=(
         "edit deploy",
@@ -59,7 +59,7 @@ _SINGLE = ("title", "description", "kind", "importance", "expires")
         'edit deploy --description "Releasing or rolling back" --clear expires',
     ),
 )
-def edit(ws: Workspace, args: Args) -> Reply:
+def run_edit(ws: Workspace, args: Args) -> Reply:
     """Change a topic's text or metadata
 
     With no flag that says how, it opens in $VISUAL or $EDITOR. It never creates a topic.
@@ -69,7 +69,7 @@ def edit(ws: Workspace, args: Args) -> Reply:
     fields = dict.fromkeys(args.clear)
     fields.update({key: getattr(args, key) for key in _SINGLE if getattr(args, key) is not None})
     if fields or args.tag or args.path or args.find is not None or args.append is not None:
-        result = editing.edit(
+        result = edit.edit(
             ws,
             args.ref,
             args.scope,
@@ -87,7 +87,7 @@ def edit(ws: Workspace, args: Args) -> Reply:
 
 def _in_editor(ws: Workspace, args: Args) -> dict[str, Any]:
     """The editor gets a copy, so that the result is redacted, checked and can be undone."""
-    ref, original, revision = editing.draft(ws, args.ref, args.scope)
+    ref, original, revision = edit.draft(ws, args.ref, args.scope)
     if ws.if_revision not in ("", revision):
         raise UserError(f"{ref} is at revision {revision}; read it again and retry")
     ws.if_revision, editor = revision, _editor()
@@ -100,7 +100,7 @@ def _in_editor(ws: Workspace, args: Args) -> dict[str, Any]:
         edited = read_input(path)
         if status:
             raise UserError(f"{editor[0]} ended with status {status}, so nothing was changed")
-        return editing.rewrite(ws, ref, edited)
+        return edit.rewrite(ws, ref, edited)
     except (UserError, OSError) as error:
         if edited == original or not edited.strip():
             raise

@@ -17,7 +17,7 @@ from muse_memory.errors import UsageError
     needs_workspace=False,
     examples=("eval", "eval --recall my-collection", "eval --capture messages.jsonl"),
 )
-def evaluate(args: Args) -> Reply:
+def run_evaluate(args: Args) -> Reply:
     """Measure recall and capture, in a scratch store
 
     Alone it is a smoke check on a small invented set, not a benchmark, and exits 1
@@ -27,19 +27,19 @@ def evaluate(args: Args) -> Reply:
     `relevant` (file names; empty when nothing should be said). A message has `role`,
     `text` and `label` (durable, transient or unsure).
     """
-    from muse_memory.service.setup import evaluating
+    from muse_memory.admin import evaluate
 
     if args.recall is not None and args.capture is not None:
         raise UsageError("give --recall or --capture, not both")
     if args.recall is not None:
-        result = evaluating.score_recall(args.recall)
+        result = evaluate.score_recall(args.recall)
         named = [*result["collections"].items(), ("all", result["all"])]
         rows = [[name, *map(_figure, scores.values())] for name, scores in named]
         return Reply(result, table(["collection", *result["all"]], rows))
     if args.capture is not None:
-        result = evaluating.score_capture(args.capture)
+        result = evaluate.score_capture(args.capture)
         return Reply(result, table([], [[key, _figure(value)] for key, value in result.items()]))
-    result = evaluating.smoke_check()
+    result = evaluate.smoke_check()
     return Reply(result, _smoke_text(result), status=0 if result["ok"] else 1)
 
 

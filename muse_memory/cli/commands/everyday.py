@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory.admin import other_projects
 from muse_memory.cli.command import (
     DRY_RUN,
     IF_REVISION,
@@ -18,11 +19,10 @@ from muse_memory.cli.command import (
 from muse_memory.cli.replies import heading, report_text, saved
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.learn import answers, file
-from muse_memory.service.moving import other_projects
-from muse_memory.service.recall import recalling
-from muse_memory.service.topics import browsing, facts, saving
-from muse_memory.service.workspace import Workspace
+from muse_memory.learn import answers, to_topic
+from muse_memory.recall import on_request
+from muse_memory.topics import browse, facts, save
+from muse_memory.workspace.scopes import Workspace
 
 _SCORE_PARTS = {
     "Lexical": "lexical",
@@ -66,11 +66,11 @@ _SCORE_PARTS = {
         "save --file notes/release.md --source 'release retro'",
     ),
 )
-def save(ws: Workspace, args: Args) -> Reply:
+def run_save(ws: Workspace, args: Args) -> Reply:
     """Remember something"""
     parts = [args.text, *(read_text(path) for path in (args.file, args.stdin and "-") if path)]
     text = "\n".join(filter(None, parts))
-    note = saving.Note(
+    note = save.Note(
         text, args.topic, args.kind, args.tag, args.importance, args.source, args.expires, args.pin
     )
     key = "" if args.key is None else facts.checked_key(args.key, "")
@@ -80,7 +80,7 @@ def save(ws: Workspace, args: Args) -> Reply:
             raise UsageError(
                 "--auto saves many topics; leave out --key, --supersedes and --if-revision"
             )
-        report = file.file_text(ws, note, args.scope)
+        report = to_topic.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
     return saved(answers.save(ws, note, args.scope, supersedes=args.supersedes))
 
@@ -101,23 +101,23 @@ def save(ws: Workspace, args: Args) -> Reply:
     aliases=("search",),
     examples=('recall "how do we deploy"', "recall migrations --explain"),
 )
-def recall(ws: Workspace, args: Args) -> Reply:
+def run_recall(ws: Workspace, args: Args) -> Reply:
     """Search memory"""
     filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
     query = " ".join(args.query)
     elsewhere = other_projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
     scopes = [*ws.scopes_named(args.scope), *elsewhere]
-    hits = recalling.recall(ws, query, args.top_k, scopes, **filters, count_use=not args.explain)
+    hits = on_request.recall(ws, query, args.top_k, scopes, **filters, count_use=not args.explain)
     if not args.explain:
-        return Reply(hits, recalling.as_text(ws, hits), piped_text=True)
-    hits = recalling.explained(ws, query, hits)
+        return Reply(hits, on_request.as_text(ws, hits), piped_text=True)
+    hits = on_request.explained(ws, query, hits)
     scores, verdicts = [], []
     for hit in hits:
         ref = f"{hit['scope']}/{hit['file']}"
         scores.append([ref, *(f"{hit[key]:.2f}" for key in _SCORE_PARTS.values())])
         verdicts.append([ref, "injected" if hit["injected"] else "left out", hit["why"]])
     tables = table(["Topic", *_SCORE_PARTS], scores), table(["As a prompt", "", "Why"], verdicts)
-    return Reply(hits, "\n\n".join(tables) if hits else recalling.NOTHING)
+    return Reply(hits, "\n\n".join(tables) if hits else on_request.NOTHING)
 
 
 @command(
@@ -139,14 +139,14 @@ def recall(ws: Workspace, args: Args) -> Reply:
     flag("--format", choices=("table", "markdown"), default="table"),
     examples=("list --tag rule", "list --scope project-shared --format markdown"),
 )
-def list_topics(ws: Workspace, args: Args) -> Reply:
+def run_list_topics(ws: Workspace, args: Args) -> Reply:
     """List topics"""
-    rows = browsing.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
-    columns = browsing.columns(ws)
+    rows = browse.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
+    columns = browse.columns(ws)
     if args.facts:
         rows, columns = facts.among(rows), facts.COLUMNS
     if args.format == "markdown":
-        return Reply(rows, browsing.markdown_table(rows, columns), piped_text=True)
+        return Reply(rows, browse.markdown_table(rows, columns), piped_text=True)
     if not rows:
         filtered = args.tag or args.min_importance or args.state != "live"
         text = "No topics match." if filtered else 'No topics. Add one with: muse-memory save "..."'
@@ -158,9 +158,9 @@ def list_topics(ws: Workspace, args: Args) -> Reply:
 
 
 @command("show", "Everyday", REF, SCOPE, examples=("show deploy", "show global/style.md"))
-def show(ws: Workspace, args: Args) -> Reply:
+def run_show(ws: Workspace, args: Args) -> Reply:
     """Print a topic"""
-    topic = browsing.show(ws, args.ref, args.scope)
+    topic = browse.show(ws, args.ref, args.scope)
     about = [
         topic["kind"],
         f"importance {topic['importance']}",

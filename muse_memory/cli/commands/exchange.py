@@ -9,8 +9,9 @@ from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, 
 from muse_memory.cli.commands import sources
 from muse_memory.cli.terminal import counted
 from muse_memory.errors import UsageError
-from muse_memory.service.moving import adopting, exchanging
-from muse_memory.service.workspace import Workspace
+from muse_memory.importers import transfer
+from muse_memory.importers.v1.adopt import adopt
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -22,11 +23,11 @@ from muse_memory.service.workspace import Workspace
     DRY_RUN,
     examples=("export --output memory.md",),
 )
-def export(ws: Workspace, args: Args) -> Reply | None:
+def run_export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
-    bundle, summary = exchanging.export(ws, args.scope, archive=args.include_archive)
+    bundle, summary = transfer.export(ws, args.scope, archive=args.include_archive)
     if args.output not in (None, "", "-"):
-        exchanging.write_bundle(ws, args.output, bundle.encode())
+        transfer.write_bundle(ws, args.output, bundle.encode())
         return Reply(
             {**summary, "output": args.output},
             f"Wrote {counted(summary['files'], 'topic')} to {args.output}",
@@ -53,16 +54,16 @@ def export(ws: Workspace, args: Args) -> Reply | None:
     DRY_RUN,
     examples=("import memory.md --dry-run", "import ~/vault --from obsidian --follow"),
 )
-def import_(ws: Workspace, args: Args) -> Reply:
+def run_import(ws: Workspace, args: Args) -> Reply:
     """Read topics from a bundle, or from another tool's notes"""
     if reply := sources.import_notes(ws, args):
         return reply
     if os.path.isdir(args.path):
         if args.force:
             raise UsageError("a folder's topics are added beside those here; leave out --force")
-        result = adopting.adopt(ws, args.path, args.scope)
+        result = adopt(ws, args.path, args.scope)
     else:
-        result = exchanging.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
+        result = transfer.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
     lines = [f"Imported {counted(len(result['imported']), 'topic')}."]
     if result["skipped"]:
         hint = "" if os.path.isdir(args.path) else "; --force overwrites"

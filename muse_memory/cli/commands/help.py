@@ -13,7 +13,7 @@ from muse_memory.cli.parser import help_text
     needs_workspace=False,
     examples=("help", "help save"),
 )
-def show_help(args: Args) -> Reply:
+def run_show_help(args: Args) -> Reply:
     """List the commands, or explain one"""
     text = help_text(args.name)
     return Reply({"help": text}, text.rstrip(), piped_text=True)

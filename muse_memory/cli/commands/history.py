@@ -15,8 +15,9 @@ from muse_memory.cli.command import (
 )
 from muse_memory.cli.replies import done
 from muse_memory.cli.terminal import styled, table
-from muse_memory.service.history import auditing, undoing
-from muse_memory.service.workspace import Workspace
+from muse_memory.history import undo
+from muse_memory.history.log import log
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -26,9 +27,9 @@ from muse_memory.service.workspace import Workspace
     DRY_RUN,
     examples=("undo",),
 )
-def undo(ws: Workspace, args: Args) -> Reply:
+def run_undo(ws: Workspace, args: Args) -> Reply:
     """Reverse a change; by default the last that was not a sweep"""
-    result = undoing.undo(ws, args.change)
+    result = undo.undo(ws, args.change)
     hint = f"; {result['hint']}" if "hint" in result else ""
     return Reply(
         result, f"Undid {result['verb']} {result['change']}: {_some(result['files'], 10)}{hint}"
@@ -48,20 +49,20 @@ def _some(refs: list[str], most: int) -> str:
     flag("--limit", type=between(1, 10**6), default=30, metavar="N", help="default 30"),
     examples=("log", "log sweep", "log deploy --since 2026-01-31"),
 )
-def log(ws: Workspace, args: Args) -> Reply:
+def run_log(ws: Workspace, args: Args) -> Reply:
     """List and search the last 90 days' changes and sessions
 
     Without a WORD the table leaves sessions out; `log session` lists them. JSON always has them.
     """
     sessions = bool(args.words) or "json" in args
-    entries = auditing.log(ws, args.words, args.since, args.limit, sessions=sessions)
+    entries = log(ws, args.words, args.since, args.limit, sessions=sessions)
     rows = [
         [
             e["time"],
             e["actor"],
             e["verb"] + " (undone)" * e["undone"],
             e["change"],
-            e["session"] or ("" if e["verb"] == undoing.PURGE else _some(e["files"], 3)),
+            e["session"] or ("" if e["verb"] == undo.PURGE else _some(e["files"], 3)),
         ]
         for e in entries
     ]
@@ -82,9 +83,9 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
     SCOPE,
     examples=("diff deploy", "diff deploy 1 3"),
 )
-def diff(ws: Workspace, args: Args) -> Reply:
+def run_diff(ws: Workspace, args: Args) -> Reply:
     """Show the lines that differ between two versions of a topic"""
-    result = undoing.diff(ws, args.ref, args.old, args.new, args.scope)
+    result = undo.diff(ws, args.ref, args.old, args.new, args.scope)
     lines = [
         styled(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line
         for line in result["diff"].splitlines()
@@ -93,9 +94,9 @@ def diff(ws: Workspace, args: Args) -> Reply:
 
 
 @command("history", "History", REF, SCOPE, examples=("history deploy",))
-def history(ws: Workspace, args: Args) -> Reply:
+def run_history(ws: Workspace, args: Args) -> Reply:
     """List a topic's versions"""
-    result = undoing.versions(ws, args.ref, args.scope)
+    result = undo.versions(ws, args.ref, args.scope)
     rows = [
         [v["version"], v["time"], v["actor"], v["verb"], v.get("change"), v["file"]]
         for v in result["versions"]
@@ -111,6 +112,6 @@ def history(ws: Workspace, args: Args) -> Reply:
     flag("version", type=_VERSION, metavar="VERSION"),
     examples=("revert deploy 3",),
 )
-def revert(ws: Workspace, args: Args) -> Reply:
+def run_revert(ws: Workspace, args: Args) -> Reply:
     """Put a topic back to an earlier version"""
-    return done(undoing.revert(ws, args.ref, args.version, args.scope))
+    return done(undo.revert(ws, args.ref, args.version, args.scope))

@@ -6,10 +6,10 @@ import shlex
 import sys
 from typing import Any
 
+from muse_memory.admin import install
 from muse_memory.cli.command import Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import styled
 from muse_memory.hosts import HOSTS
-from muse_memory.service.setup import installing
 
 _BY_PROGRAM = {host.PROGRAM: name for name, host in HOSTS.items()}
 HOST = flag(
@@ -32,9 +32,9 @@ _DONE = {"install": "installed", "upgrade": "upgraded", "uninstall": "uninstalle
     needs_workspace=False,
     examples=("install", "install --host codex --dry-run"),
 )
-def install(args: Args) -> Reply:
+def run_install(args: Args) -> Reply:
     """Install or upgrade the plugin in the hosts on PATH"""
-    result = installing.install(args.host or (), _announce, dry_run=args.dry_run)
+    result = install.install(args.host or (), _announce, dry_run=args.dry_run)
     verb = "would be" if args.dry_run else "is"
     closing = [
         f"The copy of muse-memory {result['version']} that hosts use {verb} in {result['plugin']}"
@@ -51,9 +51,9 @@ def install(args: Args) -> Reply:
     needs_workspace=False,
     examples=("uninstall", "uninstall --host claude-code"),
 )
-def uninstall(args: Args) -> Reply:
+def run_uninstall(args: Args) -> Reply:
     """Remove the plugin from the hosts, and keep the memory"""
-    result = installing.uninstall(args.host or (), _announce, dry_run=args.dry_run)
+    result = install.uninstall(args.host or (), _announce, dry_run=args.dry_run)
     nowhere = f"The plugin is not installed in {' or '.join(args.host or ['any host'])}."
     closing = [] if result["hosts"] else [nowhere]
     return _reply(result, [*closing, f"Your memory is kept, in {result['memory']}"])

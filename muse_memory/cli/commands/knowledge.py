@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from muse_memory.cli.command import DRY_RUN, IF_REVISION, SCOPE, Args, Flag, Reply, command, flag
 from muse_memory.cli.replies import heading, saved
-from muse_memory.service.topics import browsing, saving
-from muse_memory.service.work import deciding, handing_off
-from muse_memory.service.workspace import Workspace
+from muse_memory.topics import browse, decisions, save, work_notes
+from muse_memory.workspace.scopes import Workspace
 
 
 def _item(name: str, about: str) -> Flag:
@@ -30,12 +29,12 @@ def _item(name: str, about: str) -> Flag:
         'decide "Keep jobs in Postgres" --outcome "Holds at 200 jobs a second"',
     ),
 )
-def decide(ws: Workspace, args: Args) -> Reply:
+def run_decide(ws: Workspace, args: Args) -> Reply:
     """Record a decision and its reason"""
     texts = {name: getattr(args, name) for name in ("context", "rationale", "outcome")}
-    note = saving.Note(args.action)
+    note = save.Note(args.action)
     return saved(
-        deciding.decide(ws, note, texts, args.scope, agent=args.agent, supersedes=args.supersedes)
+        decisions.decide(ws, note, texts, args.scope, agent=args.agent, supersedes=args.supersedes)
     )
 
 
@@ -55,15 +54,15 @@ def decide(ws: Workspace, args: Args) -> Reply:
     IF_REVISION,
     examples=('handoff --status "Parser done" --next "Wire it into the CLI"', "handoff"),
 )
-def handoff(ws: Workspace, args: Args) -> Reply:
+def run_handoff(ws: Workspace, args: Args) -> Reply:
     """Leave a work note for this branch's next session
 
     Each TEXT flag may be repeated. With none, prints the note.
     """
-    parts = {part: texts for part in handing_off.PARTS if (texts := getattr(args, part))}
+    parts = {part: texts for part in work_notes.PARTS if (texts := getattr(args, part))}
     if parts:
-        return saved(handing_off.update(ws, parts, args.phase))
-    notes = [browsing.show(ws, ref) for ref in handing_off.current(ws, args.phase)]
+        return saved(work_notes.update(ws, parts, args.phase))
+    notes = [browse.show(ws, ref) for ref in work_notes.current(ws, args.phase)]
     shown = [f"{heading(note)}\n\n{note['text'].strip()}" for note in notes]
     nothing = 'No work note here. Start one with: muse-memory handoff --status "..."'
     return Reply({"notes": notes}, "\n\n".join(shown) or nothing, piped_text=True)

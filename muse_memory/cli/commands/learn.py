@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
 from muse_memory.cli.terminal import counted, show_progress, styled, table
-from muse_memory.service.setup import switching
-from muse_memory.service.workspace import Workspace
+from muse_memory.workspace import on_off
+from muse_memory.workspace.scopes import Workspace
 
 SHOWN, RECURRING = 15, 8
 
 
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
-def backfill(ws: Workspace, args: Args) -> Reply:
+def run_backfill(ws: Workspace, args: Args) -> Reply:
     """Find what you taught, keep asking and keeps failing in earlier sessions"""
     from muse_memory.learn.backfill import backfill as read_earlier_sessions
 
@@ -53,14 +53,14 @@ def _show_progress(done: int, total: int) -> None:
 
 
 @command("off", "Set up", DRY_RUN, examples=("off",))
-def off(ws: Workspace, args: Args) -> Reply:
+def run_off(ws: Workspace, args: Args) -> Reply:
     """Switch the hooks and tools off for this project, for you alone"""
-    result = switching.switch(ws, enabled=False)
+    result = on_off.switch(ws, enabled=False)
     return Reply(result, f"Memory is off for {result['project']}. To resume: muse-memory on")
 
 
 @command("on", "Set up", DRY_RUN, examples=("on",))
-def on(ws: Workspace, args: Args) -> Reply:
+def run_on(ws: Workspace, args: Args) -> Reply:
     """Switch them on again"""
-    result = switching.switch(ws, enabled=True)
+    result = on_off.switch(ws, enabled=True)
     return Reply(result, f"Memory is on for {result['project']}.")

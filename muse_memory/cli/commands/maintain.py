@@ -6,13 +6,12 @@ import json
 import sys
 from typing import Any
 
+from muse_memory.admin import setup
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service.setup import setting_up
-from muse_memory.service.topics import browsing, sweeping
-from muse_memory.service.work import bank
-from muse_memory.service.workspace import Workspace
+from muse_memory.topics import bank, browse, sweep
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -24,13 +23,13 @@ from muse_memory.service.workspace import Workspace
     DRY_RUN,
     examples=("init", "init --folder ~/work", "init --bank --scope project-shared"),
 )
-def init(ws: Workspace, args: Args) -> Reply:
+def run_init(ws: Workspace, args: Args) -> Reply:
     """Create the scopes' folders, the shared one included (optional)"""
     if (args.bank and args.folder) or (args.scope and not args.bank):
         raise UsageError("--scope goes with --bank, and --folder goes alone")
     if args.bank:
         return _bank(bank.start(ws, args.scope))
-    result = setting_up.name_folder(ws, args.folder) if args.folder else setting_up.init(ws)
+    result = setup.name_folder(ws, args.folder) if args.folder else setup.init(ws)
     return Reply(result, table([], list(result["scopes"].items())))
 
 
@@ -43,9 +42,9 @@ def _bank(result: dict[str, Any]) -> Reply:
 
 
 @command("config", "Set up", examples=("config --json",))
-def config(ws: Workspace, args: Args) -> Reply:
+def run_config(ws: Workspace, args: Args) -> Reply:
     """Show the settings in force, and the files they come from"""
-    result = setting_up.configuration(ws)
+    result = setup.configuration(ws)
     keys = ("user_config", "project_config")
     sources = [f"{result[key]}{'' if result[f'{key}_exists'] else ' (absent)'}" for key in keys]
     values = table(
@@ -58,18 +57,18 @@ def config(ws: Workspace, args: Args) -> Reply:
 
 
 @command("paths", "Maintain", examples=("paths",))
-def paths(ws: Workspace, args: Args) -> Reply:
+def run_paths(ws: Workspace, args: Args) -> Reply:
     """Show each scope's folder"""
-    folders, slug = setting_up.paths(ws)
+    folders, slug = setup.paths(ws)
     readable = table([], [[name, folder or "(none)"] for name, folder in folders.items()])
     text = readable if sys.stdout.isatty() else json.dumps(folders, indent=2)
     return Reply({**folders, "slug": slug}, f"{text}\nslug: {slug}", piped_text=True)
 
 
 @command("stats", "Maintain", examples=("stats",))
-def stats(ws: Workspace, args: Args) -> Reply:
+def run_stats(ws: Workspace, args: Args) -> Reply:
     """Count what each scope holds"""
-    result = browsing.stats(ws)
+    result = browse.stats(ws)
     columns = {
         "Topics": "files",
         "Statements": "bullets",
@@ -85,9 +84,9 @@ def stats(ws: Workspace, args: Args) -> Reply:
 
 
 @command("cleanup", "Maintain", DRY_RUN, examples=("cleanup --dry-run",))
-def cleanup(ws: Workspace, args: Args) -> Reply:
+def run_cleanup(ws: Workspace, args: Args) -> Reply:
     """Merge, expire and archive automatic captures now"""
-    result = sweeping.cleanup(ws)
+    result = sweep.cleanup(ws)
     rows = []
     for name, counts in result.items():
         work = [
@@ -100,9 +99,9 @@ def cleanup(ws: Workspace, args: Args) -> Reply:
 
 
 @command("reindex", "Maintain", DRY_RUN, examples=("reindex",))
-def reindex(ws: Workspace, args: Args) -> Reply:
+def run_reindex(ws: Workspace, args: Args) -> Reply:
     """Rebuild the search index from the files"""
-    result = setting_up.reindex(ws)
+    result = setup.reindex(ws)
     lines = [
         f"{name}: {counted(counts['indexed'], 'topic')} indexed"
         for name, counts in result["scopes"].items()

@@ -5,9 +5,9 @@ from __future__ import annotations
 from muse_memory.cli.command import ON_A_TOPIC, REF, Args, Reply, command, flag, switch
 from muse_memory.cli.replies import done
 from muse_memory.cli.terminal import styled
-from muse_memory.service.history import purging
-from muse_memory.service.topics import facts, managing
-from muse_memory.service.workspace import Workspace
+from muse_memory.history.purge import purge
+from muse_memory.topics import facts, manage
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -23,12 +23,12 @@ from muse_memory.service.workspace import Workspace
         "forget global/old-laptop.md --purge",
     ),
 )
-def forget(ws: Workspace, args: Args) -> Reply:
+def run_forget(ws: Workspace, args: Args) -> Reply:
     """Move a topic to the trash"""
     ref = facts.ref_of(ws, args.ref, args.key, args.scope)
     if not args.purge:
-        return done(managing.forget(ws, ref, args.scope))
-    result = purging.purge(ws, ref, args.scope)
+        return done(manage.forget(ws, ref, args.scope))
+    result = purge(ws, ref, args.scope)
     removed = ", ".join(f"{place} ({number})" for place, number in result["removed"].items())
     lines = [done(result).text, f"Removed from: {removed}"]
     lines += [f"Removed its copy {ref}" for ref in result["copies"]]
@@ -38,27 +38,27 @@ def forget(ws: Workspace, args: Args) -> Reply:
 
 
 @command("pin", "Organise", *ON_A_TOPIC, examples=("pin deploy",))
-def pin(ws: Workspace, args: Args) -> Reply:
+def run_pin(ws: Workspace, args: Args) -> Reply:
     """Tell every session about a topic, and never sweep it"""
-    return done(managing.pin(ws, args.ref, args.scope))
+    return done(manage.pin(ws, args.ref, args.scope))
 
 
 @command("unpin", "Organise", *ON_A_TOPIC, examples=("unpin deploy",))
-def unpin(ws: Workspace, args: Args) -> Reply:
+def run_unpin(ws: Workspace, args: Args) -> Reply:
     """Take a pin off"""
-    return done(managing.unpin(ws, args.ref, args.scope))
+    return done(manage.unpin(ws, args.ref, args.scope))
 
 
 @command("archive", "Organise", *ON_A_TOPIC, examples=("archive old-broker",))
-def archive(ws: Workspace, args: Args) -> Reply:
+def run_archive(ws: Workspace, args: Args) -> Reply:
     """Retire a topic; recall --include-archive still finds it"""
-    return done(managing.archive(ws, args.ref, args.scope))
+    return done(manage.archive(ws, args.ref, args.scope))
 
 
 @command("restore", "Organise", *ON_A_TOPIC, examples=("restore old-broker",))
-def restore(ws: Workspace, args: Args) -> Reply:
+def run_restore(ws: Workspace, args: Args) -> Reply:
     """Bring a topic back from the trash or the archive"""
-    return done(managing.restore(ws, args.ref, args.scope))
+    return done(manage.restore(ws, args.ref, args.scope))
 
 
 @command(
@@ -68,14 +68,14 @@ def restore(ws: Workspace, args: Args) -> Reply:
     flag("name", metavar="NAME"),
     examples=("rename deploy ops/deploy",),
 )
-def rename(ws: Workspace, args: Args) -> Reply:
+def run_rename(ws: Workspace, args: Args) -> Reply:
     """Give a topic another name or folder; links to it follow"""
-    result = managing.rename(ws, args.ref, args.name, args.scope)
+    result = manage.rename(ws, args.ref, args.name, args.scope)
     lines = [done(result).text, *(f"Rewrote links in {ref}" for ref in result["relinked"])]
     return Reply(result, "\n".join(lines))
 
 
 @command("share", "Organise", *ON_A_TOPIC, examples=("share deploy",))
-def share(ws: Workspace, args: Args) -> Reply:
+def run_share(ws: Workspace, args: Args) -> Reply:
     """Move a personal topic into the repository, for the team"""
-    return done(managing.share(ws, args.ref, args.scope))
+    return done(manage.share(ws, args.ref, args.scope))

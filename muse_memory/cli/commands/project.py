@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from muse_memory.admin import other_projects, projects
 from muse_memory.cli.command import DRY_RUN, IF_REVISION, REF, SCOPE, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, table
 from muse_memory.errors import UsageError
-from muse_memory.service.moving import other_projects, projects
-from muse_memory.service.workspace import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -24,7 +24,7 @@ from muse_memory.service.workspace import Workspace
     DRY_RUN,
     examples=("project list", "project link ../first-clone", "project rebind ~/old/path"),
 )
-def project(ws: Workspace, args: Args) -> Reply:
+def run_project(ws: Workspace, args: Args) -> Reply:
     """List projects, or share or recover one's personal memory
 
     link: use PROJECT's memory here, moving this project's topics into it.
@@ -56,7 +56,7 @@ def project(ws: Workspace, args: Args) -> Reply:
     IF_REVISION,
     examples=("copy deploy --to ../shop",),
 )
-def copy(ws: Workspace, args: Args) -> Reply:
+def run_copy(ws: Workspace, args: Args) -> Reply:
     """Copy a topic to another project, never overwriting"""
     result = other_projects.copy(ws, args.ref, args.to, args.scope)
     return Reply(result, f"Copied {result['file']} to {result['project']}; {result['hint']}")

@@ -9,12 +9,12 @@ from typing import Any
 from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
 from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import counted, styled, table
-from muse_memory.decoding import encodable
 from muse_memory.hosts.event import ROLES, USER
-from muse_memory.learn import file, proposals, review
-from muse_memory.service.topics import saving
-from muse_memory.service.workspace import Workspace
+from muse_memory.learn import proposals, review, to_topic
 from muse_memory.store.files import parse_json
+from muse_memory.text import encodable
+from muse_memory.topics import save
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -29,7 +29,7 @@ from muse_memory.store.files import parse_json
     ),
     examples=("pending --limit 20",),
 )
-def pending(ws: Workspace, args: Args) -> Reply:
+def run_pending(ws: Workspace, args: Args) -> Reply:
     """Show the captures that wait for review"""
     result = review.pending(ws, args.limit)
     queues = result["scopes"]
@@ -59,7 +59,7 @@ def _with_conflict(item: dict[str, Any]) -> str:
     DRY_RUN,
     examples=("approve", "approve 3fa94c1e"),
 )
-def approve(ws: Workspace, args: Args) -> Reply:
+def run_approve(ws: Workspace, args: Args) -> Reply:
     """File proposals: those named, or all but conflicts and what a tool said"""
     report = review.approve(ws, args.ids)
     return Reply(report, report_text(report))
@@ -72,7 +72,7 @@ def approve(ws: Workspace, args: Args) -> Reply:
     DRY_RUN,
     examples=("reject 3fa94c1e", "reject all"),
 )
-def reject(ws: Workspace, args: Args) -> Reply:
+def run_reject(ws: Workspace, args: Args) -> Reply:
     """Drop proposals, so that they do not come back"""
     result = review.reject(ws, args.ids)
     return Reply(result, f"Rejected {counted(len(result['ids']), 'proposal')}.")
@@ -86,10 +86,10 @@ def reject(ws: Workspace, args: Args) -> Reply:
     DRY_RUN,
     examples=("consolidate",),
 )
-def consolidate(ws: Workspace, args: Args) -> Reply:
+def run_consolidate(ws: Workspace, args: Args) -> Reply:
     """File the certain proposals now"""
     if args.text is not None:
-        report = file.file_text(ws, saving.Note(args.text))
+        report = to_topic.file_text(ws, save.Note(args.text))
     else:
         report = review.approve(ws) if args.approve_all else review.consolidate(ws)
     return Reply(report, report_text(report))
@@ -103,7 +103,7 @@ def consolidate(ws: Workspace, args: Args) -> Reply:
     switch("--jsonl", 'answer each {"role", "text"} line of standard input with one line'),
     examples=('extract "We decided to store prices in cents"', "extract --jsonl < messages.jsonl"),
 )
-def extract(ws: Workspace, args: Args) -> Reply | None:
+def run_extract(ws: Workspace, args: Args) -> Reply | None:
     """Show what a message would teach, writing nothing"""
     if args.jsonl:
         for number, line in enumerate(sys.stdin.buffer, 1):

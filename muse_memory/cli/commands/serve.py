@@ -8,9 +8,9 @@ from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import say
 from muse_memory.learn import review, transcripts
 from muse_memory.lifecycle import runner
-from muse_memory.service.topics import sweeping
-from muse_memory.service.workspace import Workspace
 from muse_memory.store.session import Session
+from muse_memory.topics import sweep
+from muse_memory.workspace.scopes import Workspace
 
 GROUP = "For hosts and scripts"
 
@@ -22,7 +22,7 @@ GROUP = "For hosts and scripts"
     needs_workspace=False,
     examples=("hook Stop < payload.json",),
 )
-def hook(args: Args) -> None:
+def run_hook(args: Args) -> None:
     """Run one hook on the payload in standard input"""
     wanted = args.event.replace("_", "").replace("-", "").lower()
     name = next((name for name in runner.EVENTS if name.lower() == wanted), None)
@@ -43,7 +43,7 @@ def hook(args: Args) -> None:
     needs_workspace=False,
     examples=("mcp --read-only",),
 )
-def mcp(args: Args) -> None:
+def run_mcp(args: Args) -> None:
     """Serve the memory tools over MCP on stdio"""
     from muse_memory.mcp_server.protocol import serve
 
@@ -57,7 +57,7 @@ def mcp(args: Args) -> None:
     DRY_RUN,
     examples=("session-end",),
 )
-def session_end(ws: Workspace, args: Args) -> Reply:
+def run_session_end(ws: Workspace, args: Args) -> Reply:
     """Do what the end of a session does: file, then sweep"""
     if args.session_id and not ws.dry_run:
         transcripts.catch_up(
@@ -67,4 +67,4 @@ def session_end(ws: Workspace, args: Args) -> Reply:
         )
     report = review.consolidate(ws)
     result = {"session_id": args.session_id, "cwd": ws.project.start, "consolidation": report}
-    return Reply({**result, "cleanup": sweeping.cleanup(ws)}, report_text(report))
+    return Reply({**result, "cleanup": sweep.cleanup(ws)}, report_text(report))

@@ -9,7 +9,7 @@ from typing import Any
 from muse_memory.cli.command import Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import counted, show_progress, styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service.workspace import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 SHOWN = 10
 SOURCE_FLAGS = (
@@ -35,11 +35,11 @@ _LISTED = {
 
 
 @command("discover", "Move", examples=("discover",))
-def discover(ws: Workspace, args: Args) -> Reply:
+def run_discover(ws: Workspace, args: Args) -> Reply:
     """List the memory that other tools hold for this project"""
-    from muse_memory.service.moving import discovering
+    from muse_memory.importers.discover import discover
 
-    found = discovering.discover(ws)
+    found = discover(ws)
     if not found:
         return Reply(
             {"sources": found},
@@ -58,24 +58,24 @@ def discover(ws: Workspace, args: Args) -> Reply:
 
 def import_notes(ws: Workspace, args: Args) -> Reply | None:
     """None if the path is no source, and so may be a bundle or a store."""
-    from muse_memory.service.moving import importing
+    from muse_memory.importers.import_notes import import_source, may_be_store, source_at, unfollow
 
     if args.unfollow and (args.follow or args.force):
         raise UsageError("--unfollow imports nothing; leave out --follow and --force")
-    source = importing.source_at(ws, args.path, args.form)
+    source = source_at(ws, args.path, args.form)
     if args.unfollow:
-        result = importing.unfollow(ws, source)
+        result = unfollow(ws, source)
         return Reply(result, f"No longer following {result['path']}. Its topics stay.")
     if source is None:
         if args.follow:
             raise UsageError("--follow is for another tool's notes; say which with --from")
-        if os.path.isdir(args.path) and not importing.may_be_store(args.path):
+        if os.path.isdir(args.path) and not may_be_store(args.path):
             raise UsageError(
                 f"say what {args.path} holds: --from markdown, obsidian, claude or muxd"
             )
         return None
     try:
-        result = importing.import_source(
+        result = import_source(
             ws, source, args.scope, force=args.force, follow=args.follow, progress=_show_progress
         )
     finally:

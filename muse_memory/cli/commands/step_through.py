@@ -12,14 +12,14 @@ from muse_memory.cli.terminal import printable, say, styled
 from muse_memory.config import GLOBAL, PERSONAL, SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.learn import review as queued
-from muse_memory.service.workspace import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 _SCOPE_KEYS = {"g": GLOBAL, "p": PERSONAL, "t": SHARED}
 _QUIT = ("q", "", "\x03", "\x04")
 
 
 @command("review", "Review", examples=("review",))
-def review(ws: Workspace, args: Args) -> Reply:
+def run_review(ws: Workspace, args: Args) -> Reply:
     """Step through the proposals: accept, edit, reject or change scope"""
     items = [queued.described(proposal) for proposal in queued.ranked(ws)]
     if items and not (sys.stdin.isatty() and sys.stdout.isatty()):

@@ -7,7 +7,7 @@ from typing import Any
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.errors import UsageError
-from muse_memory.service.workspace import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 _ACTIONS = ("setup", "status", "add", "remove", "off")
 
@@ -20,7 +20,7 @@ _ACTIONS = ("setup", "status", "add", "remove", "off")
     DRY_RUN,
     examples=("sync setup git@example.com:me/memory.git", "sync", "sync status"),
 )
-def sync(ws: Workspace, args: Args) -> Reply:
+def run_sync(ws: Workspace, args: Args) -> Reply:
     """Keep personal memory the same on your machines, through git
 
     With no ACTION, pull and push now.
@@ -28,7 +28,8 @@ def sync(ws: Workspace, args: Args) -> Reply:
     add, remove: let this project's personal memory travel, or stop that.
     off: stop syncing. Every topic stays, here and in the remote.
     """
-    from muse_memory.service.sync import sync_preview, sync_setup
+    from muse_memory.sync import setup
+    from muse_memory.sync.preview import preview
 
     # Neither message repeats what was typed, which may be a URL with a password.
     if args.action not in (None, *_ACTIONS):
@@ -39,25 +40,25 @@ def sync(ws: Workspace, args: Args) -> Reply:
     if ws.dry_run:
         if args.action:
             raise UsageError(f"sync {args.action} takes no --dry-run; see: muse-memory sync --help")
-        report = sync_preview.preview(ws)
+        report = preview(ws)
         ws.diff += "".join(f"Would send {ref}\n" for ref in report["would_send"])
         ws.diff += "".join(f"Would hold back {i['file']}: {i['reason']}\n" for i in report["held"])
         return Reply(report, "")
     if args.action == "status":
-        state = sync_setup.status(ws)
+        state = setup.status(ws)
         return Reply(state, _status_text(state))
     if args.action == "off":
-        return Reply(sync_setup.off(ws), "Sync is off. Every topic stays, here and in the remote.")
+        return Reply(setup.off(ws), "Sync is off. Every topic stays, here and in the remote.")
     if args.action == "remove":
         text = "This project is no longer synced here. The remote keeps what it has."
-        return Reply(sync_setup.remove(ws), text)
+        return Reply(setup.remove(ws), text)
     if args.action == "setup":
-        report = sync_setup.setup(ws, args.url)
+        report = setup.setup(ws, args.url)
         covered = "global and this project" if report["project_synced"] else "global alone"
         opening = f"Syncing {covered} with {report['remote']}.\n"
         closing = "\nTo add a project, run this in its repository: muse-memory sync add"
         return Reply(report, opening + _report_text(report) + closing)
-    report = sync_setup.add(ws) if args.action else sync_setup.now(ws)
+    report = setup.add(ws) if args.action else setup.now(ws)
     return Reply(report, "This project is now synced.\n" * bool(args.action) + _report_text(report))
 
 

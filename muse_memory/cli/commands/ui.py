@@ -10,8 +10,8 @@ import sys
 
 from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
-from muse_memory.service.sync import sync_schedule
-from muse_memory.service.workspace import BY_USER, Workspace
+from muse_memory.sync import schedule
+from muse_memory.workspace.scopes import BY_USER, Workspace
 
 
 @command(
@@ -22,7 +22,7 @@ from muse_memory.service.workspace import BY_USER, Workspace
     needs_workspace=False,
     examples=("ui", "ui --port 7777 --no-browser"),
 )
-def ui(args: Args) -> None:
+def run_ui(args: Args) -> None:
     """Browse, review and edit memory in a local web page
 
     It listens on 127.0.0.1 until you press Ctrl-C. Whoever has the URL can act as you.
@@ -34,7 +34,7 @@ def ui(args: Args) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that sync gets its last push
     with (
         Server(start, args.port) as server,
-        sync_schedule.in_background(),
+        schedule.in_background(),
         contextlib.suppress(KeyboardInterrupt),
     ):
         print(json.dumps({"url": server.url}) if "json" in args else server.url, flush=True)

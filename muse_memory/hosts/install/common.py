@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from muse_memory.decoding import decode
 from muse_memory.hosts.event import text_at
+from muse_memory.text import decode
 
 PLUGIN = MARKETPLACE = "muse-memory"
 SELECTOR = f"{PLUGIN}@{MARKETPLACE}"

@@ -1,0 +1,1 @@
+"""Setting up and checking: install, doctor, check, projects, demo and eval."""

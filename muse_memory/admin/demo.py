@@ -1,0 +1,175 @@
+"""Three short sessions of a scripted agent, played through the real hook scripts and MCP server."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from muse_memory.admin import install
+from muse_memory.admin.scratch import scratch_project
+from muse_memory.store import diagnostics, files
+
+
+class Wording(NamedTuple):
+    """What the scripted agent saves, if a hook asks it to."""
+
+    title: str
+    text: str
+    description: str
+
+
+CORRECTION = "Why didn't you run ruff on that? CI is red again"
+RULE = Wording(
+    "Run ruff before pushing",
+    "Run ruff before pushing, because CI fails on lint errors.",
+    "Which checks come before a push?",
+)
+COMMAND, ERROR = "pytest", "KeyError: 'DATABASE_URL'"
+FIX = Wording(
+    "Run tests with make",
+    "Run `make test`, not pytest, because it sets DATABASE_URL.",
+    "How do I run the tests?",
+)
+UNRELATED = "Why does the logo look blurry on phones?"
+SECONDS_TO_ANSWER = 60
+
+
+@dataclass
+class Moment:
+    """A prompt or a failed command (neither, as a session starts), and what came of it."""
+
+    prompt: str = ""
+    command: str = ""
+    error: str = ""
+    context: str = ""  # what the hook told the agent
+    note: str = ""  # what the agent saved in answer
+    saved: str = ""  # the file, as the server names it
+
+
+@dataclass
+class Checks:
+    correction_learned: bool
+    failure_learned: bool
+    rule_opens_session: bool
+    fix_comes_back: bool
+    unrelated_is_silent: bool
+    hooks_ran_cleanly: bool
+
+
+@dataclass
+class Demo:
+    ok: bool
+    checks: Checks
+    sessions: list[list[Moment]]
+    errors: list[str]
+
+
+@dataclass
+class _Host:
+    """Calls the plugin as Claude Code would, and keeps what happened."""
+
+    plugin: str
+    project: str
+    sessions: list[list[Moment]] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    def start(self) -> Moment:
+        self.sessions.append([])
+        return self._note(Moment(context=self._hook("SessionStart", source="startup")))
+
+    def prompt(self, prompt: str, answer: Wording | None = None) -> Moment:
+        told = self._hook("UserPromptSubmit", prompt=prompt)
+        return self._note(Moment(prompt=prompt, context=told), answer)
+
+    def fail(self, answer: Wording | None = None) -> Moment:
+        told = self._hook(
+            "PostToolUseFailure", tool_name="Bash", tool_input={"command": COMMAND}, error=ERROR
+        )
+        return self._note(Moment(command=COMMAND, error=ERROR, context=told), answer)
+
+    def end(self) -> None:
+        self._hook("Stop", last_assistant_message="Done.")
+        self._hook("SessionEnd")
+
+    def _note(self, moment: Moment, answer: Wording | None = None) -> Moment:
+        request = re.search(r'replaces="(\w+)"', moment.context)
+        if request and answer:
+            moment.note, moment.saved = answer.text, self._save(answer, request[1])
+        self.sessions[-1].append(moment)
+        return moment
+
+    def _save(self, answer: Wording, proposal: str) -> str:
+        call = {"name": "memory_save", "arguments": {**answer._asdict(), "replaces": proposal}}
+        message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+        reply = json.dumps(self._run("mcp/server.py", message))
+        saved = re.search(r"Saved (\S+\.md)", reply)
+        if not saved:
+            self.errors.append(f"memory_save: {reply}")
+        return saved[1] if saved else ""
+
+    def _hook(self, event: str, **fields: object) -> str:
+        script = re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower()
+        session = f"session-{len(self.sessions)}"
+        payload = {"hook_event_name": event, "session_id": session, "cwd": self.project, **fields}
+        output = self._run(f"hooks/{script}.py", payload)
+        return str(output.get("hookSpecificOutput", {}).get("additionalContext", ""))
+
+    def _run(self, script: str, message: object) -> Any:
+        try:
+            done = subprocess.run(
+                [sys.executable, "-I", "-S", os.path.join(self.plugin, script)],
+                input=f"{json.dumps(message)}\n".encode(),
+                cwd=self.project,
+                env={**os.environ, "CLAUDE_PLUGIN_ROOT": self.plugin},
+                capture_output=True,
+                timeout=SECONDS_TO_ANSWER,
+            )
+            if done.returncode or done.stderr:
+                complaint = done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
+                self.errors.append(f"{script} exited {done.returncode}: {complaint}")
+            return json.loads(done.stdout or "{}")
+        except (subprocess.TimeoutExpired, ValueError) as error:
+            self.errors.append(f"{script}: {error}")
+            return {}
+
+
+def demo() -> Demo:
+    with scratch_project() as project:
+        plugin = os.path.join(os.path.dirname(project), "plugin")
+        install.copy_plugin(plugin)  # what `install` would hand to a host
+        host = _Host(plugin, project)
+
+        host.start()
+        host.prompt("Round the invoice totals")
+        once = host.fail(FIX)
+        host.end()
+
+        host.start()
+        correction = host.prompt(CORRECTION, RULE)
+        twice = host.fail(FIX)
+        host.end()
+
+        opening = host.start()
+        unrelated = host.prompt(UNRELATED)
+        host.end()
+        errors = host.errors + _logged_errors()
+    checks = Checks(
+        correction_learned=bool(correction.saved),
+        failure_learned=bool(twice.saved) and not once.context,
+        rule_opens_session=RULE.text in opening.context,
+        fix_comes_back=FIX.text in opening.context,
+        unrelated_is_silent=not unrelated.context,
+        hooks_ran_cleanly=not errors,
+    )
+    return Demo(all(vars(checks).values()), checks, host.sessions, errors)
+
+
+def _logged_errors() -> list[str]:
+    """The log's headlines; the log itself goes with the scratch home."""
+    log = (files.read_bytes(diagnostics.log_path()) or b"").decode("utf-8", "replace")
+    return [line for line in log.splitlines() if line[:1].isdigit()]

@@ -1,0 +1,163 @@
+"""Scoring recall and capture on labelled sets, by the code that the hooks run, in a scratch store.
+
+A measure that has nothing to count is None, never 0.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Any
+
+from muse_memory.admin import labelled
+from muse_memory.admin.doctor import sqlite_with_fts5
+from muse_memory.admin.labelled import Collection, Row
+from muse_memory.admin.scratch import scratch_project
+from muse_memory.config import SHARED, Config
+from muse_memory.learn import proposals
+from muse_memory.recall import candidates, on_request
+from muse_memory.store import files
+from muse_memory.store.session import Session
+from muse_memory.text import decode
+from muse_memory.workspace.scopes import BY_USER, Workspace
+
+# A case or two under what the built-in set scores: they catch breakage, and prove no quality.
+FLOORS = {
+    "recall_top1": 0.7,
+    "recall_at3": 0.75,
+    "recall_injected": 0.6,
+    "recall_silent": 0.5,
+    "capture_precision": 0.7,
+    "capture_recall": 0.7,
+}
+DEPTH = 3
+_HIT = re.compile(r"(?m)^- \[[\w:-]+/(.+?\.md)\]")
+
+
+def smoke_check() -> dict[str, Any]:
+    collection, messages = labelled.built_in()
+    recall, capture = _recall_measures(_ask(collection)), _capture_measures(messages)
+    scores = {
+        "recall_top1": recall["hit@1"],
+        "recall_at3": recall["hit@3"],
+        "recall_injected": recall["injected"],
+        "recall_silent": recall["silent"],
+        "capture_precision": capture["filed_precision"],
+        "capture_recall": capture["filed_recall"],
+    }
+    return {
+        **scores,
+        "floors": FLOORS,
+        "ok": all((scores[key] or 0) >= floor for key, floor in FLOORS.items()),
+        "prompts": recall["prompts"],
+        "messages": capture["messages"],
+    }
+
+
+def score_recall(directory: str) -> dict[str, Any]:
+    answers = {found.name: _ask(found) for found in labelled.collections(directory)}
+    return {
+        "collections": {name: _recall_measures(rows) for name, rows in answers.items()},
+        "all": _recall_measures([row for rows in answers.values() for row in rows]),
+    }
+
+
+def score_capture(path: str) -> dict[str, Any]:
+    return _capture_measures(labelled.messages(path))
+
+
+def _ask(collection: Collection) -> list[Row]:
+    """Each prompt, with what `recall` ranks, what the prompt hook says, and the baseline."""
+    rows = []
+    with scratch_project() as project, Workspace(project, BY_USER) as ws:
+        for name, data in collection.notes.items():
+            files.write(os.path.join(ws.scope(SHARED).directory, name), data)
+        ws.newer_format = True  # read-only, so one prompt's hits gain no use score for the next
+        for row, baseline in zip(collection.prompts, _plain_bm25(collection)):
+            context = candidates.for_prompt(ws, Session(""), row["prompt"])
+            hits = on_request.recall(ws, row["prompt"], DEPTH, count_use=False)
+            rows.append(
+                {
+                    "relevant": row["relevant"],
+                    "ranked": [hit["file"] for hit in hits],
+                    "injected": list(dict.fromkeys(_HIT.findall(context))),
+                    "chars": len(context),
+                    "baseline": baseline,
+                }
+            )
+    return rows
+
+
+def _plain_bm25(collection: Collection) -> list[list[str] | None]:
+    """For each prompt, FTS5's ranking of whole files on any of its words. None without FTS5."""
+    if not sqlite_with_fts5():
+        return [None] * len(collection.prompts)
+    import sqlite3
+
+    rankings: list[list[str] | None] = []
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("CREATE VIRTUAL TABLE notes USING fts5(name UNINDEXED, text, tokenize = porter)")
+        notes = [(name, decode(data)) for name, data in collection.notes.items()]
+        db.executemany("INSERT INTO notes VALUES (?, ?)", notes)
+        search = "SELECT name FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT ?"
+        for row in collection.prompts:
+            query = " OR ".join(f'"{word}"' for word in sorted(_words(row["prompt"])))
+            rankings.append([name for (name,) in db.execute(search, (query or '""', DEPTH))])
+    return rankings
+
+
+def _recall_measures(rows: list[Row]) -> dict[str, Any]:
+    def hits(ranking: str, depth: int) -> float | None:
+        answerable = (row for row in rows if row["relevant"] and row[ranking] is not None)
+        return _share(set(row[ranking][:depth]) & set(row["relevant"]) for row in answerable)
+
+    sizes = [row["chars"] for row in rows if row["injected"]]
+    return {
+        "prompts": len(rows),
+        "hit@1": hits("ranked", 1),
+        "hit@3": hits("ranked", DEPTH),
+        "injected": hits("injected", DEPTH),
+        "silent": _share(not row["injected"] for row in rows if not row["relevant"]),
+        "chars": round(sum(sizes) / len(sizes)) if sizes else None,
+        "bm25_hit@1": hits("baseline", 1),
+        "bm25_hit@3": hits("baseline", DEPTH),
+    }
+
+
+def _capture_measures(messages: list[Row]) -> dict[str, Any]:
+    rows = [_judged(message) for message in messages]
+    durable = [row for row in rows if row["durable"]]
+    junk = _share(row["filed"] and not row["durable"] for row in rows if row["typical"])
+    return {
+        "messages": len(rows),
+        "filed_precision": _share(row["durable"] for row in rows if row["filed"]),
+        "filed_recall": _share(row["filed"] for row in durable),
+        "caught_precision": _share(row["durable"] for row in rows if row["caught"]),
+        "caught_recall": _share(row["caught"] for row in durable),
+        "on_span": _share(row["on_span"] for row in durable if row["caught"] and row["has_span"]),
+        "junk": None if junk is None else round(100 * junk, 1),
+    }
+
+
+def _judged(message: Row) -> dict[str, bool]:
+    config, role, span = Config(), message["role"], _words(message.get("span") or "")
+    captures = proposals.signals_in(config, role, message["text"])
+    return {
+        "durable": message["label"] == "durable",
+        "typical": message.get("stratum", "random") == "random",
+        "caught": bool(captures),
+        "filed": any(proposals.files_itself(config, capture) for capture in captures),
+        "has_span": bool(span),
+        "on_span": any(len(span & _words(capture.text)) >= len(span) / 2 for capture in captures),
+    }
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def _share(outcomes: Iterable[object]) -> float | None:
+    flags = list(map(bool, outcomes))
+    return round(sum(flags) / len(flags), 3) if flags else None

@@ -1,0 +1,63 @@
+"""Where memory lives, how it is configured, and making it ready."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from muse_memory.config import PERSONAL, SCOPE_NAMES
+from muse_memory.errors import UserError
+from muse_memory.recall import semantic
+from muse_memory.store import files, locations, wider_scopes
+from muse_memory.store.scope import Scope
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import changing, refresh
+
+
+def name_folder(ws: Workspace, directory: str) -> dict[str, Any]:
+    """Give all the projects under a directory one more scope, in common."""
+    if not os.path.isdir(directory):
+        raise UserError(f"{directory} is not a directory")
+    scope = wider_scopes.folder(os.path.realpath(directory))
+    with changing(ws, "init") as change:
+        change.afterwards.append(lambda: files.make_directory(scope.directory))
+    return {"scopes": {scope.name: scope.directory}}
+
+
+def init(ws: Workspace) -> dict[str, Any]:
+    def prepare(scope: Scope) -> None:
+        files.make_directory(scope.directory, private=not scope.shared)
+        ws.index(scope).close()
+        refresh(ws, scope)
+
+    with changing(ws, "init") as change:
+        change.afterwards.append(lambda: list(map(prepare, ws.main_scopes)))
+    return {"scopes": {scope.name: scope.directory for scope in ws.main_scopes}}
+
+
+def paths(ws: Workspace) -> tuple[dict[str, str | None], str]:
+    """Each scope's directory, and the name that Muse gives the project's."""
+    found = {scope.name: scope.directory for scope in reversed(ws.all_scopes)}
+    return {**dict.fromkeys(SCOPE_NAMES), **found}, os.path.basename(found[PERSONAL])
+
+
+def configuration(ws: Workspace) -> dict[str, Any]:
+    return {
+        "user_config": locations.user_config(),
+        "user_config_exists": os.path.isfile(locations.user_config()),
+        "project_config": ws.project_config,
+        "project_config_exists": os.path.isfile(ws.project_config),
+        "effective": ws.config.values,
+        "problems": ws.config.problems,
+    }
+
+
+def reindex(ws: Workspace) -> dict[str, Any]:
+    counts: dict[str, dict[str, int]] = {}
+    for scope in ws.scopes:
+        (ws.index(scope).follow if ws.dry_run else ws.index(scope).rebuild)()
+        topics, _, passages = ws.index(scope).totals()
+        total = counts.setdefault(scope.name, {"indexed": 0, "chunks": 0})
+        total["indexed"] += topics
+        total["chunks"] += passages
+    return {"scopes": counts, "warning": None if ws.dry_run else semantic.embed_all(ws) or None}

@@ -1,0 +1,28 @@
+"""Lasting failures that the user should hear about. Said as a session starts, so once in each."""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory.store import diagnostics, locations
+from muse_memory.workspace.scopes import NEWER_FORMAT, Workspace
+
+
+def for_user(ws: Workspace, host: str) -> list[str]:
+    state = locations.state_path()
+    if ws.newer_format:
+        return [f"muse-memory: {NEWER_FORMAT}."]
+    if not (os.path.isdir(state) and os.access(state, os.W_OK)):
+        return [
+            f"muse-memory cannot write to {state}, so it will learn nothing. Make that folder writable."
+        ]
+    failed = [
+        e
+        for h, e, _, outcome in diagnostics.last_runs()
+        if h == host and outcome == diagnostics.FAILED
+    ]
+    if failed:
+        return [
+            f"muse-memory: the {failed[0]} hook failed when it last ran; see {diagnostics.log_path()}"
+        ]
+    return []

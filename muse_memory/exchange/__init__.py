@@ -1,1 +1,0 @@
-"""Memory going in and out."""

@@ -1,1 +1,0 @@
-"""Personal memory on several machines, through a git remote."""

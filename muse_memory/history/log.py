@@ -1,0 +1,43 @@
+"""The log: Changes and sessions, in one order. It has names and times, never anyone's text."""
+
+from __future__ import annotations
+
+import heapq
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from muse_memory.history import undo
+from muse_memory.store import activity, history
+from muse_memory.store.times import DAY, as_timestamp, given_time
+from muse_memory.workspace.scopes import Workspace
+
+
+def log(
+    ws: Workspace, words: Sequence[str], since: str, limit: int, *, sessions: bool
+) -> list[dict[str, Any]]:
+    """Newest first."""
+    start = max(given_time(since) if since else 0, time.time() - history.RECORD_DAYS * DAY)
+    wanted = " ".join(words).casefold().split()
+    changes = (record for record in undo.changes(ws) if record["ours"])
+    found: list[dict[str, Any]] = []
+    visits = activity.entries(ws.project.id) if sessions else ()
+    for event in heapq.merge(changes, visits, key=lambda e: -e["time"]):
+        if len(found) == limit:
+            break
+        if not start <= event["time"] < 1e11:
+            continue
+        entry = {
+            "time": as_timestamp(event["time"]),
+            "actor": event.get("actor") or event.get("host"),
+            "verb": event["verb"],
+            "change": event.get("id"),
+            "session": event.get("session"),
+            "files": undo.refs_in(event) if "files" in event else [],
+            "undone": event.get("undone", False),
+        }
+        values = [entry[key] or "" for key in ("time", "actor", "verb", "change", "session")]
+        text = " ".join([*map(str, values), *entry["files"], "undone" * entry["undone"]]).casefold()
+        if all(word in text for word in wanted):
+            found.append(entry)
+    return found

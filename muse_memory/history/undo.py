@@ -1,0 +1,199 @@
+"""Looking back and going back: a topic's versions, and whole Changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from muse_memory.errors import ConflictError, UserError
+from muse_memory.store import history, usage
+from muse_memory.store.change import Change, refuse_secrets
+from muse_memory.store.diff import line_diff
+from muse_memory.store.history import Version
+from muse_memory.store.scope import Scope, split_shelf
+from muse_memory.store.times import as_timestamp
+from muse_memory.store.topic import Topic, revision
+from muse_memory.topics.manage import outcome
+from muse_memory.workspace import refs
+from muse_memory.workspace.scopes import BY_SYNC, Workspace
+from muse_memory.workspace.write import changing
+
+PURGE = "purge"
+# `undo` with no id passes over these, and over a sync that nobody asked for.
+_NOT_BY_DEFAULT = ("sweep", "undo", "adopt")
+# These do more than their record says, so reversing the files alone would not reverse them.
+_NOT_UNDOABLE = {
+    PURGE: "for an earlier change, see: muse-memory log",
+    "link": "to reverse it, run: muse-memory project unlink",
+    "unlink": "to reverse it, run: muse-memory project link",
+    "rebind": "forget the topics that you do not want",
+}
+_REDACTED = "history keeps no secrets, so one that was typed in by hand came back redacted"
+
+
+def _timeline(scope: Scope, path: str) -> list[Version]:
+    """The kept versions and, if someone has edited the file since, what it holds now."""
+    name = split_shelf(path)[1]
+    kept, topic = history.versions(scope, name), scope.read(path)
+    if topic and not (kept and kept[-1]["revision"] == revision(topic.data)):
+        edit = history.edited_outside(scope, path, topic.data)
+        kept.append({**edit, "version": history.next_number(scope, name)})
+    return kept
+
+
+def _numbered(timeline: list[Version], number: int, ref: str) -> Version:
+    for version in timeline:
+        if version["version"] == number:
+            return version
+    raise UserError(f"{ref} has no version {number}; see: muse-memory history {ref}")
+
+
+def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+    scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
+    scopes = {scope.key: scope for scope in ws.all_scopes}
+    listed = [
+        {
+            **{key: version.get(key) for key in ("version", "revision", "actor", "verb", "change")},
+            "time": as_timestamp(version["time"]),
+            "file": scopes.get(str(version.get("scope")), scope).ref(version["name"]),
+        }
+        for version in _timeline(scope, path)
+    ]
+    return {"file": scope.ref(path), "versions": listed}
+
+
+def diff(
+    ws: Workspace,
+    ref: str,
+    old: int | None = None,
+    new: int | None = None,
+    scope_name: str | None = None,
+) -> dict[str, Any]:
+    """By default `new` is the latest version, and `old` the one before `new`."""
+    scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
+    timeline, ref = _timeline(scope, path), scope.ref(path)
+    after = _numbered(timeline, new or (timeline[-1]["version"] if timeline else 1), ref)
+    earlier = [{}, *timeline][timeline.index(after)]
+    before = _numbered(timeline, old, ref) if old else earlier
+    numbers = before.get("version"), after["version"]
+    text = line_diff(
+        history.content_of(before) if before else None,
+        history.content_of(after),
+        *(f"{ref} version {number}" for number in numbers),
+    )
+    return {"file": ref, "from": numbers[0], "to": numbers[1], "diff": text}
+
+
+def revert(ws: Workspace, ref: str, number: int, scope_name: str | None = None) -> dict[str, Any]:
+    """This also brings back a topic whose file was deleted."""
+    with changing(ws, "revert") as change:
+        scope, path = refs.find_remembered(ws, ref, scope_name)
+        if split_shelf(path)[0]:
+            scope, path = refs.find(ws, ref, scope_name)  # refuses, and says how to restore it
+        current = refs.at_revision(ws, change, scope, path)
+        version = _numbered(_timeline(scope, path), number, scope.ref(path))
+        if current and revision(current.data) == version["revision"]:
+            return outcome("reverted", scope, path, version=number)
+        content = history.content_of(version)
+        if scope.shared and version.get("scope", scope.key) != scope.key:  # from before `share`
+            refuse_secrets(Topic(path, content).text)
+        change.set_bytes(scope, path, content)
+    hint = {"hint": _REDACTED} if history.is_redacted(version) else {}
+    return outcome("reverted", scope, path, version=number, **hint)
+
+
+def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
+    """Reverse one Change whole, or refuse if any of its files has changed since."""
+    scopes = {scope.key: scope for scope in ws.all_scopes}
+    with changing(ws, "undo") as change:
+        record = _to_undo(ws, change_id)
+        # What a move put elsewhere is the file itself, with anything that history would redact.
+        known: dict[str, bytes | None] = {"": None}
+        names = []
+        for file in record["files"]:
+            scope = scopes[file["scope"]]
+            topic = change.read(scope, file["path"])
+            if revision(topic.data if topic else None) != file["after"]:
+                raise ConflictError(_changed_since(ws, record, file))
+            known[file["after"]] = topic.data if topic else None
+            names.append((scope, split_shelf(file["path"])[1]))
+            _follow_back(change, scopes, names[-1], str(file.get("was", "")))
+        for file, name in zip(record["files"], names):
+            if file["before"] not in known:
+                known[file["before"]] = _kept([name, *change.renamed.values()], file)
+            change.set_bytes(name[0], file["path"], known[file["before"]])
+        change.notes["undoes"] = record["id"]
+        if "source" in record:
+            from muse_memory.importers import import_notes
+
+            import_notes.plan_undo(ws, change, record)
+    exact = all(revision(data) == wanted for wanted, data in known.items())
+    return {
+        "action": "undone",
+        "change": record["id"],
+        "verb": record["verb"],
+        "files": refs_in(record),
+        **({} if exact else {"hint": _REDACTED}),
+    }
+
+
+def _follow_back(
+    change: Change, scopes: dict[str, Scope], name: tuple[Scope, str], was: str
+) -> None:
+    key, _, old_name = was.partition(":")
+    if key in scopes:
+        change.follow(name, (scopes[key], old_name))
+        change.afterwards.append(partial(usage.carry, name, (scopes[key], old_name)))
+
+
+def refs_in(record: dict[str, Any]) -> list[str]:
+    return list(dict.fromkeys(file["ref"] for file in record["files"] if file["ref"]))
+
+
+def changes(ws: Workspace) -> Iterator[dict[str, Any]]:
+    """Every Change, newest first, with whether it is `undone` and whether it is `ours`."""
+    keys, undone = {scope.key for scope in ws.all_scopes}, set()
+    for record in history.records():
+        touched = {file["scope"] for file in record["files"]}
+        ours = touched <= keys if touched else record.get("project") == ws.project.id
+        yield {**record, "ours": ours, "undone": record["id"] in undone}
+        if record["id"] not in undone:
+            undone.add(record.get("undoes"))
+
+
+def _to_undo(ws: Workspace, change_id: str) -> dict[str, Any]:
+    for record in changes(ws):
+        is_last = record["ours"] and not record["undone"] and record["verb"] not in _NOT_BY_DEFAULT
+        is_last = is_last and record["actor"] != BY_SYNC
+        if not (change_id == record["id"] if change_id else is_last):
+            continue
+        if record["undone"]:
+            raise UserError(f"{change_id} has already been undone")
+        if not record["ours"]:
+            raise UserError(f"{change_id} was made in another project; undo it from there")
+        if remedy := _NOT_UNDOABLE.get(record["verb"]):
+            raise UserError(f"the {record['verb']} {record['id']} cannot be undone; {remedy}")
+        return record
+    if change_id:
+        raise UserError(f"there is no change {change_id[:40]}; see: muse-memory log")
+    raise UserError("there is nothing to undo")
+
+
+def _changed_since(ws: Workspace, record: dict[str, Any], file: dict[str, str]) -> str:
+    problem = f"{file['ref'] or 'a proposal'} has changed since {record['id']}"
+    for later in changes(ws):
+        if later["id"] == record["id"]:
+            break
+        places = {(other["scope"], other["path"]) for other in later["files"]}
+        if (file["scope"], file["path"]) in places and not (later["undone"] or "undoes" in later):
+            return f"{problem}; undo the {later['verb']} first: muse-memory undo {later['id']}"
+    return f"{problem}; see: muse-memory {'history ' + file['ref'] if file['ref'] else 'pending'}"
+
+
+def _kept(names: list[tuple[Scope, str]], file: dict[str, str]) -> bytes:
+    for name in names:
+        for version in history.versions(*name):
+            if version["revision"] == file["before"]:
+                return history.content_of(version)
+    raise UserError(f"the earlier version of {file['ref'] or 'a proposal'} is no longer kept")

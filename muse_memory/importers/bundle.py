@@ -1,0 +1,103 @@
+"""The export bundle: topics as one Markdown file, in the layout that 1.1.0 wrote.
+
+A bundle is UTF-8 with LF, so that it survives editors and mail. A topic that is anything else gets
+a FORM line that says how to make its bytes again.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from muse_memory.errors import UserError
+from muse_memory.text import ENCODINGS, decode, decode_exactly, encode
+
+HEADING = "# Memory export"
+MOST_MARKERS = 100_000
+_MARKER = re.compile(r"(?m)^<<<< MEMORY-(SCOPE|FILE): (.+) >>>>[ \t]*(?:\n|\Z)")
+_FORM = re.compile(r"\n*<<<< MEMORY-FORM: (.+) >>>>[ \t]*(?:\n|\Z)")
+_CONTROL = "\x00-\x08\x0b-\x1f\x7f"
+_SWITCHES = ("bom", "crlf", "escaped", "no-final-newline")
+
+
+class Item(NamedTuple):
+    scope: str
+    path: str
+    data: bytes
+    modified: int = 0  # for a topic that has no date but its file's
+
+
+def render(scopes: dict[str, list[Item]]) -> str:
+    parts = [f"{HEADING}\n\n"]
+    for scope, items in scopes.items():
+        parts.append(f"<<<< MEMORY-SCOPE: {scope} >>>>\n")
+        for item in items:
+            text, form = _as_text(item.data)
+            form += [f"modified={item.modified}"] if item.modified > 0 else []
+            parts.append(f"<<<< MEMORY-FILE: {item.path} >>>>\n")
+            parts.append(f"<<<< MEMORY-FORM: {' '.join(form)} >>>>\n" if form else "")
+            parts.append(re.sub(r"(?m)^(\\*<<<< MEMORY-)", r"\\\1", text))
+        parts.append("\n")
+    return "".join(parts)
+
+
+def _as_text(data: bytes) -> tuple[str, list[str]]:
+    text, encoding = decode_exactly(data)
+    form = [] if encoding == "utf-8" else [encoding]
+    if text.startswith("\ufeff"):
+        text = text[1:]
+        form.append("bom")
+    if 0 < text.count("\n") == text.count("\r\n"):
+        text = text.replace("\r\n", "\n")
+        form.append("crlf")
+    if re.search(f"[{_CONTROL}]", text):
+        text = re.sub(rf"[{_CONTROL}\\]", lambda found: f"\\x{ord(found[0]):02x}", text)
+        form.append("escaped")
+    if not text.endswith("\n"):
+        text += "\n"
+        form.append("no-final-newline")
+    return text, form
+
+
+def parse(data: bytes) -> list[Item]:
+    _, *pieces = _MARKER.split(decode(data), maxsplit=MOST_MARKERS + 1)
+    if len(pieces) > 3 * MOST_MARKERS:
+        raise UserError(
+            f"this bundle has over {MOST_MARKERS:,} entries; export one scope at a time, or split it"
+        )
+    if not pieces:
+        raise UserError("this is not a memory bundle; make one with: muse-memory export")
+    items, scope = [], ""
+    for index in range(0, len(pieces), 3):
+        marker, name, text = pieces[index : index + 3]
+        if marker == "SCOPE":
+            scope = name.strip()
+            continue
+        if pieces[index + 3 : index + 4] != ["FILE"] and text.endswith("\n\n"):
+            text = text[:-1]  # the blank line that ends a scope
+        items.append(_item(scope, name, text))
+    return items
+
+
+def _item(scope: str, name: str, text: str) -> Item:
+    line = _FORM.match(text)
+    form, encoding, modified = line[1].split() if line else [], "utf-8", 0
+    for word in form:
+        if word in ENCODINGS:
+            encoding = word
+        elif re.fullmatch("modified=[0-9]{1,10}", word):
+            modified = int(word.partition("=")[2])
+        elif word not in _SWITCHES:
+            raise UserError(
+                f"{name[:80]!r} is marked {word[:40]!r}, which this version does not know; "
+                "upgrade muse-memory, or correct the MEMORY-FORM line"
+            )
+    text = re.sub(r"(?m)^\\(\\*<<<< MEMORY-)", r"\1", text[line.end() if line else 0 :])
+    if "no-final-newline" in form:
+        text = text.rstrip("\n")
+    if "escaped" in form:
+        text = re.sub(r"\\x([0-7][0-9a-f])", lambda found: chr(int(found[1], 16)), text)
+    if "crlf" in form:
+        text = text.replace("\n", "\r\n")
+    text = "\ufeff" * ("bom" in form) + text
+    return Item(scope, name, encode(text, encoding), modified)

@@ -1,0 +1,87 @@
+"""Finding the memory that other tools hold for this project. It changes nothing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
+
+from muse_memory.errors import UserError
+from muse_memory.hosts import claude_memory
+from muse_memory.importers import follow_list
+from muse_memory.importers.ledger import Ledger
+from muse_memory.importers.source import CLAUDE, MARKDOWN, MUXD, Scan, Source
+from muse_memory.store import git
+from muse_memory.workspace.scopes import Workspace
+
+_BANKS = ("", "docs/", ".crux/", ".cline/", ".roo/", ".cursor/", ".kilocode/rules/")
+_IN_PROJECT = (
+    (".muxd/memory.json", MUXD, "muxd facts"),
+    *((f"{parent}memory-bank", MARKDOWN, "Memory bank") for parent in _BANKS),
+    ("cline_docs", MARKDOWN, "Memory bank"),
+    (".serena/memories", MARKDOWN, "Serena memories"),
+)
+
+
+def discover(ws: Workspace) -> list[dict[str, Any]]:
+    """Each source that has notes or is followed. `imported` counts the notes taken in before."""
+    followed = {record["id"] for record in follow_list.followed(ws)}
+    taken = [
+        entry.source
+        for ledger in map(Ledger, ws.all_scopes)
+        for entry in ledger.entries.values()
+        if entry.id and entry.id not in ledger.undone
+    ]
+    rows = []
+    for source in sources(ws):
+        try:
+            notes, problem = len(Scan(source).stamps), ""
+        except (OSError, UserError) as error:
+            notes, problem = 0, str(error)
+        if notes or problem or source.id in followed:
+            rows.append(
+                {
+                    "id": source.id,
+                    "label": source.label,
+                    "from": source.form,
+                    "path": source.path,
+                    "notes": notes,
+                    "imported": taken.count(source.id),
+                    "followed": source.id in followed,
+                    "problem": problem,
+                }
+            )
+    return rows
+
+
+def sources(ws: Workspace) -> list[Source]:
+    found = {source.id: source for source in _found(ws)}
+    for record in follow_list.followed(ws):
+        found.setdefault(record["id"], Source(record["place"], record["from"]))
+    return list(found.values())
+
+
+def by_id(ws: Workspace, source_id: str) -> Source:
+    for source in sources(ws):
+        if source.id == source_id.strip():
+            return source
+    raise UserError(f"no source has the id {source_id[:40]!r}; see: muse-memory discover")
+
+
+def _found(ws: Workspace) -> Iterator[Source]:
+    for folder, label in claude_memory.folders(ws.project.root, cache(partial(_is_ours, ws))):
+        if os.path.isdir(folder):
+            yield Source(os.path.realpath(folder), CLAUDE, label)
+    for root in dict.fromkeys((ws.project.start, ws.root)):
+        for name, form, label in _IN_PROJECT:
+            path = os.path.join(root, *name.split("/"))
+            is_there = os.path.isfile(path) if form == MUXD else os.path.isdir(path)
+            if is_there and os.path.realpath(path) == path:  # a link could lead anywhere
+                yield Source(path, form, label)
+
+
+def _is_ours(ws: Workspace, directory: str) -> bool:
+    directory = os.path.realpath(directory)
+    checkout = git.find_checkout(directory) if ws.project.checkout else None
+    return (checkout.main_root if checkout else directory) == ws.project.root

@@ -1,0 +1,172 @@
+"""Importing another tool's notes, as one Change."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from muse_memory.errors import UsageError, UserError
+from muse_memory.importers import follow_list, ledger
+from muse_memory.importers.plan import Intake
+from muse_memory.importers.source import MUXD, OBSIDIAN, Scan, Source
+from muse_memory.importers.v1 import stores
+from muse_memory.store.change import Change
+from muse_memory.store.scope import OVERVIEW, Scope
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import changing
+
+LARGEST_SOURCE = 256 * 1024 * 1024
+NOTES_PER_TURN, BYTES_PER_TURN = 50, 256 * 1024
+_WRITES = ("imported", "updated", "archived")
+Progress = Callable[[str, int, int], None]  # the step, and how much of how many is done
+
+
+def source_at(ws: Workspace, given: str, form: str | None = None) -> Source | None:
+    """The source that the user means by a path or an id; None if it is not known to be one."""
+    from muse_memory.importers import discover
+
+    path = os.path.realpath(os.path.expanduser(given))
+    if form == MUXD and os.path.isdir(path):
+        inner = os.path.join(path, ".muxd")
+        path = os.path.realpath(
+            os.path.join(inner if os.path.isdir(inner) else path, "memory.json")
+        )
+    if form and os.path.exists(path):
+        return Source(path, form)
+    for source in discover.sources(ws):
+        if source.path == path or (source.id == given and not os.path.exists(path)):
+            return source
+    if os.path.isdir(os.path.join(path, ".obsidian")):
+        return Source(path, OBSIDIAN)
+    return Source(path, form) if form else None
+
+
+def may_be_store(folder: str) -> bool:
+    return stores.has_sidecars(folder) or os.path.isfile(os.path.join(folder, OVERVIEW))
+
+
+def import_discovered(
+    ws: Workspace, source_id: str, scope_name: str | None = None, *, follow: bool = False
+) -> dict[str, Any]:
+    """For front ends that may name no path."""
+    from muse_memory.importers import discover
+
+    return import_source(ws, discover.by_id(ws, source_id), scope_name, follow=follow)
+
+
+def import_source(
+    ws: Workspace,
+    source: Source,
+    scope_name: str | None = None,
+    *,
+    force: bool = False,
+    follow: bool = False,
+    progress: Progress = lambda step, done, total: None,
+) -> dict[str, Any]:
+    record = next((r for r in follow_list.followed(ws) if r["id"] == source.id), None)
+    scope = ws.scope(scope_name or (record["scope"] if record else None))
+    _refuse_overlap(source, scope)
+    scan = Scan(source)
+    if not (scan.stamps or scan.unread or follow):
+        raise UserError(f"{source.path} holds no notes; check the path and --from")
+    if follow and scope.shared:
+        raise UsageError(f"nothing is written to {scope.name} unasked; leave out --follow")
+    if follow and len(scan.stamps) > follow_list.MOST_FOLLOWED_NOTES:
+        raise UserError("a source of over 10,000 notes cannot be followed; name a folder in it")
+    is_followed = follow or bool(record and record["scope"] == scope.name)
+    intake, size = Intake(scan, scope), 0
+    for done, name in enumerate(sorted(scan.stamps)):
+        progress("Reading", done, len(scan.stamps))
+        if (size := size + intake.read(name)) > LARGEST_SOURCE:
+            raise UserError(f"{source.path} holds over 256 MiB of notes; name a folder in it")
+    with changing(ws, "import") as change:
+        change.notes["source"] = source.id
+        facts, checking = _facts(ws, source, scope), partial(progress, "Checking")
+        intake.plan(change, facts, force=force, mirror=is_followed, progress=checking)
+        if is_followed and not ws.dry_run:
+            kept = {"id": source.id, "place": source.path, "from": source.form, "scope": scope.name}
+            began = record["change"] if record else change.id
+            kept.update(change=began, problem="")
+            change.afterwards.append(
+                partial(follow_list.keep, ws, {**kept, "signature": scan.signature})
+            )
+        progress("Comparing" if ws.dry_run else "Writing", 0, len(change.writes))
+    return {
+        "source": source.id,
+        "path": source.path,
+        "from": source.form,
+        "scope": scope.name,
+        **intake.report,
+        "redacted": change.redacted,
+        "followed": is_followed,
+        "change": change.id if change.writes and not ws.dry_run else None,
+    }
+
+
+def unfollow(ws: Workspace, source: Source | None) -> dict[str, Any]:
+    for record in follow_list.followed(ws):
+        if source and record["id"] == source.id:
+            if not ws.dry_run:
+                follow_list.drop(ws, record)
+            return {"source": source.id, "path": source.path, "followed": False}
+    raise UserError("that source is not followed; see: muse-memory discover")
+
+
+def catch_up(ws: Workspace, record: dict[str, Any], scan: Scan, deadline: float) -> list[str]:
+    """One turn's share of a followed source's changes. Returns what to tell the user."""
+    scope = ws.scope(record["scope"])
+    intake, size = Intake(scan, scope, ws.deadline), 0
+    waiting = intake.changed()[::-1]
+    for _ in range(NOTES_PER_TURN):
+        if waiting and size < BYTES_PER_TURN and time.monotonic() < deadline:
+            size += intake.read(waiting.pop())
+    with changing(ws, "import") as change:
+        if scope.shared or record not in follow_list.followed(ws):  # stopped while we read
+            return []
+        change.notes["source"] = record["id"]
+        facts = _facts(ws, scan.source, scope)
+        intake.plan(change, facts, mirror=not waiting, most_archived=NOTES_PER_TURN)
+        is_done = not waiting and len(intake.report["archived"]) < NOTES_PER_TURN
+        now = {**record, "problem": "", "signature": scan.signature if is_done else None}
+        change.afterwards.append(partial(follow_list.keep, ws, now))
+    report, notices = intake.report, []
+    counts = [f"{what} {len(report[what])}" for what in _WRITES if report[what]]
+    if counts:
+        notices.append(
+            f"muse-memory followed {record['place']}: {', '.join(counts)}. "
+            f"To undo, tell the agent: undo memory change {change.id}"
+        )
+    if report["kept"]:
+        notices.append(
+            f"muse-memory kept your edits to {', '.join(report['kept'][:3])}, though the source has "
+            f"changed. To compare: muse-memory import {record['id']} --force --dry-run"
+        )
+    problems = report["problems"][len(scan.unread) :]
+    return notices + [f"muse-memory could not import {problem}" for problem in problems[:1]]
+
+
+def plan_undo(ws: Workspace, change: Change, record: dict[str, Any]) -> None:
+    """What undoing an import does beside its files: it may be run again, and is not followed."""
+    change.notes["source"] = record["source"]
+    change.afterwards.append(partial(ledger.note_undo, change))
+    for followed in follow_list.followed(ws):
+        if followed["change"] == record["id"]:
+            change.afterwards.append(partial(follow_list.drop, ws, followed))
+
+
+def _facts(ws: Workspace, source: Source, scope: Scope) -> dict[str, str]:
+    if source.form != MUXD:
+        return {}
+    ws.index(scope).follow()
+    return {card.key.casefold(): card.path for card in ws.index(scope).cards() if card.key}
+
+
+def _refuse_overlap(source: Source, scope: Scope) -> None:
+    """Otherwise each run would import the topics of the last. Hidden folders are never read."""
+    ours, theirs = (os.path.join(os.path.realpath(p), "") for p in (scope.directory, source.path))
+    is_within = ours.startswith(theirs) and f"{os.sep}." not in ours[len(theirs) - 1 :]
+    if is_within or theirs.startswith(ours):
+        raise UserError(f"{source.path} overlaps {scope.name}'s own folder; name another folder")

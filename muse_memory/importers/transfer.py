@@ -1,0 +1,85 @@
+"""Export and import."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Any
+
+from muse_memory.errors import UserError
+from muse_memory.importers import bundle
+from muse_memory.redaction import redact
+from muse_memory.store import files, names
+from muse_memory.store.diff import line_diff
+from muse_memory.store.scope import ARCHIVE, LIVE, is_topic_name, split_shelf
+from muse_memory.store.topic import Topic
+from muse_memory.topics import facts
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import changing
+
+
+def export(
+    ws: Workspace, scope_name: str | None = None, *, archive: bool = False
+) -> tuple[str, dict[str, Any]]:
+    """The bundle, and a summary of what is in it."""
+    scopes: dict[str, list[bundle.Item]] = {}
+    taken: dict[tuple[str, str], int] = {}
+    for scope in ws.scopes_named(scope_name) if scope_name else ws.every_scope:
+        items = scopes.setdefault(scope.name, [])
+        paths = scope.listing(LIVE, ARCHIVE) if archive else scope.listing(LIVE)
+        for topic in map(Topic.whole, filter(None, map(scope.read, sorted(paths)))):
+            shelf, name = split_shelf(topic.path)
+            path = _unique(scope.name, shelf + names.usable(name), taken)
+            modified = 0 if topic.field("created", "date") else int(topic.modified)
+            data = topic.with_text(redact(topic.text)).data
+            items.append(bundle.Item(scope.name, path, data, modified))
+    return bundle.render(scopes), {"scopes": list(scopes), "files": sum(map(len, scopes.values()))}
+
+
+def write_bundle(ws: Workspace, output: str, data: bytes) -> None:
+    """An earlier bundle there may be someone's backup, so it is replaced whole or not at all."""
+    is_file = os.path.isfile(output)
+    if ws.dry_run:
+        ws.diff += line_diff(files.read_bytes(output) if is_file else None, data, output, output)
+    elif is_file and not os.path.islink(output):
+        files.write(os.path.abspath(output), data, durable=True)
+    else:  # new, or a pipe, a device or a link, such as /dev/stdout
+        with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            file.write(data)
+
+
+def import_bundle(
+    ws: Workspace, data: bytes, scope_name: str | None = None, *, force: bool = False
+) -> dict[str, Any]:
+    imported, skipped = [], []
+    items = bundle.parse(data)
+    taken: dict[tuple[str, str], int] = {}
+    with changing(ws, "import") as change:
+        for item in items:
+            scope = ws.scope(scope_name or item.scope)
+            shelf, name = split_shelf(item.path)
+            if shelf not in (LIVE, ARCHIVE) or not is_topic_name(name):
+                raise UserError(f"{item.path[:80]!r} is not a topic's name; fix it in the bundle")
+            path = _unique(scope.name, shelf + names.usable(name), taken)
+            topic = Topic(path, item.data)
+            rival = facts.rival(ws, scope, topic) if shelf == LIVE else ""
+            if (rival or change.exists(scope, path)) and not force:
+                skipped.append(scope.ref(path))
+            else:
+                if rival and change.exists(scope, rival):
+                    change.shelve(scope, rival, ARCHIVE, superseded_by=path)
+                change.put(scope, path, topic)
+                imported.append(scope.ref(path))
+                if item.modified:
+                    change.backdate(scope, path, item.modified)
+    return {"imported": imported, "skipped": skipped, "redacted": change.redacted}
+
+
+def _unique(scope: str, path: str, taken: dict[tuple[str, str], int]) -> str:
+    """Two topics of one name both stay: one scope name can stand for several folders."""
+    while True:
+        key = (scope, path if sys.platform == "linux" else path.casefold())
+        taken[key] = taken.get(key, 0) + 1
+        if taken[key] == 1:
+            return path
+        path = f"{path.removesuffix('.md')}-{taken[key]}.md"

@@ -1,0 +1,184 @@
+"""Adopting what 1.1.0 left: each store once, whole, in one Change.
+
+No store is written to. One that lies elsewhere is copied. Of one in a scope's own directory, only
+what is now local is copied (trash, queue, use counts); `OldScope` reads its topics where they lie.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from functools import partial
+from typing import Any
+
+from muse_memory.config import GLOBAL, PERSONAL
+from muse_memory.errors import BusyError, UserError
+from muse_memory.importers.import_notes import may_be_store
+from muse_memory.importers.v1.old_store import OldStore, directory_of, number
+from muse_memory.importers.v1.stores import (
+    global_stores,
+    is_adopted,
+    note_adopted,
+    pass_over,
+    was_named_by_plugin,
+)
+from muse_memory.redaction import redact
+from muse_memory.store import (
+    diagnostics,
+    files,
+    git,
+    locations,
+    names,
+    overview_notes,
+    queue,
+    usage,
+)
+from muse_memory.store.change import Change
+from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope, split_shelf
+from muse_memory.store.times import DAY
+from muse_memory.store.topic import Topic
+from muse_memory.text import encodable
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import changing
+
+
+def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
+    """A store that fails is tried again next time, and `doctor` names it until then."""
+    # Where two stores hold a topic, the one that 1.1.0 was using keeps the name: Muse's.
+    for store in sorted(stores, key=was_named_by_plugin):
+        try:
+            if scope := _destination(ws, store):
+                with changing(ws, "adopt") as change:
+                    if not is_adopted(store, scope):  # by another process, meanwhile
+                        Adoption(ws, change, store, scope).plan()
+            else:
+                pass_over(ws.project, [store])
+        except BusyError:
+            return
+        except (OSError, UserError) as error:
+            diagnostics.log_error("adopt", error)
+
+
+def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> dict[str, Any]:
+    """Adopt a folder that the user names, such as the store of a project that has since moved."""
+    store, scope = os.path.abspath(store), ws.scope(scope_name)
+    if not may_be_store(store):
+        raise UserError(f"{store} is not a memory store; name a bundle, or a 1.1.0 scope's folder")
+    with changing(ws, "import") as change:
+        adoption = Adoption(ws, change, store, scope)
+        adoption.plan()
+    return {
+        "imported": adoption.imported,
+        "skipped": adoption.skipped,
+        "redacted": change.redacted,
+        "problems": adoption.old.problems,
+    }
+
+
+def _destination(ws: Workspace, store: str) -> Scope | None:
+    if own := [scope for scope in ws.all_scopes if scope.directory == store]:
+        return own[0]
+    if store in global_stores():
+        return ws.scope(GLOBAL)
+    directory = directory_of(store, [ws.project.root, ws.root, ws.project.start])
+    if directory is None:
+        return None
+    if directory == ws.project.root:
+        return ws.scope(PERSONAL)
+    checkout = git.find_checkout(directory)
+    if checkout is None or checkout.main_root != ws.project.root:
+        return None
+    # Muse's directory for a subfolder is a scope of its own, read when someone starts there.
+    return None if store == locations.project_topics(directory) else ws.scope(PERSONAL)
+
+
+class Adoption:
+    def __init__(self, ws: Workspace, change: Change, store: str, scope: Scope) -> None:
+        self.old = OldStore(store)
+        self.imported: list[str] = []
+        self.skipped: list[str] = []
+        self._ws, self._change, self._scope = ws, change, scope
+        self._in_place = store == scope.directory
+        self._paths: dict[str, str] = {}  # by sidecar key
+
+    def plan(self) -> None:
+        for shelf, name, topic in self.old.topics():
+            try:
+                self._take(shelf, name, topic)
+            except UserError as error:
+                self.old.problems.append(redact(f"{topic.path}: {error}"))
+        if not self._in_place:
+            self._follow_renames()
+        for line in self.old.pending():
+            self._queue(line)
+        self._change.afterwards.append(self._finish)
+
+    def _take(self, shelf: str, name: str, original: Topic) -> None:
+        change, scope = self._change, self._scope
+        topic = self.old.with_metadata(original, original.path).whole()
+        if self._in_place and shelf != TRASH:
+            path = shelf + name
+        elif twin := self._twin(shelf, name, topic):
+            if topic.pinned and not twin.pinned:
+                change.put(scope, twin.path, twin.with_fields(pinned=True))
+            self._paths[original.path] = twin.path
+            self.skipped.append(scope.ref(twin.path))
+            return
+        else:
+            path = change.free_path(scope, shelf + names.usable(name))
+            if scope.shared and shelf == TRASH:  # the trash is private, so it redacts
+                change.set_bytes(scope, path, topic.with_text(redact(topic.text)).data)
+            else:
+                change.put(scope, path, topic)
+            change.backdate(scope, path, topic.modified)
+        if shelf and not scope.shared:
+            change.afterwards.append(partial(queue.settle, scope, topic.statements()))
+        self._paths[original.path] = path
+        self.imported.append(scope.ref(path))
+
+    def _twin(self, shelf: str, name: str, topic: Topic) -> Topic | None:
+        """A topic of this name that already says all of this. One that was put away stays away."""
+        said = {redact(statement) for statement in topic.statements()}
+        for place in (shelf,) if shelf else (LIVE, ARCHIVE, TRASH):
+            other = self._change.read(self._scope, place + name)
+            if other and said <= set(map(redact, other.statements())):
+                return other
+        return None
+
+    def _follow_renames(self) -> None:
+        """Keep `supersedes` and `superseded_by` true where a name was taken."""
+        for key, folder in (("supersedes", "archive/"), ("superseded_by", "")):
+            for path in self._paths.values():
+                topic = self._change.read(self._scope, path)
+                target = self._paths.get(folder + topic.field(key)) if topic else None
+                if topic and target and (name := split_shelf(target)[1]) != topic.field(key):
+                    self._change.put(self._scope, path, topic.with_fields(**{key: name}))
+
+    def _queue(self, line: dict[str, Any]) -> None:
+        """Everything waits for review. A repository's queue is nobody's word."""
+        text = redact(encodable(" ".join(line["text"].split())))
+        queued_at = number(line.get("queued_at")) or time.time()
+        from_tool = self._scope.shared or str(line.get("source")).startswith("tool")
+        kind = str(line.get("kind"))
+        fields = {
+            "id": queue.id_of(text),
+            "text": text,
+            "kind": kind if kind.replace("-", "").isalpha() and kind.islower() else "note",
+            "importance": min(5, max(1, int(number(line.get("importance"))) or 3)),
+            "source": "tool" if from_tool else "auto",
+            "queued_at": queued_at,
+            "expires": queued_at + self._ws.config["proposal_ttl_days"] * DAY,
+        }
+        proposal = queue.Proposal(self._scope, fields)
+        if proposal.expires > time.time() and not queue.is_settled(self._scope, text):
+            self._change.set_bytes(self._scope, proposal.path, files.to_json(fields))
+
+    def _finish(self) -> None:
+        """Safe to repeat: after a crash before the last step, the whole adoption runs again."""
+        scope, uses = self._scope, self.old.uses()
+        taken = {key: split_shelf(path)[1] for key, path in self._paths.items()}
+        usage.absorb(scope, ((name, uses[key]) for key, name in taken.items() if key in uses))
+        notes = os.path.join(self.old.directory, OVERVIEW)
+        if not (self._in_place or scope.shared or os.path.islink(notes)):
+            overview_notes.carry(notes, scope.locate(OVERVIEW))
+        note_adopted(self.old.directory, scope, self.old.problems)

@@ -1,0 +1,189 @@
+"""Reading a store that 1.1.0 wrote, and telling which directory it was for. Nothing here writes."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from muse_memory.errors import UserError
+from muse_memory.importers.v1 import stores
+from muse_memory.redaction import redact
+from muse_memory.store import files, locations
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
+from muse_memory.store.times import as_timestamp, parse_time
+from muse_memory.store.topic import Topic
+from muse_memory.text import boolean, decode, encodable
+
+LARGEST_SIDECAR = 16 * 1024 * 1024
+MOST_FOLDERS_SEARCHED = 5000
+_HIDDEN = (".trash", ".memory-", ".pending", ".rag-")
+
+
+class OldStore:
+    """`problems` gathers a line for each thing that could not be read."""
+
+    def __init__(self, directory: str) -> None:
+        self.directory = directory
+        self.problems: list[str] = []
+        self._meta = self._read_meta()
+
+    def topics(self) -> Iterator[tuple[str, str, Topic]]:
+        """(today's shelf, name, topic), live ones first. A topic's path is its sidecar key."""
+        top = Scope("1.1.0", self.directory, "")
+        keys = sorted(top.listing(LIVE))
+        places = [(LIVE, key, key) for key in keys if not key.startswith("archive/")]
+        places += [(ARCHIVE, key[8:], key) for key in keys if key.startswith("archive/")]
+        trash = Scope("1.1.0", os.path.join(self.directory, ".trash"), "")
+        if not os.path.islink(trash.directory):
+            places += [(TRASH, name, f".trash/{name}") for name in sorted(trash.listing(LIVE))]
+        for shelf, name, key in places:
+            try:
+                if topic := trash.read(name) if shelf == TRASH else top.read(key):
+                    yield shelf, name, Topic(key, topic.data, topic.modified)
+            except (OSError, UserError):
+                self.problems.append(f"{key} is over 1 MiB or cannot be read")
+
+    def with_metadata(self, topic: Topic, key: str) -> Topic:
+        """The topic, inheriting the sidecar's entry for `key`."""
+        entry = self._meta.get(key)
+        if not entry:
+            return topic
+        fields: dict[str, object] = {
+            field: _clean(entry[field])
+            for field in ("title", "source", "supersedes", "superseded_by")
+            if isinstance(entry.get(field), str) and entry[field]
+        }
+        # 1.1.0's unquoted titles are often not YAML; writing one again quotes it.
+        fields.setdefault("title", topic.field("title"))
+        tags = entry.get("tags", topic.tags)
+        fields["tags"] = list(map(_clean, tags)) if isinstance(tags, list) else topic.tags
+        if importance := number(entry.get("importance")):
+            fields["importance"] = min(5, max(1, int(importance)))
+        for field in ("created", "updated", "expires"):
+            if moment := parse_time(str(entry.get(field))):
+                fields[field] = as_timestamp(moment)
+        fields.setdefault("updated", topic.field("updated") or as_timestamp(topic.modified))
+        if "pinned" in entry:
+            fields["pinned"] = boolean(entry["pinned"]) or None
+        return Topic(topic.path, topic.data, topic.modified, fields)
+
+    def uses(self) -> dict[str, list[float]]:
+        """[count, last use] by sidecar key, with the recalls that had not been counted yet."""
+        uses = {
+            key: [int(number(entry.get("access_count"))), number(entry.get("accessed"))]
+            for key, entry in self._meta.items()
+        }
+        for line in self._lines(stores.ACCESS):
+            count, last = uses.get(str(line.get("file")), [0, 0])
+            uses[str(line.get("file"))] = [count + 1, max(last, number(line.get("ts")))]
+        return {key: use for key, use in uses.items() if use[0]}
+
+    def pending(self) -> list[dict[str, Any]]:
+        lines = self._lines(stores.PENDING)
+        return [
+            line for line in lines if isinstance(line.get("text"), str) and line["text"].strip()
+        ]
+
+    def _text(self, name: str) -> str:
+        path = os.path.join(self.directory, name)
+        if os.path.islink(path) or not os.path.isfile(path):
+            return ""
+        return decode(files.read_bytes(path, LARGEST_SIDECAR) or b"")
+
+    def _read_meta(self) -> dict[str, dict[str, Any]]:
+        meta = _object(self._text(stores.META).strip() or "{}")
+        if meta is None:
+            self.problems.append(f"{stores.META} is damaged, so pins and use counts are missing")
+        return {key: entry for key, entry in (meta or {}).items() if isinstance(entry, dict)}
+
+    def _lines(self, name: str) -> list[dict[str, Any]]:
+        return list(filter(None, map(_object, self._text(name).split("\n"))))
+
+
+def _clean(value: object) -> str:
+    return redact(encodable(str(value)[:1000]))
+
+
+def _object(text: str) -> dict[str, Any] | None:
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return found if isinstance(found, dict) else None
+
+
+def number(value: object) -> float:
+    """0 for anything but a plausible count or time."""
+    try:
+        found = float(str(value))
+    except ValueError:
+        return 0
+    return found if 0 < found < 1e10 else 0
+
+
+def originals(scope: Scope, topic: Topic) -> list[str]:
+    """The files of adopted stores that still hold this topic."""
+    name = topic.path.rpartition("/")[2]
+    openings = [said[:100] for said in topic.statements()[:200] if len(said) > 15]
+    found = []
+    for record in stores.adopted():
+        for path in _files_left(record["store"], scope):
+            is_namesake = record["scope"] == scope.key and os.path.basename(path) == name
+            words = _words_in(path)
+            if is_namesake or any(opening in words for opening in openings):
+                found.append(path)
+    return sorted(found)
+
+
+def _files_left(store: str, scope: Scope) -> Iterator[str]:
+    """Among a scope's own topics, only the hidden files are still 1.1.0's."""
+    for folder, _, names in os.walk(store):
+        for path in (os.path.join(folder, name) for name in names):
+            if store != scope.directory or path[len(store) + 1 :].startswith(_HIDDEN):
+                yield path
+
+
+def _words_in(path: str) -> str:
+    try:
+        data = files.read_bytes(path, LARGEST_SIDECAR) if os.path.isfile(path) else None
+    except OSError:
+        data = None
+    return " ".join(redact(decode(data or b"")).split())
+
+
+def directory_of(store: str, likely: list[str]) -> str | None:
+    """The working directory that a project's store was for, if that can be told.
+
+    /a/b-c and /a/b/c have one stem, so the hash decides. A hash of a kind that we cannot compute
+    is trusted as 1.1.0 trusted it, but only if a single directory has the stem.
+    """
+    digest, stem = store.rpartition("-")[2], stores.stem_of_store(store)
+
+    def is_named(path: str) -> bool:
+        ours = hashlib.sha256(path.encode("utf-8", "replace")).hexdigest()[:12]
+        return digest in (ours, locations.muse_hash(path))
+
+    if found := next(filter(is_named, likely), None):
+        return found
+    alike = list(_with_stem(stem, os.path.splitdrive(likely[0])[0] + os.sep))
+    is_uncut = len(stem) < stores.LONGEST_STEM - 1
+    unique = len(alike) == 1 and is_uncut and not stores.was_named_by_plugin(store)
+    return next(filter(is_named, alike), alike[0] if unique else None)
+
+
+def _with_stem(stem: str, top: str) -> Iterator[str]:
+    """Only folders whose paths begin the stem are opened."""
+    folders = [top]
+    for folder in folders:  # grows as we go
+        if stores.stem(folder) == stem:
+            yield folder
+        try:
+            with os.scandir(folder) as entries:
+                below = [e.path for e in entries if e.is_dir(follow_symlinks=False)]
+        except OSError:
+            continue
+        if len(folders) < MOST_FOLDERS_SEARCHED:
+            folders += [path for path in below if stem.startswith(stores.stem(path))]

@@ -1,0 +1,254 @@
+"""Turning a proposal into a topic, a reinforcement of one that agrees, or the successor of one."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from muse_memory.errors import UserError
+from muse_memory.extract.prose import without_private
+from muse_memory.extract.signals import in_prompt
+from muse_memory.extract.similarity import Statement
+from muse_memory.store import queue, usage
+from muse_memory.store.change import Change
+from muse_memory.store.queue import Proposal
+from muse_memory.store.scope import ARCHIVE, TRASH, Scope
+from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
+from muse_memory.topics.compare import Clash, Comparison, claims, is_rewordable
+from muse_memory.topics.save import Note, cleaned, created, plan_save
+from muse_memory.topics.titles import derived_path
+from muse_memory.workspace.refs import split_scope
+from muse_memory.workspace.scopes import BY_SYNC, Workspace
+from muse_memory.workspace.write import changing
+
+
+class Filing:
+    """Plans into one Change, and keeps the count for the report."""
+
+    def __init__(self, ws: Workspace, change: Change) -> None:
+        self._ws, self._change = ws, change
+        self._actions: Counter[str] = Counter()
+        self._files: list[str] = []
+        self._new: list[tuple[Scope, str]] = []
+        self._learned: dict[str, str] = {}
+        self._superseded: list[str] = []
+        for scope in ws.scopes:  # another session may have filed while we waited for the lock
+            ws.index(scope).follow()
+
+    def file_certain(self, proposal: Proposal) -> None:
+        """Unreviewed, only the user's clear and later word supersedes. Other clashes wait."""
+        if proposal.key:
+            return self._file_fact(proposal)
+        note = note_of(proposal)
+        known = self._compare(proposal.scope, note)
+        clashes = known.clashes(note.kind)
+
+        def wins(clash: Clash) -> bool:
+            is_later = proposal.fresh or (clash.scope, clash.topic.path) in self._new
+            return clash.clear and is_later and proposal.source == "prompt"
+
+        if clashes and not any(map(wins, clashes)) and not self._twin(known, note):
+            proposal.note_conflict(clashes[0].ref, clashes[0].said)
+            proposal.certain = False
+            if proposal.fresh:  # what the user has just said must not expire with the question
+                proposal.filed = self.file(proposal.scope, note, wins, known)
+            self._change.afterwards.append(proposal.save)
+            self._actions["conflict"] += 1
+        else:
+            self.file(proposal.scope, note, wins, known)
+            self._change.afterwards.append(proposal.settle)
+        return None
+
+    def _file_fact(self, proposal: Proposal) -> None:
+        from muse_memory.learn.typed_facts import carry_out
+
+        path, action = carry_out(self._ws, self._change, proposal)
+        self._change.afterwards.append(proposal.settle)
+        self._actions[action] += 1
+        if action != "duplicate":
+            self._files.append(proposal.scope.ref(path))
+        if action in ("created", "replaced"):
+            self._learned[self._files[-1]] = f"{proposal.key}: {proposal.text}"
+        if action == "replaced":
+            self._superseded.append(self._files[-1])
+
+    def file_approved(
+        self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool = True
+    ) -> None:
+        """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
+        if proposal.source == BY_SYNC:
+            return self._decide(proposal, scope, note, supersede=supersede)
+        if proposal.key:
+            if _is_altered(proposal, scope, note):
+                raise UserError("this is about a keyed fact; approve it as it is, or reject it")
+            return self._file_fact(proposal)
+
+        def wins(clash: Clash) -> bool:
+            shown = (
+                clash.ref == proposal.contradicts
+                and queue.id_of(clash.said) == proposal.contradicted
+            )
+            reverses = clash.clear and proposal.source == "prompt"
+            return supersede and not scope.shared and (shown or reverses)
+
+        # Edited words may no longer look like the contradiction that they are.
+        known = self._compare(proposal.scope, note_of(proposal))
+        clashes = [*known.spoken_against(), *known.clashes(proposal.kind)]
+        if _is_altered(proposal, scope, note):
+            withdraw(self._change, proposal)
+        self.file(scope, note, wins, also=[c for c in clashes if c.ref == proposal.contradicts])
+        self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
+        self._change.afterwards.append(proposal.settle)
+        return None
+
+    def _decide(self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool) -> None:
+        """Two machines rewrote the same lines, and each side is already a whole topic."""
+        from muse_memory.sync import conflicts
+
+        if _is_altered(proposal, scope, note):
+            raise UserError(
+                f"this is one side of a sync conflict; edit {proposal.scope.ref(proposal.filed)} instead"
+            )
+        self._files.append(scope.ref(conflicts.decide(self._change, proposal, replace=supersede)))
+        self._actions["resolved"] += 1
+        self._change.remove(scope, proposal.path)
+
+    def file(
+        self,
+        scope: Scope,
+        note: Note,
+        wins: Callable[[Clash], bool] = lambda clash: clash.clear,
+        known: Comparison | None = None,
+        also: list[Clash] | None = None,
+    ) -> str:
+        """Returns the path of the topic that now says it."""
+        known = known or self._compare(scope, note)
+        clashes = {clash.ref: clash for clash in [*known.clashes(note.kind), *(also or ())]}
+        beaten = [] if scope.shared else list(filter(wins, clashes.values()))
+        if twin := self._twin(known, note):
+            scope, topic = twin
+            self._reinforce(scope, topic, note)
+        else:
+            path = derived_path(self._change, scope, note.title or note.text, note.kind)
+            pinned = note.pinned or any(clash.clear and clash.topic.pinned for clash in beaten)
+            keys = (c.topic.field("key") for c in beaten if c.clear and c.scope.key == scope.key)
+            key = next(keys, "") if pinned else ""
+            topic = created(path, note._replace(pinned=pinned, key=key)).sealed()
+            self._change.put(scope, path, topic)
+            self._new.append((scope, path))
+            self._learned[scope.ref(path)] = note.text
+        for clash in beaten:
+            if clash.ref != scope.ref(topic.path) and not scope.shared:
+                self._supersede(clash, scope, topic.path)
+                self._learned[scope.ref(topic.path)] = note.text
+        self._actions["duplicate" if twin else "created"] += 1
+        self._files.append(scope.ref(topic.path))
+        return topic.path
+
+    def add_to_topic(self, scope: Scope, note: Note) -> None:
+        path, action = plan_save(self._ws, self._change, scope, note)
+        self._actions[action] += 1
+        self._files.append(scope.ref(path))
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "actions": dict(self._actions),
+            "files": list(dict.fromkeys(self._files)),
+            "candidates": len(self._files),
+            "learned": self._learned,
+            "superseded": self._superseded,
+        }
+
+    def _compare(self, scope: Scope, note: Note) -> Comparison:
+        return Comparison(self._ws, scope, note.text, self._change, self._new)
+
+    def _twin(self, known: Comparison, note: Note) -> tuple[Scope, Topic] | None:
+        errors = [tag for tag in note.tags if tag.startswith("error-")]
+        return known.twin(echo=note.source == "reply", tags=errors)
+
+    def _reinforce(self, scope: Scope, topic: Topic, note: Note) -> None:
+        self._change.afterwards.append(lambda: usage.note(scope, [topic.path]))
+        if not is_rewordable(topic) or note.source == "reply":
+            return
+        better = topic
+        if not Statement(note.text).core <= Statement(topic.statements()[0]).core:
+            better = better.with_body(as_block(note.text)).with_fields(source=note.source).sealed()
+        if topic.source != "prompt" and note.source == "prompt":  # it now has the user's word
+            importance = max(topic.importance, note.importance or 0)
+            better = better.with_fields(source=note.source, kind=note.kind, importance=importance)
+        if better is not topic:
+            self._change.put(scope, topic.path, better.touched())
+
+    def _supersede(self, clash: Clash, scope: Scope, path: str) -> None:
+        """Archive the topic or, if it says other things too, just the statement."""
+        change, old, topic = self._change, clash.scope, clash.topic
+        successor = scope.ref(path).removeprefix(f"{old.name}/")
+        if len(claims(topic)) == 1:
+            shelved = change.shelve(old, topic.path, ARCHIVE, superseded_by=successor)
+            self._learned.pop(clash.ref, None)
+        else:
+            holding = (block for block in blocks(topic.body) if plain(block).startswith(clash.said))
+            block = min(holding, key=len)
+            rest = f"\n{topic.body}\n".replace(f"\n{block}\n", "\n", 1)[1:-1]
+            change.put(old, topic.path, topic.with_body(rest).touched())
+            shelved = change.free_path(old, f"{ARCHIVE}{topic.path[:-3]}-earlier.md")
+            fields = {"kind": topic.kind, "source": topic.source, "superseded_by": successor}
+            change.put(old, shelved, new_topic(shelved, f"{block}\n", **fields))
+        if new := change.read(scope, path):
+            name = old.ref(shelved).removeprefix(f"{scope.name}/")
+            change.put(scope, path, new.with_fields(supersedes=name))
+        change.afterwards.append(lambda: queue.settle(old, [clash.said]))
+        self._superseded.append(clash.ref)
+
+
+def _is_altered(proposal: Proposal, scope: Scope, note: Note) -> bool:
+    return note.text != proposal.text or scope.key != proposal.scope.key
+
+
+def withdraw(change: Change, proposal: Proposal) -> None:
+    """Trash the topic that stood for a conflict, unless someone has worked on it since."""
+    topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
+    is_as_filed = topic and topic.automatic and topic.statements() == [plain(proposal.text)]
+    if topic and (is_as_filed or proposal.source == BY_SYNC):
+        change.shelve(proposal.scope, topic.path, TRASH)
+
+
+def note_of(proposal: Proposal) -> Note:
+    return Note(
+        proposal.text,
+        kind=proposal.kind,
+        tags=proposal.tags,
+        importance=proposal.importance,
+        source=proposal.source,
+        pinned=proposal.pinned,
+        title=proposal.title,
+        description=proposal.description,
+        fields={"command": proposal.command} if proposal.command else {},
+    )
+
+
+def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[str, Any]:
+    """Pick out the statements in a text that the user hands over. Each gets a topic, unless one is named."""
+    scope_name, topic = split_scope(note.topic, scope_name)
+    scope = ws.scope(scope_name)
+    clean = cleaned(note._replace(topic=topic), scope)
+    paragraphs = without_private(clean.text).split("\n\n")
+    with changing(ws, "save") as change:
+        filing = Filing(ws, change)
+        for capture in (c for paragraph in paragraphs for c in in_prompt(paragraph)):
+            found = clean._replace(text=capture.text)
+            if clean.topic:
+                filing.add_to_topic(scope, found)
+            else:
+                importance, source = (
+                    note.importance or max(2, capture.strength),
+                    clean.source or "auto",
+                )
+                kind = clean.kind or capture.kind
+                filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
+    return {
+        **filing.report(),
+        "errors": [],
+        "redacted": clean.text.count("[redacted:") > note.text.count("[redacted:"),
+    }

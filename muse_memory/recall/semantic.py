@@ -1,0 +1,99 @@
+"""Search by meaning, where the user has named an embedding server. Hooks never come here."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from muse_memory.errors import UserError
+from muse_memory.redaction import redact
+from muse_memory.search.rank import rarity
+from muse_memory.workspace.findings import Finding
+
+if TYPE_CHECKING:
+    from muse_memory.search.embedder import Embedder
+    from muse_memory.search.matches import Search
+    from muse_memory.workspace.scopes import Workspace
+
+QUERY_SECONDS = 3.0
+CATCH_UP_SECONDS = 2.0
+# What the closest topic gains, in words that occur in one topic alone.
+RARE_WORDS = 4.0
+CLOSEST = 20
+# No model gives related texts a cosine as low as this.
+UNRELATED = 0.15
+
+
+def _embedder(ws: Workspace) -> Embedder | None:
+    if not (ws.config["embedding_url"] and ws.config["embedding_model"]):
+        return None
+    from muse_memory.search.embedder import Embedder
+
+    return Embedder(ws.config["embedding_url"], ws.config["embedding_model"])
+
+
+def fuse(ws: Workspace, search: Search, query: str) -> None:
+    """Add the topics that are close in meaning. If the server fails, the search stays as it is."""
+    if not (query.strip() and (embedder := _embedder(ws))):
+        return
+    from muse_memory.search.vectors import Vectors
+
+    try:
+        [asked] = embedder.embed([embedder.query_prefix + redact(query)[:2000]], QUERY_SECONDS)
+    except UserError:
+        return
+    deadline, found = time.monotonic() + CATCH_UP_SECONDS, []
+    for index in search.indexes:
+        vectors = Vectors(index, embedder)
+        try:
+            vectors.catch_up(deadline)
+        except UserError:
+            deadline = 0
+        found += [(cosine, index, path) for path, cosine in vectors.similarities(asked).items()]
+    found.sort(key=lambda row: -row[0])
+    # Models differ in what they give unrelated texts, so closeness counts from the usual cosine.
+    usual = statistics.median(row[0] for row in found) if len(found) > 4 else 0
+    worth = RARE_WORDS * rarity(1, len(found))
+    for cosine, index, path in found[:CLOSEST]:
+        if cosine > max(usual, UNRELATED) and (hit := search.hit_at(index, path)):
+            hit.semantic_boost = worth * (cosine - usual) / (found[0][0] - usual)
+    search.sort()
+
+
+def embed_all(ws: Workspace) -> str:
+    """Embed every topic that is not yet. Returns what went wrong, if anything did."""
+    if embedder := _embedder(ws):
+        from muse_memory.search.vectors import Vectors
+
+        try:
+            for scope in ws.scopes:
+                Vectors(ws.index(scope), embedder).catch_up(float("inf"))
+        except UserError as error:
+            return f"topics were not embedded: {error}"
+    return ""
+
+
+def health(ws: Workspace) -> Iterator[Finding]:
+    if not (embedder := _embedder(ws)):
+        if ws.config["embedding_url"] or ws.config["embedding_model"]:
+            yield Finding(
+                "semantic search is only half set up",
+                "set both embedding_url and embedding_model, for example to "
+                "http://localhost:11434 and nomic-embed-text",
+            )
+        return
+    from muse_memory.search.vectors import Vectors
+
+    try:
+        embedder.embed(["test"], QUERY_SECONDS)
+    except UserError as error:
+        yield Finding(
+            f"the embedding server failed, so recall goes by words alone ({error})",
+            f"start it, check that it has {embedder.model}, or remove embedding_url",
+        )
+        return
+    missing = sum(len(Vectors(ws.index(scope), embedder).missing()) for scope in ws.scopes)
+    waiting = f"; topics not yet embedded: {missing} (recall does a few, reindex all)"
+    yield Finding(f"{embedder.model} at {embedder.url}{waiting if missing else ''}")

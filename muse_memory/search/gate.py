@@ -1,0 +1,100 @@
+"""Whether the prompt hook should speak, and why. Silence beats a near miss."""
+
+from __future__ import annotations
+
+from muse_memory.search.common_words import is_common
+from muse_memory.search.rank import IMAGINED, rarity
+from muse_memory.search.stopwords import EVERYDAY
+from muse_memory.search.terms import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.search.entry import Card
+    from muse_memory.search.matches import Search
+    from muse_memory.search.rank import Hit
+
+# A score has to be worth this many words that occur in one topic alone.
+RARE_WORDS = 2.9
+# Chance matches score higher among longer notes, and for a longer sentence.
+NOTE_EXPONENT, SENTENCE_EXPONENT = 0.1, 0.15
+# Counts in a few short texts make every word look rare, so there the words themselves are weighed:
+# an unusual one as 1, a common one or a long number as less, and any other as nothing.
+COMMON_WORD, ENOUGH_WORDS = 0.5, 2.5
+# A short topic has few words to match with. It is enough that it covers this much of a sentence.
+COVERAGE = 0.6
+# Less will do if the words are the subject that one of its statements opens with.
+SUBJECT_COVERAGE = 1 / 3
+RUNNER_UP = 0.7
+MOST_HITS = 3
+_PLACES = ("on", "in", "at", "to", "from", "through")
+
+
+def verdicts(search: Search) -> list[tuple[bool, str]]:
+    """For each hit: whether to inject it, and the reason."""
+    found: list[tuple[bool, str]] = []
+    best, spoken = 0.0, 0
+    for hit in search.hits:
+        speak, why = _alone(hit, search)
+        if hit.card.is_record and not speak:
+            from muse_memory.search.decision_cues import reopens
+
+            if reopens(search.query, hit):
+                speak, why = True, "the prompt reopens this decision"
+        if hit.card.archived:
+            speak, why = False, "it is archived"
+        elif speak and (hit.final < RUNNER_UP * best or spoken == MOST_HITS):
+            speak, why = False, "better matches come first"
+        elif speak:
+            best, spoken = best or hit.final, spoken + 1
+        found.append((speak, why))
+    return found
+
+
+def _alone(hit: Hit, search: Search) -> tuple[bool, str]:
+    telling, store = search.query.telling, search.views[0]
+    said = telling.intersection(hit.sentence)
+    shared = said & hit.matched
+    coverage = _worth(shared) / _worth(said) if shared else 0
+    # One word, as in "the app looks good", is often chance, unless it is unusual and stands alone.
+    is_chance = len(shared) == 1 and (len(hit.sentence) > 2 or _worth(shared) < 1)
+    if hit.card.whole and coverage >= COVERAGE and not is_chance:
+        return True, f"it has {coverage:.0%} of the key words in a sentence of the prompt"
+    if coverage >= (SUBJECT_COVERAGE if hit.card.whole else COVERAGE) and any(
+        subject & said and subject.issubset(hit.sentence) for subject in _subjects(hit.card)
+    ):
+        return True, "the prompt names its subject"
+    chance = store.usual_length**NOTE_EXPONENT * (len(said) + 1) ** SENTENCE_EXPONENT
+    bar = RARE_WORDS * rarity(1, store.texts) * chance
+    figures = f"(score {hit.lexical:.1f}, bar {bar:.1f})"
+    if hit.lexical < bar:
+        return False, f"it has too little in common with the prompt {figures}"
+    if len(hit.matched) < 2:
+        return False, "only one word matches"
+    worth = _worth(telling & hit.matched)
+    if (hit.card.whole and worth < ENOUGH_WORDS) or (store.texts < IMAGINED and worth < 1):
+        return False, "the words that match are too few or too common"
+    return True, f"it shares enough uncommon words with the prompt {figures}"
+
+
+def _worth(words: set[str]) -> float:
+    common = sum(map(is_common, words))
+    return len(words) - common + COMMON_WORD * common
+
+
+def _subjects(card: Card) -> list[set[str]]:
+    """Its name and title; if it is short, also what each statement opens with."""
+    openings = map(_opening, (card.title, *card.openings) if card.whole else ())
+    return [*openings, set(terms(card.title)), set(terms(card.name.removesuffix(".md")))]
+
+
+def _opening(statement: str) -> set[str]:
+    """The "Feature flags" of "Feature flags are in Redis"."""
+    opening: set[str] = set()
+    words = statement.split()
+    for word, following in zip(words, [*words[1:], ""]):
+        is_verb = opening and word.endswith("s") and following in _PLACES  # "Staging listens on"
+        if (said := terms(word)) and word.lower() not in EVERYDAY and not is_verb:
+            opening.update(said)
+        elif opening:
+            break
+    return opening

@@ -1,0 +1,200 @@
+"""A scope's index: disposable, in step with the files, and in memory when SQLite cannot serve."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from muse_memory.search.entry import Card, Entry
+from muse_memory.store.scope import ARCHIVE, LIVE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import TypeVar
+
+    from muse_memory.search.memory_index import MemoryIndex
+    from muse_memory.search.sqlite_index import SqliteIndex
+    from muse_memory.store.scope import Scope
+
+    Result = TypeVar("Result")
+    Backend = SqliteIndex | MemoryIndex
+
+BATCH = 500
+ALWAYS_LISTED = 2000
+
+
+class Index:
+    """Follows the files when first asked, for as long as `deadline` (monotonic) allows."""
+
+    def __init__(self, scope: Scope, deadline: float, is_on: Callable[[str], bool]) -> None:
+        self.scope = scope
+        self._is_on = is_on
+        self.deadline = deadline
+        self.signature = ""  # of the files as they were listed
+        self.stale = 0  # how many of them the index has yet to take in
+        self.fallback = ""  # why SQLite is not in use, if it is not
+        self._backend: Backend | None = None
+        self._rebuilt = False
+        self._hurried = False
+
+    def hurried(self) -> Index:
+        """For a hook that the user waits on: in a large scope, check only the files it serves."""
+        self._hurried |= not self.signature
+        return self
+
+    def shows(self, card: Card) -> bool:
+        """Whether it may be told here. Another branch's work note may not."""
+        return not card.branch or self._is_on(card.branch)
+
+    def cards(self, *, archived: bool = False) -> list[Card]:
+        return self._ask(lambda backend: backend.cards(archived=archived))
+
+    def standing(self) -> list[Card]:
+        return self._current(lambda backend: backend.standing(), lambda card: card)
+
+    def facts(self) -> list[Card]:
+        return self._current(lambda backend: backend.facts(), lambda card: card)
+
+    def latest_lessons(self, limit: int) -> list[Card]:
+        return self._current(lambda backend: backend.latest_lessons(limit), lambda card: card)
+
+    def about(self, names: list[str]) -> list[Entry]:
+        """Live topics that have globs, or that mention a path ending in one of these names."""
+        return self._current(lambda backend: backend.about(names), _card)
+
+    def entry(self, path: str) -> Entry | None:
+        return next(iter(self._current(lambda backend: backend.at(path), _card)), None)
+
+    def totals(self) -> list[int]:
+        """How many topics, heads and passages there are, archived ones included."""
+        return self.sizes()[:3]
+
+    def sizes(self) -> list[int]:
+        """The totals, then how many terms there are in all the topics, heads and passages."""
+        return self._ask(lambda backend: backend.totals())
+
+    def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
+        """For each term that occurs: in how many topics, heads and passages."""
+        return self._ask(lambda backend: backend.frequencies(terms))
+
+    def candidates(self, terms: list[str], limit: int, *, archived: bool = False) -> list[Entry]:
+        """The entries most likely to match, for `rank` to score."""
+        if not (terms := list(dict.fromkeys(terms))):
+            return []
+        return self._current(lambda backend: backend.candidates(terms, limit, archived), _card)
+
+    def _current(
+        self, question: Callable[[Backend], list[Result]], card_of: Callable[[Result], Card]
+    ) -> list[Result]:
+        """Never an answer from a file that has changed."""
+        found = self._ask(question)
+        if not (self._hurried or self.stale):
+            return found
+        cards = map(card_of, found)
+        fresh = [f for f, card in zip(found, cards) if self.scope.stamp(card.path) == card.stamp]
+        if len(fresh) == len(found) or not self._hurried:
+            return fresh
+        self.follow()
+        return self._current(question, card_of)
+
+    def follow(self) -> None:
+        """Take in whatever has changed on disk."""
+        self.signature, self._hurried = "", False
+        self._ask(lambda _: None)
+
+    def rebuild(self) -> None:
+        """Start afresh, leaving no trace of text that has been deleted."""
+        from muse_memory.search.sqlite_index import delete
+
+        self._ask(lambda backend: backend.erase())
+        self.close()
+        delete(self.scope)
+        self.follow()
+
+    def close(self) -> None:
+        if self._backend:
+            self._backend.close()
+        self._backend, self.signature = None, ""
+
+    def _ask(self, question: Callable[[Backend], Result]) -> Result:
+        while True:
+            try:
+                if self._backend is None:
+                    self._backend = self._open()
+                if not self.signature:
+                    self._follow(self._backend)
+                return question(self._backend)
+            except Exception as error:
+                if self.fallback:
+                    raise
+                self._recover(error)
+
+    def _open(self) -> Backend:
+        if self.fallback or not os.path.isdir(self.scope.directory):
+            from muse_memory.search.memory_index import MemoryIndex
+
+            return MemoryIndex()
+        from muse_memory.search.sqlite_index import SqliteIndex
+
+        return SqliteIndex(self.scope)
+
+    def _recover(self, error: Exception) -> None:
+        """A damaged index is rebuilt, once. Whatever else goes wrong, memory takes over."""
+        self.close()
+        unavailable = isinstance(error, (OSError, ImportError))
+        if self._rebuilt or unavailable or any(why in str(error) for why in ("locked", "fts5")):
+            self.fallback = str(error) or type(error).__name__
+            return
+        from muse_memory.search.sqlite_index import delete
+
+        self._rebuilt = True
+        delete(self.scope)
+
+    def _follow(self, backend: Backend) -> None:
+        if self._hurried and backend.totals()[0] > ALWAYS_LISTED and backend.signature():
+            self.signature = backend.signature()
+            return
+        self._hurried = False
+        listing = self.scope.listing(LIVE, ARCHIVE)
+        signature = _signature(listing)
+        self.stale = 0
+        if signature != backend.signature():
+            known = backend.stamps()
+            changed = [path for path, stamp in listing.items() if known.get(path) != stamp]
+            gone: Iterable[str] = known.keys() - listing.keys()
+            if len(changed) > BATCH and self.deadline < float(
+                "inf"
+            ):  # there may not be time for all
+                from muse_memory.search.topic_entry import may_stand
+
+                changed.sort(key=lambda path: not may_stand(self.scope, path))
+            while True:
+                batch, changed = changed[:BATCH], changed[BATCH:]
+                entries = self._read(batch, listing)
+                changed = batch[len(entries) :] + changed
+                backend.update(entries, gone, "" if changed else signature)
+                gone = ()
+                if not changed or time.monotonic() > self.deadline:
+                    break
+            self.stale = len(changed)
+        self.signature = signature
+
+    def _read(self, paths: list[str], listing: dict[str, int]) -> list[Entry]:
+        entries = []
+        for path in paths:
+            from muse_memory.search.topic_entry import read_entry
+
+            entries.append(read_entry(self.scope, path, listing[path]))
+            if time.monotonic() > self.deadline:
+                break
+        return entries
+
+
+def _card(entry: Entry) -> Card:
+    return entry.card
+
+
+def _signature(listing: dict[str, int]) -> str:
+    names = int.from_bytes("/".join(listing).encode("utf-8", "replace"), "little")
+    return f"{hash((names, *listing.values())):x}"  # the hash of integers is the same in every run

@@ -1,1 +1,0 @@
-"""Looking back, going back, and erasing for good."""

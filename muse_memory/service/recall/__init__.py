@@ -1,1 +1,0 @@
-"""Bringing topics back: unasked from a hook, or on request."""

@@ -1,1 +1,0 @@
-"""Keeping personal memory the same on several machines."""

@@ -1,1 +1,0 @@
-"""Saving, changing and looking at topics."""

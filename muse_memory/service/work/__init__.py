@@ -1,1 +1,0 @@
-"""Topics about the work itself: decisions, the memory bank and work notes."""

@@ -1,0 +1,1 @@
+"""One personal memory on several machines, through a git remote."""

@@ -1,0 +1,217 @@
+"""Planning what a commit of the remote changes in one scope. The remote is untrusted input."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+
+from muse_memory.errors import UserError
+from muse_memory.store import history, queue, topic_faults
+from muse_memory.store.change import Change
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
+from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
+from muse_memory.sync import conflicts, merge
+from muse_memory.sync.git_process import GitError
+from muse_memory.sync.layout import can_travel, key_of
+from muse_memory.sync.remote import Hub, blob_id
+from muse_memory.sync.replica import Replica, folders_of, twin_of
+
+MOST_BYTES = 64 * LARGEST_TOPIC  # in one sync; the rest comes with the next
+_NOT_ON_WINDOWS = r'(?i)[<>"|?*]|[. ]/|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)[./]'
+
+
+class Arrival:
+    """Made outside the store's lock, since it reads from git. `plan` runs inside."""
+
+    def __init__(self, replica: Replica, hub: Hub) -> None:
+        self.replica, self._scope, self._hub = replica, replica.scope, hub
+        self.received: set[str] = set()  # names
+        self.conflicts: list[str] = []
+        self._trace_moves()
+        self.paths = [path for path in replica.paths() if self._may_differ(path)]
+        room = MOST_BYTES
+        for path in filter(replica.remote.__contains__, self.paths):
+            if problem := self._problem_with(path):
+                replica.refused[path] = problem
+            elif (room := room - replica.remote[path].size) < 0:
+                replica.refused[path] = "one sync takes 64 MiB, so it comes with the next"
+        self.paths = [path for path in self.paths if path not in replica.refused]
+        hub.load(version(path) for path in self.paths for version in (replica.theirs, replica.base))
+        # What only one side knows to have been forgotten, by the key of its path.
+        self._they_forgot = _by_key(replica.remote_forgotten - replica.forgotten)
+        self._we_forgot = _by_key(replica.forgotten - replica.remote_forgotten)
+
+    def _trace_moves(self) -> None:
+        """Where both sides moved one topic, forgetting outranks archiving, and that renaming.
+
+        A new path that is given its old version as its base counts as removed by the other side.
+        """
+        replica, places = self.replica, defaultdict(list)
+        gone = replica.gone_from_both()
+        for path in replica.paths() if gone else ():
+            twin, version = twin_of(path), replica.local.get(path) or replica.theirs(path)
+            if replica.base(path):
+                continue
+            if replica.base(twin) and twin not in replica.local and twin not in replica.remote:
+                places[replica.base(twin)].append(path)
+            elif version in gone and replica.follows:
+                places[version].append(path)
+        for version, paths in places.items():
+            sides = [(path in replica.local, path in replica.remote) for path in paths]
+            if (True, False) in sides and (False, True) in sides:
+                paths.remove(
+                    min(paths, key=lambda p: (not p.startswith(ARCHIVE), p in replica.local))
+                )
+            for path in paths:
+                replica.agree(path, version)
+
+    def _may_differ(self, path: str) -> bool:
+        replica = self.replica
+        ours, theirs = replica.local.get(path, ""), replica.theirs(path)
+        if ours == theirs:
+            replica.agree(path, theirs)
+            return False
+        return theirs != replica.base(path) or not (replica.follows or theirs)
+
+    def _problem_with(self, path: str) -> str:
+        blob, (shelf, name) = self.replica.remote[path], split_shelf(path)
+        if not blob.is_file:
+            return "it is not an ordinary file"
+        if blob.size > LARGEST_TOPIC:
+            return "it is over 1 MiB"
+        if not (can_travel(path) and shelf in (LIVE, ARCHIVE) and is_topic_name(name)) or (
+            os.name == "nt" and re.search(_NOT_ON_WINDOWS, path)
+        ):
+            return "a topic cannot have that name"
+        return ""
+
+    def plan(self, change: Change) -> None:
+        replica, before = self.replica, len(change.writes)
+        # Removals come first: they may free a name.
+        removed = [path for path in self.paths if path not in replica.remote]
+        arriving = [path for path in self.paths if path in replica.remote]
+        self._moved_to = {replica.theirs(p): p for p in arriving if p not in replica.local}
+        unsent = sorted(replica.local.keys() - replica.remote.keys())
+        self._moved_here_to = {replica.local[p]: p for p in unsent if not replica.base(p)}
+        self._taken = {_folded(path): path for path in replica.local if path in replica.remote}
+        self._taken.update({_folded(p): p for p in replica.local.keys() - {*removed, *arriving}})
+        for path in removed + arriving:
+            try:
+                self._take(change, path)
+                replica.agree(path, replica.theirs(path))
+            except (UserError, OSError) as error:
+                replica.refused[path] = str(error).partition("; ")[0]
+        for write in change.writes[before:]:
+            if write.scope is self._scope and not write.path.startswith(TRASH):
+                self.received.add(split_shelf(write.path)[1])
+                if conflicts.offer(change, self._scope, write.path):
+                    self.conflicts.append(self._scope.ref(write.path))
+
+    def _version(self, path: str, version: str) -> Topic | None:
+        data = self._hub.blob(version)
+        return None if data is None else Topic(path, data)
+
+    def _take(self, change: Change, path: str) -> None:
+        replica, scope = self.replica, self._scope
+        theirs = self._version(path, replica.theirs(path))
+        if path in replica.remote:
+            self._check(change, path, theirs)
+        ours = found.whole() if (found := change.read(scope, path)) else None
+        mine, base = blob_id(ours.data) if ours else "", replica.base(path)
+        if mine == replica.theirs(path):
+            return
+        if not replica.follows:
+            if self._is_outdated(path, mine, theirs):
+                return
+            if theirs and ours:  # theirs may be older than our base
+                base = ""
+        old = self._version(path, base)
+        if theirs and ours and mine != base:
+            merged = merge.merge(old, ours, theirs)
+            if len(merged.topic.data) > LARGEST_TOPIC:
+                merged = merge.Merged(theirs, ours, [])
+            if merged.rival:
+                conflicts.keep_rival(change, scope, path, merged.rival, merged.disputed)
+            change.put(scope, path, merged.topic)
+        elif theirs and mine == base:
+            change.put(scope, path, theirs)
+        elif ours and (mine == base or mine in self._they_forgot.get(key_of(path), ())):
+            self._remove(change, path, ours)
+        elif edited := ours or theirs:  # one side put it away while the other worked on it
+            if self._follows_rename(change, path, base, theirs):
+                return
+            if rest := merge.additions(old, edited) if old else edited:
+                change.put(scope, path, rest)
+            elif ours:
+                self._remove(change, path, ours)
+
+    def _follows_rename(self, change: Change, path: str, base: str, theirs: Topic | None) -> bool:
+        """If the side that lacks it has the same bytes under a new name, the edit goes there."""
+        target = (self._moved_here_to if theirs else self._moved_to).get(base, "")
+        if not target or split_shelf(target)[0] != split_shelf(path)[0]:
+            return False
+        found = change.read(self._scope, target)
+        if theirs and found and blob_id(found.whole().data) == base:
+            change.put(self._scope, target, theirs)
+        elif not (theirs or found):
+            self._check(change, target, self._version(target, base))
+            change.move(self._scope, path, target)
+            self.replica.agree(target, base)  # so that its own turn finds only our edit
+        else:
+            return False
+        return True
+
+    def _check(self, change: Change, path: str, theirs: Topic | None) -> None:
+        if theirs is None:
+            raise GitError("an object is missing")
+        if any(topic_faults.merge_markers(theirs)):
+            raise UserError("it has merge markers")
+        self._scope.locate(path)
+        if self._taken.setdefault(_folded(path), path) != path:
+            raise UserError("another topic's name differs from it only in case")
+        for folder in folders_of(split_shelf(path)[1]):
+            folder = split_shelf(path)[0] + folder
+            if change.exists(self._scope, folder) and not os.path.isdir(self._scope.locate(folder)):
+                raise UserError("its folder has the name of a file")
+
+    def _is_outdated(self, path: str, mine: str, theirs: Topic | None) -> bool:
+        """Whether a remote whose history we cannot follow merely lags behind us."""
+        key, base = key_of(path), self.replica.base(path)
+        if theirs is None:
+            forgotten = self._they_forgot.get(key, ())
+            return not (forgotten and (base or mine in forgotten))
+        past = {
+            version["revision"] for version in history.versions(self._scope, split_shelf(path)[1])
+        }
+        if mine or base:
+            return revision(theirs.data) in past
+        forgotten = self._we_forgot.get(key, ())  # a purge leaves no history to go by
+        was_ours = not past or revision(theirs.data) in past or blob_id(theirs.data) in forgotten
+        return bool(forgotten) and was_ours
+
+    def _remove(self, change: Change, path: str, ours: Topic) -> None:
+        """To the trash, unless it has only moved."""
+        scope, twin = self._scope, twin_of(path)
+        target = self._moved_to.get(blob_id(ours.data), twin if twin in self.paths else "")
+        if target in self.replica.remote and not self._problem_with(target):
+            change.remove(scope, path)
+            change.follow((scope, path), (scope, target))
+        else:
+            change.shelve(scope, path, TRASH)
+        if not path.startswith(ARCHIVE) and target in ("", twin):
+            # As on the machine where it was put away: an old transcript must not bring it back.
+            change.afterwards.append(lambda: queue.settle(scope, ours.statements()))
+
+
+def _by_key(lines: set[str]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for line in lines:
+        found.setdefault(line[:16], set()).add(line[17:])
+    return found
+
+
+def _folded(path: str) -> str:
+    """Names that macOS and Windows take for one."""
+    return unicodedata.normalize("NFC", path).casefold()

@@ -1,0 +1,111 @@
+"""What lies where in the remote. It is a stored format, and docs/sync.md describes it.
+
+Any file that this version does not know is left as it is.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from typing import Any, NamedTuple
+
+from muse_memory.store import files, names
+from muse_memory.store.topic import LARGEST_TOPIC
+from muse_memory.sync.git_process import SyncError
+from muse_memory.sync.remote import Blob, Hub
+
+FORMAT = 1
+MARKER, PROJECT, FORGOTTEN = "muse-memory.json", "project.json", "forgotten.txt"
+GLOBAL_FOLDER = "global/"
+_LARGEST_LIST = 32 * LARGEST_TOPIC
+_LONGEST_PART, _LONGEST_PATH = 200, 600  # bytes, with room for "-conflict" and the scope's folder
+
+
+class Identity(NamedTuple):
+    origin: str
+    commits: list[str]
+
+
+def identity_of(record: dict[str, Any]) -> Identity | None:
+    """An origin that is a path on this machine says nothing about another, so it is left out."""
+    origin = record.get("origin", "")
+    origin = "" if os.path.isabs(origin) or origin.startswith((".", "~")) else origin
+    commits = record.get("commits", [])
+    return Identity(origin, commits) if origin or commits else None
+
+
+def key_of(path: str) -> str:
+    """Stands for a topic's path wherever a purge could not reach it."""
+    return hashlib.sha256(path.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def can_travel(path: str) -> bool:
+    """Both ends ask, so that no machine sends a name that the others would refuse."""
+    if not path.isprintable() or "\\" in path or len(path.encode()) > _LONGEST_PATH:
+        return False
+    return all(len(part.encode()) <= _LONGEST_PART for part in path.split("/"))
+
+
+class Layout:
+    """One commit of the remote, and the `writes` that its own records need."""
+
+    def __init__(self, hub: Hub, head: str) -> None:
+        self._hub, self._tree = hub, hub.tree(head)
+        self.writes: dict[str, bytes | None] = {}
+        records = [path for path in self._tree if re.fullmatch(rf"projects/[\w-]+/{PROJECT}", path)]
+        self._load([MARKER, *records], LARGEST_TOPIC)
+        self._projects = {
+            path.removesuffix(PROJECT): record
+            for path in sorted(records)
+            if (record := files.parse_json(self._read(path), origins=list, commits=list))
+        }
+        found = files.parse_json(self._read(MARKER), format=int).get("format")
+        if found is None:
+            self.writes[MARKER] = _readable({"format": FORMAT})
+        elif found > FORMAT:
+            raise SyncError("a newer muse-memory wrote the remote", "upgrade this one")
+
+    def _load(self, paths: list[str], largest: int) -> None:
+        blobs = filter(None, map(self._tree.get, paths))
+        self._hub.load(blob.id for blob in blobs if blob.is_file and blob.size <= largest)
+
+    def _read(self, path: str) -> bytes:
+        return (self._hub.blob(self._tree[path].id) if path in self._tree else None) or b""
+
+    def folder_of(self, identity: Identity | None) -> str:
+        """A project's folder, which learns any origin or first commit that is new to it."""
+        if identity is None:
+            return GLOBAL_FOLDER
+        origin, commits = identity
+        known = self._projects.items()
+        matching = [folder for folder, record in known if origin and origin in record["origins"]]
+        matching += [f for f, record in known if any(c in record["commits"] for c in commits)]
+        label = names.slug(origin.rpartition("/")[2] or "project")
+        folder = (
+            matching[0] if matching else f"projects/{label}-{key_of(origin or commits[0])[:8]}/"
+        )
+        record = self._projects.get(folder, {"origins": [], "commits": []})
+        fuller = dict(record)
+        for field, ours in (("origins", [origin]), ("commits", commits)):
+            fuller[field] = record[field] + [
+                one for one in ours if one and one not in record[field]
+            ]
+        if fuller != record:
+            self._projects[folder] = fuller
+            self.writes[folder + PROJECT] = _readable(fuller)
+        return folder
+
+    def files_in(self, folder: str) -> dict[str, Blob]:
+        return {p[len(folder) :]: blob for p, blob in self._tree.items() if p.startswith(folder)}
+
+    def forgotten_in(self, folder: str) -> set[str]:
+        """A line for each version that was taken away: its path's key, and its blob's id."""
+        self._load([folder + FORGOTTEN], _LARGEST_LIST)
+        text = self._read(folder + FORGOTTEN).decode("ascii", "replace")
+        return set(re.findall(r"(?m)^[0-9a-f]{16} [0-9a-f]{40}", text))
+
+
+def _readable(document: object) -> bytes:
+    return json.dumps(document, indent=2).encode() + b"\n"

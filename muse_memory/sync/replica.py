@@ -1,0 +1,236 @@
+"""One scope on this machine, against its folder in the remote.
+
+Its record has the version of each topic that both last agreed on, which tells who has changed
+what since. That holds only while the remote's history follows from the commit in the record. If it
+does not, or on a first sync, a missing file is no proof that anyone forgot it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from muse_memory.errors import UserError
+from muse_memory.redaction import find_secrets, redact
+from muse_memory.store import files, topic_faults
+from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
+from muse_memory.store.topic import Topic
+from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_travel, key_of
+from muse_memory.sync.remote import Blob, Hub, blob_id
+
+_SHAPE: dict[str, type] = {
+    "url": str,
+    "folder": str,
+    "head": str,
+    "agreed": dict,
+    "forgotten": list,
+}
+
+
+def twin_of(path: str) -> str:
+    shelf, name = split_shelf(path)
+    return name if shelf else ARCHIVE + name
+
+
+class Replica:
+    """A version is its blob's id, and "" where there is no file."""
+
+    def __init__(self, scope: Scope, identity: Identity | None, url: str) -> None:
+        self.scope, self.identity = scope, identity
+        self._path = os.path.join(scope.state, "sync.json")
+        self._saved = files.read_json(self._path, **_SHAPE)
+        # A folder that has vanished is fetched again: nobody means that as "forget everything".
+        lost = self._saved.get("agreed") and not os.path.isdir(scope.directory)
+        self._url = url
+        self._adopt({} if lost or self._saved.get("url") != url else self._saved)
+        self.local: dict[str, str] = {}
+        self.remote: dict[str, Blob] = {}
+        self.remote_forgotten: set[str] = set()
+        self.held: dict[str, str] = {}  # why each topic stays here
+        self.refused: dict[str, str] = {}  # why each file of the remote stays there
+        self.follows = True
+        self._stamps: dict[str, int] = {}
+        self._unsent: dict[str, Topic] = {}
+
+    def _adopt(self, record: dict[str, Any]) -> None:
+        self.folder: str = record.get("folder", "")
+        self.head: str = record.get("head", "")
+        # By the key of its path: "version stamp", with the stamp of a file here known to have it.
+        self._agreed = {key: str(value) for key, value in record.get("agreed", {}).items()}
+        self.forgotten = set(map(str, record.get("forgotten", ())))
+        self._is_settled = bool(record.get("settled"))
+        pushing = record.get("pushing")
+        self._pushing: dict[str, Any] = (
+            pushing if files.has_shape(pushing, _SHAPE) and pushing else {}
+        )
+
+    def _record(self) -> dict[str, Any]:
+        return {
+            "url": self._url,
+            "folder": self.folder,
+            "head": self.head,
+            "agreed": dict(self._agreed),
+            "forgotten": sorted(self.forgotten),
+            "settled": self._is_settled,
+            "pushing": self._pushing,
+        }
+
+    def save(self) -> None:
+        if (record := self._record()) != self._saved:
+            files.write_json(self._path, record)
+            self._saved = record
+
+    def base(self, path: str) -> str:
+        return self._agreed.get(key_of(path), "")[:40]
+
+    def theirs(self, path: str) -> str:
+        return self.remote[path].id if path in self.remote else ""
+
+    def agree(self, path: str, version: str) -> None:
+        if not version:
+            self._agreed.pop(key_of(path), None)
+        elif version != self.base(path):
+            self._agreed[key_of(path)] = version
+
+    def scan(self) -> int:
+        """Read the topics that have changed here, and return how many have."""
+        self._stamps = self.scope.listing(LIVE, ARCHIVE)
+        self.local, self.held, self._unsent = {}, {}, {}
+        missing = len(self._agreed)
+        for path, stamp in self._stamps.items():
+            key = key_of(path)
+            missing -= key in self._agreed
+            base, _, known = self._agreed.get(key, "").partition(" ")
+            self.local[path] = base if known == str(stamp) else self._read(path, base)
+            if base and self.local[path] == base and path not in self.held:
+                self._agreed[key] = f"{base} {stamp}"
+        return missing + len(self._unsent.keys() - self.held.keys())
+
+    def _read(self, path: str, base: str) -> str:
+        try:
+            topic = self.scope.read(path)
+        except (OSError, UserError):
+            self.held[path] = "it cannot be read, or is over 1 MiB"
+            return base
+        if topic is None:
+            return ""
+        topic = topic.whole()
+        if (version := blob_id(topic.data)) != base:
+            self._unsent[path] = topic
+            if find_secrets(f"{path}\n{topic.text}"):
+                self.held[path] = "it looks like it holds a credential"
+            elif any(topic_faults.merge_markers(topic)):
+                self.held[path] = "it has merge markers"
+            elif not can_travel(path):
+                self.held[path] = "its name is too long, or has a backslash"
+        return version
+
+    def is_idle(self, head: str) -> bool:
+        return not self.scan() and self.head == head and self._is_settled and not self._pushing
+
+    def meet(self, hub: Hub, head: str, layout: Layout) -> None:
+        """Look at this commit of the remote."""
+        if self._pushing:  # we were stopped in a push, which may have gone through
+            pushing, self._pushing = self._pushing, {}
+            if hub.descends(head, pushing["head"]):
+                self._take_up(pushing)
+                self.scan()
+        folder = layout.folder_of(self.identity)
+        if folder != self.folder:
+            self._adopt({"folder": folder})
+            self.scan()
+        self.follows = hub.descends(head, self.head)
+        self.remote, self.remote_forgotten = layout.files_in(folder), layout.forgotten_in(folder)
+        self.refused = {}
+
+    def paths(self) -> list[str]:
+        """Those on either side that look like a topic's."""
+        found = self.local.keys() | self.remote.keys()
+        return sorted(path for path in found if path.endswith(".md"))
+
+    def gone_from_both(self) -> set[str]:
+        """The last versions of the paths that neither side has any more."""
+        return {self._agreed[key][:40] for key in self._agreed.keys() - map(key_of, self.paths())}
+
+    def has_met(self, head: str) -> None:
+        """All that this commit brought is on the disk."""
+        self.head, self._is_settled = head, False
+        self.forgotten |= self.remote_forgotten
+        keys = set(map(key_of, self.paths()))
+        self._agreed = {key: value for key, value in self._agreed.items() if key in keys}
+        self.save()
+
+    def outgoing(self) -> dict[str, bytes | None]:
+        """By path in the scope."""
+        self.scan()
+        writes: dict[str, bytes | None] = {}
+        folders = {folder for path in self.remote for folder in folders_of(path)}
+        for path, topic in self._unsent.items():
+            if path in folders or any(folder in self.remote for folder in folders_of(path)):
+                self.held[path] = "the remote has a folder and a file of one name"
+            if path not in self.held and path not in self.refused:
+                writes[path] = topic.data
+        for path in self.remote.keys() - self.local.keys() - self.refused.keys():
+            if self.base(path) and self._is_gone(path):
+                writes[path] = None
+        lines = self.forgotten | self._removals(writes)
+        if lines != self.remote_forgotten:
+            writes[FORGOTTEN] = "".join(f"{line}\n" for line in sorted(lines)).encode()
+        self._is_settled = not (writes or self.refused)
+        return writes
+
+    def _is_gone(self, path: str) -> bool:
+        """A folder that cannot be listed hides its topics too."""
+        try:
+            os.lstat(self.scope.locate(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return os.path.isdir(self.scope.directory)
+        except (OSError, UserError):
+            pass
+        self.held[path] = "it cannot be read"
+        return False
+
+    def _removals(self, writes: dict[str, bytes | None]) -> set[str]:
+        return {f"{key_of(p)} {self.base(p)}" for p, data in writes.items() if data is None}
+
+    def will_push(self, commit: str, writes: dict[str, bytes | None]) -> None:
+        agreed = {
+            key_of(path): "" if data is None else f"{blob_id(data)} {self._stamps[path]}"
+            for path, data in writes.items()
+            if path != FORGOTTEN
+        }
+        self._pushing = {
+            "url": self._url,
+            "folder": self.folder,
+            "head": commit,
+            "agreed": agreed,
+            "forgotten": sorted(self._removals(writes)),
+        }
+        self.save()
+
+    def has_pushed(self) -> None:
+        self._take_up(self._pushing)
+        self._pushing, self._is_settled = {}, not self.refused
+        self.save()
+
+    def _take_up(self, pushed: dict[str, Any]) -> None:
+        self.head = pushed["head"]
+        self.forgotten.update(pushed["forgotten"])
+        agreed = {**self._agreed, **pushed["agreed"]}
+        self._agreed = {key: value for key, value in agreed.items() if value}
+
+    def listed(self, reasons: dict[str, str]) -> list[dict[str, str]]:
+        return [
+            {"file": _shown(f"{self.scope.name}/{path}"), "reason": reason}
+            for path, reason in sorted(reasons.items())
+        ]
+
+
+def folders_of(path: str) -> Iterator[str]:
+    while path := path.rpartition("/")[0]:
+        yield path
+
+
+def _shown(name: str) -> str:
+    return redact("".join(c if c.isprintable() else "?" for c in name))[:200]

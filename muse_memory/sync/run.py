@@ -1,0 +1,260 @@
+"""One sync: fetch, take in what has arrived, push what is new here.
+
+The store's lock is held only while an arrival is written, never across the network. Syncs take
+turns by a lock that nothing else needs, and one gives up its turn when it is no longer wanted.
+A kill at any step leaves the next sync to repeat it.
+"""
+
+from __future__ import annotations
+
+import os
+import random
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from muse_memory.config import GLOBAL, PERSONAL
+from muse_memory.errors import BusyError, ConflictError, UserError
+from muse_memory.learn import notices
+from muse_memory.store import files, journal, registry
+from muse_memory.store.lock import locked
+from muse_memory.store.scope import Scope, split_shelf
+from muse_memory.sync import settings
+from muse_memory.sync.git_process import CutShortError, Deadline, GitError, SyncError
+from muse_memory.sync.incoming import Arrival
+from muse_memory.sync.layout import FORGOTTEN, Layout, identity_of
+from muse_memory.sync.remote import Hub, OvertakenError, discard
+from muse_memory.sync.replica import Replica
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import changing
+
+ATTEMPTS = 8
+Group = tuple[Workspace, list[Replica]]
+
+
+def require_set_up() -> tuple[str, list[str]]:
+    url = settings.configured()
+    keys = settings.members(url)
+    if keys is None:
+        raise UserError("sync is off on this machine; run: muse-memory sync setup URL")
+    return url, keys
+
+
+@contextmanager
+def alone(patience: float) -> Iterator[None]:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(settings.path("lock"), patience))
+        except BusyError:
+            raise BusyError("another sync is running; try again") from None
+        yield
+
+
+@contextmanager
+def members(ws: Workspace) -> Iterator[list[Group]]:
+    """What travels, grouped by workspace: a Change can be undone only where all of it is in view."""
+    url, keys = require_set_up()
+    groups = [(ws, [Replica(ws.scope(GLOBAL), None, url)])]
+    records = {record["id"]: record for record in registry.records().values()}
+    roots = [
+        record["root"]
+        for record in records.values()
+        if f"{record.get('link', record)['id']}/personal" in keys and os.path.isdir(record["root"])
+    ]
+    with ExitStack() as stack:
+        for root in dict.fromkeys([ws.project.root, *roots]):
+            other = ws
+            if root != ws.project.root:
+                other = stack.enter_context(Workspace(root, ws.actor, dry_run=ws.dry_run))
+            scope, record = other.scope(PERSONAL), other.project.record
+            # Linked clones have one memory, so it goes by one name, whichever of them syncs.
+            owner = records.get(record.get("link", {}).get("id"), record)
+            identity = identity_of(owner) or identity_of(record)
+            # Another repository may stand at that path by now.
+            if scope.key in keys and identity and other.config["enabled"]:
+                keys.remove(scope.key)
+                if other is not ws:
+                    groups.append((other, []))
+                groups[-1][1].append(Replica(scope, identity, url))
+        yield groups
+
+
+def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> dict[str, Any]:
+    """Without `pull`, the remote hears from us only if there is something to send."""
+    ws.require_writable()
+    require_set_up()
+    with alone(deadline.left):
+        url, keys = require_set_up()
+        deadline.is_wanted = lambda: settings.have_joined(url, keys)
+        run, purged = _Run(Hub(url, deadline)), files.read_bytes(_purge_marker())
+        if pull:
+            settings.note(pulled=time.time(), unfinished=True)
+        try:
+            try:
+                run.exchange(ws, pull=pull)
+            except GitError:  # the cache is damaged, or was purged under us
+                discard()
+                run.exchange(ws, pull=True)
+            run.tidy(purged)
+        except CutShortError:
+            raise
+        except (GitError, OSError, UserError) as error:
+            failure = as_failure(error)
+            if failure.problem != settings.last()["problem"] and "network" not in failure.remedy:
+                notices.note_sync(ws.scope(GLOBAL), trouble=True)
+            settings.note(problem=failure.problem, remedy=failure.remedy, unfinished=False)
+            raise failure from None
+        finally:
+            if os.path.exists(_purge_marker()):
+                discard()
+    return run.report
+
+
+def is_running() -> bool:
+    try:
+        with alone(0):
+            return False
+    except BusyError:
+        return True
+    except OSError:  # a read-only store
+        return False
+
+
+def as_failure(error: Exception) -> SyncError:
+    if isinstance(error, SyncError):
+        return error
+    if isinstance(error, GitError):
+        said = str(error).strip().rpartition("\n")[2][:200]
+        return SyncError(f"git failed ({said})", "check the remote and the free space")
+    return SyncError(f"sync stopped ({str(error)[:200]})", "put that right")
+
+
+class _Run:
+    def __init__(self, remote: Hub) -> None:
+        self._hub, self._head = remote, ""
+        self.report: dict[str, Any] = {"received": 0, "sent": 0, "conflicts": [], "changes": []}
+        self.report.update(held=[], refused=[], rewritten=False)
+
+    def exchange(self, ws: Workspace, *, pull: bool) -> None:
+        for attempt in range(ATTEMPTS):
+            try:
+                with members(ws) as groups:
+                    if self._round(groups, pull=pull or attempt > 0):
+                        return
+            except (OvertakenError, ConflictError):
+                time.sleep(random.uniform(0, 0.03 * attempt))  # out of step with the other machine
+        raise SyncError("the remote kept changing", "try again")
+
+    def _round(self, groups: list[Group], *, pull: bool) -> bool:
+        """Returns whether all is done."""
+        replicas = [replica for _, group in groups for replica in group]
+        head = last = replicas[0].head
+        if pull:
+            head = self._hub.fetch(last)
+        if journal.is_unfinished():  # half of a move would look like a topic forgotten
+            with changing(groups[0][0], "sync"):
+                pass
+        is_idle = all([replica.is_idle(head) for replica in replicas])  # noqa: C419 (each scans)
+        has_pushed, is_done = False, True
+        if not is_idle:
+            settings.note(unfinished=True)
+            if not (pull or self._hub.has(head)):
+                return False
+            layout = Layout(self._hub, head)
+            for replica in replicas:
+                replica.meet(self._hub, head, layout)
+            if last and not replicas[0].follows:
+                self.report["rewritten"] = True
+                settings.note(rewritten=time.time())
+            for ws, arrivals in self._arrivals(groups):
+                self._receive(ws, arrivals, head)
+            has_pushed, is_done = self._send(replicas, head, layout)
+        self._head = replicas[0].head
+        for replica in replicas:
+            replica.save()
+        self._conclude(replicas, heard=pull or has_pushed, ended=pull or not is_idle)
+        return is_done
+
+    def _arrivals(self, groups: list[Group]) -> list[tuple[Workspace, list[Arrival]]]:
+        """Each becomes one Change. What is global comes with the first project that gets any."""
+        found = [(ws, [Arrival(replica, self._hub) for replica in group]) for ws, group in groups]
+        everywhere = found[0][1].pop(0)
+        busy = (arrivals for _, arrivals in found if any(arrival.paths for arrival in arrivals))
+        next(busy, found[0][1]).insert(0, everywhere)
+        return found
+
+    def _receive(self, ws: Workspace, arrivals: list[Arrival], head: str) -> None:
+        def record() -> None:
+            for arrival in arrivals:
+                arrival.replica.has_met(head)
+
+        if not any(arrival.paths for arrival in arrivals):
+            record()
+            return
+        with changing(ws, "sync") as change:
+            for arrival in arrivals:
+                arrival.plan(change)
+            change.afterwards.insert(0, record)  # at once, and before anyone else can write
+        self.report["changes"] += [change.id] if change.writes else []
+        for arrival in arrivals:
+            self.report["received"] += len(arrival.received)
+            self.report["conflicts"] += arrival.conflicts
+            notices.note_sync(arrival.replica.scope, len(arrival.received), len(arrival.conflicts))
+
+    def _send(self, replicas: list[Replica], head: str, layout: Layout) -> tuple[bool, bool]:
+        """(whether it pushed, whether that was all). Two clones of one project take turns."""
+        writes, sent = dict(layout.writes), {}
+        for replica in replicas:
+            if (own := replica.outgoing()) and replica.folder not in sent:
+                sent[replica.folder] = replica, own
+                writes.update({replica.folder + path: data for path, data in own.items()})
+        if not writes:
+            return False, True
+        commit = self._hub.commit(head, writes)
+        senders = dict(sent.values())
+        ready = [r for r in replicas if r in senders or r.folder not in sent]
+        for replica in ready:
+            replica.will_push(commit, senders.get(replica, {}))
+        self._hub.push(commit, head)
+        for replica in ready:
+            replica.has_pushed()
+        for own in senders.values():
+            self.report["sent"] += len({split_shelf(path)[1] for path in own} - {FORGOTTEN})
+        return True, len(ready) == len(replicas)
+
+    def _conclude(self, replicas: list[Replica], *, heard: bool, ended: bool) -> None:
+        held = [item for replica in replicas for item in replica.listed(replica.held)]
+        refused = [item for replica in replicas for item in replica.listed(replica.refused)]
+        self.report.update(held=held, refused=refused)
+        news: dict[str, object] = {"held": len(held), "refused": refused[:100]}
+        if len(held) > settings.last().get("held", 0):
+            notices.note_sync(replicas[0].scope, trouble=True)
+        if heard:
+            news.update(synced=time.time(), problem="", remedy="")
+        settings.note(**news, **({"unfinished": False} if ended else {}))
+
+    def tidy(self, purged: bytes | None) -> None:
+        """A purge that came before this sync has now reached the remote's latest commit."""
+        if purged or self._hub.is_untidy():
+            with suppress(GitError, SyncError, CutShortError):
+                if self._hub.has(self._head):
+                    self._hub.keep_only(self._head)
+                if purged == files.read_bytes(_purge_marker()):
+                    files.remove(_purge_marker())
+
+
+def _purge_marker() -> str:
+    return settings.path("purged")
+
+
+def has_travelled(scope: Scope) -> bool:
+    return os.path.exists(os.path.join(scope.state, "sync.json"))
+
+
+def drop_cache() -> None:
+    """For a purge. It waits for no sync: while the marker stands, each drops the cache as it ends."""
+    if os.path.isdir(settings.path("")):
+        files.write(_purge_marker(), os.urandom(8).hex().encode())
+        discard()
+        settings.note(refused=[])

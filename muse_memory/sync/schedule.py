@@ -1,0 +1,135 @@
+"""Syncing unasked: beside a server for as long as it lives, and after a command that wrote."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from muse_memory.errors import UserError
+from muse_memory.store import diagnostics, files, locations
+from muse_memory.workspace.scopes import BY_SYNC, Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.sync.git_process import Deadline
+
+# Seconds.
+LOOK_EVERY, PULL_EVERY = 1.0, 60.0
+IN_BACKGROUND, AFTER_A_COMMAND, AT_THE_END = 120.0, 10.0, 2.0
+
+
+def after_command(ws: Workspace) -> str:
+    """Push what a command wrote. Returns a warning if that did not work."""
+    if not (ws.has_written and _is_on()):
+        return ""
+    from muse_memory.sync.git_process import Deadline
+
+    try:
+        held = _sync(Deadline(AFTER_A_COMMAND), ws.project.start, pull=False)
+    except (UserError, OSError) as error:
+        return f"done here, but not synced yet: {error}"
+    return f"not synced: {', '.join(held[:3])}; see: muse-memory sync status" if held else ""
+
+
+@contextmanager
+def in_background() -> Iterator[None]:
+    """Every project that has joined is synced, so it need not know which one the session is in."""
+    watcher = _Watcher()
+    watcher.start()
+    try:
+        yield
+    finally:
+        watcher.finish()
+
+
+def _is_on() -> bool:
+    if not os.path.exists(locations.state_path("sync", "members.json")):
+        return False
+    from muse_memory.sync import settings
+
+    config = settings.user_config()
+    keys = settings.members(config[settings.KEY])
+    if keys is None:
+        return False
+    # Memory may be switched off for all but a few projects.
+    own = (locations.state_path("scopes", key.partition("/")[0], "config.json") for key in keys)
+    return config["enabled"] or any(files.read_json(path).get("enabled") is True for path in own)
+
+
+def _sync(deadline: Deadline, start: str = "", *, pull: bool) -> list[str]:
+    """Returns the topics that were held back."""
+    from muse_memory.sync import run
+
+    # With no project in hand, it is opened as for a dry run, which registers none.
+    with Workspace(start or locations.state_path(), BY_SYNC, dry_run=not start) as ws:
+        ws.dry_run = False
+        return [item["file"] for item in run.sync(ws, deadline, pull=pull)["held"]]
+
+
+def _stamps(folder: str, names: list[str]) -> list[int]:
+    paths = (os.path.join(folder, name) for name in names)
+    return [os.stat(path).st_mtime_ns if os.path.exists(path) else 0 for path in paths]
+
+
+def _writes() -> list[int]:
+    """Moves with every Change, and when anyone adds or removes a file at the top of a scope."""
+    projects = locations.memory_path("projects")
+    own = _stamps("", [locations.state_path("changes"), locations.global_topics()])
+    return own + _stamps(projects, files.names_in(projects))
+
+
+def _sessions() -> list[int]:
+    """Moves when a session starts, which one that is cleared or resumed does without a new server."""
+    folder = locations.state_path("activity")
+    return _stamps(folder, files.names_in(folder)[-1:])
+
+
+class _Watcher(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self._ending = threading.Event()
+        self._deadline: Deadline | None = None
+        self._ends_at = float("inf")
+        self._sent: list[int] | None = None
+        self._seen: list[int] | None = None
+
+    def run(self) -> None:
+        self._look()
+        while not self._ending.wait(LOOK_EVERY):
+            self._look()
+        self._look()
+
+    def _look(self) -> None:
+        try:
+            if _is_on():
+                self._sync_if_due()
+        except UserError:
+            pass  # `sync status` has it, and the next pull tries again
+        except Exception as error:  # the server outlives any one sync
+            diagnostics.log_error("sync", error)
+
+    def _sync_if_due(self) -> None:
+        from muse_memory.sync import settings
+        from muse_memory.sync.git_process import Deadline
+
+        writes, sessions, is_last = _writes(), _sessions(), self._ending.is_set()
+        # Several sessions on one machine share their pulls.
+        is_due = not 0 <= time.time() - settings.last()["pulled"] < PULL_EVERY
+        pull = (is_due or sessions != self._seen) and not is_last
+        if pull or is_last or writes != self._sent:
+            self._sent, self._seen = writes, sessions
+            self._deadline = Deadline(IN_BACKGROUND)
+            self._deadline.shorten(self._ends_at - time.monotonic())
+            _sync(self._deadline, pull=pull)
+
+    def finish(self) -> None:
+        self._ends_at = time.monotonic() + AT_THE_END
+        self._ending.set()
+        if self._deadline:  # half the time is kept for the last push
+            self._deadline.shorten(AT_THE_END / 2)
+        while self.is_alive() and time.monotonic() < self._ends_at + 1:
+            with suppress(KeyboardInterrupt):  # a host may close our input and then signal too
+                time.sleep(0.005)

@@ -1,0 +1,88 @@
+"""Whether sync is on, with which remote, for which projects, and how the last one went."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from typing import Any
+
+from muse_memory.config import Config, has_password
+from muse_memory.errors import UsageError, UserError
+from muse_memory.redaction import find_secrets
+from muse_memory.store import files, locations
+from muse_memory.text import decode
+
+KEY = "sync_remote"
+
+
+def path(name: str) -> str:
+    return locations.state_path("sync", name)
+
+
+def checked_url(url: str, start: str) -> str:
+    """No message repeats it. A path is made absolute, since git will run elsewhere."""
+    url = url.strip()
+    if not url or not url.isprintable() or url.startswith(("-", "ext::", "fd::")):
+        raise UsageError("that is not a git URL; give one such as git@example.com:me/memory.git")
+    if has_password(url) or find_secrets(url):
+        raise UsageError(
+            "that URL holds a password or token, which would be stored; "
+            "leave it out, and log in by an ssh key or a git credential helper"
+        )
+    if re.match(r"[^/\\:]{2,}:", url):
+        return url
+    return os.path.normpath(os.path.join(start, os.path.expanduser(url)))
+
+
+def user_config() -> Config:
+    """Sync is the machine's, so no project's settings are laid over it."""
+    config = Config()
+    config.layer(locations.user_config(), trusted=True)
+    return config
+
+
+def configured() -> str:
+    return str(user_config()[KEY])
+
+
+def configure(url: str) -> None:
+    """Every other key stays, and so does a link into the user's dotfiles."""
+    place = os.path.realpath(locations.user_config())
+    try:
+        values = json.loads(decode(files.read_bytes(place) or b"").strip() or "{}")
+        others = {key: value for key, value in values.items() if key != KEY}
+    except (ValueError, AttributeError):
+        raise UserError(f"{place} is not a JSON object; correct it first") from None
+    if (wanted := {**others, KEY: url} if url else others) != values:
+        files.write(place, json.dumps(wanted, indent=2).encode() + b"\n")
+        locations.note_config_location()
+
+
+def members(url: str) -> list[str] | None:
+    """The scopes' keys. They were chosen for one remote: for another, None until it is set up."""
+    record = files.read_json(path("members.json"), url=str, scopes=list)
+    return list(map(str, record["scopes"])) if url and record.get("url") == url else None
+
+
+def set_members(url: str, keys: list[str]) -> None:
+    files.write_json(path("members.json"), {"url": url, "scopes": list(dict.fromkeys(keys))})
+
+
+def have_joined(url: str, keys: list[str]) -> bool:
+    now = members(url) if url == configured() else None
+    return now is not None and set(keys) <= set(now)
+
+
+def last() -> dict[str, Any]:
+    """`pulled` is when a pull was last tried, and `synced` when a sync last worked.
+
+    `unfinished` is set from when a sync turns to the remote until it has an outcome.
+    """
+    blank = {"pulled": 0.0, "synced": 0.0, "rewritten": 0.0, "problem": "", "remedy": ""}
+    shape = {key: type(value) for key, value in blank.items()}
+    return files.read_json(path("last.json"), **shape, refused=list) or {**blank, "refused": []}
+
+
+def note(**news: object) -> None:
+    files.write_json(path("last.json"), {**last(), **news})

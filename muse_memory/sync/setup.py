@@ -1,0 +1,158 @@
+"""Switching sync on and off, choosing what travels, and saying how it stands."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from muse_memory.config import PERSONAL
+from muse_memory.errors import UserError
+from muse_memory.learn import review
+from muse_memory.store import files, git
+from muse_memory.store.times import DAY, as_timestamp
+from muse_memory.sync import conflicts, git_process, remote, run, settings
+from muse_memory.sync.git_process import Deadline, GitError, SyncError
+from muse_memory.sync.layout import identity_of
+from muse_memory.workspace.findings import Finding
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import store_locked
+
+SECONDS = 300
+_NO_IDENTITY = "this project has no origin or commit that another machine could know it by"
+
+
+def setup(ws: Workspace, given: str) -> dict[str, Any]:
+    """Changes nothing unless the remote answers."""
+    url = settings.checked_url(given, ws.project.start)
+    ws.require_writable()
+    if _is_the_project(ws, url):
+        raise UserError(
+            "that is this project's own repository, whose readers would see your personal memory; "
+            "use a private repository of your own"
+        )
+    try:
+        remote.Hub(url, Deadline(60)).ask()
+    except GitError as error:
+        raise UserError(f"git failed ({str(error)[:200]}); check that it runs") from None
+    settings.configure(url)
+    if settings.members(url) is None:
+        _drop_state()
+    with store_locked(ws):
+        keys = settings.members(url)
+        joins = identity_of(ws.project.record) and ws.config["enabled"]
+        settings.set_members(url, [*(keys or ()), *([ws.scope(PERSONAL).key] if joins else ())])
+    return {**now(ws), "action": "set-up", "remote": url, "project_synced": bool(joins)}
+
+
+def _is_the_project(ws: Workspace, url: str) -> bool:
+    origin, checkout = git.normalised_origin(url), ws.project.checkout
+    own = (checkout.root, checkout.main_root, checkout.common) if checkout else ()
+    is_here = os.path.isabs(origin) and os.path.realpath(origin) in own
+    return is_here or origin == ws.project.record.get("origin")
+
+
+def now(ws: Workspace) -> dict[str, Any]:
+    report = run.sync(ws, Deadline(SECONDS))
+    git_process.note_login()
+    return {"action": "synced", **report}
+
+
+def add(ws: Workspace) -> dict[str, Any]:
+    with store_locked(ws):
+        url, keys = run.require_set_up()
+        if not identity_of(ws.project.record):
+            raise UserError(f"{_NO_IDENTITY}; make a commit first")
+        if not ws.config["enabled"]:
+            raise UserError("memory is switched off for this project; run: muse-memory on")
+        settings.set_members(url, [*keys, ws.scope(PERSONAL).key])
+    return {**now(ws), "action": "added", "project": ws.project.root}
+
+
+def remove(ws: Workspace) -> dict[str, Any]:
+    with store_locked(ws):
+        url, keys = run.require_set_up()
+        settings.set_members(url, [key for key in keys if key != ws.scope(PERSONAL).key])
+    return {"action": "removed", "project": ws.project.root}
+
+
+def off(ws: Workspace) -> dict[str, Any]:
+    """Each scope keeps its record, so that what is forgotten meanwhile stays so after a new setup."""
+    ws.require_writable()
+    files.remove(settings.path("members.json"))  # first: this stops a sync that is running
+    settings.configure("")
+    _drop_state()
+    return {"action": "off"}
+
+
+def _drop_state() -> None:
+    with run.alone(SECONDS):
+        remote.discard()
+        for name in ("last.json", "login.json"):
+            files.remove(settings.path(name))
+
+
+def status(ws: Workspace) -> dict[str, Any]:
+    """From what is on this machine: it never asks the remote."""
+    url, last = settings.configured(), settings.last()
+    state: dict[str, Any] = {"enabled": settings.members(url) is not None, "remote": url or None}
+    state.update(last_sync=as_timestamp(last["synced"]) if last["synced"] else None)
+    state.update(projects=[], project_synced=False, unsent=0, held=[], refused=last["refused"])
+    if state["enabled"]:
+        with run.members(ws) as groups:
+            for other, replica in ((other, one) for other, group in groups for one in group):
+                state["unsent"] += replica.scan()
+                state["held"] += replica.listed(replica.held)
+                if replica.identity:
+                    state["projects"].append(other.project.root)
+                    state["project_synced"] |= other is ws
+    rivals = (p for p in review.waiting(ws) if p.source == conflicts.SOURCE)
+    state["conflicts"] = [proposal.scope.ref(proposal.filed) for proposal in rivals]
+    state["rewritten"] = as_timestamp(last["rewritten"]) if last["rewritten"] else None
+    problems = [finding._asdict() for finding in _problems(state, last)]
+    return {**state, "ok": not problems, "problems": problems}
+
+
+def _problems(state: dict[str, Any], last: dict[str, Any]) -> Iterator[Finding]:
+    if not state["enabled"]:
+        if state["remote"]:
+            yield Finding(
+                "your config names a remote that this machine was not set up for",
+                f"run: muse-memory sync setup {state['remote']}",
+            )
+        return
+    try:
+        git_process.find_git()
+        if last["problem"]:
+            yield Finding(last["problem"], f"{last['remedy']}, then run: muse-memory sync")
+        elif last.get("unfinished") and not run.is_running():
+            yield Finding("the last sync was cut short", "run: muse-memory sync")
+    except SyncError as error:
+        yield Finding(error.problem, error.remedy)
+    for item in state["held"]:
+        yield Finding(f"{item['file']} is held back: {item['reason']}", "correct that file")
+    for item in state["refused"]:
+        yield Finding(
+            f"{item['file']} was not taken from the remote: {item['reason']}",
+            "correct it on the machine that wrote it, or in the remote",
+        )
+    for ref in state["conflicts"]:
+        yield Finding(f"two machines disagree, and {ref} has one side", "run: muse-memory review")
+
+
+def check(ws: Workspace) -> Iterator[Finding]:
+    """For `doctor`."""
+    if not settings.configured():
+        yield Finding("off")
+        return
+    state = status(ws)
+    yield from (Finding(**problem) for problem in state["problems"])
+    if state["enabled"]:
+        here = "" if state["project_synced"] else "; not this project"
+        last = state["last_sync"] or "never"
+        yield Finding(f"{state['remote']}: last synced {last}, {state['unsent']} to send{here}")
+    if time.time() - settings.last()["rewritten"] < 7 * DAY:
+        yield Finding(
+            f"the remote was rewritten ({state['rewritten']}); what it lost was sent again"
+        )

@@ -1,0 +1,1 @@
+"""What can be done with topics: save, edit, move, list, compare, link and sweep."""

@@ -1,0 +1,140 @@
+"""What the web page shows: every topic at once, and one with all that surrounds it."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections import Counter
+from typing import Any
+
+from muse_memory import __version__
+from muse_memory.errors import UsageError, UserError
+from muse_memory.learn import review
+from muse_memory.search.excerpt import clipped
+from muse_memory.search.lines import origin
+from muse_memory.search.topic_entry import read_entry
+from muse_memory.store import registry, usage
+from muse_memory.topics import browse
+from muse_memory.topics import links as linking
+from muse_memory.workspace import refs
+from muse_memory.workspace.scopes import Workspace
+
+SUMMARY_CHARS = 160
+_MARKS = re.compile(
+    r"\*\*|`|\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^\s()]{1,300}\)"
+)
+
+
+def overview(ws: Workspace) -> dict[str, Any]:
+    roots = {**_roots(), ws.project.id: ws.project.root}
+    names = Counter(map(os.path.basename, roots.values()))
+    projects = [
+        {"id": key, "root": root, "name": name if name and names[name] == 1 else root}
+        for key, root in roots.items()
+        for name in [os.path.basename(root)]
+    ]
+    return {
+        "version": __version__,
+        "project": ws.project.id,
+        "projects": sorted(projects, key=lambda project: project["name"].casefold()),
+        "scopes": list(dict.fromkeys(scope.name for scope in ws.every_scope)),
+        "default_scope": ws.config["default_scope"],
+        "waiting": len(review.waiting(ws)),
+    }
+
+
+def _roots() -> dict[str, str]:
+    records = (r for r in registry.records().values() if not r.get("set_aside"))
+    return {record["id"]: record["root"] for record in records if os.path.isdir(record["root"])}
+
+
+def directory_of(project_id: str) -> str:
+    """By id alone, so that a request cannot name a folder."""
+    if root := _roots().get(project_id):
+        return root
+    raise UserError("that is not the id of a known project; see: muse-memory project list")
+
+
+def shelf_of(state: str) -> str:
+    if state not in browse.SHELVES:
+        raise UsageError(f"state must be one of {', '.join(browse.SHELVES)}")
+    return browse.SHELVES[state]
+
+
+def topics(ws: Workspace, state: str) -> list[dict[str, Any]]:
+    """Times are in seconds since 1970."""
+    shelf, rows = shelf_of(state), []
+    for scope in ws.every_scope:
+        uses = usage.load(scope)
+        for card in browse.cards_on(ws, scope, shelf):
+            count, last_used = uses.get(card.name, usage.UNUSED)
+            rows.append(
+                {
+                    "ref": scope.ref(card.path),
+                    "scope": scope.name,
+                    "file": card.name,
+                    **{
+                        key: getattr(card, key)
+                        for key in ("title", "kind", "tags", "importance", "pinned", "updated")
+                    },
+                    "summary": clipped(as_prose(card.summary), SUMMARY_CHARS),
+                    "origin": origin(scope, card.source),
+                    "uses": int(count),
+                    "last_used": last_used,
+                    "stale": ws.staleness(scope, card) or None,
+                }
+            )
+    return rows
+
+
+def as_prose(text: str) -> str:
+    """Without the commonest marks of Markdown, for a line in a list."""
+    return _MARKS.sub(lambda found: found[1] or found[2] or "", text)
+
+
+def topic(ws: Workspace, ref: str, state: str) -> dict[str, Any]:
+    """`state` chooses, where topics on several shelves have this name."""
+    shelves = (shelf_of(state), *refs.ANYWHERE)
+    scope, path = refs.find(ws, ref, None, shelves, to_read=True)
+    ref = scope.ref(path)
+    shown = browse.show(ws, ref, None, shelves)
+    successor, card = shown["superseded_by"], read_entry(scope, path, 0).card
+    return {
+        **shown,
+        "ref": ref,
+        "expired": shown["state"] == "live" and card.is_expired(time.time()),
+        "last_used": usage.load(scope).get(shown["file"], usage.UNUSED)[1],
+        "successor": successor and "/".join(map(str, refs.split_scope(successor, scope.name))),
+        **{key: [_titled(ws, other) for other in shown[key]] for key in ("links", "backlinks")},
+        "targets": _targets(ws, shown) if "[" in shown["text"] else {},
+    }
+
+
+def _titled(ws: Workspace, ref: str) -> dict[str, str]:
+    scope_name, name = refs.split_scope(ref)
+    found = (ws.index(scope).entry(name) for scope in ws.scopes_named(scope_name))
+    return {"ref": ref, "title": next((entry.card.title for entry in found if entry), name)}
+
+
+def _targets(ws: Workspace, shown: dict[str, Any]) -> dict[str, str]:
+    """Where each link leads, by `[[name]]` or by its Markdown target. A broken one has ""."""
+    links = linking.resolved(ws, f"{shown['scope']}/{shown['file']}", shown["text"])
+    return {
+        f"[[{link.target}]]" if link.wiki else link.target: ref
+        for link, ref in links
+        if ref or link.target in shown["broken_links"]
+    }
+
+
+def graph(ws: Workspace) -> dict[str, Any]:
+    """The live topics and their links. A topic is `touched` when it is changed or recalled."""
+    rows, linked = {row["ref"]: row for row in topics(ws, "live")}, linking.graph(ws)
+    nodes = [
+        {
+            **{key: row[key] for key in ("ref", "scope", "title")},
+            "touched": max(row["updated"], row["last_used"]),
+        }
+        for row in rows.values()
+    ]
+    return {"nodes": nodes, "edges": [e for e in linked["edges"] if e[0] in rows and e[1] in rows]}

@@ -1,0 +1,163 @@
+"""How a statement stands to what the agent is told already: a repeat, a contradiction, or news."""
+
+from __future__ import annotations
+
+import re
+import time
+
+from muse_memory.config import GLOBAL
+from muse_memory.extract.contradiction import CLEAR, POSSIBLE, contradiction, speaks_against
+from muse_memory.extract.similarity import Statement, is_alike
+from muse_memory.hosts import instructions
+from muse_memory.search.entry import BANK, HANDOFF, RULE_KINDS
+from muse_memory.search.terms import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from muse_memory.store.change import Change
+    from muse_memory.store.scope import Scope
+    from muse_memory.store.topic import Topic
+    from muse_memory.workspace.scopes import Workspace
+
+# These record events, and a later event takes nothing back.
+_EVENTS = ("fix", "milestone")
+
+
+def repeats(ours: Statement, theirs: Statement, threshold: float, *, echo: bool) -> bool:
+    """An echo may be looser, or a part: dropping one loses nothing that the user said."""
+    if is_alike(ours, theirs, threshold):
+        return True
+    shared = len(ours.core & theirs.core)
+    covered = shared >= max(0.7 * len(ours.core), 0.5 * len(theirs.core))
+    wrapped = shared == len(theirs.core) >= 0.5 * len(ours.core)  # "Got it: ...", "I will ..."
+    agrees = (ours.denied, ours.symbols) == (theirs.denied, theirs.symbols) and set(
+        ours.numbers
+    ) <= set(theirs.numbers)
+    close = shared > 1 and (covered or wrapped)
+    return echo and close and agrees and not contradiction(ours, theirs)
+
+
+def is_rewordable(topic: Topic) -> bool:
+    return topic.automatic and len(topic.statements()) == 1
+
+
+def claims(topic: Topic) -> list[str]:
+    """What it holds to be so. A decision record also tells of options that were turned down."""
+    from muse_memory.search.outlines import is_record
+
+    return topic.statements()[: 1 if is_record(topic) else None]
+
+
+class Clash:
+    """A stored statement that a new one contradicts. `clear` if no one need be asked."""
+
+    def __init__(self, scope: Scope, topic: Topic, said: str, clear: bool) -> None:
+        self.scope, self.topic, self.said, self.clear = scope, topic, said, clear
+        self.ref = scope.ref(topic.path)
+
+
+class Comparison:
+    """With a `change`, topics are seen as it would leave them; `new` are those it creates."""
+
+    def __init__(
+        self,
+        ws: Workspace,
+        scope: Scope,
+        text: str,
+        change: Change | None = None,
+        new: Sequence[tuple[Scope, str]] = (),
+    ) -> None:
+        self._ws, self._scope, self._text = ws, scope, text
+        self.statement = Statement(text)
+        places = {(other.key, path): other for other, path in new}
+        for other in ws.scopes:
+            for entry in ws.index(other).candidates(terms(text), 8):
+                card = entry.card
+                passing = card.kind in (HANDOFF, BANK)  # rewritten as the work goes on
+                if not (card.problem or passing or card.is_expired(time.time())):
+                    places[other.key, card.path] = other
+        self._topics = [
+            (other, topic)
+            for (_, path), other in places.items()
+            if (topic := change.read(other, path) if change else other.read(path))
+        ]
+
+    def twin(self, *, echo: bool, tags: Sequence[str] = ()) -> tuple[Scope, Topic] | None:
+        """A live topic that already says this, wherever the new one would have been seen."""
+        for other, topic in self._topics:
+            # The user's own rule is kept even if a repository has it; an echo of that one is not.
+            visible = echo if other.shared else self._scope.name != GLOBAL
+            counts = (other.name == self._scope.name or visible) and set(tags) <= set(topic.tags)
+            if counts and self._repeats(topic, echo):
+                return other, topic
+        return None
+
+    def _repeats(self, topic: Topic, echo: bool) -> bool:
+        threshold = self._ws.config["dedupe_threshold"]
+        return any(
+            repeats(self.statement, theirs, threshold, echo=echo)
+            # A capture can take on fuller words. What a person wrote is left as it is.
+            and (echo or is_rewordable(topic) or self.statement.core <= theirs.core)
+            for said in claims(topic)[:500]
+            for theirs in map(Statement, {said, *said.split(". ")[:20]})
+        )
+
+    def clashes(self, kind: str) -> list[Clash]:
+        """Never with the shared scope: a repository cannot hold up the user's word."""
+        found = []
+        for other, topic in self._topics:
+            if other.shared or kind in _EVENTS or topic.kind in _EVENTS:
+                continue
+            statements = claims(topic)[:500]
+            level, said = max(
+                ((contradiction(self.statement, Statement(said)), said) for said in statements),
+                default=(0, ""),
+            )
+            # One project's rule may be just an exception to a global one.
+            reaches = other.name != GLOBAL or self._scope.name == GLOBAL
+            if level >= POSSIBLE:
+                clear = level == CLEAR and reaches and len(statements) == 1
+                found.append(Clash(other, topic, said, clear))
+        return found
+
+    def spoken_against(self) -> list[Clash]:
+        """The topics of one statement that this, a remark worded as a change, is about."""
+        return [
+            Clash(other, topic, said[0], clear=False)
+            for other, topic in self._topics
+            if not other.shared and topic.kind not in _EVENTS and len(said := claims(topic)) == 1
+            if speaks_against(self._text, said[0])
+        ]
+
+    def statement_of(self, ref: str) -> str:
+        clashes = [*self.clashes(""), *self.spoken_against()]
+        return next((clash.said for clash in clashes if clash.ref == ref), "")
+
+    def has_rule_about(self, subject: set[str]) -> bool:
+        rules = (topic for _, topic in self._topics if topic.kind in RULE_KINDS)
+        return any(subject.issubset(terms(f"{topic.title} {topic.body[:2000]}")) for topic in rules)
+
+    def is_instructed(self) -> bool:
+        """Whether a file that this host gives the agent anyway says this."""
+        ours, ws = self.statement, self._ws
+        stems = [term[:3] for term in ours.core]
+        return any(
+            is_alike(ours, theirs, 0.75) and ours.core <= theirs.core
+            for line in instructions.lines_loaded(ws.host, ws.root, ws.project.start)
+            if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems)
+            for theirs in instructed(line.text, line.heading)
+        )
+
+
+def instructed(line: str, heading: str) -> Iterator[Statement]:
+    """What a line of an instruction file may be taken to say. Under "Never", it says the opposite."""
+    forbids = re.search(
+        r"(?i)\b(?:never|do not|don.?ts?|avoid|forbidden|prohibited|not allowed)\b", heading
+    )
+    for sentence in {line, *line.split(". "), line.partition(": ")[2]}:
+        # What follows a rule's first clause tends to be its reason, or what it rules out.
+        for clause in filter(None, {sentence, *(sentence.split(mark)[0] for mark in ",;(\u2014")}):
+            said = Statement(clause)
+            yield Statement(f"never {clause}") if forbids and not said.denials else said

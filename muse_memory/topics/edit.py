@@ -1,0 +1,175 @@
+"""Changing a topic in place. Nothing here creates one, and what is not named stays as it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from muse_memory.errors import UsageError, UserError
+from muse_memory.redaction import redact
+from muse_memory.store import frontmatter, topic_faults
+from muse_memory.store.scope import Scope
+from muse_memory.store.topic import Topic, revision
+from muse_memory.topics import facts, save, titles
+from muse_memory.workspace import refs
+from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.write import changing
+
+FIELDS = ("title", "description", "kind", "tags", "importance", "expires", "paths", "anchors")
+EXCERPT_CHARS = 600
+_LEAD_CHARS = 150
+
+
+def edit(
+    ws: Workspace,
+    ref: str,
+    scope_name: str | None = None,
+    *,
+    body: str | None = None,
+    append: str | None = None,
+    find: str | None = None,
+    replace: str = "",
+    fields: Mapping[str, Any] | None = None,
+    added: Mapping[str, list[str]] | None = None,
+) -> dict[str, Any]:
+    """`fields` are set, or cleared where empty. `added` has further items for lists, like tags."""
+
+    def revise(scope: Scope, old: Topic) -> Topic:
+        topic = old.with_fields(updated="now")  # so that a body cannot pass for frontmatter
+        if body is not None and save.tidied(body).strip() != old.body.strip():
+            topic = topic.with_body(save.tidied(body).rstrip() + "\n")
+        if find is not None:
+            topic = _replaced(topic, save.tidied(find), save.tidied(replace))
+        if append is not None:
+            text = save.cleaned(save.Note(append), scope).text
+            topic = topic if save.says(topic, text) else topic.with_statement(text)
+        wanted = dict(fields or {})
+        for key, items in (added or {}).items():
+            if items:
+                wanted[key] = [*(wanted.get(key, old.items(key)) or ()), *items]
+        topic = _with_metadata(topic, scope, wanted)
+        if append is not None and topic.expired and "expires" not in wanted:
+            topic = topic.with_fields(expires=None)  # or the new text would never be recalled
+        before, after = ({**each.fields, "updated": ""} for each in (old, topic))
+        return old if (old.body, before) == (topic.body, after) else topic
+
+    return _change(ws, ref, scope_name, revise)
+
+
+def draft(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[str, bytes, str]:
+    """What an editor starts from: the topic's full REF, its file, and its revision."""
+    scope, path = refs.find(ws, ref, scope_name)
+    topic = scope.read(path)
+    if topic is None:
+        raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")
+    return scope.ref(path), topic.whole().data, revision(topic.data)
+
+
+def rewrite(ws: Workspace, ref: str, data: bytes) -> dict[str, Any]:
+    """Take a whole file, frontmatter and all, as an editor left it."""
+
+    def revise(scope: Scope, old: Topic) -> Topic:
+        topic = Topic(old.path, data)
+        known = {detail for _, detail, _ in topic_faults.unreadable_parts(old)}
+        for line, detail, remedy in topic_faults.unreadable_parts(topic):
+            if detail not in known:
+                raise UserError(f"line {line}: {detail}; {remedy}")
+        return old if data == old.whole().data else topic
+
+    return _change(ws, ref, None, revise)
+
+
+def _change(
+    ws: Workspace, ref: str, scope_name: str | None, revise: Callable[[Scope, Topic], Topic]
+) -> dict[str, Any]:
+    with changing(ws, "edit") as change:
+        scope, path = refs.find(ws, ref, scope_name)
+        old = refs.to_change(ws, change, scope, path)
+        new = revise(scope, old)
+        if old.body.strip() and not new.body.strip():
+            raise UserError(f"that would leave {scope.ref(path)} empty; forget it instead")
+        if new.pinned and new.field("key") and new.body != old.body:
+            for statement in set(new.statements()) - set(old.statements()):
+                facts.refuse_credential(new.field("key"), statement)
+        if (new.pinned, new.field("key")) != (old.pinned, old.field("key")):
+            facts.require_free_key(ws, scope, new)
+        if new is not old:
+            change.put(scope, path, _accounted_for(ws, old, new).touched())
+        saved = change.read(scope, path) or old
+    before, after = (Topic(path, redact(topic.text).encode()).body for topic in (old, saved))
+    return {
+        "action": "unchanged" if new is old else "edited",
+        "scope": scope.name,
+        "file": path,
+        "excerpt": _excerpt(before, after),
+        "redacted": after.count("[redacted:") > before.count("[redacted:") or bool(change.redacted),
+        "revision": revision(saved.data),
+    }
+
+
+def _replaced(topic: Topic, find: str, replacement: str) -> Topic:
+    """Works on the file's own text, so that its line endings and all else stay byte for byte."""
+    if not find:
+        raise UsageError("give the passage to find")
+    pattern = re.compile(r"(?:\r\n|\r(?!\n)|(?<!\r)\n)".join(map(re.escape, find.split("\n"))))
+    text = topic.text
+    body = frontmatter.split(text)[3]
+    found = pattern.search(text, len(text) - len(body))
+    if not found:
+        raise UserError(
+            "the topic's text has no such passage; read it, and copy the passage exactly"
+        )
+    if pattern.search(text, found.start() + 1):
+        raise UserError("that passage occurs more than once; include more of the text around it")
+    newline = "\r\n" if "\r\n" in body else "\n"
+    return topic.with_text(
+        text[: found.start()] + replacement.replace("\n", newline) + text[found.end() :]
+    )
+
+
+def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
+    given = {key: value for key, value in wanted.items() if value}
+    # A title is checked as a topic's name is.
+    note = save.Note("metadata", given.pop("title", ""), **given)
+    clean = save.cleaned(note, scope)._asdict()
+    values = {key: clean.get("topic" if key == "title" else key) or None for key in wanted}
+    topic = topic.with_fields(**values)
+    if stuck := [key for key in values if values[key] is None and topic.field(key)]:
+        raise UserError(
+            f"{stuck[0]} is set under `metadata:`; change it in the file, or set a new value"
+        )
+    return topic
+
+
+def _accounted_for(ws: Workspace, old: Topic, new: Topic) -> Topic:
+    """Bring along the metadata that followed from the old text, unless it too was changed."""
+    fields: dict[str, object] = {}
+    if old.field("title") == new.field("title") == titles.title_from(old.body):
+        fields["title"] = titles.title_from(new.body)
+    said = old.statements()
+    is_reworded = len(said) == 1 and said[0] not in new.statements()
+    if old.source == new.source and (old.automatic or (is_reworded and ws.actor == BY_AGENT)):
+        # Sweeps now leave it alone, and an agent's words do not pass for the user's.
+        fields.update(source="agent" if ws.actor == BY_AGENT else "manual", captured=None)
+    return new.with_fields(**fields)
+
+
+def _alike(one: str, other: str) -> int:
+    """How many characters they start with in common."""
+    differing = (number for number, (a, b) in enumerate(zip(one, other)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def _excerpt(before: str, after: str) -> str:
+    """The lines of the new text in which it first differs from the old, with some of their context."""
+    if before == after:
+        return ""
+    start = _alike(before, after)
+    end = len(after) - _alike(before[start:][::-1], after[start:][::-1])
+    first, last = max(0, start - _LEAD_CHARS), min(end + _LEAD_CHARS, start + EXCERPT_CHARS)
+    head, tail = after[first:start], after[end:last]
+    opening = head.partition("\n")[2] if "\n" in head else f"…{head}"
+    closing = tail.rpartition("\n")[0] if "\n" in tail else f"{tail}…"
+    middle = after[start : min(end, last)]
+    return f"{opening if first else head}{middle}{closing if last < len(after) else tail}".strip()

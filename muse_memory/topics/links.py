@@ -1,0 +1,177 @@
+"""Links between topics: following them, keeping them through a rename, finding the broken ones."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from muse_memory.search.entry import Card
+from muse_memory.store.change import Change
+from muse_memory.store.links import Link, links_in
+from muse_memory.store.scope import Scope, split_shelf
+from muse_memory.store.topic_faults import Fault, line_at
+from muse_memory.topics.link_targets import Node, Resolver
+from muse_memory.workspace import refs
+from muse_memory.workspace.scopes import Workspace
+
+MOST_BROKEN = 20  # reported for one topic
+
+
+def _resolver(ws: Workspace, *also: Scope) -> Resolver:
+    return Resolver(
+        Node(scope, card)
+        for scope in dict.fromkeys([*ws.all_scopes, *also])
+        for archived in (False, True)
+        for card in ws.index(scope).cards(archived=archived)
+    )
+
+
+def _is_broken(ws: Workspace, scope: Scope, name: str, link: Link) -> bool:
+    """Whether a link that finds no topic was meant to. Markdown may link to the project's files."""
+    if link.wiki or not link.sure:
+        return link.sure
+    beside = posixpath.normpath(posixpath.join(posixpath.dirname(name), link.target))
+    if beside.startswith(("../", "/")):
+        return False
+    places = (os.path.join(scope.directory, beside), os.path.join(ws.root, link.target))
+    return not any(map(os.path.lexists, places))
+
+
+def graph(ws: Workspace) -> dict[str, Any]:
+    """The live topics and those that they link to, with every link. It opens no topic."""
+    resolver = _resolver(ws)
+    nodes = {n.ref: n for n in resolver.nodes if n.scope in ws.scopes and not n.card.archived}
+    edges, broken = {}, []
+    for node in list(nodes.values()):
+        for link in node.links:
+            if found := resolver.resolve(node.scope, node.card.name, link):
+                nodes.setdefault(found.ref, found)
+                if found is not node:
+                    edges[node.ref, found.ref] = [node.ref, found.ref]
+            elif _is_broken(ws, node.scope, node.card.name, link):
+                broken.append([node.ref, link.target])
+    return {
+        "nodes": [
+            {
+                "ref": ref,
+                "title": node.card.title,
+                "kind": node.card.kind,
+                "state": "archived" if node.card.archived else "live",
+            }
+            for ref, node in sorted(nodes.items())
+        ],
+        "edges": sorted(edges.values()),
+        "broken": sorted(broken),
+    }
+
+
+def resolved(ws: Workspace, ref: str, text: str) -> list[tuple[Link, str]]:
+    """Each link in a text that belongs to this topic, with the topic that it means, or ""."""
+    scope, path = refs.find(ws, ref, None, refs.ANYWHERE, to_read=True)
+    resolver, name = _resolver(ws, scope), split_shelf(path)[1]
+    found = ((link, resolver.resolve(scope, name, link)) for link in links_in(text))
+    return [(link, node.ref if node else "") for link, node in found]
+
+
+def of_topic(ws: Workspace, scope: Scope, path: str, text: str) -> dict[str, list[str]]:
+    resolver, name = _resolver(ws, scope), split_shelf(path)[1]
+    links, broken = [], []
+    for link in links_in(text):
+        if found := resolver.resolve(scope, name, link):
+            links += [found.ref] if found.ref != scope.ref(path) else []
+        elif _is_broken(ws, scope, name, link):
+            broken.append(link.target)
+    backlinks = {
+        node.ref
+        for node in resolver.nodes
+        if not node.card.archived and node.scope in (scope, *ws.scopes)
+        for link in node.links
+        if (found := resolver.resolve(node.scope, node.card.name, link))
+        and (found.scope, found.card.path) == (scope, path)
+        and found is not node
+    }
+    return {
+        "links": list(dict.fromkeys(links)),
+        "backlinks": sorted(backlinks),
+        "broken_links": list(dict.fromkeys(broken)),
+    }
+
+
+def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
+    resolver = _resolver(ws)
+
+    def failing(node: Node, links: list[Link]) -> list[Link]:
+        place = (node.scope, node.card.name)
+        return [x for x in links if not resolver.resolve(*place, x) and _is_broken(ws, *place, x)]
+
+    for node in sorted(resolver.nodes, key=lambda node: node.ref):
+        scope, card = node
+        is_checked = scope in ws.every_scope and not card.archived
+        if is_checked and failing(node, node.links) and (topic := scope.read(card.path)):
+            for link in failing(node, links_in(topic.text))[:MOST_BROKEN]:
+                detail = f"it links to {link.target!r}, which is no {'shared ' * scope.shared}topic"
+                remedy = f"correct the link, or {'share' if scope.shared else 'save'} that topic"
+                yield scope, card.path, (line_at(topic.text, link.start), detail, remedy)
+
+
+def follow_rename(ws: Workspace, change: Change, scope: Scope, old: str, new: str) -> list[str]:
+    """Rewrite links so that each means what it did before the Change moved this topic.
+
+    That includes the topic's own relative links, and those that its new name would capture.
+    """
+    for other in ws.all_scopes:  # another process may have saved while we waited for the lock
+        ws.index(other).follow()
+    before = _resolver(ws)
+    moved = {
+        node: Node(scope, Card({**vars(node.card), "path": new, "name": new}))
+        for node in before.nodes
+        if (node.scope, node.card.path) == (scope, old)
+    }
+    after = Resolver(moved.get(node, node) for node in before.nodes)
+
+    def corrected(source: Node, link: Link) -> str:
+        was, now = ((node.scope, node.card.name) for node in (source, moved.get(source, source)))
+        meant = before.resolve(*was, link)
+        if meant is None:
+            return ""
+        # We would still find it from another folder, but other readers of Markdown would not.
+        is_displaced = not link.wiki and posixpath.dirname(was[1]) != posixpath.dirname(now[1])
+        is_renamed = before.by_name(*was, link) in moved
+        target = moved.get(meant, meant)
+        if not (is_renamed or is_displaced) and after.resolve(*now, link) == target:
+            return ""
+        return _spelled(after, moved.get(source, source), link, target)
+
+    rewritten = []
+    for node in before.nodes:
+        place = (node.scope, moved.get(node, node).card.path)
+        if any(corrected(node, link) for link in node.links) and (topic := change.read(*place)):
+            pieces, done = [], 0
+            for link in links_in(topic.text):
+                if link.start >= done and (name := corrected(node, link)):
+                    pieces += [topic.text[done : link.start], name]
+                    done = link.end
+            relinked = topic.with_text("".join(pieces) + topic.text[done:])
+            if relinked.text != topic.text:
+                is_sealed = topic.automatic and topic.field("captured")
+                change.put(*place, relinked.sealed() if is_sealed else relinked)
+                rewritten.append(node.scope.ref(place[1]))
+    return sorted(rewritten)
+
+
+def _spelled(resolver: Resolver, source: Node, link: Link, target: Node) -> str:
+    """The plainest way to name the target, in the link's own style."""
+    name = target.card.name
+    ending = ".md" if link.target.lower().endswith(".md") else ""
+    relative = posixpath.relpath(f"/{name}", posixpath.dirname(f"/{source.card.name}"))
+    if link.target.startswith("./") and not relative.startswith("../"):
+        relative = f"./{relative}"
+    plainest = relative if target.scope is source.scope and not link.wiki else name
+    if link.target.startswith(f"{target.scope.name}/"):
+        plainest = target.ref
+    found = resolver.resolve(source.scope, source.card.name, link._replace(target=plainest))
+    spelling = (plainest if found == target else target.ref).removesuffix(".md") + ending
+    return spelling if link.wiki else quote(spelling)

@@ -1,0 +1,274 @@
+"""Saving on request. It does what it says: it skips only an exact repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from muse_memory.errors import UsageError, UserError
+from muse_memory.extract.signals import kind_of
+from muse_memory.redaction import redact, words_beside_secrets
+from muse_memory.search.entry import HANDOFF
+from muse_memory.search.terms import terms
+from muse_memory.search.topic_entry import SUMMARY_CHARS
+from muse_memory.store import frontmatter
+from muse_memory.store.change import Change, refuse_secrets
+from muse_memory.store.scope import Scope
+from muse_memory.store.times import as_timestamp, given_time
+from muse_memory.store.topic import (
+    LARGEST_TOPIC,
+    Topic,
+    as_block,
+    blocks,
+    new_topic,
+    plain,
+    revision,
+)
+from muse_memory.text import encodable, tidy
+from muse_memory.topics import facts, supersede, titles
+from muse_memory.topics.compare import Comparison, claims
+from muse_memory.workspace import refs
+from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.write import changing
+
+MOST_TAGS = 100
+HEADLINES = {
+    "created": "Saved",
+    "appended": "Added to",
+    "duplicate": "Already in",
+    "replaced": "Replaced",
+    "updated": "Updated",
+    "held": "Not saved yet; it waits for review as",
+}
+
+
+class Note(NamedTuple):
+    """What to save. Whatever is left empty is derived, or stays as the topic has it."""
+
+    text: str
+    topic: str = ""
+    kind: str = ""
+    tags: Sequence[str] = ()
+    importance: int | None = None
+    source: str = ""
+    expires: str = ""
+    pinned: bool = False
+    key: str = ""
+    title: str = ""
+    description: str = ""
+    paths: Sequence[str] = ()
+    fields: Mapping[str, str] = {}  # further frontmatter, if the topic is new
+
+
+def save(
+    ws: Workspace,
+    note: Note,
+    scope_name: str | None = None,
+    *,
+    supersedes: str = "",
+    is_users_word: bool = False,
+) -> dict[str, Any]:
+    """`supersedes` names a topic to archive; `is_users_word`: the agent is wording what the user said."""
+    if note.kind.strip().lower() == HANDOFF:  # it would belong to no branch
+        raise UsageError("to leave a work note, run: muse-memory handoff --status TEXT")
+    scope_name, topic = refs.split_scope(note.topic, scope_name)
+    scope = ws.scope(scope_name)
+    if not scope_name and scope not in ws.scopes:  # it would never be recalled
+        raise UserError(f"{scope.name} is not among the scopes in use; name the scope to save to")
+    note = note._replace(topic=topic, source="agent" if ws.actor == BY_AGENT else note.source)
+    clean = cleaned(note, scope)
+    with changing(ws, "save", is_users_word=is_users_word) as change:
+        # Archived first, so that the new topic may take its name.
+        old = supersede.archive(ws, change, supersedes, scope) if supersedes else None
+        path, action = plan_save(ws, change, scope, clean)
+        result = {"file": scope.ref(path), "read": scope.pointer(path) or None, "action": action}
+        if old:
+            supersede.link(change, old, (scope, path))
+            result["superseded"] = old[0].ref(old[1])
+        saved = change.read(scope, path)
+    if saved and saved.pinned and clean.expires:
+        result["hint"] = "a pinned topic never expires; its date counts only if you unpin it"
+    elif saved and saved.expired and not saved.pinned:
+        result["hint"] = (
+            f"it expired on {saved.field('expires')[:10]}, so it will not be recalled; "
+            "to keep it, save it again with a later date or none"
+        )
+    elif saved and clean.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
+        result["hint"] = f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
+    elif saved and action == "created" and not old and (other := _opposite(ws, scope, saved)):
+        result["hint"] = (
+            f"this contradicts {other}, which still stands; "
+            f"to retire that: muse-memory archive {other}"
+        )
+    redacted = str(clean).count("[redacted:") > str(note).count("[redacted:")
+    return {
+        **result,
+        "scope": scope.name,
+        "redacted": redacted,
+        "revision": revision(saved.data if saved else None),
+    }
+
+
+def _opposite(ws: Workspace, scope: Scope, topic: Topic) -> str:
+    """A topic that this one clearly reverses. Sessions would be told both."""
+    said = claims(topic)
+    if len(said) != 1 or len(said[0]) > SUMMARY_CHARS or scope not in ws.scopes:
+        return ""
+    clashes = Comparison(ws, scope, said[0]).clashes(topic.kind)
+    return next((clash.ref for clash in clashes if clash.clear), "")
+
+
+def tidied(text: str) -> str:
+    return tidy(encodable(text)).replace("\0", "")
+
+
+def cleaned(note: Note, scope: Scope) -> Note:
+    """Validate and redact, before any name or title is derived from the text."""
+    text = tidied(note.text).strip()
+    if not text:
+        raise UsageError("there is nothing to save; give the text to remember")
+    if len(text) > LARGEST_TOPIC:
+        raise UserError("the text is over 1 MiB; split it into smaller topics")
+    if note.importance is not None and not 1 <= note.importance <= 5:
+        raise UsageError("importance must be from 1 to 5")
+    if max(len(note.tags), len(note.paths)) > MOST_TAGS:
+        raise UsageError(f"a save may have at most {MOST_TAGS} tags, and as many paths")
+    if note.key and (note.topic or note.expires):
+        raise UsageError("a fact goes by its key and never expires; leave out topic and expires")
+    expires = as_timestamp(given_time(note.expires)) if note.expires else ""
+    given = (
+        note.topic,
+        note.kind,
+        note.source,
+        note.title,
+        note.description,
+        *note.tags,
+        *note.paths,
+    )
+    labels = [" ".join(encodable(label).split()) for label in given]
+    if any(len(label) > 300 for label in labels):
+        raise UsageError("a name, description, tag or other label may have at most 300 characters")
+    if scope.shared:
+        refuse_secrets("\n".join([text, *labels]))
+    redacted = redact(text)
+    if redacted != text and not words_beside_secrets(redacted):
+        raise UserError(
+            "this is only a credential; save where it is kept instead", action="blocked-secret"
+        )
+    topic, kind, source, title, description, *lists = map(redact, labels)
+    tags, paths = lists[: len(note.tags)], lists[len(note.tags) :]
+    return note._replace(
+        text=redacted,
+        topic=topic,
+        kind=kind.lower(),
+        source=source,
+        key=note.key and facts.checked_key(note.key, text),
+        title=title,
+        description=description,
+        tags=[tag for tag in dict.fromkeys(tag.lstrip("#") for tag in tags) if tag],
+        paths=[path for path in dict.fromkeys(paths) if path],
+        expires=expires,
+    )
+
+
+def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
+    """Add a clean note to the Change. Returns the topic's path and what was done."""
+    if note.key:
+        return _set_fact(ws, change, scope, note)
+    path = (
+        titles.named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
+    )
+    if path and (change.exists(scope, path) or ws.if_revision):
+        return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
+    if ws.if_revision:
+        raise UsageError("a revision needs a topic to compare with; name one")
+    subject = note.title or note.fields.get("title", note.text)
+    path = path or titles.derived_path(change, scope, subject, note.kind or _kind(note))
+    change.put(scope, path, created(path, note))
+    return path, "created"
+
+
+def _set_fact(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
+    path, old = facts.place_for(ws, change, scope, note.key)
+    value = frontmatter.split(note.text)[3] or note.text
+    # As a bullet, "# of workers: 4" or "+ 1" is not read as a heading or a list.
+    note = note._replace(text=value if "\n" in value else f"- {value}", pinned=True)
+    if old is None:
+        change.put(scope, path, created(path, note._replace(kind=note.kind or "fact")))
+        return path, "created"
+    new = old.with_fields(**_stated(old, note))
+    repeat = plain(old.body.strip()) == plain(note.text)
+    if not repeat:
+        new = new.with_body(as_block(note.text))
+        new = new.with_fields(source=note.source or "manual", captured=None)
+    if new.fields != old.fields or not repeat:
+        change.put(scope, path, new.touched())
+    return path, "duplicate" if repeat else "replaced"
+
+
+def created(path: str, note: Note) -> Topic:
+    given = Topic(path, f"{note.text}\n".encode())
+    if frontmatter.split(given.text)[0]:  # a whole note, with frontmatter of its own
+        return given.with_fields(**_stated(given, note), source=note.source or "manual").touched()
+    fields = {
+        "title": note.key or note.title or titles.title_for(note.text, note.topic),
+        "kind": _kind(note),
+        "importance": 3,
+        **_stated(given, note),
+        **note.fields,
+    }
+    return new_topic(path, as_block(note.text), **fields, source=note.source or "manual")
+
+
+def _kind(note: Note) -> str:
+    tagged = new_topic("", "", tags=list(note.tags)).kind
+    return tagged if tagged != "note" else kind_of(note.text)
+
+
+def _stated(topic: Topic, note: Note) -> dict[str, object]:
+    """The metadata that the note sets, where the topic does not have it already."""
+    tags = list(dict.fromkeys([*topic.tags, *note.tags]))
+    paths = list(dict.fromkeys([*topic.items("paths"), *note.paths]))
+    wanted = {
+        "key": (note.key, topic.field("key")),
+        "description": (note.description, topic.field("description")),
+        "kind": (note.kind, topic.field("kind")),
+        "tags": (tags, topic.tags),
+        "paths": (paths, topic.items("paths")),
+        "importance": (note.importance, topic.importance),
+        "expires": (note.expires, topic.field("expires")),
+        "pinned": (note.pinned, topic.pinned),
+    }
+    return {key: value for key, (value, current) in wanted.items() if value and value != current}
+
+
+def _enrich(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
+    text = frontmatter.split(note.text)[3] or note.text
+    repeat = says(topic, text)
+    fields = _stated(topic, note)
+    if topic.expired and not note.expires:  # or what was just saved would never be recalled
+        fields["expires"] = None
+    # Someone has now vouched for a capture, so sweeps leave it alone. A blank page had no author.
+    if topic.automatic or not topic.body.strip():
+        fields.update(source=note.source or "manual", captured=None)
+    if fields or not repeat:
+        grown = topic if repeat else topic.with_statement(text)
+        change.put(scope, topic.path, grown.with_fields(**fields).touched())
+    return "duplicate" if repeat else "appended"
+
+
+def says(topic: Topic, text: str) -> bool:
+    """Whether the topic has these very blocks, in a row."""
+    wanted = "\n".join(["", *map(plain, blocks(text)), ""])
+    held = (map(plain, blocks(topic.body)), topic.statements())
+    return any(wanted in "\n".join(["", *lines, ""]) for lines in held)
+
+
+def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
+    index = ws.index(scope)
+    index.follow()
+    for entry in index.candidates(terms(text[:1000]), 10):
+        topic = scope.read(entry.card.path)
+        if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(text)[3]):
+            return topic.path
+    return ""

@@ -1,0 +1,87 @@
+"""Upkeep: on request, or from Stop when something has changed."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from muse_memory.store import files, locations, usage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from muse_memory.store.scope import Scope
+    from muse_memory.workspace.scopes import Workspace
+
+SWEEP_INTERVAL = 3600
+MOVES_PER_TURN = 100
+LARGEST_USE_LOG = 4096
+
+
+def cleanup(ws: Workspace) -> dict[str, Any]:
+    """Sweep to the end. The shared scope is reported, but never swept."""
+    return {scope.name: _sweep(ws, scope, float("inf")) for scope in ws.main_scopes}
+
+
+def tend(ws: Workspace) -> None:
+    """After a turn: follow the files, count uses, and sweep for a bounded time if it is due."""
+    for scope in ws.main_scopes:
+        if not os.path.isdir(scope.directory):
+            continue
+        index = ws.index(scope)
+        index.totals()  # the first question makes it follow the files
+        if usage.log_size(scope) > LARGEST_USE_LOG:
+            _count_uses(ws, scope)
+        if scope.shared or index.stale or not ws.config["auto_cleanup"]:
+            continue
+        marker = _marker(scope)
+        is_old = files.age(marker) > SWEEP_INTERVAL
+        due = is_old or files.read_bytes(marker) != _swept_state(ws, scope)
+        if due and time.monotonic() < ws.deadline:
+            _sweep(ws, scope, MOVES_PER_TURN)
+
+
+def _marker(scope: Scope) -> str:
+    return os.path.join(scope.state, "swept")
+
+
+def _swept_state(ws: Workspace, scope: Scope) -> bytes:
+    return f"{ws.index(scope).signature} {ws.config.values}".encode()
+
+
+def _count_uses(ws: Workspace, scope: Scope) -> None:
+    from muse_memory.workspace.write import store_locked
+
+    with store_locked(ws):
+        usage.save(scope, usage.load(scope))
+
+
+def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
+    from muse_memory.topics.sweep_plan import Sweep
+    from muse_memory.workspace.write import changing, refresh
+
+    with changing(ws, "sweep") as change:
+        sweep = Sweep(change, scope, ws.config, ws.deadline, most_moves)
+        if not scope.shared and os.path.isdir(scope.directory):
+            ws.index(scope).follow()
+            sweep.plan(ws.index(scope).cards())
+            change.afterwards += [lambda: refresh(ws, scope), _drop_old_state]
+            if sweep.finished:
+                change.afterwards.append(
+                    lambda: files.write(_marker(scope), _swept_state(ws, scope))
+                )
+    return {"scope": scope.name, **sweep.counts, "comparisons_capped": sweep.comparisons_capped}
+
+
+def _drop_old_state() -> None:
+    from muse_memory.store.history import RECORD_DAYS
+    from muse_memory.store.session import ABANDONED_DAYS
+
+    for folder, days in (
+        ("sessions", ABANDONED_DAYS),
+        ("transcripts", RECORD_DAYS),
+        ("changes", RECORD_DAYS),
+        ("activity", RECORD_DAYS),
+    ):
+        files.remove_older_than(locations.state_path(folder), days * 86_400)

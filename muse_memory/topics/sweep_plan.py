@@ -1,0 +1,180 @@
+"""Planning a sweep of one personal scope.
+
+A sweep only ever moves text to the archive. Apart from expiry, which a topic asks for itself,
+it touches nothing but automatic, unpinned captures.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+
+from muse_memory.config import Config
+from muse_memory.extract.prose import is_payload
+from muse_memory.extract.similarity import Statement, is_alike
+from muse_memory.search.entry import Card
+from muse_memory.store import files, usage
+from muse_memory.store.change import Change
+from muse_memory.store.scope import ARCHIVE, Scope
+from muse_memory.store.times import DAY
+from muse_memory.store.topic import Topic, blocks, is_heading, new_topic, plain
+
+COUNTS = (
+    *("fragments_retired", "bullets_removed", "topics_merged", "expired", "archived"),
+    *("files_trimmed", "retired_for_cap"),
+)
+TRIVIAL = 2
+MOST_COMPARISONS = 200_000
+MOST_JUDGED = 10_000
+
+
+class Sweep:
+    """Adds at most `most_moves` topics' worth of work to `change`, and stops at `deadline`."""
+
+    def __init__(
+        self, change: Change, scope: Scope, config: Config, deadline: float, most_moves: float
+    ) -> None:
+        self.counts = dict.fromkeys(COUNTS, 0)
+        self.finished = True
+        self.comparisons_capped = False
+        self._change, self._scope, self._config = change, scope, config
+        self._deadline, self._moves_left = deadline, most_moves
+        self._uses = usage.load(scope)
+        self._live: dict[str, Card] = {}
+        self._judged_log = os.path.join(scope.state, "judged.log")
+        self._judged = (files.read_bytes(self._judged_log) or b"").split()[-MOST_JUDGED:]
+        self._overruled = frozenset(self._judged)
+
+    def plan(self, cards: list[Card]) -> None:
+        now = time.time()
+        self._live = {card.path: card for card in cards}
+        for card in self._in_time([card for card in cards if card.is_expired(now)]):
+            self._archive(card, "expired")
+        for card in self._in_time(self._captures()):
+            last_needed = max(card.updated, self._uses.get(card.name, usage.UNUSED)[1])
+            if card.importance <= TRIVIAL and now - last_needed > self._config["stale_days"] * DAY:
+                self._archive(card, "archived")
+            elif card.statements > 1 or is_payload(card.summary):
+                self._tidy(card)
+        self._merge()
+        surplus = max(0, len(self._live) - self._config["max_files_per_scope"])
+        for card in self._in_time(self._captures()[:surplus]):
+            self._archive(card, "retired_for_cap")
+        if self.counts["fragments_retired"] or self.counts["topics_merged"]:
+            judged = b"\n".join(self._judged)
+            self._change.afterwards.append(lambda: files.write(self._judged_log, judged))
+
+    def _was_restored(self, card: Card) -> bool:
+        """A sweep once judged it a fragment or a repeat, so if it is live, someone disagreed."""
+        return _mark(card) in self._overruled
+
+    def _captures(self) -> list[Card]:
+        """The live topics that a sweep may touch, least valuable first."""
+
+        def value(card: Card) -> tuple[float, ...]:
+            count, last_use = self._uses.get(card.name, usage.UNUSED)
+            return card.importance, card.standing, count, max(last_use, card.updated)
+
+        return sorted((c for c in self._live.values() if c.automatic and not c.pinned), key=value)
+
+    def _in_time(self, cards: list[Card]) -> Iterator[Card]:
+        for card in cards:
+            if self._moves_left <= 0 or time.monotonic() > self._deadline:
+                self.finished = False
+                return
+            yield card
+
+    def _count(self, what: str, number: int = 1) -> None:
+        self.counts[what] += number
+        self._moves_left -= bool(number)
+
+    def _archive(self, card: Card, why: str, **fields: object) -> None:
+        self._change.shelve(self._scope, card.path, ARCHIVE, **fields)
+        del self._live[card.path]
+        self._count(why)
+
+    def _tidy(self, card: Card) -> None:
+        """Retire a topic that is all payload; otherwise shed its repeats and its oldest excess."""
+        topic = self._change.read(self._scope, card.path)
+        if topic is None:
+            return
+        # What the user typed is no fragment, however odd it looks: "/remember 10.0.4.17:8443".
+        if card.source != "prompt" and all(map(is_payload, topic.statements())):
+            if not self._was_restored(card):
+                self._judged.append(_mark(card))
+                self._archive(card, "fragments_retired")
+            return
+        parts = blocks(topic.body)
+        said = [number for number, block in enumerate(parts) if not is_heading(block)]
+        shed = self._repeats({number: Statement(plain(parts[number])) for number in said})
+        self._count("bullets_removed", len(shed))
+        excess = sum(len(block) + 2 for n, block in enumerate(parts) if n not in shed)
+        excess -= self._config["max_chars_per_file"]
+        oldest = [number for number in said if number not in shed][:-1]
+        self._count("files_trimmed", int(excess > 0 and bool(oldest)))
+        for number in oldest:
+            if excess > 0:
+                shed.add(number)
+                excess -= len(parts[number]) + 2
+        if shed:
+            self._shed(topic, parts, shed)
+
+    def _repeats(self, statements: dict[int, Statement]) -> set[int]:
+        threshold = self._config["dedupe_threshold"]
+        kept: list[Statement] = []
+        repeats = set()
+        for number, statement in statements.items():
+            if any(is_alike(statement, earlier, threshold) for earlier in kept[-200:]):
+                repeats.add(number)
+            else:
+                kept.append(statement)
+        return repeats
+
+    def _shed(self, topic: Topic, parts: list[str], shed: set[int]) -> None:
+        kept, earlier = (
+            "\n\n".join(block for n, block in enumerate(parts) if (n in shed) == wanted) + "\n"
+            for wanted in (False, True)
+        )
+        path = self._change.free_path(self._scope, f"{ARCHIVE}{topic.path[:-3]}-earlier.md")
+        fields = {"title": f"{topic.title} (earlier)", "kind": topic.kind, "source": topic.source}
+        self._change.put(self._scope, path, new_topic(path, earlier, **fields))
+        self._change.put(self._scope, topic.path, topic.with_body(kept).sealed())
+
+    def _merge(self) -> None:
+        """Fold each capture into a more valuable one that says nearly the same."""
+        threshold = self._config["merge_threshold"]
+        holders: dict[str, list[tuple[Card, Statement]]] = {}
+        comparisons = 0
+        for card in self._in_time([card for card in reversed(self._captures()) if card.whole]):
+            statement = Statement(card.summary)
+            # A near twin lacks few of these terms, so it must hold one of the rarest.
+            rarest = sorted(statement.terms, key=lambda term: len(holders.get(term, ())))
+            probes = rarest[: int(len(rarest) * (1 - threshold)) + 1]
+            others = [other for term in probes for other in holders.get(term, ())]
+            comparisons += len(others)
+            if comparisons > MOST_COMPARISONS:
+                self.comparisons_capped = True
+                return
+            twin = next((c for c, said in others if is_alike(statement, said, threshold)), None)
+            if not (twin and self._fold(card, statement, twin)):
+                for term in statement.terms:
+                    holders.setdefault(term, []).append((card, statement))
+
+    def _fold(self, card: Card, statement: Statement, twin: Card) -> bool:
+        if self._was_restored(card) or self._was_restored(twin):
+            return False
+        if any(tag.startswith("error-") and tag not in twin.tags for tag in card.tags):
+            return False  # a solved error is found by its tag
+        topic = self._change.read(self._scope, twin.path)
+        if topic and not statement.terms <= Statement(" ".join(topic.statements())).terms:
+            if card.source != twin.source:  # its words would pass for someone else's
+                return False
+            self._change.put(self._scope, twin.path, topic.with_statement(card.summary).sealed())
+        self._judged.append(_mark(card))
+        self._archive(card, "topics_merged", superseded_by=twin.name)
+        return True
+
+
+def _mark(card: Card) -> bytes:
+    return files.fingerprint(f"{card.name} {card.summary}").encode()

@@ -1,1 +1,0 @@
-"""Keeping a scope small and true."""

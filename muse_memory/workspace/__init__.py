@@ -1,0 +1,1 @@
+"""The scopes that one directory can see, and the one way to write to them."""

@@ -1,0 +1,67 @@
+"""Switching memory off and on for one project, without a trace in its repository."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from muse_memory.errors import UserError
+from muse_memory.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from muse_memory.workspace.scopes import Workspace
+
+
+def switch(ws: Workspace, *, enabled: bool) -> dict[str, Any]:
+    from muse_memory.workspace.write import store_locked
+
+    result = {"enabled": enabled, "project": ws.project.root}
+    if ws.dry_run:
+        if enabled != ws.config["enabled"]:
+            ws.diff = f"Would switch memory {'on' if enabled else 'off'} for {ws.project.root}."
+        return result
+    with store_locked(ws):
+        moments = _moments(ws)
+        if len(moments) % 2 == enabled:
+            files.write_json(_record(ws), {"moments": [*moments, time.time()]})
+        settings = files.read_json(ws.private_config)
+        settings.pop("enabled", None)
+        # Say true only to overrule another file, so that a later `enabled: false` there still works.
+        overrules = enabled and not _enabled_elsewhere(ws)
+        if overrules or not enabled:
+            settings["enabled"] = enabled
+        files.write_json(ws.private_config, settings)
+    return result
+
+
+def periods_off(ws: Workspace) -> list[tuple[float, float]]:
+    """What was said in these is never mined from a transcript afterwards."""
+    moments = _moments(ws)
+    return list(zip(moments[::2], [*moments[1::2], float("inf")]))
+
+
+def _enabled_elsewhere(ws: Workspace) -> bool:
+    from muse_memory.config import Config
+    from muse_memory.store import locations
+
+    config = Config()
+    config.layer(locations.user_config(), trusted=True)
+    config.layer(ws.project_config, trusted=False)
+    return bool(config["enabled"])
+
+
+def require_on(ws: Workspace) -> None:
+    if not ws.config["enabled"]:
+        raise UserError("memory is switched off for this project; run: muse-memory on")
+
+
+def _moments(ws: Workspace) -> list[float]:
+    """When it was switched off, then on, then off..."""
+    return list(files.read_json(_record(ws), moments=list).get("moments", []))
+
+
+def _record(ws: Workspace) -> str:
+    return os.path.join(os.path.dirname(ws.private_config), "switched.json")

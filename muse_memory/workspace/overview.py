@@ -1,0 +1,101 @@
+"""MEMORY.md: a short grouped list of a scope's topics, between whatever other people wrote there.
+
+Muse injects the file whole, so our part is bounded.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from urllib.parse import quote
+
+from muse_memory.search.entry import HANDOFF, Card
+from muse_memory.search.excerpt import clipped
+from muse_memory.store import files, git
+from muse_memory.store.overview_notes import BEGIN, END, without_old_list
+from muse_memory.store.scope import OVERVIEW, Scope
+from muse_memory.store.times import as_date
+from muse_memory.text import decode_exactly, encode, with_newlines_of
+
+MOST_ROWS, MOST_BYTES = 48, 4096
+_SECTIONS = {
+    "Standing rules": {"rule"},
+    "Decisions": {"decision"},
+    "Fixes & Gotchas": {"fix", "gotcha"},
+    "Preferences": {"preference"},
+}
+_REST = "Facts & Notes"
+_IGNORED = ("/.gitignore", f"/{OVERVIEW}", ".muse-memory.lock", ".*.tmp")
+
+
+def refresh(scope: Scope, cards: list[Card], archived: int) -> None:
+    path = scope.locate(OVERVIEW)
+    if scope.shared and not _keep_out_of_git(scope):
+        return
+    old = files.read_bytes(path)
+    text, encoding = decode_exactly(old or b"")
+    newline = with_newlines_of(text, "\n")
+    start, end = text.find(BEGIN), text.find(END, max(0, text.find(BEGIN)))
+    if 0 <= start < end:
+        start = text.rfind(BEGIN, start, end)
+        before, after = text[:start], text[end + len(END) :]
+    else:
+        before, after = (without_old_list(text) or "# Memory\n") + newline, newline
+    new = encode(before + with_newlines_of(text, _generated(cards, archived)) + after, encoding)
+    if new != old and files.read_bytes(path) == old:  # Muse writes here too, without our lock
+        files.write(path, new, private=not scope.shared, durable=True)
+
+
+def _keep_out_of_git(scope: Scope) -> bool:
+    """Ignore the file, so that branches cannot conflict on it. False if the team committed one."""
+    if git.ask(scope.directory, "ls-files", "--", OVERVIEW):
+        return False
+    path = os.path.join(scope.directory, ".gitignore")
+    if not os.path.lexists(path):
+        files.write(path, "".join(f"{line}\n" for line in _IGNORED).encode(), private=False)
+    # A .gitignore of the team's own decides for itself.
+    return git.ask(scope.directory, "check-ignore", OVERVIEW) != ""
+
+
+def _generated(cards: list[Card], archived: int) -> str:
+    # Sweeps never archive an expired topic in the shared scope.
+    now = time.time()
+    listed = [
+        card
+        for card in cards
+        if not (card.kind == HANDOFF or card.is_blank or card.is_expired(now))
+    ]
+    listed.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
+    chosen, room = [], MOST_BYTES - 400  # the markers, headings and footer
+    for card in listed[:MOST_ROWS]:
+        room -= len(_row(card).encode()) + 2
+        if room < 0:
+            break
+        chosen.append(card)
+    chosen.sort(key=lambda card: (-card.importance, card.title))
+    lines = [BEGIN]
+    for section in (*_SECTIONS, _REST):
+        if rows := [_row(card) for card in chosen if _section(card) == section]:
+            lines += ["", f"## {section}", "", *rows]
+    more = f" · {len(cards) - len(chosen)} more not listed" if len(cards) > len(chosen) else ""
+    topics = f"{len(cards)} topic{'' if len(cards) == 1 else 's'}"
+    return "\n".join([*lines, "", f"_{topics} · {archived} archived{more}_", END])
+
+
+def _section(card: Card) -> str:
+    labels = {card.kind, *card.tags, *(["rule"] if card.importance == 5 else [])}
+    return next((section for section, kinds in _SECTIONS.items() if kinds & labels), _REST)
+
+
+def _row(card: Card) -> str:
+    link = f"[{markdown_text(clipped(card.title, 70))}]({quote(card.name, errors='replace')})"
+    repeats = card.summary.rstrip(".") in ("", card.title)
+    summary = "" if repeats else f" - {markdown_text(clipped(card.summary, 110))}"
+    return f"- {link}{summary} · imp:{card.importance} · {as_date(card.updated)}"
+
+
+def markdown_text(text: str) -> str:
+    """Text that stays text inside a link, a table cell or a list."""
+    visible = "".join(filter(str.isprintable, text))
+    return re.sub(r"[\\\[\]|]", r"\\\g<0>", visible).replace("<", "&lt;")

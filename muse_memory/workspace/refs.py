@@ -1,0 +1,140 @@
+"""Finding the topic that a REF names: `file.md`, `file`, or `SCOPE/file.md`.
+
+A name with no scope means project-personal. Only a request to read looks further, because other
+projects and other people rely on what is in the other scopes.
+"""
+
+from __future__ import annotations
+
+from itertools import product
+
+from muse_memory.config import AGENT, FOLDER, PERSONAL, SCOPE_NAMES
+from muse_memory.errors import ConflictError, UsageError, UserError
+from muse_memory.store import files, history
+from muse_memory.store.change import Change
+from muse_memory.store.names import folded, path_for
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
+from muse_memory.store.topic import Topic, revision
+from muse_memory.workspace.scopes import Workspace
+
+LONGEST_NAME = 4096
+ANYWHERE = (LIVE, ARCHIVE, TRASH)
+PLACES = {LIVE: "live", ARCHIVE: "archived", TRASH: "in the trash"}
+
+
+def split_scope(ref: str, scope_name: str | None = None) -> tuple[str | None, str]:
+    """The scope's name, and the rest. A prefix beats `scope_name`."""
+    prefix, slash, rest = ref.strip().partition("/")
+    is_scope = prefix in (*SCOPE_NAMES, FOLDER) or prefix.startswith(f"{AGENT}:")
+    return (prefix, rest) if slash and is_scope else (scope_name, ref.strip())
+
+
+def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[Scope], str]:
+    """The scopes to look in, the personal one first, and the topic's name."""
+    scope_name, ref = split_scope(ref, scope_name)
+    name = ref.strip().removesuffix(".md") + ".md"
+    if name == ".md":
+        raise UsageError("name a topic, as `muse-memory list` shows it")
+    if len(name) > LONGEST_NAME or split_shelf(name)[0] or not is_topic_name(name):
+        raise UserError(f"{ref[:80]!r} is not a topic; see: muse-memory list")
+    if scope_name == AGENT:
+        raise UsageError(f"say whose notebook, as in {AGENT}:reviewer")
+    return sorted(ws.scopes_named(scope_name), key=lambda scope: scope.name != PERSONAL), name
+
+
+def find(
+    ws: Workspace,
+    ref: str,
+    scope_name: str | None = None,
+    shelves: tuple[str, ...] = (LIVE,),
+    *,
+    to_read: bool = False,
+) -> tuple[Scope, str]:
+    """The scope and path of a topic that is on one of these shelves."""
+    scopes, name = parse(ws, ref, scope_name)
+    scopes[0].locate(name)  # refuses a name that leads outside
+    # What was saved as --topic "Release notes" answers to that name too.
+    found = _places(scopes, name) or _places(scopes, path_for(name))
+    found = found or _places(scopes, respelled(scopes, name, anywhere=to_read))
+    if not found:
+        raise UserError(_not_found(ws, name))
+    name = split_shelf(found[0][1])[1]
+    names = list(dict.fromkeys(scope.name for scope, _ in found))
+    if not _is_meant(names[0], ref, scope_name) and (len(names) > 1 or not to_read):
+        where = "in several scopes" if len(names) > 1 else f"not in {PERSONAL}"
+        raise UserError(f"{name} is {where}; say {' or '.join(f'{n}/{name}' for n in names)}")
+    for shelf in shelves:
+        for scope, path in found:
+            if scope.name == names[0] and path == shelf + name:
+                return scope, path
+    scope, path = found[0]
+    shelf = split_shelf(path)[0]
+    remedy = (
+        f"; to bring it back: muse-memory restore {scope.ref(path)}" if shelf else "; nothing to do"
+    )
+    raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}{remedy}")
+
+
+def respelled(scopes: list[Scope], name: str, *, anywhere: bool = False) -> str:
+    """The name of the one live topic that is spelled like this or, `anywhere`, ends like it."""
+    wanted = folded(name)
+    known = {path: f"/{folded(path)}" for scope in scopes for path in scope.listing(LIVE)}
+    alike = [path for path in known if known[path] == f"/{wanted}"]
+    if anywhere and not alike:
+        alike = [path for path in known if known[path].endswith(f"/{wanted}")]
+    return alike[0] if len(alike) == 1 else name
+
+
+def find_remembered(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, to_read: bool = False
+) -> tuple[Scope, str]:
+    """A topic on any shelf, or one that was deleted and of which only the history is left."""
+    scopes, name = parse(ws, ref, scope_name)
+    scopes[0].locate(name)
+    spellings = (name, path_for(name))
+    meant = [scope for scope in scopes if _is_meant(scope.name, ref, scope_name)]
+    for searched in (meant, scopes) if to_read else (meant,):
+        if any(_places(searched, spelling) for spelling in spellings):
+            break
+        for scope, spelling in product(searched, spellings):
+            if files.names_in(history.folder(scope, spelling)):
+                return scope, spelling
+    return find(ws, ref, scope_name, ANYWHERE, to_read=to_read)
+
+
+def _is_meant(found_in: str, ref: str, scope_name: str | None) -> bool:
+    return found_in == PERSONAL or bool(split_scope(ref, scope_name)[0])
+
+
+def _places(scopes: list[Scope], name: str) -> list[tuple[Scope, str]]:
+    places = ((scope, shelf + name) for scope in scopes for shelf in ANYWHERE)
+    return [(scope, path) for scope, path in places if scope.stamp(path) is not None]
+
+
+def to_change(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic:
+    """The topic that a request is about to change, provided it is at the revision asked for."""
+    topic = at_revision(ws, change, scope, path)
+    if topic is None:
+        raise ConflictError(f"{scope.ref(path)} does not exist; see: muse-memory list", revision="")
+    return topic
+
+
+def at_revision(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic | None:
+    topic = change.read(scope, path)
+    current = revision(topic.data if topic else None)
+    if ws.if_revision not in ("", current):
+        now = f"is at revision {current}" if topic else "does not exist"
+        raise ConflictError(f"{scope.ref(path)} {now}; read it again and retry", revision=current)
+    return topic
+
+
+def _not_found(ws: Workspace, name: str) -> str:
+    import difflib
+
+    known = {
+        split_shelf(path)[1][:-3]: s.ref(path) for s in ws.scopes for path in s.listing(*ANYWHERE)
+    }
+    stem = name[:-3][:100]
+    near = difflib.get_close_matches(stem, known, 3, 0.5) or [n for n in known if stem in n][:3]
+    hint = f"nearest: {', '.join(known[n] for n in near)}" if near else "see: muse-memory list"
+    return f"no topic is named {name[:100]}; {hint}"

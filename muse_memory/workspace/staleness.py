@@ -1,0 +1,87 @@
+"""Memory that notices it is out of date: note what a topic names, and say when that is gone."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from muse_memory.config import PERSONAL, SHARED
+from muse_memory.search.entry import HANDOFF, MOST_ANCHORS
+from muse_memory.workspace.checkout_files import IN, Tree
+from muse_memory.workspace.scopes import BY_HOOK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from muse_memory.store.scope import Scope
+    from muse_memory.store.topic import Topic
+    from muse_memory.store.topic_faults import Fault
+    from muse_memory.workspace.scopes import Workspace
+
+REASONS_IN_A_LINE = 2
+
+
+class Freshness:
+    """Reached as `ws.freshness`, which loads this module only for a topic that needs it."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self._tree = Tree(ws.root, hurry=ws.actor == BY_HOOK)
+        self._saving_tree = Tree(ws.root, hurry=False) if ws.actor == BY_HOOK else self._tree
+
+    def anchored(self, scope: Scope, topic: Topic) -> Topic:
+        """The topic with a record of what it names that exists."""
+        from muse_memory.redaction import redact
+        from muse_memory.workspace.anchors import anchors_of
+
+        earlier, project = topic.items("anchors"), topic.field("anchored_in")
+        if topic.kind == HANDOFF or time.monotonic() > self._ws.deadline:
+            return topic  # work under way names files that it is about to move
+        if earlier and not self._is_about_here(scope, project):
+            return topic  # another project's record, which cannot be checked from this one
+        text = redact("\n".join([topic.field("description"), topic.body]))
+        anchors = anchors_of(text, self._saving_tree, self._ws.project.start, earlier)
+        wanted = "" if self._is_about_here(scope, "") or not anchors else self._ws.project.id
+        if (anchors, wanted) == (earlier, project):
+            return topic
+        return topic.with_fields(anchors=anchors, anchored_in=wanted)
+
+    def gone(self, scope: Scope, anchors: Sequence[str], project: str) -> dict[str, str]:
+        if scope.project and scope not in self._ws.all_scopes and os.path.isdir(scope.project):
+            return Tree(scope.project, hurry=False).gone(anchors[:MOST_ANCHORS])
+        is_checkable = self._is_about_here(scope, project)
+        return self._tree.gone(anchors[:MOST_ANCHORS]) if is_checkable else {}
+
+    def gone_from(self, scope: Scope, topic: Topic) -> dict[str, str]:
+        return self.gone(scope, topic.items("anchors"), topic.field("anchored_in"))
+
+    def in_brief(self, scope: Scope, anchors: Sequence[str], project: str) -> str:
+        reasons = [reason[:150] for reason in self.gone(scope, anchors, project).values()]
+        more = len(reasons) - REASONS_IN_A_LINE
+        return "; ".join(reasons[:REASONS_IN_A_LINE] + [f"and {more} more"] * (more > 0))
+
+    def _is_about_here(self, scope: Scope, project: str) -> bool:
+        """A scope that several projects see says which one a topic was saved in."""
+        is_ours = scope.name in (PERSONAL, SHARED) and scope in self._ws.all_scopes
+        return is_ours or project == self._ws.project.id
+
+
+def stale_topics(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
+    """For `check`: each thing that is gone, at the first line that names it."""
+    for scope in ws.every_scope:
+        for card in sorted(ws.index(scope).cards(), key=lambda card: card.path):
+            gone = ws.freshness.gone(scope, card.anchors, card.anchored_in)
+            if gone and (topic := scope.read(card.path)):
+                for anchor, reason in gone.items():
+                    remedy = (
+                        "correct the topic, or edit it with --clear anchors if it is still right"
+                    )
+                    yield scope, card.path, (_line_naming(topic, anchor), reason, remedy)
+
+
+def _line_naming(topic: Topic, anchor: str) -> int:
+    name = anchor.partition(IN)[0].rstrip("/").rpartition("/")[2].rpartition(" ")[2]
+    body = topic.body.split("\n")
+    above = topic.text.count("\n") + 1 - len(body)
+    return next((max(0, above) + n for n, line in enumerate(body, 1) if name in line), 1)

@@ -1,0 +1,88 @@
+"""The one way in: lock, plan a Change, apply it, then bring the index and MEMORY.md up to date."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from muse_memory.errors import UserError
+from muse_memory.search.entry import RULE_KINDS
+from muse_memory.store import diagnostics, journal, locations
+from muse_memory.store.change import Change
+from muse_memory.store.lock import locked
+from muse_memory.store.scope import QUEUE, TRASH, Scope, split_shelf
+from muse_memory.workspace import outside, overview
+from muse_memory.workspace.scopes import BY_AGENT, Workspace
+
+# These write new words about this checkout. The rest move, restore or bring in old ones.
+_AUTHORING = ("save", "edit", "capture", "approve", "decide")
+_STEERING = ("save", "edit", "pin", "revert")
+
+
+@contextmanager
+def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterator[Change]:
+    """Plan inside the block. An exception there, or a dry run, writes nothing."""
+    if ws.dry_run:
+        change = _new_change(ws, verb)
+        yield change
+        ws.diff += change.diff()
+        return
+    with store_locked(ws):
+        change = _new_change(ws, verb)
+        change.notes["project"] = ws.project.id
+        yield change
+        if ws.actor == BY_AGENT and verb in _STEERING and not is_users_word:
+            _refuse_new_rules(ws, change)
+        change.apply()
+        ws.last_change = change.id if change.writes else ws.last_change
+        touched = {
+            w.scope.key: w.scope for w in change.writes if not w.path.startswith((QUEUE, TRASH))
+        }
+        ws.has_written |= bool(touched) and verb != "sync"
+        _refresh_all(ws, touched.values())
+
+
+def _refuse_new_rules(ws: Workspace, change: Change) -> None:
+    """A page that the agent has read must not come to be told to every later session."""
+    for scope, path, before, after in change.writes if outside.was_read(ws.project.id) else ():
+        topic = scope.topic(path, after or b"", 0)
+        stands = topic.kind in RULE_KINDS or topic.pinned or topic.importance == 5
+        if stands and after != before and not split_shelf(path)[0]:
+            raise UserError(
+                "this session has read text from outside, so it cannot change a rule or pin by itself; "
+                "save the new wording without a topic, and the user can accept it"
+            )
+
+
+def _new_change(ws: Workspace, verb: str) -> Change:
+    change = Change(verb, ws.actor)
+    if verb in _AUTHORING:
+        change.annotate = ws.freshness.anchored
+    return change
+
+
+@contextmanager
+def store_locked(ws: Workspace) -> Iterator[None]:
+    """One lock for all scopes, so that a Change may span them."""
+    ws.require_writable()
+    with locked(locations.state_path("lock"), ws.patience):
+        if journal.recover():
+            _refresh_all(ws, ws.all_scopes)
+        yield
+
+
+def _refresh_all(ws: Workspace, scopes: Iterable[Scope]) -> None:
+    for scope in scopes:
+        try:
+            refresh(ws, scope)
+        except (OSError, UserError) as error:  # the change itself has been made
+            diagnostics.log_error("refresh", error)
+
+
+def refresh(ws: Workspace, scope: Scope) -> None:
+    index = ws.index(scope)
+    index.follow()
+    if os.path.isdir(scope.directory) and not index.stale:
+        cards = index.cards()
+        overview.refresh(scope, cards, index.totals()[0] - len(cards))

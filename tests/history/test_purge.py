@@ -1,0 +1,81 @@
+"""A purge, checked by searching every byte."""
+
+import shutil
+
+from support import FIXTURES, Sandbox
+
+from muse_memory.importers.v1 import stores
+
+FACT = "Always route the zanzibar traffic through quokka first."
+
+
+class Purge(Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.ok("save", "Staging listens on 8443", "--topic", "deploy")
+        self.ok("save", FACT, "--topic", "wombat", "--pin")
+
+    def purged(self, ref="wombat"):
+        result = self.ok("forget", ref, "--purge")
+        for word in ("zanzibar", "quokka", "wombat"):
+            self.assertEqual(self.files_holding(word), [], word)
+        self.assertEqual((result["remaining"], self.errors_logged()), ([], ""))
+        return result
+
+    def test_it_clears_every_place_and_says_which(self):
+        self.ok("recall", "zanzibar")
+        self.hook("SessionStart")
+        self.hook("UserPromptSubmit", prompt=f"Remember that we {FACT.lower()}")
+        self.hook("PreCompact")
+        self.write(".archive/wombat.md", "An older zanzibar note\n")
+        (self.state / "changes" / "0.json.corrupt-1").write_text(FACT)
+        self.assertLessEqual(
+            {"topics", "archive", "history", "log", "MEMORY.md", "index", "use counts", "sessions"},
+            set(self.purged()["removed"]),
+        )
+        self.assertEqual((self.topics(), self.proposals()), (["deploy.md"], []))
+        self.assertEqual(self.ok("recall", "staging")[0]["file"], "deploy.md")
+
+    def test_a_topic_in_the_trash(self):
+        self.ok("forget", "wombat")
+        self.assertEqual(self.purged()["removed"]["trash"], 1)
+
+    def test_a_topic_of_which_only_the_history_is_left(self):
+        (self.folder() / "wombat.md").unlink()
+        self.purged()
+
+    def test_earlier_names_and_earlier_texts(self):
+        self.write("wombat.md", "Rewritten by hand\n")
+        self.ok("rename", "wombat", "routes")
+        self.ok("share", "routes")
+        self.assertIn("git history", self.purged("project-shared/routes")["out_of_reach"][0])
+
+    def test_a_link_to_it_goes_and_the_topic_that_had_the_link_stays(self):
+        self.ok("save", "Route directly", "--topic", "routes", "--supersedes", "wombat")
+        self.purged()
+        self.assertEqual(self.ok("show", "routes")["text"], "- Route directly\n")
+
+    def test_a_capture_that_was_filed_from_the_queue(self):
+        self.purged()
+        self.turn(f"From now on, {FACT.lower()}")
+        [name] = set(self.topics()) - {"deploy.md"}
+        self.purged(name)
+
+    def test_what_another_topic_quotes_is_reported_and_left(self):
+        path = self.write("minutes.md", f"We agreed. {FACT} Then lunch.\n")
+        self.assertIn(str(path), self.ok("forget", "wombat", "--purge")["remaining"])
+        self.assertIn(FACT, path.read_text())
+
+    def test_it_cannot_be_undone_and_other_changes_still_can(self):
+        self.purged()
+        self.assertIn("cannot be undone", self.cli("undo").json["error"])
+        purge, save = self.ok("log")
+        self.assertEqual((purge["verb"], purge["files"]), ("purge", []))
+        self.assertEqual(self.ok("undo", save["change"])["files"], ["project-personal/deploy.md"])
+
+    def test_an_original_from_1_1_0_is_named_and_left(self):
+        old = self.home / ".config" / "muse" / "memories" / "global"
+        shutil.copytree(FIXTURES / "store-1.1.0" / "project-personal", old)
+        result = self.ok("forget", "global/job-queue", "--purge")
+        self.assertIn(f"the 1.1.0 original {old / 'job-queue.md'}", result["out_of_reach"])
+        self.assertTrue(stores.has_sidecars(str(old)) and (old / "job-queue.md").exists())
