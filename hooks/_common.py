@@ -1,8 +1,4 @@
-"""Starts a hook. Never cached, so it is kept short.
-
-The scripts beside it `exec` it. An import that may not cache calls `compile()`, whose first use
-costs a tenth of a whole hook.
-"""
+"""Starts a hook. It is imported before bytecode has a place to go, so it is kept short."""
 
 import gc
 import os
@@ -25,18 +21,14 @@ def cache_bytecode_privately() -> None:
 
 
 def prepare() -> None:
-    sys.dont_write_bytecode = True
     cache_bytecode_privately()
-    sys.path.insert(0, os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
 def run(event: str) -> None:
     try:
         gc.disable()  # the process is over before cycles could matter
         prepare()
-        from muse_memory import quick_import
-
-        quick_import.install()
         from muse_memory.lifecycle.runner import main
 
         main(event)

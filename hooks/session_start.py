@@ -1,4 +1,8 @@
 import os
+import sys
 
-with open(os.path.join(os.path.dirname(__file__), "_common.py"), "rb") as common:
-    exec(common.read() + b"run('SessionStart')")
+sys.dont_write_bytecode = True
+sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
+from _common import run
+
+run("SessionStart")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
 
-from muse_memory import quick_json
 from muse_memory.text import boolean, decode
 
 TYPE_CHECKING = False
@@ -97,7 +97,7 @@ def _parsed(data: bytes) -> Any:
         raise ValueError(f"it is over {LARGEST_FILE // 1024} KiB")
     text = decode(data)
     try:
-        return quick_json.loads(text if text.strip() else "{}")
+        return json.loads(text if text.strip() else "{}")
     except ValueError as error:
         rules = "JSON has double quotes, no comments and no trailing commas"
         raise ValueError(f"{error}; {rules}") from None

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 
@@ -31,3 +34,22 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return value.as_json() if isinstance(value, Record) else value
+
+
+def parse_json(data: bytes, **shape: type | tuple[type, ...]) -> dict[str, Any]:
+    """An object with keys of these types, or else {}."""
+    return parse_shaped(data, shape) or {}
+
+
+def parse_shaped(
+    data: bytes, shape: Mapping[str, type | tuple[type, ...]]
+) -> dict[str, Any] | None:
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    return dict(document) if has_shape(document, shape) else None
+
+
+def has_shape(document: object, shape: Mapping[str, type | tuple[type, ...]]) -> bool:
+    return isinstance(document, dict) and all(isinstance(document.get(k), shape[k]) for k in shape)

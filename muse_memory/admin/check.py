@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from muse_memory.config import SHARED
+from muse_memory.dry_run import DryRun
 from muse_memory.redaction import find_secrets, random_strings, redact
 from muse_memory.store import files, git, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope
@@ -56,7 +57,7 @@ def check(ws: Workspace) -> dict[str, Any]:
             for name, fault in _faults(ws, scope, path, is_topic=path in topics):
                 found.append(_problem(ws, name, scope, path, fault))
         found += _only_staged(ws, scope, {(p["file"], p["check"]) for p in found})
-    with files.Frozen(True):  # not even an index is written
+    with DryRun():  # not even an index is written
         for name, run in EVERY_SCOPE.items():
             found += [_problem(ws, name, *place) for place in run(ws)]
     return {"ok": not found, "files": len(paths), "problems": found}

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from muse_memory.admin import install
 from muse_memory.admin.scratch import scratch_project
-from muse_memory.store import diagnostics, files
+from muse_memory.store import error_log, files
 
 
 class Wording(NamedTuple):
@@ -171,5 +171,5 @@ def demo() -> Demo:
 
 def _logged_errors() -> list[str]:
     """The log's headlines; the log itself goes with the scratch home."""
-    log = (files.read_bytes(diagnostics.log_path()) or b"").decode("utf-8", "replace")
+    log = (files.read_bytes(error_log.log_path()) or b"").decode("utf-8", "replace")
     return [line for line in log.splitlines() if line[:1].isdigit()]

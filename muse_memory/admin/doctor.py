@@ -9,9 +9,8 @@ from typing import Any
 from muse_memory import __version__
 from muse_memory.admin import host_health, store_health
 from muse_memory.errors import UserError
-from muse_memory.recall import semantic
 from muse_memory.redaction import redact
-from muse_memory.store import diagnostics, files, locations, queue
+from muse_memory.store import error_log, files, locations, queue
 from muse_memory.store.scope import Scope
 from muse_memory.store.times import DAY, as_date
 from muse_memory.sync import setup
@@ -35,7 +34,7 @@ def report(ws: Workspace) -> dict[str, Any]:
         "checks": findings,
         "scopes": _or_empty(lambda: _counts(ws), {}),
         "hooks": _or_empty(host_health.hook_runs, []),
-        "diagnostics": diagnostics.log_path(),
+        "diagnostics": error_log.log_path(),
     }
 
 
@@ -168,7 +167,7 @@ def _topics(ws: Workspace, scope: Scope) -> Iterator[Finding]:
 
 
 def _waiting(ws: Workspace) -> Iterator[Finding]:
-    waiting = sum(len(queue.proposals(scope)) for scope in ws.scopes)
+    waiting = sum(len(queue.entries(scope)) for scope in ws.scopes)
     yield Finding(f"{waiting} waiting; see: muse-memory pending" if waiting else "nothing waiting")
 
 
@@ -207,7 +206,7 @@ CHECKS: dict[str, Check] = {
     "metadata": _each_scope(store_health.metadata),
     "topics": _each_scope(_topics),
     "index": _each_scope(_index),
-    "embedding": semantic.health,
+    "embedding": store_health.embedding_server,
     "queue": _waiting,
     "overflow": _each_scope(_overflow),
     "sync": setup.check,

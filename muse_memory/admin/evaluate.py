@@ -18,10 +18,11 @@ from muse_memory.admin.scratch import scratch_project
 from muse_memory.config import SHARED, Config
 from muse_memory.learn import proposals
 from muse_memory.recall import candidates, on_request
+from muse_memory.recall.prompt import answer
 from muse_memory.store import files
-from muse_memory.store.session import Session
 from muse_memory.text import decode
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 # A case or two under what the built-in set scores: they catch breakage, and prove no quality.
 FLOORS = {
@@ -71,12 +72,11 @@ def score_capture(path: str) -> dict[str, Any]:
 def _ask(collection: Collection) -> list[Row]:
     """Each prompt, with what `recall` ranks, what the prompt hook says, and the baseline."""
     rows = []
-    with scratch_project() as project, Workspace(project, BY_USER) as ws:
+    with scratch_project() as project, Workspace(project, Caller(BY_USER)) as ws:
         for name, data in collection.notes.items():
             files.write(os.path.join(ws.scope(SHARED).directory, name), data)
-        ws.newer_format = True  # read-only, so one prompt's hits gain no use score for the next
         for row, baseline in zip(collection.prompts, _plain_bm25(collection)):
-            context = candidates.for_prompt(ws, Session(""), row["prompt"])
+            context = candidates.block(answer(ws, row["prompt"], {}).told)
             hits = on_request.recall(ws, row["prompt"], DEPTH, count_use=False)
             rows.append(
                 {

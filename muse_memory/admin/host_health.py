@@ -12,7 +12,8 @@ from typing import Any
 from muse_memory import __version__
 from muse_memory.admin.install import host_status, python_warnings
 from muse_memory.hosts.install import INSTALLERS, package
-from muse_memory.store import diagnostics, files
+from muse_memory.store import error_log, files
+from muse_memory.workspace import diagnostics
 from muse_memory.workspace.findings import Finding
 from muse_memory.workspace.scopes import Workspace
 
@@ -83,7 +84,7 @@ def failed_hooks(ws: Workspace) -> Iterator[Finding]:
     for run in hook_runs():
         hook = f"{run['event']} in {run['host']}"
         if run["outcome"] == diagnostics.FAILED:
-            yield Finding(f"{hook} failed when it last ran", f"see why in {diagnostics.log_path()}")
+            yield Finding(f"{hook} failed when it last ran", f"see why in {error_log.log_path()}")
         elif run["outcome"] == KILLED and run["event"] != "SessionEnd":  # hosts cut that one short
             yield Finding(
                 f"{hook} was killed before it finished",

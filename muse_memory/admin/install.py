@@ -14,8 +14,9 @@ from muse_memory.errors import UserError
 from muse_memory.hosts import HOSTS
 from muse_memory.hosts.install import INSTALLERS, package
 from muse_memory.hosts.install.common import Step
-from muse_memory.store import diagnostics, locations
+from muse_memory.store import locations
 from muse_memory.store.lock import locked
+from muse_memory.workspace import diagnostics
 
 COMMAND_SECONDS = 120
 # Told each command before it runs: offline, a host can take a minute over one.

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from muse_memory.config import PERSONAL, SHARED
+from muse_memory.dry_run import DryRun
 from muse_memory.errors import UserError
-from muse_memory.store import files, registry
+from muse_memory.store import registry
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
 from muse_memory.topics import facts, manage
 from muse_memory.workspace import refs
+from muse_memory.workspace.caller import Caller
 from muse_memory.workspace.scopes import Workspace, personal_scope, project_scopes
 from muse_memory.workspace.write import changing
 
@@ -68,7 +70,7 @@ def reading(ws: Workspace, name: str) -> Iterator[Workspace]:
         choice = ", ".join(readable(ws))
         remedy = f"choose from {choice}" if choice else "the user can list it in readable_projects"
         raise UserError(f"the memory of {name[:200]!r} is not open to you; {remedy}")
-    with files.Frozen(True), Workspace(root, ws.actor, dry_run=True) as sibling:
+    with DryRun(), Workspace(root, Caller(ws.caller.actor, wants_pointers=False)) as sibling:
         if not sibling.config["enabled"]:
             raise UserError(f"memory is switched off for {root}")
         sibling.scopes = sibling.all_scopes = [
@@ -76,7 +78,6 @@ def reading(ws: Workspace, name: str) -> Iterator[Workspace]:
         ]
         for scope in sibling.scopes:
             scope.project, scope.native = root, ""
-        sibling.pointers = False
         yield sibling
 
 
@@ -86,7 +87,7 @@ def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -
     root = project if os.path.isdir(project) else _root_of(project, _present())
     if not root:
         raise UserError(f"{project[:200]} is not a project; see: muse-memory project list")
-    with Workspace(root, ws.actor, dry_run=ws.dry_run) as other:
+    with Workspace(root, ws.caller) as other:
         target = other.scope(PERSONAL)
         with changing(other, "copy") as change:
             topic = refs.to_change(ws, change, scope, path)
@@ -98,7 +99,5 @@ def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -
             topic = topic.with_fields(anchors=None, anchored_in=None)  # they are this checkout's
             # What a repository says of its own origin is believed no more in a copy.
             change.put(target, path, topic.with_fields(source="shared") if scope.shared else topic)
-        ws.diff, ws.last_change = ws.diff + other.diff, other.last_change
-        ws.has_written |= other.has_written
         hint = f"to take it back, run in that project: muse-memory undo {change.id}"
         return manage.outcome("copied", target, path, project=other.project.root, hint=hint)

@@ -8,11 +8,13 @@ from functools import partial
 from typing import Any
 
 from muse_memory.config import PERSONAL
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.store import files, git, history, overview_notes, queue, registry, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
+from muse_memory.workspace import settled
 from muse_memory.workspace.scopes import Workspace, personal_scope
 from muse_memory.workspace.write import changing
 
@@ -47,8 +49,8 @@ def link(ws: Workspace, other: str) -> dict[str, Any]:
     """Use another project's personal memory from now on, and move this one's topics into it."""
     if ws.project.record.get("link"):
         raise UserError("this project is already linked; first run: muse-memory project unlink")
-    if os.path.isdir(other) and not ws.dry_run:
-        with Workspace(other, ws.actor):
+    if os.path.isdir(other) and not is_dry_run():
+        with Workspace(other, ws.caller):
             pass  # opening it registers it, which may never have happened
     owner = _find(other, departed=False)
     if owner.get("link"):
@@ -152,5 +154,5 @@ def _carry_state(source: Scope, target: Scope, names: dict[str, str], with_past:
     uses = usage.load(source)
     usage.absorb(target, ((new, uses[old]) for old, new in names.items() if old in uses))
     usage.save(source, {})
-    queue.carry_settled(source, target)
+    settled.carry_settled(source, target)
     overview_notes.carry(source.locate(OVERVIEW), target.locate(OVERVIEW))

@@ -6,6 +6,7 @@ import os
 from typing import Any
 
 from muse_memory.config import PERSONAL, SCOPE_NAMES
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.recall import semantic
 from muse_memory.store import files, locations, wider_scopes
@@ -55,9 +56,9 @@ def configuration(ws: Workspace) -> dict[str, Any]:
 def reindex(ws: Workspace) -> dict[str, Any]:
     counts: dict[str, dict[str, int]] = {}
     for scope in ws.scopes:
-        (ws.index(scope).follow if ws.dry_run else ws.index(scope).rebuild)()
+        (ws.index(scope).refresh if is_dry_run() else ws.index(scope).rebuild)()
         topics, _, passages = ws.index(scope).totals()
         total = counts.setdefault(scope.name, {"indexed": 0, "chunks": 0})
         total["indexed"] += topics
         total["chunks"] += passages
-    return {"scopes": counts, "warning": None if ws.dry_run else semantic.embed_all(ws) or None}
+    return {"scopes": counts, "warning": None if is_dry_run() else semantic.embed_all(ws) or None}

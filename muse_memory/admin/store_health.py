@@ -10,7 +10,9 @@ from muse_memory.admin import projects
 from muse_memory.errors import UserError
 from muse_memory.importers.v1 import stores
 from muse_memory.importers.v1.old_store import directory_of
-from muse_memory.store import diagnostics, topic_faults
+from muse_memory.recall import semantic
+from muse_memory.search.vectors import Vectors
+from muse_memory.store import adopted, error_log, topic_faults
 from muse_memory.store.scope import LIVE, Scope
 from muse_memory.workspace.findings import Finding
 from muse_memory.workspace.scopes import Workspace
@@ -44,7 +46,7 @@ def identity(ws: Workspace) -> Iterator[Finding]:
 
 
 def old_stores(ws: Workspace) -> Iterator[Finding]:
-    records = stores.adopted()
+    records = adopted.records()
     for record in records:
         if any(scope.key == record["scope"] for scope in ws.all_scopes):
             store = record["store"]
@@ -55,10 +57,32 @@ def old_stores(ws: Workspace) -> Iterator[Finding]:
                     f"correct it and run: muse-memory import {shlex.quote(store)}",
                 )
     for store in stores.unseen(ws.project, ws.all_scopes) if ws.config["enabled"] else ():
-        yield Finding(f"could not adopt {store}", f"see why in {diagnostics.log_path()}")
+        yield Finding(f"could not adopt {store}", f"see why in {error_log.log_path()}")
     for store in sorted(set(stores.passed_over(ws.project)) - {r["store"] for r in records}):
         if os.path.isdir(store) and not directory_of(store, [ws.project.root]):
             yield Finding(
                 "a 1.1.0 store is for a folder that is gone; if that was in this project, "
                 f"run: muse-memory import {shlex.quote(store)}"
             )
+
+
+def embedding_server(ws: Workspace) -> Iterator[Finding]:
+    if not (embedder := semantic.embedder_for(ws)):
+        if ws.config["embedding_url"] or ws.config["embedding_model"]:
+            yield Finding(
+                "semantic search is only half set up",
+                "set both embedding_url and embedding_model, for example to "
+                "http://localhost:11434 and nomic-embed-text",
+            )
+        return
+    try:
+        embedder.embed(["test"], semantic.QUERY_SECONDS)
+    except UserError as error:
+        yield Finding(
+            f"the embedding server failed, so recall goes by words alone ({error})",
+            f"start it, check that it has {embedder.model}, or remove embedding_url",
+        )
+        return
+    missing = sum(len(Vectors(ws.index(scope), embedder).missing()) for scope in ws.scopes)
+    waiting = f"; topics not yet embedded: {missing} (recall does a few, reindex all)"
+    yield Finding(f"{embedder.model} at {embedder.url}{waiting if missing else ''}")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.store import diagnostics, locations
+from muse_memory.store import error_log, locations
+from muse_memory.workspace import diagnostics
 from muse_memory.workspace.scopes import NEWER_FORMAT, Workspace
 
 
@@ -23,6 +24,6 @@ def for_user(ws: Workspace, host: str) -> list[str]:
     ]
     if failed:
         return [
-            f"muse-memory: the {failed[0]} hook failed when it last ran; see {diagnostics.log_path()}"
+            f"muse-memory: the {failed[0]} hook failed when it last ran; see {error_log.log_path()}"
         ]
     return []

@@ -30,6 +30,7 @@ class Reply(NamedTuple):
     text: str
     piped_text: bool = False
     status: int = 0
+    preview: Callable[[str], str] = str  # what a dry run shows of its diff
 
 
 Flag = tuple[tuple[str, ...], dict[str, Any]]

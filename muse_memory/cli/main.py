@@ -8,15 +8,18 @@ import os
 import sys
 from contextlib import ExitStack
 
+from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.cli.command import Args, Command, Reply
 from muse_memory.cli.parser import PROGRAM, build_parser, parse
 from muse_memory.cli.terminal import say, styled
 from muse_memory.config import SHARED
+from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.store import diagnostics, files
 from muse_memory.sync import schedule
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace import diagnostics
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.write import Change
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -31,8 +34,10 @@ def main(argv: list[str] | None = None) -> int:
             parser.print_help()
             return 2
         with ExitStack() as at_exit:
-            with files.Frozen(getattr(args, "dry_run", False)):
+            with DryRun(getattr(args, "dry_run", False)) as preview:
                 reply = _run(args, at_exit)
+            if reply and getattr(args, "dry_run", False) and args.command.needs_workspace:
+                reply = _as_preview(reply, preview.diff)
             if reply:
                 _print(reply, as_json="json" in args)
         return reply.status if reply else 0
@@ -48,8 +53,8 @@ def main(argv: list[str] | None = None) -> int:
         problem += "; check the path, its permissions and the free space"
         return _fail(UserError(problem), as_json="--json" in argv)
     except Exception as error:
-        diagnostics.log_error("cli", error)
-        problem = f"unexpected {type(error).__name__}; the details are in {diagnostics.log_path()}"
+        log = diagnostics.report("cli", error)
+        problem = f"unexpected {type(error).__name__}; the details are in {log}"
         return _fail(UserError(problem), as_json="--json" in argv)
 
 
@@ -57,24 +62,26 @@ def _run(args: Args, at_exit: ExitStack) -> Reply | None:
     command: Command = args.command
     if not command.needs_workspace:
         return command.run(args)
-    dry_run = getattr(args, "dry_run", False)
-    with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=dry_run) as ws:
+    changes: list[Change] = []
+    for_agent = "json" in args or not sys.stdout.isatty()
+    caller = Caller(BY_USER, wants_pointers=for_agent, on_change=changes.append)
+    with open_workspace(getattr(args, "cwd", "."), caller, args.scopes) as ws:
         for name in set(args.scopes or ()) - {SHARED}:
             ws.scopes_named(name)  # refuses a misspelt one
         if args.scopes and ws.config["default_scope"] not in args.scopes:
             ws.config.values["default_scope"] = args.scopes[0]
-        ws.pointers = "json" in args or not sys.stdout.isatty()  # they are for agents
         ws.if_revision = getattr(args, "if_revision", None) or ""
-        at_exit.callback(_push, ws)  # the reply does not wait on the network
-        reply = command.run(ws, args)
-    if reply and dry_run:
-        text = f"{ws.diff or 'No file would change.'}\n{styled('Dry run: nothing was written.', 'dim')}"
-        return reply._replace(data={**reply.data, "dry_run": True, "diff": ws.diff}, text=text)
-    return reply
+        at_exit.callback(_push, ws.project.start, changes)  # the reply does not wait on the network
+        return command.run(ws, args)
 
 
-def _push(ws: Workspace) -> None:
-    if warning := schedule.after_command(ws):
+def _as_preview(reply: Reply, diff: str) -> Reply:
+    text = f"{reply.preview(diff) or 'No file would change.'}\n{styled('Dry run: nothing was written.', 'dim')}"
+    return reply._replace(data={**reply.data, "dry_run": True, "diff": diff}, text=text)
+
+
+def _push(start: str, changes: list[Change]) -> None:
+    if warning := schedule.after_command(start, changes):
         say(styled(f"{PROGRAM}: {warning}", "yellow"), error=True)
 
 

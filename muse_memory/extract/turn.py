@@ -34,7 +34,7 @@ class Turn(Record):
     prompt: str = ""
     command: str = ""  # the name of our slash command, if the prompt was one
     is_private: bool = False
-    recites: bool = False  # memory was listed or changed, so the reply may repeat it
+    quotes_memory: bool = False  # memory was listed or changed, so the reply may repeat it
     asks_for_last_work: bool = False
     calls: int = 0
     requests: int = 0  # to save, made so far

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from muse_memory.history.traces import Traces, files_under, text_of
+from muse_memory.record import parse_json
 from muse_memory.search.terms import terms
-from muse_memory.store import diagnostics, files, history, last_work, locations, usage
+from muse_memory.store import error_log, files, history, last_work, locations, usage
 from muse_memory.store.change import Name
 from muse_memory.store.journal import Step
 from muse_memory.store.recurrence import Recurrence
@@ -109,15 +110,15 @@ class Erasure:
                 has_topics = any(file["ref"] for file in kept)
                 data = files.to_json({**record, "files": kept}) if has_topics else None
                 self._add("log", Step(history.record_path(record["id"]), data))
-        for path in (diagnostics.log_path(), diagnostics.log_path() + ".1"):
+        for path in (error_log.log_path(), error_log.log_path() + ".1"):
             self._drop_lines("log", Step(path, None), self.traces.echoed_in)
 
     def _handled_proposals(self, scope: Scope) -> None:
         """History keeps a proposal that was approved or rejected, for undo."""
         for path in files_under(os.path.join(scope.state, "history")):
-            version = files.parse_json(files.read_bytes(path) or b"", name=str, content=str)
+            version = parse_json(files.read_bytes(path) or b"", name=str, content=str)
             if version and version["name"].endswith(".json"):
-                proposal = files.parse_json(version["content"].encode("utf-8", "replace"), text=str)
+                proposal = parse_json(version["content"].encode("utf-8", "replace"), text=str)
                 if proposal and self._repeats(proposal["text"]):
                     self._add("history", Step(path, None))
 

@@ -12,20 +12,20 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.history.erasure import Erasure, is_index
+from muse_memory.history.originals import originals
 from muse_memory.history.traces import Traces, files_under, text_of
 from muse_memory.history.undo import PURGE
-from muse_memory.importers.v1 import old_store
-from muse_memory.store import files, history, queue
+from muse_memory.store import files, history, queue, sync_state
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
-from muse_memory.sync import run
-from muse_memory.sync.fields import LINK
 from muse_memory.topics.manage import MOST_KEPT_OUT, outcome
-from muse_memory.workspace import refs
+from muse_memory.topics.merge_fields import LINK
+from muse_memory.workspace import refs, settled
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing, refresh
 
@@ -92,7 +92,7 @@ class _Purge:
         for shelf, place in _SHELVES.items():
             if scope.stamp(shelf + file) and (topic := self._change.read(scope, shelf + file)):
                 self._learn(scope, topic)
-                self._originals.update(old_store.originals(scope, topic))
+                self._originals.update(originals(scope, topic))
                 self._change.remove(scope, shelf + file)
                 self._others.pop((scope, shelf + file), None)
                 self.removed[place] += 1
@@ -100,7 +100,7 @@ class _Purge:
         versions = history.versions(*name)
         if versions:  # as it was adopted, whatever has become of it since
             first = Topic(versions[0]["name"], history.content_of(versions[0]))
-            self._originals.update(old_store.originals(scope, first))
+            self._originals.update(originals(scope, first))
         for version in versions:
             self._learn(scope, Topic(file, history.content_of(version)))
             earlier = (by_key.get(str(version.get("scope")), scope), version["name"])
@@ -120,8 +120,8 @@ class _Purge:
             if text not in self._statements and len(self._compared) < _MOST_COMPARED:
                 self._compared.append(Statement(text))
             self._statements[text] = None
-        if topic.automatic and (twin := topic.field("superseded_by")):
-            self._merged_into.add((scope, twin))
+        if topic.automatic and (duplicate := topic.field("superseded_by")):
+            self._merged_into.add((scope, duplicate))
         if _is_shed(topic):
             self._merged_into.add((scope, _SHED.sub(".md", split_shelf(topic.path)[1])))
 
@@ -162,7 +162,12 @@ class _Purge:
         def repeats(text: str) -> bool:
             return traces.quoted_in(text) or self._repeats(text)
 
-        tags = {tag for topic in self._versions for tag in topic.tags if tag.startswith("error-")}
+        errors = {
+            queue.id_of(tag)
+            for topic in self._versions
+            for tag in topic.tags
+            if tag.startswith("error-")
+        }
         erasure = Erasure(self._ws, self._names, traces, repeats, self._versions)
         linked = {
             (scope, split_shelf(path)[1])
@@ -177,20 +182,20 @@ class _Purge:
                     self.removed["linked topics"] += 1
             erasure.rewrite_history(name, self._without_ours, self._revisions.get(name, set()))
         for scope in self._ws.all_scopes:
-            for proposal in queue.proposals(scope):
-                if repeats(proposal.text) or not tags.isdisjoint(proposal.tags):
+            for proposal in queue.entries(scope):
+                if repeats(proposal.text) or proposal.id in errors:
                     self._change.remove(scope, proposal.path)
                     self.removed["queue"] += 1
         erasure.plan(list({*self.scopes, *(write.scope for write in self._change.writes)}))
-        if not self._ws.dry_run:  # first, so that no kill can let a transcript bring it back
-            run.drop_cache()
+        if not is_dry_run():  # first, so that no kill can let a transcript bring it back
+            sync_state.drop_cache()
             for scope in self._ws.main_scopes:
                 if not scope.shared:
-                    queue.settle(scope, list(self._statements)[:MOST_KEPT_OUT])
+                    settled.settle(scope, list(self._statements)[:MOST_KEPT_OUT])
         return erasure
 
     def finish(self) -> None:
-        run.drop_cache()  # again: a sync may have begun meanwhile
+        sync_state.drop_cache()  # again: a sync may have begun meanwhile
         for name in self._names:
             with suppress(OSError):
                 os.rmdir(history.folder(*name))
@@ -208,7 +213,7 @@ class _Purge:
         return [
             path
             for path in (*topics, *erasure.state_files())
-            if not (is_index(path) or (self._ws.dry_run and path in planned))
+            if not (is_index(path) or (is_dry_run() and path in planned))
             and erasure.traces.quoted_in(text_of(path))
         ]
 
@@ -216,7 +221,7 @@ class _Purge:
         places = [f"the 1.1.0 original {path}" for path in sorted(self._originals)]
         if any(scope.shared for scope in self.scopes):
             places.append("git history, other branches and other clones, if it was committed")
-        if any(map(run.has_travelled, self.scopes)):
+        if any(map(sync_state.has_travelled, self.scopes)):
             places.append("the sync remote's history, which still has the text")
             places.append("your other machines, where it goes to the trash; purge it there too")
         return [*places, "the hosts' transcripts", "exported bundles and backups"]

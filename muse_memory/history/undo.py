@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from muse_memory.errors import ConflictError, UserError
-from muse_memory.store import history, usage
+from muse_memory.store import followed_sources, history, import_ledger, usage
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.diff import line_diff
 from muse_memory.store.history import Version
@@ -16,7 +16,8 @@ from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
 from muse_memory.topics.manage import outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import BY_SYNC, Workspace
+from muse_memory.workspace.caller import BY_SYNC
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 PURGE = "purge"
@@ -125,9 +126,7 @@ def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
             change.set_bytes(name[0], file["path"], known[file["before"]])
         change.notes["undoes"] = record["id"]
         if "source" in record:
-            from muse_memory.importers import import_notes
-
-            import_notes.plan_undo(ws, change, record)
+            _undo_import(ws, change, record)
     exact = all(revision(data) == wanted for wanted, data in known.items())
     return {
         "action": "undone",
@@ -197,3 +196,12 @@ def _kept(names: list[tuple[Scope, str]], file: dict[str, str]) -> bytes:
             if version["revision"] == file["before"]:
                 return history.content_of(version)
     raise UserError(f"the earlier version of {file['ref'] or 'a proposal'} is no longer kept")
+
+
+def _undo_import(ws: Workspace, change: Change, record: dict[str, Any]) -> None:
+    """What undoing an import does beside its files: it may be run again, and is not followed."""
+    change.notes["source"] = record["source"]
+    change.afterwards.append(partial(import_ledger.note_undo, change))
+    for followed in followed_sources.followed(ws.project.id):
+        if followed["change"] == record["id"]:
+            change.afterwards.append(partial(followed_sources.drop, ws.project.id, followed))

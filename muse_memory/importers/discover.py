@@ -9,10 +9,9 @@ from typing import Any
 
 from muse_memory.errors import UserError
 from muse_memory.hosts import claude_memory
-from muse_memory.importers import follow_list
-from muse_memory.importers.ledger import Ledger
 from muse_memory.importers.source import CLAUDE, MARKDOWN, MUXD, Scan, Source
-from muse_memory.store import git
+from muse_memory.store import followed_sources, git
+from muse_memory.store.import_ledger import Ledger
 from muse_memory.workspace.scopes import Workspace
 
 _BANKS = ("", "docs/", ".crux/", ".cline/", ".roo/", ".cursor/", ".kilocode/rules/")
@@ -26,7 +25,7 @@ _IN_PROJECT = (
 
 def discover(ws: Workspace) -> list[dict[str, Any]]:
     """Each source that has notes or is followed. `imported` counts the notes taken in before."""
-    followed = {record["id"] for record in follow_list.followed(ws)}
+    followed = {record["id"] for record in followed_sources.followed(ws.project.id)}
     taken = [
         entry.source
         for ledger in map(Ledger, ws.all_scopes)
@@ -57,7 +56,7 @@ def discover(ws: Workspace) -> list[dict[str, Any]]:
 
 def sources(ws: Workspace) -> list[Source]:
     found = {source.id: source for source in _found(ws)}
-    for record in follow_list.followed(ws):
+    for record in followed_sources.followed(ws.project.id):
         found.setdefault(record["id"], Source(record["place"], record["from"]))
     return list(found.values())
 

@@ -8,12 +8,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
-from muse_memory.importers import follow_list, ledger
-from muse_memory.importers.plan import Intake
+from muse_memory.importers import discover
+from muse_memory.importers.plan import ImportPlan
 from muse_memory.importers.source import MUXD, OBSIDIAN, Scan, Source
 from muse_memory.importers.v1 import stores
-from muse_memory.store.change import Change
+from muse_memory.store import followed_sources
 from muse_memory.store.scope import OVERVIEW, Scope
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
@@ -26,8 +27,6 @@ Progress = Callable[[str, int, int], None]  # the step, and how much of how many
 
 def source_at(ws: Workspace, given: str, form: str | None = None) -> Source | None:
     """The source that the user means by a path or an id; None if it is not known to be one."""
-    from muse_memory.importers import discover
-
     path = os.path.realpath(os.path.expanduser(given))
     if form == MUXD and os.path.isdir(path):
         inner = os.path.join(path, ".muxd")
@@ -52,8 +51,6 @@ def import_discovered(
     ws: Workspace, source_id: str, scope_name: str | None = None, *, follow: bool = False
 ) -> dict[str, Any]:
     """For front ends that may name no path."""
-    from muse_memory.importers import discover
-
     return import_source(ws, discover.by_id(ws, source_id), scope_name, follow=follow)
 
 
@@ -66,7 +63,9 @@ def import_source(
     follow: bool = False,
     progress: Progress = lambda step, done, total: None,
 ) -> dict[str, Any]:
-    record = next((r for r in follow_list.followed(ws) if r["id"] == source.id), None)
+    record = next(
+        (r for r in followed_sources.followed(ws.project.id) if r["id"] == source.id), None
+    )
     scope = ws.scope(scope_name or (record["scope"] if record else None))
     _refuse_overlap(source, scope)
     scan = Scan(source)
@@ -74,43 +73,43 @@ def import_source(
         raise UserError(f"{source.path} holds no notes; check the path and --from")
     if follow and scope.shared:
         raise UsageError(f"nothing is written to {scope.name} unasked; leave out --follow")
-    if follow and len(scan.stamps) > follow_list.MOST_FOLLOWED_NOTES:
+    if follow and len(scan.stamps) > followed_sources.MOST_FOLLOWED_NOTES:
         raise UserError("a source of over 10,000 notes cannot be followed; name a folder in it")
     is_followed = follow or bool(record and record["scope"] == scope.name)
-    intake, size = Intake(scan, scope), 0
+    planned, size = ImportPlan(scan, scope), 0
     for done, name in enumerate(sorted(scan.stamps)):
         progress("Reading", done, len(scan.stamps))
-        if (size := size + intake.read(name)) > LARGEST_SOURCE:
+        if (size := size + planned.read(name)) > LARGEST_SOURCE:
             raise UserError(f"{source.path} holds over 256 MiB of notes; name a folder in it")
     with changing(ws, "import") as change:
         change.notes["source"] = source.id
         facts, checking = _facts(ws, source, scope), partial(progress, "Checking")
-        intake.plan(change, facts, force=force, mirror=is_followed, progress=checking)
-        if is_followed and not ws.dry_run:
+        planned.plan(change, facts, force=force, mirror=is_followed, progress=checking)
+        if is_followed and not is_dry_run():
             kept = {"id": source.id, "place": source.path, "from": source.form, "scope": scope.name}
             began = record["change"] if record else change.id
             kept.update(change=began, problem="")
             change.afterwards.append(
-                partial(follow_list.keep, ws, {**kept, "signature": scan.signature})
+                partial(followed_sources.keep, ws.project.id, {**kept, "signature": scan.signature})
             )
-        progress("Comparing" if ws.dry_run else "Writing", 0, len(change.writes))
+        progress("Comparing" if is_dry_run() else "Writing", 0, len(change.writes))
     return {
         "source": source.id,
         "path": source.path,
         "from": source.form,
         "scope": scope.name,
-        **intake.report,
+        **planned.report,
         "redacted": change.redacted,
         "followed": is_followed,
-        "change": change.id if change.writes and not ws.dry_run else None,
+        "change": change.id if change.writes and not is_dry_run() else None,
     }
 
 
 def unfollow(ws: Workspace, source: Source | None) -> dict[str, Any]:
-    for record in follow_list.followed(ws):
+    for record in followed_sources.followed(ws.project.id):
         if source and record["id"] == source.id:
-            if not ws.dry_run:
-                follow_list.drop(ws, record)
+            if not is_dry_run():
+                followed_sources.drop(ws.project.id, record)
             return {"source": source.id, "path": source.path, "followed": False}
     raise UserError("that source is not followed; see: muse-memory discover")
 
@@ -118,21 +117,23 @@ def unfollow(ws: Workspace, source: Source | None) -> dict[str, Any]:
 def catch_up(ws: Workspace, record: dict[str, Any], scan: Scan, deadline: float) -> list[str]:
     """One turn's share of a followed source's changes. Returns what to tell the user."""
     scope = ws.scope(record["scope"])
-    intake, size = Intake(scan, scope, ws.deadline), 0
-    waiting = intake.changed()[::-1]
+    planned, size = ImportPlan(scan, scope, ws.caller.deadline), 0
+    waiting = planned.changed()[::-1]
     for _ in range(NOTES_PER_TURN):
         if waiting and size < BYTES_PER_TURN and time.monotonic() < deadline:
-            size += intake.read(waiting.pop())
+            size += planned.read(waiting.pop())
     with changing(ws, "import") as change:
-        if scope.shared or record not in follow_list.followed(ws):  # stopped while we read
+        if scope.shared or record not in followed_sources.followed(
+            ws.project.id
+        ):  # stopped while we read
             return []
         change.notes["source"] = record["id"]
         facts = _facts(ws, scan.source, scope)
-        intake.plan(change, facts, mirror=not waiting, most_archived=NOTES_PER_TURN)
-        is_done = not waiting and len(intake.report["archived"]) < NOTES_PER_TURN
+        planned.plan(change, facts, mirror=not waiting, most_archived=NOTES_PER_TURN)
+        is_done = not waiting and len(planned.report["archived"]) < NOTES_PER_TURN
         now = {**record, "problem": "", "signature": scan.signature if is_done else None}
-        change.afterwards.append(partial(follow_list.keep, ws, now))
-    report, notices = intake.report, []
+        change.afterwards.append(partial(followed_sources.keep, ws.project.id, now))
+    report, notices = planned.report, []
     counts = [f"{what} {len(report[what])}" for what in _WRITES if report[what]]
     if counts:
         notices.append(
@@ -148,19 +149,10 @@ def catch_up(ws: Workspace, record: dict[str, Any], scan: Scan, deadline: float)
     return notices + [f"muse-memory could not import {problem}" for problem in problems[:1]]
 
 
-def plan_undo(ws: Workspace, change: Change, record: dict[str, Any]) -> None:
-    """What undoing an import does beside its files: it may be run again, and is not followed."""
-    change.notes["source"] = record["source"]
-    change.afterwards.append(partial(ledger.note_undo, change))
-    for followed in follow_list.followed(ws):
-        if followed["change"] == record["id"]:
-            change.afterwards.append(partial(follow_list.drop, ws, followed))
-
-
 def _facts(ws: Workspace, source: Source, scope: Scope) -> dict[str, str]:
     if source.form != MUXD:
         return {}
-    ws.index(scope).follow()
+    ws.index(scope).refresh()
     return {card.key.casefold(): card.path for card in ws.index(scope).cards() if card.key}
 
 

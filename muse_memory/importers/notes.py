@@ -12,14 +12,15 @@ from urllib.parse import quote, unquote
 
 from muse_memory.errors import UserError
 from muse_memory.importers.source import MUXD, OBSIDIAN, Scan
+from muse_memory.record import parse_json
 from muse_memory.redaction import redact
 from muse_memory.store import files, names
 from muse_memory.store.links import links_in
 from muse_memory.store.listing import OVERVIEW, is_topic_name
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, is_heading, revision
-from muse_memory.sync.fields import LINK
 from muse_memory.text import decode, tidy
+from muse_memory.topics.merge_fields import LINK
 
 # These mean something here that their author did not intend, so they are kept as `original_KEY`.
 _OURS = ("source", "key", "captured", "imported", "supersedes", "superseded_by", LINK)
@@ -190,7 +191,7 @@ class Reader:
             return ""
         path = os.path.join(self._source.path, ".obsidian", "templates.json")
         data = files.read_bytes(path, 65_536) if os.path.isfile(path) else None
-        return str(files.parse_json(data or b"", folder=str).get("folder", "")).strip("/")
+        return str(parse_json(data or b"", folder=str).get("folder", "")).strip("/")
 
 
 def _as_obsidian_shows(topic: Topic, stem: str) -> dict[str, object]:

@@ -9,12 +9,20 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from muse_memory.errors import UserError
-from muse_memory.importers.ledger import LOCAL_KEYS, Entry, Ledger, Mark, mark_of, marks_in, seal_of
 from muse_memory.importers.notes import INDEX, Note, NotKnowledgeError, Reader
 from muse_memory.importers.source import Scan
 from muse_memory.redaction import redact
 from muse_memory.store import files, history
 from muse_memory.store.change import Change
+from muse_memory.store.import_ledger import (
+    LOCAL_KEYS,
+    Entry,
+    Ledger,
+    Mark,
+    mark_of,
+    marks_in,
+    seal_of,
+)
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
@@ -23,7 +31,7 @@ from muse_memory.store.topic import Topic, revision
 OUTCOMES = ("imported", "updated", "unchanged", "kept", "archived", "forgotten", "skipped")
 
 
-class Intake:
+class ImportPlan:
     """`read` needs no lock. `plan` does, and adds to one Change."""
 
     def __init__(self, scan: Scan, scope: Scope, deadline: float = float("inf")) -> None:

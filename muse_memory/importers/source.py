@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 import zlib
 
-from muse_memory import quick_json
 from muse_memory.errors import UserError
 from muse_memory.store import files
 from muse_memory.store.listing import stamp_of
@@ -92,14 +92,14 @@ def _facts(path: str) -> dict[str, str]:
     if len(data or b"") > LARGEST_FACTS:
         raise UserError(f"{path} is over 4 MiB; split it")
     try:
-        document = quick_json.loads(decode(data or b""))
+        document = json.loads(decode(data or b""))
     except (ValueError, RecursionError):
         raise UserError(f"{path} is not valid JSON; correct it and try again") from None
     facts = document.get("facts", ()) if isinstance(document, dict) else ()
     if not (facts is None or isinstance(facts, dict)):
         raise UserError(f'{path} is not muxd\'s memory, which looks like {{"facts": {{...}}}}')
     return {
-        encodable(key): encodable(value if isinstance(value, str) else quick_json.dumps(value))
+        encodable(key): encodable(value if isinstance(value, str) else json.dumps(value))
         for key, value in (facts or {}).items()
         if value is not None
     }

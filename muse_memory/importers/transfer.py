@@ -6,6 +6,7 @@ import os
 import sys
 from typing import Any
 
+from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.importers import bundle
 from muse_memory.redaction import redact
@@ -39,8 +40,8 @@ def export(
 def write_bundle(ws: Workspace, output: str, data: bytes) -> None:
     """An earlier bundle there may be someone's backup, so it is replaced whole or not at all."""
     is_file = os.path.isfile(output)
-    if ws.dry_run:
-        ws.diff += line_diff(files.read_bytes(output) if is_file else None, data, output, output)
+    if is_dry_run():
+        would(line_diff(files.read_bytes(output) if is_file else None, data, output, output))
     elif is_file and not os.path.islink(output):
         files.write(os.path.abspath(output), data, durable=True)
     else:  # new, or a pipe, a device or a link, such as /dev/stdout

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.similarity import Statement, covers
-from muse_memory.learn import proposals, review
+from muse_memory.learn import proposals, review, typed_facts
 from muse_memory.learn.to_topic import withdraw
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
-from muse_memory.topics import facts
-from muse_memory.topics import save as saving
 from muse_memory.topics.compare import Comparison, claims
-from muse_memory.topics.save import Note
-from muse_memory.workspace import outside, refs
-from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.topics.save import Note, cleaned
+from muse_memory.topics.save import save as save_note
+from muse_memory.workspace import outside, refs, settled
+from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
@@ -32,20 +32,11 @@ def save(
     replaces: str = "",
 ) -> dict[str, Any]:
     """`replaces` names a proposal that this puts better. One that has gone meanwhile is no error."""
-    is_agent = ws.actor == BY_AGENT
-    asked = next(
-        filter(
-            None,
-            (
-                queue.load(s, replaces)
-                for s in ws.all_scopes
-                if re.fullmatch("[0-9a-f]{1,32}", replaces)
-            ),
-        ),
-        None,
-    )
+    is_agent = ws.caller.actor == BY_AGENT
+    asked = queue.find(ws.all_scopes, replaces)
     if asked and asked.from_tool and is_agent:
         raise review.needs_the_user(asked)
+    asked = asked if isinstance(asked, Proposal) else None
     is_users_word = bool(asked and asked.source == proposals.PROMPT)
     if is_agent and not is_users_word and _would_steer(note) and outside.was_read(ws.project.id):
         return _hold(ws, note, scope_name)
@@ -56,8 +47,8 @@ def save(
             scope_name = answered.scope.name
     if asked and is_users_word:
         supersedes = supersedes or _taken_back(ws, asked)
-    result = saving.save(ws, note, scope_name, supersedes=supersedes, is_users_word=is_users_word)
-    if not ws.dry_run:
+    result = save_note(ws, note, scope_name, supersedes=supersedes, is_users_word=is_users_word)
+    if not is_dry_run():
         _settle(ws, note.text, answered)
     return result
 
@@ -71,7 +62,7 @@ def _would_steer(note: Note) -> bool:
 
 def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
     scope = ws.scope(refs.split_scope(note.topic, scope_name)[0])
-    clean = saving.cleaned(note, scope)
+    clean = cleaned(note, scope)
     if len(clean.text) > 2000:
         raise UserError(
             "after reading the web, a rule waits for review; give it in 2,000 characters"
@@ -80,15 +71,15 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
     held = proposals.proposed(ws, scope, clean.text, kind or "fact", 3, proposals.OUTSIDE)
     held.detail = "the agent, after reading the web or another server's tool"
     held.title, held.description, held.tags = clean.title, clean.description, clean.tags
-    held.pinned, held.key = clean.pinned, clean.key
-    held.held = (
-        [scope.stamp(path) for path in facts.holders(ws, scope, clean.key)] if clean.key else []
-    )
-    if not clean.key and (clashes := Comparison(ws, scope, clean.text).clashes(held.kind)):
-        held.note_conflict(clashes[0].ref, clashes[0].said)
+    held.pinned = clean.pinned
+    if not clean.key and (conflicts := Comparison(ws, scope, clean.text).conflicts(held.kind)):
+        held.note_conflict(conflicts[0].ref, conflicts[0].said)
     ws.require_writable()
-    if not ws.dry_run:
-        queue.add(held, ws.config["max_pending"])
+    if not is_dry_run():
+        queue.add(
+            typed_facts.command(ws, held, clean.key) if clean.key else held,
+            ws.config["max_pending"],
+        )
     hint = (
         f"this session has read text from outside, so the user has to accept it: /approve {held.id}"
     )
@@ -103,7 +94,7 @@ def _restated(ws: Workspace, text: str, kind: str) -> Proposal | None:
         is_lesson = proposal.source == proposals.FAILURE and kind in ("", "fix") and program in text
         if is_lesson and proposal.command and covers(text, proposal.command):
             return proposal
-        is_open = proposal.fresh and proposal.source == proposals.PROMPT and not proposal.key
+        is_open = proposal.fresh and proposal.source == proposals.PROMPT
         if is_open and not proposal.filed and covers(text, proposal.text):
             said = Statement(proposal.text)
             if not (contradiction(ours, said) or proposal.reverses):
@@ -149,5 +140,5 @@ def _settle(ws: Workspace, text: str, answered: Proposal | None) -> None:
         with changing(ws, "save") as change:
             withdraw(change, answered)
     if answered:
-        answered.settle()
-    review.drop_covered(ws, text, by_user=ws.actor != BY_AGENT)
+        settled.settle_entry(answered)
+    review.drop_covered(ws, text, by_user=ws.caller.actor != BY_AGENT)

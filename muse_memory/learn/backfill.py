@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from muse_memory import hosts
+from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts.transcript import read_events, skipped, start_directory
@@ -18,9 +19,9 @@ from muse_memory.learn.learner import EARLIER, Learner
 from muse_memory.store import files, git, locations, queue
 from muse_memory.store.queue import Proposal
 from muse_memory.store.recurrence import Count, Recurrence
-from muse_memory.store.session import Session
 from muse_memory.workspace import on_off
 from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 _statement = cache(Statement)
 
@@ -31,8 +32,8 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
     ws.require_writable()
     if not ws.config["capture_enabled"]:
         raise UserError("capture_enabled is false; set it to true to mine transcripts")
-    pool = review.waiting(ws)
-    before = {proposal.id for proposal in pool}
+    pool = [entry for entry in review.waiting(ws) if isinstance(entry, Proposal)]
+    before = {entry.id for entry in review.waiting(ws)}
     found = sorted(_transcripts(ws), key=lambda item: -files.age(item[1]))
     read = dict.fromkeys(hosts.HOSTS, 0)
     unreadable, recurrence = [], Recurrence(ws.project.id)
@@ -45,10 +46,11 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
                 raise
             unreadable.append(path)
     progress(len(found), len(found))
-    queued = [p for p in pool if not p.for_agent] if ws.dry_run else review.waiting(ws)
+    queued = [p for p in pool if not p.for_agent] if is_dry_run() else review.waiting(ws)
     new = [proposal for proposal in queued if proposal.id not in before]
     new.sort(key=lambda proposal: proposal.value, reverse=True)
-    ws.diff = "\n".join(f"Would propose: {proposal.text}" for proposal in new if ws.dry_run)
+    if is_dry_run():
+        would("\n".join(f"Would propose: {proposal.text}" for proposal in new))
     return {
         "transcripts": len(found),
         "read": read,
@@ -101,7 +103,7 @@ def _mine(
     for proposal in learner.queued:
         proposal.certain, proposal.detail = False, f"an earlier {host.LABEL} session"
         _propose(ws, proposal, mark, pool)
-    if offset != start and not ws.dry_run:
+    if offset != start and not is_dry_run():
         files.write_json(bookmark, {"offset": offset})
     return bool(offset != start)
 
@@ -119,5 +121,5 @@ def _propose(ws: Workspace, proposal: Proposal, session: str, pool: list[Proposa
     kept.sessions = sorted({*kept.sessions, session})
     kept.importance = max(kept.importance, proposal.importance)
     kept.for_agent = kept.for_agent and proposal.for_agent and len(kept.sessions) == 1
-    if not (kept.for_agent or ws.dry_run):
+    if not (kept.for_agent or is_dry_run()):
         queue.add(kept, ws.config["max_pending"])

@@ -11,11 +11,12 @@ from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.extract.turn import Step
 from muse_memory.hosts.event import SHELL
 from muse_memory.learn import proposals, requests
-from muse_memory.recall.lessons import lessons_for
 from muse_memory.redaction import redact
 from muse_memory.search.lines import inert
 from muse_memory.store import queue
 from muse_memory.store.recurrence import Count
+from muse_memory.topics.error_lessons import lessons_for
+from muse_memory.workspace import settled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ def _ask(learner: Learner, step: Step, count: Count, strength: int, reason: str)
 
 def _propose(learner: Learner, step: Step, text: str, *, certain: bool) -> None:
     proposal, config = _proposal(learner, step, text), learner.ws.config
-    if proposal and not queue.is_settled(proposal.scope, text):
+    if proposal and not settled.is_settled(proposal.scope, text):
         proposal.importance = 4 if certain else 3
         proposal.certain = certain and config["capture_auto_file_importance"] <= 4
         if proposal.importance >= config["capture_min_importance"]:

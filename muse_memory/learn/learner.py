@@ -6,6 +6,7 @@ nothing after private text does.
 
 from __future__ import annotations
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.extract import prose, routines
 from muse_memory.extract.remarks import STRONG, WEAK
 from muse_memory.extract.signals import Signal
@@ -22,8 +23,8 @@ from muse_memory.topics.compare import Comparison
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.store.queue import Proposal
-    from muse_memory.store.session import Session
     from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
 
 # When a turn is heard: as it happens, from this session's transcript, or from an earlier one's.
 LIVE, MISSED, EARLIER = "live", "missed", "earlier"
@@ -47,7 +48,7 @@ class Learner:
 
     def __exit__(self, *_: object) -> None:
         self.session.turn = self.turn.as_json()
-        if self.is_on and not self.ws.dry_run:
+        if self.is_on and not is_dry_run():
             self.recurrence.save()
 
     def begin_turn(self, prompt: str) -> None:

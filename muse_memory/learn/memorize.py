@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.config import Config
     from muse_memory.hosts.event import Event
-    from muse_memory.store.session import Session
+    from muse_memory.workspace.session import Session
 
 SUBSTANTIAL_CALLS, SUBSTANTIAL_REPLY = 5, 1000
 MAIN = "main"

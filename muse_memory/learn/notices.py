@@ -1,4 +1,4 @@
-"""The little that the user is told unasked: what was filed, and what is about to expire."""
+"""One-line notices for the user, such as a rule having been saved or a proposal about to expire."""
 
 from __future__ import annotations
 
@@ -6,15 +6,13 @@ import os
 import time
 
 from muse_memory.hosts.slash_commands import prefix
-from muse_memory.store import files, locations
+from muse_memory.store import files, locations, queue
 from muse_memory.store.scope import ARCHIVE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from muse_memory.hosts.event import Event
-    from muse_memory.store.scope import Scope
     from muse_memory.workspace.scopes import Workspace
 
 WARNING_SECONDS = 2 * 86_400
@@ -27,7 +25,8 @@ def of_filing(ws: Workspace, reports: list[dict[str, Any]]) -> list[str]:
         forgot = (report for report in reports if "forgotten" in report["actions"])
         refs = [ref.partition("/")[2] for report in forgot for ref in report["files"]]
         return [
-            f"muse-memory forgot {ref}. To undo: {prefix(ws.host)}restore {ref}" for ref in refs[:1]
+            f"muse-memory forgot {ref}. To undo: {prefix(ws.caller.host)}restore {ref}"
+            for ref in refs[:1]
         ]
     text = "".join(filter(str.isprintable, learned[0].rstrip(".")))
     notice = f'muse-memory saved "{text if len(text) <= 80 else text[:79] + "…"}"'
@@ -37,7 +36,7 @@ def of_filing(ws: Workspace, reports: list[dict[str, Any]]) -> list[str]:
     # The slash command needs no CLI on PATH, but it can only take back one new topic.
     if len(learned) == 1 and not replaced:
         (ref,) = (ref for report in reports for ref in report["learned"])
-        return [f"{notice}. To undo: {prefix(ws.host)}forget {ref.partition('/')[2]}"]
+        return [f"{notice}. To undo: {prefix(ws.caller.host)}forget {ref.partition('/')[2]}"]
     changes = " and ".join(report["change"] for report in reversed(reports) if report["learned"])
     return [f"{notice}. To undo, tell the agent: undo memory change {changes}"]
 
@@ -49,6 +48,7 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
     new = [
         proposal
         for proposal in waiting(ws)
+        if isinstance(proposal, queue.Proposal)
         if proposal.contradicts and proposal.source == "prompt" and not proposal.announced
         if proposal.session_id == session_id
     ]
@@ -57,7 +57,7 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
         proposal.save()
     return [
         f"muse-memory: what you said may contradict {proposal.contradicts}. "
-        f"To replace that: {prefix(ws.host)}approve {proposal.id}"
+        f"To replace that: {prefix(ws.caller.host)}approve {proposal.id}"
         for proposal in new[:2]
     ]
 
@@ -69,7 +69,7 @@ def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
         for scope in (scope for scope in ws.scopes if scope.name == name):
             old = None if scope.stamp(path) else scope.read(ARCHIVE + path)
             if old and (new := old.field("superseded_by")):
-                undo = f"{prefix(ws.host)}restore {scope.ref(path)}"
+                undo = f"{prefix(ws.caller.host)}restore {scope.ref(path)}"
                 found.append(
                     f"muse-memory saved {new} in place of {path}. To bring that back: {undo}"
                 )
@@ -88,7 +88,7 @@ def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
     rules = "1 rule does" if count == 1 else f"{count} rules do"
     return [
         f"muse-memory: {rules} not fit at the start of a session, and will be told only when relevant. "
-        f"To make room: {prefix(ws.host)}memories, then {prefix(ws.host)}archive NAME"
+        f"To make room: {prefix(ws.caller.host)}memories, then {prefix(ws.caller.host)}archive NAME"
     ]
 
 
@@ -107,7 +107,7 @@ def of_expiry(ws: Workspace) -> list[str]:
         return []
     files.write(marker, b"")
     subject = "1 proposal expires" if count == 1 else f"{count} proposals expire"
-    return [f"muse-memory: {subject} within two days. To review: {prefix(ws.host)}approve"]
+    return [f"muse-memory: {subject} within two days. To review: {prefix(ws.caller.host)}approve"]
 
 
 def put_off(ws: Workspace, count: int) -> None:
@@ -123,40 +123,8 @@ def overdue(ws: Workspace) -> list[str]:
         return []
     return [
         f"muse-memory saved {count} {'note' if count == 1 else 'notes'} from your last turn. "
-        f"To see: {prefix(ws.host)}memories. To undo: {prefix(ws.host)}forget NAME"
+        f"To see: {prefix(ws.caller.host)}memories. To undo: {prefix(ws.caller.host)}forget NAME"
     ]
-
-
-def note_sync(scope: Scope, topics: int = 0, conflicts: int = 0, *, trouble: bool = False) -> None:
-    if marks := b"." * topics + b"c" * conflicts + b"!" * trouble:
-        files.append(os.path.join(scope.state, "synced"), marks)
-
-
-def of_sync(ws: Workspace) -> list[str]:
-    """One line for all that syncs have done to this workspace's scopes since the last prompt."""
-    marks = b""
-    for scope in ws.scopes if ws.config["sync_remote"] else ():
-        path = os.path.join(scope.state, "synced")
-        found = files.read_bytes(path)
-        if found and os.access(scope.state, os.W_OK) and files.remove(path):
-            marks += found
-    topics, conflicts = marks.count(b"."), marks.count(b"c")
-    parts = [f"synced {topics} {'memory' if topics == 1 else 'memories'}"] if topics else []
-    if conflicts:
-        counted = f"{conflicts} conflict{'s' * (conflicts > 1)}"
-        parts.append(f"kept both sides of {counted} ({prefix(ws.host)}approve)")
-    if b"!" in marks:
-        parts.append("could not sync everything (muse-memory sync status)")
-    return [f"muse-memory {', and '.join(parts)}."] if parts else []
-
-
-def note_session(ws: Workspace, event: Event) -> None:
-    """For `log`, which shows changes among the sessions that made them."""
-    from muse_memory.store import activity
-
-    if not ws.newer_format:
-        what = activity.STARTED if event.name == "SessionStart" else activity.ENDED
-        activity.note(ws.project.id, what, event.host, event.session)
 
 
 def _path(ws: Workspace, name: str) -> str:

@@ -12,8 +12,8 @@ from muse_memory.store import queue
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import ToolCall
-    from muse_memory.store.session import Session
     from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
 
 _SAVING_COMMANDS = ("remember", "memorize", "handoff")
 # An answer makes one new topic. Any other argument could change a topic that is there.
@@ -36,7 +36,7 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
         return False
     replaces, command = given.get("replaces"), Turn(**session.turn).command
     is_open = isinstance(replaces, str) and replaces in session.requests
-    asked = next(filter(None, (queue.load(s, str(replaces)) for s in ws.scopes if is_open)), None)
+    asked = queue.find(ws.scopes, str(replaces)) if is_open else None
     is_users_word = command in _SAVING_COMMANDS or bool(asked and asked.source == PROMPT)
     scope = given.get("scope") or (asked.scope.name if asked else ws.config["default_scope"])
     if scope != PERSONAL and not (scope == GLOBAL and is_users_word):

@@ -5,14 +5,16 @@ from __future__ import annotations
 import time
 
 from muse_memory.config import GLOBAL, PERSONAL
+from muse_memory.dry_run import is_dry_run
 from muse_memory.extract import remarks, signals
 from muse_memory.extract.signals import CERTAIN, Signal
-from muse_memory.extract.similarity import Statement
+from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts.event import ASSISTANT, USER
 from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
-from muse_memory.topics.compare import Comparison, repeats
+from muse_memory.topics.compare import Comparison
+from muse_memory.workspace import settled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,23 +89,23 @@ def from_user(
 ) -> Proposal | None:
     """None if it is no news. Only the user, saying it `fresh`, reopens what was settled."""
     scope = scope_for(ws, everywhere=signal.everywhere)
-    if not scope or (not fresh and queue.is_settled(scope, signal.text)):
+    if not scope or (not fresh and settled.is_settled(scope, signal.text)):
         return None
     proposal = proposed(ws, scope, signal.text, signal.kind, importance(signal), PROMPT)
     proposal.fresh, proposal.certain = fresh, files_itself(ws.config, signal)
     proposal.for_agent = not signal.stands_alone
     known = Comparison(ws, scope, signal.text)
-    if known.twin(echo=False):  # filing the user's repeat reinforces the topic
+    if known.duplicate():  # filing the user's repeat reinforces the topic
         return proposal if fresh and proposal.certain else None
-    clashes = known.clashes(signal.kind)
+    conflicts = known.conflicts(signal.kind)
     if proposal.certain and fresh:
-        proposal.reverses = [clash.ref for clash in clashes if clash.clear]
-    if not clashes and signal.strength < CERTAIN and remarks.revises(signal.text):
-        clashes = known.spoken_against()
-    if clashes and not proposal.reverses and signal.strength > remarks.WEAK:
-        proposal.note_conflict(clashes[0].ref, clashes[0].said)
+        proposal.reverses = [conflict.ref for conflict in conflicts if conflict.clear]
+    if not conflicts and signal.strength < CERTAIN and remarks.revises(signal.text):
+        conflicts = known.spoken_against()
+    if conflicts and not proposal.reverses and signal.strength > remarks.WEAK:
+        proposal.note_conflict(conflicts[0].ref, conflicts[0].said)
         proposal.certain, proposal.for_agent = proposal.certain and fresh, False
-    is_news = clashes or insisted or scope.name == GLOBAL or not known.is_instructed()
+    is_news = conflicts or insisted or scope.name == GLOBAL or not known.is_instructed()
     return proposal if is_news and not (is_queued and _joins_another(ws, proposal)) else None
 
 
@@ -125,10 +127,10 @@ def _joins_another(ws: Workspace, proposal: Proposal) -> bool:
         might = 2 * sum(stem in earlier.text.lower() for stem in stems) >= len(stems)
         if not might or earlier.source != PROMPT:
             continue
-        if repeats(ours, Statement(earlier.text), ws.config["dedupe_threshold"], echo=False):
+        if is_alike(ours, Statement(earlier.text), ws.config["dedupe_threshold"]):
             if not proposal.fresh or earlier.filed:
                 return True
-            if earlier.id != proposal.id and not earlier.certain and not ws.dry_run:
+            if earlier.id != proposal.id and not earlier.certain and not is_dry_run():
                 proposal.importance = max(proposal.importance, earlier.importance)
-                earlier.settle(lasting=False)
+                settled.settle_entry(earlier, lasting=False)
     return False

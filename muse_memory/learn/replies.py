@@ -12,8 +12,8 @@ from muse_memory.store import last_work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.store.session import Session
     from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
 
 OPENING_CHARS, CLOSING_CHARS = 250, 450
 SHORTEST_FINDING = 80
@@ -23,7 +23,7 @@ def end_turn(ws: Workspace, session: Session, reply: str) -> None:
     turn = Turn(**session.turn)
     turn.question = turn.finding = ""
     # A reply may repeat what was private, or recite memory: "Forgot that we use npm".
-    may_keep = ws.config["capture_enabled"] and not (session.had_private or turn.recites)
+    may_keep = ws.config["capture_enabled"] and not (session.had_private or turn.quotes_memory)
     if may_keep and reply.strip():
         text = prose.without_private(reply)
         ends = prose.opening(text, 4000), text[4000:][-4000:].partition("\n")[2]

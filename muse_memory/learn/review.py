@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import time
+from functools import partial
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.store import files, queue
-from muse_memory.workspace.scopes import BY_USER
+from muse_memory.workspace import settled
+from muse_memory.workspace.caller import BY_USER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from muse_memory.store.queue import Proposal
+    from muse_memory.store.queue import Entry
     from muse_memory.workspace.scopes import Workspace
 
 _SPEAKERS = {
@@ -26,14 +29,14 @@ _SPEAKERS = {
 }
 
 
-def waiting(ws: Workspace) -> list[Proposal]:
+def waiting(ws: Workspace) -> list[Entry]:
     now = time.time()
-    found = (p for scope in ws.scopes for p in queue.proposals(scope))
+    found = (p for scope in ws.scopes for p in queue.entries(scope))
     open_ones = (p for p in found if not p.for_agent and (p.certain or p.expires > now))
     return [proposal for proposal in open_ones if not _is_moot(ws, proposal)]
 
 
-def _is_moot(ws: Workspace, proposal: Proposal) -> bool:
+def _is_moot(ws: Workspace, proposal: Entry) -> bool:
     """A conflict between two topics ends when either has gone."""
     if not proposal.filed:
         return False
@@ -42,11 +45,11 @@ def _is_moot(ws: Workspace, proposal: Proposal) -> bool:
     return not (stands and proposal.scope.stamp(proposal.filed))
 
 
-def ranked(ws: Workspace) -> list[Proposal]:
+def ranked(ws: Workspace) -> list[Entry]:
     return sorted(waiting(ws), key=lambda proposal: proposal.value, reverse=True)
 
 
-def described(proposal: Proposal) -> dict[str, Any]:
+def described(proposal: Entry) -> dict[str, Any]:
     from muse_memory.store.times import as_date
 
     keys = ("id", "text", "kind", "importance", "source", "detail", "contradicts")
@@ -67,12 +70,12 @@ def described(proposal: Proposal) -> dict[str, Any]:
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
     from muse_memory.redaction import redact
-    from muse_memory.sync import conflicts
+    from muse_memory.topics import sync_conflicts
     from muse_memory.topics.compare import Comparison
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
-        if proposal.source == conflicts.SOURCE:
-            return conflicts.other_side(proposal)
+        if isinstance(proposal, queue.SyncConflict):
+            return sync_conflicts.other_side(proposal)
         known = Comparison(ws, proposal.scope, proposal.text)
         return redact(known.statement_of(proposal.contradicts))[:400]
     return ""
@@ -122,21 +125,23 @@ def accept(
             )
         note = note_of(proposal)
         if text and text != note.text:  # the words are now the editor's
-            note = note._replace(text=text, source="manual" if ws.actor == BY_USER else "agent")
+            note = note._replace(
+                text=text, source="manual" if ws.caller.actor == BY_USER else "agent"
+            )
         filing = Filing(ws, change)
         filing.file_approved(proposal, scope, cleaned(note, scope), supersede=supersede)
     return {**filing.report(), "change": change.id}
 
 
-def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Proposal]:
+def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
     chosen = by_ids(ws, ids)
     for proposal in chosen:
-        if proposal.from_tool and not proposal.approved and ws.actor != BY_USER:
+        if proposal.from_tool and not proposal.approved and ws.caller.actor != BY_USER:
             raise needs_the_user(proposal)
     return chosen
 
 
-def needs_the_user(proposal: Proposal) -> UserError:
+def needs_the_user(proposal: Entry) -> UserError:
     return UserError(
         f"{proposal.id} came from a tool; only the user can accept it: /approve {proposal.id}"
     )
@@ -144,7 +149,7 @@ def needs_the_user(proposal: Proposal) -> UserError:
 
 def drop_unanswered(ws: Workspace, session_id: str) -> None:
     """The requests to save that the agent has passed over."""
-    for proposal in (p for scope in ws.scopes for p in queue.proposals(scope) if p.for_agent):
+    for proposal in (p for scope in ws.scopes for p in queue.entries(scope) if p.for_agent):
         if proposal.session_id == session_id or proposal.queued_at < time.time() - 86_400:
             files.remove(proposal.scope.locate(proposal.path))
 
@@ -160,13 +165,15 @@ def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
         if proposal.id == queue.id_of(text[:1000]):
             is_covered = by_user or not proposal.from_tool
         else:
-            is_plain = not (proposal.certain or proposal.contradicts or proposal.key)
+            is_plain = not (
+                proposal.certain or proposal.contradicts or isinstance(proposal, queue.FactCommand)
+            )
             is_covered = is_plain and covers(text, proposal.text)
             is_covered = is_covered and not contradiction(
                 Statement(text[:1000]), Statement(proposal.text)
             )
         if is_covered:
-            proposal.settle()
+            settled.settle_entry(proposal)
 
 
 def note_approval(ws: Workspace, arguments: str) -> None:
@@ -191,18 +198,18 @@ def reject(ws: Workspace, ids: Sequence[str]) -> dict[str, Any]:
             if proposal.id in ids:
                 withdraw(change, proposal)
             change.remove(proposal.scope, proposal.path)
-            change.afterwards.append(proposal.settle)
+            change.afterwards.append(partial(settled.settle_entry, proposal))
     return {"action": "rejected", "ids": [proposal.id for proposal in chosen]}
 
 
-def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Proposal]:
+def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
     chosen = [proposal for proposal in waiting(ws) if proposal.id in ids]
     if unknown := [given for given in ids if all(proposal.id != given for proposal in chosen)]:
         raise UserError(f"no proposal has the id {unknown[0][:40]}; see: muse-memory pending")
     return chosen
 
 
-def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]:
+def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> dict[str, Any]:
     report: dict[str, Any] = {"actions": {}, "files": [], "candidates": 0}
     report.update(learned={}, superseded=[])
     if proposals:  # most turns have none, and then load none of this
@@ -219,14 +226,14 @@ def _file(ws: Workspace, verb: str, proposals: list[Proposal]) -> dict[str, Any]
                 else:
                     filing.file_approved(proposal, proposal.scope, note_of(proposal))
         report = {**filing.report(), "change": change.id if change.writes else None}
-        for text in () if ws.dry_run else report["learned"].values():
+        for text in () if is_dry_run() else report["learned"].values():
             drop_covered(ws, text, by_user=True)
     # A dry run has left in the queue what it would have taken.
-    taken = {proposal.id for proposal in proposals if ws.dry_run}
-    left = [p for scope in ws.scopes for p in queue.proposals(scope) if p.id not in taken]
+    taken = {proposal.id for proposal in proposals if is_dry_run()}
+    left = [p for scope in ws.scopes for p in queue.entries(scope) if p.id not in taken]
     left = [proposal for proposal in left if not proposal.for_agent]
     now = time.time()
     expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
-    for proposal in () if ws.dry_run or ws.newer_format else expired:
-        proposal.settle(lasting=False)
+    for proposal in () if is_dry_run() or ws.newer_format else expired:
+        settled.settle_entry(proposal, lasting=False)
     return {**report, "proposals_held": len(left) - len(expired), "proposals_expired": len(expired)}

@@ -18,7 +18,7 @@ _ERROR_WORDS = (
 
 def note_call(turn: Turn, tool: ToolCall, root: str) -> None:
     turn.calls += 1
-    turn.recites |= tool.memory_tool in ("memory_list", "memory_manage", "memory_purge")
+    turn.quotes_memory |= tool.memory_tool in ("memory_list", "memory_manage", "memory_purge")
     for path in tool.paths if tool.kind == EDIT and not tool.failed else ():
         name = path.replace("\\", "/").removeprefix(root.replace("\\", "/") + "/")
         turn.add(Step(edited="(private)" if turn.is_private else name[-200:]))

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from muse_memory.errors import UserError
 from muse_memory.extract.prose import without_private
 from muse_memory.extract.signals import in_prompt
 from muse_memory.extract.similarity import Statement
+from muse_memory.learn.typed_facts import carry_out
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
-from muse_memory.store.queue import Proposal
+from muse_memory.store.queue import Entry, FactCommand, Proposal, SyncConflict
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
-from muse_memory.topics.compare import Clash, Comparison, claims, is_rewordable
+from muse_memory.topics import sync_conflicts
+from muse_memory.topics.compare import Comparison, Conflict, claims, is_rewordable
 from muse_memory.topics.save import Note, cleaned, created, plan_save
 from muse_memory.topics.titles import derived_path
+from muse_memory.workspace import settled
 from muse_memory.workspace.refs import split_scope
-from muse_memory.workspace.scopes import BY_SYNC, Workspace
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
@@ -34,22 +38,22 @@ class Filing:
         self._learned: dict[str, str] = {}
         self._superseded: list[str] = []
         for scope in ws.scopes:  # another session may have filed while we waited for the lock
-            ws.index(scope).follow()
+            ws.index(scope).refresh()
 
-    def file_certain(self, proposal: Proposal) -> None:
-        """Unreviewed, only the user's clear and later word supersedes. Other clashes wait."""
-        if proposal.key:
-            return self._file_fact(proposal)
+    def file_certain(self, proposal: Entry) -> None:
+        """Unreviewed, only the user's clear and later word supersedes. Other conflicts wait."""
+        if not isinstance(proposal, Proposal):
+            return self.file_approved(proposal, proposal.scope, note_of(proposal))
         note = note_of(proposal)
         known = self._compare(proposal.scope, note)
-        clashes = known.clashes(note.kind)
+        conflicts = known.conflicts(note.kind)
 
-        def wins(clash: Clash) -> bool:
-            is_later = proposal.fresh or (clash.scope, clash.topic.path) in self._new
-            return clash.clear and is_later and proposal.source == "prompt"
+        def wins(conflict: Conflict) -> bool:
+            is_later = proposal.fresh or (conflict.scope, conflict.topic.path) in self._new
+            return conflict.clear and is_later and proposal.source == "prompt"
 
-        if clashes and not any(map(wins, clashes)) and not self._twin(known, note):
-            proposal.note_conflict(clashes[0].ref, clashes[0].said)
+        if conflicts and not any(map(wins, conflicts)) and not self._duplicate(known, note):
+            proposal.note_conflict(conflicts[0].ref, conflicts[0].said)
             proposal.certain = False
             if proposal.fresh:  # what the user has just said must not expire with the question
                 proposal.filed = self.file(proposal.scope, note, wins, known)
@@ -57,14 +61,12 @@ class Filing:
             self._actions["conflict"] += 1
         else:
             self.file(proposal.scope, note, wins, known)
-            self._change.afterwards.append(proposal.settle)
+            self._change.afterwards.append(partial(settled.settle_entry, proposal))
         return None
 
-    def _file_fact(self, proposal: Proposal) -> None:
-        from muse_memory.learn.typed_facts import carry_out
-
+    def _file_fact(self, proposal: FactCommand) -> None:
         path, action = carry_out(self._ws, self._change, proposal)
-        self._change.afterwards.append(proposal.settle)
+        self._change.afterwards.append(partial(settled.settle_entry, proposal))
         self._actions[action] += 1
         if action != "duplicate":
             self._files.append(proposal.scope.ref(path))
@@ -74,43 +76,44 @@ class Filing:
             self._superseded.append(self._files[-1])
 
     def file_approved(
-        self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool = True
+        self, proposal: Entry, scope: Scope, note: Note, *, supersede: bool = True
     ) -> None:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
-        if proposal.source == BY_SYNC:
+        if isinstance(proposal, SyncConflict):
             return self._decide(proposal, scope, note, supersede=supersede)
-        if proposal.key:
+        if isinstance(proposal, FactCommand):
             if _is_altered(proposal, scope, note):
                 raise UserError("this is about a keyed fact; approve it as it is, or reject it")
             return self._file_fact(proposal)
+        assert isinstance(proposal, Proposal)
 
-        def wins(clash: Clash) -> bool:
+        def wins(conflict: Conflict) -> bool:
             shown = (
-                clash.ref == proposal.contradicts
-                and queue.id_of(clash.said) == proposal.contradicted
+                conflict.ref == proposal.contradicts
+                and queue.id_of(conflict.said) == proposal.contradicted
             )
-            reverses = clash.clear and proposal.source == "prompt"
+            reverses = conflict.clear and proposal.source == "prompt"
             return supersede and not scope.shared and (shown or reverses)
 
         # Edited words may no longer look like the contradiction that they are.
         known = self._compare(proposal.scope, note_of(proposal))
-        clashes = [*known.spoken_against(), *known.clashes(proposal.kind)]
+        conflicts = [*known.spoken_against(), *known.conflicts(proposal.kind)]
         if _is_altered(proposal, scope, note):
             withdraw(self._change, proposal)
-        self.file(scope, note, wins, also=[c for c in clashes if c.ref == proposal.contradicts])
+        self.file(scope, note, wins, also=[c for c in conflicts if c.ref == proposal.contradicts])
         self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
-        self._change.afterwards.append(proposal.settle)
+        self._change.afterwards.append(partial(settled.settle_entry, proposal))
         return None
 
-    def _decide(self, proposal: Proposal, scope: Scope, note: Note, *, supersede: bool) -> None:
+    def _decide(self, proposal: SyncConflict, scope: Scope, note: Note, *, supersede: bool) -> None:
         """Two machines rewrote the same lines, and each side is already a whole topic."""
-        from muse_memory.sync import conflicts
-
         if _is_altered(proposal, scope, note):
             raise UserError(
                 f"this is one side of a sync conflict; edit {proposal.scope.ref(proposal.filed)} instead"
             )
-        self._files.append(scope.ref(conflicts.decide(self._change, proposal, replace=supersede)))
+        self._files.append(
+            scope.ref(sync_conflicts.decide(self._change, proposal, replace=supersede))
+        )
         self._actions["resolved"] += 1
         self._change.remove(scope, proposal.path)
 
@@ -118,31 +121,35 @@ class Filing:
         self,
         scope: Scope,
         note: Note,
-        wins: Callable[[Clash], bool] = lambda clash: clash.clear,
+        wins: Callable[[Conflict], bool] = lambda conflict: conflict.clear,
         known: Comparison | None = None,
-        also: list[Clash] | None = None,
+        also: list[Conflict] | None = None,
     ) -> str:
         """Returns the path of the topic that now says it."""
         known = known or self._compare(scope, note)
-        clashes = {clash.ref: clash for clash in [*known.clashes(note.kind), *(also or ())]}
-        beaten = [] if scope.shared else list(filter(wins, clashes.values()))
-        if twin := self._twin(known, note):
-            scope, topic = twin
+        conflicts = {
+            conflict.ref: conflict for conflict in [*known.conflicts(note.kind), *(also or ())]
+        }
+        beaten = [] if scope.shared else list(filter(wins, conflicts.values()))
+        if duplicate := self._duplicate(known, note):
+            scope, topic = duplicate
             self._reinforce(scope, topic, note)
         else:
             path = derived_path(self._change, scope, note.title or note.text, note.kind)
-            pinned = note.pinned or any(clash.clear and clash.topic.pinned for clash in beaten)
+            pinned = note.pinned or any(
+                conflict.clear and conflict.topic.pinned for conflict in beaten
+            )
             keys = (c.topic.field("key") for c in beaten if c.clear and c.scope.key == scope.key)
             key = next(keys, "") if pinned else ""
             topic = created(path, note._replace(pinned=pinned, key=key)).sealed()
             self._change.put(scope, path, topic)
             self._new.append((scope, path))
             self._learned[scope.ref(path)] = note.text
-        for clash in beaten:
-            if clash.ref != scope.ref(topic.path) and not scope.shared:
-                self._supersede(clash, scope, topic.path)
+        for conflict in beaten:
+            if conflict.ref != scope.ref(topic.path) and not scope.shared:
+                self._supersede(conflict, scope, topic.path)
                 self._learned[scope.ref(topic.path)] = note.text
-        self._actions["duplicate" if twin else "created"] += 1
+        self._actions["duplicate" if duplicate else "created"] += 1
         self._files.append(scope.ref(topic.path))
         return topic.path
 
@@ -163,13 +170,13 @@ class Filing:
     def _compare(self, scope: Scope, note: Note) -> Comparison:
         return Comparison(self._ws, scope, note.text, self._change, self._new)
 
-    def _twin(self, known: Comparison, note: Note) -> tuple[Scope, Topic] | None:
+    def _duplicate(self, known: Comparison, note: Note) -> tuple[Scope, Topic] | None:
         errors = [tag for tag in note.tags if tag.startswith("error-")]
-        return known.twin(echo=note.source == "reply", tags=errors)
+        return known.duplicate(tags=errors)
 
     def _reinforce(self, scope: Scope, topic: Topic, note: Note) -> None:
         self._change.afterwards.append(lambda: usage.note(scope, [topic.path]))
-        if not is_rewordable(topic) or note.source == "reply":
+        if not is_rewordable(topic):
             return
         better = topic
         if not Statement(note.text).core <= Statement(topic.statements()[0]).core:
@@ -180,15 +187,17 @@ class Filing:
         if better is not topic:
             self._change.put(scope, topic.path, better.touched())
 
-    def _supersede(self, clash: Clash, scope: Scope, path: str) -> None:
+    def _supersede(self, conflict: Conflict, scope: Scope, path: str) -> None:
         """Archive the topic or, if it says other things too, just the statement."""
-        change, old, topic = self._change, clash.scope, clash.topic
+        change, old, topic = self._change, conflict.scope, conflict.topic
         successor = scope.ref(path).removeprefix(f"{old.name}/")
         if len(claims(topic)) == 1:
             shelved = change.shelve(old, topic.path, ARCHIVE, superseded_by=successor)
-            self._learned.pop(clash.ref, None)
+            self._learned.pop(conflict.ref, None)
         else:
-            holding = (block for block in blocks(topic.body) if plain(block).startswith(clash.said))
+            holding = (
+                block for block in blocks(topic.body) if plain(block).startswith(conflict.said)
+            )
             block = min(holding, key=len)
             rest = f"\n{topic.body}\n".replace(f"\n{block}\n", "\n", 1)[1:-1]
             change.put(old, topic.path, topic.with_body(rest).touched())
@@ -198,23 +207,25 @@ class Filing:
         if new := change.read(scope, path):
             name = old.ref(shelved).removeprefix(f"{scope.name}/")
             change.put(scope, path, new.with_fields(supersedes=name))
-        change.afterwards.append(lambda: queue.settle(old, [clash.said]))
-        self._superseded.append(clash.ref)
+        change.afterwards.append(lambda: settled.settle(old, [conflict.said]))
+        self._superseded.append(conflict.ref)
 
 
-def _is_altered(proposal: Proposal, scope: Scope, note: Note) -> bool:
+def _is_altered(proposal: Entry, scope: Scope, note: Note) -> bool:
     return note.text != proposal.text or scope.key != proposal.scope.key
 
 
-def withdraw(change: Change, proposal: Proposal) -> None:
+def withdraw(change: Change, proposal: Entry) -> None:
     """Trash the topic that stood for a conflict, unless someone has worked on it since."""
     topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
     is_as_filed = topic and topic.automatic and topic.statements() == [plain(proposal.text)]
-    if topic and (is_as_filed or proposal.source == BY_SYNC):
+    if topic and (is_as_filed or isinstance(proposal, SyncConflict)):
         change.shelve(proposal.scope, topic.path, TRASH)
 
 
-def note_of(proposal: Proposal) -> Note:
+def note_of(proposal: Entry) -> Note:
+    if not isinstance(proposal, Proposal):
+        return Note(proposal.text, kind=proposal.kind)
     return Note(
         proposal.text,
         kind=proposal.kind,

@@ -8,8 +8,8 @@ import time
 from muse_memory import hosts
 from muse_memory.hosts.transcript import read_events
 from muse_memory.store import files, locations
-from muse_memory.store.session import Session
 from muse_memory.workspace.on_off import periods_off
+from muse_memory.workspace.session import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def catch_up(ws: Workspace, session: Session, event: Event) -> bool:
                 each.tool.output = each.tool.output[-20_000:]
                 missed = [*missed[1 - MOST_EVENTS :], each]
         offset = end
-        if time.monotonic() > ws.deadline:
+        if time.monotonic() > ws.caller.deadline:
             break
     taught = False
     if missed:
@@ -65,7 +65,7 @@ def learn_from(learner: Learner, events: Iterable[Event]) -> None:
     from muse_memory.learn import errors, steps
 
     for event in events:
-        if time.monotonic() > learner.ws.deadline:
+        if time.monotonic() > learner.ws.caller.deadline:
             return
         if event.name == "UserPromptSubmit" and event.from_user:
             learner.begin_turn(event.prompt)

@@ -9,7 +9,7 @@ from muse_memory.extract.prose import has_private
 from muse_memory.learn import proposals
 from muse_memory.store import queue
 from muse_memory.store.change import Change
-from muse_memory.store.queue import Proposal
+from muse_memory.store.queue import FactCommand, Proposal
 from muse_memory.store.scope import TRASH, Scope
 from muse_memory.topics import facts, save
 from muse_memory.workspace.scopes import Workspace
@@ -34,18 +34,24 @@ def note(ws: Workspace, arguments: str, session_id: str) -> None:
             key, text = clean.key, clean.text
     except UserError:
         return
-    proposal = proposals.proposed(ws, scope, text, "fact", 4, "prompt")
-    proposal.id = queue.id_of(f"--key {key}")  # so the last word on a key replaces the others
-    proposal.key, proposal.removes, proposal.held = key, removes, _held(ws, scope, key)
-    proposal.certain, proposal.session_id = True, session_id
-    queue.add(proposal, ws.config["max_pending"])
+    fact = command(ws, proposals.proposed(ws, scope, text, "fact", 4, proposals.PROMPT), key)
+    fact.id = queue.id_of(f"--key {key}")  # so the last word on a key replaces the others
+    fact.removes, fact.certain, fact.session_id = removes, True, session_id
+    queue.add(fact, ws.config["max_pending"])
+
+
+def command(ws: Workspace, value: Proposal, key: str) -> FactCommand:
+    """The command that gives the key this value, unless its fact changes meanwhile."""
+    return FactCommand(
+        value.scope, {**vars(value), "key": key, "held": _held(ws, value.scope, key)}
+    )
 
 
 def _held(ws: Workspace, scope: Scope, key: str) -> list[int | None]:
     return [scope.stamp(path) for path in facts.holders(ws, scope, key)]
 
 
-def carry_out(ws: Workspace, change: Change, proposal: Proposal) -> tuple[str, str]:
+def carry_out(ws: Workspace, change: Change, proposal: FactCommand) -> tuple[str, str]:
     """Returns the fact's path and what was done. One that has changed since is left as it is."""
     scope = proposal.scope
     if _held(ws, scope, proposal.key) != list(proposal.held):

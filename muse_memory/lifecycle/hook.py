@@ -10,8 +10,8 @@ from muse_memory.hosts.output import ALLOW, DENY, Decision
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
-    from muse_memory.store.session import Session
     from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
 
 
 class SwitchedOffError(Exception):
@@ -32,7 +32,7 @@ class Hook:
     @property
     def session(self) -> Session:
         if self._session is None:
-            from muse_memory.store.session import Session
+            from muse_memory.workspace.session import Session
 
             self._session = Session(self.event.session)
         return self._session
@@ -40,11 +40,12 @@ class Hook:
     @property
     def workspace(self) -> Workspace:
         if self._workspace is None:
-            from muse_memory.workspace.scopes import BY_HOOK, Workspace
+            from muse_memory.workspace.caller import BY_HOOK, Caller
+            from muse_memory.workspace.scopes import Workspace
 
-            self._workspace = Workspace(self._start(), BY_HOOK, host=self.event.host)
-            self._workspace.deadline = self._deadline
-            self._workspace.patience = min(2, self._deadline - time.monotonic())
+            wait = min(2, self._deadline - time.monotonic())
+            caller = Caller(BY_HOOK, self.event.host, deadline=self._deadline, lock_timeout=wait)
+            self._workspace = Workspace(self._start(), caller)
         if not self._workspace.config["enabled"]:
             raise SwitchedOffError
         return self._workspace

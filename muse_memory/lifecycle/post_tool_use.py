@@ -24,9 +24,9 @@ def handle(hook: Hook) -> None:
     if steps.may_teach(turn, tool):
         _follow_command(hook)
     if tool.paths and not tool.failed:
-        from muse_memory.recall import candidates
+        from muse_memory.recall import files
 
-        hook.context.append(candidates.for_files(hook.workspace, session, event))
+        hook.context.append(files.for_files(hook.workspace, session, event))
 
 
 def _follow_command(hook: Hook) -> None:

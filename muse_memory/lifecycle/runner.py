@@ -9,7 +9,7 @@ from muse_memory import hosts
 from muse_memory.errors import BusyError
 from muse_memory.hosts.output import render
 from muse_memory.lifecycle.hook import Hook, SwitchedOffError
-from muse_memory.store import diagnostics
+from muse_memory.workspace import diagnostics
 
 LARGEST_INPUT = 16 * 1024 * 1024
 # event: (its module and script, seconds after which it starts no more work)
@@ -37,7 +37,7 @@ def main(name: str) -> None:
         sys.stdout.buffer.write(respond(name, data))
         sys.stdout.buffer.flush()
     except Exception as error:
-        diagnostics.log_error(name, error)
+        diagnostics.report(name, error)
 
 
 def respond(name: str, data: bytes) -> bytes:
@@ -50,7 +50,7 @@ def respond(name: str, data: bytes) -> bytes:
     module, seconds = EVENTS[name]
     hook = Hook(hosts.parse_event(name, payload), seconds)
     diagnostics.note_run(hook.event.host, name, diagnostics.RUNNING)
-    outcome = diagnostics.OK
+    outcome, log = diagnostics.OK, ""
     handler = __import__(f"muse_memory.lifecycle.{module}", fromlist=["handle"])
     for step in (handler.handle, Hook.close):
         try:
@@ -59,9 +59,9 @@ def respond(name: str, data: bytes) -> bytes:
             pass  # what is queued stays queued for the next turn
         except Exception as error:
             outcome = diagnostics.FAILED
-            diagnostics.log_error(name, error)
+            log = diagnostics.report(name, error)
     if name == "SessionStart" and outcome == diagnostics.FAILED and not hook.notices:
         # This is the hook that reports the others' failures, so nothing else would report its own.
-        hook.notices.append(f"muse-memory could not load your memory; see {diagnostics.log_path()}")
+        hook.notices.append(f"muse-memory could not load your memory; see {log}")
     diagnostics.note_run(hook.event.host, name, outcome)
     return render(name, hook.context, hook.notices, hook.request, hook.decision)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory.learn import notices
 from muse_memory.lifecycle import stop
 from muse_memory.workspace import outside
+from muse_memory.workspace.session import note_activity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ def handle(hook: Hook) -> None:
     if hook.event.child:
         return
     try:
-        notices.note_session(hook.workspace, hook.event)
+        note_activity(hook.workspace, hook.event)
         outside.note_ended(hook.workspace.project.id, hook.session)
         stop.handle(hook)
     finally:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from muse_memory.admin import warnings
+from muse_memory.admin.open_workspace import migrate
 from muse_memory.learn import notices
 from muse_memory.recall import digest
+from muse_memory.workspace.session import note_activity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,10 +17,11 @@ def handle(hook: Hook) -> None:
     if hook.event.child:  # the digest would reset what its parent has been shown
         return
     ws, compacted = hook.workspace, hook.event.source == "compact"
+    migrate(ws)
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
     opening = digest.opening(ws, hook.session, compacted=compacted)
     hook.context.append(opening.text)
     if not compacted:
         hook.notices += notices.of_rules_left_out(ws, opening.rules_left_out)
-        notices.note_session(ws, hook.event)
+        note_activity(ws, hook.event)

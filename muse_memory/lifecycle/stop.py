@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from muse_memory.config import PERSONAL
-from muse_memory.importers import follow_list
+from muse_memory.importers import follow
 from muse_memory.learn import notices, replies, review, transcripts
 from muse_memory.topics import sweep
 from muse_memory.workspace import outside
@@ -48,6 +48,6 @@ def handle(hook: Hook) -> None:
 
         commit_log.catch_up(ws)
     if event.name == "Stop":
-        followed = follow_list.tend(ws)
+        followed = follow.catch_up(ws)
         hook.notices += followed if event.shows_notices else []
-    sweep.tend(ws)
+    sweep.sweep_if_due(ws)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from muse_memory.admin.open_workspace import migrate
 from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
 from muse_memory.learn.learner import Learner
-from muse_memory.recall import candidates, last_work
+from muse_memory.recall import candidates, last_work, prompt
+from muse_memory.sync import notices as sync_notices
 from muse_memory.workspace import outside
 
 TYPE_CHECKING = False
@@ -18,10 +20,11 @@ def handle(hook: Hook) -> None:
     if event.child:
         return
     ws, session = hook.workspace, hook.session
+    migrate(ws)
     outside.note_working(ws.project.id, session)
     if not (event.from_user and event.prompt.strip()):
         return
-    hook.notices += notices.overdue(ws) + notices.of_sync(ws)
+    hook.notices += notices.overdue(ws) + sync_notices.since_last_prompt(ws)
     command, arguments = slash_commands.typed_command(event.prompt)
     instruction = slash_commands.instruction_for(command, arguments, event.host) if command else ""
     if ws.config["always_memorize"]:
@@ -38,18 +41,17 @@ def handle(hook: Hook) -> None:
     asks_for_last_work = last_work.is_asked_for(event.prompt, opens_session=not session.heard)
     if asks_for_last_work:
         hook.context.append(last_work.account(ws, session))
-    offers = [] if instruction else candidates.relevant(ws, arguments if command else event.prompt)
     _note_command(hook, command, arguments)
     learner = Learner(ws, session)
     try:
         with learner:
             learner.begin_turn(event.prompt)
-            learner.turn.recites = bool(instruction)
+            learner.turn.quotes_memory = bool(instruction)
             learner.turn.asks_for_last_work = asks_for_last_work
     finally:  # a store that cannot be written to still recalls
         taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
-        offers = [offer for offer in offers if offer.ref not in taken_back]
-        hook.context += [candidates.tell(ws, offers, session.shown), *learner.requests]
+        told = prompt.answer(ws, event.prompt, session.shown, taken_back).told
+        hook.context += [candidates.inject(ws, told, session.shown), *learner.requests]
 
 
 def _note_command(hook: Hook, command: str, arguments: str) -> None:

@@ -8,13 +8,16 @@ from typing import Any
 
 from muse_memory import hosts
 from muse_memory.admin import other_projects
+from muse_memory.admin.open_workspace import open_workspace
+from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.redaction import redact
-from muse_memory.store import diagnostics, files
 from muse_memory.text import encodable
-from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace import diagnostics
+from muse_memory.workspace.caller import BY_AGENT, Caller
+from muse_memory.workspace.scopes import Workspace
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 
@@ -34,20 +37,21 @@ def run(
             raise UserError("the host did not name the project; upgrade it, or use the CLI")
         dry_run = arguments.pop("dry_run", False)
         with (
-            files.Frozen(dry_run),
-            Workspace(directory or start, BY_AGENT, host=host, dry_run=dry_run) as ws,
+            DryRun(dry_run) as preview,
+            open_workspace(directory or start, Caller(BY_AGENT, host)) as ws,
         ):
             if not ws.config["enabled"]:
                 raise UserError("memory is switched off for this project")
             ws.if_revision = arguments.pop("if_revision", "")
             text = _call(ws, tool["name"], **arguments)
-        return f"Dry run; nothing was written.\n{text}\n{ws.diff}" if dry_run else text, False
+        diff = "" if arguments.get("action") == "import" else preview.diff  # far too long
+        return f"Dry run; nothing was written.\n{text}\n{diff}" if dry_run else text, False
     except UserError as error:
         details = f"\n{json.dumps(error.details)}" if error.details else ""
         return f"error: {as_tool_calls(redact(str(error)), host)}{details}", True
     except Exception as error:  # the server outlives any one call
-        diagnostics.log_error(tool["name"], error)
-        return f"error: {redact(str(error))[:300]}; see {diagnostics.log_path()}", True
+        log = diagnostics.report(tool["name"], error)
+        return f"error: {redact(str(error))[:300]}; see {log}", True
 
 
 def _call(ws: Workspace, name: str, /, project: str = "", **arguments: Any) -> str:

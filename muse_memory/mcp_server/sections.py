@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError
+from muse_memory.learn import answers
 from muse_memory.topics import decisions, section_edits, work_notes
 from muse_memory.topics.save import Note
 from muse_memory.workspace import refs
@@ -28,7 +30,9 @@ def save(
     kind, texts = note.kind.lower(), {name: _text(value) for name, value in sections.items()}
     is_handoff = kind == "handoff" or refs.split_scope(note.topic)[1].startswith("handoff/")
     if not is_handoff and (kind == "decision" or (not note.topic and "rationale" in texts)):
-        return decisions.decide(ws, note, texts, scope or None, **links)
+        return decisions.decide(
+            ws, note, texts, scope or None, write=partial(answers.save, **links)
+        )
     unused = [name for name in _METADATA if getattr(note, name)] + [k for k in links if links[k]]
     if unused:
         raise UsageError(f"leave out {unused[0]}; it can be set in a call of its own")

@@ -22,7 +22,6 @@ def import_(ws: Workspace, source_id: str) -> dict[str, Any]:
     if not source_id:
         raise UsageError("import needs a source's id, as ref; see: muse-memory discover")
     result = import_notes.import_discovered(ws, source_id)
-    ws.diff = ""
     return {
         key: {"count": len(value), "first": value[:SHOWN]} if isinstance(value, list) else value
         for key, value in result.items()

@@ -73,9 +73,7 @@ def _saved(ws: Workspace, result: dict[str, Any]) -> str:
     headline = save.HEADLINES[result["action"]]
     if "hint" in result:
         result["hint"] = as_tool_calls(result["hint"])
-    return (
-        f"{headline} {result['file']}\n{_json(result if ws.pointers else {**result, 'read': None})}"
-    )
+    return f"{headline} {result['file']}\n{_json(result if ws.caller.wants_pointers else {**result, 'read': None})}"
 
 
 def _edit(ws: Workspace, scope: str, find: str, text: str, topic: str = "", **fields: Any) -> str:
@@ -146,7 +144,11 @@ def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0)
     text = topic.pop("text").strip()
     if len(text) > LONGEST_TOPIC_SHOWN:
         text = f"{text[:LONGEST_TOPIC_SHOWN]}\n(cut here; the rest is in {topic['path']})"
-    about = {key: value for key, value in topic.items() if value and (ws.pointers or key != "read")}
+    about = {
+        key: value
+        for key, value in topic.items()
+        if value and (ws.caller.wants_pointers or key != "read")
+    }
     return browse.for_agent(_json(about), text)
 
 

@@ -10,8 +10,8 @@ from muse_memory.store import last_work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.store.session import Session
     from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
 
 LONGEST_QUESTION = 200
 _ASKS = (

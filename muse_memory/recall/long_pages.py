@@ -7,7 +7,7 @@ from muse_memory.search.excerpt import cut_evenly, shares
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.recall.candidates import Offer
+    from muse_memory.recall.candidates import Candidate
     from muse_memory.workspace.scopes import Workspace
 
 WORK_SHARE = 0.4  # of the digest, however many rules there are
@@ -15,15 +15,17 @@ SHORTEST_TEXT = 80
 _PAGE_ORDER = ("brief", "active", "progress", "system", "tech", "product")
 
 
-def fitted(ws: Workspace, standing: list[Offer], noted: list[Offer], room: int) -> list[Offer]:
+def fitted(
+    ws: Workspace, standing: list[Candidate], noted: list[Candidate], room: int
+) -> list[Candidate]:
     """Facts, work notes, the other standing topics, the bank, then what a compaction dropped."""
     # A repository's note does not get ahead of the user's own rules.
     work = [o for o in standing if o.card.kind == HANDOFF and not o.scope.shared]
     bank = sorted((o for o in standing if o.card.kind == BANK), key=_page_rank)
     facts = [o for o in standing if o.card.is_fact and not o.scope.shared and o not in work + bank]
     placed = {*work, *bank, *facts}
-    rest = [offer for offer in standing if offer not in placed]
-    work.sort(key=lambda offer: (bool(offer.card.phase), -offer.card.updated))
+    rest = [candidate for candidate in standing if candidate not in placed]
+    work.sort(key=lambda candidate: (bool(candidate.card.phase), -candidate.card.updated))
     room_for_work = int(room * WORK_SHARE)
     room -= _size(ws, facts, room)
     rules = _size(ws, rest, room)
@@ -34,32 +36,34 @@ def fitted(ws: Workspace, standing: list[Offer], noted: list[Offer], room: int) 
     return [*facts, *work, *rest, *bank, *noted, *crowded_out, *more]
 
 
-def _page_rank(offer: Offer) -> tuple[bool, list[bool]]:
-    name = offer.card.name.rpartition("/")[2]
-    return offer.scope.shared, [not name.startswith(word) for word in _PAGE_ORDER]
+def _page_rank(candidate: Candidate) -> tuple[bool, list[bool]]:
+    name = candidate.card.name.rpartition("/")[2]
+    return candidate.scope.shared, [not name.startswith(word) for word in _PAGE_ORDER]
 
 
-def _size(ws: Workspace, offers: list[Offer], room: int) -> int:
+def _size(ws: Workspace, candidates: list[Candidate], room: int) -> int:
     """Counted only until it is clear that they do not all fit."""
     size = 0
-    for offer in offers:
+    for candidate in candidates:
         if size > room:
             break
-        size += len(offer.framed(ws, offer.text)) + 1
+        size += len(candidate.framed(ws, candidate.text)) + 1
     return size
 
 
-def _shared_out(ws: Workspace, offers: list[Offer], room: int) -> tuple[list[Offer], list[Offer]]:
-    """The leading offers, cut so that each has its part of the room; and the others."""
-    kept: list[Offer] = []
+def _shared_out(
+    ws: Workspace, candidates: list[Candidate], room: int
+) -> tuple[list[Candidate], list[Candidate]]:
+    """The leading candidates, cut so that each has its part of the room; and the others."""
+    kept: list[Candidate] = []
     least = 0
-    for offer in offers:
-        frame = len(offer.framed(ws, "")) + 1
-        least += min(len(offer.text), SHORTEST_TEXT)
+    for candidate in candidates:
+        frame = len(candidate.framed(ws, "")) + 1
+        least += min(len(candidate.text), SHORTEST_TEXT)
         if frame + least > room:
             break
         room -= frame
-        kept.append(offer)
-    for offer, share in zip(kept, shares([len(offer.text) for offer in kept], room)):
-        offer.text = " ".join(cut_evenly(offer.card.outline or [offer.text], share))
-    return kept, offers[len(kept) :]
+        kept.append(candidate)
+    for candidate, share in zip(kept, shares([len(candidate.text) for candidate in kept], room)):
+        candidate.text = " ".join(cut_evenly(candidate.card.outline or [candidate.text], share))
+    return kept, candidates[len(kept) :]

@@ -7,7 +7,8 @@ from operator import itemgetter
 from typing import Any
 
 from muse_memory.errors import UsageError
-from muse_memory.recall import candidates, semantic
+from muse_memory.recall import semantic
+from muse_memory.recall.prompt import answer
 from muse_memory.search import lines
 from muse_memory.search.excerpt import around
 from muse_memory.search.matches import Search
@@ -49,12 +50,11 @@ def recall(
 
 def explained(ws: Workspace, query: str, hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The hits, each with whether the prompt hook would have injected it, and why."""
-    weighed = candidates.weighed(ws, query)
-    told = [offer for offer, _ in candidates.planned(ws, [o for o, speak, _ in weighed if speak])]
-    verdicts = {}
-    for offer, speak, why in reversed(weighed):
-        why = "there is no room left for it" if speak and offer not in told else why
-        verdicts[offer.scope.name, offer.card.name] = {"injected": offer in told, "why": why}
+    found = answer(ws, query, {})
+    verdicts = {
+        (match.scope.name, match.card.name): {"injected": match in found.told, "why": why}
+        for match, why in reversed(found.reasons.items())
+    }
     unseen = {"injected": False, "why": "the hook weighs only this project's closest live topics"}
     ref = itemgetter("scope", "file")
     return [
@@ -90,7 +90,7 @@ def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
         lines.hit_line,
         hit.scope,
         card,
-        pointer=ws.pointers,
+        pointer=ws.caller.wants_pointers,
         stale=stale,
         disputed=hit.scope.ref(card.path) in ws.disputed,
     )

@@ -8,14 +8,15 @@ from muse_memory.hosts import slash_commands
 from muse_memory.hosts.event import USER
 from muse_memory.learn import proposals
 from muse_memory.recall import candidates, digest
-from muse_memory.store.session import Session
+from muse_memory.recall.prompt import answer
 from muse_memory.topics.compare import Comparison
 from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 MOST_SHOWN = 10
 
 
-def rehearse(ws: Workspace, prompt: str) -> dict[str, Any]:
+def preview(ws: Workspace, prompt: str) -> dict[str, Any]:
     session = Session("")  # with no id, it is never stored
     opening = digest.opening(ws, session).text
     captures, taken_back = _captured(ws, prompt)
@@ -30,22 +31,12 @@ def rehearse(ws: Workspace, prompt: str) -> dict[str, Any]:
 def _recalled(
     ws: Workspace, prompt: str, shown: dict[str, Any], taken_back: set[str]
 ) -> dict[str, Any]:
-    command, arguments = slash_commands.typed_command(prompt)
-    is_ours = command and slash_commands.instruction_for(command, arguments)
-    weighed = [] if is_ours else candidates.weighed(ws, arguments if command else prompt)
-    due = [o for o, speak, _ in weighed if speak and not (o.is_in(shown) or o.ref in taken_back)]
-    told = dict(candidates.planned(ws, due))
-    matches = []
-    for offer, speak, why in weighed:
-        if offer.is_in(shown):
-            why = "the session opened with it, so the model has it already"
-        elif offer.ref in taken_back:
-            why = "this prompt takes it back"
-        elif speak and offer not in told:
-            why = "there is no room left for it"
-        matches.append(
-            {"ref": offer.ref, "title": offer.card.title, "injected": offer in told, "why": why}
-        )
+    found = answer(ws, prompt, shown, taken_back)
+    told = found.told
+    matches = [
+        {"ref": match.ref, "title": match.card.title, "injected": match in told, "why": why}
+        for match, why in found.reasons.items()
+    ]
     matches.sort(key=lambda match: not match["injected"])
     return {"injected": candidates.block(told), "matches": matches[:MOST_SHOWN]}
 
@@ -63,7 +54,7 @@ def _captured(ws: Workspace, prompt: str) -> tuple[list[dict[str, Any]], set[str
             continue
         taken_back.update(proposal.reverses, [proposal.contradicts])
         known = Comparison(ws, proposal.scope, proposal.text)
-        twin = known.twin(echo=False)
+        duplicate = known.duplicate()
         rows.append(
             {
                 "text": proposal.text,
@@ -71,8 +62,10 @@ def _captured(ws: Workspace, prompt: str) -> tuple[list[dict[str, Any]], set[str
                 "reason": signal.reason,
                 "kind": proposal.kind,
                 "scope": proposal.scope.name,
-                "repeats": twin and twin[0].ref(twin[1].path),
-                "contradicts": next((clash.ref for clash in known.clashes(proposal.kind)), None),
+                "repeats": duplicate and duplicate[0].ref(duplicate[1].path),
+                "contradicts": next(
+                    (conflict.ref for conflict in known.conflicts(proposal.kind)), None
+                ),
             }
         )
     passed = proposals.passed_over(ws.config, USER, prompt)[:MOST_SHOWN]

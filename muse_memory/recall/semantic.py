@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import statistics
 import time
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
 from muse_memory.search.rank import rarity
-from muse_memory.workspace.findings import Finding
 
 if TYPE_CHECKING:
     from muse_memory.search.embedder import Embedder
@@ -26,7 +24,7 @@ CLOSEST = 20
 UNRELATED = 0.15
 
 
-def _embedder(ws: Workspace) -> Embedder | None:
+def embedder_for(ws: Workspace) -> Embedder | None:
     if not (ws.config["embedding_url"] and ws.config["embedding_model"]):
         return None
     from muse_memory.search.embedder import Embedder
@@ -36,7 +34,7 @@ def _embedder(ws: Workspace) -> Embedder | None:
 
 def fuse(ws: Workspace, search: Search, query: str) -> None:
     """Add the topics that are close in meaning. If the server fails, the search stays as it is."""
-    if not (query.strip() and (embedder := _embedder(ws))):
+    if not (query.strip() and (embedder := embedder_for(ws))):
         return
     from muse_memory.search.vectors import Vectors
 
@@ -64,7 +62,7 @@ def fuse(ws: Workspace, search: Search, query: str) -> None:
 
 def embed_all(ws: Workspace) -> str:
     """Embed every topic that is not yet. Returns what went wrong, if anything did."""
-    if embedder := _embedder(ws):
+    if embedder := embedder_for(ws):
         from muse_memory.search.vectors import Vectors
 
         try:
@@ -73,27 +71,3 @@ def embed_all(ws: Workspace) -> str:
         except UserError as error:
             return f"topics were not embedded: {error}"
     return ""
-
-
-def health(ws: Workspace) -> Iterator[Finding]:
-    if not (embedder := _embedder(ws)):
-        if ws.config["embedding_url"] or ws.config["embedding_model"]:
-            yield Finding(
-                "semantic search is only half set up",
-                "set both embedding_url and embedding_model, for example to "
-                "http://localhost:11434 and nomic-embed-text",
-            )
-        return
-    from muse_memory.search.vectors import Vectors
-
-    try:
-        embedder.embed(["test"], QUERY_SECONDS)
-    except UserError as error:
-        yield Finding(
-            f"the embedding server failed, so recall goes by words alone ({error})",
-            f"start it, check that it has {embedder.model}, or remove embedding_url",
-        )
-        return
-    missing = sum(len(Vectors(ws.index(scope), embedder).missing()) for scope in ws.scopes)
-    waiting = f"; topics not yet embedded: {missing} (recall does a few, reindex all)"
-    yield Finding(f"{embedder.model} at {embedder.url}{waiting if missing else ''}")

@@ -5,20 +5,20 @@ from __future__ import annotations
 import time
 
 from muse_memory.config import AGENT
-from muse_memory.recall.candidates import Offer, block, fact_stamps
+from muse_memory.recall.candidates import Candidate, block, fact_stamps
 from muse_memory.recall.digest import FRAME_CHARS, LEFT_OUT, fit, is_elastic, make_room, standing
 from muse_memory.search import lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
-    from muse_memory.store.session import Session, Shown
     from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session, Shown
 
 BRIEF_CHARS = 2000
 
 
-def changed_facts(ws: Workspace, session: Session, facts: list[Offer]) -> str:
+def changed_facts(ws: Workspace, session: Session, facts: list[Candidate]) -> str:
     """The facts that were set, replaced or withdrawn since this context last heard of them."""
     known, current = session.facts, fact_stamps(facts)
     scopes = {scope.key: scope for scope in ws.scopes}
@@ -41,7 +41,9 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     """Facts, pins and rules, then its own notebook. Neither can crowd out the other."""
     # Unnamed ones may be the host's own, which start on every turn: nothing is kept for those.
     shown = session.shown_to(event.child) if event.agent and event.child else {}
-    pins = [offer for offer in standing(ws) if offer.card.pinned or offer.card.is_rule]
+    pins = [
+        candidate for candidate in standing(ws) if candidate.card.pinned or candidate.card.is_rule
+    ]
     make_room(ws, pins)
     notes = _notebook(ws, event.agent)
     room = ws.config["session_start_max_chars"] // (2 if pins and notes else 1)
@@ -57,41 +59,41 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     ]
 
 
-def _notebook(ws: Workspace, agent: str) -> list[Offer]:
+def _notebook(ws: Workspace, agent: str) -> list[Candidate]:
     if not any(map(str.isalnum, agent[:50])):
         return []
     scope, now = ws.scope(f"{AGENT}:{agent}"), time.time()
     cards = [card for card in ws.index(scope).cards() if not card.is_expired(now)]
     cards.sort(key=lambda c: (c.pinned, c.standing, c.importance, c.updated, c.path), reverse=True)
-    return [Offer(scope, card, card.summary) for card in cards if card.summary]
+    return [Candidate(scope, card, card.summary) for card in cards if card.summary]
 
 
 def _brief(
     ws: Workspace,
-    offers: list[Offer],
+    candidates: list[Candidate],
     shown: Shown,
     room: int,
     beside: list[str] | None = None,
-) -> dict[Offer, str]:
+) -> dict[Candidate, str]:
     """Given what is told `beside` them, facts and rules go on beyond the room while a host takes them."""
     room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"]) - FRAME_CHARS
     if not is_elastic(ws):
         room = min(
             room, ws.config["session_start_max_chars"] - FRAME_CHARS - len("\n".join(beside or ()))
         )
-    told = fit(ws, offers, room, room, beside or ())
+    told = fit(ws, candidates, room, room, beside or ())
     if beside is not None and is_elastic(ws):
         more = [
-            offer
-            for offer in offers
-            if (offer.card.is_fact or offer.card.is_rule) and offer not in told
+            candidate
+            for candidate in candidates
+            if (candidate.card.is_fact or candidate.card.is_rule) and candidate not in told
         ]
         told.update(fit(ws, more, lines.MOST_BYTES, room, [*beside, *told.values()]))
-    for offer in told:
-        if offer.card.whole:
-            offer.mark(shown)
+    for candidate in told:
+        if candidate.card.whole:
+            candidate.mark(shown)
     return told
 
 
-def _left_out(offers: list[Offer], told: dict[Offer, str]) -> list[str]:
-    return [LEFT_OUT.format(len(offers) - len(told))] if 0 < len(told) < len(offers) else []
+def _left_out(candidates: list[Candidate], told: dict[Candidate, str]) -> list[str]:
+    return [LEFT_OUT.format(len(candidates) - len(told))] if 0 < len(told) < len(candidates) else []

@@ -36,11 +36,11 @@ class Index:
         self.fallback = ""  # why SQLite is not in use, if it is not
         self._backend: Backend | None = None
         self._rebuilt = False
-        self._hurried = False
+        self._skips_scan = False
 
-    def hurried(self) -> Index:
+    def skip_scan(self) -> Index:
         """For a hook that the user waits on: in a large scope, check only the files it serves."""
-        self._hurried |= not self.signature
+        self._skips_scan |= not self.signature
         return self
 
     def shows(self, card: Card) -> bool:
@@ -89,18 +89,18 @@ class Index:
     ) -> list[Result]:
         """Never an answer from a file that has changed."""
         found = self._ask(question)
-        if not (self._hurried or self.stale):
+        if not (self._skips_scan or self.stale):
             return found
         cards = map(card_of, found)
         fresh = [f for f, card in zip(found, cards) if self.scope.stamp(card.path) == card.stamp]
-        if len(fresh) == len(found) or not self._hurried:
+        if len(fresh) == len(found) or not self._skips_scan:
             return fresh
-        self.follow()
+        self.refresh()
         return self._current(question, card_of)
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         """Take in whatever has changed on disk."""
-        self.signature, self._hurried = "", False
+        self.signature, self._skips_scan = "", False
         self._ask(lambda _: None)
 
     def rebuild(self) -> None:
@@ -110,7 +110,7 @@ class Index:
         self._ask(lambda backend: backend.erase())
         self.close()
         delete(self.scope)
-        self.follow()
+        self.refresh()
 
     def close(self) -> None:
         if self._backend:
@@ -123,7 +123,7 @@ class Index:
                 if self._backend is None:
                     self._backend = self._open()
                 if not self.signature:
-                    self._follow(self._backend)
+                    self._refresh(self._backend)
                 return question(self._backend)
             except Exception as error:
                 if self.fallback:
@@ -151,11 +151,11 @@ class Index:
         self._rebuilt = True
         delete(self.scope)
 
-    def _follow(self, backend: Backend) -> None:
-        if self._hurried and backend.totals()[0] > ALWAYS_LISTED and backend.signature():
+    def _refresh(self, backend: Backend) -> None:
+        if self._skips_scan and backend.totals()[0] > ALWAYS_LISTED and backend.signature():
             self.signature = backend.signature()
             return
-        self._hurried = False
+        self._skips_scan = False
         listing = self.scope.listing(LIVE, ARCHIVE)
         signature = _signature(listing)
         self.stale = 0

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+import json
 import os
+import sqlite3
 
-from muse_memory import quick_import, quick_json
+from muse_memory.dry_run import is_dry_run
 from muse_memory.search.entry import Card, Entry
 from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
     from collections.abc import Iterable, Sequence
 
     from muse_memory.store.scope import Scope
-else:
-    sqlite3 = quick_import.sqlite_driver()
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
@@ -75,7 +74,7 @@ class SqliteIndex:
         return str(self._db.execute("SELECT signature FROM state").fetchone()[0])
 
     def totals(self) -> list[int]:
-        return list(quick_json.loads(self._db.execute("SELECT totals FROM state").fetchone()[0]))
+        return list(json.loads(self._db.execute("SELECT totals FROM state").fetchone()[0]))
 
     def stamps(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT path, stamp FROM topics"))
@@ -83,7 +82,7 @@ class SqliteIndex:
     def update(self, entries: list[Entry], gone: Iterable[str], signature: str) -> None:
         from muse_memory.search.tally import Tally
 
-        if files.Frozen.active():
+        if is_dry_run():
             raise OSError("a dry run leaves the index as it is")
         tally = Tally()
         with self._db:
@@ -99,7 +98,7 @@ class SqliteIndex:
             self._db.executemany(_COUNT_TERM, counts)
             dropped = [(term,) for term in tally.terms() if tally.of(term)[0] < 0]
             self._db.executemany("DELETE FROM vocabulary WHERE term = ? AND NOT topics", dropped)
-            totals = quick_json.dumps([a + b for a, b in zip(self.totals(), tally.totals)])
+            totals = json.dumps([a + b for a, b in zip(self.totals(), tally.totals)])
             self._db.execute("UPDATE state SET signature = ?, totals = ?", (signature, totals))
 
     def _add(self, entry: Entry) -> None:
@@ -112,7 +111,7 @@ class SqliteIndex:
             card.archived,
             standing,
             learned,
-            quick_json.dumps(vars(card)),
+            json.dumps(vars(card)),
         )
         number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
         texts = (number, entry.head, entry.terms, entry.text)
@@ -171,12 +170,12 @@ class SqliteIndex:
 
     def _cards(self, condition: str) -> list[Card]:
         rows = self._db.execute(f"SELECT card FROM topics WHERE {condition}")
-        return list(map(Card, quick_json.loads(f"[{','.join(row[0] for row in rows)}]")))
+        return list(map(Card, json.loads(f"[{','.join(row[0] for row in rows)}]")))
 
     def _entries(self, condition: str, values: Sequence[object]) -> list[Entry]:
         every = "SELECT card, head, terms, text FROM topics JOIN search ON search.rowid = id"
         rows = self._db.execute(f"{every} WHERE {condition}", values)
-        return [Entry(Card(quick_json.loads(card)), *texts) for card, *texts in rows]
+        return [Entry(Card(json.loads(card)), *texts) for card, *texts in rows]
 
 
 def _marks(values: Sequence[object]) -> str:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import time
 
+from muse_memory.record import parse_json
 from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
@@ -33,6 +34,6 @@ def entries(project: str) -> Iterator[dict[str, Any]]:
     for day in reversed(files.names_in(locations.state_path("activity"))):
         data = files.read_bytes(locations.state_path("activity", day)) or b""
         for line in reversed(data.splitlines()):
-            entry = files.parse_json(line, **_SHAPE)
+            entry = parse_json(line, **_SHAPE)
             if entry.get("project") == project:
                 yield entry

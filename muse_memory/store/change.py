@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.redaction import find_secrets, random_strings, redact
-from muse_memory.store import diagnostics, files, history, journal
+from muse_memory.store import error_log, files, history, journal
 from muse_memory.store.scope import ARCHIVE, LIVE, QUEUE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 
@@ -157,7 +157,7 @@ class Change:
             except (OSError, UserError) as error:
                 if not (self.writes or self.erasures):
                     raise
-                diagnostics.log_error(self.verb, error)  # a failure now would say it was not made
+                error_log.log_error(self.verb, error)  # a failure now would say it was not made
 
     def is_vacant(self, scope: Scope, name: str) -> bool:
         paths = (shelf + name for shelf in (LIVE, ARCHIVE, TRASH))

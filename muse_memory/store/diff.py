@@ -59,7 +59,7 @@ class Anchored(SequenceMatcher):  # type: ignore[type-arg]
 
 
 def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """The most unique lines that stand in the same order in both, by patience sorting."""
+    """The most unique lines that stand in the same order in both, by timeout sorting."""
     in_old, in_new = Counter(old), Counter(new)
     place = {line: j for j, line in enumerate(new) if in_old[line] == in_new[line] == 1}
     piles: list[int] = []

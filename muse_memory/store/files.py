@@ -2,50 +2,25 @@
 
 from __future__ import annotations
 
-import _thread
 import errno
+import json
 import os
 import time
 
-from muse_memory import quick_json
+from muse_memory.dry_run import is_dry_run
+from muse_memory.record import parse_shaped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any, ClassVar
+    from typing import Any
 
 BINARY = getattr(os, "O_BINARY", 0)
 CORRUPT = ".corrupt-"
 UNFINISHED = ".writing-"
 
 
-class Frozen:
-    """While `on`, this module treats every disk as read-only, which its callers allow for.
-
-    That is what makes a dry run write nothing, whatever it calls. Other threads go on writing.
-    """
-
-    _threads: ClassVar[set[int]] = set()
-
-    @classmethod
-    def active(cls) -> bool:
-        return _thread.get_ident() in cls._threads
-
-    def __init__(self, on: bool) -> None:
-        self._on = on
-
-    def __enter__(self) -> None:
-        self._outer = self.active()
-        if self._on:
-            self._threads.add(_thread.get_ident())
-
-    def __exit__(self, *_: object) -> None:
-        if not self._outer:
-            self._threads.discard(_thread.get_ident())
-
-
-def _require_thawed(path: str) -> None:
-    if Frozen.active():
+def _refuse_in_dry_run(path: str) -> None:
+    if is_dry_run():
         raise OSError(errno.EROFS, "a dry run writes nothing", path)
 
 
@@ -61,7 +36,7 @@ def make_directory(path: str, *, private: bool = True) -> None:
     """Like `os.makedirs`, which would leave the parents that it creates open to others."""
     if os.path.isdir(path):
         return
-    _require_thawed(path)
+    _refuse_in_dry_run(path)
     if os.path.dirname(path) != path:
         make_directory(os.path.dirname(path), private=private)
     try:
@@ -87,7 +62,7 @@ def read_bytes(path: str, limit: int = -1) -> bytes | None:
 
 
 def open_for_writing(path: str, flags: int, *, private: bool = True) -> int:
-    _require_thawed(path)
+    _refuse_in_dry_run(path)
     flags |= os.O_WRONLY | os.O_CREAT | BINARY
     mode = 0o600 if private else 0o666
     try:
@@ -122,7 +97,7 @@ def write(path: str, data: bytes, *, private: bool = True, durable: bool = False
 
 
 def replace(source: str, target: str) -> None:
-    _require_thawed(target)
+    _refuse_in_dry_run(target)
     # Windows refuses while a reader or a virus scanner has the target open.
     for _ in range(20 if os.name == "nt" else 0):
         try:
@@ -133,7 +108,7 @@ def replace(source: str, target: str) -> None:
 
 
 def remove(path: str) -> bool:
-    _require_thawed(path)
+    _refuse_in_dry_run(path)
     try:
         os.unlink(path)
     except (FileNotFoundError, NotADirectoryError):
@@ -156,7 +131,7 @@ def age(path: str) -> float:
 
 
 def to_json(document: object) -> bytes:
-    return quick_json.dumps(document).encode() + b"\n"
+    return json.dumps(document).encode() + b"\n"
 
 
 def write_json(path: str, document: object) -> None:
@@ -168,32 +143,15 @@ def read_json(path: str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
     data = read_bytes(path)
     if data is None:
         return {}
-    document = _parsed(data, shape)
+    document = parse_shaped(data, shape)
     if document is None:
         set_aside(path)
     return document or {}
 
 
-def parse_json(data: bytes, **shape: type | tuple[type, ...]) -> dict[str, Any]:
-    """An object with keys of these types, or else {}."""
-    return _parsed(data, shape) or {}
-
-
-def _parsed(data: bytes, shape: Mapping[str, type | tuple[type, ...]]) -> dict[str, Any] | None:
-    try:
-        document = quick_json.loads(data)
-    except (ValueError, RecursionError):
-        return None
-    return dict(document) if has_shape(document, shape) else None
-
-
-def has_shape(document: object, shape: Mapping[str, type | tuple[type, ...]]) -> bool:
-    return isinstance(document, dict) and all(isinstance(document.get(k), shape[k]) for k in shape)
-
-
 def set_aside(path: str) -> None:
     try:
-        _require_thawed(path)
+        _refuse_in_dry_run(path)
         os.rename(path, f"{path}{CORRUPT}{time.time_ns()}")
     except OSError:
         pass  # gone already, or a read-only store, where nothing can overwrite it either

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from muse_memory.record import has_shape
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
 from muse_memory.store.journal import Step
@@ -139,7 +140,7 @@ def records() -> Iterator[dict[str, Any]]:
 
 def _is_whole(record: dict[str, Any]) -> bool:
     return (
-        all(files.has_shape(file, _FILE) for file in record["files"])
+        all(has_shape(file, _FILE) for file in record["files"])
         and isinstance(record.get("undoes", ""), str)
         and 0 <= record["time"] < 1e11
     )

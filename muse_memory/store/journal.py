@@ -15,7 +15,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from muse_memory.errors import ConflictError, UserError
-from muse_memory.store import diagnostics, files, locations
+from muse_memory.record import parse_json
+from muse_memory.store import error_log, files, locations
 from muse_memory.store.topic import revision
 
 _JOURNAL, _SPARE = "journal.json", "spare.json"
@@ -74,7 +75,7 @@ def recover() -> bool:
     except (ConflictError, OSError) as error:
         if os.path.exists(_staging(_JOURNAL)):
             raise
-        diagnostics.log_error("rolled back an interrupted change", error)
+        error_log.log_error("rolled back an interrupted change", error)
     return True
 
 
@@ -83,7 +84,7 @@ def _checksum(entries: list[_Entry]) -> str:
 
 
 def _read(name: str) -> list[_Entry]:
-    journal = files.parse_json(files.read_bytes(_staging(name)) or b"", steps=list, checksum=str)
+    journal = parse_json(files.read_bytes(_staging(name)) or b"", steps=list, checksum=str)
     return (
         journal["steps"] if journal and journal["checksum"] == _checksum(journal["steps"]) else []
     )
@@ -139,7 +140,7 @@ def _carry_out(entries: list[_Entry]) -> None:
             try:
                 _do(entry)
             except OSError as error:  # the topics are written; this must not block every writer
-                diagnostics.log_error("journal", error)
+                error_log.log_error("journal", error)
     _close()
 
 

@@ -31,9 +31,9 @@ else:
 
 
 @contextmanager
-def locked(path: str, patience: float) -> Iterator[None]:
+def locked(path: str, timeout: float) -> Iterator[None]:
     descriptor = open_for_writing(path, 0)
-    give_up = time.monotonic() + patience
+    give_up = time.monotonic() + timeout
     try:
         while True:
             try:

@@ -1,8 +1,4 @@
-"""Proposals: redacted captures that wait in a scope's queue, a file each, so no lock is needed.
-
-A proposal that has left the queue, however it left, is "settled": only a hash of it is kept.
-That stops a tool or an old transcript from bringing it back.
-"""
+"""The queue: what waits for the agent, for Stop or for the user. A file each, so it needs no lock."""
 
 from __future__ import annotations
 
@@ -13,13 +9,12 @@ from muse_memory.store.scope import QUEUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Sequence
     from typing import Any
 
     from muse_memory.store.scope import Scope
 
-MOST_SETTLED = 20_000
-_PASSING = " passing"
+SYNC = "sync"  # the source of a conflict between machines
 _SHAPE: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("id", "text", "kind", "source"), str),
     "importance": int,
@@ -28,34 +23,24 @@ _SHAPE: dict[str, type | tuple[type, ...]] = {
 }
 
 
-class Proposal:
+class Entry:
+    """Its text is redacted."""
+
     id: str
     text: str
     kind: str
     importance: int
-    source: str  # "prompt", "reply", "tool", or "session" for a solved error
+    source: str
     queued_at: float
     expires: float
-    detail: str = ""  # which tool or file it came from
+    detail: str = ""  # more on where it came from
     session_id: str = ""
-    certain: bool = False  # files itself at the next Stop
+    certain: bool = False  # the next Stop carries it out
     approved: bool = False  # the user typed /approve with its id
     for_agent: bool = False  # only a request to save: it is dropped if the agent passes it over
-    command: str = ""  # the one that failed
-    pinned: bool = False
-    title: str = ""
-    description: str = ""
-    fresh: bool = False  # heard as it was said, so it is later than any topic
-    tags: Sequence[str] = ()
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
-    contradicted: str = ""  # and the id of the statement there, whose text a purge would miss here
-    reverses: Sequence[str] = ()  # the topics that filing it will supersede unasked
     filed: str = ""  # its own topic, if both stand until someone chooses
-    announced: bool = False  # the user has been told of that
-    key: str = ""  # the fact that the user has typed a value for
-    removes: bool = False  # or has asked to forget
-    held: Sequence[int | None] = ()  # the stamps of the topics that had the key then
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)
@@ -75,34 +60,49 @@ class Proposal:
         due = self.certain or self.approved
         return due, not self.for_agent, not self.from_tool, said, self.importance, self.queued_at
 
-    def note_conflict(self, ref: str, said: str) -> None:
-        self.contradicts, self.contradicted = ref, id_of(said)
-
     def save(self) -> None:
         fields = {key: value for key, value in vars(self).items() if key != "scope"}
         files.write_json(self.scope.locate(self.path), fields)
 
-    def settle(self, *, lasting: bool = True) -> None:
-        settle(self.scope, [self.text], lasting=lasting)
+    def remove(self) -> None:
         files.remove(self.scope.locate(self.path))
 
 
-def _hash(text: str) -> str:
+class Proposal(Entry):
+    """Something that may become a topic."""
+
+    fresh: bool = False  # heard as it was said, so it is later than any topic
+    tags: Sequence[str] = ()
+    command: str = ""  # the one that failed
+    pinned: bool = False
+    title: str = ""
+    description: str = ""
+    contradicted: str = ""  # the id of the statement, whose text a purge would miss here
+    reverses: Sequence[str] = ()  # the topics that filing it will supersede unasked
+    announced: bool = False  # the user has been told of its conflict
+
+    def note_conflict(self, ref: str, said: str) -> None:
+        self.contradicts, self.contradicted = ref, id_of(said)
+
+
+class SyncConflict(Entry):
+    """Two machines rewrote the same lines. `filed` has one side, and `contradicts` the other."""
+
+
+class FactCommand(Entry):
+    """Setting or removing a keyed fact."""
+
+    key: str
+    removes: bool = False
+    held: Sequence[int | None] = ()  # the stamps of the topics that had the key then
+
+
+def hash_of(text: str) -> str:
     return files.fingerprint(" ".join(text.lower().split()).rstrip(".!"))
 
 
-def _marks(text: str) -> set[str]:
-    """Hashes of the very words, and of what is left of them in any polite or emphatic form."""
-    from muse_memory.extract.similarity import Statement
-
-    said = Statement(text[:400])
-    gist = [term for term in said.sequence if term in said.named]
-    form = " ".join([*gist, "|", *sorted(said.denied), "|", *said.numbers])
-    return {_hash(text[:400]), _hash(form if len(gist) > 1 else text[:400])}
-
-
 def id_of(text: str) -> str:
-    return _hash(text)[-8:]
+    return hash_of(text)[-8:]
 
 
 def _folder(scope: Scope) -> str:
@@ -113,55 +113,42 @@ def ids(scope: Scope) -> list[str]:
     return [name[:-5] for name in files.names_in(_folder(scope)) if name.endswith(".json")]
 
 
-def load(scope: Scope, proposal_id: str) -> Proposal | None:
-    fields = files.read_json(scope.locate(f"{QUEUE}{proposal_id}.json"), **_SHAPE)
-    return Proposal(scope, fields) if fields else None
+def load(scope: Scope, entry_id: str) -> Entry | None:
+    fields = files.read_json(scope.locate(f"{QUEUE}{entry_id}.json"), **_SHAPE)
+    if not fields:
+        return None
+    if fields["source"] == SYNC:
+        return SyncConflict(scope, fields)
+    return FactCommand(scope, fields) if fields.get("key") else Proposal(scope, fields)
+
+
+def find(scopes: list[Scope], entry_id: str) -> Entry | None:
+    """The id may be anything that an agent sent."""
+    return next((load(scope, entry_id) for scope in scopes if entry_id in ids(scope)), None)
+
+
+def entries(scope: Scope) -> list[Entry]:
+    """Oldest first."""
+    found = filter(None, (load(scope, entry_id) for entry_id in ids(scope)))
+    return sorted(found, key=lambda entry: entry.queued_at)
 
 
 def proposals(scope: Scope) -> list[Proposal]:
-    """Oldest first."""
-    found = filter(None, (load(scope, proposal_id) for proposal_id in ids(scope)))
-    return sorted(found, key=lambda proposal: proposal.queued_at)
+    return [entry for entry in entries(scope) if isinstance(entry, Proposal)]
 
 
-def add(proposal: Proposal, capacity: int) -> None:
+def add(proposal: Entry, capacity: int) -> None:
     """When the queue is full, the least valuable goes: a tool's words first, then the oldest."""
     scope = proposal.scope
     proposal.save()
     if len(ids(scope)) <= capacity:
         return
-    waiting = proposals(scope)
+    waiting = entries(scope)
     waiting.sort(key=lambda proposal: proposal.value)
     for surplus in waiting[: len(waiting) - capacity]:
-        files.remove(scope.locate(surplus.path))
+        surplus.remove()
     files.write(overflow_marker(scope), b"")
 
 
 def overflow_marker(scope: Scope) -> str:
     return os.path.join(scope.state, "queue-overflowed")
-
-
-def _settled_log(scope: Scope) -> str:
-    return os.path.join(scope.state, "settled.log")
-
-
-def settle(scope: Scope, texts: Iterable[str], *, lasting: bool = True) -> None:
-    """A full log is halved. What merely expired goes before what someone decided."""
-    path = _settled_log(scope)
-    ending = "\n" if lasting else f"{_PASSING}\n"
-    hashes = "".join(mark + ending for text in texts for mark in _marks(text))
-    files.append(path, hashes.encode())
-    if os.path.getsize(path) > MOST_SETTLED * len(f"{_hash('')}\n"):
-        newest_first = dict.fromkeys(reversed((files.read_bytes(path) or b"").splitlines(True)))
-        kept = sorted(newest_first, key=lambda line: _PASSING.encode() in line)
-        files.write(path, b"".join(reversed(kept[: MOST_SETTLED // 2])))
-
-
-def carry_settled(source: Scope, target: Scope) -> None:
-    if settled := files.read_bytes(_settled_log(source)):
-        files.append(_settled_log(target), settled)
-
-
-def is_settled(scope: Scope, text: str) -> bool:
-    settled = files.read_bytes(_settled_log(scope)) or b""
-    return bool(settled) and any(mark.encode() in settled for mark in _marks(text))

@@ -13,7 +13,7 @@ from typing import Any
 
 from muse_memory.store import files, git, locations
 from muse_memory.store.lock import locked
-from muse_memory.store.project import file_identity, read_record, record_path, stamp
+from muse_memory.store.project_record import file_identity, read_record, record_path, stamp
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope
 
 
@@ -73,7 +73,7 @@ def retire(record: dict[str, Any], heir_id: str, heir_topics: str) -> None:
 
 
 def _locked() -> AbstractContextManager[None]:
-    return locked(locations.state_path("projects.lock"), patience=2)
+    return locked(locations.state_path("projects.lock"), timeout=2)
 
 
 def _redirect_links(old_id: str, link: dict[str, str]) -> None:

@@ -8,25 +8,26 @@ import unicodedata
 from collections import defaultdict
 
 from muse_memory.errors import UserError
-from muse_memory.store import history, queue, topic_faults
+from muse_memory.store import history, topic_faults
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
-from muse_memory.sync import conflicts, merge
 from muse_memory.sync.git_process import GitError
 from muse_memory.sync.layout import can_travel, key_of
-from muse_memory.sync.remote import Hub, blob_id
+from muse_memory.sync.remote import Remote, blob_id
 from muse_memory.sync.replica import Replica, folders_of, twin_of
+from muse_memory.topics import merge, sync_conflicts
+from muse_memory.workspace import settled
 
 MOST_BYTES = 64 * LARGEST_TOPIC  # in one sync; the rest comes with the next
 _NOT_ON_WINDOWS = r'(?i)[<>"|?*]|[. ]/|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)[./]'
 
 
-class Arrival:
+class Incoming:
     """Made outside the store's lock, since it reads from git. `plan` runs inside."""
 
-    def __init__(self, replica: Replica, hub: Hub) -> None:
-        self.replica, self._scope, self._hub = replica, replica.scope, hub
+    def __init__(self, replica: Replica, remote: Remote) -> None:
+        self.replica, self._scope, self._remote = replica, replica.scope, remote
         self.received: set[str] = set()  # names
         self.conflicts: list[str] = []
         self._trace_moves()
@@ -38,7 +39,9 @@ class Arrival:
             elif (room := room - replica.remote[path].size) < 0:
                 replica.refused[path] = "one sync takes 64 MiB, so it comes with the next"
         self.paths = [path for path in self.paths if path not in replica.refused]
-        hub.load(version(path) for path in self.paths for version in (replica.theirs, replica.base))
+        remote.load(
+            version(path) for path in self.paths for version in (replica.theirs, replica.base)
+        )
         # What only one side knows to have been forgotten, by the key of its path.
         self._they_forgot = _by_key(replica.remote_forgotten - replica.forgotten)
         self._we_forgot = _by_key(replica.forgotten - replica.remote_forgotten)
@@ -51,11 +54,15 @@ class Arrival:
         replica, places = self.replica, defaultdict(list)
         gone = replica.gone_from_both()
         for path in replica.paths() if gone else ():
-            twin, version = twin_of(path), replica.local.get(path) or replica.theirs(path)
+            duplicate, version = twin_of(path), replica.local.get(path) or replica.theirs(path)
             if replica.base(path):
                 continue
-            if replica.base(twin) and twin not in replica.local and twin not in replica.remote:
-                places[replica.base(twin)].append(path)
+            if (
+                replica.base(duplicate)
+                and duplicate not in replica.local
+                and duplicate not in replica.remote
+            ):
+                places[replica.base(duplicate)].append(path)
             elif version in gone and replica.follows:
                 places[version].append(path)
         for version, paths in places.items():
@@ -106,11 +113,11 @@ class Arrival:
         for write in change.writes[before:]:
             if write.scope is self._scope and not write.path.startswith(TRASH):
                 self.received.add(split_shelf(write.path)[1])
-                if conflicts.offer(change, self._scope, write.path):
+                if sync_conflicts.offer(change, self._scope, write.path):
                     self.conflicts.append(self._scope.ref(write.path))
 
     def _version(self, path: str, version: str) -> Topic | None:
-        data = self._hub.blob(version)
+        data = self._remote.blob(version)
         return None if data is None else Topic(path, data)
 
     def _take(self, change: Change, path: str) -> None:
@@ -133,7 +140,7 @@ class Arrival:
             if len(merged.topic.data) > LARGEST_TOPIC:
                 merged = merge.Merged(theirs, ours, [])
             if merged.rival:
-                conflicts.keep_rival(change, scope, path, merged.rival, merged.disputed)
+                sync_conflicts.keep_rival(change, scope, path, merged.rival, merged.disputed)
             change.put(scope, path, merged.topic)
         elif theirs and mine == base:
             change.put(scope, path, theirs)
@@ -193,16 +200,18 @@ class Arrival:
 
     def _remove(self, change: Change, path: str, ours: Topic) -> None:
         """To the trash, unless it has only moved."""
-        scope, twin = self._scope, twin_of(path)
-        target = self._moved_to.get(blob_id(ours.data), twin if twin in self.paths else "")
+        scope, duplicate = self._scope, twin_of(path)
+        target = self._moved_to.get(
+            blob_id(ours.data), duplicate if duplicate in self.paths else ""
+        )
         if target in self.replica.remote and not self._problem_with(target):
             change.remove(scope, path)
             change.follow((scope, path), (scope, target))
         else:
             change.shelve(scope, path, TRASH)
-        if not path.startswith(ARCHIVE) and target in ("", twin):
+        if not path.startswith(ARCHIVE) and target in ("", duplicate):
             # As on the machine where it was put away: an old transcript must not bring it back.
-            change.afterwards.append(lambda: queue.settle(scope, ours.statements()))
+            change.afterwards.append(lambda: settled.settle(scope, ours.statements()))
 
 
 def _by_key(lines: set[str]) -> dict[str, set[str]]:

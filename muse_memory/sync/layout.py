@@ -11,10 +11,11 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from muse_memory.store import files, names
+from muse_memory.record import parse_json
+from muse_memory.store import names
 from muse_memory.store.topic import LARGEST_TOPIC
 from muse_memory.sync.git_process import SyncError
-from muse_memory.sync.remote import Blob, Hub
+from muse_memory.sync.remote import Blob, Remote
 
 FORMAT = 1
 MARKER, PROJECT, FORGOTTEN = "muse-memory.json", "project.json", "forgotten.txt"
@@ -51,17 +52,17 @@ def can_travel(path: str) -> bool:
 class Layout:
     """One commit of the remote, and the `writes` that its own records need."""
 
-    def __init__(self, hub: Hub, head: str) -> None:
-        self._hub, self._tree = hub, hub.tree(head)
+    def __init__(self, remote: Remote, head: str) -> None:
+        self._remote, self._tree = remote, remote.tree(head)
         self.writes: dict[str, bytes | None] = {}
         records = [path for path in self._tree if re.fullmatch(rf"projects/[\w-]+/{PROJECT}", path)]
         self._load([MARKER, *records], LARGEST_TOPIC)
         self._projects = {
             path.removesuffix(PROJECT): record
             for path in sorted(records)
-            if (record := files.parse_json(self._read(path), origins=list, commits=list))
+            if (record := parse_json(self._read(path), origins=list, commits=list))
         }
-        found = files.parse_json(self._read(MARKER), format=int).get("format")
+        found = parse_json(self._read(MARKER), format=int).get("format")
         if found is None:
             self.writes[MARKER] = _readable({"format": FORMAT})
         elif found > FORMAT:
@@ -69,10 +70,10 @@ class Layout:
 
     def _load(self, paths: list[str], largest: int) -> None:
         blobs = filter(None, map(self._tree.get, paths))
-        self._hub.load(blob.id for blob in blobs if blob.is_file and blob.size <= largest)
+        self._remote.load(blob.id for blob in blobs if blob.is_file and blob.size <= largest)
 
     def _read(self, path: str) -> bytes:
-        return (self._hub.blob(self._tree[path].id) if path in self._tree else None) or b""
+        return (self._remote.blob(self._tree[path].id) if path in self._tree else None) or b""
 
     def folder_of(self, identity: Identity | None) -> str:
         """A project's folder, which learns any origin or first commit that is new to it."""

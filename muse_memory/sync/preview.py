@@ -9,9 +9,9 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import QUEUE, TRASH
 from muse_memory.sync import run
 from muse_memory.sync.git_process import Deadline, GitError
-from muse_memory.sync.incoming import Arrival
+from muse_memory.sync.incoming import Incoming
 from muse_memory.sync.layout import Layout
-from muse_memory.sync.remote import Hub, blob_id
+from muse_memory.sync.remote import Remote, blob_id
 from muse_memory.sync.replica import Replica
 from muse_memory.sync.setup import SECONDS
 from muse_memory.workspace.scopes import Workspace
@@ -24,15 +24,15 @@ def preview(ws: Workspace) -> dict[str, Any]:
     report: dict[str, Any] = {"received": 0, "conflicts": [], "held": [], "refused": []}
     leaving: list[str] = []
     with tempfile.TemporaryDirectory() as place, run.members(ws) as groups:
-        hub = Hub(url, Deadline(SECONDS), place)
+        remote = Remote(url, Deadline(SECONDS), place)
         replicas = [replica for _, group in groups for replica in group]
         try:
-            head = hub.fetch(replicas[0].head)
-            layout = Layout(hub, head)
+            head = remote.fetch(replicas[0].head)
+            layout = Layout(remote, head)
             for replica in replicas:
                 replica.scan()
-                replica.meet(hub, head, layout)
-                arrival = Arrival(replica, hub)
+                replica.meet(remote, head, layout)
+                arrival = Incoming(replica, remote)
                 with changing(ws, "sync") as change:
                     arrival.plan(change)
                 report["received"] += len(arrival.received)

@@ -8,14 +8,12 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import shutil
 import time
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import NamedTuple
 
 from muse_memory.redaction import redact
-from muse_memory.store import files, locations
+from muse_memory.store import files, sync_state
 from muse_memory.sync import git_process
 from muse_memory.sync.git_process import Deadline, GitError, SyncError
 
@@ -42,23 +40,15 @@ def blob_id(data: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(data), data)).hexdigest()
 
 
-def directory() -> str:
-    return locations.state_path("sync", "git")
-
-
-def discard() -> None:
-    for folder, _, names in os.walk(directory()) if os.name == "nt" else ():
-        for name in names:  # git's objects are read-only, and Windows removes no such file
-            with suppress(OSError):
-                os.chmod(os.path.join(folder, name), 0o600)
-    shutil.rmtree(directory(), ignore_errors=True)
-
-
-class Hub:
+class Remote:
     """The caller holds the lock of sync. A commit is its id, and "" is an empty remote."""
 
     def __init__(self, url: str, deadline: Deadline, place: str = "") -> None:
-        self._url, self._deadline, self._place = url, deadline, place or directory()
+        self._url, self._deadline, self._place = (
+            url,
+            deadline,
+            place or sync_state.cache_directory(),
+        )
         self._blobs: dict[str, bytes] = {}
         self._trees: dict[str, dict[str, Blob]] = {"": {}}
         self._has_past = False  # which may hold text that was purged here

@@ -12,12 +12,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from muse_memory.errors import UserError
+from muse_memory.record import has_shape
 from muse_memory.redaction import find_secrets, redact
 from muse_memory.store import files, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_travel, key_of
-from muse_memory.sync.remote import Blob, Hub, blob_id
+from muse_memory.sync.remote import Blob, Remote, blob_id
 
 _SHAPE: dict[str, type] = {
     "url": str,
@@ -61,9 +62,7 @@ class Replica:
         self.forgotten = set(map(str, record.get("forgotten", ())))
         self._is_settled = bool(record.get("settled"))
         pushing = record.get("pushing")
-        self._pushing: dict[str, Any] = (
-            pushing if files.has_shape(pushing, _SHAPE) and pushing else {}
-        )
+        self._pushing: dict[str, Any] = pushing if has_shape(pushing, _SHAPE) and pushing else {}
 
     def _record(self) -> dict[str, Any]:
         return {
@@ -129,18 +128,18 @@ class Replica:
     def is_idle(self, head: str) -> bool:
         return not self.scan() and self.head == head and self._is_settled and not self._pushing
 
-    def meet(self, hub: Hub, head: str, layout: Layout) -> None:
+    def meet(self, remote: Remote, head: str, layout: Layout) -> None:
         """Look at this commit of the remote."""
         if self._pushing:  # we were stopped in a push, which may have gone through
             pushing, self._pushing = self._pushing, {}
-            if hub.descends(head, pushing["head"]):
+            if remote.descends(head, pushing["head"]):
                 self._take_up(pushing)
                 self.scan()
         folder = layout.folder_of(self.identity)
         if folder != self.folder:
             self._adopt({"folder": folder})
             self.scan()
-        self.follows = hub.descends(head, self.head)
+        self.follows = remote.descends(head, self.head)
         self.remote, self.remote_forgotten = layout.files_in(folder), layout.forgotten_in(folder)
         self.refused = {}
 

@@ -16,15 +16,14 @@ from typing import Any
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, ConflictError, UserError
-from muse_memory.learn import notices
-from muse_memory.store import files, journal, registry
+from muse_memory.store import files, journal, registry, sync_state
 from muse_memory.store.lock import locked
-from muse_memory.store.scope import Scope, split_shelf
-from muse_memory.sync import settings
+from muse_memory.store.scope import split_shelf
+from muse_memory.sync import notices
 from muse_memory.sync.git_process import CutShortError, Deadline, GitError, SyncError
-from muse_memory.sync.incoming import Arrival
+from muse_memory.sync.incoming import Incoming
 from muse_memory.sync.layout import FORGOTTEN, Layout, identity_of
-from muse_memory.sync.remote import Hub, OvertakenError, discard
+from muse_memory.sync.remote import OvertakenError, Remote
 from muse_memory.sync.replica import Replica
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
@@ -34,18 +33,18 @@ Group = tuple[Workspace, list[Replica]]
 
 
 def require_set_up() -> tuple[str, list[str]]:
-    url = settings.configured()
-    keys = settings.members(url)
+    url = sync_state.configured()
+    keys = sync_state.members(url)
     if keys is None:
         raise UserError("sync is off on this machine; run: muse-memory sync setup URL")
     return url, keys
 
 
 @contextmanager
-def alone(patience: float) -> Iterator[None]:
+def alone(timeout: float) -> Iterator[None]:
     with ExitStack() as stack:
         try:
-            stack.enter_context(locked(settings.path("lock"), patience))
+            stack.enter_context(locked(sync_state.path("lock"), timeout))
         except BusyError:
             raise BusyError("another sync is running; try again") from None
         yield
@@ -66,7 +65,7 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
         for root in dict.fromkeys([ws.project.root, *roots]):
             other = ws
             if root != ws.project.root:
-                other = stack.enter_context(Workspace(root, ws.actor, dry_run=ws.dry_run))
+                other = stack.enter_context(Workspace(root, ws.caller))
             scope, record = other.scope(PERSONAL), other.project.record
             # Linked clones have one memory, so it goes by one name, whichever of them syncs.
             owner = records.get(record.get("link", {}).get("id"), record)
@@ -86,28 +85,28 @@ def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> dict[str, A
     require_set_up()
     with alone(deadline.left):
         url, keys = require_set_up()
-        deadline.is_wanted = lambda: settings.have_joined(url, keys)
-        run, purged = _Run(Hub(url, deadline)), files.read_bytes(_purge_marker())
+        deadline.is_wanted = lambda: sync_state.have_joined(url, keys)
+        run, purged = _Run(Remote(url, deadline)), files.read_bytes(sync_state.purge_marker())
         if pull:
-            settings.note(pulled=time.time(), unfinished=True)
+            sync_state.note(pulled=time.time(), unfinished=True)
         try:
             try:
                 run.exchange(ws, pull=pull)
             except GitError:  # the cache is damaged, or was purged under us
-                discard()
+                sync_state.discard_cache()
                 run.exchange(ws, pull=True)
             run.tidy(purged)
         except CutShortError:
             raise
         except (GitError, OSError, UserError) as error:
             failure = as_failure(error)
-            if failure.problem != settings.last()["problem"] and "network" not in failure.remedy:
-                notices.note_sync(ws.scope(GLOBAL), trouble=True)
-            settings.note(problem=failure.problem, remedy=failure.remedy, unfinished=False)
+            if failure.problem != sync_state.last()["problem"] and "network" not in failure.remedy:
+                notices.note(ws.scope(GLOBAL), trouble=True)
+            sync_state.note(problem=failure.problem, remedy=failure.remedy, unfinished=False)
             raise failure from None
         finally:
-            if os.path.exists(_purge_marker()):
-                discard()
+            if os.path.exists(sync_state.purge_marker()):
+                sync_state.discard_cache()
     return run.report
 
 
@@ -131,8 +130,8 @@ def as_failure(error: Exception) -> SyncError:
 
 
 class _Run:
-    def __init__(self, remote: Hub) -> None:
-        self._hub, self._head = remote, ""
+    def __init__(self, remote: Remote) -> None:
+        self._remote, self._head = remote, ""
         self.report: dict[str, Any] = {"received": 0, "sent": 0, "conflicts": [], "changes": []}
         self.report.update(held=[], refused=[], rewritten=False)
 
@@ -151,22 +150,22 @@ class _Run:
         replicas = [replica for _, group in groups for replica in group]
         head = last = replicas[0].head
         if pull:
-            head = self._hub.fetch(last)
+            head = self._remote.fetch(last)
         if journal.is_unfinished():  # half of a move would look like a topic forgotten
             with changing(groups[0][0], "sync"):
                 pass
         is_idle = all([replica.is_idle(head) for replica in replicas])  # noqa: C419 (each scans)
         has_pushed, is_done = False, True
         if not is_idle:
-            settings.note(unfinished=True)
-            if not (pull or self._hub.has(head)):
+            sync_state.note(unfinished=True)
+            if not (pull or self._remote.has(head)):
                 return False
-            layout = Layout(self._hub, head)
+            layout = Layout(self._remote, head)
             for replica in replicas:
-                replica.meet(self._hub, head, layout)
+                replica.meet(self._remote, head, layout)
             if last and not replicas[0].follows:
                 self.report["rewritten"] = True
-                settings.note(rewritten=time.time())
+                sync_state.note(rewritten=time.time())
             for ws, arrivals in self._arrivals(groups):
                 self._receive(ws, arrivals, head)
             has_pushed, is_done = self._send(replicas, head, layout)
@@ -176,15 +175,17 @@ class _Run:
         self._conclude(replicas, heard=pull or has_pushed, ended=pull or not is_idle)
         return is_done
 
-    def _arrivals(self, groups: list[Group]) -> list[tuple[Workspace, list[Arrival]]]:
+    def _arrivals(self, groups: list[Group]) -> list[tuple[Workspace, list[Incoming]]]:
         """Each becomes one Change. What is global comes with the first project that gets any."""
-        found = [(ws, [Arrival(replica, self._hub) for replica in group]) for ws, group in groups]
+        found = [
+            (ws, [Incoming(replica, self._remote) for replica in group]) for ws, group in groups
+        ]
         everywhere = found[0][1].pop(0)
         busy = (arrivals for _, arrivals in found if any(arrival.paths for arrival in arrivals))
         next(busy, found[0][1]).insert(0, everywhere)
         return found
 
-    def _receive(self, ws: Workspace, arrivals: list[Arrival], head: str) -> None:
+    def _receive(self, ws: Workspace, arrivals: list[Incoming], head: str) -> None:
         def record() -> None:
             for arrival in arrivals:
                 arrival.replica.has_met(head)
@@ -200,7 +201,7 @@ class _Run:
         for arrival in arrivals:
             self.report["received"] += len(arrival.received)
             self.report["conflicts"] += arrival.conflicts
-            notices.note_sync(arrival.replica.scope, len(arrival.received), len(arrival.conflicts))
+            notices.note(arrival.replica.scope, len(arrival.received), len(arrival.conflicts))
 
     def _send(self, replicas: list[Replica], head: str, layout: Layout) -> tuple[bool, bool]:
         """(whether it pushed, whether that was all). Two clones of one project take turns."""
@@ -211,12 +212,12 @@ class _Run:
                 writes.update({replica.folder + path: data for path, data in own.items()})
         if not writes:
             return False, True
-        commit = self._hub.commit(head, writes)
+        commit = self._remote.commit(head, writes)
         senders = dict(sent.values())
         ready = [r for r in replicas if r in senders or r.folder not in sent]
         for replica in ready:
             replica.will_push(commit, senders.get(replica, {}))
-        self._hub.push(commit, head)
+        self._remote.push(commit, head)
         for replica in ready:
             replica.has_pushed()
         for own in senders.values():
@@ -228,33 +229,17 @@ class _Run:
         refused = [item for replica in replicas for item in replica.listed(replica.refused)]
         self.report.update(held=held, refused=refused)
         news: dict[str, object] = {"held": len(held), "refused": refused[:100]}
-        if len(held) > settings.last().get("held", 0):
-            notices.note_sync(replicas[0].scope, trouble=True)
+        if len(held) > sync_state.last().get("held", 0):
+            notices.note(replicas[0].scope, trouble=True)
         if heard:
             news.update(synced=time.time(), problem="", remedy="")
-        settings.note(**news, **({"unfinished": False} if ended else {}))
+        sync_state.note(**news, **({"unfinished": False} if ended else {}))
 
     def tidy(self, purged: bytes | None) -> None:
         """A purge that came before this sync has now reached the remote's latest commit."""
-        if purged or self._hub.is_untidy():
+        if purged or self._remote.is_untidy():
             with suppress(GitError, SyncError, CutShortError):
-                if self._hub.has(self._head):
-                    self._hub.keep_only(self._head)
-                if purged == files.read_bytes(_purge_marker()):
-                    files.remove(_purge_marker())
-
-
-def _purge_marker() -> str:
-    return settings.path("purged")
-
-
-def has_travelled(scope: Scope) -> bool:
-    return os.path.exists(os.path.join(scope.state, "sync.json"))
-
-
-def drop_cache() -> None:
-    """For a purge. It waits for no sync: while the marker stands, each drops the cache as it ends."""
-    if os.path.isdir(settings.path("")):
-        files.write(_purge_marker(), os.urandom(8).hex().encode())
-        discard()
-        settings.note(refused=[])
+                if self._remote.has(self._head):
+                    self._remote.keep_only(self._head)
+                if purged == files.read_bytes(sync_state.purge_marker()):
+                    files.remove(sync_state.purge_marker())

@@ -8,9 +8,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from muse_memory.dry_run import DryRun
 from muse_memory.errors import UserError
-from muse_memory.store import diagnostics, files, locations
-from muse_memory.workspace.scopes import BY_SYNC, Workspace
+from muse_memory.store import error_log, files, locations
+from muse_memory.store.change import Change
+from muse_memory.store.scope import QUEUE, TRASH
+from muse_memory.workspace.caller import BY_SYNC, Caller
+from muse_memory.workspace.scopes import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,14 +25,15 @@ LOOK_EVERY, PULL_EVERY = 1.0, 60.0
 IN_BACKGROUND, AFTER_A_COMMAND, AT_THE_END = 120.0, 10.0, 2.0
 
 
-def after_command(ws: Workspace) -> str:
+def after_command(start: str, changes: list[Change]) -> str:
     """Push what a command wrote. Returns a warning if that did not work."""
-    if not (ws.has_written and _is_on()):
+    writes = (write for change in changes if change.verb != "sync" for write in change.writes)
+    if all(write.path.startswith((QUEUE, TRASH)) for write in writes) or not _is_on():
         return ""
     from muse_memory.sync.git_process import Deadline
 
     try:
-        held = _sync(Deadline(AFTER_A_COMMAND), ws.project.start, pull=False)
+        held = _sync(Deadline(AFTER_A_COMMAND), start, pull=False)
     except (UserError, OSError) as error:
         return f"done here, but not synced yet: {error}"
     return f"not synced: {', '.join(held[:3])}; see: muse-memory sync status" if held else ""
@@ -48,10 +53,10 @@ def in_background() -> Iterator[None]:
 def _is_on() -> bool:
     if not os.path.exists(locations.state_path("sync", "members.json")):
         return False
-    from muse_memory.sync import settings
+    from muse_memory.store import sync_state
 
-    config = settings.user_config()
-    keys = settings.members(config[settings.KEY])
+    config = sync_state.user_config()
+    keys = sync_state.members(config[sync_state.KEY])
     if keys is None:
         return False
     # Memory may be switched off for all but a few projects.
@@ -64,8 +69,9 @@ def _sync(deadline: Deadline, start: str = "", *, pull: bool) -> list[str]:
     from muse_memory.sync import run
 
     # With no project in hand, it is opened as for a dry run, which registers none.
-    with Workspace(start or locations.state_path(), BY_SYNC, dry_run=not start) as ws:
-        ws.dry_run = False
+    with DryRun(not start):
+        ws = Workspace(start or locations.state_path(), Caller(BY_SYNC))
+    with ws:
         return [item["file"] for item in run.sync(ws, deadline, pull=pull)["held"]]
 
 
@@ -109,15 +115,15 @@ class _Watcher(threading.Thread):
         except UserError:
             pass  # `sync status` has it, and the next pull tries again
         except Exception as error:  # the server outlives any one sync
-            diagnostics.log_error("sync", error)
+            error_log.log_error("sync", error)
 
     def _sync_if_due(self) -> None:
-        from muse_memory.sync import settings
+        from muse_memory.store import sync_state
         from muse_memory.sync.git_process import Deadline
 
         writes, sessions, is_last = _writes(), _sessions(), self._ending.is_set()
         # Several sessions on one machine share their pulls.
-        is_due = not 0 <= time.time() - settings.last()["pulled"] < PULL_EVERY
+        is_due = not 0 <= time.time() - sync_state.last()["pulled"] < PULL_EVERY
         pull = (is_due or sessions != self._seen) and not is_last
         if pull or is_last or writes != self._sent:
             self._sent, self._seen = writes, sessions

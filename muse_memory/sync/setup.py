@@ -10,9 +10,9 @@ from typing import Any
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UserError
 from muse_memory.learn import review
-from muse_memory.store import files, git
+from muse_memory.store import files, git, queue, sync_state
 from muse_memory.store.times import DAY, as_timestamp
-from muse_memory.sync import conflicts, git_process, remote, run, settings
+from muse_memory.sync import git_process, remote, run
 from muse_memory.sync.git_process import Deadline, GitError, SyncError
 from muse_memory.sync.layout import identity_of
 from muse_memory.workspace.findings import Finding
@@ -25,7 +25,7 @@ _NO_IDENTITY = "this project has no origin or commit that another machine could 
 
 def setup(ws: Workspace, given: str) -> dict[str, Any]:
     """Changes nothing unless the remote answers."""
-    url = settings.checked_url(given, ws.project.start)
+    url = sync_state.checked_url(given, ws.project.start)
     ws.require_writable()
     if _is_the_project(ws, url):
         raise UserError(
@@ -33,16 +33,16 @@ def setup(ws: Workspace, given: str) -> dict[str, Any]:
             "use a private repository of your own"
         )
     try:
-        remote.Hub(url, Deadline(60)).ask()
+        remote.Remote(url, Deadline(60)).ask()
     except GitError as error:
         raise UserError(f"git failed ({str(error)[:200]}); check that it runs") from None
-    settings.configure(url)
-    if settings.members(url) is None:
+    sync_state.configure(url)
+    if sync_state.members(url) is None:
         _drop_state()
     with store_locked(ws):
-        keys = settings.members(url)
+        keys = sync_state.members(url)
         joins = identity_of(ws.project.record) and ws.config["enabled"]
-        settings.set_members(url, [*(keys or ()), *([ws.scope(PERSONAL).key] if joins else ())])
+        sync_state.set_members(url, [*(keys or ()), *([ws.scope(PERSONAL).key] if joins else ())])
     return {**now(ws), "action": "set-up", "remote": url, "project_synced": bool(joins)}
 
 
@@ -66,37 +66,37 @@ def add(ws: Workspace) -> dict[str, Any]:
             raise UserError(f"{_NO_IDENTITY}; make a commit first")
         if not ws.config["enabled"]:
             raise UserError("memory is switched off for this project; run: muse-memory on")
-        settings.set_members(url, [*keys, ws.scope(PERSONAL).key])
+        sync_state.set_members(url, [*keys, ws.scope(PERSONAL).key])
     return {**now(ws), "action": "added", "project": ws.project.root}
 
 
 def remove(ws: Workspace) -> dict[str, Any]:
     with store_locked(ws):
         url, keys = run.require_set_up()
-        settings.set_members(url, [key for key in keys if key != ws.scope(PERSONAL).key])
+        sync_state.set_members(url, [key for key in keys if key != ws.scope(PERSONAL).key])
     return {"action": "removed", "project": ws.project.root}
 
 
 def off(ws: Workspace) -> dict[str, Any]:
     """Each scope keeps its record, so that what is forgotten meanwhile stays so after a new setup."""
     ws.require_writable()
-    files.remove(settings.path("members.json"))  # first: this stops a sync that is running
-    settings.configure("")
+    files.remove(sync_state.path("members.json"))  # first: this stops a sync that is running
+    sync_state.configure("")
     _drop_state()
     return {"action": "off"}
 
 
 def _drop_state() -> None:
     with run.alone(SECONDS):
-        remote.discard()
+        sync_state.discard_cache()
         for name in ("last.json", "login.json"):
-            files.remove(settings.path(name))
+            files.remove(sync_state.path(name))
 
 
 def status(ws: Workspace) -> dict[str, Any]:
     """From what is on this machine: it never asks the remote."""
-    url, last = settings.configured(), settings.last()
-    state: dict[str, Any] = {"enabled": settings.members(url) is not None, "remote": url or None}
+    url, last = sync_state.configured(), sync_state.last()
+    state: dict[str, Any] = {"enabled": sync_state.members(url) is not None, "remote": url or None}
     state.update(last_sync=as_timestamp(last["synced"]) if last["synced"] else None)
     state.update(projects=[], project_synced=False, unsent=0, held=[], refused=last["refused"])
     if state["enabled"]:
@@ -107,7 +107,7 @@ def status(ws: Workspace) -> dict[str, Any]:
                 if replica.identity:
                     state["projects"].append(other.project.root)
                     state["project_synced"] |= other is ws
-    rivals = (p for p in review.waiting(ws) if p.source == conflicts.SOURCE)
+    rivals = (p for p in review.waiting(ws) if p.source == queue.SYNC)
     state["conflicts"] = [proposal.scope.ref(proposal.filed) for proposal in rivals]
     state["rewritten"] = as_timestamp(last["rewritten"]) if last["rewritten"] else None
     problems = [finding._asdict() for finding in _problems(state, last)]
@@ -143,7 +143,7 @@ def _problems(state: dict[str, Any], last: dict[str, Any]) -> Iterator[Finding]:
 
 def check(ws: Workspace) -> Iterator[Finding]:
     """For `doctor`."""
-    if not settings.configured():
+    if not sync_state.configured():
         yield Finding("off")
         return
     state = status(ws)
@@ -152,7 +152,7 @@ def check(ws: Workspace) -> Iterator[Finding]:
         here = "" if state["project_synced"] else "; not this project"
         last = state["last_sync"] or "never"
         yield Finding(f"{state['remote']}: last synced {last}, {state['unsent']} to send{here}")
-    if time.time() - settings.last()["rewritten"] < 7 * DAY:
+    if time.time() - sync_state.last()["rewritten"] < 7 * DAY:
         yield Finding(
             f"the remote was rewritten ({state['rewritten']}); what it lost was sent again"
         )

@@ -31,7 +31,7 @@ COLUMNS = {
 
 
 def columns(ws: Workspace) -> dict[str, str]:
-    return {name: key for name, key in COLUMNS.items() if ws.pointers or key != "read"}
+    return {name: key for name, key in COLUMNS.items() if ws.caller.wants_pointers or key != "read"}
 
 
 def cards_on(ws: Workspace, scope: Scope, shelf: str) -> list[Card]:
@@ -140,7 +140,7 @@ def _scope_stats(ws: Workspace, scope: Scope) -> dict[str, Any]:
         "bullets": sum(card.statements for card in cards),
         "chars": sum(card.chars for card in cards),
         "importance": dict(sorted(Counter(str(card.importance) for card in cards).items())),
-        "pending": len(queue.proposals(scope)),
+        "pending": len(queue.entries(scope)),
         "archived": indexed - len(cards),
         "trashed": len(scope.listing(TRASH)),
         "index": {

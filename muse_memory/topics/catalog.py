@@ -10,7 +10,6 @@ from typing import Any
 
 from muse_memory import __version__
 from muse_memory.errors import UsageError, UserError
-from muse_memory.learn import review
 from muse_memory.search.excerpt import clipped
 from muse_memory.search.lines import origin
 from muse_memory.search.topic_entry import read_entry
@@ -40,7 +39,6 @@ def overview(ws: Workspace) -> dict[str, Any]:
         "projects": sorted(projects, key=lambda project: project["name"].casefold()),
         "scopes": list(dict.fromkeys(scope.name for scope in ws.every_scope)),
         "default_scope": ws.config["default_scope"],
-        "waiting": len(review.waiting(ws)),
     }
 
 

@@ -32,7 +32,7 @@ def catch_up(ws: Workspace) -> None:
         marker = os.path.join(scope.state, "heads", files.fingerprint(card.path))
         if head == card.commit or files.read_bytes(marker) == head.encode():
             continue
-        if time.monotonic() < ws.deadline and _add(ws, scope, card.path, card.commit, head):
+        if time.monotonic() < ws.caller.deadline and _add(ws, scope, card.path, card.commit, head):
             files.write(marker, head.encode())
 
 

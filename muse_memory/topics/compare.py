@@ -25,20 +25,6 @@ if TYPE_CHECKING:
 _EVENTS = ("fix", "milestone")
 
 
-def repeats(ours: Statement, theirs: Statement, threshold: float, *, echo: bool) -> bool:
-    """An echo may be looser, or a part: dropping one loses nothing that the user said."""
-    if is_alike(ours, theirs, threshold):
-        return True
-    shared = len(ours.core & theirs.core)
-    covered = shared >= max(0.7 * len(ours.core), 0.5 * len(theirs.core))
-    wrapped = shared == len(theirs.core) >= 0.5 * len(ours.core)  # "Got it: ...", "I will ..."
-    agrees = (ours.denied, ours.symbols) == (theirs.denied, theirs.symbols) and set(
-        ours.numbers
-    ) <= set(theirs.numbers)
-    close = shared > 1 and (covered or wrapped)
-    return echo and close and agrees and not contradiction(ours, theirs)
-
-
 def is_rewordable(topic: Topic) -> bool:
     return topic.automatic and len(topic.statements()) == 1
 
@@ -50,7 +36,7 @@ def claims(topic: Topic) -> list[str]:
     return topic.statements()[: 1 if is_record(topic) else None]
 
 
-class Clash:
+class Conflict:
     """A stored statement that a new one contradicts. `clear` if no one need be asked."""
 
     def __init__(self, scope: Scope, topic: Topic, said: str, clear: bool) -> None:
@@ -84,27 +70,27 @@ class Comparison:
             if (topic := change.read(other, path) if change else other.read(path))
         ]
 
-    def twin(self, *, echo: bool, tags: Sequence[str] = ()) -> tuple[Scope, Topic] | None:
+    def duplicate(self, tags: Sequence[str] = ()) -> tuple[Scope, Topic] | None:
         """A live topic that already says this, wherever the new one would have been seen."""
         for other, topic in self._topics:
-            # The user's own rule is kept even if a repository has it; an echo of that one is not.
-            visible = echo if other.shared else self._scope.name != GLOBAL
+            # The user's own rule is kept even if a repository has it.
+            visible = not other.shared and self._scope.name != GLOBAL
             counts = (other.name == self._scope.name or visible) and set(tags) <= set(topic.tags)
-            if counts and self._repeats(topic, echo):
+            if counts and self._repeats(topic):
                 return other, topic
         return None
 
-    def _repeats(self, topic: Topic, echo: bool) -> bool:
+    def _repeats(self, topic: Topic) -> bool:
         threshold = self._ws.config["dedupe_threshold"]
         return any(
-            repeats(self.statement, theirs, threshold, echo=echo)
+            is_alike(self.statement, theirs, threshold)
             # A capture can take on fuller words. What a person wrote is left as it is.
-            and (echo or is_rewordable(topic) or self.statement.core <= theirs.core)
+            and (is_rewordable(topic) or self.statement.core <= theirs.core)
             for said in claims(topic)[:500]
             for theirs in map(Statement, {said, *said.split(". ")[:20]})
         )
 
-    def clashes(self, kind: str) -> list[Clash]:
+    def conflicts(self, kind: str) -> list[Conflict]:
         """Never with the shared scope: a repository cannot hold up the user's word."""
         found = []
         for other, topic in self._topics:
@@ -119,21 +105,21 @@ class Comparison:
             reaches = other.name != GLOBAL or self._scope.name == GLOBAL
             if level >= POSSIBLE:
                 clear = level == CLEAR and reaches and len(statements) == 1
-                found.append(Clash(other, topic, said, clear))
+                found.append(Conflict(other, topic, said, clear))
         return found
 
-    def spoken_against(self) -> list[Clash]:
+    def spoken_against(self) -> list[Conflict]:
         """The topics of one statement that this, a remark worded as a change, is about."""
         return [
-            Clash(other, topic, said[0], clear=False)
+            Conflict(other, topic, said[0], clear=False)
             for other, topic in self._topics
             if not other.shared and topic.kind not in _EVENTS and len(said := claims(topic)) == 1
             if speaks_against(self._text, said[0])
         ]
 
     def statement_of(self, ref: str) -> str:
-        clashes = [*self.clashes(""), *self.spoken_against()]
-        return next((clash.said for clash in clashes if clash.ref == ref), "")
+        conflicts = [*self.conflicts(""), *self.spoken_against()]
+        return next((conflict.said for conflict in conflicts if conflict.ref == ref), "")
 
     def has_rule_about(self, subject: set[str]) -> bool:
         rules = (topic for _, topic in self._topics if topic.kind in RULE_KINDS)
@@ -145,7 +131,7 @@ class Comparison:
         stems = [term[:3] for term in ours.core]
         return any(
             is_alike(ours, theirs, 0.75) and ours.core <= theirs.core
-            for line in instructions.lines_loaded(ws.host, ws.root, ws.project.start)
+            for line in instructions.lines_loaded(ws.caller.host, ws.root, ws.project.start)
             if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems)
             for theirs in instructed(line.text, line.heading)
         )

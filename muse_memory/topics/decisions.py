@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from muse_memory.errors import UsageError, UserError
-from muse_memory.learn import answers
 from muse_memory.search.entry import DECISION
 from muse_memory.search.excerpt import clipped
 from muse_memory.search.terms import terms
@@ -15,7 +14,8 @@ from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic
 from muse_memory.topics import save, section_edits, titles
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace.scopes import Workspace
 
 SECTIONS = ("Rationale", "Context", "Outcome")
 _NO_REASON = "a new decision needs its rationale"
@@ -28,7 +28,7 @@ def decide(
     scope_name: str | None = None,
     *,
     agent: str = "",
-    **links: str,
+    write: Callable[..., dict[str, Any]] = save.save,
 ) -> dict[str, Any]:
     """`note.text` is the action. Without a rationale, it or `note.topic` names an earlier record."""
     texts = {name.capitalize(): text for name, text in given.items() if text.strip()}
@@ -62,14 +62,12 @@ def decide(
         "agent": section_edits.one_line(agent)[:80] or _who(ws),
         "commit": checkout.head()[:12] if checkout else "",
     }
-    result = answers.save(
-        ws, note._replace(text=body, kind=DECISION, fields=fields), scope_name, **links
-    )
+    result = write(ws, note._replace(text=body, kind=DECISION, fields=fields), scope_name)
     return {**result, "redacted": result["redacted"] or action != " ".join(note.text.split())}
 
 
 def _who(ws: Workspace) -> str:
-    return (ws.host or "agent") if ws.actor == BY_AGENT else "user"
+    return (ws.caller.host or "agent") if ws.caller.actor == BY_AGENT else "user"
 
 
 def _named(ws: Workspace, ref: str, scope_name: str | None) -> Topic | None:

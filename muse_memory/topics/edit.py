@@ -13,7 +13,8 @@ from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, revision
 from muse_memory.topics import facts, save, titles
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 FIELDS = ("title", "description", "kind", "tags", "importance", "expires", "paths", "anchors")
@@ -149,9 +150,11 @@ def _accounted_for(ws: Workspace, old: Topic, new: Topic) -> Topic:
         fields["title"] = titles.title_from(new.body)
     said = old.statements()
     is_reworded = len(said) == 1 and said[0] not in new.statements()
-    if old.source == new.source and (old.automatic or (is_reworded and ws.actor == BY_AGENT)):
+    if old.source == new.source and (
+        old.automatic or (is_reworded and ws.caller.actor == BY_AGENT)
+    ):
         # Sweeps now leave it alone, and an agent's words do not pass for the user's.
-        fields.update(source="agent" if ws.actor == BY_AGENT else "manual", captured=None)
+        fields.update(source="agent" if ws.caller.actor == BY_AGENT else "manual", captured=None)
     return new.with_fields(**fields)
 
 

@@ -123,7 +123,7 @@ def follow_rename(ws: Workspace, change: Change, scope: Scope, old: str, new: st
     That includes the topic's own relative links, and those that its new name would capture.
     """
     for other in ws.all_scopes:  # another process may have saved while we waited for the lock
-        ws.index(other).follow()
+        ws.index(other).refresh()
     before = _resolver(ws)
     moved = {
         node: Node(scope, Card({**vars(node.card), "path": new, "name": new}))

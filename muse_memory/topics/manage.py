@@ -8,12 +8,12 @@ from typing import Any
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
-from muse_memory.store import names, queue, usage
+from muse_memory.store import names, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.topics import facts, links
-from muse_memory.workspace import refs
+from muse_memory.workspace import refs, settled
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -47,7 +47,7 @@ def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
     statements = topic.statements()[:MOST_KEPT_OUT]
     for scope in ws.main_scopes:
         if not scope.shared:
-            change.afterwards.append(partial(queue.settle, scope, statements))
+            change.afterwards.append(partial(settled.settle, scope, statements))
 
 
 def restore(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:

@@ -28,7 +28,8 @@ from muse_memory.text import encodable, tidy
 from muse_memory.topics import facts, supersede, titles
 from muse_memory.topics.compare import Comparison, claims
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 MOST_TAGS = 100
@@ -75,7 +76,9 @@ def save(
     scope = ws.scope(scope_name)
     if not scope_name and scope not in ws.scopes:  # it would never be recalled
         raise UserError(f"{scope.name} is not among the scopes in use; name the scope to save to")
-    note = note._replace(topic=topic, source="agent" if ws.actor == BY_AGENT else note.source)
+    note = note._replace(
+        topic=topic, source="agent" if ws.caller.actor == BY_AGENT else note.source
+    )
     clean = cleaned(note, scope)
     with changing(ws, "save", is_users_word=is_users_word) as change:
         # Archived first, so that the new topic may take its name.
@@ -114,8 +117,8 @@ def _opposite(ws: Workspace, scope: Scope, topic: Topic) -> str:
     said = claims(topic)
     if len(said) != 1 or len(said[0]) > SUMMARY_CHARS or scope not in ws.scopes:
         return ""
-    clashes = Comparison(ws, scope, said[0]).clashes(topic.kind)
-    return next((clash.ref for clash in clashes if clash.clear), "")
+    conflicts = Comparison(ws, scope, said[0]).conflicts(topic.kind)
+    return next((conflict.ref for conflict in conflicts if conflict.clear), "")
 
 
 def tidied(text: str) -> str:
@@ -266,7 +269,7 @@ def says(topic: Topic, text: str) -> bool:
 
 def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
     index = ws.index(scope)
-    index.follow()
+    index.refresh()
     for entry in index.candidates(terms(text[:1000]), 10):
         topic = scope.read(entry.card.path)
         if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(text)[3]):

@@ -13,7 +13,8 @@ from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, as_block, revision
 from muse_memory.topics import save
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 MOST_SECTIONS = 50
@@ -51,7 +52,7 @@ def written(
     is_changed = old is None or new.data != old.data
     if is_changed:
         # Words that an agent had a hand in must not pass for the user's.
-        source = {"source": "agent"} if ws.actor == BY_AGENT else {}
+        source = {"source": "agent"} if ws.caller.actor == BY_AGENT else {}
         change.put(scope, new.path, new.with_fields(**source).touched())
     saved = change.read(scope, new.path)
     return {

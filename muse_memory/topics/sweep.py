@@ -24,7 +24,7 @@ def cleanup(ws: Workspace) -> dict[str, Any]:
     return {scope.name: _sweep(ws, scope, float("inf")) for scope in ws.main_scopes}
 
 
-def tend(ws: Workspace) -> None:
+def sweep_if_due(ws: Workspace) -> None:
     """After a turn: follow the files, count uses, and sweep for a bounded time if it is due."""
     for scope in ws.main_scopes:
         if not os.path.isdir(scope.directory):
@@ -38,7 +38,7 @@ def tend(ws: Workspace) -> None:
         marker = _marker(scope)
         is_old = files.age(marker) > SWEEP_INTERVAL
         due = is_old or files.read_bytes(marker) != _swept_state(ws, scope)
-        if due and time.monotonic() < ws.deadline:
+        if due and time.monotonic() < ws.caller.deadline:
             _sweep(ws, scope, MOVES_PER_TURN)
 
 
@@ -62,9 +62,9 @@ def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
     from muse_memory.workspace.write import changing, refresh
 
     with changing(ws, "sweep") as change:
-        sweep = Sweep(change, scope, ws.config, ws.deadline, most_moves)
+        sweep = Sweep(change, scope, ws.config, ws.caller.deadline, most_moves)
         if not scope.shared and os.path.isdir(scope.directory):
-            ws.index(scope).follow()
+            ws.index(scope).refresh()
             sweep.plan(ws.index(scope).cards())
             change.afterwards += [lambda: refresh(ws, scope), _drop_old_state]
             if sweep.finished:
@@ -76,7 +76,7 @@ def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
 
 def _drop_old_state() -> None:
     from muse_memory.store.history import RECORD_DAYS
-    from muse_memory.store.session import ABANDONED_DAYS
+    from muse_memory.workspace.session import ABANDONED_DAYS
 
     for folder, days in (
         ("sessions", ABANDONED_DAYS),

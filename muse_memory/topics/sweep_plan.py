@@ -148,7 +148,7 @@ class Sweep:
         comparisons = 0
         for card in self._in_time([card for card in reversed(self._captures()) if card.whole]):
             statement = Statement(card.summary)
-            # A near twin lacks few of these terms, so it must hold one of the rarest.
+            # A near duplicate lacks few of these terms, so it must hold one of the rarest.
             rarest = sorted(statement.terms, key=lambda term: len(holders.get(term, ())))
             probes = rarest[: int(len(rarest) * (1 - threshold)) + 1]
             others = [other for term in probes for other in holders.get(term, ())]
@@ -156,23 +156,27 @@ class Sweep:
             if comparisons > MOST_COMPARISONS:
                 self.comparisons_capped = True
                 return
-            twin = next((c for c, said in others if is_alike(statement, said, threshold)), None)
-            if not (twin and self._fold(card, statement, twin)):
+            duplicate = next(
+                (c for c, said in others if is_alike(statement, said, threshold)), None
+            )
+            if not (duplicate and self._fold(card, statement, duplicate)):
                 for term in statement.terms:
                     holders.setdefault(term, []).append((card, statement))
 
-    def _fold(self, card: Card, statement: Statement, twin: Card) -> bool:
-        if self._was_restored(card) or self._was_restored(twin):
+    def _fold(self, card: Card, statement: Statement, duplicate: Card) -> bool:
+        if self._was_restored(card) or self._was_restored(duplicate):
             return False
-        if any(tag.startswith("error-") and tag not in twin.tags for tag in card.tags):
+        if any(tag.startswith("error-") and tag not in duplicate.tags for tag in card.tags):
             return False  # a solved error is found by its tag
-        topic = self._change.read(self._scope, twin.path)
+        topic = self._change.read(self._scope, duplicate.path)
         if topic and not statement.terms <= Statement(" ".join(topic.statements())).terms:
-            if card.source != twin.source:  # its words would pass for someone else's
+            if card.source != duplicate.source:  # its words would pass for someone else's
                 return False
-            self._change.put(self._scope, twin.path, topic.with_statement(card.summary).sealed())
+            self._change.put(
+                self._scope, duplicate.path, topic.with_statement(card.summary).sealed()
+            )
         self._judged.append(_mark(card))
-        self._archive(card, "topics_merged", superseded_by=twin.name)
+        self._archive(card, "topics_merged", superseded_by=duplicate.name)
         return True
 
 

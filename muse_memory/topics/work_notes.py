@@ -51,7 +51,7 @@ def update(ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "") -
     if redact(ws.project.branch()) != ws.project.branch():
         raise UserError("this branch's name looks like a credential; rename the branch")
     with changing(ws, "handoff") as change:
-        ws.index(scope).follow()  # another session may have started the note meanwhile
+        ws.index(scope).refresh()  # another session may have started the note meanwhile
         path = _path(ws, scope, phase) or _free_path(ws, change, scope, phase)
         old = refs.at_revision(ws, change, scope, path)
         topic = old or _started(ws, path, phase)

@@ -5,14 +5,17 @@ from __future__ import annotations
 import inspect
 from typing import Any
 
+from muse_memory.admin.open_workspace import open_workspace
+from muse_memory.dry_run import DryRun
 from muse_memory.errors import BusyError, ConflictError, UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.store import diagnostics, files
 from muse_memory.text import encodable
 from muse_memory.topics import catalog
 from muse_memory.ui.routes import ROUTES, Route
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace import diagnostics
+from muse_memory.workspace.caller import BY_USER, Caller
 
+LONGEST_PREVIEW = 500_000  # characters; the diff of an import holds every new note whole
 _TYPES = {"str": str, "int": int, "bool": bool, "list[str]": list}
 _STATUSES = {UsageError: 400, ConflictError: 409, BusyError: 503}
 
@@ -31,8 +34,8 @@ def answer(start: str, method: str, name: str, given: dict[str, Any]) -> tuple[i
         problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
         return 500, {"error": f"{problem}; check the path, its permissions and the free space"}
     except Exception as error:  # the server outlives any one call
-        diagnostics.log_error("ui", error)
-        return 500, {"error": f"unexpected {type(error).__name__}; see {diagnostics.log_path()}"}
+        log = diagnostics.report("ui", error)
+        return 500, {"error": f"unexpected {type(error).__name__}; see {log}"}
 
 
 def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> dict[str, Any]:
@@ -41,18 +44,21 @@ def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> di
     arguments = _checked(route, given)
     if arguments.get("revision") == "":
         raise UsageError("revision is required; /api/topic gives it")
+    changes: list[str] = []
+    caller = Caller(BY_USER, wants_pointers=False, on_change=lambda c: changes.append(c.id))
     with (
-        files.Frozen(dry_run),
-        Workspace(
-            catalog.directory_of(project) if project else start, BY_USER, dry_run=dry_run
-        ) as ws,
+        DryRun(dry_run) as preview,
+        open_workspace(catalog.directory_of(project) if project else start, caller) as ws,
     ):
-        ws.pointers = False
         ws.if_revision = arguments.get("revision", "")
         result = route(ws, **arguments)
     if dry_run:
-        return {**result, "diff": ws.diff}
-    return {**result, "change": ws.last_change or None} if writes else result
+        return {
+            **result,
+            "diff": preview.diff[:LONGEST_PREVIEW],
+            "diff_is_cut": len(preview.diff) > LONGEST_PREVIEW,
+        }
+    return {**result, "change": changes[-1] if changes else None} if writes else result
 
 
 def _checked(route: Route, given: dict[str, Any]) -> dict[str, Any]:

@@ -22,7 +22,6 @@ from muse_memory.workspace.scopes import Workspace
 
 Json = dict[str, Any]
 Route = Callable[..., Json]
-LONGEST_PREVIEW = 500_000  # characters; the diff of an import holds every new note whole
 _ACTIONS = ("pin", "unpin", "archive", "forget", "restore", "share")
 
 
@@ -120,19 +119,20 @@ def reject(ws: Workspace, id: str) -> Json:
     return review.reject(ws, [id])
 
 
+def overview(ws: Workspace) -> Json:
+    return {**catalog.overview(ws), "waiting": len(review.waiting(ws))}
+
+
 def sources(ws: Workspace) -> Json:
     return {"sources": discover(ws)}
 
 
 def import_source(ws: Workspace, source: str, scope: str = "") -> Json:
-    result = import_notes.import_discovered(ws, source, scope)
-    is_cut = len(ws.diff) > LONGEST_PREVIEW
-    ws.diff = ws.diff[:LONGEST_PREVIEW]
-    return {**result, "diff_is_cut": is_cut}
+    return import_notes.import_discovered(ws, source, scope)
 
 
 ROUTES: dict[tuple[str, str], Route] = {
-    ("GET", "overview"): catalog.overview,
+    ("GET", "overview"): overview,
     ("GET", "topics"): topics,
     ("GET", "search"): search,
     ("GET", "topic"): topic,
@@ -143,7 +143,7 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "graph"): catalog.graph,
     ("GET", "health"): doctor.report,
     ("GET", "sources"): sources,
-    ("POST", "try"): preview.rehearse,  # a prompt may be too long for a URL
+    ("POST", "try"): preview.preview,  # a prompt may be too long for a URL
     ("POST", "topics"): create,
     ("POST", "edit"): edit,
     ("POST", "manage"): manage,

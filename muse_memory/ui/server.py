@@ -14,8 +14,9 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from muse_memory.errors import UserError
-from muse_memory.store import diagnostics, files
+from muse_memory.record import parse_json
 from muse_memory.ui import calls
+from muse_memory.workspace import diagnostics
 
 LARGEST_REQUEST = 8 * 1024 * 1024  # the largest topic, even if JSON escapes every character
 _TYPES = {
@@ -80,7 +81,7 @@ class Server(socketserver.ThreadingTCPServer):
     def handle_error(self, request: Any, client_address: Any) -> None:
         error = sys.exc_info()[1]
         if isinstance(error, Exception) and not isinstance(error, OSError):  # else the page left
-            diagnostics.log_error("ui", error)
+            diagnostics.report("ui", error)
 
 
 class _Refusal(Exception):
@@ -144,7 +145,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.command == "POST":
             if self.headers.get_content_type() != "application/json":
                 raise _Refusal(415, "send the body as application/json")
-            if not (fields := files.parse_json(body)):
+            if not (fields := parse_json(body)):
                 raise _Refusal(400, "the body must be a JSON object with the call's arguments")
             given.update(fields)
         self._send_json(*calls.answer(self.server.start, self.command, name, given))

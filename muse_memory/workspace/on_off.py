@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.store import files
 
@@ -19,9 +20,9 @@ def switch(ws: Workspace, *, enabled: bool) -> dict[str, Any]:
     from muse_memory.workspace.write import store_locked
 
     result = {"enabled": enabled, "project": ws.project.root}
-    if ws.dry_run:
+    if is_dry_run():
         if enabled != ws.config["enabled"]:
-            ws.diff = f"Would switch memory {'on' if enabled else 'off'} for {ws.project.root}."
+            would(f"Would switch memory {'on' if enabled else 'off'} for {ws.project.root}.")
         return result
     with store_locked(ws):
         moments = _moments(ws)

@@ -12,7 +12,7 @@ from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.store.session import Session
+    from muse_memory.workspace.session import Session
 
 LONGEST_TURN = 6 * 3600
 _WORKING, _RESTING = b"working", b"resting"

@@ -1,4 +1,4 @@
-"""The memory that one directory can see, and who is using it."""
+"""The workspace: the scopes that one directory can see, and its config. Opening it changes no topic."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import os
 import time
 
 from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
-from muse_memory.importers.v1.stores import has_sidecars, unseen
+from muse_memory.importers.v1.stores import has_sidecars
+from muse_memory.search.index import Index
 from muse_memory.store import files, locations, queue, wider_scopes
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
@@ -15,40 +17,27 @@ from muse_memory.store.scope import Scope
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.search.entry import Card
-    from muse_memory.search.index import Index
+    from muse_memory.workspace.caller import Caller
     from muse_memory.workspace.staleness import Freshness
 
-# Who is acting. Only BY_USER may approve what a tool said.
-BY_USER, BY_AGENT, BY_HOOK, BY_SYNC = "user", "agent", "hook", "sync"
 NEWER_FORMAT = "a newer muse-memory wrote this store, so this one only reads it; upgrade the plugin"
 
 
 class Workspace:
-    """Use as a context manager. A front end sets the attributes that its request calls for."""
+    """Use as a context manager. `only` names the scopes to use, in place of the configured ones."""
 
     def __init__(
         self,
         start: str,
-        actor: str,
-        *,
-        host: str = "",
+        caller: Caller,
         only: list[str] | None = None,
-        dry_run: bool = False,
     ) -> None:
         if not os.path.isdir(start):
             raise UserError(f"{start} is not a directory")
-        self.actor = actor
-        self.host = host
-        self.pointers = host in ("", "muse")  # only Muse has read_memory
-        self.dry_run = dry_run
-        self.diff = ""  # what a dry run would have written
-        self.has_written = False  # anything that sync would have to send
-        self.last_change = ""  # the id of the last Change that wrote anything
+        self.caller = caller
         self.if_revision = ""
-        self.deadline = float("inf")  # monotonic; bounds indexing, mining and sweeping
-        self.patience = 30.0  # seconds to wait for another writer
-        self.newer_format = _note_format(dry_run) > locations.FORMAT
-        self.project = Project(os.path.realpath(start), read_only=self.newer_format or dry_run)
+        self.newer_format = _note_format() > locations.FORMAT
+        self.project = Project(os.path.realpath(start), read_only=self.newer_format or is_dry_run())
         self.config = Config()
         self.config.layer(locations.user_config(), trusted=True)
         self.config.layer(self.project_config, trusted=False)
@@ -68,20 +57,6 @@ class Workspace:
         self._indexes: dict[str, Index] = {}
         self._disputed: set[str] | None = None
         self._freshness: Freshness | None = None
-        if self.config["enabled"] and not (dry_run or self.newer_format):
-            self._adopt_old_stores()
-
-    def _adopt_old_stores(self) -> None:
-        try:
-            stores = unseen(self.project, self.all_scopes)
-        except OSError:
-            return  # an old store that cannot be listed must not stop today's
-        if stores:
-            from muse_memory.importers.v1 import adopt
-
-            patience, self.patience = self.patience, 2 if self.actor == BY_HOOK else self.patience
-            adopt.adopt_unseen(self, stores)
-            self.patience = patience
 
     def __enter__(self) -> Workspace:
         return self
@@ -144,10 +119,12 @@ class Workspace:
 
     def index(self, scope: Scope) -> Index:
         if scope.key not in self._indexes:
-            from muse_memory.search.index import Index
-
-            self._indexes[scope.key] = Index(scope, self.deadline, self.project.is_on)
+            self._indexes[scope.key] = Index(scope, self.caller.deadline, self.project.is_on)
         return self._indexes[scope.key]
+
+    def quick_indexes(self) -> list[Index]:
+        """As a hook reads them. A scope that has no folder yet is not worth an empty index."""
+        return [self.index(s).skip_scan() for s in self.scopes if os.path.isdir(s.directory)]
 
     @property
     def freshness(self) -> Freshness:
@@ -177,11 +154,11 @@ class Workspace:
         )
 
 
-def _note_format(dry_run: bool) -> int:
+def _note_format() -> int:
     """The store's format, marking a new store with ours."""
     try:
         found = locations.stored_format()
-        if found <= locations.FORMAT and not dry_run:
+        if found <= locations.FORMAT and not is_dry_run():
             if not found:
                 locations.mark_format()
             locations.note_config_location()

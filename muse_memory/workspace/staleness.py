@@ -7,8 +7,8 @@ import time
 
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.search.entry import HANDOFF, MOST_ANCHORS
+from muse_memory.workspace.caller import BY_HOOK
 from muse_memory.workspace.checkout_files import IN, Tree
-from muse_memory.workspace.scopes import BY_HOOK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ class Freshness:
 
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
-        self._tree = Tree(ws.root, hurry=ws.actor == BY_HOOK)
-        self._saving_tree = Tree(ws.root, hurry=False) if ws.actor == BY_HOOK else self._tree
+        self._tree = Tree(ws.root, quick=ws.caller.actor == BY_HOOK)
+        self._saving_tree = Tree(ws.root, quick=False) if ws.caller.actor == BY_HOOK else self._tree
 
     def anchored(self, scope: Scope, topic: Topic) -> Topic:
         """The topic with a record of what it names that exists."""
@@ -36,7 +36,7 @@ class Freshness:
         from muse_memory.workspace.anchors import anchors_of
 
         earlier, project = topic.items("anchors"), topic.field("anchored_in")
-        if topic.kind == HANDOFF or time.monotonic() > self._ws.deadline:
+        if topic.kind == HANDOFF or time.monotonic() > self._ws.caller.deadline:
             return topic  # work under way names files that it is about to move
         if earlier and not self._is_about_here(scope, project):
             return topic  # another project's record, which cannot be checked from this one
@@ -49,7 +49,7 @@ class Freshness:
 
     def gone(self, scope: Scope, anchors: Sequence[str], project: str) -> dict[str, str]:
         if scope.project and scope not in self._ws.all_scopes and os.path.isdir(scope.project):
-            return Tree(scope.project, hurry=False).gone(anchors[:MOST_ANCHORS])
+            return Tree(scope.project, quick=False).gone(anchors[:MOST_ANCHORS])
         is_checkable = self._is_about_here(scope, project)
         return self._tree.gone(anchors[:MOST_ANCHORS]) if is_checkable else {}
 

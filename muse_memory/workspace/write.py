@@ -6,14 +6,16 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.search.entry import RULE_KINDS
-from muse_memory.store import diagnostics, journal, locations
-from muse_memory.store.change import Change
+from muse_memory.store import error_log, journal, locations
+from muse_memory.store.change import Change as Change
 from muse_memory.store.lock import locked
 from muse_memory.store.scope import QUEUE, TRASH, Scope, split_shelf
 from muse_memory.workspace import outside, overview
-from muse_memory.workspace.scopes import BY_AGENT, Workspace
+from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace.scopes import Workspace
 
 # These write new words about this checkout. The rest move, restore or bring in old ones.
 _AUTHORING = ("save", "edit", "capture", "approve", "decide")
@@ -23,23 +25,23 @@ _STEERING = ("save", "edit", "pin", "revert")
 @contextmanager
 def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterator[Change]:
     """Plan inside the block. An exception there, or a dry run, writes nothing."""
-    if ws.dry_run:
+    if is_dry_run():
         change = _new_change(ws, verb)
         yield change
-        ws.diff += change.diff()
+        would(change.diff())
         return
     with store_locked(ws):
         change = _new_change(ws, verb)
         change.notes["project"] = ws.project.id
         yield change
-        if ws.actor == BY_AGENT and verb in _STEERING and not is_users_word:
+        if ws.caller.actor == BY_AGENT and verb in _STEERING and not is_users_word:
             _refuse_new_rules(ws, change)
         change.apply()
-        ws.last_change = change.id if change.writes else ws.last_change
+        if change.writes:
+            ws.caller.on_change(change)
         touched = {
             w.scope.key: w.scope for w in change.writes if not w.path.startswith((QUEUE, TRASH))
         }
-        ws.has_written |= bool(touched) and verb != "sync"
         _refresh_all(ws, touched.values())
 
 
@@ -56,7 +58,7 @@ def _refuse_new_rules(ws: Workspace, change: Change) -> None:
 
 
 def _new_change(ws: Workspace, verb: str) -> Change:
-    change = Change(verb, ws.actor)
+    change = Change(verb, ws.caller.actor)
     if verb in _AUTHORING:
         change.annotate = ws.freshness.anchored
     return change
@@ -66,7 +68,7 @@ def _new_change(ws: Workspace, verb: str) -> Change:
 def store_locked(ws: Workspace) -> Iterator[None]:
     """One lock for all scopes, so that a Change may span them."""
     ws.require_writable()
-    with locked(locations.state_path("lock"), ws.patience):
+    with locked(locations.state_path("lock"), ws.caller.lock_timeout):
         if journal.recover():
             _refresh_all(ws, ws.all_scopes)
         yield
@@ -77,12 +79,12 @@ def _refresh_all(ws: Workspace, scopes: Iterable[Scope]) -> None:
         try:
             refresh(ws, scope)
         except (OSError, UserError) as error:  # the change itself has been made
-            diagnostics.log_error("refresh", error)
+            error_log.log_error("refresh", error)
 
 
 def refresh(ws: Workspace, scope: Scope) -> None:
     index = ws.index(scope)
-    index.follow()
+    index.refresh()
     if os.path.isdir(scope.directory) and not index.stale:
         cards = index.cards()
         overview.refresh(scope, cards, index.totals()[0] - len(cards))

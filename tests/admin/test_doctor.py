@@ -10,7 +10,7 @@ from support import Sandbox
 
 from muse_memory import __version__
 from muse_memory.admin import doctor
-from muse_memory.store import diagnostics
+from muse_memory.workspace import diagnostics
 
 
 class Doctor(Sandbox):
@@ -129,7 +129,7 @@ class Doctor(Sandbox):
 
     def test_a_failed_hook_points_to_the_log(self):
         self.ran("Stop", diagnostics.FAILED, 5)
-        self.assert_problem("hooks", "failed.*diagnostics.log")
+        self.assert_problem("hooks", "failed.*error_log.log")
 
     def test_keys_that_a_repository_may_not_set_are_named(self):
         (self.project / ".muse").mkdir()

@@ -6,6 +6,7 @@ from support import Sandbox
 
 from muse_memory.admin import evaluate, labelled
 from muse_memory.learn import proposals
+from muse_memory.recall import on_request
 
 
 def jsonl(path, *rows):

@@ -6,7 +6,8 @@ from support.hosts import HOSTS, HostSandbox, row, samples
 
 from muse_memory.learn import backfill
 from muse_memory.store.times import as_timestamp
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 RULE = "Always run ruff before pushing."
 DECISION = "We decided to store prices in cents."
@@ -87,7 +88,10 @@ class Backfill(Earlier):
             if (done, total) == (2, 3):
                 raise KeyboardInterrupt
 
-        with Workspace(str(self.project), BY_USER) as ws, self.assertRaises(KeyboardInterrupt):
+        with (
+            Workspace(str(self.project), Caller(BY_USER)) as ws,
+            self.assertRaises(KeyboardInterrupt),
+        ):
             backfill.backfill(ws, interrupt)
         self.assertEqual([self.ok("backfill")["read"]["codex"] for _ in "ab"], [1, 0])
         self.assertEqual([p["sessions"] for p in self.proposals()], [3])

@@ -13,7 +13,8 @@ from muse_memory.history.undo import undo
 from muse_memory.store import activity
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
 from muse_memory.topics import manage, save
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 
 class WithAPast(Sandbox):
@@ -35,7 +36,7 @@ class Versions(WithAPast):
         self.assertEqual(self.versions("deploy", "version", "actor", "verb")[:3], expected)
 
     def test_the_last_50_are_kept(self):
-        with Workspace(str(self.project), BY_USER) as ws:
+        with Workspace(str(self.project), Caller(BY_USER)) as ws:
             for number in range(51):
                 save.save(ws, save.Note(f"Fact {number}", "deploy"))
         self.assertEqual(self.versions("deploy", "version"), [(n,) for n in range(4, 54)])
@@ -124,7 +125,7 @@ class Undo(WithAPast):
         @for_all(steps, examples=25)
         def check(self, steps):
             folder = f"run{next(folders)}/"
-            with Workspace(str(self.project), BY_USER) as ws:
+            with Workspace(str(self.project), Caller(BY_USER)) as ws:
                 states = [_contents(ws, folder)]
                 for verb, name, other, text in [("save", "a", "", "First"), *steps]:
                     try:
@@ -158,7 +159,7 @@ def _contents(ws, folder):
 
 class Log(WithAPast):
     def test_it_lists_changes_and_sessions_newest_first_and_is_searched_by_words(self):
-        with Workspace(str(self.project), BY_USER) as ws:
+        with Workspace(str(self.project), Caller(BY_USER)) as ws:
             activity.note(ws.project.id, activity.STARTED, "codex", "abc")
         self.assertEqual(
             [(entry["actor"], entry["verb"]) for entry in self.ok("log")],

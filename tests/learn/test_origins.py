@@ -5,7 +5,9 @@ from unittest import mock
 from support.hosts import HOSTS, HostSandbox, row
 
 from muse_memory.store import queue
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace import settled
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 RULE = "Always run ruff before pushing."
 DECISION = "We decided to store prices in cents."
@@ -63,13 +65,13 @@ class Forgotten(HostSandbox):
 
     def test_the_record_is_bounded_and_keeps_decisions_longest(self):
         with (
-            Workspace(str(self.project), BY_USER) as ws,
+            Workspace(str(self.project), Caller(BY_USER)) as ws,
             mock.patch.object(queue, "MOST_SETTLED", 40),
         ):
-            queue.settle(ws.scope(), [RULE])
+            settled.settle(ws.scope(), [RULE])
             for number in range(200):
-                queue.settle(ws.scope(), [f"Passing remark {number}"], lasting=False)
-            self.assertTrue(queue.is_settled(ws.scope(), RULE))
+                settled.settle(ws.scope(), [f"Passing remark {number}"], lasting=False)
+            self.assertTrue(settled.is_settled(ws.scope(), RULE))
         self.assertLessEqual(
             len(next(self.state.rglob("settled.log")).read_bytes().splitlines()), 40
         )

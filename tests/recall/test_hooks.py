@@ -9,8 +9,9 @@ from support.properties import for_all
 from muse_memory.lifecycle import runner
 from muse_memory.recall import candidates
 from muse_memory.search import index
-from muse_memory.store.session import Session
-from muse_memory.workspace.scopes import BY_HOOK, Workspace
+from muse_memory.workspace.caller import BY_HOOK, Caller
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 ZONES = "Store timestamps in UTC; the browser converts them to the local time zone."
 ASKED = "which time zone are timestamps stored in?"
@@ -110,7 +111,7 @@ class ThePrompt(Sandbox):
 
         @for_all(lambda st: {"words": st.lists(st.text() | st.sampled_from(syntax))})
         def check(self, words):
-            with Workspace(str(self.project), BY_HOOK) as ws:
+            with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
                 candidates.for_prompt(ws, Session(""), " ".join(words))
                 self.assertEqual(ws.index(ws.scope()).fallback, "")
 
@@ -128,8 +129,8 @@ class ALargeScope(Sandbox):
         self.addCleanup(patch.stop)
 
     def told(self, prompt, deadline=float("inf")):
-        with Workspace(str(self.project), BY_HOOK) as ws:
-            ws.deadline = deadline
+        with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
+            ws.caller.deadline = deadline
             return candidates.for_prompt(ws, Session(""), prompt)
 
     def test_a_hit_is_never_served_from_a_file_that_has_changed(self):

@@ -8,9 +8,10 @@ from unittest import mock
 
 from support import FIXTURES, Sandbox
 
-from muse_memory.store import queue
 from muse_memory.store.locations import FORMAT
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace import settled
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 
 class Fixtures(unittest.TestCase):
@@ -66,9 +67,9 @@ class Format1(Sandbox):
         self.assertEqual(proposal["source"], "tool")
         self.ok("approve", proposal["id"])
         self.assertTrue(self.ok("recall", "tide cache"))
-        with Workspace(str(self.project), BY_USER) as ws:
+        with Workspace(str(self.project), Caller(BY_USER)) as ws:
             for text in (
                 "Never deploy the pilot service on Fridays.",
                 "The gate code rota is on the wall",
             ):
-                self.assertTrue(queue.is_settled(ws.scope(), text), text)
+                self.assertTrue(settled.is_settled(ws.scope(), text), text)

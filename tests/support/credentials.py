@@ -32,7 +32,7 @@ SHAPED = {
     "DigitalOcean": "dop_v1_{h64}",
     "Discord bot": "MT{a22}.{u6}.{u38}",
     "Discord webhook": "https://discord.com/api/webhooks/{d18}/{u68}",
-    "Docker Hub": "dckr_pat_{u27}",
+    "Docker Remote": "dckr_pat_{u27}",
     "Doppler": "dp.pt.{a43}",
     "Dropbox": "sl.{u135}",
     "Facebook": "EAA{a120}",

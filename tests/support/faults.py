@@ -13,7 +13,8 @@ import warnings
 
 from muse_memory.cli import main as cli
 from muse_memory.cli.parser import build_parser
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
 from support import Sandbox
 
@@ -106,7 +107,7 @@ class Faults(Sandbox):
 
     def recovered(self):
         """The topics, their histories and the log, once the next writer has had its turn."""
-        with Workspace(str(self.project), BY_USER) as ws, store_locked(ws):
+        with Workspace(str(self.project), Caller(BY_USER)) as ws, store_locked(ws):
             for scope in ws.scopes:
                 indexed = {card.path for card in ws.index(scope).cards()}
                 self.assertEqual(indexed, set(scope.listing("")))

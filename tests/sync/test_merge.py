@@ -7,7 +7,7 @@ import support  # noqa: F401
 
 from muse_memory.store import sections
 from muse_memory.store.topic import Topic
-from muse_memory.sync.merge import additions, merge
+from muse_memory.topics.merge import additions, merge
 
 
 def topic(body="- The berth is number nine\n", **fields):

@@ -6,7 +6,8 @@ from support import Sandbox
 
 from muse_memory.store.scope import Scope
 from muse_memory.topics import links
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 SHARED, MINE = "project-shared", "project-personal/"
 NOTES = "ops/Release Notes.md"
@@ -97,7 +98,10 @@ class Resolving(Linked):
     def test_the_graph_comes_from_the_index(self):
         self.write("a.md", "[[Release Notes]] [[changelog]] [[gone]]")
         self.ok("list")
-        with Workspace(str(self.project), BY_USER) as ws, mock.patch.object(Scope, "read") as read:
+        with (
+            Workspace(str(self.project), Caller(BY_USER)) as ws,
+            mock.patch.object(Scope, "read") as read,
+        ):
             graph = links.graph(ws)
         read.assert_not_called()
         self.assertEqual([node["ref"] for node in graph["nodes"]], [f"{MINE}a.md", MINE + NOTES])

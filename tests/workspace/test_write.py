@@ -11,7 +11,8 @@ from support import Sandbox
 from muse_memory.errors import BusyError, ConflictError
 from muse_memory.store import files, journal
 from muse_memory.store.topic import Topic
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
@@ -42,7 +43,7 @@ class Writing(Sandbox):
         self.ok("pin", "deploy", "--if-revision", self.revision)
 
     def test_an_edit_made_while_planning_wins_and_stops_the_whole_change(self):
-        ws = Workspace(str(self.project), BY_USER)
+        ws = Workspace(str(self.project), Caller(BY_USER))
         with ws, self.assertRaises(ConflictError), changing(ws, "save") as change:
             for name in ("new.md", "deploy.md"):
                 change.put(ws.scope(), name, Topic(name, b"Ours\n"))
@@ -50,9 +51,9 @@ class Writing(Sandbox):
         self.assertEqual((self.path.read_bytes(), self.topics()), (b"Theirs\n", ["deploy.md"]))
 
     def test_a_second_writer_gives_up_but_readers_go_on(self):
-        with Workspace(str(self.project), BY_USER) as ws, changing(ws, "save"):
+        with Workspace(str(self.project), Caller(BY_USER)) as ws, changing(ws, "save"):
             self.assert_unchanged()
-            ws.patience = 0
+            ws.caller.lock_timeout = 0
             with self.assertRaises(BusyError), changing(ws, "save"):
                 pass
 

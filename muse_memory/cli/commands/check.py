@@ -5,7 +5,9 @@ from __future__ import annotations
 from muse_memory.admin.check import check
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import counted
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.dry_run import DryRun
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -20,7 +22,7 @@ def run_check(args: Args) -> Reply:
     Exits 1 on a stale topic or a broken link in any scope, and on a secret,
     merge markers or a broken topic in the shared scope. Writes nothing.
     """
-    with Workspace(getattr(args, "cwd", "."), BY_USER, only=args.scopes, dry_run=True) as ws:
+    with DryRun(), Workspace(getattr(args, "cwd", "."), Caller(BY_USER), args.scopes) as ws:
         for name in args.scopes or ():
             ws.scopes_named(name)  # refuses a misspelt one
         result = check(ws)

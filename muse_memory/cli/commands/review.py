@@ -11,7 +11,7 @@ from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.hosts.event import ROLES, USER
 from muse_memory.learn import proposals, review, to_topic
-from muse_memory.store.files import parse_json
+from muse_memory.record import parse_json
 from muse_memory.text import encodable
 from muse_memory.topics import save
 from muse_memory.workspace.scopes import Workspace

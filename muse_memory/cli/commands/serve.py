@@ -6,11 +6,12 @@ from muse_memory import hosts
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag, switch
 from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import say
+from muse_memory.dry_run import is_dry_run
 from muse_memory.learn import review, transcripts
 from muse_memory.lifecycle import runner
-from muse_memory.store.session import Session
 from muse_memory.topics import sweep
 from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 GROUP = "For hosts and scripts"
 
@@ -59,7 +60,7 @@ def run_mcp(args: Args) -> None:
 )
 def run_session_end(ws: Workspace, args: Args) -> Reply:
     """Do what the end of a session does: file, then sweep"""
-    if args.session_id and not ws.dry_run:
+    if args.session_id and not is_dry_run():
         transcripts.catch_up(
             ws,
             Session(""),

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import counted, show_progress, styled, table
+from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
 from muse_memory.workspace.scopes import Workspace
 
@@ -80,10 +80,8 @@ def import_notes(ws: Workspace, args: Args) -> Reply | None:
         )
     finally:
         show_progress("")
-    text = _summary(result, dry_run=ws.dry_run)
-    if ws.dry_run and sys.stdout.isatty() and "json" not in args:
-        ws.diff = _without_new_files(ws.diff) + text
-    return Reply(result, text)
+    text = _summary(result, dry_run=is_dry_run())
+    return Reply(result, text, preview=lambda diff: _without_new_files(diff) + text)
 
 
 def _summary(result: dict[str, Any], *, dry_run: bool) -> str:

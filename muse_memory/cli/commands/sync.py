@@ -6,6 +6,7 @@ from typing import Any
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UsageError
 from muse_memory.workspace.scopes import Workspace
 
@@ -37,12 +38,12 @@ def run_sync(ws: Workspace, args: Args) -> Reply:
     if (args.url is not None) != (args.action == "setup"):
         need = "needs a" if args.url is None else "takes no"
         raise UsageError(f"sync {args.action} {need} URL; see: muse-memory sync --help")
-    if ws.dry_run:
+    if is_dry_run():
         if args.action:
             raise UsageError(f"sync {args.action} takes no --dry-run; see: muse-memory sync --help")
         report = preview(ws)
-        ws.diff += "".join(f"Would send {ref}\n" for ref in report["would_send"])
-        ws.diff += "".join(f"Would hold back {i['file']}: {i['reason']}\n" for i in report["held"])
+        would("".join(f"Would send {ref}\n" for ref in report["would_send"]))
+        would("".join(f"Would hold back {i['file']}: {i['reason']}\n" for i in report["held"]))
         return Reply(report, "")
     if args.action == "status":
         state = setup.status(ws)

@@ -11,7 +11,8 @@ import sys
 from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
 from muse_memory.sync import schedule
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
 
 
 @command(
@@ -29,7 +30,7 @@ def run_ui(args: Args) -> None:
     """
     from muse_memory.ui.server import Server
 
-    with Workspace(getattr(args, "cwd", "."), BY_USER) as ws:
+    with Workspace(getattr(args, "cwd", "."), Caller(BY_USER)) as ws:
         start = ws.project.start
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that sync gets its last push
     with (

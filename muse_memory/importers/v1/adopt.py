@@ -23,21 +23,13 @@ from muse_memory.importers.v1.stores import (
     was_named_by_plugin,
 )
 from muse_memory.redaction import redact
-from muse_memory.store import (
-    diagnostics,
-    files,
-    git,
-    locations,
-    names,
-    overview_notes,
-    queue,
-    usage,
-)
+from muse_memory.store import error_log, files, git, locations, names, overview_notes, queue, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope, split_shelf
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic
 from muse_memory.text import encodable
+from muse_memory.workspace import settled
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -56,7 +48,7 @@ def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
         except BusyError:
             return
         except (OSError, UserError) as error:
-            diagnostics.log_error("adopt", error)
+            error_log.log_error("adopt", error)
 
 
 def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> dict[str, Any]:
@@ -118,11 +110,11 @@ class Adoption:
         topic = self.old.with_metadata(original, original.path).whole()
         if self._in_place and shelf != TRASH:
             path = shelf + name
-        elif twin := self._twin(shelf, name, topic):
-            if topic.pinned and not twin.pinned:
-                change.put(scope, twin.path, twin.with_fields(pinned=True))
-            self._paths[original.path] = twin.path
-            self.skipped.append(scope.ref(twin.path))
+        elif duplicate := self._duplicate(shelf, name, topic):
+            if topic.pinned and not duplicate.pinned:
+                change.put(scope, duplicate.path, duplicate.with_fields(pinned=True))
+            self._paths[original.path] = duplicate.path
+            self.skipped.append(scope.ref(duplicate.path))
             return
         else:
             path = change.free_path(scope, shelf + names.usable(name))
@@ -132,11 +124,11 @@ class Adoption:
                 change.put(scope, path, topic)
             change.backdate(scope, path, topic.modified)
         if shelf and not scope.shared:
-            change.afterwards.append(partial(queue.settle, scope, topic.statements()))
+            change.afterwards.append(partial(settled.settle, scope, topic.statements()))
         self._paths[original.path] = path
         self.imported.append(scope.ref(path))
 
-    def _twin(self, shelf: str, name: str, topic: Topic) -> Topic | None:
+    def _duplicate(self, shelf: str, name: str, topic: Topic) -> Topic | None:
         """A topic of this name that already says all of this. One that was put away stays away."""
         said = {redact(statement) for statement in topic.statements()}
         for place in (shelf,) if shelf else (LIVE, ARCHIVE, TRASH):
@@ -170,7 +162,7 @@ class Adoption:
             "expires": queued_at + self._ws.config["proposal_ttl_days"] * DAY,
         }
         proposal = queue.Proposal(self._scope, fields)
-        if proposal.expires > time.time() and not queue.is_settled(self._scope, text):
+        if proposal.expires > time.time() and not settled.is_settled(self._scope, text):
             self._change.set_bytes(self._scope, proposal.path, files.to_json(fields))
 
     def _finish(self) -> None:

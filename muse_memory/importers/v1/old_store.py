@@ -19,7 +19,6 @@ from muse_memory.text import boolean, decode, encodable
 
 LARGEST_SIDECAR = 16 * 1024 * 1024
 MOST_FOLDERS_SEARCHED = 5000
-_HIDDEN = (".trash", ".memory-", ".pending", ".rag-")
 
 
 class OldStore:
@@ -122,36 +121,6 @@ def number(value: object) -> float:
     except ValueError:
         return 0
     return found if 0 < found < 1e10 else 0
-
-
-def originals(scope: Scope, topic: Topic) -> list[str]:
-    """The files of adopted stores that still hold this topic."""
-    name = topic.path.rpartition("/")[2]
-    openings = [said[:100] for said in topic.statements()[:200] if len(said) > 15]
-    found = []
-    for record in stores.adopted():
-        for path in _files_left(record["store"], scope):
-            is_namesake = record["scope"] == scope.key and os.path.basename(path) == name
-            words = _words_in(path)
-            if is_namesake or any(opening in words for opening in openings):
-                found.append(path)
-    return sorted(found)
-
-
-def _files_left(store: str, scope: Scope) -> Iterator[str]:
-    """Among a scope's own topics, only the hidden files are still 1.1.0's."""
-    for folder, _, names in os.walk(store):
-        for path in (os.path.join(folder, name) for name in names):
-            if store != scope.directory or path[len(store) + 1 :].startswith(_HIDDEN):
-                yield path
-
-
-def _words_in(path: str) -> str:
-    try:
-        data = files.read_bytes(path, LARGEST_SIDECAR) if os.path.isfile(path) else None
-    except OSError:
-        data = None
-    return " ".join(redact(decode(data or b"")).split())
 
 
 def directory_of(store: str, likely: list[str]) -> str | None:

@@ -11,8 +11,6 @@ from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from muse_memory.store.project import Project
     from muse_memory.store.scope import Scope
 
@@ -106,15 +104,6 @@ def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
     files.write(_record_path(store), files.to_json(record), durable=True)
     if store == scope.directory:
         files.write(in_place_marker(scope), b"", durable=True)
-
-
-def adopted() -> list[dict[str, Any]]:
-    folder = locations.state_path("adopted")
-    found = (files.read_bytes(os.path.join(folder, name)) for name in files.names_in(folder))
-    records = (
-        files.parse_json(data, store=str, scope=str, problems=list) for data in found if data
-    )
-    return list(filter(None, records))
 
 
 def _passed_over_path(project: Project) -> str:

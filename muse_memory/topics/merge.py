@@ -18,8 +18,8 @@ from muse_memory.store import sections
 from muse_memory.store.diff import Anchored
 from muse_memory.store.links import links_in
 from muse_memory.store.topic import Topic, blocks, checksum, is_heading, plain
-from muse_memory.sync.fields import entries_of, merge_fields
 from muse_memory.text import with_newlines_of
+from muse_memory.topics.merge_fields import entries_of, merge_fields
 
 _MOST_PAIRS = 2500
 
@@ -257,13 +257,13 @@ def _unite(
         for tag, i, i_end, j, j_end in Anchored(_bare(other), _bare(mine)).get_opcodes()
     )
     for their, our in stretches:
-        clashes = [
+        conflicts = [
             (one, other)
             for one in (their if len(their) * len(our) <= _MOST_PAIRS else ())
             for other in our
             if is_keyed or contradiction(*(Statement(plain(x.strip())[:400]) for x in (other, one)))
         ]
-        their_side, our_side = ([pair[side] for pair in clashes] for side in (0, 1))
+        their_side, our_side = ([pair[side] for pair in conflicts] for side in (0, 1))
         body += their + [line for line in our if line not in our_side]
         our_body += [line for line in their if line not in their_side] + our
         disputed += their_side

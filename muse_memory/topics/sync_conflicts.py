@@ -11,14 +11,13 @@ import time
 from muse_memory.redaction import redact
 from muse_memory.store import files, queue
 from muse_memory.store.change import Change
-from muse_memory.store.queue import Proposal
+from muse_memory.store.queue import SyncConflict
 from muse_memory.store.scope import ARCHIVE, QUEUE, TRASH, Scope, split_shelf
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic, checksum, plain
-from muse_memory.sync import merge
-from muse_memory.sync.fields import BOOKKEEPING, DISPUTED, LINK, entries_of
+from muse_memory.topics import merge
+from muse_memory.topics.merge_fields import BOOKKEEPING, DISPUTED, LINK, entries_of
 
-SOURCE = "sync"
 _OFFERED_DAYS = 365  # after that, both simply stay
 
 
@@ -32,7 +31,7 @@ def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: 
 
 def offer(change: Change, scope: Scope, path: str) -> bool:
     """Keep the queue in step with a topic that a sync has touched. True for a new proposal."""
-    proposal_id = queue.id_of(f"{SOURCE} {scope.name} {path}")
+    proposal_id = queue.id_of(f"{queue.SYNC} {scope.name} {path}")
     place, rival = f"{QUEUE}{proposal_id}.json", change.read(scope, path)
     topic = _contested(change, scope, rival) if rival else None
     was_offered = change.exists(scope, place)
@@ -47,7 +46,7 @@ def offer(change: Change, scope: Scope, path: str) -> bool:
         "text": _in_a_line(ours) or rival.title[:400],
         "kind": rival.kind,
         "importance": rival.importance,
-        "source": SOURCE,
+        "source": queue.SYNC,
         "queued_at": time.time(),
         "expires": time.time() + _OFFERED_DAYS * DAY,
         "contradicts": scope.ref(topic.path),
@@ -57,7 +56,7 @@ def offer(change: Change, scope: Scope, path: str) -> bool:
     return not was_offered
 
 
-def other_side(proposal: Proposal) -> str:
+def other_side(proposal: SyncConflict) -> str:
     """What approving would replace."""
     rival, topic = map(
         proposal.scope.read, (proposal.filed, proposal.contradicts.partition("/")[2])
@@ -67,7 +66,7 @@ def other_side(proposal: Proposal) -> str:
     return _in_a_line([line for line in _parts(topic) if checksum(line) in rival.items(DISPUTED)])
 
 
-def decide(change: Change, proposal: Proposal, *, replace: bool) -> str:
+def decide(change: Change, proposal: SyncConflict, *, replace: bool) -> str:
     """The rival's side takes the other's place, or both stay. Returns the topic that has it."""
     scope, rival = proposal.scope, change.read(proposal.scope, proposal.filed)
     topic = _contested(change, scope, rival) if rival else None

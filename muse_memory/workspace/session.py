@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from muse_memory.record import Record
-from muse_memory.store import files, locations
+from muse_memory.store import activity, files, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    from muse_memory.hosts.event import Event
+    from muse_memory.workspace.scopes import Workspace
 
 ABANDONED_DAYS = 7
 MOST_HEARD = 50
@@ -76,3 +79,10 @@ class Session(Record):
 def _mark(prompt: str) -> str:
     """Too short to give the prompt away."""
     return files.fingerprint(" ".join(prompt[:2000].split())[:200])[-5:]
+
+
+def note_activity(ws: Workspace, event: Event) -> None:
+    """For `log`, which shows changes among the sessions that made them."""
+    if not ws.newer_format:
+        what = activity.STARTED if event.name == "SessionStart" else activity.ENDED
+        activity.note(ws.project.id, what, event.host, event.session)

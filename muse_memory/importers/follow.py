@@ -1,11 +1,11 @@
-"""Sources that Stop keeps in step. While there are none, that costs it one look at a folder."""
+"""Keeping followed sources in step, at Stop. While there are none, that costs one look at a folder."""
 
 from __future__ import annotations
 
 import time
 
 from muse_memory.errors import BusyError, UserError
-from muse_memory.store import diagnostics, files, locations
+from muse_memory.store import error_log, files, followed_sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,33 +14,16 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
 
 SECONDS_PER_TURN = 1.0  # after which no more work is started
-MOST_FOLLOWED_NOTES = 10_000
-_SHAPE: dict[str, type] = dict.fromkeys(("id", "place", "from", "scope", "change", "problem"), str)
 
 
-def _path(ws: Workspace, *name: str) -> str:
-    return locations.state_path("scopes", ws.project.id, "following", *name)
-
-
-def followed(ws: Workspace) -> list[dict[str, Any]]:
-    names = (name for name in files.names_in(_path(ws)) if name.endswith(".json"))
-    return list(filter(None, (files.read_json(_path(ws, name), **_SHAPE) for name in names)))
-
-
-def keep(ws: Workspace, record: dict[str, Any]) -> None:
-    files.write_json(_path(ws, f"{record['id']}.json"), record)
-
-
-def drop(ws: Workspace, record: dict[str, Any]) -> None:
-    files.remove(_path(ws, f"{record['id']}.json"))
-
-
-def tend(ws: Workspace) -> list[str]:
+def catch_up(ws: Workspace) -> list[str]:
     """Take in what has changed, as far as time allows. Returns what to tell the user."""
-    deadline, notices = min(ws.deadline, time.monotonic() + SECONDS_PER_TURN), []
-    records = followed(ws)
+    deadline, notices = min(ws.caller.deadline, time.monotonic() + SECONDS_PER_TURN), []
+    records = followed_sources.followed(ws.project.id)
     # The one that has waited longest goes first, so that a busy source starves no other.
-    for record in sorted(records, key=lambda record: -files.age(_path(ws, f"{record['id']}.json"))):
+    for record in sorted(
+        records, key=lambda record: -files.age(followed_sources.path_of(ws.project.id, record))
+    ):
         if deadline - time.monotonic() < SECONDS_PER_TURN / 2:
             break
         try:
@@ -49,9 +32,9 @@ def tend(ws: Workspace) -> list[str]:
             break
         except (OSError, UserError) as error:
             if not record["problem"]:  # said once, however long the disk stays unplugged
-                diagnostics.log_error("follow", error)
+                error_log.log_error("follow", error)
                 notices.append(f"muse-memory cannot follow a source: {error}")
-            keep(ws, {**record, "problem": str(error)})
+            followed_sources.keep(ws.project.id, {**record, "problem": str(error)})
     return ["".join(filter(str.isprintable, notice)) for notice in notices]
 
 

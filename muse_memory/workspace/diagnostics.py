@@ -1,35 +1,19 @@
-"""What `doctor` learns about hooks: a rotated log of errors, and how each hook last ended."""
+"""What `doctor` learns from the front ends: unexpected errors, and how each hook last ended."""
 
 from __future__ import annotations
 
 import os
 import time
 
-from muse_memory.store import files, locations
+from muse_memory.store import error_log, files, locations
 
-LOG_BYTES = 256 * 1024
 RUNNING, OK, FAILED = "running", "ok", "failed"
 
 
-def log_path() -> str:
-    return locations.state_path("diagnostics.log")
-
-
-def log_error(where: str, error: BaseException) -> None:
-    import traceback
-
-    from muse_memory.redaction import redact
-    from muse_memory.store.times import as_timestamp
-
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    message = redact(str(error))[:300]
-    entry = f"{as_timestamp(time.time())} {where}: {type(error).__name__}: {message}\n{frames}"
-    try:
-        if os.path.exists(log_path()) and os.path.getsize(log_path()) > LOG_BYTES:
-            files.replace(log_path(), log_path() + ".1")
-        files.append(log_path(), entry.encode("utf-8", "replace"))
-    except OSError:
-        pass  # nowhere left to report it
+def report(where: str, error: BaseException) -> str:
+    """Log an error that nothing expected. Returns where the user can read about it."""
+    error_log.log_error(where, error)
+    return error_log.log_path()
 
 
 def note_run(host: str, event: str, outcome: str) -> None:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
+from contextlib import suppress
 from typing import Any
 
 from muse_memory.config import Config, has_password
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import find_secrets
 from muse_memory.store import files, locations
+from muse_memory.store.scope import Scope
 from muse_memory.text import decode
 
 KEY = "sync_remote"
@@ -86,3 +89,31 @@ def last() -> dict[str, Any]:
 
 def note(**news: object) -> None:
     files.write_json(path("last.json"), {**last(), **news})
+
+
+def has_travelled(scope: Scope) -> bool:
+    return os.path.exists(os.path.join(scope.state, "sync.json"))
+
+
+def cache_directory() -> str:
+    return locations.state_path("sync", "git")
+
+
+def discard_cache() -> None:
+    for folder, _, names in os.walk(cache_directory()) if os.name == "nt" else ():
+        for name in names:  # git's objects are read-only, and Windows removes no such file
+            with suppress(OSError):
+                os.chmod(os.path.join(folder, name), 0o600)
+    shutil.rmtree(cache_directory(), ignore_errors=True)
+
+
+def drop_cache() -> None:
+    """For a purge. It waits for no sync: while the marker stands, each drops the cache as it ends."""
+    if os.path.isdir(path("")):
+        files.write(purge_marker(), os.urandom(8).hex().encode())
+        discard_cache()
+        note(refused=[])
+
+
+def purge_marker() -> str:
+    return path("purged")

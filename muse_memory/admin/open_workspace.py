@@ -1,0 +1,30 @@
+"""Opening the workspace for a request, once anything that an earlier version left has been taken in."""
+
+from __future__ import annotations
+
+from muse_memory.dry_run import is_dry_run
+from muse_memory.importers.v1 import stores
+from muse_memory.workspace.scopes import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.workspace.caller import Caller
+
+
+def open_workspace(start: str, caller: Caller, only: list[str] | None = None) -> Workspace:
+    ws = Workspace(start, caller, only)
+    migrate(ws)
+    return ws
+
+
+def migrate(ws: Workspace) -> None:
+    if not ws.config["enabled"] or ws.newer_format or is_dry_run():
+        return
+    try:
+        found = stores.unseen(ws.project, ws.all_scopes)
+    except OSError:
+        return  # an old store that cannot be listed must not stop today's
+    if found:
+        from muse_memory.importers.v1.adopt import adopt_unseen
+
+        adopt_unseen(ws, found)

@@ -1,0 +1,50 @@
+"""What a prompt recalls. The hook, `recall --explain`, `eval` and the web page all ask here."""
+
+from __future__ import annotations
+
+from muse_memory.hosts import slash_commands
+from muse_memory.recall.candidates import Candidate, is_overridden, that_fit
+from muse_memory.search.gate import verdicts
+from muse_memory.search.matches import Search
+from muse_memory.search.own_words import own_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Shown
+
+DEPTH = 20
+
+
+class Answer:
+    """`told` has the line of each topic to inject. `reasons` says why for every match, best first."""
+
+    def __init__(self, told: dict[Candidate, str], reasons: dict[Candidate, str]) -> None:
+        self.told, self.reasons = told, reasons
+
+
+def answer(ws: Workspace, prompt: str, shown: Shown, taken_back: Collection[str] = ()) -> Answer:
+    """Writes nothing. `taken_back` are the refs of the topics that this very prompt speaks against."""
+    command, arguments = slash_commands.typed_command(prompt)
+    if command and slash_commands.instruction_for(command, arguments):
+        return Answer({}, {})
+    search = Search(ws.quick_indexes(), own_words(arguments if command else prompt), DEPTH)
+    due, reasons = [], {}
+    for hit, (is_relevant, reason) in zip(search.hits, verdicts(search)):
+        match = Candidate(hit.scope, hit.card, hit.excerpt, hit.passage, hit.matched)
+        if match.is_in(shown):
+            reason = "the session opened with it, so the model has it already"
+        elif match.ref in taken_back:
+            reason = "this prompt takes it back"
+        elif is_relevant and hit.final < ws.config["min_score"]:
+            reason = "it is under min_score"
+        elif is_relevant and is_overridden(ws, match):
+            reason = "its key has another value in this project"
+        elif is_relevant:
+            due.append(match)
+        reasons[match] = reason
+    told = that_fit(ws, due)
+    reasons.update({match: "there is no room left for it" for match in due if match not in told})
+    return Answer(told, reasons)
