@@ -13,7 +13,7 @@ from support import ROOT, Sandbox
 from muse_memory import __version__
 from muse_memory.admin import install
 from muse_memory.config import Config
-from muse_memory.hosts.install import claude_code, package
+from muse_memory.hosts.install import package
 from muse_memory.lifecycle.runner import EVENTS
 
 
@@ -208,7 +208,6 @@ class Agreement(unittest.TestCase):
             [*command[:-1], "${CLAUDE_PLUGIN_ROOT}/" + command[-1]],
         )
         self.assertLessEqual({"XDG_DATA_HOME", "XDG_CONFIG_HOME"}, set(codex["env_vars"]))
-        self.assertEqual(claude_code.ALLOW_RULE, f"mcp__plugin_{CLAUDE['name']}_memory")
 
     def test_the_sample_config_is_the_defaults(self):
         sample = {key: value for key, value in load("config/memory.json").items() if key[0] != "$"}

@@ -125,7 +125,10 @@ def _quotable(*commands: str) -> list[str]:
             word
             for at, word in enumerate(words)
             if not (at and re.fullmatch(_DETAIL, word) and all(word in other for other in split))
-            or re.fullmatch(_BEFORE_A_NAME, words[at - 1])
+            or (
+                re.fullmatch(_BEFORE_A_NAME, words[at - 1])
+                and (word[0] != "/" or words[at - 1] == "cd")
+            )
         ]
         text = shell.joined(kept)
         paths = re.findall(r"(?<![\w.~/*)}])(?:/|[A-Z]:\\)[^\s'\"]+", text)

@@ -31,7 +31,12 @@ def save(
     is_handoff = kind == "handoff" or refs.split_scope(note.topic)[1].startswith("handoff/")
     if not is_handoff and (kind == "decision" or (not note.topic and "rationale" in texts)):
         return decisions.decide(
-            ws, note, texts, scope or None, write=partial(answers.save, **links)
+            ws,
+            note,
+            texts,
+            scope or None,
+            supersedes=links["supersedes"],
+            write=partial(answers.save, replaces=links["replaces"]),
         )
     unused = [name for name in _METADATA if getattr(note, name)] + [k for k in links if links[k]]
     if unused:

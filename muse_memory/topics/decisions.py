@@ -28,6 +28,7 @@ def decide(
     scope_name: str | None = None,
     *,
     agent: str = "",
+    supersedes: str = "",
     write: Callable[..., dict[str, Any]] = save.save,
 ) -> dict[str, Any]:
     """`note.text` is the action. Without a rationale, it or `note.topic` names an earlier record."""
@@ -37,17 +38,17 @@ def decide(
             f"a decision has context, rationale and outcome, not {min(unknown)[:40]!r}"
         )
     action = section_edits.one_line(note.text)
-    old = _named(ws, note.topic, scope_name) if note.topic and not links.get("supersedes") else None
+    old = _named(ws, note.topic, scope_name) if note.topic and not supersedes else None
     if old and action and "Rationale" in texts and not _is_of(old, action):
         raise UserError(f"{note.topic} says something else; supersede it, or leave out topic")
     if old or "Rationale" not in texts:
-        if not texts or any(links.values()):
+        if not texts or supersedes:
             raise UsageError(_NO_REASON)
         ref = note.topic or _earlier(ws, note.text, scope_name)
         return section_edits.rewrite(ws, ref, texts, scope_name, order=SECTIONS)
     if not action:
         raise UsageError("say what was decided")
-    if not (note.topic or any(links.values())) and "Outcome" in texts:
+    if not (note.topic or supersedes) and "Outcome" in texts:
         # The same command again, now with its outcome.
         scope = ws.scope(scope_name)
         record, reason = _record_of(ws, scope, action), section_edits.prose(texts["Rationale"])
@@ -62,7 +63,12 @@ def decide(
         "agent": section_edits.one_line(agent)[:80] or _who(ws),
         "commit": checkout.head()[:12] if checkout else "",
     }
-    result = write(ws, note._replace(text=body, kind=DECISION, fields=fields), scope_name)
+    result = write(
+        ws,
+        note._replace(text=body, kind=DECISION, fields=fields),
+        scope_name,
+        supersedes=supersedes,
+    )
     return {**result, "redacted": result["redacted"] or action != " ".join(note.text.split())}
 
 

@@ -129,7 +129,7 @@ class Doctor(Sandbox):
 
     def test_a_failed_hook_points_to_the_log(self):
         self.ran("Stop", diagnostics.FAILED, 5)
-        self.assert_problem("hooks", "failed.*error_log.log")
+        self.assert_problem("hooks", "failed.*diagnostics.log")
 
     def test_keys_that_a_repository_may_not_set_are_named(self):
         (self.project / ".muse").mkdir()

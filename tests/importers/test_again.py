@@ -160,11 +160,11 @@ class Following(WithSources):
             command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "hooks/stop.py"]
             payload = json.dumps({"cwd": str(self.project), "session_id": "one"})
             log = subprocess.run(command, input=payload, capture_output=True, text=True).stderr
-            return [part for part in ("source", "intake") if f"importers.{part}" in log]
+            return [part for part in ("source", "plan") if f"importers.{part}" in log]
 
         self.assertEqual(loaded(), ["source"])
         self.put(self.vault, LATER)
-        self.assertEqual(loaded(), ["source", "intake"])
+        self.assertEqual(loaded(), ["source", "plan"])
         self.ok("import", self.vault, "--unfollow")
         self.assertEqual(loaded(), [])
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from support import FIXTURES, Sandbox
 
-from muse_memory.importers.v1 import old_store
+from muse_memory.history.originals import originals
 from muse_memory.store import locations
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
@@ -126,7 +126,7 @@ class Elsewhere(OldStores):
     def test_what_is_purged_does_not_come_back_and_its_original_is_named(self):
         store = self.sample_at(self.store_for(self.project))
         with Workspace(str(self.project), Caller(BY_USER)) as ws:
-            named = old_store.originals(ws.scope(), ws.scope().read("review-style.md"))
+            named = originals(ws.scope(), ws.scope().read("review-style.md"))
         self.assertEqual(named, [str(store / "MEMORY.md"), str(store / "review-style.md")])
         self.ok("forget", "review-style", "--purge")
         for record in (self.state / "adopted").iterdir():

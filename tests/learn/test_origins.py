@@ -4,7 +4,6 @@ from unittest import mock
 
 from support.hosts import HOSTS, HostSandbox, row
 
-from muse_memory.store import queue
 from muse_memory.workspace import settled
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
@@ -66,7 +65,7 @@ class Forgotten(HostSandbox):
     def test_the_record_is_bounded_and_keeps_decisions_longest(self):
         with (
             Workspace(str(self.project), Caller(BY_USER)) as ws,
-            mock.patch.object(queue, "MOST_SETTLED", 40),
+            mock.patch.object(settled, "MOST_SETTLED", 40),
         ):
             settled.settle(ws.scope(), [RULE])
             for number in range(200):

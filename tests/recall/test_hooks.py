@@ -8,10 +8,10 @@ from support.properties import for_all
 
 from muse_memory.lifecycle import runner
 from muse_memory.recall import candidates
+from muse_memory.recall.prompt import answer
 from muse_memory.search import index
 from muse_memory.workspace.caller import BY_HOOK, Caller
 from muse_memory.workspace.scopes import Workspace
-from muse_memory.workspace.session import Session
 
 ZONES = "Store timestamps in UTC; the browser converts them to the local time zone."
 ASKED = "which time zone are timestamps stored in?"
@@ -112,7 +112,7 @@ class ThePrompt(Sandbox):
         @for_all(lambda st: {"words": st.lists(st.text() | st.sampled_from(syntax))})
         def check(self, words):
             with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
-                candidates.for_prompt(ws, Session(""), " ".join(words))
+                candidates.block(answer(ws, " ".join(words), {}).told)
                 self.assertEqual(ws.index(ws.scope()).fallback, "")
 
         check(self)
@@ -131,7 +131,7 @@ class ALargeScope(Sandbox):
     def told(self, prompt, deadline=float("inf")):
         with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
             ws.caller.deadline = deadline
-            return candidates.for_prompt(ws, Session(""), prompt)
+            return candidates.block(answer(ws, prompt, {}).told)
 
     def test_a_hit_is_never_served_from_a_file_that_has_changed(self):
         self.note.write_text(ZONES.replace("UTC", "TAI"))
