@@ -20,13 +20,15 @@ _ENGLISH = frozenset(
 )
 # "Always", "never", "from now on" and "do not".
 _RULE_WORDS = (
-    r"\b(?:immer|nie|niemals|stets|ab (?:jetzt|sofort)|in zukunft|künftig|siempre|nunca|jamás"
-    r"|a partir de (?:ahora|agora)|de ahora en adelante|no uses|toujours|jamais|désormais|dorénavant"
-    r"|sempre|mai|d'ora in poi|altijd|nooit|voortaan|alltid|aldrig|zawsze|nigdy|her zaman|asla"
-    r"|selalu|jangan|luôn|всегда|никогда|впредь|отныне|завжди|ніколи)\b"
-    "|总是|總是|始终|永远|永遠|一律|以后|以後|今后|每次|必须|必須|务必|一定要|不要|禁止|不准|不许|不得"
-    "|常に|必ず|今後|絶対|いつも|항상|절대|앞으로|반드시"
-)
+    "immer|nie|niemals|stets|ab jetzt|ab sofort|in zukunft|künftig|siempre|nunca|jamás|no uses"
+    "|a partir de ahora|a partir de agora|de ahora en adelante|toujours|jamais|désormais|dorénavant"
+    "|sempre|mai|ora in poi|altijd|nooit|voortaan|alltid|aldrig|zawsze|nigdy|her zaman|asla"
+    "|selalu|jangan|luôn|всегда|никогда|впредь|отныне|завжди|ніколи"
+).split("|")
+_UNSPACED_RULE_WORDS = (
+    "总是 總是 始终 永远 永遠 一律 以后 以後 今后 每次 必须 必須 务必 一定要 不要 禁止 不准 不许 不得 "
+    "常に 必ず 今後 絶対 いつも 항상 절대 앞으로 반드시"
+).split()
 
 
 def is_foreign(text: str) -> bool:
@@ -36,9 +38,17 @@ def is_foreign(text: str) -> bool:
     if other_script > 4 or len(words & _FOREIGN) > max(1, len(words & _ENGLISH)):
         return True
     # A short rule may show its language by nothing but its "always" or "never".
-    return len(words) > 3 and words.isdisjoint(_ENGLISH) and bool(re.search(_RULE_WORDS, prose))
+    return len(words) > 3 and words.isdisjoint(_ENGLISH) and _rule_word_at(prose) >= 0
 
 
 def is_foreign_rule(text: str) -> bool:
-    opens_with_one = re.match(_RULE_WORDS, text.lower())
-    return bool(opens_with_one or (is_foreign(text) and re.search(_RULE_WORDS, text.lower())))
+    place = _rule_word_at(text.lower())
+    return place == 0 or (place > 0 and is_foreign(text))
+
+
+def _rule_word_at(text: str) -> int:
+    spaced = " " + " ".join(re.findall(r"\w+", text)) + " "
+    places = [spaced.find(f" {word} ") for word in _RULE_WORDS] + list(
+        map(text.find, _UNSPACED_RULE_WORDS)
+    )
+    return min((place for place in places if place >= 0), default=-1)

@@ -19,6 +19,33 @@ _LASTING = (
     r"|(?:for|after|before|with|on) (?:each|every)|by default|as a rule|always|never|ever"
 )
 _REPEATS, _CORRECTS = "the user expected this unasked", "the user corrects you"
+# A change is worded with one of these, so other prompts need no pattern.
+_CHANGE_WORDS = (
+    *(
+        "dropp",
+        "ditch",
+        "retir",
+        "movin",
+        "moved",
+        "switch",
+        "migrat",
+        "stop",
+        "longer",
+        "more",
+        "now",
+    ),
+    *(
+        "fine to",
+        "ok to",
+        "okay to",
+        "actually",
+        "my mind",
+        "scratch",
+        "forget",
+        "t need to",
+        "t have to",
+    ),
+)
 # (strength, kind, what it shows, words of which one has to be there, pattern). The first match counts.
 _REMARKS = (
     (
@@ -125,7 +152,7 @@ def consents(question: str, answer: str) -> bool:
 
 def revises(text: str) -> bool:
     """Whether it is worded as a change of what held before."""
-    return bool(
+    return any(word in text.lower() for word in _CHANGE_WORDS) and bool(
         re.search(
             r"(?i)\b(?:(?:we|i)(?:'re|'m|'ve| are| am| have)? (?:dropp|ditch|retir|mov|switch|migrat|stopp)"
             r"(?:ing|ed)|no longer|any ?more|(?:fine|ok|okay|allowed|free|safe) (?:now )?to .* now"

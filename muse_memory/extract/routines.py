@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from muse_memory.extract import prose
 from muse_memory.search.stopwords import EVERYDAY
 from muse_memory.search.terms import terms
 
 LONGEST_PROMPT, LONGEST_REQUEST, MOST_TERMS = 600, 100, 7
-_BETWEEN = r"[,;，；。]|\b(?:and then|and also|and|then|also|afterwards)\b(?= )"  # noqa: RUF001
+_BETWEEN = (",", ";", "，", "；", "。", " and ", " then ", " also ", " afterwards ")  # noqa: RUF001
 # Asking for these is how any piece of work is steered, so their return says nothing.
 _STEERING = frozenset(
     terms(
@@ -26,7 +24,10 @@ def requests_in(prompt: str) -> list[str]:
     said = [sentence for sentence, listed in prose.sentences(prompt) if not listed]
     if sum(map(len, said)) > LONGEST_PROMPT:
         return []
-    clauses = (part.strip(" .!?") for sentence in said for part in re.split(_BETWEEN, sentence))
+    text = "\n".join(f" {sentence[:1].lower()}{sentence[1:]}" for sentence in said)
+    for mark in _BETWEEN:
+        text = text.replace(mark, "\n ")
+    clauses = (part.strip(" .!?") for part in text.split("\n"))
     return [clause for clause in clauses if len(clause) <= LONGEST_REQUEST and subject(clause)][:6]
 
 

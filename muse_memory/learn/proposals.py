@@ -1,20 +1,16 @@
-"""From a signal to a proposal, given what is known already. Nothing here files."""
+"""The signals that count under the settings, and making a proposal of one. Nothing here files."""
 
 from __future__ import annotations
 
 import time
 
 from muse_memory.config import GLOBAL, PERSONAL
-from muse_memory.dry_run import is_dry_run
-from muse_memory.extract import remarks, signals
-from muse_memory.extract.signals import CERTAIN, Signal
-from muse_memory.extract.similarity import Statement, is_alike
+from muse_memory.extract import signals
+from muse_memory.extract.signals import Signal
 from muse_memory.hosts.event import ASSISTANT, USER
 from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
-from muse_memory.topics.compare import Comparison
-from muse_memory.workspace import settled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,55 +78,3 @@ def proposed(
         "expires": time.time() + ws.config["proposal_ttl_days"] * 86_400,
     }
     return Proposal(scope, fields)
-
-
-def from_user(
-    ws: Workspace, signal: Signal, *, fresh: bool, insisted: bool = False, is_queued: bool = True
-) -> Proposal | None:
-    """None if it is no news. Only the user, saying it `fresh`, reopens what was settled."""
-    scope = scope_for(ws, everywhere=signal.everywhere)
-    if not scope or (not fresh and settled.is_settled(scope, signal.text)):
-        return None
-    proposal = proposed(ws, scope, signal.text, signal.kind, importance(signal), PROMPT)
-    proposal.fresh, proposal.certain = fresh, files_itself(ws.config, signal)
-    proposal.for_agent = not signal.stands_alone
-    known = Comparison(ws, scope, signal.text)
-    if known.duplicate():  # filing the user's repeat reinforces the topic
-        return proposal if fresh and proposal.certain else None
-    conflicts = known.conflicts(signal.kind)
-    if proposal.certain and fresh:
-        proposal.reverses = [conflict.ref for conflict in conflicts if conflict.clear]
-    if not conflicts and signal.strength < CERTAIN and remarks.revises(signal.text):
-        conflicts = known.spoken_against()
-    if conflicts and not proposal.reverses and signal.strength > remarks.WEAK:
-        proposal.note_conflict(conflicts[0].ref, conflicts[0].said)
-        proposal.certain, proposal.for_agent = proposal.certain and fresh, False
-    is_news = conflicts or insisted or scope.name == GLOBAL or not known.is_instructed()
-    return proposal if is_news and not (is_queued and _joins_another(ws, proposal)) else None
-
-
-def against_memory(ws: Workspace, prompt_sentences: list[str]) -> Signal | None:
-    """A remark that takes back a stored topic, however little it looks like a statement."""
-    scope = scope_for(ws)
-    for sentence in filter(remarks.revises, prompt_sentences) if scope else ():
-        if scope and Comparison(ws, scope, sentence).spoken_against():
-            reason = "the user may have taken back a note"
-            return Signal(sentence, "note", remarks.STRONG, reason)
-    return None
-
-
-def _joins_another(ws: Workspace, proposal: Proposal) -> bool:
-    """Whether it only repeats a waiting proposal. What the user says afresh takes that one's place."""
-    ours = Statement(proposal.text)
-    stems = [term[:3] for term in ours.core]
-    for earlier in queue.proposals(proposal.scope):
-        might = 2 * sum(stem in earlier.text.lower() for stem in stems) >= len(stems)
-        if not might or earlier.source != PROMPT:
-            continue
-        if is_alike(ours, Statement(earlier.text), ws.config["dedupe_threshold"]):
-            if not proposal.fresh or earlier.filed:
-                return True
-            if earlier.id != proposal.id and not earlier.certain and not is_dry_run():
-                proposal.importance = max(proposal.importance, earlier.importance)
-                settled.settle_entry(earlier, lasting=False)
-    return False

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from muse_memory.admin.open_workspace import migrate
 from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
 from muse_memory.learn.learner import Learner
 from muse_memory.recall import candidates, last_work, prompt
-from muse_memory.sync import notices as sync_notices
 from muse_memory.workspace import outside
 
 TYPE_CHECKING = False
@@ -19,12 +17,20 @@ def handle(hook: Hook) -> None:
     event = hook.event
     if event.child:
         return
+    has_started = bool(hook.session.start)
     ws, session = hook.workspace, hook.session
-    migrate(ws)
+    if not has_started:  # SessionStart has not run
+        from muse_memory.admin.open_workspace import migrate
+
+        migrate(ws)
     outside.note_working(ws.project.id, session)
     if not (event.from_user and event.prompt.strip()):
         return
-    hook.notices += notices.overdue(ws) + sync_notices.since_last_prompt(ws)
+    hook.notices += notices.overdue(ws)
+    if ws.config["sync_remote"]:
+        from muse_memory.sync.notices import since_last_prompt
+
+        hook.notices += since_last_prompt(ws)
     command, arguments = slash_commands.typed_command(event.prompt)
     instruction = slash_commands.instruction_for(command, arguments, event.host) if command else ""
     if ws.config["always_memorize"]:

@@ -6,7 +6,6 @@ import re
 import time
 
 from muse_memory.search import lines
-from muse_memory.store import last_work
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,13 +22,40 @@ _ASKS = (
     r"|what(?:'?s| is) (?:left|next|remaining|the status)(?: to do| here| on this branch)?\W*$"
     r"|wo waren wir|d[oó]nde (?:nos quedamos|est[aá]bamos)|o[uù] en [eé]tions|上次.*哪"
 )
+# Every form has one of these, so other prompts need no pattern.
+_WORDS = (
+    *(
+        "where ",
+        "left",
+        "leave off",
+        "continue",
+        "resume",
+        "carry on",
+        "pick up",
+        "keep going",
+        "catch me",
+    ),
+    *(
+        "what w",
+        "what did",
+        "next",
+        "remaining",
+        "status",
+        "wo waren",
+        "nde nos",
+        "nde est",
+        "en étions",
+        "en etions",
+        "上次",
+    ),
+)
 # These say so only as a session's first words.
 _RESUMES = r"\W*(?:(?:ok|okay|please|let'?s)\W+)*(?:continue|resume|carry on|keep going)(?: please| work)?\W*$"
 
 
 def is_asked_for(prompt: str, *, opens_session: bool) -> bool:
     said = prompt.lower().replace("\u2019", "'").strip()
-    if len(said) > LONGEST_QUESTION:
+    if len(said) > LONGEST_QUESTION or not any(word in said for word in _WORDS):
         return False
     sentences = re.split(r"(?<=[.?!])\s+", said)
     return any(re.search(_ASKS, s) for s in sentences) or bool(
@@ -39,6 +65,8 @@ def is_asked_for(prompt: str, *, opens_session: bool) -> bool:
 
 def account(ws: Workspace, session: Session) -> str:
     """Empty in the session that did the work, which knows."""
+    from muse_memory.store import last_work
+
     branch = ws.project.branch()
     work = last_work.load(ws.project.id, branch)
     is_old = time.time() - work.time > last_work.KEPT_DAYS * 86_400

@@ -7,6 +7,7 @@ from typing import Any
 from muse_memory.hosts import slash_commands
 from muse_memory.hosts.event import USER
 from muse_memory.learn import proposals
+from muse_memory.learn.follow_up import from_user
 from muse_memory.recall import candidates, digest
 from muse_memory.recall.prompt import answer
 from muse_memory.topics.compare import Comparison
@@ -47,7 +48,7 @@ def _captured(ws: Workspace, prompt: str) -> tuple[list[dict[str, Any]], set[str
     rows: list[dict[str, Any]] = []
     taken_back: set[str] = set()
     for signal in proposals.signals_in(ws.config, USER, prompt):
-        proposal = proposals.from_user(ws, signal, fresh=True, insisted=insisted, is_queued=False)
+        proposal = from_user(ws, signal, fresh=True, insisted=insisted, is_queued=False)
         if not proposal:
             reason = "memory or the project's instruction files say so already"
             rows.append({"text": signal.text, "action": "skip", "reason": reason})

@@ -21,7 +21,7 @@ def note(scope: Scope, topics: int = 0, conflicts: int = 0, *, trouble: bool = F
 def since_last_prompt(ws: Workspace) -> list[str]:
     """One line for all that syncs have done to this workspace's scopes since the last prompt."""
     marks = b""
-    for scope in ws.scopes if ws.config["sync_remote"] else ():
+    for scope in ws.scopes:
         path = os.path.join(scope.state, "synced")
         found = files.read_bytes(path)
         if found and os.access(scope.state, os.W_OK) and files.remove(path):

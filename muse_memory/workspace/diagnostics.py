@@ -5,13 +5,15 @@ from __future__ import annotations
 import os
 import time
 
-from muse_memory.store import error_log, files, locations
+from muse_memory.store import files, locations
 
 RUNNING, OK, FAILED = "running", "ok", "failed"
 
 
 def report(where: str, error: BaseException) -> str:
     """Log an error that nothing expected. Returns where the user can read about it."""
+    from muse_memory.store import error_log
+
     error_log.log_error(where, error)
     return error_log.log_path()
 

@@ -7,9 +7,9 @@ import sys
 
 from support import ROOT, Sandbox
 
-# Of the standard library, beyond what a bare `import os` loads.
-CHEAP = {"__future__", "_json", "_sqlite3", "errno", "gc", "math"}
-NEVER = ("cli", "mcp_server", "ui", "exchange", "upkeep", "redaction", "store.change")
+# Of the standard library, beyond what `json` and `sqlite3` load.
+CHEAP = {"__future__", "errno", "gc", "math"}
+NEVER = ("cli", "mcp_server", "ui", "sync.run", "history", "store.change")
 SHELL = {"tool_name": "bash", "tool_input": {"command": "make"}, "tool_response": "OK"}
 READ = {"tool_name": "read_file", "tool_input": {"path": "app.py"}, "tool_response": "x = 1"}
 
@@ -21,7 +21,7 @@ class TheUsualPath(Sandbox):
         self.ok("save", "Never force push", "--kind", "rule")
         self.hook("SessionStart", source="startup")
         self.turn("hello")
-        self.given = self.imports(["-c", "import os"])
+        self.given = self.imports(["-c", "import os, json, sqlite3"])
 
     def imports(self, args, payload=b""):
         command = [sys.executable, "-I", "-S", "-X", "importtime", *args]
@@ -39,24 +39,30 @@ class TheUsualPath(Sandbox):
         self.assertEqual(others - self.given - CHEAP, set())
         self.assertEqual([name for name in ours if name.startswith(NEVER)], [])
         self.assertEqual(self.errors_logged(), "")
-        return ours | (others & {"_sqlite3"})
+        return ours
+
+    def assert_spared(self, loaded, *modules):
+        for module in modules:  # or a rename would make this pass for ever
+            self.assertTrue(
+                (ROOT / "muse_memory" / f"{module.replace('.', '/')}.py").exists(), module
+            )
+        self.assertEqual(loaded.intersection(modules), set())
 
     def test_the_digest_loads_no_ranking_or_capture(self):
         loaded = self.loaded_by("session_start", source="startup")
         self.assertIn("Never force push", self.printed)
-        self.assertEqual(loaded & {"recall.rank", "capture.extract"}, set())
+        self.assert_spared(loaded, "search.rank", "extract.signals", "redaction")
 
     def test_a_prompt_loads_nothing_that_parses_or_writes_topics(self):
         loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
         self.assertIn("zones.md", self.printed)
-        self.assertEqual(loaded & {"store.topic", "recall.indexing", "capture.queue"}, set())
+        self.assert_spared(loaded, "store.topic", "search.topic_entry", "learn.follow_up")
 
     def test_a_prompt_loads_no_digest_and_no_index_for_an_empty_scope(self):
         loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
-        unneeded = {"service.recall.digest", "service.recall.briefing", "recall.memory_index"}
-        self.assertEqual(loaded & unneeded, set())
+        self.assert_spared(loaded, "recall.digest", "recall.subagent", "search.memory_index")
 
-    def test_sync_adds_no_module_to_any_hook(self):
+    def test_sync_adds_only_its_notice_to_the_hooks(self):
         def loaded():
             self.turn("hello", session="two")
             return [
@@ -68,25 +74,24 @@ class TheUsualPath(Sandbox):
         without = loaded()
         self.git("init", "--bare", str(self.root / "remote.git"))
         self.ok("sync", "setup", self.root / "remote.git")
-        self.assertEqual(loaded(), without)
+        added = set().union(*loaded()) - set().union(*without)
+        self.assertEqual(added, {"sync", "sync.notices"})
 
     def test_a_subagent_is_briefed_as_cheaply(self):
         self.ok("save", "passkeys only", "--key", "auth")
-        self.assertNotIn("recall.rank", self.loaded_by("subagent_start", agent_type="reviewer"))
+        self.assert_spared(self.loaded_by("subagent_start", agent_type="reviewer"), "search.rank")
         self.assertIn("passkeys only", self.printed)
 
     def test_a_command_that_succeeded_opens_no_store(self):
         loaded = self.loaded_by("post_tool_use", **SHELL)
-        self.assertEqual(loaded & {"_sqlite3", "service.workspace"}, set())
+        self.assert_spared(loaded, "search.sqlite_index", "workspace.scopes", "extract.failures")
 
     def test_a_file_that_was_read_needs_no_ranking(self):
-        self.assertNotIn("recall.rank", self.loaded_by("post_tool_use", **READ))
+        self.assert_spared(self.loaded_by("post_tool_use", **READ), "search.rank")
 
     def test_a_turn_that_taught_nothing_loads_no_writer(self):
         loaded = self.loaded_by("stop", last_assistant_message="Done.")
-        self.assertEqual(
-            loaded & {"service.writing", "store.topic", "service.work.commit_log"}, set()
-        )
+        self.assert_spared(loaded, "workspace.write", "store.topic", "topics.commit_log")
 
     def test_a_work_note_a_decision_and_a_stale_hit_load_nothing_costly(self):
         (self.project / "app.py").write_text("def load_zones(): ...")
@@ -94,10 +99,8 @@ class TheUsualPath(Sandbox):
         self.ok("handoff", "--status", "Halfway")
         (self.project / "app.py").unlink()
         self.turn("hello")
-        self.assertNotIn(
-            "service.recall.freshness", self.loaded_by("session_start", source="startup")
-        )
+        self.assert_spared(self.loaded_by("session_start", source="startup"), "workspace.staleness")
         self.assertIn("Halfway", self.printed)
         self.loaded_by("user_prompt_submit", prompt="should we switch to Redis?")
         self.assertIn("(stale: load_zones is gone from app.py)", self.printed)
-        self.assertNotIn("store.topic", self.loaded_by("stop", last_assistant_message="Done."))
+        self.assert_spared(self.loaded_by("stop", last_assistant_message="Done."), "store.topic")
