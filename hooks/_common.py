@@ -31,6 +31,6 @@ def run(event: str) -> None:
         prepare()
         from muse_memory.lifecycle.runner import main
 
-        main(event)
+        main(event, *sys.argv[1:2])  # the host's name, if the manifest gives it
     finally:
         os._exit(0)  # whatever happened; it also skips the interpreter's slow teardown

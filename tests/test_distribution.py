@@ -11,7 +11,7 @@ from support import OUTER_ENV, ROOT, Sandbox, needs
 from support.stand_ins import MUSE, put_program
 
 from muse_memory import __version__
-from muse_memory.hosts.install import package
+from muse_memory.hosts import package
 
 BUILDER = OUTER_ENV.get("MUSE_MEMORY_TESTS_PYTHON", "")
 PIP = (BUILDER, "-m", "pip", "--isolated", "--disable-pip-version-check")

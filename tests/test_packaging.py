@@ -10,19 +10,14 @@ from pathlib import Path
 
 from support import ROOT, Sandbox
 
-from muse_memory import __version__
 from muse_memory.admin import install
 from muse_memory.config import Config
-from muse_memory.hosts.install import package
-from muse_memory.lifecycle.runner import EVENTS
+from muse_memory.hosts import package
+from muse_memory.hosts.event import EVENTS
 
 
 def load(name):
     return json.loads((ROOT / name).read_text("utf-8"))
-
-
-def script_of(event):
-    return "hooks/" + re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower() + ".py"
 
 
 def frontmatter(path):
@@ -32,7 +27,7 @@ def frontmatter(path):
 
 MUSE, CLAUDE, CODEX = (load(f".{host}-plugin/plugin.json") for host in ("muse", "claude", "codex"))
 CAPABILITIES = MUSE["capabilities"]
-HOOKS = load("hooks/plugin-hooks.json")["hooks"]
+HOOKS = {"claude-code": load(CLAUDE["hooks"])["hooks"], "codex": load(CODEX["hooks"])["hooks"]}
 MUSE_EVENTS = """SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PreCompact
     PermissionRequest PostCompact Stop SessionEnd SubagentStart SubagentStop""".split()
 
@@ -144,16 +139,16 @@ class MusePackage(Sandbox):
         payload = {"session_id": "one", "cwd": str(self.project), "prompt": "Always run ruff first"}
         ping = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
         for entry in CAPABILITIES["hooks"] + CAPABILITIES["mcpServers"]:
-            _, *flags, script = entry["command"]
+            args = [str(plugin / a) if "/" in a else a for a in entry["command"][1:]]
             done = subprocess.run(
-                [sys.executable, *flags, str(plugin / script)],
+                [sys.executable, *args],
                 input=json.dumps(payload if "event" in entry else ping).encode() + b"\n",
                 cwd=self.project,
                 env={**os.environ, "MUSE_PLUGIN_ID": MUSE["name"]},
                 capture_output=True,
                 timeout=60,
             )
-            self.assertEqual((done.returncode, done.stderr), (0, b""), script)
+            self.assertEqual((done.returncode, done.stderr), (0, b""), args)
         self.assertEqual(len(self.topics()), 1)
         self.assertEqual({p: p.is_file() and p.read_bytes() for p in plugin.rglob("*")}, before)
 
@@ -161,38 +156,32 @@ class MusePackage(Sandbox):
 class Agreement(unittest.TestCase):
     maxDiff = None
 
-    def test_names_versions_and_descriptions_agree(self):
-        for manifest in (MUSE, CLAUDE, CODEX):
-            facts = [manifest[key] for key in ("name", "version", "description")]
-            self.assertEqual(facts, ["muse-memory", __version__, MUSE["description"]])
-        catalog = load(".claude-plugin/marketplace.json")
-        self.assertEqual(catalog["name"], "muse-memory")
-        self.assertEqual(catalog["plugins"], [{"name": "muse-memory", "source": "./"}])
+    def test_the_manifests_and_examples_are_current(self):
+        generated = package.generated(with_examples=True)
+        for name, data in generated.items():
+            remedy = f"{name}: run python3 -m muse_memory.hosts.package"
+            self.assertEqual((ROOT / name).read_text("utf-8"), data.decode(), remedy)
+        on_disk = (*ROOT.glob("examples/*/*"), *ROOT.glob(".*-plugin/*"))
+        self.assertLessEqual({p.relative_to(ROOT).as_posix() for p in on_disk}, set(generated))
 
-    def test_every_hook_script_is_wired_in_every_host(self):
-        scripts = {event: script_of(event) for event in EVENTS}
-        on_disk = {f"hooks/{path.name}" for path in ROOT.glob("hooks/[a-z]*.py")}
-        self.assertEqual(set(scripts.values()), on_disk)
-        self.assertEqual(
-            {hook["event"]: hook["command"] for hook in CAPABILITIES["hooks"]},
-            {
-                event: ["python3", "-I", "-S", script]
-                for event, script in scripts.items()
-                if event != "PreToolUse"
-            },  # Muse would run it for every tool, and takes no approval from it
-        )
-        # Python exits 2 for a missing script, which a host takes as an order to drop the prompt.
-        line = 'python3 -I -S "${{CLAUDE_PLUGIN_ROOT}}/{}" || exit 1'
-        self.assertEqual(
-            {e: [h["command"] for group in HOOKS[e] for h in group["hooks"]] for e in HOOKS},
-            {event: [line.format(script)] for event, script in scripts.items()},
-        )
-        self.assertEqual({CLAUDE["hooks"], CODEX["hooks"]}, {"./hooks/plugin-hooks.json"})
-        self.assertLessEqual(HOOKS["SessionEnd"][0]["hooks"][0]["timeout"], 3)  # Codex's most
+    def test_every_event_has_a_script_and_every_script_an_event(self):
+        on_disk = {path.stem for path in ROOT.glob("hooks/[a-z]*.py")}
+        self.assertEqual({script for script, _, _ in EVENTS.values()}, on_disk)
+        self.assertEqual([hook["event"] for hook in CAPABILITIES["hooks"]], list(EVENTS))
+        self.assertLessEqual(HOOKS["codex"]["SessionEnd"][0]["hooks"][0]["timeout"], 3)  # its most
 
-    def test_the_hooks_after_a_tool_hear_of_every_tool(self):
-        for event in ("PostToolUse", "PostToolUseFailure"):
-            self.assertEqual([set(group) for group in HOOKS[event]], [{"hooks"}])
+    def test_the_hook_before_a_tool_hears_of_commands_edits_and_our_own(self):
+        for host, tools in {
+            "claude-code": "Bash PowerShell Edit Write mcp__plugin_muse-memory_memory__memory_get",
+            "codex": "Bash apply_patch mcp__memory__memory_get",
+        }.items():
+            (group,) = HOOKS[host]["PreToolUse"]
+            names = [*tools.split(), "Read", "TodoWrite", "mcp__other__Bash"]
+            self.assertEqual([n for n in names if re.search(group["matcher"], n)], tools.split())
+
+    def test_the_hook_after_a_tool_hears_of_every_tool(self):
+        for hooks in HOOKS.values():
+            self.assertEqual([set(group) for group in hooks["PostToolUse"]], [{"hooks"}])
 
     def test_every_command_and_skill_is_in_the_one_manifest_that_lists_them(self):
         for family, pattern in (("commands", "commands/*.md"), ("skills", "skills/*/SKILL.md")):
@@ -220,34 +209,6 @@ class Agreement(unittest.TestCase):
 
 
 class Examples(unittest.TestCase):
-    maxDiff = None
-    FOLDER = "/path/to/muse-memory"
-
-    def test_they_wire_the_same_hooks_as_the_plugin(self):
-        hooks = json.loads(json.dumps(HOOKS).replace("${CLAUDE_PLUGIN_ROOT}", self.FOLDER))
-        (before,), (asking,) = hooks.pop("PreToolUse"), hooks.pop("PermissionRequest")
-        in_muse = {**hooks, "PermissionRequest": [{"hooks": asking["hooks"]}]}
-        self.assertEqual(load("examples/muse/settings.json")["hooks"], in_muse)
-        in_claude = {**hooks, "PreToolUse": [{**before, "matcher": asking["matcher"]}]}
-        self.assertEqual(load("examples/claude-code/settings.json"), {"hooks": in_claude})
-        del hooks["PostToolUseFailure"]  # Codex has no such event
-        in_codex = {**hooks, "PermissionRequest": [asking]}
-        self.assertEqual(load("examples/codex/hooks.json")["hooks"], in_codex)
-
-    def test_they_start_the_same_server_as_the_plugin(self):
-        server = {"command": "python3", "args": ["-I", "-S", f"{self.FOLDER}/mcp/server.py"]}
-        self.assertEqual(load("examples/claude-code/mcp.json"), {"mcpServers": {"memory": server}})
-        heading, *lines = (ROOT / "examples/codex/config.toml").read_text("utf-8").splitlines()
-        table = {key: json.loads(value) for key, value in (line.split(" = ") for line in lines)}
-        self.assertEqual(heading, "[mcp_servers.memory]")
-        options = {
-            key: CODEX["mcpServers"]["memory"][key] for key in ("env_vars", "omit_tools_from")
-        }
-        self.assertEqual(table, {**server, **options})
-        # Without `optional`, a server that fails to start would abort Muse's run.
-        in_muse = {**server, "transport": "stdio", "mode": "optional"}
-        self.assertEqual(load("examples/muse/settings.json")["mcpServers"], {"memory": in_muse})
-
     def test_the_muse_settings_have_nothing_that_makes_muse_drop_a_hook(self):
         settings = load("examples/muse/settings.json")
         self.assertEqual(set(settings), {"schema_version", "hooks", "mcpServers"})
@@ -256,4 +217,6 @@ class Examples(unittest.TestCase):
             self.assertIn(event, MUSE_EVENTS)
             self.assertEqual(set(group), {"hooks"})
             types = {key: type(value) for key, value in group["hooks"][0].items()}
-            self.assertEqual(types, {"type": str, "command": str, "timeout": int})
+            self.assertEqual(
+                types, {"type": str, "command": str, "commandWindows": str, "timeout": int}
+            )

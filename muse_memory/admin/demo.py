@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from muse_memory.admin import install
 from muse_memory.admin.scratch import scratch_project
+from muse_memory.hosts.contract import Host
 from muse_memory.store import error_log, files
 
 
@@ -71,7 +72,7 @@ class Demo:
 
 @dataclass
 class _Host:
-    """Calls the plugin as Claude Code would, and keeps what happened."""
+    """Calls the plugin as a host would, and keeps what happened."""
 
     plugin: str
     project: str
@@ -122,10 +123,9 @@ class _Host:
     def _run(self, script: str, message: object) -> Any:
         try:
             done = subprocess.run(
-                [sys.executable, "-I", "-S", os.path.join(self.plugin, script)],
+                [sys.executable, "-I", "-S", os.path.join(self.plugin, script), Host.name],
                 input=f"{json.dumps(message)}\n".encode(),
                 cwd=self.project,
-                env={**os.environ, "CLAUDE_PLUGIN_ROOT": self.plugin},
                 capture_output=True,
                 timeout=SECONDS_TO_ANSWER,
             )

@@ -33,7 +33,7 @@ def report(ws: Workspace) -> dict[str, Any]:
         "ok": all(finding["ok"] for finding in findings),
         "checks": findings,
         "scopes": _or_empty(lambda: _counts(ws), {}),
-        "hooks": _or_empty(host_health.hook_runs, []),
+        "hooks": _or_empty(lambda: [run._asdict() for run in host_health.hook_runs()], []),
         "diagnostics": error_log.log_path(),
     }
 

@@ -7,13 +7,14 @@ import shutil
 import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from pathlib import Path
+from typing import NamedTuple
 
-from muse_memory import __version__
+from muse_memory import __version__, hosts
 from muse_memory.errors import UserError
-from muse_memory.hosts import HOSTS
-from muse_memory.hosts.install import INSTALLERS, package
-from muse_memory.hosts.install.common import Step
+from muse_memory.hosts import package
+from muse_memory.hosts.contract import Host
+from muse_memory.hosts.installer import Step, installer_of
 from muse_memory.store import locations
 from muse_memory.store.lock import locked
 from muse_memory.workspace import diagnostics
@@ -23,16 +24,47 @@ COMMAND_SECONDS = 120
 Announce = Callable[[list[str]], None]
 
 
-def host_status() -> list[dict[str, Any]]:
+class HostStatus(NamedTuple):
+    host: str
+    label: str
+    on_path: bool
+    installed: bool
+    version: str
+    enabled: bool
+
+
+class Outcome(NamedTuple):
+    """What was done in one host. `todo` is left for the user."""
+
+    host: str
+    label: str
+    action: str
+    commands: list[list[str]]
+    error: str
+    todo: Sequence[str] = ()
+
+
+class Installed(NamedTuple):
+    version: str
+    plugin: str
+    hosts: list[Outcome]
+    warnings: list[str]
+    dry_run: bool
+
+
+class Uninstalled(NamedTuple):
+    hosts: list[Outcome]
+    plugin: str
+    plugin_removed: bool
+    memory: str
+    dry_run: bool
+
+
+def host_status() -> list[HostStatus]:
     """Which hosts are on PATH, and which have the plugin. Starts none of them."""
     return [
-        {
-            "host": name,
-            "label": host.LABEL,
-            "on_path": bool(_program(name)),
-            **INSTALLERS[name].installation()._asdict(),
-        }
-        for name, host in HOSTS.items()
+        HostStatus(host.name, host.label, bool(_program(host)), *installer_of(host).installation())
+        for host in hosts.every()
     ]
 
 
@@ -41,57 +73,51 @@ def copy_plugin(target: str) -> None:
     package.write_copy(package.contents(), target)
 
 
-def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False) -> dict[str, Any]:
+def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False) -> Installed:
     """Install or upgrade in the hosts named, or else in every host on PATH."""
-    names = [name for name in HOSTS if (name in wanted if wanted else _program(name))]
-    if not names:
-        programs = ", ".join(host.PROGRAM for host in HOSTS.values())
+    chosen = [host for host in hosts.every() if (host.name in wanted if wanted else _program(host))]
+    if not chosen:
+        programs = ", ".join(host.program for host in hosts.every())
         raise UserError(f"no host is on PATH (looked for {programs}); install one, then try again")
-    for name in names:
-        if not _program(name):
-            raise UserError(_not_on_path(name))
-    plugin, results = package.contents(), []
+    for host in chosen:
+        if not _program(host):
+            raise UserError(_not_on_path(host))
+    plugin, folder, outcomes = package.contents(), package.folder(), []
     with _alone(dry_run):
         if not dry_run:
-            package.write_copy(plugin, package.folder())
-        for name in names:
-            installer = INSTALLERS[name]
+            package.write_copy(plugin, folder)
+        for host in chosen:
+            installer = installer_of(host)
             action = "upgrade" if installer.installation().installed else "install"
-            steps = installer.install_steps(package.folder())
-            result = _carry_out(name, action, steps, announce, dry_run)
-            todo = [] if result["error"] else installer.to_start_hooks() + installer.tips()
-            results.append({**result, "todo": todo})
-    return {
-        "version": __version__,
-        "plugin": package.folder(),
-        "hosts": results,
-        "warnings": python_warnings(),
-        "dry_run": dry_run,
-    }
+            for path, text in () if dry_run else installer.placed_files(folder).items():
+                Path(path).parent.mkdir(parents=True, exist_ok=True)
+                Path(path).write_bytes(text.encode())
+            outcome = _carry_out(host, action, installer.install_steps(folder), announce, dry_run)
+            todo = [] if outcome.error else [*installer.to_start_hooks(), *installer.tips]
+            outcomes.append(outcome._replace(todo=todo))
+    return Installed(__version__, folder, outcomes, python_warnings(), dry_run)
 
 
-def uninstall(
-    wanted: Sequence[str], announce: Announce, *, dry_run: bool = False
-) -> dict[str, Any]:
+def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False) -> Uninstalled:
     """Remove the plugin from the hosts named, or else from every host that has it."""
-    plans = {name: INSTALLERS[name].uninstall_steps() for name in HOSTS}
-    names = [name for name in HOSTS if plans[name] and (not wanted or name in wanted)]
-    has_copy = os.path.isdir(package.folder())
-    with _alone(dry_run or not (names or has_copy)):
-        results = [_carry_out(name, "uninstall", plans[name], announce, dry_run) for name in names]
-        freed = {result["host"] for result in results if not result["error"]}
-        for name in () if dry_run else freed:
-            diagnostics.forget_runs(name)  # or doctor would take its hooks for wired by hand
-        copy_goes = has_copy and all(name in freed for name in HOSTS if plans[name])
+    installers = {host: installer_of(host) for host in hosts.every()}
+    having = [h for h, i in installers.items() if i.uninstall_steps() or i.installation().installed]
+    chosen = [host for host in having if not wanted or host.name in wanted]
+    folder, outcomes = package.folder(), []
+    with _alone(dry_run or not (chosen or os.path.isdir(folder))):
+        for host in chosen:
+            steps = installers[host].uninstall_steps()
+            outcomes.append(_carry_out(host, "uninstall", steps, announce, dry_run))
+            if not (dry_run or outcomes[-1].error):
+                for path in installers[host].placed_files(folder):
+                    Path(path).unlink(missing_ok=True)
+                diagnostics.forget_runs(host.name)  # or doctor would take it for wired by hand
+        copy_goes = (
+            os.path.isdir(folder) and chosen == having and not any(o.error for o in outcomes)
+        )
         if copy_goes and not dry_run:
-            shutil.rmtree(package.folder())
-    return {
-        "hosts": results,
-        "plugin": package.folder(),
-        "plugin_removed": copy_goes,
-        "memory": locations.data_directory(),
-        "dry_run": dry_run,
-    }
+            shutil.rmtree(folder)
+    return Uninstalled(outcomes, folder, copy_goes, locations.data_directory(), dry_run)
 
 
 def _alone(writes_nothing: bool) -> AbstractContextManager[None]:
@@ -99,39 +125,32 @@ def _alone(writes_nothing: bool) -> AbstractContextManager[None]:
     return nullcontext() if writes_nothing else locked(path, COMMAND_SECONDS)
 
 
-def _program(name: str) -> str:
-    found = shutil.which(HOSTS[name].PROGRAM)
+def _program(host: Host) -> str:
+    found = shutil.which(host.program)
     return os.path.abspath(found) if found else ""
 
 
-def _not_on_path(name: str) -> str:
-    host = HOSTS[name]
-    return f"{host.PROGRAM} is not on PATH; install {host.LABEL} or add it to PATH, then try again"
+def _not_on_path(host: Host) -> str:
+    return f"{host.program} is not on PATH; install {host.label} or add it to PATH, then try again"
 
 
 def _carry_out(
-    name: str, action: str, steps: list[Step], announce: Announce, dry_run: bool
-) -> dict[str, Any]:
+    host: Host, action: str, steps: list[Step], announce: Announce, dry_run: bool
+) -> Outcome:
     """One host's failure is its own: the others are still served."""
-    host, program = HOSTS[name], _program(name)
-    error = "" if program else _not_on_path(name)
+    program = _program(host)
+    error = "" if program else _not_on_path(host)
     complaints = []
     for step in [] if dry_run or error else steps:
-        announce([host.PROGRAM, *step.args])
+        announce([host.program, *step.args])
         failure = _failure_of([program, *step.args])
         if failure:
-            complaints.append(f"`{' '.join((host.PROGRAM, *step.args))}` failed: {failure}")
+            complaints.append(f"`{' '.join((host.program, *step.args))}` failed: {failure}")
         if failure and not step.optional:
             error = "\n".join(complaints)  # an optional step before it may hold the cause
             break
-    commands = [[host.PROGRAM, *step.args] for step in steps]
-    return {
-        "host": name,
-        "label": host.LABEL,
-        "action": action,
-        "commands": commands,
-        "error": error,
-    }
+    commands = [[host.program, *step.args] for step in steps]
+    return Outcome(host.name, host.label, action, commands, error)
 
 
 def _failure_of(command: list[str]) -> str:

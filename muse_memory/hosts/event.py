@@ -12,6 +12,22 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from muse_memory.hosts.contract import Host
+
+# event: (its script and module, seconds after which it starts no more work, the host's timeout)
+EVENTS = {
+    "SessionStart": ("session_start", 4.0, 15),
+    "UserPromptSubmit": ("user_prompt_submit", 2.0, 8),
+    "PreToolUse": ("pre_tool_use", 1.0, 5),
+    "PermissionRequest": ("permission_request", 1.0, 5),
+    "PostToolUse": ("post_tool_use", 1.0, 5),
+    "PostToolUseFailure": ("post_tool_use_failure", 1.0, 5),
+    "PreCompact": ("pre_compact", 1.0, 5),
+    "Stop": ("stop", 3.0, 10),
+    "SubagentStart": ("subagent_start", 2.0, 5),
+    "SubagentStop": ("subagent_stop", 1.0, 5),
+    "SessionEnd": ("session_end", 0.2, 3),
+}
 # Who said a message.
 USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
@@ -30,28 +46,26 @@ _WRAPPER = (
     r"(?: [^<>]*)?>.*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
 )
 _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
-_PATH_KEYS = ("file_path", "notebook_path", "path")
 
 
 class ToolCall:
-    def __init__(
-        self, payload: dict[str, Any], kinds: dict[str, str], prefixes: tuple[str, ...]
-    ) -> None:
+    def __init__(self, host: Host, payload: dict[str, Any], prefixes: tuple[str, ...]) -> None:
         self.name = text_at(payload, "tool_name")
         self.id = text_at(payload, "tool_use_id")
-        server, _, bare = self.name.rpartition("__")
-        is_ours = f"{server}__" in prefixes and bare in MEMORY_TOOLS
-        self.memory_tool = bare if is_ours else ""
-        given = payload.get("tool_input") if is_ours else None
-        self.arguments: dict[str, Any] = given if isinstance(given, dict) else {}
-        kind = INTERNAL if is_ours else kinds.get(self.name, OTHER)
+        bare = (self.name[len(prefix) :] for prefix in prefixes if self.name.startswith(prefix))
+        self.memory_tool = next((name for name in bare if name in MEMORY_TOOLS), "")
+        is_ours, given = bool(self.memory_tool), payload.get("tool_input")
+        self.arguments: dict[str, Any] = given if is_ours and isinstance(given, dict) else {}
+        kind = INTERNAL if is_ours else host.tools.get(self.name, OTHER)
         self.kind = OTHER if kind == OUTSIDE else kind
-        self.command = text_at(payload, "tool_input", "command") if self.kind == SHELL else ""
-        is_foreign = self.name.startswith("mcp__") and not is_ours
+        self.command = text_at(given, "command") if self.kind == SHELL else ""
+        is_foreign = self.name.startswith(host.mcp_prefix) and not is_ours
         self.is_outside = kind == OUTSIDE or is_foreign or _reads_web(self.command)
-        named = (text_at(payload, "tool_input", key) for key in _PATH_KEYS)
+        named = (text_at(given, key) for key in host.path_keys)
         is_direct = self.kind in (READ, EDIT)
         self.paths = list(filter(None, named))[:1] if is_direct else _printed(self.command)
+        # For each of an edit's paths, the lines that it adds there.
+        self.added_text = dict.fromkeys(self.paths, host.added_text(given)) if kind == EDIT else {}
         self.failed = payload["hook_event_name"] == "PostToolUseFailure"
         self.succeeded = not self.failed  # neither is true of a command that is still running
         self.interrupted = payload.get("is_interrupt") is True
@@ -59,16 +73,10 @@ class ToolCall:
 
 
 class Event:
-    """Starts from the keys that all hosts share; a host's `parse` adds what is its own."""
+    """Starts from the common form of a payload; a host's `parse` adds what is its own."""
 
-    def __init__(
-        self,
-        host: str,
-        payload: dict[str, Any],
-        tool_kinds: dict[str, str],
-        prefixes: tuple[str, ...],
-    ) -> None:
-        self.host = host
+    def __init__(self, host: Host, payload: dict[str, Any], prefixes: tuple[str, ...]) -> None:
+        self.host = host.name
         self.name: str = payload["hook_event_name"]
         self.session = text_at(payload, "session_id")
         self.cwd = text_at(payload, "cwd")
@@ -83,7 +91,7 @@ class Event:
         self.child = text_at(payload, "agent_id")  # set when a subagent raised the event
         # Only what the user wrote: empty if the prompt is the host's or a model's.
         self.prompt = "" if self.child else _unwrapped(text_at(payload, "prompt"))
-        self.tool = ToolCall(payload, tool_kinds, prefixes)
+        self.tool = ToolCall(host, payload, prefixes)
         self.expands_commands = True
         self.takes_approval = self.name == "PermissionRequest"
         self.shows_notices = self.name != "SessionEnd"
@@ -104,7 +112,7 @@ def _unwrapped(prompt: str) -> str:
 def _reads_web(command: str) -> bool:
     if not any(map(command.lower().__contains__, _FETCHERS)):
         return False
-    from muse_memory.hosts.web import reads_web
+    from muse_memory.hosts.web import reads_web  # most commands need not load it
 
     return reads_web(command)
 
@@ -125,6 +133,12 @@ def tool_payload(call: str, name: str, given: Any, result: Any, *, failed: bool)
         "tool_input": given,
         "error" if failed else "tool_response": result,
     }
+
+
+def new_lines(old: str, new: str) -> str:
+    """A replacement repeats the lines around the change, and those are not added."""
+    kept = set(old.splitlines())
+    return "\n".join(line for line in new.splitlines() if line not in kept)
 
 
 def first_in_each(folders: list[str], *names: str) -> list[str]:

@@ -42,18 +42,18 @@ class Instruction:
 
 def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
     """For a session started in `start`. Without a host's name, every host's project files."""
-    named = hosts.HOSTS.get(host_name)
+    named = hosts.named(host_name) if host_name in hosts.NAMES else None
     folders = _folders(os.path.abspath(root), os.path.abspath(start or root))
     checkout, inner = (os.path.join(os.path.realpath(folders[i]), "") for i in (0, -1))
     # An import from above the start directory is loaded only if the user has agreed to it.
     imports_within = inner if named and inner.startswith(checkout) else checkout
     reader = _Reader()
-    for host in [named] if named else hosts.HOSTS.values():
+    for host in [named] if named else hosts.every():
         for path in host.project_instructions(folders):
-            reader.read(path, host.IMPORT_DEPTH, checkout, imports_within)
+            reader.read(path, host.import_depth, checkout, imports_within)
     if named:
         for path in named.user_instructions():
-            reader.read(path, named.IMPORT_DEPTH)
+            reader.read(path, named.import_depth)
     return reader.found
 
 

@@ -1,4 +1,4 @@
-"""A hook's output, in the one form that all three hosts accept."""
+"""A hook's output, in the common form."""
 
 from __future__ import annotations
 
@@ -32,25 +32,31 @@ def size_of(text: str) -> int:
     return len(json.dumps(text, ensure_ascii=False).encode("utf-8", "replace"))
 
 
+def fitted(context: list[str], limit: int) -> str:
+    """As many whole parts as fit in `limit` bytes, the first ones first."""
+    parts: list[str] = []
+    for part in filter(None, context):
+        if size_of("\n".join([*parts, part])) <= limit:
+            parts.append(part)
+    return "\n".join(parts)
+
+
 def render(
     event: str,
     context: list[str],
     notices: list[str],
     request: str = "",
     decision: Decision | None = None,
+    limit: int = CONTEXT_BYTES,
 ) -> bytes:
     """`context` is for the model, most important first; `notices` are for the user.
 
     A `request` keeps the agent from stopping until it has read it.
     """
-    parts: list[str] = []
-    for part in context if event in TAKES_CONTEXT else ():
-        if part and size_of("\n".join([*parts, part])) <= CONTEXT_BYTES:
-            parts.append(part)
     output: dict[str, object] = {}
     specific = _decided(event, decision) if decision else {}
-    if parts:
-        specific["additionalContext"] = "\n".join(parts)
+    if event in TAKES_CONTEXT and (text := fitted(context, limit)):
+        specific["additionalContext"] = text
     if specific:
         output["hookSpecificOutput"] = {"hookEventName": event, **specific}
     if request:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.hosts import HOSTS
+from muse_memory import hosts
 from muse_memory.store import files, locations
 
 # Each template opens with this, for a host that shows hooks the expansion and not what was typed.
@@ -31,7 +31,7 @@ def typed_command(prompt: str) -> tuple[str, str]:
 
 def prefix(host: str) -> str:
     """What a user of this host types before the name of one of our commands."""
-    return str(getattr(HOSTS.get(host), "COMMAND_PREFIX", "/"))
+    return hosts.named(host).command_prefix
 
 
 def instruction_for(name: str, arguments: str, host: str = "") -> str:

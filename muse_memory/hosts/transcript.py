@@ -5,15 +5,17 @@ from __future__ import annotations
 import os
 
 from muse_memory import hosts
-from muse_memory.hosts.event import at, parsed, text_at
+from muse_memory.hosts.event import parsed, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
-    from types import ModuleType
     from typing import Any
 
+    from muse_memory.hosts.contract import Host
     from muse_memory.hosts.event import Event
+
+    Calls = dict[str, tuple[str, Any]]  # by id: a tool's name and input, until its result comes
 
 LONGEST_ROW = 1024 * 1024
 RECENT_BYTES = 2 * 1024 * 1024
@@ -21,14 +23,54 @@ LOOK_BACK = 256 * 1024
 MOST_OPEN_CALLS = 64
 
 
+class Reader:
+    """How to read one host's transcripts, which are files with a row of JSON on each line."""
+
+    markers: tuple[bytes, ...] = ()  # a row with none of these is not even parsed
+    patterns: tuple[str, ...] = ()  # globs, within `folder()`
+
+    def folder(self) -> str:
+        return ""
+
+    def events(self, row: Any, calls: Calls) -> list[Event]:
+        """What hooks would have been sent. `calls` is for keeping a call until its result."""
+        return []
+
+    def directory_of(self, row: Any) -> str:
+        """Where the session started, if this row says."""
+        return ""
+
+    def time_of(self, row: Any) -> float:
+        from muse_memory.store.times import parse_time  # needed only once memory has been off
+
+        return parse_time(text_at(row, "timestamp")) or 0
+
+
+def _reader(host: Host) -> Reader:
+    if not host.keeps_transcripts:
+        return Reader()
+    reader: Reader = __import__(f"{host.__module__}.transcript", fromlist=["READER"]).READER
+    return reader
+
+
+def paths(host: Host, suffix: str = "") -> list[str]:
+    """All of the host's transcripts, of any project."""
+    import glob  # no hook lists them
+
+    reader = _reader(host)
+    within = (os.path.join(glob.escape(reader.folder()), *p.split("/")) for p in reader.patterns)
+    return [path for pattern in within for path in glob.glob(pattern + suffix)]
+
+
 def read_events(
-    host: ModuleType, path: str, offset: int, unheard: Sequence[tuple[float, float]] = ()
+    host: Host, path: str, offset: int, unheard: Sequence[tuple[float, float]] = ()
 ) -> Iterator[tuple[list[Event], int]]:
     """For each row, the events that hooks would have had and the offset at which to carry on.
 
     A row whose time lies within one of the periods `unheard` has no events.
     """
-    replay = _Replay(host)
+    reader = _reader(host)
+    replay = _Replay(reader)
     with open(path, "rb") as file:
         # A call may lie before the offset and its result after it.
         start = file.seek(max(0, offset - LOOK_BACK))
@@ -40,7 +82,7 @@ def read_events(
                 return  # the host is still writing this row
             offset += len(line)
             events = replay.events(row)
-            if events and any(since <= _time_of(row) <= until for since, until in unheard):
+            if events and any(since <= reader.time_of(row) <= until for since, until in unheard):
                 events = []
             yield events, offset
 
@@ -48,17 +90,17 @@ def read_events(
 class _Replay:
     """Turns one transcript's rows into events, in order."""
 
-    def __init__(self, host: ModuleType) -> None:
-        self._host = host
-        self._calls: dict[str, tuple[str, Any]] = {}  # name and input, until the result comes
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._calls: Calls = {}
         self._last_said = ("", "")
 
     def row(self, line: bytes) -> Any:
-        return parsed(line) if any(marker in line for marker in self._host.EVENT_MARKERS) else None
+        return parsed(line) if any(marker in line for marker in self._reader.markers) else None
 
     def events(self, row: Any) -> list[Event]:
         events = []
-        for event in self._host.events(row, self._calls) if row else ():
+        for event in self._reader.events(row, self._calls) if row else ():
             said = event.prompt, event.reply
             if not any(said) or said != self._last_said:  # some hosts log a message in two forms
                 events.append(event)
@@ -68,13 +110,13 @@ class _Replay:
         return events
 
 
-def skipped(host: ModuleType) -> list[str]:
+def skipped(host: Host) -> list[str]:
     """The host's transcripts that cannot be read, because it has compressed them."""
-    return sorted(getattr(host, "compressed_transcripts", list)())
+    return sorted(paths(host, ".zst"))
 
 
 def calls_in_last_turn(event: Event) -> int:
-    host = hosts.HOSTS[event.host]
+    host = hosts.named(event.host)
     path, calls = host.transcript_of(event), 0
     if os.path.isfile(path):
         for events, _ in read_events(host, path, max(0, os.path.getsize(path) - RECENT_BYTES)):
@@ -83,39 +125,13 @@ def calls_in_last_turn(event: Event) -> int:
     return calls
 
 
-def last_lines(path: str, size: int) -> list[bytes]:
-    """The whole lines in the last `size` bytes, latest first."""
-    try:
-        if not os.path.isfile(path):
-            return []
-        with open(path, "rb") as file:
-            start = file.seek(max(0, os.path.getsize(path) - size))
-            return file.read(size).split(b"\n")[bool(start) :][::-1]
-    except OSError:
-        return []
-
-
-def start_directory(host: ModuleType, path: str) -> str:
+def start_directory(host: Host, path: str) -> str:
     """Where the session was started; empty if its first rows do not say."""
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:
                 rows = (parsed(file.readline(LONGEST_ROW)) for _ in range(30))
-                return str(next(filter(os.path.isabs, map(host.directory_of, rows)), ""))
+                return next(filter(os.path.isabs, map(_reader(host).directory_of, rows)), "")
     except OSError:
         pass
     return ""
-
-
-def found_under(folder: str, pattern: str) -> list[str]:
-    import glob
-
-    return glob.glob(os.path.join(glob.escape(folder), *pattern.split("/")))
-
-
-def _time_of(row: Any) -> float:
-    from muse_memory.store.times import parse_time
-
-    if isinstance(microseconds := at(row, "recorded_at"), int):
-        return microseconds / 1e6
-    return parse_time(text_at(row, "timestamp")) or 0

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Any
 
+from muse_memory import hosts
 from muse_memory.errors import UserError
-from muse_memory.hosts import claude_memory
+from muse_memory.hosts.installer import installer_of
 from muse_memory.importers.source import CLAUDE, MARKDOWN, MUXD, Scan, Source
 from muse_memory.store import followed_sources, git
 from muse_memory.store.import_ledger import Ledger
@@ -69,9 +70,12 @@ def by_id(ws: Workspace, source_id: str) -> Source:
 
 
 def _found(ws: Workspace) -> Iterator[Source]:
-    for folder, label in claude_memory.folders(ws.project.root, cache(partial(_is_ours, ws))):
-        if os.path.isdir(folder):
-            yield Source(os.path.realpath(folder), CLAUDE, label)
+    for installer in map(installer_of, hosts.every()):
+        for folder, label in installer.memory_folders(
+            ws.project.root, cache(partial(_is_ours, ws))
+        ):
+            if os.path.isdir(folder):
+                yield Source(os.path.realpath(folder), CLAUDE, label)
     for root in dict.fromkeys((ws.project.start, ws.root)):
         for name, form, label in _IN_PROJECT:
             path = os.path.join(root, *name.split("/"))

@@ -6,14 +6,14 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from types import ModuleType
 from typing import Any
 
 from muse_memory import hosts
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import Statement, is_alike
-from muse_memory.hosts.transcript import read_events, skipped, start_directory
+from muse_memory.hosts.contract import Host
+from muse_memory.hosts.transcript import paths, read_events, skipped, start_directory
 from muse_memory.learn import review, transcripts
 from muse_memory.learn.learner import EARLIER, Learner
 from muse_memory.store import files, git, locations, queue
@@ -35,12 +35,12 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
     pool = [entry for entry in review.waiting(ws) if isinstance(entry, Proposal)]
     before = {entry.id for entry in review.waiting(ws)}
     found = sorted(_transcripts(ws), key=lambda item: -files.age(item[1]))
-    read = dict.fromkeys(hosts.HOSTS, 0)
+    read = dict.fromkeys(hosts.NAMES, 0)
     unreadable, recurrence = [], Recurrence(ws.project.id)
     for number, (host, path) in enumerate(found):
         progress(number, len(found))
         try:
-            read[host.NAME] += _mine(ws, host, path, pool, recurrence)
+            read[host.name] += _mine(ws, host, path, pool, recurrence)
         except OSError as error:
             if error.filename != path:
                 raise
@@ -55,14 +55,14 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
         "transcripts": len(found),
         "read": read,
         "unreadable": unreadable,
-        "skipped": [path for host in hosts.HOSTS.values() for path in skipped(host)],
+        "skipped": [path for host in hosts.every() for path in skipped(host)],
         "requests": _recurring(recurrence.requests),
         "failures": _recurring(recurrence.errors),
         "proposals": list(map(review.described, new)),
     }
 
 
-def _transcripts(ws: Workspace) -> Iterator[tuple[ModuleType, str]]:
+def _transcripts(ws: Workspace) -> Iterator[tuple[Host, str]]:
     roots = {ws.root, ws.project.root}
 
     @cache
@@ -73,8 +73,8 @@ def _transcripts(ws: Workspace) -> Iterator[tuple[ModuleType, str]]:
         checkout = git.find_checkout(directory)
         return bool(checkout and checkout.main_root in roots)
 
-    for host in hosts.HOSTS.values():
-        for path in host.transcripts():
+    for host in hosts.every():
+        for path in paths(host):
             if (directory := start_directory(host, path)) and is_ours(directory):
                 yield host, path
 
@@ -87,7 +87,7 @@ def _recurring(counts: dict[str, Count]) -> list[dict[str, object]]:
 
 
 def _mine(
-    ws: Workspace, host: ModuleType, path: str, pool: list[Proposal], recurrence: Recurrence
+    ws: Workspace, host: Host, path: str, pool: list[Proposal], recurrence: Recurrence
 ) -> bool:
     mark = files.fingerprint(path)
     bookmark = locations.state_path("transcripts", f"backfill-{mark}.json")
@@ -101,7 +101,7 @@ def _mine(
             transcripts.learn_from(learner, events)
             offset = end
     for proposal in learner.queued:
-        proposal.certain, proposal.detail = False, f"an earlier {host.LABEL} session"
+        proposal.certain, proposal.detail = False, f"an earlier {host.label} session"
         _propose(ws, proposal, mark, pool)
     if offset != start and not is_dry_run():
         files.write_json(bookmark, {"offset": offset})

@@ -27,7 +27,7 @@ def catch_up(ws: Workspace, session: Session, event: Event) -> bool:
     """Learn from the turns of this session that the hooks missed. Returns whether any taught."""
     if not (ws.config["session_consolidation"] and ws.config["capture_enabled"]):
         return False
-    host = hosts.HOSTS[event.host]
+    host = hosts.named(event.host)
     path = host.transcript_of(event)
     if not os.path.isfile(path):
         return False

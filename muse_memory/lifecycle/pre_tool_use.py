@@ -10,4 +10,5 @@ if TYPE_CHECKING:
 
 
 def handle(hook: Hook) -> None:
-    permission_request.handle(hook)
+    if hook.event.takes_approval:
+        permission_request.handle(hook)

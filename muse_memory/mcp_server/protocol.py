@@ -69,7 +69,7 @@ class Server:
             self._client = str(info.get("name")) if isinstance(info, dict) else ""
             return {
                 "protocolVersion": wanted if wanted in PROTOCOLS else PROTOCOLS[-1],
-                "capabilities": hosts.MCP_CAPABILITIES,
+                "capabilities": hosts.mcp_capabilities(),
                 "serverInfo": {"name": "memory", "version": __version__},
                 "instructions": self._instructions,
             }

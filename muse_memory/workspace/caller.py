@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from muse_memory import hosts
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -23,8 +25,7 @@ class Caller:
         on_change: Callable[[Change], object] = lambda change: None,
     ) -> None:
         self.actor, self.host = actor, host
-        # Pointers are for `read_memory`, which only Muse has.
-        self.wants_pointers = wants_pointers and host in ("", "muse")
+        self.wants_pointers = wants_pointers and (not host or hosts.named(host).follows_pointers)
         self.deadline = deadline  # monotonic; bounds indexing, reading transcripts and sweeping
         self.lock_timeout = lock_timeout
         self.on_change = on_change  # called with each Change that wrote something

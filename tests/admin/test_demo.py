@@ -4,7 +4,7 @@ from unittest import mock
 
 from support import Sandbox
 
-from muse_memory.hosts.install import package
+from muse_memory.hosts import package
 
 
 class Demo(Sandbox):

@@ -20,7 +20,7 @@ class WithStandIns(Sandbox):
         os.environ["PATH"] = str(self.bin)
 
     def status(self, host):
-        return next(row for row in install.host_status() if row["host"] == host)
+        return next(row._asdict() for row in install.host_status() if row.host == host)
 
     def other_source(self):
         """Install from a copy of the plugin that the test may change."""
@@ -69,7 +69,7 @@ class Install(WithStandIns):
         (source / "hooks/stop.py").unlink()
         (source / "hooks/stop.py").symlink_to(ROOT / "hooks/stop.py")
         self.ok("install")
-        scripts = {path.name for path in (ROOT / "hooks").glob("*.py")} | {"plugin-hooks.json"}
+        scripts = {path.name for path in (ROOT / "hooks").glob("*.py")}
         self.assertEqual(set(os.listdir(self.copy / "hooks")), scripts)
         self.assertFalse((self.copy / "notes").exists())
         self.assertEqual([path for path in self.copy.rglob("*") if path.is_symlink()], [])

@@ -5,7 +5,7 @@ from unittest import mock
 from support.hosts import HOSTS, HostSandbox, row, samples
 
 from muse_memory import hosts
-from muse_memory.lifecycle.runner import EVENTS
+from muse_memory.hosts.event import EVENTS
 
 DEPLOY_RULE = "From now on, always run the tests before a deploy."
 POSTGRES = "We decided to use Postgres 16."

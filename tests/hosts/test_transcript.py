@@ -5,9 +5,10 @@ import json
 from support import FIXTURES, Sandbox
 from support.hosts import row
 
-from muse_memory.hosts import claude_code, codex, muse
-from muse_memory.hosts.transcript import read_events, skipped
+from muse_memory import hosts
+from muse_memory.hosts.transcript import paths, read_events, skipped
 
+muse, claude_code, codex = map(hosts.named, ("muse", "claude-code", "codex"))
 SAMPLES = {
     muse: FIXTURES / "muse-payloads/session.jsonl",
     claude_code: FIXTURES / "claude-code-payloads/transcript.jsonl",
@@ -100,5 +101,5 @@ class Transcripts(Sandbox):
         for path in (archived, compressed):
             path.parent.mkdir(parents=True)
             path.touch()
-        self.assertEqual(codex.transcripts(), [str(archived)])
+        self.assertEqual(paths(codex), [str(archived)])
         self.assertEqual((skipped(codex), skipped(muse)), ([str(compressed)], []))

@@ -13,7 +13,7 @@ LAST = ("UserPromptSubmit", "Carry on")
 class Fuzzing(Sandbox):
     def read(self, host, data):
         path = self.root / "transcript.jsonl"
-        data += row(host.NAME, "user", LAST[1])
+        data += row(host.name, "user", LAST[1])
         path.write_bytes(data)
         rows = list(read_events(host, str(path), 0))
         self.assertEqual(rows[-1][1], len(data))
@@ -30,6 +30,6 @@ class Fuzzing(Sandbox):
 
     def test_a_row_that_is_too_long_or_too_deep_is_passed_over(self):
         for host in SAMPLES:
-            good = row(host.NAME, "user", "Hello")
+            good = row(host.name, "user", "Hello")
             for bad in (b'{"a": "%b", ' % (b"x" * LONGEST_ROW) + good[1:], b"[" * 200_000 + good):
                 self.assertEqual(self.read(host, bad), [LAST])

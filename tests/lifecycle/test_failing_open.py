@@ -7,7 +7,7 @@ import unittest
 from support import ROOT
 from support.hosts import HostSandbox
 
-from muse_memory.lifecycle.runner import EVENTS
+from muse_memory.hosts.event import EVENTS
 
 RULE = "Always run ruff before pushing"
 FIELDS = "session_id cwd prompt transcript_path tool_name tool_input tool_response error source"
@@ -49,7 +49,7 @@ class AnyEnvironment(HostSandbox):
     @unittest.skipIf(os.name == "nt", "POSIX accounts")
     def test_the_loop_works_with_no_environment_at_all(self):
         payload = json.dumps({"session_id": "one", "prompt": RULE}).encode()
-        for module in [module for module, _ in EVENTS.values()] + ["session_start"]:
+        for module in [module for module, *_ in EVENTS.values()] + ["session_start"]:
             script = ROOT / "hooks" / f"{module}.py"
             command = [sys.executable, "-I", "-S", "-c", WITH_ACCOUNT, self.home, script]
             done = subprocess.run(

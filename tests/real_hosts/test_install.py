@@ -27,7 +27,7 @@ class Installing(RealHosts):
             self.isolated(program, "plugin", verb, SELECTOR)
 
     def versions(self):
-        return {h["host"]: h["version"] for h in install.host_status() if h["installed"]}
+        return {h.host: h.version for h in install.host_status() if h.installed}
 
     def assert_running(self, marker):
         for host in BOTH:

@@ -1,5 +1,5 @@
-from muse_memory.hosts import HOSTS
-from muse_memory.hosts.transcript import read_events
+from muse_memory.hosts import named
+from muse_memory.hosts.transcript import paths, read_events
 from real_hosts.base import BOTH, RealHosts
 
 
@@ -9,8 +9,8 @@ class Transcripts(RealHosts):
         for host in BOTH:
             calls = ({"shell": "echo no; exit 3"}, {"shell": "echo yes"}, {"mcp": "memory_stats"})
             self.talk(host, "Check the build", *calls)
-            (path,) = HOSTS[host].transcripts()
-            events = [event for found, _ in read_events(HOSTS[host], path, 0) for event in found]
+            (path,) = paths(named(host))
+            events = [event for found, _ in read_events(named(host), path, 0) for event in found]
             self.assertEqual(
                 [
                     (e.name, e.prompt or e.reply or e.tool.command or e.tool.memory_tool)

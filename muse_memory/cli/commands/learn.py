@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory import hosts
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
 from muse_memory.cli.terminal import counted, show_progress, styled, table
 from muse_memory.workspace import on_off
@@ -18,7 +19,7 @@ def run_backfill(ws: Workspace, args: Args) -> Reply:
     result = read_earlier_sessions(ws, _show_progress)
     found = result["proposals"]
     if not result["transcripts"]:
-        return Reply(result, "Found no Muse Code, Claude Code or Codex session of this project.")
+        return Reply(result, f"Found no {hosts.labels()} session of this project.")
     lines = [
         f"{counted(len(found), 'new proposal')} from {counted(result['transcripts'], 'session')}."
     ]

@@ -7,6 +7,7 @@ from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag, switch
 from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import say
 from muse_memory.dry_run import is_dry_run
+from muse_memory.hosts.event import EVENTS
 from muse_memory.learn import review, transcripts
 from muse_memory.lifecycle import runner
 from muse_memory.topics import sweep
@@ -19,18 +20,18 @@ GROUP = "For hosts and scripts"
 @command(
     "hook",
     GROUP,
-    flag("event", nargs="?", default="", metavar="EVENT", help=", ".join(runner.EVENTS)),
+    flag("event", nargs="?", default="", metavar="EVENT", help=", ".join(EVENTS)),
     needs_workspace=False,
     examples=("hook Stop < payload.json",),
 )
 def run_hook(args: Args) -> None:
     """Run one hook on the payload in standard input"""
     wanted = args.event.replace("_", "").replace("-", "").lower()
-    name = next((name for name in runner.EVENTS if name.lower() == wanted), None)
+    name = next((name for name in EVENTS if name.lower() == wanted), None)
     if name is None:
         # Not the usual 2: a host would take that as an order to drop the user's prompt.
         say(
-            f"muse-memory: {args.event[:40]!r} is not an event; choose from {', '.join(runner.EVENTS)}",
+            f"muse-memory: {args.event[:40]!r} is not an event; choose from {', '.join(EVENTS)}",
             error=True,
         )
         raise SystemExit(1)
@@ -64,7 +65,7 @@ def run_session_end(ws: Workspace, args: Args) -> Reply:
         transcripts.catch_up(
             ws,
             Session(""),
-            hosts.muse.parse({"hook_event_name": "SessionEnd", "session_id": args.session_id}),
+            hosts.parse_event("SessionEnd", {"session_id": args.session_id}),
         )
     report = review.consolidate(ws)
     result = {"session_id": args.session_id, "cwd": ws.project.start, "consolidation": report}

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from muse_memory.hosts import claude_code
 from muse_memory.hosts.event import text_at
-from muse_memory.hosts.install.common import read_json
+from muse_memory.hosts.installer import read_json
 from muse_memory.hosts.transcript import start_directory
 from muse_memory.store import files, git
 from muse_memory.store.listing import OVERVIEW
 
 SESSIONS_READ = 20  # the latest, in each folder
-LABEL = f"{claude_code.LABEL} auto memory"
+LABEL = f"{claude_code.HOST.label} auto memory"
 _FOR_ALL = f"{LABEL}, shared with other projects"
 _LOCAL_SETTINGS = ".claude/settings.local.json"
 
@@ -55,4 +55,4 @@ def _may_be_committed(root: str) -> bool:
 
 def _starts(folder: Path) -> set[str]:
     latest = sorted(map(str, folder.glob("*.jsonl")), key=files.age)[:SESSIONS_READ]
-    return {start for path in latest if (start := start_directory(claude_code, path))}
+    return {start for path in latest if (start := start_directory(claude_code.HOST, path))}

@@ -2,33 +2,26 @@
 
 A checkout will not do: Muse refuses a folder with a symlink in it, as any `.venv` has, Codex copies
 all of it, and Claude Code would run it in place, edits and all.
+
+To bring a checkout's manifests and examples up to date: python3 -m muse_memory.hosts.package
 """
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from muse_memory import hosts
 from muse_memory.errors import UserError
+from muse_memory.hosts.installer import installer_of
 from muse_memory.store import files, locations
 
-# What a plugin is, beside the Python package. pyproject.toml puts the same into a wheel.
-PARTS = (
-    ".agents/plugins",
-    ".claude-plugin",
-    ".codex-plugin",
-    ".muse-plugin",
-    "LICENSE",
-    "README.md",
-    "commands",
-    "config",
-    "hooks",
-    "mcp",
-    "skills",
-)
-_PACKAGE = Path(__file__).parents[2]
+# Beside the Python package and the manifests. pyproject.toml puts the same into a wheel.
+PARTS = ("LICENSE", "README.md", "commands", "config", "hooks", "mcp", "skills")
+_PACKAGE = Path(__file__).parents[1]
 _LEFT_OUT = ("__pycache__", "_plugin", ".pyc", "~")
 
 
@@ -44,7 +37,21 @@ def contents() -> dict[str, bytes]:
         if not (source / part).exists():
             raise UserError(f"{source / part} is missing; reinstall muse-memory, then try again")
         found.update(_files(source / part, part))
-    return found
+    return {**found, **generated()}
+
+
+def generated(*, with_examples: bool = False) -> dict[str, bytes]:
+    """Every host's manifests, by their path within the plugin."""
+    found: dict[str, object] = {}
+    for host in hosts.every():
+        installer = installer_of(host)
+        examples = installer.examples() if with_examples else {}
+        found.update(installer.manifests())
+        found.update({f"examples/{host.name}/{name}": examples[name] for name in examples})
+    return {
+        name: (value if isinstance(value, str) else json.dumps(value, indent=2) + "\n").encode()
+        for name, value in found.items()
+    }
 
 
 def _files(path: Path, name: str) -> Iterator[tuple[str, bytes]]:
@@ -72,3 +79,9 @@ def write_copy(plugin: dict[str, bytes], target: str) -> None:
             files.replace(old, target)
         for leftover in (fresh, old):
             shutil.rmtree(leftover, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    for name, data in generated(with_examples=True).items():
+        (_PACKAGE.parent / name).parent.mkdir(parents=True, exist_ok=True)
+        (_PACKAGE.parent / name).write_bytes(data)

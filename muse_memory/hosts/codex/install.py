@@ -1,0 +1,110 @@
+"""Codex copies a plugin into its cache, afresh on every `plugin add`."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from pathlib import Path
+
+from muse_memory.hosts.codex import HOST, home
+from muse_memory.hosts.event import BY_HAND
+from muse_memory.hosts.installer import (
+    MARKETPLACE,
+    PLUGIN,
+    SELECTOR,
+    Installation,
+    Installer,
+    Step,
+    newest_version,
+    read_text,
+)
+from muse_memory.hosts.manifests import (
+    ABOUT,
+    EXAMPLE_ROOT,
+    before_tools,
+    hooks,
+    server,
+    through_shell,
+)
+
+_FORGET_MARKETPLACE = Step(("plugin", "marketplace", "remove", MARKETPLACE))
+_SERVER_OPTIONS = {
+    "env_vars": ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"],
+    "omit_tools_from": ["deferred"],
+}
+
+
+def _hooks(root: str) -> dict[str, object]:
+    matchers = {
+        "PreToolUse": before_tools(HOST, BY_HAND),
+        "PermissionRequest": f"^{BY_HAND}memory_.*",
+    }
+    return hooks(HOST, root, through_shell, matchers, left_out="PostToolUseFailure")
+
+
+def _table(group: str, name: str) -> str:
+    """A table of config.toml as Codex writes it, or "". Python 3.9 has no TOML parser."""
+    pattern = rf"""(?ms)^\[{group}\.["']?{re.escape(name)}["']?\].*?(?=^\[|\Z)"""
+    found = re.search(pattern, read_text(Path(home(), "config.toml")))
+    return found.group() if found else ""
+
+
+def _is_added_from(folder: str) -> bool:
+    source = re.search(r"""(?m)^source *= *(["'])(.*)\1""", _table("marketplaces", MARKETPLACE))
+    try:
+        return source is not None and os.path.samefile(source[2], folder)
+    except (OSError, ValueError):
+        return False
+
+
+class CodexInstaller(Installer):
+    tips = ("Codex refuses a plugin's slash commands: for /remember, type muse-memory:remember",)
+
+    def manifests(self) -> dict[str, object]:
+        return {
+            ".codex-plugin/plugin.json": {
+                **ABOUT,
+                "hooks": "./.codex-plugin/hooks.json",
+                # No variable is expanded in a server's arguments.
+                "mcpServers": {"memory": {**server("."), "cwd": ".", **_SERVER_OPTIONS}},
+            },
+            ".codex-plugin/hooks.json": _hooks("${PLUGIN_ROOT}"),
+            ".agents/plugins/marketplace.json": {  # Muse reads it too
+                "name": MARKETPLACE,
+                "plugins": [{"name": PLUGIN, "source": {"source": "local", "path": "."}}],
+            },
+        }
+
+    def examples(self) -> dict[str, object]:
+        table = {**server(EXAMPLE_ROOT), **_SERVER_OPTIONS}
+        rows = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+        return {"hooks.json": _hooks(EXAMPLE_ROOT), "config.toml": f"[mcp_servers.memory]\n{rows}"}
+
+    def installation(self) -> Installation:
+        cache = Path(home()) / "plugins" / "cache" / MARKETPLACE / PLUGIN
+        version = newest_version(cache.glob("*/.codex-plugin/plugin.json"))
+        table = _table("plugins", SELECTOR)
+        enabled = not re.search(r"(?m)^enabled *= *false", table)
+        return Installation(True, version, enabled) if table else Installation(False)
+
+    def install_steps(self, folder: str) -> list[Step]:
+        steps = [Step(("plugin", "marketplace", "add", folder)), Step(("plugin", "add", SELECTOR))]
+        if _table("marketplaces", MARKETPLACE) and not _is_added_from(folder):
+            steps.insert(0, _FORGET_MARKETPLACE)  # Codex refuses a second source for one name
+        return steps
+
+    def uninstall_steps(self) -> list[Step]:
+        steps = [Step(("plugin", "remove", SELECTOR))] if self.installation().installed else []
+        return [*steps, _FORGET_MARKETPLACE] if _table("marketplaces", MARKETPLACE) else steps
+
+    def to_start_hooks(self) -> list[str]:
+        enable = f"The plugin is switched off. Set enabled = true for it in {Path(home()) / 'config.toml'}"
+        return [
+            *([] if self.installation().enabled else [enable]),
+            'Start codex and trust the hooks at "Hooks need review". They are off until then, '
+            "and again after each upgrade.",
+        ]
+
+
+INSTALLER = CodexInstaller()

@@ -1,0 +1,90 @@
+"""What it takes to put the plugin into a host."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from muse_memory.hosts.contract import Host
+from muse_memory.hosts.event import parsed, text_at
+from muse_memory.text import decode
+
+PLUGIN = MARKETPLACE = "muse-memory"
+SELECTOR = f"{PLUGIN}@{MARKETPLACE}"
+
+
+class Step(NamedTuple):
+    """Arguments for the host's program. An optional step may find nothing to do, and fail."""
+
+    args: tuple[str, ...]
+    optional: bool = False
+
+
+class Installation(NamedTuple):
+    installed: bool
+    version: str = ""
+    enabled: bool = True  # False only where the host is known to have switched it off
+
+
+class Installer:
+    """The half of a host's contract that no hook loads. Nothing here starts a program or writes."""
+
+    tips: tuple[str, ...] = ()  # worth telling the user after an install
+
+    def manifests(self) -> dict[str, object]:
+        """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""
+        raise NotImplementedError
+
+    def examples(self) -> dict[str, object]:
+        """Likewise for wiring it by hand, by name within its folder of examples/."""
+        return {}
+
+    def installation(self) -> Installation:
+        raise NotImplementedError
+
+    def install_steps(self, folder: str) -> list[Step]:
+        """To install or upgrade from the plugin in `folder`."""
+        return []
+
+    def uninstall_steps(self) -> list[Step]:
+        """Empty if there is nothing to remove."""
+        return []
+
+    def placed_files(self, folder: str) -> dict[str, str]:
+        """For a host with no plugin command: text by path, that install writes and uninstall removes."""
+        return {}
+
+    def to_start_hooks(self) -> list[str]:
+        """What only the user can do to switch the plugin on."""
+        return ["Start a new session."]
+
+    def memory_folders(
+        self, root: str, is_ours: Callable[[str], bool]
+    ) -> Iterable[tuple[str, str]]:
+        """(folder, label) of the host's own notes on a project. `is_ours` judges a start directory."""
+        return ()
+
+
+def installer_of(host: Host) -> Installer:
+    installer: Installer = import_module(f"{host.__module__}.install").INSTALLER
+    return installer
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes())
+    except OSError:
+        return ""
+
+
+def read_json(path: Path) -> Any:
+    """Unlike our own state, a host's file that does not parse is left where it is."""
+    return parsed(read_text(path))
+
+
+def newest_version(manifests: Iterable[Path]) -> str:
+    newest = max(filter(Path.is_file, manifests), key=os.path.getmtime, default=None)
+    return text_at(read_json(newest), "version") if newest else ""

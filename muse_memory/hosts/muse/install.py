@@ -1,0 +1,91 @@
+"""Muse Code keeps a copy of a plugin, pinned by its digest. Written from its published contract."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from muse_memory.hosts.event import EVENTS
+from muse_memory.hosts.installer import (
+    MARKETPLACE,
+    PLUGIN,
+    SELECTOR,
+    Installation,
+    Installer,
+    Step,
+    newest_version,
+)
+from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, PYTHON, hooks, server, through_shell
+from muse_memory.hosts.muse import HOST
+from muse_memory.store import locations
+
+
+class MuseInstaller(Installer):
+    tips = ("Muse asks before each memory tool that writes.",)
+
+    def manifests(self) -> dict[str, object]:
+        commands = sorted(Path(locations.plugin_files(), "commands").glob("[!.]*.md"))
+        capabilities = {
+            "skills": [{"id": "memory", "path": "skills/memory/SKILL.md"}],
+            "commands": [{"id": path.stem, "path": f"commands/{path.name}"} for path in commands],
+            # Muse takes no matcher, wants a script for each hook, and checks that it is there.
+            "hooks": [
+                {
+                    "id": script.replace("_", "-"),
+                    "event": event,
+                    "command": [*PYTHON, f"hooks/{script}.py", HOST.name],
+                    "timeoutMs": 1000 * timeout,
+                }
+                for event, (script, _, timeout) in EVENTS.items()
+            ],
+            "mcpServers": [
+                {"id": "memory", "transport": "stdio", "command": [*PYTHON, "mcp/server.py"]}
+            ],
+            "reminders": [],
+        }
+        manifest = {
+            "schemaVersion": 1,
+            **ABOUT,
+            "displayName": "Muse Memory",
+            "compat": {"source": "native", "manifestDir": ".muse-plugin"},
+            "capabilities": capabilities,
+        }
+        return {".muse-plugin/plugin.json": manifest}
+
+    def examples(self) -> dict[str, object]:
+        # Without `optional`, a server that fails to start would abort Muse's run.
+        memory = {"transport": "stdio", **server(EXAMPLE_ROOT), "mode": "optional"}
+        wired = hooks(HOST, EXAMPLE_ROOT, through_shell, {})
+        return {"settings.json": {"schema_version": 1, **wired, "mcpServers": {"memory": memory}}}
+
+    def installation(self) -> Installation:
+        cache = Path(locations.data_directory(), "plugins", "cache")
+        version = newest_version(cache.glob(f"*/{PLUGIN}/*/package/.muse-plugin/plugin.json"))
+        return Installation(bool(version), version)
+
+    def install_steps(self, folder: str) -> list[Step]:
+        # Muse does not document where it lists marketplaces, so one sequence serves a first install
+        # and an upgrade. `plugins update` would not follow a refreshed catalog.
+        return [
+            Step(("plugins", "marketplace", "add", MARKETPLACE, folder), optional=True),
+            Step(("plugins", "marketplace", "update", MARKETPLACE), optional=True),
+            Step(("plugins", "remove", PLUGIN), optional=True),
+            Step(("plugins", "install", SELECTOR)),
+            Step(("plugins", "enable", PLUGIN)),
+        ]
+
+    def uninstall_steps(self) -> list[Step]:
+        if not self.installation().installed:
+            return []
+        return [
+            Step(("plugins", "remove", PLUGIN)),
+            Step(("plugins", "marketplace", "remove", MARKETPLACE), optional=True),
+        ]
+
+    def to_start_hooks(self) -> list[str]:
+        return [
+            f"Run: muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
+            "Start a new session.",
+        ]
+
+
+INSTALLER = MuseInstaller()
