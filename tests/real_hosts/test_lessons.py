@@ -51,7 +51,7 @@ class Lessons(RealHosts):
                 (self.project / "check.py").write_text(f"import {module}\n")
                 self.talk(teacher, "Hello", {"shell": FAILING}, {"shell": WORKING})
                 before, after = self.talk(pupil, "Hello", {"shell": FAILING}).sent
-                lesson = rf"Use `PYTHONPATH=lib python3`, not `python3`.*{module}"
+                lesson = rf"Use `{WORKING}`, not `{FAILING}`.*{module}"
                 told = [len(re.findall(lesson, text)) for text in (before, after)]
                 self.assertEqual(told, [1, 2])  # as the session opens, and beside the error
 
