@@ -44,8 +44,6 @@ MEANINGS = {
     "embedding_model": "Its model, such as `nomic-embed-text`",
     "stale_days": "Age at which an unused capture of importance 1 or 2 is archived",
     "sync_remote": "The git remote of personal memory; `sync setup` sets it",
-    "working_set_max_chars": "Ignored; accepted so that 1.1.0 configs stay valid",
-    "entity_sync_enabled": "Ignored; accepted so that 1.1.0 configs stay valid",
 }
 PERMISSIONS = {
     config.NEVER: "no",
@@ -70,13 +68,13 @@ COMMANDS = """\
 
 | For every command | Meaning |
 |---|---|
-| `--json` | Print JSON. Many commands also do when piped |
+| `--json` | Print JSON in place of text, for an error too |
 | `--cwd PATH` | Act as if started there |
 | `--scopes SCOPE...` | Before the command: use only these scopes |
 
 `REF` is `file.md` or `SCOPE/file.md`, and `.md` may be left out.
-Dates are `YYYY-MM-DD`, in UTC. The exit status is 0, 1 for a refusal (`{"error": "..."}` on
-standard output when piped), or 2 for bad usage."""
+Dates are `YYYY-MM-DD`, in UTC. The exit status is 0, 1 for a refusal or a problem found, or 2 for
+bad usage. An error goes to standard error or, under `--json`, to standard output as `{"error": "..."}`."""
 
 SETTINGS = """\
 ## Settings
@@ -126,8 +124,7 @@ def commands():
         positional = [usage.strip("`") for usage, _ in rows if not usage.startswith("`-")]
         yield f"#### `{' '.join([command.name, *positional])}`"
         summary, _, details = inspect.getdoc(command.run).partition("\n\n")
-        aliases = f" Also `{'`, `'.join(command.aliases)}`." if command.aliases else ""
-        yield from filter(None, [f"{summary}.{aliases}", details])
+        yield from filter(None, [f"{summary}.", details])
         own = [flag_row(*flag) for flag in command.flags if flag not in (REF, *SHARED_FLAGS)]
         if own := [row for row in own if row[1] or row[0].startswith("`-")]:
             yield table(["Argument", "Meaning"], own)

@@ -45,9 +45,6 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "embedding_url": ("", None, NEVER),
     "embedding_model": ("", None, NEVER),
     "sync_remote": ("", None, NEVER),
-    # Accepted so that configs written for 1.1.0 stay valid; nothing reads them.
-    "working_set_max_chars": (1200, (0, 50_000), SET),
-    "entity_sync_enabled": (True, None, SWITCH_OFF),
 }
 
 

@@ -15,13 +15,13 @@ class Limits(Sandbox):
     def test_a_topic_cannot_grow_past_1_mib(self):
         path = self.write("full.md", "a" * (LARGEST_TOPIC - 1) + "\n")
         self.assertEqual(len(self.ok("show", "full")["text"]), LARGEST_TOPIC)
-        self.assertIn("over 1 MiB", self.cli("save", "More", "--topic", "full").json["error"])
+        self.assertIn("over 1 MiB", self.cli("save", "More", "--topic", "full").error)
         self.assertEqual(path.stat().st_size, LARGEST_TOPIC)
 
     def test_a_larger_file_is_refused_and_hides_no_other(self):
         self.write("huge.md", "a" * (LARGEST_TOPIC + 1))
         self.ok("save", "Staging is slow", "--topic", "staging")
-        self.assertIn("over 1 MiB", self.cli("pin", "huge").json["error"])
+        self.assertIn("over 1 MiB", self.cli("pin", "huge").error)
         self.assertEqual(self.ok("recall", "staging")[0]["file"], "staging.md")
         self.ok("forget", "staging", "--purge")
 

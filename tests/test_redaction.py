@@ -165,7 +165,7 @@ class OnDisk(Sandbox):
             output = self.cli(*words.split()).out
             self.assertIn("redacted:github-token", output, words)
             self.assertNotIn(RANDOM, output, words)
-        self.assertEqual(self.cli("share", "ci").json["action"], "blocked-secret")
+        self.assertEqual(self.cli("share", "ci", "--json").json["action"], "blocked-secret")
         self.assertEqual(path.read_text().count(TOKEN), 2)
         self.assert_nowhere(but=[path])
 

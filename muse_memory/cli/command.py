@@ -24,11 +24,10 @@ LARGEST_INPUT = 256 * 1024 * 1024
 
 
 class Reply(NamedTuple):
-    """`data` is printed for --json, and also when piped unless `piped_text` is set."""
+    """`data` is printed for --json, and `text` otherwise."""
 
     data: Any
     text: str
-    piped_text: bool = False
     status: int = 0
     preview: Callable[[str], str] = str  # what a dry run shows of its diff
 
@@ -43,7 +42,6 @@ class Command(NamedTuple):
     run: Handler
     flags: tuple[Flag, ...]
     examples: tuple[str, ...]
-    aliases: tuple[str, ...]
     needs_workspace: bool
 
     @property
@@ -59,13 +57,12 @@ def command(
     group: str,
     *flags: Flag,
     examples: tuple[str, ...] = (),
-    aliases: tuple[str, ...] = (),
     needs_workspace: bool = True,
 ) -> Callable[[Handler], Handler]:
     """Register `run(ws, args)`, or `run(args)` if it needs no workspace. Its docstring is its help."""
 
     def register(run: Handler) -> Handler:
-        COMMANDS.append(Command(name, group, run, flags, examples, aliases, needs_workspace))
+        COMMANDS.append(Command(name, group, run, flags, examples, needs_workspace))
         return run
 
     return register

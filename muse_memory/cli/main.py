@@ -86,25 +86,22 @@ def _push(start: str, changes: list[Change]) -> None:
 
 
 def _print(reply: Reply, *, as_json: bool) -> None:
-    if as_json or not (reply.piped_text or sys.stdout.isatty()):
+    if as_json:
         print(json.dumps(reply.data, indent=2, ensure_ascii=sys.stdout.isatty()), flush=True)
     elif reply.text:
         say(reply.text)
 
 
 def _fail(error: UserError, *, as_json: bool) -> int:
-    """Scripts find a refusal as JSON on stdout; people find one line on stderr."""
     message = " ".join(redact(str(error)).split())
-    bad_usage = isinstance(error, UsageError)
-    to_script = as_json or not (bad_usage or sys.stdout.isatty())
-    if to_script:
+    if as_json:
         try:
             print(json.dumps({"error": message, **error.details}), flush=True)
         except BrokenPipeError:
             _discard_output()
-    if not to_script or (sys.stderr.isatty() and not sys.stdout.isatty()):
+    else:
         say(f"{styled(f'{PROGRAM}:', 'red')} {message}", error=True)
-    return 2 if bad_usage else 1
+    return 2 if isinstance(error, UsageError) else 1
 
 
 def _discard_output() -> None:

@@ -24,6 +24,7 @@ _OTHER_WORDS = {
     **dict.fromkeys(("remember", "add"), "save"),
     **dict.fromkeys(("memories", "ls"), "list"),
     **dict.fromkeys(("delete", "remove", "rm"), "forget"),
+    "search": "recall",
     "status": "doctor",
     "upgrade": "install",
 }
@@ -101,7 +102,7 @@ def build_parser(*, in_full: bool = False) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     choices = parser.add_subparsers(metavar="COMMAND", help=argparse.SUPPRESS, prog=PROGRAM)
     for command in known:
-        _describe(choices.add_parser(command.name, aliases=command.aliases), command)
+        _describe(choices.add_parser(command.name), command)
     return parser
 
 
@@ -119,7 +120,7 @@ def help_text(name: str) -> str:
     if not name:
         return build_parser(in_full=True).format_help()
     for command in all_commands():
-        if name in (command.name, *command.aliases):
+        if name == command.name:
             return _describe(_Parser(f"{PROGRAM} {command.name}"), command).format_help()
     raise UsageError(f"{_not_a_command(name)}; see: {PROGRAM} --help")
 
@@ -138,7 +139,7 @@ def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespac
 
 def _spread_scopes(argv: list[str]) -> list[str]:
     """`--scopes A B list` as `--scopes A --scopes B list`: argparse would take `list` for a scope."""
-    names = {name for command in COMMANDS for name in (command.name, *command.aliases)}
+    names = {command.name for command in COMMANDS}
     spread: list[str] = []
     for position, word in enumerate(argv):
         if word in names and spread[-1:] != ["--cwd"]:

@@ -76,3 +76,9 @@ def as_started(hint: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def rest_in_json(items: Sequence[object], shown: int) -> list[str]:
+    """The line that ends a list which was cut."""
+    more = len(items) - shown
+    return [styled(f"  and {more} more; --json lists them", "dim")] if more > 0 else []

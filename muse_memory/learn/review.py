@@ -58,7 +58,6 @@ def described(proposal: Entry) -> dict[str, Any]:
     speaker = _SPEAKERS.get(proposal.source, proposal.source)
     return {
         **{key: getattr(proposal, key) for key in keys},
-        "topic": proposal.kind,
         "scope": proposal.scope.name,
         "origin": f"{speaker} ({detail})" if detail else speaker,
         "sessions": sessions,
@@ -210,7 +209,7 @@ def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
 
 
 def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> dict[str, Any]:
-    report: dict[str, Any] = {"actions": {}, "files": [], "candidates": 0}
+    report: dict[str, Any] = {"actions": {}, "files": []}
     report.update(learned={}, superseded=[])
     if proposals:  # most turns have none, and then load none of this
         from muse_memory.learn.to_topic import Filing, note_of

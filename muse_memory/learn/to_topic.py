@@ -162,7 +162,6 @@ class Filing:
         return {
             "actions": dict(self._actions),
             "files": list(dict.fromkeys(self._files)),
-            "candidates": len(self._files),
             "learned": self._learned,
             "superseded": self._superseded,
         }
@@ -260,6 +259,5 @@ def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[
                 filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
     return {
         **filing.report(),
-        "errors": [],
         "redacted": clean.text.count("[redacted:") > note.text.count("[redacted:"),
     }

@@ -121,7 +121,11 @@ def memory_list(
         columns = browse.columns(ws)
     if not rows:
         return f"(no {show})" if show in ("sources", "proposals", "facts") else "(no topics)"
-    more = f"\n\n({len(rows) - limit} more not shown)" if len(rows) > limit else ""
+    more = (
+        f"\n\n({len(rows) - limit} more not shown; raise limit, or filter)"
+        if len(rows) > limit
+        else ""
+    )
     return browse.markdown_table(rows[:limit], columns) + more
 
 

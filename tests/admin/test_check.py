@@ -88,7 +88,7 @@ class Check(Sandbox):
 
     def test_doctor_names_metadata_that_cannot_be_read(self):
         self.write("a.md", "---\ncreated: 1 May 2026 # ok\nupdated: soon\npinned: maybe\n---\n")
-        checks = self.ok("doctor")["checks"]
+        checks = self.cli("doctor", "--json").json["checks"]
         self.assertEqual(
             [check["detail"] for check in checks if check["check"] == "metadata"],
             [

@@ -22,7 +22,7 @@ class Doctor(Sandbox):
         os.environ["PATH"] = str(self.bin)
 
     def problems(self, check):
-        checks = self.ok("doctor")["checks"]
+        checks = self.cli("doctor", "--json").json["checks"]
         found = [c for c in checks if c["check"] == check and not c["ok"]]
         return [f"{c['detail']} -> {c['remedy']}" for c in found]
 
@@ -50,7 +50,7 @@ class Doctor(Sandbox):
     def test_it_keeps_the_keys_of_the_earlier_version(self):
         self.configure(max_chars_per_file=500)
         self.write("long.md", "word " * 200)
-        report = self.ok("doctor")
+        report = self.cli("doctor", "--json").json
         scope = report["scopes"]["project-personal"]
         self.assertEqual(
             [scope[key] for key in ("files", "pending", "archived", "oversized")],
@@ -67,15 +67,15 @@ class Doctor(Sandbox):
         self.hook("SessionStart", transcript_path="rollout-1.jsonl")
         text = self.cli("doctor").out
         self.assertRegex(text, r"codex +SessionStart +just now +ok\n\nNo problems found.")
-        self.ok("doctor", "--strict")
+        self.ok("doctor")
 
-    def test_a_problem_is_shown_with_its_remedy_and_the_status_is_still_zero(self):
+    def test_a_problem_is_shown_with_its_remedy_and_the_status_is_1(self):
         result = self.cli("doctor")
-        self.assertEqual(result.status, 0)
+        self.assertEqual(result.status, 1)
         self.assertRegex(result.out, r"PROBLEM +hosts +none of .*\n +Fix: install one")
 
-    def test_strict_fails_on_a_problem(self):
-        result = self.cli("doctor", "--strict", "--json")
+    def test_a_problem_fails_under_json_too(self):
+        result = self.cli("doctor", "--json")
         self.assertEqual((result.status, result.json["ok"]), (1, False))
 
     def test_a_disabled_plugin_is_one_problem_even_if_its_hooks_once_ran(self):

@@ -85,5 +85,5 @@ class Eval(Sandbox):
             with self.subTest(complaint):
                 result = self.cli("eval", *args)
                 self.assertEqual(result.status, 1)
-                self.assertIn(complaint, result.json["error"])
+                self.assertIn(complaint, result.error)
         self.assertEqual(self.cli("eval", "--recall", "a", "--capture", "b").status, 2)

@@ -83,7 +83,7 @@ class Install(WithStandIns):
 
     def test_an_incomplete_source_is_refused(self):
         shutil.rmtree(self.other_source() / "hooks")
-        self.assertIn("hooks is missing; reinstall", self.cli("install").json["error"])
+        self.assertIn("hooks is missing; reinstall", self.cli("install").error)
         self.assertEqual(os.listdir(self.home), [])
 
     def test_a_dry_run_prints_the_commands_and_does_nothing(self):
@@ -119,7 +119,7 @@ class Install(WithStandIns):
         self.assertEqual((result.status, result.json), (1, {"error": message}))
         self.assertEqual(self.cli("install", "--host", "vim").status, 2)
         os.environ["PATH"] = str(self.root / "empty")
-        self.assertIn("no host is on PATH", self.cli("install").json["error"])
+        self.assertIn("no host is on PATH", self.cli("install").error)
         self.assertEqual(os.listdir(self.home), [])
 
     def test_a_python3_that_does_not_run_is_warned_of(self):

@@ -104,7 +104,7 @@ class Identity(Projects):
 
     def test_rebind_does_not_take_from_a_project_that_is_still_there(self):
         result = self.cli("project", "rebind", self.project, cwd=self.clone())
-        self.assertIn("project link", result.json["error"])
+        self.assertIn("project link", result.error)
         self.assertEqual(self.topics(), ["uv.md"])
 
     def test_bad_requests_say_what_to_do(self):
@@ -116,7 +116,7 @@ class Identity(Projects):
         ):
             result = self.cli("project", *words, "--json")
             self.assertEqual(result.status, status)
-            self.assertIn(message, result.json["error"])
+            self.assertIn(message, result.error)
 
 
 class Links(Projects):

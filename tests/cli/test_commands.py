@@ -1,4 +1,4 @@
-"""The flags, JSON keys and exit codes that scripts written for 1.1.0 rely on."""
+"""The flags, JSON keys and exit codes that scripts rely on."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from support import Sandbox
 from muse_memory.cli.parser import all_commands, build_parser, parse
 
 SCOPES = ["global", "project-personal", "project-shared"]
-REPORT = "actions files candidates"
+REPORT = "actions files"
 SWEEP = (
     "scope fragments_retired bullets_removed topics_merged expired archived files_trimmed "
     "retired_for_cap comparisons_capped"
@@ -21,31 +21,30 @@ class Commands(Sandbox):
         super().setUp()
         self.ok("save", "Staging listens on 8443", "--topic", "deploy", "--tag", "ops")
 
-    def test_piped_output_has_the_promised_keys(self):
+    def test_text_is_the_default_and_json_has_the_promised_keys(self):
         personal = ["scopes", "project-personal"]
         cases = [
             ("init", ["scopes"], " ".join(SCOPES)),
             ("save Text", [], "file read action redacted"),
-            ("save --auto Text", [], f"{REPORT} errors redacted"),
-            ("search staging --json", [0], "chunk_id scope file title text score lexical importance archived"),
+            ("save --auto Text", [], f"{REPORT} redacted"),
+            ("recall staging", [0], "chunk_id scope file title text score lexical importance archived"),
             ("recall staging --explain", [0], "scope file title lexical score final"),
             ("recall staging --explain", [0], "importance_boost recency_boost use_boost"),
-            ("list --json", [0], "scope file title importance tags access_count pinned updated read"),
-            ("pending --limit 1 --json", personal, "queued items"),
+            ("list", [0], "scope file title importance tags access_count pinned updated read"),
+            ("pending --limit 1", personal, "queued items"),
             ("consolidate", [], f"{REPORT} proposals_held proposals_expired"),
-            ("consolidate --approve-all", [], f"{REPORT} proposals_held"),
-            ("consolidate --text Text", [], f"{REPORT} errors"),
             ("approve", [], REPORT),
-            ("cleanup --json", ["global"], SWEEP),
+            ("cleanup", ["global"], SWEEP),
             ("stats", personal, "dir files bullets chars importance pending archived index"),
             ("stats", [*personal, "index"], "indexed chunks stale"),
             ("config", [], "user_config user_config_exists project_config project_config_exists effective"),
-            ("session-end --session-id none", [], "session_id cwd consolidation cleanup"),
             ("forget deploy.md", [], "action scope file hint"),
         ]  # fmt: skip
         for line, route, keys in cases:
             with self.subTest(line):
-                result = self.cli(*line.split())
+                if not line.startswith("forget"):
+                    self.assertRegex(self.cli(*line.split()).out, r"^[^{\[]")
+                result = self.cli(*line.split(), "--json")
                 self.assertEqual((result.status, result.err), (0, ""))
                 found = result.json
                 for step in route:
@@ -109,9 +108,17 @@ class Commands(Sandbox):
             [2, 3, 1, {"3": 1, "5": 1}],
         )
 
-    def test_paths_prints_json_and_then_the_slug(self):
-        folders, _, slug = self.cli("paths").out.partition("\nslug: ")
-        self.assertEqual((list(json.loads(folders)), slug), (SCOPES, f"{self.folder().name}\n"))
+    def test_paths_prints_each_folder_and_then_the_slug(self):
+        rows = dict(line.split(maxsplit=1) for line in self.cli("paths").out.splitlines())
+        self.assertEqual((list(rows), rows["slug"]), ([*SCOPES, "slug"], self.folder().name))
+
+    def test_a_list_that_is_cut_says_how_to_see_the_rest(self):
+        self.ok("pin", "deploy")
+        self.assertIn("raise --limit", self.cli("log", "--limit", 1).out)
+        self.assertNotIn("--limit", self.cli("log", "--limit", 2).out)
+        self.hold("Always deploy from the release branch")
+        self.assertIn("pending --limit 1", self.cli("pending", "--limit", 0).out)
+        self.assertNotIn("--limit", self.cli("pending").out)
 
     def test_reindex_prints_a_line_for_each_scope_in_use(self):
         self.assertEqual(
@@ -145,7 +152,7 @@ class BadInput(Sandbox):
                 self.assertEqual(self.cli(*line.split()), (2, "", f"muse-memory: {message}\n"))
         self.assertEqual(self.topics(), [])
 
-    def test_a_refusal_is_json_on_stdout_and_status_1(self):
+    def test_a_refusal_goes_to_stderr_or_is_json_and_has_status_1(self):
         self.write("deploy.md", "Text\n")
         missing = self.root / "missing"
         cases = [
@@ -166,6 +173,9 @@ class BadInput(Sandbox):
         for words, message in cases:
             with self.subTest(message):
                 result = self.cli(*words)
+                self.assertEqual((result.status, result.out), (1, ""))
+                self.assertIn(message, result.err)
+                result = self.cli(*words, "--json")
                 self.assertEqual((result.status, result.err), (1, ""))
                 self.assertIn(message, result.json["error"])
         self.assertEqual((self.topics(), self.errors_logged()), (["deploy.md"], ""))
@@ -181,7 +191,7 @@ class BadInput(Sandbox):
     def test_binary_input_is_refused(self):
         result = self.cli("save", "--stdin", "--json", stdin=b"\x89PNG\r\n\0\0\xff" + b"data" * 9)
         self.assertEqual(result.status, 2)
-        self.assertIn("is not text", result.json["error"])
+        self.assertIn("is not text", result.error)
 
     def test_odd_files_do_not_hide_the_rest(self):
         self.write("binary.md", bytes(range(256)))
@@ -206,7 +216,7 @@ class Help(Sandbox):
         self.assertEqual({c.name for c in all_commands()} - set(re.findall(r"[\w-]+", text)), set())
 
     def test_help_is_also_a_command(self):
-        self.assertEqual(self.cli("help", "search"), self.cli("recall", "--help"))
+        self.assertEqual(self.cli("help", "recall"), self.cli("recall", "--help"))
         self.assertIn("did you mean list?", self.cli("help", "lst").err)
 
     def test_every_command_has_help_with_examples_that_parse(self):

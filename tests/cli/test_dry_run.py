@@ -30,7 +30,6 @@ ON_MANY = (
     "reject all",
     "consolidate",
     "cleanup",
-    "session-end",
     "import - --scope global",
     "export --output ../memory.md",
     "save --auto 'We decided to store prices in cents.'",
@@ -81,7 +80,7 @@ class Guards(Sandbox):
         log = self.ok("log")
         for line in ON_A_TOPIC:
             result = self.cli(*self.words(line), "--if-revision", "stale")
-            self.assertIn("is at revision", result.json["error"], line)
+            self.assertIn("is at revision", result.error, line)
         for name, arguments in TOOL_CALLS:
             self.assertIn("is at revision", self.tool(name, **arguments, if_revision="stale"))
         self.assertEqual(self.ok("log"), log)

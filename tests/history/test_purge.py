@@ -68,7 +68,7 @@ class Purge(Sandbox):
 
     def test_it_cannot_be_undone_and_other_changes_still_can(self):
         self.purged()
-        self.assertIn("cannot be undone", self.cli("undo").json["error"])
+        self.assertIn("cannot be undone", self.cli("undo").error)
         purge, save = self.ok("log")
         self.assertEqual((purge["verb"], purge["files"]), ("purge", []))
         self.assertEqual(self.ok("undo", save["change"])["files"], ["project-personal/deploy.md"])

@@ -40,7 +40,7 @@ class Versions(WithAPast):
             for number in range(51):
                 save.save(ws, save.Note(f"Fact {number}", "deploy"))
         self.assertEqual(self.versions("deploy", "version"), [(n,) for n in range(4, 54)])
-        self.assertIn("has no version 3", self.cli("revert", "deploy", 3).json["error"])
+        self.assertIn("has no version 3", self.cli("revert", "deploy", 3).error)
 
     def test_a_diff_is_of_the_last_change_or_between_any_two(self):
         self.assertIn("\n - Port 8443\n+\n+- Blue and green\n", self.cli("diff", "deploy").out)
@@ -94,11 +94,11 @@ class Undo(WithAPast):
 
     def test_a_refusal_says_what_is_in_the_way(self):
         second, first = (entry["change"] for entry in self.ok("log"))
-        self.assertIn(f"first: muse-memory undo {second}", self.cli("undo", first).json["error"])
+        self.assertIn(f"first: muse-memory undo {second}", self.cli("undo", first).error)
         elsewhere = self.cli("undo", second, cwd=self.repository("other"))
-        self.assertIn("another project", elsewhere.json["error"])
+        self.assertIn("another project", elsewhere.error)
         self.ok("undo", second)
-        self.assertIn("already been undone", self.cli("undo", second).json["error"])
+        self.assertIn("already been undone", self.cli("undo", second).error)
 
     def test_an_undo_can_be_undone(self):
         self.ok("undo")

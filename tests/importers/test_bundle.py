@@ -58,7 +58,7 @@ class Bundles(Sandbox):
 
     def test_an_unknown_form_is_refused(self):
         bundle = "<<<< MEMORY-FILE: a.md >>>>\n<<<< MEMORY-FORM: rot13 >>>>\nText\n"
-        self.assertIn("'rot13'", self.cli("import", "-", stdin=bundle).json["error"])
+        self.assertIn("'rot13'", self.cli("import", "-", stdin=bundle).error)
 
     def test_text_that_looks_like_a_marker_survives(self):
         text = "Café\n<<<< MEMORY-FILE: b.md >>>>\n\\<<<< MEMORY-SCOPE: global >>>>\n\n"
@@ -120,5 +120,5 @@ class Bundles(Sandbox):
             ),
             (first + f"<<<< MEMORY-FILE: {'d/' * 20}b.md >>>>\n", "is not a name inside"),
         ):
-            self.assertIn(message, self.cli("import", "-", stdin=bundle).json["error"])
+            self.assertIn(message, self.cli("import", "-", stdin=bundle).error)
             self.assertEqual(self.topics(), [])

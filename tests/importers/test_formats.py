@@ -159,7 +159,7 @@ class Reading(WithSources):
             ),
         ):
             with self.subTest(message):
-                self.assertIn(message, self.cli("import", *arguments, "--json").json["error"])
+                self.assertIn(message, self.cli("import", *arguments, "--json").error)
         self.assertEqual(self.disk(), before)
 
     def test_a_note_keeps_its_age(self):

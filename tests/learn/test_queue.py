@@ -50,7 +50,7 @@ class Filing(HostSandbox):
     def test_a_rule_said_again_reinforces_one_topic(self):
         for wording in (RULE, "Please always run ruff before pushing!"):
             self.turn(wording)
-        self.ok("consolidate", "--text", "From now on, before pushing, always run ruff.")
+        self.ok("save", "--auto", "From now on, before pushing, always run ruff.")
         self.assertEqual(self.filed(), [RULE])
         self.assertGreater(self.ok("list")[0]["access_count"], 0)
 
@@ -61,7 +61,7 @@ class Filing(HostSandbox):
             ("I prefer tabs over spaces.", "I prefer spaces over tabs."),
             ("Always run lint before tests.", "Always run tests before lint."),
         ):
-            self.ok("consolidate", "--text", "\n\n".join(pair))
+            self.ok("save", "--auto", "\n\n".join(pair))
             self.ok("cleanup")
             self.assertIn(pair[1], self.filed())
             self.assertIn(pair[0], self.filed() + self.filed("--archived"))

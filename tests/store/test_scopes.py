@@ -53,9 +53,9 @@ class Directories(Sandbox):
     def test_outside_git_there_is_no_shared_scope(self):
         self.assertIsNone(self.ok("paths", cwd=self.home)["project-shared"])
         result = self.cli("save", "Use uv", "--scope", "project-shared", cwd=self.home)
-        self.assertIn("needs a git repository", result.json["error"])
+        self.assertIn("needs a git repository", result.error)
         result = self.cli("save", "Use uv", "--topic", "project-shared/uv", cwd=self.home)
-        self.assertIn("needs a git repository", result.json["error"])
+        self.assertIn("needs a git repository", result.error)
 
     def test_nested_notes_are_topics_and_hidden_files_are_not(self):
         for name in ("ops/deploy.md", ".draft.md", ".obsidian/a.md", "notes.txt", "MEMORY.md"):
@@ -75,7 +75,7 @@ class Directories(Sandbox):
     def test_a_shared_folder_that_links_out_of_the_checkout_is_not_used(self):
         (self.project / ".agents").symlink_to(self.home)
         result = self.cli("save", "Use uv", "--scope", "project-shared")
-        self.assertIn("links out of the checkout", result.json["error"])
+        self.assertIn("links out of the checkout", result.error)
 
 
 class OneProject(Sandbox):

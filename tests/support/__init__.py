@@ -45,6 +45,12 @@ class Result(NamedTuple):
     def json(self):
         return json.loads(self.out)
 
+    @property
+    def error(self):
+        """The message of a refusal, with or without --json."""
+        assert self.status, self
+        return self.err.removeprefix("muse-memory: ").rstrip("\n") or self.json["error"]
+
 
 class Said(NamedTuple):
     """A hook's output: for the model, for the user, and as printed."""

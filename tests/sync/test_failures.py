@@ -68,7 +68,7 @@ class Failures(Pair):
     def test_no_git(self):
         self.a.env["PATH"] = str(self.root / "empty")
         self.save_fails_to_travel("git is not on PATH")
-        error = self.a.cli("sync", "setup", self.url).json["error"]
+        error = self.a.cli("sync", "setup", self.url).error
         self.assertEqual(error, "git is not on PATH; install git")
         del self.a.env["PATH"]
         self.recovers()

@@ -18,7 +18,7 @@ class SettingUp(Machines):
         a = self.machine("a", joined=False)
         a.ok("save", "The berth is number nine")
         for action in ((), ("add",), ("remove",)):
-            error = a.cli("sync", *action).json["error"]
+            error = a.cli("sync", *action).error
             self.assertEqual(error, "sync is off on this machine; run: muse-memory sync setup URL")
         self.assertFalse(a.ok("sync", "status")["enabled"])
         self.assertEqual((a.problems(), self.remote_history()), ("", ""))
@@ -76,14 +76,14 @@ class SettingUp(Machines):
     def test_a_remote_that_does_not_answer_changes_nothing(self):
         a = self.machine("a")
         before = self.config(a).read_bytes()
-        error = a.cli("sync", "setup", self.root / "absent.git").json["error"]
+        error = a.cli("sync", "setup", self.root / "absent.git").error
         self.assertIn("cannot reach the remote", error)
         self.assertEqual((self.config(a).read_bytes(), a.problems()), (before, ""))
 
     def test_the_projects_own_repository_is_refused(self):
         a = self.machine("a", joined=False)
         for url in (self.project, ".", ".git", a.project.as_uri()):
-            self.assertIn("project's own repository", a.cli("sync", "setup", url).json["error"])
+            self.assertIn("project's own repository", a.cli("sync", "setup", url).error)
 
     def test_off_keeps_topics_and_settings_and_what_is_forgotten_meanwhile_stays_so(self):
         a = self.machine("a", joined=False)
@@ -173,7 +173,7 @@ class WhatTravels(Machines):
         a, plain = self.machine("a", joined=False), self.root / "plain"
         plain.mkdir()
         self.assertFalse(a.ok("sync", "setup", self.url, cwd=plain)["project_synced"])
-        self.assertIn("no origin or commit", a.cli("sync", "add", cwd=plain).json["error"])
+        self.assertIn("no origin or commit", a.cli("sync", "add", cwd=plain).error)
 
     def test_a_linked_clone_syncs_as_the_project_whose_memory_it_uses(self):
         a, b, docs = self.machine("a"), self.machine("b"), self.repository("docs")

@@ -112,7 +112,7 @@ class Decisions(Sandbox):
         ):
             result = self.cli("decide", *args, "--json")
             self.assertEqual(result.status, status)
-            self.assertIn(message, result.json["error"])
+            self.assertIn(message, result.error)
         for sections in ({"why": "x"}, {"rationale": 1}, {"rationale": [[]]}, ["rationale"]):
             said = self.tool("memory_save", kind="decision", text="Use SQS", sections=sections)
             self.assertTrue(said.startswith("error: "), said)

@@ -60,7 +60,7 @@ class Text(Edited):
             ("ops/deplyo", "--append", "x", "nearest: project-personal/ops/deploy.md"),
             ("ops/deploy", "set EDITOR"),
         ):
-            self.assertIn(problem, self.cli("edit", *words, "--json").json["error"])
+            self.assertIn(problem, self.cli("edit", *words, "--json").error)
         for arguments in ({"append": True}, {"find": "8443"}):
             self.assertIn("no topic", self.tool("memory_save", text="x", topic="new", **arguments))
             self.assertIn("name the topic", self.tool("memory_save", text="x", **arguments))
@@ -159,4 +159,4 @@ class Spelling(Sandbox):
         self.assertIn("old logs", self.tool("memory_get", ref="Disk Full"))
         self.assertEqual(self.cli("forget", "Disk Full").status, 1)
         self.write("Laptops/Disk Full.md", "Empty the bin\n")
-        self.assertIn("Laptops/Disk Full.md", self.cli("show", "Disk Full", "--json").json["error"])
+        self.assertIn("Laptops/Disk Full.md", self.cli("show", "Disk Full", "--json").error)

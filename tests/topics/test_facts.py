@@ -66,7 +66,7 @@ class Keeping(Sandbox):
         self.write("engine.md", "---\nkey: DB\npinned: true\n---\npostgres")
         self.write("old.md", "---\nkey: db\n---\noracle")
         for words in (("share", "engine"), ("copy", "engine", "--to", other), ("pin", "old")):
-            self.assertIn("already has the key", self.cli(*words).json["error"])
+            self.assertIn("already has the key", self.cli(*words).error)
         self.assertIn("has the key", self.tool("memory_save", topic="old", text="", pinned=True))
         bundle.write_text(self.cli("export", "--scope", MINE[:-1]).out)
         self.assertEqual(self.ok("import", bundle, cwd=other)["skipped"], [f"{MINE}engine.md"])
@@ -98,7 +98,7 @@ class Keeping(Sandbox):
             ("forget", "a", "--key", "auth", "not both"),
             ("forget", "name a topic"),
         ):
-            self.assertIn(problem, self.cli(*words, "--json").json["error"])
+            self.assertIn(problem, self.cli(*words, "--json").error)
         self.assertEqual(self.ok("log"), log)
 
 

@@ -32,7 +32,7 @@ class Managing(Sandbox):
         self.assertEqual(
             (self.found("--include-archive"), self.topics("--trash")), ([], ["deploy.md"])
         )
-        self.assertIn("muse-memory restore", self.cli("pin", "deploy").json["error"])
+        self.assertIn("muse-memory restore", self.cli("pin", "deploy").error)
         self.ok("restore", "deploy")
         self.assertEqual(self.found(), [("deploy.md", False)])
 
@@ -76,7 +76,7 @@ class Managing(Sandbox):
             self.ok("save", "Others rely on this", "--topic", name, "--scope", scope)
             for verb, *rest in (["forget", "--purge"], ["forget"], ["pin"], ["revert", 1]):
                 self.assertEqual(
-                    self.cli(verb, name, *rest).json["error"],
+                    self.cli(verb, name, *rest).error,
                     f"{name} is not in project-personal; say {scope}/{name}",
                 )
             self.assertIn("is not in", self.tool("memory_purge", ref=name))
@@ -87,7 +87,7 @@ class Managing(Sandbox):
         for scope in ("global", "project-shared"):
             self.write("style.md", "Text\n", scope)
         self.assertEqual(
-            self.cli("forget", "style").json["error"],
+            self.cli("forget", "style").error,
             "style.md is in several scopes; say global/style.md or project-shared/style.md",
         )
 
@@ -119,5 +119,5 @@ class Managing(Sandbox):
 
     def test_undo_refuses_to_lose_a_later_edit(self):
         path = self.write("deploy.md", "By hand\n")
-        self.assertIn("has changed since", self.cli("undo").json["error"])
+        self.assertIn("has changed since", self.cli("undo").error)
         self.assertEqual(path.read_bytes(), b"By hand\n")

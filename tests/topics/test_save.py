@@ -99,7 +99,7 @@ class Saving(Sandbox):
         both = ("--scopes", "global", "project-personal")
         self.assertEqual(self.ok(*both, "save", "Use tox")["scope"], "project-personal")
         self.configure(scopes=["global"])
-        self.assertIn("name the scope", self.cli("save", "Use nox").json["error"])
+        self.assertIn("name the scope", self.cli("save", "Use nox").error)
 
     def test_saving_to_an_expired_topic_makes_it_findable(self):
         self.ok("save", "Staging is frozen", "--topic", "a", "--expires", "2020-01-01")

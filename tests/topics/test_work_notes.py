@@ -82,7 +82,7 @@ class Writing(OnABranch):
             (["--done", "test"], "2 items have 'test'; give more of the one you mean"),
             (["--status", "x", "--drop", "docs"], "the work note has no item like 'docs'"),
         ):
-            self.assertEqual(self.cli("handoff", *args).json["error"], message)
+            self.assertEqual(self.cli("handoff", *args).error, message)
         for more in ({"sections": {"mood": "fine"}}, {"scope": "global"}, {"tags": ["x"]}):
             self.assertRegex(self.tool("memory_save", kind="handoff", text="x", **more), "^error")
         self.assertEqual((self.ok("log"), self.errors_logged()), (log, ""))

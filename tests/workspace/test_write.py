@@ -67,7 +67,7 @@ class Writing(Sandbox):
 
     def test_a_full_disk_changes_nothing(self):
         with mock.patch.object(files, "create", side_effect=OSError(errno.ENOSPC, "No space left")):
-            self.assertIn("No space left", self.cli("archive", "deploy").json["error"])
+            self.assertIn("No space left", self.cli("archive", "deploy").error)
         self.assert_unchanged()
 
     def test_the_next_writer_finishes_an_interrupted_change(self):
@@ -78,7 +78,7 @@ class Writing(Sandbox):
 
     def test_a_newer_format_is_read_only(self):
         (self.state / "format.json").write_text('{"format": 99}')
-        self.assertIn("newer", self.cli("forget", "deploy").json["error"])
+        self.assertIn("newer", self.cli("forget", "deploy").error)
         self.assert_unchanged()
 
     @unittest.skipIf(os.name == "nt", "POSIX only")

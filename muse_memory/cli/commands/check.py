@@ -29,4 +29,4 @@ def run_check(args: Args) -> Reply:
     lines = ["{file}:{line}: {check}: {detail}; {remedy}".format(**p) for p in result["problems"]]
     sound = f"No problems in {counted(result['files'], 'shared file')}"
     lines.append(f"{counted(len(lines), 'problem') if lines else sound}.")
-    return Reply(result, "\n".join(lines), piped_text=True, status=0 if result["ok"] else 1)
+    return Reply(result, "\n".join(lines), status=0 if result["ok"] else 1)

@@ -38,7 +38,7 @@ def run_demo(args: Args) -> Reply:
         lines += ["", styled(f"Session {number}", "bold")]
         lines += [line for moment in moments for line in _shown(moment)]
     lines += ["", *_verdict(result)]
-    return Reply(asdict(result), "\n".join(lines), piped_text=True, status=0 if result.ok else 1)
+    return Reply(asdict(result), "\n".join(lines), status=0 if result.ok else 1)
 
 
 def _shown(moment: Moment) -> list[str]:

@@ -6,21 +6,16 @@ import time
 from typing import Any
 
 from muse_memory.admin import doctor
-from muse_memory.cli.command import Args, Reply, command, switch
+from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, counted, styled, table
 from muse_memory.workspace.scopes import Workspace
 
 
-@command(
-    "doctor",
-    "Set up",
-    switch("--strict", "exit 1 if there is a problem"),
-    examples=("doctor", "doctor --json", "doctor --strict"),
-)
+@command("doctor", "Set up", examples=("doctor", "doctor --json"))
 def run_doctor(ws: Workspace, args: Args) -> Reply:
     """Check the installation, and say how to fix each problem
 
-    Without --strict it exits 0 whatever it finds, as 1.1.0 did; the JSON has `ok`.
+    Exits 1 if there is one.
     """
     result = doctor.report(ws)
     rows = []
@@ -32,8 +27,7 @@ def run_doctor(ws: Workspace, args: Args) -> Reply:
     problems = sum(not finding["ok"] for finding in result["checks"])
     verdict = f"{counted(problems, 'problem')} found." if problems else "No problems found."
     parts = [table([], rows), _runs(result["hooks"]), styled(verdict, "bold")]
-    status = 1 if args.strict and problems else 0
-    return Reply(result, "\n\n".join(filter(None, parts)), piped_text=True, status=status)
+    return Reply(result, "\n\n".join(filter(None, parts)), status=1 if problems else 0)
 
 
 def _runs(runs: list[dict[str, Any]]) -> str:

@@ -98,7 +98,6 @@ def run_save(ws: Workspace, args: Args) -> Reply:
     flag("--since", metavar="DATE", help="only topics updated from this day"),
     flag("--until", metavar="DATE", help="only topics updated up to this day"),
     switch("--explain", "show the parts of each score, and whether the prompt hook would speak"),
-    aliases=("search",),
     examples=('recall "how do we deploy"', "recall migrations --explain"),
 )
 def run_recall(ws: Workspace, args: Args) -> Reply:
@@ -109,7 +108,7 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     scopes = [*ws.scopes_named(args.scope), *elsewhere]
     hits = on_request.recall(ws, query, args.top_k, scopes, **filters, count_use=not args.explain)
     if not args.explain:
-        return Reply(hits, on_request.as_text(ws, hits), piped_text=True)
+        return Reply(hits, on_request.as_text(ws, hits))
     hits = on_request.explained(ws, query, hits)
     scores, verdicts = [], []
     for hit in hits:
@@ -146,15 +145,15 @@ def run_list_topics(ws: Workspace, args: Args) -> Reply:
     if args.facts:
         rows, columns = facts.among(rows), facts.COLUMNS
     if args.format == "markdown":
-        return Reply(rows, browse.markdown_table(rows, columns), piped_text=True)
+        return Reply(rows, browse.markdown_table(rows, columns))
     if not rows:
         filtered = args.tag or args.min_importance or args.state != "live"
         text = "No topics match." if filtered else 'No topics. Add one with: muse-memory save "..."'
         if args.facts and not filtered:
             text = 'No facts. Set one with: muse-memory save "..." --key NAME'
-        return Reply(rows, text, piped_text=True)
+        return Reply(rows, text)
     cells = [[row[key] for key in columns.values()] for row in rows]
-    return Reply(rows, table(list(columns), cells, shrink=2 if args.facts else 4), piped_text=True)
+    return Reply(rows, table(list(columns), cells, shrink=2 if args.facts else 4))
 
 
 @command("show", "Everyday", REF, SCOPE, examples=("show deploy", "show global/style.md"))
@@ -185,4 +184,4 @@ def run_show(ws: Workspace, args: Args) -> Reply:
     head = [heading(topic), styled(" · ".join(about), "dim"), topic["description"]]
     head += [styled(f"Stale: {topic['stale']}", "yellow")] if topic["stale"] else []
     parts = ["\n".join(filter(None, head)), topic["text"].strip(), "\n".join(links)]
-    return Reply(topic, "\n\n".join(filter(None, parts)), piped_text=True)
+    return Reply(topic, "\n\n".join(filter(None, parts)))

@@ -16,4 +16,4 @@ from muse_memory.cli.parser import help_text
 def run_show_help(args: Args) -> Reply:
     """List the commands, or explain one"""
     text = help_text(args.name)
-    return Reply({"help": text}, text.rstrip(), piped_text=True)
+    return Reply({"help": text}, text.rstrip())

@@ -37,7 +37,7 @@ def run_undo(ws: Workspace, args: Args) -> Reply:
 
 
 def _some(refs: list[str], most: int) -> str:
-    more = f" and {len(refs) - most} more" if len(refs) > most else ""
+    more = f" and {len(refs) - most} more (see --json)" if len(refs) > most else ""
     return ", ".join(refs[:most]) + more if refs else "the queue"
 
 
@@ -55,7 +55,8 @@ def run_log(ws: Workspace, args: Args) -> Reply:
     Without a WORD the table leaves sessions out; `log session` lists them. JSON always has them.
     """
     sessions = bool(args.words) or "json" in args
-    entries = log(ws, args.words, args.since, args.limit, sessions=sessions)
+    found = log(ws, args.words, args.since, args.limit + 1, sessions=sessions)
+    entries = found[: args.limit]
     rows = [
         [
             e["time"],
@@ -67,7 +68,9 @@ def run_log(ws: Workspace, args: Args) -> Reply:
         for e in entries
     ]
     text = table(["When", "Who", "What", "Change", "Topics or session"], rows, shrink=4)
-    return Reply(entries, text if rows else "Nothing in the log matches.", piped_text=True)
+    if len(found) > args.limit:
+        text += styled(f"\nThese are the last {args.limit}; for more, raise --limit.", "dim")
+    return Reply(entries, text if rows else "Nothing in the log matches.")
 
 
 _VERSION = between(1, 10**8)
@@ -90,7 +93,7 @@ def run_diff(ws: Workspace, args: Args) -> Reply:
         styled(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line
         for line in result["diff"].splitlines()
     ]
-    return Reply(result, "\n".join(lines) or "No line differs.", piped_text=True)
+    return Reply(result, "\n".join(lines) or "No line differs.")
 
 
 @command("history", "History", REF, SCOPE, examples=("history deploy",))
@@ -102,7 +105,7 @@ def run_history(ws: Workspace, args: Args) -> Reply:
         for v in result["versions"]
     ]
     text = table(["Version", "When", "Who", "What", "Change", "As"], rows)
-    return Reply(result, text if rows else "No versions are kept yet.", piped_text=True)
+    return Reply(result, text if rows else "No versions are kept yet.")
 
 
 @command(

@@ -70,7 +70,7 @@ def _reply(result: dict[str, Any], closing: list[str]) -> Reply:
     blocks = [_host_text(host, result["dry_run"]) for host in result["hosts"]]
     failed = any(host["error"] for host in result["hosts"])
     text = "\n\n".join([*blocks, "\n".join(closing)])
-    return Reply(result, text, piped_text=True, status=int(failed))
+    return Reply(result, text, status=int(failed))
 
 
 def _host_text(host: dict[str, Any], dry_run: bool) -> str:

@@ -65,4 +65,4 @@ def run_handoff(ws: Workspace, args: Args) -> Reply:
     notes = [browse.show(ws, ref) for ref in work_notes.current(ws, args.phase)]
     shown = [f"{heading(note)}\n\n{note['text'].strip()}" for note in notes]
     nothing = 'No work note here. Start one with: muse-memory handoff --status "..."'
-    return Reply({"notes": notes}, "\n\n".join(shown) or nothing, piped_text=True)
+    return Reply({"notes": notes}, "\n\n".join(shown) or nothing)

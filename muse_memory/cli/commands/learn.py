@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
-from muse_memory.cli.terminal import counted, show_progress, styled, table
+from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
 from muse_memory.workspace import on_off
 from muse_memory.workspace.scopes import Workspace
 
@@ -28,12 +28,14 @@ def run_backfill(ws: Workspace, args: Args) -> Reply:
     if result["requests"]:
         rows = [[item["sessions"], item["text"]] for item in result["requests"][:RECURRING]]
         lines += ["", table(["Sessions", "You keep asking"], rows, shrink=1)]
+        lines += rest_in_json(result["requests"], RECURRING)
     if result["failures"]:
         rows = [
             [item["sessions"], item["text"], item["error"]]
             for item in result["failures"][:RECURRING]
         ]
         lines += ["", table(["Sessions", "Keeps failing", "Error"], rows, shrink=1)]
+        lines += rest_in_json(result["failures"], RECURRING)
     if result["requests"] or result["failures"]:
         lines += [
             styled(
@@ -44,6 +46,7 @@ def run_backfill(ws: Workspace, args: Args) -> Reply:
     if found:
         rows = [[item["id"], item["sessions"], item["text"]] for item in found[:SHOWN]]
         lines.append(table(["Id", "Sessions", "Text"], rows, shrink=2))
+        lines += rest_in_json(found, SHOWN)
         lines.append(styled("Nothing was filed. Next: muse-memory review", "dim"))
     return Reply(result, "\n".join(lines))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from typing import Any
 
 from muse_memory.admin import setup
@@ -60,9 +59,8 @@ def run_config(ws: Workspace, args: Args) -> Reply:
 def run_paths(ws: Workspace, args: Args) -> Reply:
     """Show each scope's folder"""
     folders, slug = setup.paths(ws)
-    readable = table([], [[name, folder or "(none)"] for name, folder in folders.items()])
-    text = readable if sys.stdout.isatty() else json.dumps(folders, indent=2)
-    return Reply({**folders, "slug": slug}, f"{text}\nslug: {slug}", piped_text=True)
+    rows = [[name, folder or "(none)"] for name, folder in folders.items()]
+    return Reply({**folders, "slug": slug}, table([], [*rows, ["slug", slug]]))
 
 
 @command("stats", "Maintain", examples=("stats",))
@@ -107,4 +105,4 @@ def run_reindex(ws: Workspace, args: Args) -> Reply:
         for name, counts in result["scopes"].items()
     ]
     lines += [styled(result["warning"], "yellow")] if result["warning"] else []
-    return Reply(result, "\n".join(lines), piped_text=True)
+    return Reply(result, "\n".join(lines))

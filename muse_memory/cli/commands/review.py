@@ -8,12 +8,11 @@ from typing import Any
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
 from muse_memory.cli.replies import report_text
-from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.cli.terminal import counted, rest_in_json, styled, table
 from muse_memory.hosts.event import ROLES, USER
-from muse_memory.learn import proposals, review, to_topic
+from muse_memory.learn import proposals, review
 from muse_memory.record import parse_json
 from muse_memory.text import encodable
-from muse_memory.topics import save
 from muse_memory.workspace.scopes import Workspace
 
 
@@ -39,10 +38,9 @@ def run_pending(ws: Workspace, args: Args) -> Reply:
         for i in queues[name]["items"]
     ]
     total = sum(queue["queued"] for queue in queues.values())
-    footer = styled(
-        f"{len(rows)} of {total} shown. Next: muse-memory review, or approve ID, or reject ID",
-        "dim",
-    )
+    rest = f"; for the rest: muse-memory pending --limit {total}" if len(rows) < total else ""
+    steps = "Next: muse-memory review, or approve ID, or reject ID"
+    footer = styled(f"{len(rows)} of {total} shown{rest}. {steps}", "dim")
     text = f"{table(['Id', 'Scope', 'From', 'Expires', 'Text'], rows)}\n{footer}"
     return Reply(result, text if total else "Nothing is waiting.")
 
@@ -78,20 +76,10 @@ def run_reject(ws: Workspace, args: Args) -> Reply:
     return Reply(result, f"Rejected {counted(len(result['ids']), 'proposal')}.")
 
 
-@command(
-    "consolidate",
-    "Maintain",
-    flag("--text", metavar="TEXT", help="file the statements in this text, not the queue"),
-    switch("--approve-all", "file held proposals too, except what a tool said"),
-    DRY_RUN,
-    examples=("consolidate",),
-)
+@command("consolidate", "Maintain", DRY_RUN, examples=("consolidate",))
 def run_consolidate(ws: Workspace, args: Args) -> Reply:
     """File the certain proposals now"""
-    if args.text is not None:
-        report = to_topic.file_text(ws, save.Note(args.text))
-    else:
-        report = review.approve(ws) if args.approve_all else review.consolidate(ws)
+    report = review.consolidate(ws)
     return Reply(report, report_text(report))
 
 
@@ -119,7 +107,8 @@ def run_extract(ws: Workspace, args: Args) -> Reply | None:
     for item in passed[:20]:
         lines += [f"passed over: {item['text']}"] if item["text"] else []
         lines.append(f"  {styled(item['reason'], 'dim')}")
-    return Reply({"captures": captures, "passed_over": passed}, "\n".join(lines), piped_text=True)
+    lines += rest_in_json(passed, 20)
+    return Reply({"captures": captures, "passed_over": passed}, "\n".join(lines))
 
 
 def _answer(ws: Workspace, line: bytes, number: int) -> dict[str, object]:

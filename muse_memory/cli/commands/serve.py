@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory import hosts
-from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag, switch
-from muse_memory.cli.replies import report_text
+from muse_memory.cli.command import Args, command, flag, switch
 from muse_memory.cli.terminal import say
-from muse_memory.dry_run import is_dry_run
-from muse_memory.learn import review, transcripts
 from muse_memory.lifecycle import runner
-from muse_memory.topics import sweep
-from muse_memory.workspace.scopes import Workspace
-from muse_memory.workspace.session import Session
 
 GROUP = "For hosts and scripts"
 
@@ -49,23 +42,3 @@ def run_mcp(args: Args) -> None:
     from muse_memory.mcp_server.protocol import serve
 
     serve(read_only=args.read_only, directory=getattr(args, "cwd", ""))
-
-
-@command(
-    "session-end",
-    GROUP,
-    flag("--session-id", default="", metavar="ID", help="also mine this Muse session's transcript"),
-    DRY_RUN,
-    examples=("session-end",),
-)
-def run_session_end(ws: Workspace, args: Args) -> Reply:
-    """Do what the end of a session does: file, then sweep"""
-    if args.session_id and not is_dry_run():
-        transcripts.catch_up(
-            ws,
-            Session(""),
-            hosts.muse.parse({"hook_event_name": "SessionEnd", "session_id": args.session_id}),
-        )
-    report = review.consolidate(ws)
-    result = {"session_id": args.session_id, "cwd": ws.project.start, "consolidation": report}
-    return Reply({**result, "cleanup": sweep.cleanup(ws)}, report_text(report))

@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command, flag, switch
-from muse_memory.cli.terminal import counted, show_progress, styled, table
+from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
 from muse_memory.workspace.scopes import Workspace
@@ -92,8 +92,7 @@ def _summary(result: dict[str, Any], *, dry_run: bool) -> str:
     for key, heading in _LISTED.items():
         items = result[key] if dry_run or key != "imported" else []
         lines += [f"{heading}:", *(f"  {item}" for item in items[:SHOWN])] if items else []
-        if len(items) > SHOWN:
-            lines.append(styled(f"  and {len(items) - SHOWN} more; --json lists them", "dim"))
+        lines += rest_in_json(items, SHOWN)
     if result["followed"] and not dry_run:
         lines.append(f"Following it. To stop: muse-memory import {result['source']} --unfollow")
     if result["change"]:
