@@ -49,7 +49,7 @@ class Command(NamedTuple):
         return (self.run.__doc__ or "").partition("\n")[0]
 
 
-COMMANDS: list[Command] = []
+COMMANDS: dict[str, Command] = {}
 
 
 def command(
@@ -62,7 +62,7 @@ def command(
     """Register `run(ws, args)`, or `run(args)` if it needs no workspace. Its docstring is its help."""
 
     def register(run: Handler) -> Handler:
-        COMMANDS.append(Command(name, group, run, flags, examples, needs_workspace))
+        COMMANDS[name] = Command(name, group, run, flags, examples, needs_workspace)
         return run
 
     return register

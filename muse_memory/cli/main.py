@@ -28,10 +28,9 @@ def main(argv: list[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        parser = build_parser()
-        args = parse(parser, argv)
+        args = parse(argv)
         if "command" not in args:
-            parser.print_help()
+            build_parser().print_help()
             return 2
         with ExitStack() as at_exit:
             with DryRun(getattr(args, "dry_run", False)) as preview:

@@ -7,7 +7,6 @@ import difflib
 import functools
 import importlib
 import inspect
-import pkgutil
 import re
 import textwrap
 from typing import Any, NoReturn
@@ -19,6 +18,7 @@ from muse_memory.errors import UsageError
 
 PROGRAM = "muse-memory"
 _FIRST = ("save", "recall", "list", "show", "edit", "forget")
+_MODULE_OF = {name: module for module, names in commands.MODULES.items() for name in names}
 # The slash commands' names, and other words that people try.
 _OTHER_WORDS = {
     **dict.fromkeys(("remember", "add"), "save"),
@@ -50,15 +50,18 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _not_a_command(name: str) -> str:
-    near = difflib.get_close_matches(name[:40], [command.name for command in COMMANDS], 1)
+    near = difflib.get_close_matches(name[:40], _MODULE_OF, 1)
     near = [_OTHER_WORDS[name]] if name in _OTHER_WORDS else near
     return f"{name[:40]!r} is not a command" + (f" (did you mean {near[0]}?)" if near else "")
 
 
+def _load(name: str) -> Command:
+    importlib.import_module(f"{commands.__name__}.{_MODULE_OF[name]}")
+    return COMMANDS[name]
+
+
 def all_commands() -> list[Command]:
-    for module in pkgutil.iter_modules(commands.__path__):
-        importlib.import_module(f"{commands.__name__}.{module.name}")
-    return sorted(COMMANDS, key=_place)
+    return sorted(map(_load, _MODULE_OF), key=_place)
 
 
 def _place(command: Command) -> tuple[int, list[bool]]:
@@ -93,8 +96,8 @@ def _add_common(parser: argparse.ArgumentParser) -> None:
 
 
 @functools.cache
-def build_parser(*, in_full: bool = False) -> argparse.ArgumentParser:
-    known = all_commands()
+def build_parser(only: str = "", *, in_full: bool = False) -> argparse.ArgumentParser:
+    known = [_load(only)] if only else all_commands()
     usage = "%(prog)s [--cwd PATH] [--scopes SCOPE...] COMMAND ..."
     parser = _Parser(PROGRAM, usage, _overview(known, in_full=in_full), _examples(_EXAMPLES))
     _add_common(parser)
@@ -119,14 +122,16 @@ def help_text(name: str) -> str:
     """This command's `--help` or, with no name, what each command does."""
     if not name:
         return build_parser(in_full=True).format_help()
-    for command in all_commands():
-        if name == command.name:
-            return _describe(_Parser(f"{PROGRAM} {command.name}"), command).format_help()
+    if name in _MODULE_OF:
+        return _describe(_Parser(f"{PROGRAM} {name}"), _load(name)).format_help()
     raise UsageError(f"{_not_a_command(name)}; see: {PROGRAM} --help")
 
 
-def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespace:
-    args, extra = parser.parse_known_args(_spread_scopes(argv))
+def parse(argv: list[str]) -> argparse.Namespace:
+    before, rest = _split_at_command(argv)
+    wants_overview = not rest or "--help" in before or "-h" in before
+    parser = build_parser("" if wants_overview else rest[0])
+    args, extra = parser.parse_known_args(before + rest)
     if extra:
         name = f" {args.command.name}" if "command" in args else ""
         is_whole = extra[0].startswith("-") or " " in extra[0]
@@ -137,16 +142,15 @@ def parse(parser: argparse.ArgumentParser, argv: list[str]) -> argparse.Namespac
     return args
 
 
-def _spread_scopes(argv: list[str]) -> list[str]:
-    """`--scopes A B list` as `--scopes A --scopes B list`: argparse would take `list` for a scope."""
-    names = {command.name for command in COMMANDS}
+def _split_at_command(argv: list[str]) -> tuple[list[str], list[str]]:
+    """`--scopes A B` becomes `--scopes A --scopes B`, or argparse would take the command for a scope."""
     spread: list[str] = []
     for position, word in enumerate(argv):
-        if word in names and spread[-1:] != ["--cwd"]:
-            return spread + argv[position:]
+        if word in _MODULE_OF and spread[-1:] != ["--cwd"]:
+            return spread, argv[position:]
         if word == "--scope":
             raise UsageError(f"--scope goes after the command; see: {PROGRAM} --help")
         if spread[-2:-1] == ["--scopes"] and not word.startswith("-"):
             spread.append("--scopes")
         spread.append(word)
-    return spread
+    return spread, []

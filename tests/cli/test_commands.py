@@ -1,12 +1,16 @@
 """The flags, JSON keys and exit codes that scripts rely on."""
 
+import importlib
 import json
+import pkgutil
 import re
 import shlex
 
 from support import Sandbox
 
-from muse_memory.cli.parser import all_commands, build_parser, parse
+from muse_memory.cli import commands
+from muse_memory.cli.command import COMMANDS
+from muse_memory.cli.parser import all_commands, parse
 
 SCOPES = ["global", "project-personal", "project-shared"]
 REPORT = "actions files"
@@ -205,6 +209,17 @@ class BadInput(Sandbox):
 
 
 class Help(Sandbox):
+    def test_the_table_of_modules_names_every_command(self):
+        for module in pkgutil.iter_modules(commands.__path__):
+            importlib.import_module(f"{commands.__name__}.{module.name}")
+        found = {name: c.run.__module__.rpartition(".")[2] for name, c in COMMANDS.items()}
+        self.assertEqual(found, {n: m for m, names in commands.MODULES.items() for n in names})
+
+    def test_a_command_loads_no_other_commands_module(self):
+        with self.cli_process("save", "Use nox", env={"PYTHONVERBOSE": "1"}) as process:
+            trace = process.communicate()[1].decode()
+        self.assertEqual(re.findall(r"import 'muse_memory.cli.commands.(\w+)'", trace), ["save"])
+
     def test_the_overview_lists_every_command(self):
         listed = re.findall(r"(?m)^  ([a-z-]+)  +[A-Z]", self.cli("help").out)
         self.assertEqual(listed, [command.name for command in all_commands()])
@@ -220,7 +235,6 @@ class Help(Sandbox):
         self.assertIn("did you mean list?", self.cli("help", "lst").err)
 
     def test_every_command_has_help_with_examples_that_parse(self):
-        parser = build_parser()
         for command in all_commands():
             with self.subTest(command.name):
                 result = self.cli(command.name, "--help")
@@ -228,4 +242,4 @@ class Help(Sandbox):
                 self.assertIn(f"examples:\n  muse-memory {command.name}", result.out)
                 for example in command.examples:
                     words = shlex.split(re.split(" [<>|] ", example)[0])
-                    self.assertIs(parse(parser, [*words, "--json"]).command, command)
+                    self.assertIs(parse([*words, "--json"]).command, command)

@@ -2,12 +2,10 @@
 
 import json
 import random
-from unittest import mock
 
 from support import FIXTURES
 from support.faults import Faults
 
-from muse_memory.cli.parser import build_parser
 from muse_memory.lifecycle import runner
 
 DAMAGE = {
@@ -41,9 +39,6 @@ class DamagedState(Faults):
         self.ok("rename", "deploy", "ship")
         self.session()
         self.event("UserPromptSubmit", prompt="From now on, always run ruff before pushing.")
-        parser = mock.patch("muse_memory.cli.main.build_parser", return_value=build_parser())
-        parser.start()
-        self.addCleanup(parser.stop)
 
     def event(self, name, **fields):
         payload = {"session_id": "one", "cwd": str(self.project), **fields}

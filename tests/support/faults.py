@@ -11,15 +11,14 @@ import traceback
 import unittest
 import warnings
 
-from muse_memory.cli import main as cli
-from muse_memory.cli.parser import build_parser
+from muse_memory.cli.parser import all_commands
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
 from support import Sandbox
 
 KILLED, CRASHED = -9, 99
-_PARSER = build_parser()  # once, and not in each of a thousand processes
+all_commands()  # loaded once, and not in each of a thousand processes
 _TIME = re.compile(rb"\d{4}-\d\d-\d\d(T[\d:]{8}Z)?")
 
 
@@ -76,7 +75,6 @@ class Faults(Sandbox):
             return process
         status = CRASHED
         try:
-            cli.build_parser = lambda: _PARSER
             prepare()
             results = [self.cli(*command) for command in commands]
             if not any("unexpected" in result.out for result in results):

@@ -10,17 +10,14 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest import mock
 
-from muse_memory.cli import main as cli
 from muse_memory.sync import schedule
 from support import ROOT, Sandbox
 
 BRANCH = "muse-memory"
-_build_parser = cache(cli.build_parser)  # building it costs more than most of these commands
 # The product's own limits in seconds would fail these tests on a slow machine.
 PATIENCE = 600
 _UNHURRIED = dict.fromkeys(
@@ -170,10 +167,7 @@ class _AsksForALogin(BaseHTTPRequestHandler):
 class Machines(Sandbox):
     def setUp(self):
         super().setUp()
-        for patch in (
-            mock.patch.object(cli, "build_parser", _build_parser),
-            mock.patch.multiple(schedule, **_UNHURRIED),
-        ):
+        for patch in (mock.patch.multiple(schedule, **_UNHURRIED),):
             patch.start()
             self.addCleanup(patch.stop)
         self.remote = self.root / "remote.git"

@@ -1,1 +1,25 @@
-"""A module per group of commands. Each is found and loaded by `cli.parser`."""
+"""The commands. MODULES says where each is, so that running one does not load the others."""
+
+MODULES = {
+    "save": ("save", "decide", "handoff"),
+    "browse": ("recall", "list", "show", "stats"),
+    "edit": ("edit",),
+    "manage": ("forget", "pin", "unpin", "archive", "restore", "rename", "share"),
+    "ui": ("ui",),
+    "review": ("pending", "approve", "reject", "consolidate", "extract"),
+    "interactive_review": ("review",),
+    "backfill": ("backfill",),
+    "history": ("undo", "log", "diff", "history", "revert"),
+    "import_export": ("export", "import", "discover"),
+    "project": ("project", "copy"),
+    "sync": ("sync",),
+    "demo": ("demo",),
+    "install": ("install", "uninstall"),
+    "doctor": ("doctor", "check"),
+    "settings": ("init", "config", "paths", "off", "on"),
+    "help": ("help",),
+    "cleanup": ("cleanup", "reindex"),
+    "evaluate": ("eval",),
+    "hook": ("hook",),
+    "mcp": ("mcp",),
+}

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from dataclasses import asdict
 
+from muse_memory.admin.demo import Demo, Moment, demo
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, styled, table
-
-if TYPE_CHECKING:
-    from muse_memory.admin.demo import Demo, Moment
 
 _CLAIMS = {
     "correction_learned": "the correction brought a request, and the answer was saved",
@@ -28,9 +26,6 @@ def run_demo(args: Args) -> Reply:
     server. That happens in a scratch home, so it needs no host and leaves your
     memory alone. Exits 1 if the loop fails.
     """
-    from dataclasses import asdict
-
-    from muse_memory.admin.demo import demo
 
     result = demo()
     lines = ["The agent and its commands are scripted. The hooks and the MCP server are real."]

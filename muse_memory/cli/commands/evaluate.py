@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from muse_memory.admin import evaluate
 from muse_memory.cli.command import Args, Reply, command, flag
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
@@ -27,7 +28,6 @@ def run_evaluate(args: Args) -> Reply:
     `relevant` (file names; empty when nothing should be said). A message has `role`,
     `text` and `label` (durable, transient or unsure).
     """
-    from muse_memory.admin import evaluate
 
     if args.recall is not None and args.capture is not None:
         raise UsageError("give --recall or --capture, not both")

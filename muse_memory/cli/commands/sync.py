@@ -8,6 +8,8 @@ from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UsageError
+from muse_memory.sync import setup
+from muse_memory.sync.preview import preview
 from muse_memory.workspace.scopes import Workspace
 
 _ACTIONS = ("setup", "status", "add", "remove", "off")
@@ -29,8 +31,6 @@ def run_sync(ws: Workspace, args: Args) -> Reply:
     add, remove: let this project's personal memory travel, or stop that.
     off: stop syncing. Every topic stays, here and in the remote.
     """
-    from muse_memory.sync import setup
-    from muse_memory.sync.preview import preview
 
     # Neither message repeats what was typed, which may be a URL with a password.
     if args.action not in (None, *_ACTIONS):

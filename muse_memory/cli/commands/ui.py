@@ -7,10 +7,13 @@ import json
 import os
 import signal
 import sys
+import threading
+import webbrowser
 
 from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
 from muse_memory.sync import schedule
+from muse_memory.ui.server import Server
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
 
@@ -28,7 +31,6 @@ def run_ui(args: Args) -> None:
 
     It listens on 127.0.0.1 until you press Ctrl-C. Whoever has the URL can act as you.
     """
-    from muse_memory.ui.server import Server
 
     with Workspace(getattr(args, "cwd", "."), Caller(BY_USER)) as ws:
         start = ws.project.start
@@ -46,8 +48,6 @@ def run_ui(args: Args) -> None:
 
 
 def _open(url: str) -> None:
-    import threading
-    import webbrowser
 
     # With no screen, `webbrowser` would start Lynx, which runs no JavaScript, in this terminal.
     has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

@@ -1,17 +1,15 @@
-"""What hosts run, for wiring memory up without the plugin."""
+"""Running a hook, for wiring memory up without the plugin."""
 
 from __future__ import annotations
 
-from muse_memory.cli.command import Args, command, flag, switch
+from muse_memory.cli.command import Args, command, flag
 from muse_memory.cli.terminal import say
 from muse_memory.lifecycle import runner
-
-GROUP = "For hosts and scripts"
 
 
 @command(
     "hook",
-    GROUP,
+    "For hosts and scripts",
     flag("event", nargs="?", default="", metavar="EVENT", help=", ".join(runner.EVENTS)),
     needs_workspace=False,
     examples=("hook Stop < payload.json",),
@@ -28,17 +26,3 @@ def run_hook(args: Args) -> None:
         )
         raise SystemExit(1)
     runner.main(name)
-
-
-@command(
-    "mcp",
-    GROUP,
-    switch("--read-only", "offer only the tools that read"),
-    needs_workspace=False,
-    examples=("mcp --read-only",),
-)
-def run_mcp(args: Args) -> None:
-    """Serve the memory tools over MCP on stdio"""
-    from muse_memory.mcp_server.protocol import serve
-
-    serve(read_only=args.read_only, directory=getattr(args, "cwd", ""))

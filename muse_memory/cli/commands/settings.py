@@ -1,4 +1,4 @@
-"""The store itself: where it is, what it holds, and tidying it."""
+"""Where memory is kept, how it is configured, and switching it off and on."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from typing import Any
 
 from muse_memory.admin import setup
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, switch
-from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.topics import bank, browse, sweep
+from muse_memory.topics import bank
+from muse_memory.workspace import on_off
 from muse_memory.workspace.scopes import Workspace
 
 
@@ -63,46 +64,15 @@ def run_paths(ws: Workspace, args: Args) -> Reply:
     return Reply({**folders, "slug": slug}, table([], [*rows, ["slug", slug]]))
 
 
-@command("stats", "Maintain", examples=("stats",))
-def run_stats(ws: Workspace, args: Args) -> Reply:
-    """Count what each scope holds"""
-    result = browse.stats(ws)
-    columns = {
-        "Topics": "files",
-        "Statements": "bullets",
-        "Pending": "pending",
-        "Archived": "archived",
-        "Trash": "trashed",
-    }
-    rows = [
-        [name, *(counts[key] for key in columns.values())]
-        for name, counts in result["scopes"].items()
-    ]
-    return Reply(result, table(["Scope", *columns], rows))
+@command("off", "Set up", DRY_RUN, examples=("off",))
+def run_off(ws: Workspace, args: Args) -> Reply:
+    """Switch the hooks and tools off for this project, for you alone"""
+    result = on_off.switch(ws, enabled=False)
+    return Reply(result, f"Memory is off for {result['project']}. To resume: muse-memory on")
 
 
-@command("cleanup", "Maintain", DRY_RUN, examples=("cleanup --dry-run",))
-def run_cleanup(ws: Workspace, args: Args) -> Reply:
-    """Merge, expire and archive automatic captures now"""
-    result = sweep.cleanup(ws)
-    rows = []
-    for name, counts in result.items():
-        work = [
-            f"{key.replace('_', ' ')}: {number}"
-            for key, number in counts.items()
-            if key != "scope" and number
-        ]
-        rows.append([name, ", ".join(work) or "nothing to do"])
-    return Reply(result, table([], rows))
-
-
-@command("reindex", "Maintain", DRY_RUN, examples=("reindex",))
-def run_reindex(ws: Workspace, args: Args) -> Reply:
-    """Rebuild the search index from the files"""
-    result = setup.reindex(ws)
-    lines = [
-        f"{name}: {counted(counts['indexed'], 'topic')} indexed"
-        for name, counts in result["scopes"].items()
-    ]
-    lines += [styled(result["warning"], "yellow")] if result["warning"] else []
-    return Reply(result, "\n".join(lines))
+@command("on", "Set up", DRY_RUN, examples=("on",))
+def run_on(ws: Workspace, args: Args) -> Reply:
+    """Switch them on again"""
+    result = on_off.switch(ws, enabled=True)
+    return Reply(result, f"Memory is on for {result['project']}.")

@@ -1,10 +1,10 @@
-"""Learning from earlier sessions, and switching memory off and on."""
+"""Learning from earlier sessions."""
 
 from __future__ import annotations
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
 from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
-from muse_memory.workspace import on_off
+from muse_memory.learn.backfill import backfill
 from muse_memory.workspace.scopes import Workspace
 
 SHOWN, RECURRING = 15, 8
@@ -13,9 +13,8 @@ SHOWN, RECURRING = 15, 8
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def run_backfill(ws: Workspace, args: Args) -> Reply:
     """Find what you taught, keep asking and keeps failing in earlier sessions"""
-    from muse_memory.learn.backfill import backfill as read_earlier_sessions
 
-    result = read_earlier_sessions(ws, _show_progress)
+    result = backfill(ws, _show_progress)
     found = result["proposals"]
     if not result["transcripts"]:
         return Reply(result, "Found no Muse Code, Claude Code or Codex session of this project.")
@@ -53,17 +52,3 @@ def run_backfill(ws: Workspace, args: Args) -> Reply:
 
 def _show_progress(done: int, total: int) -> None:
     show_progress(f"Reading session {done + 1} of {total}" if done < total else "")
-
-
-@command("off", "Set up", DRY_RUN, examples=("off",))
-def run_off(ws: Workspace, args: Args) -> Reply:
-    """Switch the hooks and tools off for this project, for you alone"""
-    result = on_off.switch(ws, enabled=False)
-    return Reply(result, f"Memory is off for {result['project']}. To resume: muse-memory on")
-
-
-@command("on", "Set up", DRY_RUN, examples=("on",))
-def run_on(ws: Workspace, args: Args) -> Reply:
-    """Switch them on again"""
-    result = on_off.switch(ws, enabled=True)
-    return Reply(result, f"Memory is on for {result['project']}.")

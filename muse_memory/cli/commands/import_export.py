@@ -1,14 +1,19 @@
-"""Memory that other tools hold: finding it, and the part of `import` that reads it."""
+"""Memory going out to a bundle, and coming in from one or from another tool."""
 
 from __future__ import annotations
 
 import os
+import sys
 from typing import Any
 
-from muse_memory.cli.command import Args, Reply, command, flag, switch
+from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, read_input, switch
 from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
+from muse_memory.importers import transfer
+from muse_memory.importers.discover import discover
+from muse_memory.importers.import_notes import import_source, may_be_store, source_at, unfollow
+from muse_memory.importers.v1.adopt import adopt
 from muse_memory.workspace.scopes import Workspace
 
 SHOWN = 10
@@ -37,7 +42,6 @@ _LISTED = {
 @command("discover", "Move", examples=("discover",))
 def run_discover(ws: Workspace, args: Args) -> Reply:
     """List the memory that other tools hold for this project"""
-    from muse_memory.importers.discover import discover
 
     found = discover(ws)
     if not found:
@@ -56,9 +60,8 @@ def run_discover(ws: Workspace, args: Args) -> Reply:
     return Reply({"sources": found}, "\n".join(lines))
 
 
-def import_notes(ws: Workspace, args: Args) -> Reply | None:
+def _import_notes(ws: Workspace, args: Args) -> Reply | None:
     """None if the path is no source, and so may be a bundle or a store."""
-    from muse_memory.importers.import_notes import import_source, may_be_store, source_at, unfollow
 
     if args.unfollow and (args.follow or args.force):
         raise UsageError("--unfollow imports nothing; leave out --follow and --force")
@@ -110,3 +113,62 @@ def _show_progress(step: str, done: int, total: int) -> None:
     if done % 20 == 0:
         line = f"{step} {done} of {total}" if done else f"{step} {counted(total, 'note')}"
         show_progress(line if total else "")
+
+
+@command(
+    "export",
+    "Move",
+    SCOPE,
+    flag("--output", metavar="PATH", help="default: standard output"),
+    switch("--include-archive", "archived topics too"),
+    DRY_RUN,
+    examples=("export --output memory.md",),
+)
+def run_export(ws: Workspace, args: Args) -> Reply | None:
+    """Write all topics as one bundle"""
+    bundle, summary = transfer.export(ws, args.scope, archive=args.include_archive)
+    if args.output not in (None, "", "-"):
+        transfer.write_bundle(ws, args.output, bundle.encode())
+        return Reply(
+            {**summary, "output": args.output},
+            f"Wrote {counted(summary['files'], 'topic')} to {args.output}",
+        )
+    if "json" in args or sys.stdout.isatty():
+        return Reply({**summary, "output": None, "bundle": bundle}, bundle)
+    sys.stdout.buffer.write(bundle.encode())
+    sys.stdout.flush()  # here, where a closed pipe is handled
+    return None
+
+
+@command(
+    "import",
+    "Move",
+    flag(
+        "path",
+        metavar="PATH",
+        help="a folder of notes, an id from discover, a file from export, - for standard input, "
+        "or a 1.1.0 store's folder",
+    ),
+    *SOURCE_FLAGS,
+    SCOPE,
+    switch("--force", "overwrite topics that exist"),
+    DRY_RUN,
+    examples=("import memory.md --dry-run", "import ~/vault --from obsidian --follow"),
+)
+def run_import(ws: Workspace, args: Args) -> Reply:
+    """Read topics from a bundle, or from another tool's notes"""
+    if reply := _import_notes(ws, args):
+        return reply
+    if os.path.isdir(args.path):
+        if args.force:
+            raise UsageError("a folder's topics are added beside those here; leave out --force")
+        result = adopt(ws, args.path, args.scope)
+    else:
+        result = transfer.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
+    lines = [f"Imported {counted(len(result['imported']), 'topic')}."]
+    if result["skipped"]:
+        hint = "" if os.path.isdir(args.path) else "; --force overwrites"
+        lines.append(f"Skipped {len(result['skipped'])} already here{hint}.")
+    lines += [f"Left behind: {problem}" for problem in result.get("problems", ())]
+    lines += [f"Redacted a secret in {ref}" for ref in result["redacted"]]
+    return Reply(result, "\n".join(lines))

@@ -1,11 +1,9 @@
-"""Saving, finding and reading topics."""
+"""Finding, listing and reading topics."""
 
 from __future__ import annotations
 
 from muse_memory.admin import other_projects
 from muse_memory.cli.command import (
-    DRY_RUN,
-    IF_REVISION,
     REF,
     SCOPE,
     Args,
@@ -13,15 +11,12 @@ from muse_memory.cli.command import (
     between,
     command,
     flag,
-    read_text,
     switch,
 )
-from muse_memory.cli.replies import heading, report_text, saved
+from muse_memory.cli.replies import heading
 from muse_memory.cli.terminal import styled, table
-from muse_memory.errors import UsageError
-from muse_memory.learn import answers, to_topic
 from muse_memory.recall import on_request
-from muse_memory.topics import browse, facts, save
+from muse_memory.topics import browse, facts
 from muse_memory.workspace.scopes import Workspace
 
 _SCORE_PARTS = {
@@ -32,57 +27,6 @@ _SCORE_PARTS = {
     "Use": "use_boost",
     "Final": "final",
 }
-
-
-@command(
-    "save",
-    "Everyday",
-    flag("text", nargs="?", default="", metavar="TEXT", help="what to remember, in quotes"),
-    switch("--stdin", "add standard input to TEXT"),
-    flag("--file", metavar="PATH", help="add this file's text to TEXT"),
-    flag("--topic", default="", help="the topic to create, or to add to"),
-    flag("--key", help="set or replace this fact, which every session and subagent is told"),
-    flag("--description", default="", metavar="TEXT", help="when it should be recalled"),
-    flag("--path", action="append", default=[], metavar="GLOB", help="files that it is about"),
-    SCOPE,
-    flag(
-        "--kind",
-        default="",
-        help="rule, preference, decision, fix, fact... (default: from the text)",
-    ),
-    flag("--tag", action="append", default=[], help="may be repeated"),
-    flag("--importance", type=between(1, 5), metavar="1-5", help="default 3"),
-    flag("--source", default="", help="where this came from, such as a ticket"),
-    flag("--expires", default="", metavar="DATE", help="archive it on this day"),
-    switch("--pin", "tell every session, and never sweep it"),
-    flag("--supersedes", default="", metavar="REF", help="archive this topic in its favour"),
-    switch("--auto", "pick the lasting statements out of the text, and save each"),
-    DRY_RUN,
-    IF_REVISION,
-    examples=(
-        'save "Always run ruff before pushing"',
-        'save "Staging listens on 8443" --topic deploy --scope project-shared',
-        'save "passkeys only" --key auth',
-        "save --file notes/release.md --source 'release retro'",
-    ),
-)
-def run_save(ws: Workspace, args: Args) -> Reply:
-    """Remember something"""
-    parts = [args.text, *(read_text(path) for path in (args.file, args.stdin and "-") if path)]
-    text = "\n".join(filter(None, parts))
-    note = save.Note(
-        text, args.topic, args.kind, args.tag, args.importance, args.source, args.expires, args.pin
-    )
-    key = "" if args.key is None else facts.checked_key(args.key, "")
-    note = note._replace(key=key, description=args.description, paths=args.path)
-    if args.auto:
-        if args.supersedes or args.if_revision or key:
-            raise UsageError(
-                "--auto saves many topics; leave out --key, --supersedes and --if-revision"
-            )
-        report = to_topic.file_text(ws, note, args.scope)
-        return Reply(report, report_text(report))
-    return saved(answers.save(ws, note, args.scope, supersedes=args.supersedes))
 
 
 @command(
@@ -185,3 +129,21 @@ def run_show(ws: Workspace, args: Args) -> Reply:
     head += [styled(f"Stale: {topic['stale']}", "yellow")] if topic["stale"] else []
     parts = ["\n".join(filter(None, head)), topic["text"].strip(), "\n".join(links)]
     return Reply(topic, "\n\n".join(filter(None, parts)))
+
+
+@command("stats", "Maintain", examples=("stats",))
+def run_stats(ws: Workspace, args: Args) -> Reply:
+    """Count what each scope holds"""
+    result = browse.stats(ws)
+    columns = {
+        "Topics": "files",
+        "Statements": "bullets",
+        "Pending": "pending",
+        "Archived": "archived",
+        "Trash": "trashed",
+    }
+    rows = [
+        [name, *(counts[key] for key in columns.values())]
+        for name, counts in result["scopes"].items()
+    ]
+    return Reply(result, table(["Scope", *columns], rows))

@@ -1,0 +1,133 @@
+"""Saving a topic, a decision or a work note."""
+
+from __future__ import annotations
+
+from muse_memory.cli.command import (
+    DRY_RUN,
+    IF_REVISION,
+    SCOPE,
+    Args,
+    Flag,
+    Reply,
+    between,
+    command,
+    flag,
+    read_text,
+    switch,
+)
+from muse_memory.cli.replies import heading, report_text, saved
+from muse_memory.errors import UsageError
+from muse_memory.learn import answers, to_topic
+from muse_memory.topics import browse, decisions, facts, save, work_notes
+from muse_memory.workspace.scopes import Workspace
+
+
+@command(
+    "save",
+    "Everyday",
+    flag("text", nargs="?", default="", metavar="TEXT", help="what to remember, in quotes"),
+    switch("--stdin", "add standard input to TEXT"),
+    flag("--file", metavar="PATH", help="add this file's text to TEXT"),
+    flag("--topic", default="", help="the topic to create, or to add to"),
+    flag("--key", help="set or replace this fact, which every session and subagent is told"),
+    flag("--description", default="", metavar="TEXT", help="when it should be recalled"),
+    flag("--path", action="append", default=[], metavar="GLOB", help="files that it is about"),
+    SCOPE,
+    flag(
+        "--kind",
+        default="",
+        help="rule, preference, decision, fix, fact... (default: from the text)",
+    ),
+    flag("--tag", action="append", default=[], help="may be repeated"),
+    flag("--importance", type=between(1, 5), metavar="1-5", help="default 3"),
+    flag("--source", default="", help="where this came from, such as a ticket"),
+    flag("--expires", default="", metavar="DATE", help="archive it on this day"),
+    switch("--pin", "tell every session, and never sweep it"),
+    flag("--supersedes", default="", metavar="REF", help="archive this topic in its favour"),
+    switch("--auto", "pick the lasting statements out of the text, and save each"),
+    DRY_RUN,
+    IF_REVISION,
+    examples=(
+        'save "Always run ruff before pushing"',
+        'save "Staging listens on 8443" --topic deploy --scope project-shared',
+        'save "passkeys only" --key auth',
+        "save --file notes/release.md --source 'release retro'",
+    ),
+)
+def run_save(ws: Workspace, args: Args) -> Reply:
+    """Remember something"""
+    parts = [args.text, *(read_text(path) for path in (args.file, args.stdin and "-") if path)]
+    text = "\n".join(filter(None, parts))
+    note = save.Note(
+        text, args.topic, args.kind, args.tag, args.importance, args.source, args.expires, args.pin
+    )
+    key = "" if args.key is None else facts.checked_key(args.key, "")
+    note = note._replace(key=key, description=args.description, paths=args.path)
+    if args.auto:
+        if args.supersedes or args.if_revision or key:
+            raise UsageError(
+                "--auto saves many topics; leave out --key, --supersedes and --if-revision"
+            )
+        report = to_topic.file_text(ws, note, args.scope)
+        return Reply(report, report_text(report))
+    return saved(answers.save(ws, note, args.scope, supersedes=args.supersedes))
+
+
+@command(
+    "decide",
+    "Everyday",
+    flag("action", metavar="ACTION", help="what was decided; or a REF, to add its outcome"),
+    flag("--context", default="", metavar="TEXT", help="the question, and the other options"),
+    flag("--rationale", default="", metavar="TEXT", help="why; a new decision needs it"),
+    flag("--outcome", default="", metavar="TEXT", help="what came of it"),
+    flag("--agent", default="", metavar="NAME", help="who decided (default: user)"),
+    flag("--supersedes", default="", metavar="REF", help="archive the decision that this reverses"),
+    SCOPE,
+    DRY_RUN,
+    IF_REVISION,
+    examples=(
+        'decide "Keep jobs in Postgres" --context "Redis or Postgres" --rationale "One backup"',
+        'decide "Keep jobs in Postgres" --outcome "Holds at 200 jobs a second"',
+    ),
+)
+def run_decide(ws: Workspace, args: Args) -> Reply:
+    """Record a decision and its reason"""
+    texts = {name: getattr(args, name) for name in ("context", "rationale", "outcome")}
+    note = save.Note(args.action)
+    return saved(
+        decisions.decide(ws, note, texts, args.scope, agent=args.agent, supersedes=args.supersedes)
+    )
+
+
+def _item(name: str, about: str) -> Flag:
+    return flag(name, action="append", metavar="TEXT", help=about)
+
+
+@command(
+    "handoff",
+    "Everyday",
+    _item("--status", "where the work stands; replaces the last"),
+    _item("--next", "a next step; together they replace the last ones"),
+    _item("--todo", "add to the checklist"),
+    _item("--done", "tick the item that has these words, or add it ticked"),
+    _item("--decision", "add a decision made on the way"),
+    _item("--assumption", "add something taken on trust"),
+    _item("--question", "add an open question"),
+    _item("--drop", "remove the item that has these words"),
+    flag("--phase", default="", metavar="NAME", help="use this phase's note, not the branch's"),
+    DRY_RUN,
+    IF_REVISION,
+    examples=('handoff --status "Parser done" --next "Wire it into the CLI"', "handoff"),
+)
+def run_handoff(ws: Workspace, args: Args) -> Reply:
+    """Leave a work note for this branch's next session
+
+    Each TEXT flag may be repeated. With none, prints the note.
+    """
+    parts = {part: texts for part in work_notes.PARTS if (texts := getattr(args, part))}
+    if parts:
+        return saved(work_notes.update(ws, parts, args.phase))
+    notes = [browse.show(ws, ref) for ref in work_notes.current(ws, args.phase)]
+    shown = [f"{heading(note)}\n\n{note['text'].strip()}" for note in notes]
+    nothing = 'No work note here. Start one with: muse-memory handoff --status "..."'
+    return Reply({"notes": notes}, "\n\n".join(shown) or nothing)
