@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.config import SHARED
 from muse_memory.dry_run import DryRun
@@ -20,6 +20,20 @@ from muse_memory.workspace.scopes import Workspace
 
 MOST_FAULTS_OF_A_KIND = 20  # in one file
 Check = Callable[[Workspace, Scope, Topic], Iterator[Fault]]
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int
+    check: str
+    detail: str
+    remedy: str
+
+
+class Checked(NamedTuple):
+    ok: bool
+    files: int
+    problems: list[Problem]
 
 
 def _secrets(ws: Workspace, scope: Scope, topic: Topic) -> Iterator[Fault]:
@@ -48,7 +62,7 @@ EVERY_SCOPE: dict[str, Callable[[Workspace], Iterator[tuple[Scope, str, Fault]]]
 }
 
 
-def check(ws: Workspace) -> dict[str, Any]:
+def check(ws: Workspace) -> Checked:
     found, paths = [], []
     if ws.project.checkout:
         scope = ws.scope(SHARED)
@@ -56,16 +70,14 @@ def check(ws: Workspace) -> dict[str, Any]:
         for path in paths:
             for name, fault in _faults(ws, scope, path, is_topic=path in topics):
                 found.append(_problem(ws, name, scope, path, fault))
-        found += _only_staged(ws, scope, {(p["file"], p["check"]) for p in found})
+        found += _only_staged(ws, scope, {(p.file, p.check) for p in found})
     with DryRun():  # not even an index is written
         for name, run in EVERY_SCOPE.items():
             found += [_problem(ws, name, *place) for place in run(ws)]
-    return {"ok": not found, "files": len(paths), "problems": found}
+    return Checked(not found, len(paths), found)
 
 
-def _only_staged(
-    ws: Workspace, scope: Scope, known: set[tuple[str, str]]
-) -> Iterator[dict[str, Any]]:
+def _only_staged(ws: Workspace, scope: Scope, known: set[tuple[str, str]]) -> Iterator[Problem]:
     """A commit takes what was staged, which a correction to the file does not reach."""
     for path, data in git.staged(scope.directory):
         topic = Topic(path, data[:LARGEST_TOPIC])
@@ -73,7 +85,7 @@ def _only_staged(
             for line, detail, _ in run(ws, scope, topic) if any_file and _is_text(topic) else ():
                 fault = line, f"in the staged copy, {detail}", "git add the corrected file"
                 problem = _problem(ws, name, scope, path, fault)
-                if (problem["file"], name) not in known:
+                if (problem.file, name) not in known:
                     yield problem
 
 
@@ -81,18 +93,12 @@ def _is_text(topic: Topic) -> bool:
     return "\0" not in topic.text
 
 
-def _problem(ws: Workspace, name: str, scope: Scope, path: str, fault: Fault) -> dict[str, Any]:
+def _problem(ws: Workspace, name: str, scope: Scope, path: str, fault: Fault) -> Problem:
     """A shared file goes by its place in the repository, and any other by its REF."""
     line, detail, remedy = fault
     place = os.path.join(scope.directory, path)
     file = os.path.relpath(place, ws.root).replace(os.sep, "/") if scope.shared else scope.ref(path)
-    return {
-        "file": redact(file),
-        "line": line,
-        "check": name,
-        "detail": redact(detail),
-        "remedy": remedy,
-    }
+    return Problem(redact(file), line, name, redact(detail), remedy)
 
 
 def _committable(scope: Scope) -> list[str]:

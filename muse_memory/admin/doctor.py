@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from muse_memory import __version__
 from muse_memory.admin import host_health, store_health
@@ -19,23 +19,41 @@ from muse_memory.workspace.findings import Finding
 from muse_memory.workspace.scopes import Workspace
 
 Check = Callable[[Workspace], Iterator[Finding]]
+T = TypeVar("T")
 
 
-def report(ws: Workspace) -> dict[str, Any]:
+class Result(NamedTuple):
+    check: str
+    ok: bool
+    detail: str
+    remedy: str | None
+
+
+class Health(NamedTuple):
+    version: str
+    cwd: str
+    ok: bool
+    checks: list[Result]
+    scopes: dict[str, browse.ScopeStats]
+    hooks: list[dict[str, Any]]
+    diagnostics: str
+
+
+def report(ws: Workspace) -> Health:
     findings = [
-        {"check": name, "ok": not remedy, "detail": redact(detail), "remedy": remedy or None}
+        Result(name, not remedy, redact(detail), remedy or None)
         for name, check in CHECKS.items()
         for detail, remedy in _run(check, ws)
     ]
-    return {
-        "version": __version__,
-        "cwd": ws.project.start,
-        "ok": all(finding["ok"] for finding in findings),
-        "checks": findings,
-        "scopes": _or_empty(lambda: _counts(ws), {}),
-        "hooks": _or_empty(host_health.hook_runs, []),
-        "diagnostics": error_log.log_path(),
-    }
+    return Health(
+        version=__version__,
+        cwd=ws.project.start,
+        ok=all(finding.ok for finding in findings),
+        checks=findings,
+        scopes=_or_empty(lambda: _counts(ws), {}),
+        hooks=_or_empty(host_health.hook_runs, []),
+        diagnostics=error_log.log_path(),
+    )
 
 
 def scope_problems(ws: Workspace, name: str) -> list[str]:
@@ -69,18 +87,19 @@ def _run(check: Check, ws: Workspace) -> Iterator[Finding]:
         yield Finding(f"could not check: {error}", "make that path readable and writable")
 
 
-def _or_empty(gather: Callable[[], object], empty: object) -> object:
+def _or_empty(gather: Callable[[], T], empty: T) -> T:
     try:
         return gather()
     except (OSError, UserError):
         return empty  # a check has met the same error, and reports it
 
 
-def _counts(ws: Workspace) -> dict[str, Any]:
-    counts: dict[str, Any] = browse.stats(ws)["scopes"]
+def _counts(ws: Workspace) -> dict[str, browse.ScopeStats]:
+    counts = browse.stats(ws)
     for scope in ws.main_scopes:
         cards, limit = ws.index(scope).cards(), ws.config["max_chars_per_file"]
-        counts[scope.name]["oversized"] = [card.name for card in cards if card.chars > limit]
+        oversized = [card.name for card in cards if card.chars > limit]
+        counts[scope.name] = counts[scope.name]._replace(oversized=oversized)
     return counts
 
 

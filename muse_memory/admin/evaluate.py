@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import closing
-from typing import Any
+from typing import NamedTuple, Optional
 
 from muse_memory.admin import labelled
 from muse_memory.admin.doctor import sqlite_with_fts5
@@ -34,10 +34,17 @@ FLOORS = {
     "capture_recall": 0.7,
 }
 DEPTH = 3
+Scores = dict[str, Optional[float]]  # by measure; None where no case measures it
 _HIT = re.compile(r"(?m)^- \[[\w:-]+/(.+?\.md)\]")
 
 
-def smoke_check() -> dict[str, Any]:
+class RecallScores(NamedTuple):
+    collections: dict[str, Scores]
+    all: Scores
+
+
+def smoke_check() -> tuple[Scores, bool]:
+    """The scores, and whether each reaches its floor."""
     collection, messages = labelled.built_in()
     recall, capture = _recall_measures(_ask(collection)), _capture_measures(messages)
     scores = {
@@ -48,24 +55,19 @@ def smoke_check() -> dict[str, Any]:
         "capture_precision": capture["filed_precision"],
         "capture_recall": capture["filed_recall"],
     }
-    return {
-        **scores,
-        "floors": FLOORS,
-        "ok": all((scores[key] or 0) >= floor for key, floor in FLOORS.items()),
-        "prompts": recall["prompts"],
-        "messages": capture["messages"],
-    }
+    is_ok = all((scores[key] or 0) >= floor for key, floor in FLOORS.items())
+    return {**scores, "prompts": recall["prompts"], "messages": capture["messages"]}, is_ok
 
 
-def score_recall(directory: str) -> dict[str, Any]:
+def score_recall(directory: str) -> RecallScores:
     answers = {found.name: _ask(found) for found in labelled.collections(directory)}
-    return {
-        "collections": {name: _recall_measures(rows) for name, rows in answers.items()},
-        "all": _recall_measures([row for rows in answers.values() for row in rows]),
-    }
+    return RecallScores(
+        collections={name: _recall_measures(rows) for name, rows in answers.items()},
+        all=_recall_measures([row for rows in answers.values() for row in rows]),
+    )
 
 
-def score_capture(path: str) -> dict[str, Any]:
+def score_capture(path: str) -> Scores:
     return _capture_measures(labelled.messages(path))
 
 
@@ -81,7 +83,7 @@ def _ask(collection: Collection) -> list[Row]:
             rows.append(
                 {
                     "relevant": row["relevant"],
-                    "ranked": [hit["file"] for hit in hits],
+                    "ranked": [hit.file for hit in hits],
                     "injected": list(dict.fromkeys(_HIT.findall(context))),
                     "chars": len(context),
                     "baseline": baseline,
@@ -108,7 +110,7 @@ def _plain_bm25(collection: Collection) -> list[list[str] | None]:
     return rankings
 
 
-def _recall_measures(rows: list[Row]) -> dict[str, Any]:
+def _recall_measures(rows: list[Row]) -> Scores:
     def hits(ranking: str, depth: int) -> float | None:
         answerable = (row for row in rows if row["relevant"] and row[ranking] is not None)
         return _share(set(row[ranking][:depth]) & set(row["relevant"]) for row in answerable)
@@ -126,7 +128,7 @@ def _recall_measures(rows: list[Row]) -> dict[str, Any]:
     }
 
 
-def _capture_measures(messages: list[Row]) -> dict[str, Any]:
+def _capture_measures(messages: list[Row]) -> Scores:
     rows = [_judged(message) for message in messages]
     durable = [row for row in rows if row["durable"]]
     junk = _share(row["filed"] and not row["durable"] for row in rows if row["typical"])

@@ -13,7 +13,8 @@ from muse_memory.errors import UserError
 from muse_memory.store import registry
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
-from muse_memory.topics import facts, manage
+from muse_memory.topics import facts
+from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import Caller
 from muse_memory.workspace.scopes import Workspace, personal_scope, project_scopes
@@ -81,7 +82,9 @@ def reading(ws: Workspace, name: str) -> Iterator[Workspace]:
         yield sibling
 
 
-def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -> dict[str, Any]:
+def copy(
+    ws: Workspace, ref: str, project: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     """Put a topic in another project's personal memory, under a name that is free there."""
     scope, path = refs.find(ws, ref, scope_name, to_read=True)
     root = project if os.path.isdir(project) else _root_of(project, _present())
@@ -90,7 +93,7 @@ def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -
     with Workspace(root, ws.caller) as other:
         target = other.scope(PERSONAL)
         with changing(other, "copy") as change:
-            topic = refs.to_change(ws, change, scope, path)
+            topic = refs.to_change(change, scope, path, if_revision)
             if change.exists(target, path):
                 raise UserError(
                     f"{other.project.root} already has {target.ref(path)}; rename one of the two"
@@ -100,4 +103,4 @@ def copy(ws: Workspace, ref: str, project: str, scope_name: str | None = None) -
             # What a repository says of its own origin is believed no more in a copy.
             change.put(target, path, topic.with_fields(source="shared") if scope.shared else topic)
         hint = f"to take it back, run in that project: muse-memory undo {change.id}"
-        return manage.outcome("copied", target, path, project=other.project.root, hint=hint)
+        return outcome("copied", target, path)._replace(project=other.project.root, hint=hint)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory.config import PERSONAL
 from muse_memory.dry_run import is_dry_run
@@ -21,7 +21,23 @@ from muse_memory.workspace.write import changing
 Record = dict[str, Any]
 
 
-def listed(ws: Workspace) -> list[dict[str, Any]]:
+class ListedProject(NamedTuple):
+    id: str
+    root: str
+    origin: str | None
+    status: str
+    current: bool
+    linked_to: str | None
+    topics: int
+
+
+class Moved(NamedTuple):
+    action: str
+    files: list[str]
+    project: str = ""
+
+
+def listed(ws: Workspace) -> list[ListedProject]:
     """This project, and every other that has memory."""
     records = sorted(registry.records().values(), key=lambda record: record["root"])
     roots = {record["id"]: record["root"] for record in records}
@@ -32,20 +48,20 @@ def listed(ws: Workspace) -> list[dict[str, Any]]:
         if current or link or scope.listing(LIVE, ARCHIVE, TRASH):
             gone = "missing" if not current and registry.has_left(record) else "present"
             rows.append(
-                {
-                    "id": record["id"],
-                    "root": record["root"],
-                    "origin": record["origin"] or None,
-                    "status": "set-aside" if record.get("set_aside") else gone,
-                    "current": current,
-                    "linked_to": roots.get(link["id"]) if link else None,
-                    "topics": len(scope.listing(LIVE)),
-                }
+                ListedProject(
+                    id=record["id"],
+                    root=record["root"],
+                    origin=record["origin"] or None,
+                    status="set-aside" if record.get("set_aside") else gone,
+                    current=current,
+                    linked_to=roots.get(link["id"]) if link else None,
+                    topics=len(scope.listing(LIVE)),
+                )
             )
     return rows
 
 
-def link(ws: Workspace, other: str) -> dict[str, Any]:
+def link(ws: Workspace, other: str) -> Moved:
     """Use another project's personal memory from now on, and move this one's topics into it."""
     if ws.project.record.get("link"):
         raise UserError("this project is already linked; first run: muse-memory project unlink")
@@ -60,10 +76,10 @@ def link(ws: Workspace, other: str) -> dict[str, Any]:
     with changing(ws, "link") as change:
         moved = _merge(ws, change, ws.scope(PERSONAL), _scope(owner))
         change.afterwards.append(partial(registry.set_link, ws.project.root, owner))
-    return {"action": "linked", "project": owner["root"], "files": moved}
+    return Moved("linked", moved, owner["root"])
 
 
-def unlink(ws: Workspace) -> dict[str, Any]:
+def unlink(ws: Workspace) -> Moved:
     """Go on with a copy of the linked memory. The other project keeps all of it too."""
     if not ws.project.record.get("link"):
         raise UserError("this project is not linked; see: muse-memory project list")
@@ -71,10 +87,10 @@ def unlink(ws: Workspace) -> dict[str, Any]:
     with changing(ws, "unlink") as change:
         copied = _copy(change, source, own, sorted(source.listing(LIVE, ARCHIVE)))
         change.afterwards.append(partial(registry.set_link, ws.project.root, None))
-    return {"action": "unlinked", "files": list(map(own.ref, copied.values()))}
+    return Moved("unlinked", list(map(own.ref, copied.values())))
 
 
-def rebind(ws: Workspace, other: str) -> dict[str, Any]:
+def rebind(ws: Workspace, other: str) -> Moved:
     """Take over the memory of a project that was set aside, or whose folder is gone."""
     record, target = _find(other, departed=True), ws.scope(PERSONAL)
     if record["id"] == ws.project.id:
@@ -90,7 +106,7 @@ def rebind(ws: Workspace, other: str) -> dict[str, Any]:
         moved = _merge(ws, change, _scope(record), target)
         heir = target.key.partition("/")[0]
         change.afterwards.append(partial(registry.retire, record, heir, target.directory))
-    return {"action": "rebound", "project": record["root"], "files": moved}
+    return Moved("rebound", moved, record["root"])
 
 
 def _scope(record: Record) -> Scope:

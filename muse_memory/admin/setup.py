@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.config import PERSONAL, SCOPE_NAMES
 from muse_memory.dry_run import is_dry_run
@@ -15,17 +15,31 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing, refresh
 
 
-def name_folder(ws: Workspace, directory: str) -> dict[str, Any]:
+class Settings(NamedTuple):
+    user_config: str
+    user_config_exists: bool
+    project_config: str
+    project_config_exists: bool
+    effective: dict[str, object]
+    problems: list[str]
+
+
+class Reindexed(NamedTuple):
+    scopes: dict[str, dict[str, int]]
+    warning: str | None
+
+
+def name_folder(ws: Workspace, directory: str) -> dict[str, str]:
     """Give all the projects under a directory one more scope, in common."""
     if not os.path.isdir(directory):
         raise UserError(f"{directory} is not a directory")
     scope = wider_scopes.folder(os.path.realpath(directory))
     with changing(ws, "init") as change:
         change.afterwards.append(lambda: files.make_directory(scope.directory))
-    return {"scopes": {scope.name: scope.directory}}
+    return {scope.name: scope.directory}
 
 
-def init(ws: Workspace) -> dict[str, Any]:
+def init(ws: Workspace) -> dict[str, str]:
     def prepare(scope: Scope) -> None:
         files.make_directory(scope.directory, private=not scope.shared)
         ws.index(scope).close()
@@ -33,7 +47,7 @@ def init(ws: Workspace) -> dict[str, Any]:
 
     with changing(ws, "init") as change:
         change.afterwards.append(lambda: list(map(prepare, ws.main_scopes)))
-    return {"scopes": {scope.name: scope.directory for scope in ws.main_scopes}}
+    return {scope.name: scope.directory for scope in ws.main_scopes}
 
 
 def paths(ws: Workspace) -> tuple[dict[str, str | None], str]:
@@ -42,18 +56,18 @@ def paths(ws: Workspace) -> tuple[dict[str, str | None], str]:
     return {**dict.fromkeys(SCOPE_NAMES), **found}, os.path.basename(found[PERSONAL])
 
 
-def configuration(ws: Workspace) -> dict[str, Any]:
-    return {
-        "user_config": locations.user_config(),
-        "user_config_exists": os.path.isfile(locations.user_config()),
-        "project_config": ws.project_config,
-        "project_config_exists": os.path.isfile(ws.project_config),
-        "effective": ws.config.values,
-        "problems": ws.config.problems,
-    }
+def configuration(ws: Workspace) -> Settings:
+    return Settings(
+        user_config=locations.user_config(),
+        user_config_exists=os.path.isfile(locations.user_config()),
+        project_config=ws.project_config,
+        project_config_exists=os.path.isfile(ws.project_config),
+        effective=ws.config.values,
+        problems=ws.config.problems,
+    )
 
 
-def reindex(ws: Workspace) -> dict[str, Any]:
+def reindex(ws: Workspace) -> Reindexed:
     counts: dict[str, dict[str, int]] = {}
     for scope in ws.scopes:
         (ws.index(scope).refresh if is_dry_run() else ws.index(scope).rebuild)()
@@ -61,4 +75,4 @@ def reindex(ws: Workspace) -> dict[str, Any]:
         total = counts.setdefault(scope.name, {"indexed": 0, "chunks": 0})
         total["indexed"] += topics
         total["chunks"] += passages
-    return {"scopes": counts, "warning": None if is_dry_run() else semantic.embed_all(ws) or None}
+    return Reindexed(counts, None if is_dry_run() else semantic.embed_all(ws) or None)

@@ -30,18 +30,18 @@ def metadata(ws: Workspace, scope: Scope) -> Iterator[Finding]:
 
 def identity(ws: Workspace) -> Iterator[Finding]:
     for row in projects.listed(ws):
-        if row["current"] and row["linked_to"]:
-            yield Finding(f"linked to {row['linked_to']}")
-        elif row["status"] == "set-aside" and row["root"] == ws.project.root:
+        if row.current and row.linked_to:
+            yield Finding(f"linked to {row.linked_to}")
+        elif row.status == "set-aside" and row.root == ws.project.root:
             # Not a fault: most often the new repository really is another project.
             yield Finding(
                 "another repository was at this path, and its memory was set aside; if that was "
-                f"this project, run: muse-memory project rebind {row['id']}"
+                f"this project, run: muse-memory project rebind {row.id}"
             )
-        elif row["status"] == "missing" and row["topics"] and not row["linked_to"]:
+        elif row.status == "missing" and row.topics and not row.linked_to:
             yield Finding(
-                f"{row['root']} is gone but has memory; if it is now this project, "
-                f"run: muse-memory project rebind {row['id']}"
+                f"{row.root} is gone but has memory; if it is now this project, "
+                f"run: muse-memory project rebind {row.id}"
             )
 
 

@@ -26,7 +26,7 @@ LARGEST_INPUT = 256 * 1024 * 1024
 class Reply(NamedTuple):
     """`data` is printed for --json, and `text` otherwise."""
 
-    data: Any
+    data: object
     text: str
     status: int = 0
     preview: Callable[[str], str] = str  # what a dry run shows of its diff
@@ -119,7 +119,7 @@ SCOPE = flag(
 )
 DRY_RUN = switch("--dry-run", "print the diff and write nothing")
 IF_REVISION = flag(
-    "--if-revision", metavar="REV", help="refuse unless the topic is at this revision"
+    "--if-revision", default="", metavar="REV", help="refuse unless the topic is at this revision"
 )
 ON_A_TOPIC = (REF, SCOPE, DRY_RUN, IF_REVISION)
 Args = argparse.Namespace

@@ -17,6 +17,7 @@ from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.sync import schedule
+from muse_memory.to_json import as_json
 from muse_memory.workspace import diagnostics
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.write import Change
@@ -38,10 +39,10 @@ def main(argv: list[str] | None = None) -> int:
             if reply and getattr(args, "dry_run", False) and args.command.needs_workspace:
                 reply = _as_preview(reply, preview.diff)
             if reply:
-                _print(reply, as_json="json" in args)
+                _print(reply, wants_json="json" in args)
         return reply.status if reply else 0
     except UserError as error:
-        return _fail(error, as_json="--json" in argv)
+        return _fail(error, wants_json="--json" in argv)
     except BrokenPipeError:
         _discard_output()
         return 0
@@ -50,11 +51,11 @@ def main(argv: list[str] | None = None) -> int:
     except OSError as error:
         problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
         problem += "; check the path, its permissions and the free space"
-        return _fail(UserError(problem), as_json="--json" in argv)
+        return _fail(UserError(problem), wants_json="--json" in argv)
     except Exception as error:
         log = diagnostics.report("cli", error)
         problem = f"unexpected {type(error).__name__}; the details are in {log}"
-        return _fail(UserError(problem), as_json="--json" in argv)
+        return _fail(UserError(problem), wants_json="--json" in argv)
 
 
 def _run(args: Args, at_exit: ExitStack) -> Reply | None:
@@ -69,14 +70,13 @@ def _run(args: Args, at_exit: ExitStack) -> Reply | None:
             ws.scopes_named(name)  # refuses a misspelt one
         if args.scopes and ws.config["default_scope"] not in args.scopes:
             ws.config.values["default_scope"] = args.scopes[0]
-        ws.if_revision = getattr(args, "if_revision", None) or ""
         at_exit.callback(_push, ws.project.start, changes)  # the reply does not wait on the network
         return command.run(ws, args)
 
 
 def _as_preview(reply: Reply, diff: str) -> Reply:
     text = f"{reply.preview(diff) or 'No file would change.'}\n{styled('Dry run: nothing was written.', 'dim')}"
-    return reply._replace(data={**reply.data, "dry_run": True, "diff": diff}, text=text)
+    return reply._replace(data={**as_json(reply.data), "dry_run": True, "diff": diff}, text=text)
 
 
 def _push(start: str, changes: list[Change]) -> None:
@@ -84,16 +84,18 @@ def _push(start: str, changes: list[Change]) -> None:
         say(styled(f"{PROGRAM}: {warning}", "yellow"), error=True)
 
 
-def _print(reply: Reply, *, as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(reply.data, indent=2, ensure_ascii=sys.stdout.isatty()), flush=True)
+def _print(reply: Reply, *, wants_json: bool) -> None:
+    if wants_json:
+        print(
+            json.dumps(as_json(reply.data), indent=2, ensure_ascii=sys.stdout.isatty()), flush=True
+        )
     elif reply.text:
         say(reply.text)
 
 
-def _fail(error: UserError, *, as_json: bool) -> int:
+def _fail(error: UserError, *, wants_json: bool) -> int:
     message = " ".join(redact(str(error)).split())
-    if as_json:
+    if wants_json:
         try:
             print(json.dumps({"error": message, **error.details}), flush=True)
         except BrokenPipeError:

@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from muse_memory.cli.command import Reply
 from muse_memory.cli.terminal import counted, styled
+from muse_memory.learn.report import Report
 from muse_memory.topics import save
+from muse_memory.topics.browse import Shown
+from muse_memory.topics.results import Outcome, Saved
 
 
-def done(result: dict[str, Any]) -> Reply:
-    ref = styled(f"{result['scope']}/{result['file']}", "cyan")
-    hint = f"; {result['hint']}" if "hint" in result else ""
-    return Reply(result, f"{result['action'].capitalize()} {ref}{hint}")
+def done(result: Outcome) -> Reply:
+    ref = styled(f"{result.scope}/{result.file}", "cyan")
+    hint = f"; {result.hint}" if result.hint else ""
+    return Reply(result, f"{result.action.capitalize()} {ref}{hint}")
 
 
-def saved(result: dict[str, Any]) -> Reply:
-    lines = [f"{save.HEADLINES[result['action']]} {styled(result['file'], 'cyan')}"]
-    lines += [f"Archived {result['superseded']}"] if "superseded" in result else []
-    lines += ["A secret in it was redacted."] if result["redacted"] else []
-    lines += [styled(f"Note: {result['hint']}", "yellow")] if "hint" in result else []
+def saved(result: Saved) -> Reply:
+    lines = [f"{save.HEADLINES[result.action]} {styled(result.file, 'cyan')}"]
+    lines += [f"Archived {result.superseded}"] if result.superseded else []
+    lines += ["A secret in it was redacted."] if result.redacted else []
+    lines += [styled(f"Note: {result.hint}", "yellow")] if result.hint else []
     return Reply(result, "\n".join(lines))
 
 
-def report_text(report: dict[str, Any]) -> str:
-    lines = [f"Filed {styled(file, 'cyan')}" for file in report["files"]] or ["Nothing to file."]
-    lines += [f"Superseded {ref}" for ref in report["superseded"]]
-    if report.get("proposals_held"):
+def report_text(report: Report) -> str:
+    lines = [f"Filed {styled(file, 'cyan')}" for file in report.files] or ["Nothing to file."]
+    lines += [f"Superseded {ref}" for ref in report.superseded]
+    if report.proposals_held:
         lines.append(
-            f"{counted(report['proposals_held'], 'proposal')} still held; see: muse-memory pending"
+            f"{counted(report.proposals_held, 'proposal')} still held; see: muse-memory pending"
         )
     return "\n".join(lines)
 
 
-def heading(topic: dict[str, Any]) -> str:
-    ref = f"{topic['scope']}/{topic['file']}"
-    return f"{styled(topic['title'], 'bold')}  {styled(ref, 'cyan')}"
+def heading(topic: Shown) -> str:
+    ref = f"{topic.scope}/{topic.file}"
+    return f"{styled(topic.title, 'bold')}  {styled(ref, 'cyan')}"

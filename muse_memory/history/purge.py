@@ -10,7 +10,7 @@ import os
 import re
 from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
@@ -23,7 +23,7 @@ from muse_memory.store import files, history, queue, sync_state
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
-from muse_memory.topics.manage import MOST_KEPT_OUT, outcome
+from muse_memory.topics.manage import MOST_KEPT_OUT
 from muse_memory.topics.merge_fields import LINK
 from muse_memory.workspace import refs, settled
 from muse_memory.workspace.scopes import Workspace
@@ -35,19 +35,31 @@ _SHED = re.compile(r"-earlier(-\d+)?\.md$")
 _MOST_COMPARED = 500
 
 
-def purge(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+class Purged(NamedTuple):
+    action: str
+    scope: str
+    file: str
+    removed: dict[str, int]
+    copies: list[str]
+    remaining: list[str]
+    out_of_reach: list[str]
+
+
+def purge(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Purged:
     with changing(ws, PURGE) as change:
         scope, path = refs.find_remembered(ws, ref, scope_name)
-        refs.at_revision(ws, change, scope, path)
+        refs.at_revision(change, scope, path, if_revision)
         plan = _Purge(ws, change)
         plan.take((scope, split_shelf(path)[1]))
         erasure = plan.erase()
         change.erasures = erasure.steps
         change.afterwards.append(plan.finish)
-    return outcome(
+    return Purged(
         "deleted",
-        scope,
-        path,
+        scope.name,
+        split_shelf(path)[1],
         removed=dict(plan.removed + erasure.removed),
         copies=plan.copies,
         remaining=plan.remaining(erasure),

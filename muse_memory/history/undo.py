@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.store import followed_sources, history, import_ledger, usage
@@ -14,7 +14,7 @@ from muse_memory.store.history import Version
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
-from muse_memory.topics.manage import outcome
+from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_SYNC
 from muse_memory.workspace.scopes import Workspace
@@ -31,6 +31,36 @@ _NOT_UNDOABLE = {
     "rebind": "forget the topics that you do not want",
 }
 _REDACTED = "history keeps no secrets, so one that was typed in by hand came back redacted"
+
+
+class ListedVersion(NamedTuple):
+    version: int
+    revision: str
+    actor: str
+    verb: str
+    change: str | None
+    time: str
+    file: str
+
+
+class Versions(NamedTuple):
+    file: str
+    versions: list[ListedVersion]
+
+
+class Diff(NamedTuple):
+    file: str
+    from_: int | None
+    to: int
+    diff: str
+
+
+class Undone(NamedTuple):
+    action: str
+    change: str
+    verb: str
+    files: list[str]
+    hint: str = ""
 
 
 def _timeline(scope: Scope, path: str) -> list[Version]:
@@ -50,18 +80,22 @@ def _numbered(timeline: list[Version], number: int, ref: str) -> Version:
     raise UserError(f"{ref} has no version {number}; see: muse-memory history {ref}")
 
 
-def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> Versions:
     scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
     scopes = {scope.key: scope for scope in ws.all_scopes}
     listed = [
-        {
-            **{key: version.get(key) for key in ("version", "revision", "actor", "verb", "change")},
-            "time": as_timestamp(version["time"]),
-            "file": scopes.get(str(version.get("scope")), scope).ref(version["name"]),
-        }
+        ListedVersion(
+            version=version["version"],
+            revision=version["revision"],
+            actor=version["actor"],
+            verb=version["verb"],
+            change=version.get("change"),
+            time=as_timestamp(version["time"]),
+            file=scopes.get(str(version.get("scope")), scope).ref(version["name"]),
+        )
         for version in _timeline(scope, path)
     ]
-    return {"file": scope.ref(path), "versions": listed}
+    return Versions(scope.ref(path), listed)
 
 
 def diff(
@@ -70,7 +104,7 @@ def diff(
     old: int | None = None,
     new: int | None = None,
     scope_name: str | None = None,
-) -> dict[str, Any]:
+) -> Diff:
     """By default `new` is the latest version, and `old` the one before `new`."""
     scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
     timeline, ref = _timeline(scope, path), scope.ref(path)
@@ -83,28 +117,30 @@ def diff(
         history.content_of(after),
         *(f"{ref} version {number}" for number in numbers),
     )
-    return {"file": ref, "from": numbers[0], "to": numbers[1], "diff": text}
+    return Diff(ref, *numbers, text)
 
 
-def revert(ws: Workspace, ref: str, number: int, scope_name: str | None = None) -> dict[str, Any]:
+def revert(
+    ws: Workspace, ref: str, number: int, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     """This also brings back a topic whose file was deleted."""
     with changing(ws, "revert") as change:
         scope, path = refs.find_remembered(ws, ref, scope_name)
         if split_shelf(path)[0]:
             scope, path = refs.find(ws, ref, scope_name)  # refuses, and says how to restore it
-        current = refs.at_revision(ws, change, scope, path)
+        current = refs.at_revision(change, scope, path, if_revision)
         version = _numbered(_timeline(scope, path), number, scope.ref(path))
         if current and revision(current.data) == version["revision"]:
-            return outcome("reverted", scope, path, version=number)
+            return outcome("reverted", scope, path)._replace(version=number)
         content = history.content_of(version)
         if scope.shared and version.get("scope", scope.key) != scope.key:  # from before `share`
             refuse_secrets(Topic(path, content).text)
         change.set_bytes(scope, path, content)
-    hint = {"hint": _REDACTED} if history.is_redacted(version) else {}
-    return outcome("reverted", scope, path, version=number, **hint)
+    hint = _REDACTED if history.is_redacted(version) else ""
+    return outcome("reverted", scope, path)._replace(version=number, hint=hint)
 
 
-def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
+def undo(ws: Workspace, change_id: str = "") -> Undone:
     """Reverse one Change whole, or refuse if any of its files has changed since."""
     scopes = {scope.key: scope for scope in ws.all_scopes}
     with changing(ws, "undo") as change:
@@ -128,13 +164,9 @@ def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
         if "source" in record:
             _undo_import(ws, change, record)
     exact = all(revision(data) == wanted for wanted, data in known.items())
-    return {
-        "action": "undone",
-        "change": record["id"],
-        "verb": record["verb"],
-        "files": refs_in(record),
-        **({} if exact else {"hint": _REDACTED}),
-    }
+    return Undone(
+        "undone", record["id"], record["verb"], refs_in(record), "" if exact else _REDACTED
+    )
 
 
 def _follow_back(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.errors import UserError
 from muse_memory.hosts import claude_memory
@@ -23,7 +23,18 @@ _IN_PROJECT = (
 )
 
 
-def discover(ws: Workspace) -> list[dict[str, Any]]:
+class Discovered(NamedTuple):
+    id: str
+    label: str
+    from_: str
+    path: str
+    notes: int
+    imported: int
+    followed: bool
+    problem: str
+
+
+def discover(ws: Workspace) -> list[Discovered]:
     """Each source that has notes or is followed. `imported` counts the notes taken in before."""
     followed = {record["id"] for record in followed_sources.followed(ws.project.id)}
     taken = [
@@ -40,16 +51,16 @@ def discover(ws: Workspace) -> list[dict[str, Any]]:
             notes, problem = 0, str(error)
         if notes or problem or source.id in followed:
             rows.append(
-                {
-                    "id": source.id,
-                    "label": source.label,
-                    "from": source.form,
-                    "path": source.path,
-                    "notes": notes,
-                    "imported": taken.count(source.id),
-                    "followed": source.id in followed,
-                    "problem": problem,
-                }
+                Discovered(
+                    id=source.id,
+                    label=source.label,
+                    from_=source.form,
+                    path=source.path,
+                    notes=notes,
+                    imported=taken.count(source.id),
+                    followed=source.id in followed,
+                    problem=problem,
+                )
             )
     return rows
 

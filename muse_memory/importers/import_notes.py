@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
@@ -23,6 +23,24 @@ LARGEST_SOURCE = 256 * 1024 * 1024
 NOTES_PER_TURN, BYTES_PER_TURN = 50, 256 * 1024
 _WRITES = ("imported", "updated", "archived")
 Progress = Callable[[str, int, int], None]  # the step, and how much of how many is done
+
+
+class Imported(NamedTuple):
+    source: str
+    path: str
+    from_: str
+    scope: str
+    imported: list[str]
+    updated: list[str]
+    unchanged: list[str]
+    archived: list[str]
+    kept: list[str]
+    forgotten: list[str]
+    skipped: list[str]
+    problems: list[str]
+    redacted: list[str]
+    followed: bool
+    change: str | None
 
 
 def source_at(ws: Workspace, given: str, form: str | None = None) -> Source | None:
@@ -49,7 +67,7 @@ def may_be_store(folder: str) -> bool:
 
 def import_discovered(
     ws: Workspace, source_id: str, scope_name: str | None = None, *, follow: bool = False
-) -> dict[str, Any]:
+) -> Imported:
     """For front ends that may name no path."""
     return import_source(ws, discover.by_id(ws, source_id), scope_name, follow=follow)
 
@@ -62,7 +80,7 @@ def import_source(
     force: bool = False,
     follow: bool = False,
     progress: Progress = lambda step, done, total: None,
-) -> dict[str, Any]:
+) -> Imported:
     record = next(
         (r for r in followed_sources.followed(ws.project.id) if r["id"] == source.id), None
     )
@@ -93,24 +111,24 @@ def import_source(
                 partial(followed_sources.keep, ws.project.id, {**kept, "signature": scan.signature})
             )
         progress("Comparing" if is_dry_run() else "Writing", 0, len(change.writes))
-    return {
-        "source": source.id,
-        "path": source.path,
-        "from": source.form,
-        "scope": scope.name,
+    return Imported(
+        source=source.id,
+        path=source.path,
+        from_=source.form,
+        scope=scope.name,
         **planned.report,
-        "redacted": change.redacted,
-        "followed": is_followed,
-        "change": change.id if change.writes and not is_dry_run() else None,
-    }
+        redacted=change.redacted,
+        followed=is_followed,
+        change=change.id if change.writes and not is_dry_run() else None,
+    )
 
 
-def unfollow(ws: Workspace, source: Source | None) -> dict[str, Any]:
+def unfollow(ws: Workspace, source: Source | None) -> Source:
     for record in followed_sources.followed(ws.project.id):
         if source and record["id"] == source.id:
             if not is_dry_run():
                 followed_sources.drop(ws.project.id, record)
-            return {"source": source.id, "path": source.path, "followed": False}
+            return source
     raise UserError("that source is not followed; see: muse-memory discover")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
@@ -19,10 +19,23 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
-def export(
-    ws: Workspace, scope_name: str | None = None, *, archive: bool = False
-) -> tuple[str, dict[str, Any]]:
-    """The bundle, and a summary of what is in it."""
+class Export(NamedTuple):
+    scopes: list[str]
+    files: int
+    output: str | None
+    bundle: str = ""
+
+
+class Taken(NamedTuple):
+    """What came in from a bundle or an old store."""
+
+    imported: list[str]
+    skipped: list[str]
+    redacted: list[str]
+    problems: list[str] | None = None
+
+
+def export(ws: Workspace, scope_name: str | None = None, *, archive: bool = False) -> Export:
     scopes: dict[str, list[bundle.Item]] = {}
     taken: dict[tuple[str, str], int] = {}
     for scope in ws.scopes_named(scope_name) if scope_name else ws.every_scope:
@@ -34,10 +47,10 @@ def export(
             modified = 0 if topic.field("created", "date") else int(topic.modified)
             data = topic.with_text(redact(topic.text)).data
             items.append(bundle.Item(scope.name, path, data, modified))
-    return bundle.render(scopes), {"scopes": list(scopes), "files": sum(map(len, scopes.values()))}
+    return Export(list(scopes), sum(map(len, scopes.values())), None, bundle.render(scopes))
 
 
-def write_bundle(ws: Workspace, output: str, data: bytes) -> None:
+def write_bundle(output: str, data: bytes) -> None:
     """An earlier bundle there may be someone's backup, so it is replaced whole or not at all."""
     is_file = os.path.isfile(output)
     if is_dry_run():
@@ -51,7 +64,7 @@ def write_bundle(ws: Workspace, output: str, data: bytes) -> None:
 
 def import_bundle(
     ws: Workspace, data: bytes, scope_name: str | None = None, *, force: bool = False
-) -> dict[str, Any]:
+) -> Taken:
     imported, skipped = [], []
     items = bundle.parse(data)
     taken: dict[tuple[str, str], int] = {}
@@ -73,7 +86,7 @@ def import_bundle(
                 imported.append(scope.ref(path))
                 if item.modified:
                     change.backdate(scope, path, item.modified)
-    return {"imported": imported, "skipped": skipped, "redacted": change.redacted}
+    return Taken(imported, skipped, change.redacted)
 
 
 def _unique(scope: str, path: str, taken: dict[tuple[str, str], int]) -> str:

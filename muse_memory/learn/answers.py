@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.extract.contradiction import contradiction
@@ -15,6 +13,7 @@ from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
 from muse_memory.topics.compare import Comparison, claims
+from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note, cleaned
 from muse_memory.topics.save import save as save_note
 from muse_memory.workspace import outside, refs, settled
@@ -30,7 +29,8 @@ def save(
     *,
     supersedes: str = "",
     replaces: str = "",
-) -> dict[str, Any]:
+    if_revision: str = "",
+) -> Saved:
     """`replaces` names a proposal that this puts better. One that has gone meanwhile is no error."""
     is_agent = ws.caller.actor == BY_AGENT
     asked = queue.find(ws.all_scopes, replaces)
@@ -47,7 +47,14 @@ def save(
             scope_name = answered.scope.name
     if asked and is_users_word:
         supersedes = supersedes or _taken_back(ws, asked)
-    result = save_note(ws, note, scope_name, supersedes=supersedes, is_users_word=is_users_word)
+    result = save_note(
+        ws,
+        note,
+        scope_name,
+        supersedes=supersedes,
+        is_users_word=is_users_word,
+        if_revision=if_revision,
+    )
     if not is_dry_run():
         _settle(ws, note.text, answered)
     return result
@@ -60,7 +67,7 @@ def _would_steer(note: Note) -> bool:
     return bool(is_pinned) or any(kind in RULE_KINDS for kind in kinds)
 
 
-def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
+def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
     scope = ws.scope(refs.split_scope(note.topic, scope_name)[0])
     clean = cleaned(note, scope)
     if len(clean.text) > 2000:
@@ -83,7 +90,7 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
     hint = (
         f"this session has read text from outside, so the user has to accept it: /approve {held.id}"
     )
-    return {"action": "held", "file": held.id, "scope": scope.name, "hint": hint}
+    return Saved("held", scope.name, held.id, read=None, redacted=False, revision="", hint=hint)
 
 
 def _restated(ws: Workspace, text: str, kind: str) -> Proposal | None:

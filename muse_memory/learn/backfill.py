@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from types import ModuleType
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory import hosts
 from muse_memory.dry_run import is_dry_run, would
@@ -16,6 +16,7 @@ from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts.transcript import read_events, skipped, start_directory
 from muse_memory.learn import review, transcripts
 from muse_memory.learn.learner import EARLIER, Learner
+from muse_memory.learn.pending import Pending, described
 from muse_memory.store import files, git, locations, queue
 from muse_memory.store.queue import Proposal
 from muse_memory.store.recurrence import Count, Recurrence
@@ -26,7 +27,24 @@ from muse_memory.workspace.session import Session
 _statement = cache(Statement)
 
 
-def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, Any]:
+class Recurring(NamedTuple):
+    text: str
+    error: str
+    fix: str
+    sessions: int
+
+
+class Backfill(NamedTuple):
+    transcripts: int
+    read: dict[str, int]
+    unreadable: list[str]
+    skipped: list[str]
+    requests: list[Recurring]
+    failures: list[Recurring]
+    proposals: list[Pending]
+
+
+def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> Backfill:
     """Safe to interrupt: each transcript has a bookmark, and reading one twice adds nothing."""
     on_off.require_on(ws)
     ws.require_writable()
@@ -40,7 +58,7 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
     for number, (host, path) in enumerate(found):
         progress(number, len(found))
         try:
-            read[host.NAME] += _mine(ws, host, path, pool, recurrence)
+            read[host.NAME] += _read_transcript(ws, host, path, pool, recurrence)
         except OSError as error:
             if error.filename != path:
                 raise
@@ -51,15 +69,15 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> dict[str, A
     new.sort(key=lambda proposal: proposal.value, reverse=True)
     if is_dry_run():
         would("\n".join(f"Would propose: {proposal.text}" for proposal in new))
-    return {
-        "transcripts": len(found),
-        "read": read,
-        "unreadable": unreadable,
-        "skipped": [path for host in hosts.HOSTS.values() for path in skipped(host)],
-        "requests": _recurring(recurrence.requests),
-        "failures": _recurring(recurrence.errors),
-        "proposals": list(map(review.described, new)),
-    }
+    return Backfill(
+        transcripts=len(found),
+        read=read,
+        unreadable=unreadable,
+        skipped=[path for host in hosts.HOSTS.values() for path in skipped(host)],
+        requests=_recurring(recurrence.requests),
+        failures=_recurring(recurrence.errors),
+        proposals=list(map(described, new)),
+    )
 
 
 def _transcripts(ws: Workspace) -> Iterator[tuple[ModuleType, str]]:
@@ -79,14 +97,14 @@ def _transcripts(ws: Workspace) -> Iterator[tuple[ModuleType, str]]:
                 yield host, path
 
 
-def _recurring(counts: dict[str, Count]) -> list[dict[str, object]]:
+def _recurring(counts: dict[str, Count]) -> list[Recurring]:
     often = sorted(
         (count for count in counts.values() if count.sessions > 1), key=lambda c: -c.sessions
     )
-    return [{"text": c.text, "error": c.label, "fix": c.fix, "sessions": c.sessions} for c in often]
+    return [Recurring(c.text, c.label, c.fix, c.sessions) for c in often]
 
 
-def _mine(
+def _read_transcript(
     ws: Workspace, host: ModuleType, path: str, pool: list[Proposal], recurrence: Recurrence
 ) -> bool:
     mark = files.fingerprint(path)

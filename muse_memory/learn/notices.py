@@ -11,19 +11,18 @@ from muse_memory.store.scope import ARCHIVE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from muse_memory.learn.report import Report
     from muse_memory.workspace.scopes import Workspace
 
 WARNING_SECONDS = 2 * 86_400
 
 
-def of_filing(ws: Workspace, reports: list[dict[str, Any]]) -> list[str]:
-    learned = [text for report in reports for text in report["learned"].values()]
-    replaced = [ref for report in reports for ref in report["superseded"]]
+def of_filing(ws: Workspace, reports: list[Report]) -> list[str]:
+    learned = [text for report in reports for text in report.learned.values()]
+    replaced = [ref for report in reports for ref in report.superseded]
     if not learned:
-        forgot = (report for report in reports if "forgotten" in report["actions"])
-        refs = [ref.partition("/")[2] for report in forgot for ref in report["files"]]
+        forgot = (report for report in reports if "forgotten" in report.actions)
+        refs = [ref.partition("/")[2] for report in forgot for ref in report.files]
         return [
             f"muse-memory forgot {ref}. To undo: {prefix(ws.caller.host)}restore {ref}"
             for ref in refs[:1]
@@ -35,9 +34,9 @@ def of_filing(ws: Workspace, reports: list[dict[str, Any]]) -> list[str]:
         notice += f", in place of {replaced[0].partition('/')[2]}"
     # The slash command needs no CLI on PATH, but it can only take back one new topic.
     if len(learned) == 1 and not replaced:
-        (ref,) = (ref for report in reports for ref in report["learned"])
+        (ref,) = (ref for report in reports for ref in report.learned)
         return [f"{notice}. To undo: {prefix(ws.caller.host)}forget {ref.partition('/')[2]}"]
-    changes = " and ".join(report["change"] for report in reversed(reports) if report["learned"])
+    changes = " and ".join(str(report.change) for report in reversed(reports) if report.learned)
     return [f"{notice}. To undo, tell the agent: undo memory change {changes}"]
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
+from muse_memory.learn.report import Report
 from muse_memory.store import files, queue
 from muse_memory.workspace import settled
 from muse_memory.workspace.caller import BY_USER
@@ -14,19 +15,9 @@ from muse_memory.workspace.caller import BY_USER
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
 
     from muse_memory.store.queue import Entry
     from muse_memory.workspace.scopes import Workspace
-
-_SPEAKERS = {
-    "prompt": "you",
-    "reply": "the assistant",
-    "tool": "a tool",
-    "session": "a solved error",
-    "auto": "the 1.1.0 queue",
-    "sync": "a sync conflict",
-}
 
 
 def waiting(ws: Workspace) -> list[Entry]:
@@ -49,23 +40,6 @@ def ranked(ws: Workspace) -> list[Entry]:
     return sorted(waiting(ws), key=lambda proposal: proposal.value, reverse=True)
 
 
-def described(proposal: Entry) -> dict[str, Any]:
-    from muse_memory.store.times import as_date
-
-    keys = ("id", "text", "kind", "importance", "source", "detail", "contradicts")
-    sessions = max(1, len(proposal.sessions))
-    detail = f"{sessions} earlier sessions" if sessions > 1 else proposal.detail
-    speaker = _SPEAKERS.get(proposal.source, proposal.source)
-    return {
-        **{key: getattr(proposal, key) for key in keys},
-        "scope": proposal.scope.name,
-        "origin": f"{speaker} ({detail})" if detail else speaker,
-        "sessions": sessions,
-        "action": "file" if proposal.certain else "hold",
-        "expires": as_date(proposal.expires),
-    }
-
-
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
     from muse_memory.redaction import redact
@@ -80,21 +54,12 @@ def contradicted(ws: Workspace, proposal_id: str) -> str:
     return ""
 
 
-def pending(ws: Workspace, limit: int) -> dict[str, Any]:
-    everything = list(map(described, ranked(ws)))
-    scopes = {}
-    for scope in ws.main_scopes:
-        items = [item for item in everything if item["scope"] == scope.name]
-        scopes[scope.name] = {"queued": len(items), "items": items[:limit]}
-    return {"scopes": scopes}
-
-
-def consolidate(ws: Workspace) -> dict[str, Any]:
+def consolidate(ws: Workspace) -> Report:
     """File what is certain, or what the user has approved, and drop what has expired."""
     return _file(ws, "capture", [p for p in waiting(ws) if p.certain or p.approved])
 
 
-def approve(ws: Workspace, ids: Sequence[str] = ()) -> dict[str, Any]:
+def approve(ws: Workspace, ids: Sequence[str] = ()) -> Report:
     """With no ids, or "all": everything but a conflict or a tool's words, which need their ids."""
     if not ids or list(ids) == ["all"]:
         plain = [p for p in waiting(ws) if p.approved or not (p.from_tool or p.contradicts)]
@@ -104,7 +69,7 @@ def approve(ws: Workspace, ids: Sequence[str] = ()) -> dict[str, Any]:
 
 def accept(
     ws: Workspace, proposal_id: str, text: str = "", scope_name: str = "", *, supersede: bool = True
-) -> dict[str, Any]:
+) -> Report:
     """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
     from muse_memory.learn.to_topic import Filing, note_of
     from muse_memory.topics.save import cleaned
@@ -129,7 +94,8 @@ def accept(
             )
         filing = Filing(ws, change)
         filing.file_approved(proposal, scope, cleaned(note, scope), supersede=supersede)
-    return {**filing.report(), "change": change.id}
+    filing.report.change = change.id
+    return filing.report
 
 
 def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
@@ -184,7 +150,7 @@ def note_approval(ws: Workspace, arguments: str) -> None:
             proposal.save()
 
 
-def reject(ws: Workspace, ids: Sequence[str]) -> dict[str, Any]:
+def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     """Rejecting a conflict by its id keeps the earlier side. "all" touches no topic."""
     from muse_memory.learn.to_topic import withdraw
     from muse_memory.workspace.write import changing
@@ -198,7 +164,7 @@ def reject(ws: Workspace, ids: Sequence[str]) -> dict[str, Any]:
                 withdraw(change, proposal)
             change.remove(proposal.scope, proposal.path)
             change.afterwards.append(partial(settled.settle_entry, proposal))
-    return {"action": "rejected", "ids": [proposal.id for proposal in chosen]}
+    return [proposal.id for proposal in chosen]
 
 
 def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
@@ -208,9 +174,8 @@ def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
     return chosen
 
 
-def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> dict[str, Any]:
-    report: dict[str, Any] = {"actions": {}, "files": []}
-    report.update(learned={}, superseded=[])
+def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> Report:
+    report = Report()
     if proposals:  # most turns have none, and then load none of this
         from muse_memory.learn.to_topic import Filing, note_of
         from muse_memory.workspace.write import changing
@@ -224,8 +189,9 @@ def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> dict[str, Any]:
                     filing.file_certain(proposal)
                 else:
                     filing.file_approved(proposal, proposal.scope, note_of(proposal))
-        report = {**filing.report(), "change": change.id if change.writes else None}
-        for text in () if is_dry_run() else report["learned"].values():
+        report = filing.report
+        report.change = change.id if change.writes else None
+        for text in () if is_dry_run() else report.learned.values():
             drop_covered(ws, text, by_user=True)
     # A dry run has left in the queue what it would have taken.
     taken = {proposal.id for proposal in proposals if is_dry_run()}
@@ -235,4 +201,5 @@ def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> dict[str, Any]:
     expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
     for proposal in () if is_dry_run() or ws.newer_format else expired:
         settled.settle_entry(proposal, lasting=False)
-    return {**report, "proposals_held": len(left) - len(expired), "proposals_expired": len(expired)}
+    report.proposals_held, report.proposals_expired = len(left) - len(expired), len(expired)
+    return report

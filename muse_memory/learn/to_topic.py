@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from muse_memory.errors import UserError
 from muse_memory.extract.prose import without_private
 from muse_memory.extract.signals import in_prompt
 from muse_memory.extract.similarity import Statement
+from muse_memory.learn.report import Report
 from muse_memory.learn.typed_facts import carry_out
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
@@ -32,11 +31,8 @@ class Filing:
 
     def __init__(self, ws: Workspace, change: Change) -> None:
         self._ws, self._change = ws, change
-        self._actions: Counter[str] = Counter()
-        self._files: list[str] = []
+        self.report = Report()
         self._new: list[tuple[Scope, str]] = []
-        self._learned: dict[str, str] = {}
-        self._superseded: list[str] = []
         for scope in ws.scopes:  # another session may have filed while we waited for the lock
             ws.index(scope).refresh()
 
@@ -58,7 +54,7 @@ class Filing:
             if proposal.fresh:  # what the user has just said must not expire with the question
                 proposal.filed = self.file(proposal.scope, note, wins, known)
             self._change.afterwards.append(proposal.save)
-            self._actions["conflict"] += 1
+            self.report.count("conflict")
         else:
             self.file(proposal.scope, note, wins, known)
             self._change.afterwards.append(partial(settled.settle_entry, proposal))
@@ -67,13 +63,12 @@ class Filing:
     def _file_fact(self, proposal: FactCommand) -> None:
         path, action = carry_out(self._ws, self._change, proposal)
         self._change.afterwards.append(partial(settled.settle_entry, proposal))
-        self._actions[action] += 1
-        if action != "duplicate":
-            self._files.append(proposal.scope.ref(path))
+        ref = proposal.scope.ref(path)
+        self.report.count(action, "" if action == "duplicate" else ref)
         if action in ("created", "replaced"):
-            self._learned[self._files[-1]] = f"{proposal.key}: {proposal.text}"
+            self.report.learned[ref] = f"{proposal.key}: {proposal.text}"
         if action == "replaced":
-            self._superseded.append(self._files[-1])
+            self.report.superseded.append(ref)
 
     def file_approved(
         self, proposal: Entry, scope: Scope, note: Note, *, supersede: bool = True
@@ -111,10 +106,8 @@ class Filing:
             raise UserError(
                 f"this is one side of a sync conflict; edit {proposal.scope.ref(proposal.filed)} instead"
             )
-        self._files.append(
-            scope.ref(sync_conflicts.decide(self._change, proposal, replace=supersede))
-        )
-        self._actions["resolved"] += 1
+        path = sync_conflicts.decide(self._change, proposal, replace=supersede)
+        self.report.count("resolved", scope.ref(path))
         self._change.remove(scope, proposal.path)
 
     def file(
@@ -144,27 +137,17 @@ class Filing:
             topic = created(path, note._replace(pinned=pinned, key=key)).sealed()
             self._change.put(scope, path, topic)
             self._new.append((scope, path))
-            self._learned[scope.ref(path)] = note.text
+            self.report.learned[scope.ref(path)] = note.text
         for conflict in beaten:
             if conflict.ref != scope.ref(topic.path) and not scope.shared:
                 self._supersede(conflict, scope, topic.path)
-                self._learned[scope.ref(topic.path)] = note.text
-        self._actions["duplicate" if duplicate else "created"] += 1
-        self._files.append(scope.ref(topic.path))
+                self.report.learned[scope.ref(topic.path)] = note.text
+        self.report.count("duplicate" if duplicate else "created", scope.ref(topic.path))
         return topic.path
 
     def add_to_topic(self, scope: Scope, note: Note) -> None:
         path, action = plan_save(self._ws, self._change, scope, note)
-        self._actions[action] += 1
-        self._files.append(scope.ref(path))
-
-    def report(self) -> dict[str, Any]:
-        return {
-            "actions": dict(self._actions),
-            "files": list(dict.fromkeys(self._files)),
-            "learned": self._learned,
-            "superseded": self._superseded,
-        }
+        self.report.count(action, scope.ref(path))
 
     def _compare(self, scope: Scope, note: Note) -> Comparison:
         return Comparison(self._ws, scope, note.text, self._change, self._new)
@@ -192,7 +175,7 @@ class Filing:
         successor = scope.ref(path).removeprefix(f"{old.name}/")
         if len(claims(topic)) == 1:
             shelved = change.shelve(old, topic.path, ARCHIVE, superseded_by=successor)
-            self._learned.pop(conflict.ref, None)
+            self.report.learned.pop(conflict.ref, None)
         else:
             holding = (
                 block for block in blocks(topic.body) if plain(block).startswith(conflict.said)
@@ -207,7 +190,7 @@ class Filing:
             name = old.ref(shelved).removeprefix(f"{scope.name}/")
             change.put(scope, path, new.with_fields(supersedes=name))
         change.afterwards.append(lambda: settled.settle(old, [conflict.said]))
-        self._superseded.append(conflict.ref)
+        self.report.superseded.append(conflict.ref)
 
 
 def _is_altered(proposal: Entry, scope: Scope, note: Note) -> bool:
@@ -238,7 +221,7 @@ def note_of(proposal: Entry) -> Note:
     )
 
 
-def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[str, Any]:
+def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> Report:
     """Pick out the statements in a text that the user hands over. Each gets a topic, unless one is named."""
     scope_name, topic = split_scope(note.topic, scope_name)
     scope = ws.scope(scope_name)
@@ -257,7 +240,5 @@ def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> dict[
                 )
                 kind = clean.kind or capture.kind
                 filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
-    return {
-        **filing.report(),
-        "redacted": clean.text.count("[redacted:") > note.text.count("[redacted:"),
-    }
+    filing.report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
+    return filing.report

@@ -36,8 +36,8 @@ def handle(hook: Hook) -> None:
         if event.shows_notices:
             hook.notices += notices.of_filing(ws, reports)
         else:
-            notices.put_off(ws, sum(len(report["learned"]) for report in reports))
-    if event.shows_notices and reports[-1]["proposals_held"]:
+            notices.put_off(ws, sum(len(report.learned) for report in reports))
+    if event.shows_notices and reports[-1].proposals_held:
         hook.notices += notices.of_conflicts(ws, event.session) + notices.of_expiry(ws)
     if event.name == "Stop" and ws.config["always_memorize"]:
         from muse_memory.learn import memorize

@@ -42,7 +42,6 @@ def run(
         ):
             if not ws.config["enabled"]:
                 raise UserError("memory is switched off for this project")
-            ws.if_revision = arguments.pop("if_revision", "")
             text = _call(ws, tool["name"], **arguments)
         diff = "" if arguments.get("action") == "import" else preview.diff  # far too long
         return f"Dry run; nothing was written.\n{text}\n{diff}" if dry_run else text, False

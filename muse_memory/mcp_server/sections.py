@@ -9,6 +9,7 @@ from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError
 from muse_memory.learn import answers
 from muse_memory.topics import decisions, section_edits, work_notes
+from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note
 from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
@@ -19,8 +20,13 @@ _METADATA = ("tags", "importance", "expires", "pinned", "description", "paths")
 
 
 def save(
-    ws: Workspace, note: Note, given: dict[str, Any], scope: str, links: dict[str, str]
-) -> dict[str, Any]:
+    ws: Workspace,
+    note: Note,
+    given: dict[str, Any],
+    scope: str,
+    links: dict[str, str],
+    if_revision: str,
+) -> Saved:
     sections = {name: value for name, value in given.items() if value is not None}
     for value in sections.values():
         if not all(isinstance(v, str) for v in (value if isinstance(value, list) else [value])):
@@ -36,6 +42,7 @@ def save(
             texts,
             scope or None,
             supersedes=links["supersedes"],
+            if_revision=if_revision,
             write=partial(answers.save, replaces=links["replaces"]),
         )
     unused = [name for name in _METADATA if getattr(note, name)] + [k for k in links if links[k]]
@@ -44,10 +51,14 @@ def save(
     if is_handoff:
         if scope not in ("", PERSONAL):
             raise UsageError(f"work notes are kept in {PERSONAL}; leave out scope")
-        return work_notes.update(ws, _parts(note.text, sections), note.topic)
+        return work_notes.update(
+            ws, _parts(note.text, sections), note.topic, if_revision=if_revision
+        )
     if not note.topic:
         raise UsageError("sections need kind decision or handoff, or the topic to rewrite")
-    return section_edits.rewrite(ws, note.topic, texts, scope or None, lead=note.text)
+    return section_edits.rewrite(
+        ws, note.topic, texts, scope or None, lead=note.text, if_revision=if_revision
+    )
 
 
 def _text(value: str | list[str]) -> str:

@@ -10,13 +10,17 @@ from muse_memory.admin import doctor, other_projects
 from muse_memory.errors import UsageError
 from muse_memory.history import undo
 from muse_memory.history.purge import purge
+from muse_memory.importers.discover import discover
+from muse_memory.importers.import_notes import import_discovered
 from muse_memory.learn import answers, review
+from muse_memory.learn.pending import pending
 from muse_memory.mcp_server import sections as with_sections
-from muse_memory.mcp_server import sources
 from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.recall import on_request
+from muse_memory.to_json import as_json
 from muse_memory.topics import bank, browse, facts, manage, save, sweep
 from muse_memory.topics.edit import edit
+from muse_memory.topics.results import Saved
 from muse_memory.workspace.scopes import Workspace
 
 LONGEST_TOPIC_SHOWN = 40_000
@@ -32,10 +36,14 @@ _PROPOSAL_COLUMNS = {
     "Contradicts": "contradicts",
     "Text": "text",
 }
+_SOURCE_COLUMNS = {
+    name.capitalize(): name
+    for name in ("id", "label", "notes", "imported", "followed", "path", "problem")
+}
 
 
 def _json(document: object) -> str:
-    return json.dumps(document, ensure_ascii=False)
+    return json.dumps(as_json(document), ensure_ascii=False)
 
 
 def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **more: Any) -> str:
@@ -51,32 +59,49 @@ def memory_save(
     append: bool = False,
     find: str = "",
     sections: dict[str, Any] | None = None,
+    if_revision: str = "",
     **note: Any,
 ) -> str:
     if sections or note.get("kind", "").lower() == "handoff":
         if find:
             raise UsageError("give find or sections, not both")
         links = {"supersedes": supersedes, "replaces": replaces}
-        return _saved(ws, with_sections.save(ws, save.Note(**note), sections or {}, scope, links))
+        return _saved(
+            ws, with_sections.save(ws, save.Note(**note), sections or {}, scope, links, if_revision)
+        )
     is_about_metadata = note.get("topic") and not note["text"].strip() and len(note) > 2
     if append or find or is_about_metadata:
         if supersedes or replaces or note.pop("key", "") or (append and find):
             raise UsageError(
                 "append and find go with topic, and not with each other, key, supersedes or replaces"
             )
-        return _edit(ws, scope, find, **note)
-    result = answers.save(ws, save.Note(**note), scope, supersedes=supersedes, replaces=replaces)
+        return _edit(ws, scope, find, if_revision, **note)
+    result = answers.save(
+        ws,
+        save.Note(**note),
+        scope,
+        supersedes=supersedes,
+        replaces=replaces,
+        if_revision=if_revision,
+    )
     return _saved(ws, result)
 
 
-def _saved(ws: Workspace, result: dict[str, Any]) -> str:
-    headline = save.HEADLINES[result["action"]]
-    if "hint" in result:
-        result["hint"] = as_tool_calls(result["hint"])
-    return f"{headline} {result['file']}\n{_json(result if ws.caller.wants_pointers else {**result, 'read': None})}"
+def _saved(ws: Workspace, result: Saved) -> str:
+    read = result.read if ws.caller.wants_pointers else None
+    result = result._replace(read=read, hint=as_tool_calls(result.hint))
+    return f"{save.HEADLINES[result.action]} {result.file}\n{_json(result)}"
 
 
-def _edit(ws: Workspace, scope: str, find: str, text: str, topic: str = "", **fields: Any) -> str:
+def _edit(
+    ws: Workspace,
+    scope: str,
+    find: str,
+    if_revision: str,
+    text: str,
+    topic: str = "",
+    **fields: Any,
+) -> str:
     """Beside a text, metadata only adds, as in any save: models fill in blanks without meaning it."""
     if not topic:
         raise UsageError("name the topic to change, as `topic`")
@@ -93,9 +118,10 @@ def _edit(ws: Workspace, scope: str, find: str, text: str, topic: str = "", **fi
         replace=text,
         fields=fields,
         added=added,
+        if_revision=if_revision,
     )
-    headline = f"{result['action'].capitalize()} {result['scope']}/{result['file']}"
-    excerpt = result.pop("excerpt")
+    headline = f"{result.action.capitalize()} {result.scope}/{result.file}"
+    excerpt, result = result.excerpt, result._replace(excerpt=None)
     return "\n".join([headline, _json(result), *([browse.for_agent(excerpt)] if excerpt else [])])
 
 
@@ -107,15 +133,16 @@ def memory_list(
     min_importance: int = 1,
     limit: int = 20,
 ) -> str:
+    rows: Sequence[object]
     if show == "proposals":
-        queues = review.pending(ws, 2000)["scopes"]
-        rows = [item for name in queues if scope in ("", name) for item in queues[name]["items"]]
+        queues = pending(ws, 2000)
+        rows = [item for name in queues if scope in ("", name) for item in queues[name].items]
         columns = _PROPOSAL_COLUMNS
     elif show == "sources":
-        rows, columns = sources.listed(ws), sources.COLUMNS
+        rows, columns = discover(ws), _SOURCE_COLUMNS
     elif show == "facts":
-        rows = facts.among(browse.list_topics(ws, scope, tag, min_importance))
-        columns = facts.COLUMNS
+        rows = browse.facts_among(browse.list_topics(ws, scope, tag, min_importance))
+        columns = browse.FACT_COLUMNS
     else:
         rows = browse.list_topics(ws, scope, tag, min_importance, show)
         columns = browse.columns(ws)
@@ -130,7 +157,7 @@ def memory_list(
 
 
 def memory_stats(ws: Workspace) -> str:
-    scopes = browse.stats(ws)["scopes"]
+    scopes = as_json(browse.stats(ws))
     for name, counts in scopes.items():
         del counts["bullets"]
         counts["health"] = doctor.scope_problems(ws, name) or "ok"
@@ -140,17 +167,17 @@ def memory_stats(ws: Workspace) -> str:
 
 def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0) -> str:
     if version:
-        diff = undo.diff(ws, ref, new=version)["diff"]
+        diff = undo.diff(ws, ref, new=version).diff
         return browse.for_agent(diff[:LONGEST_TOPIC_SHOWN] or "(no line changed)")
     if history:
         return _json(undo.versions(ws, ref))
     topic = browse.show(ws, ref)
-    text = topic.pop("text").strip()
+    text = topic.text.strip()
     if len(text) > LONGEST_TOPIC_SHOWN:
-        text = f"{text[:LONGEST_TOPIC_SHOWN]}\n(cut here; the rest is in {topic['path']})"
+        text = f"{text[:LONGEST_TOPIC_SHOWN]}\n(cut here; the rest is in {topic.path})"
     about = {
         key: value
-        for key, value in topic.items()
+        for key, value in as_json(topic._replace(text="")).items()
         if value and (ws.caller.wants_pointers or key != "read")
     }
     return browse.for_agent(_json(about), text)
@@ -165,6 +192,7 @@ def memory_manage(
     to: str = "",
     version: int = 0,
     change: str = "",
+    if_revision: str = "",
 ) -> str:
     if action == "rename" and not to:
         raise UsageError("rename needs the new name, as `to`")
@@ -173,23 +201,26 @@ def memory_manage(
     ref = facts.ref_of(ws, ref, key or None)
     if action == "undo" and ref:  # it would reverse the last change, whichever topic that was to
         raise UsageError("undo takes a change, not a ref; for one topic use restore or revert")
-    if ws.if_revision and action in ("import", "undo", "approve", "reject", "consolidate", "bank"):
+    if if_revision and action in ("import", "undo", "approve", "reject", "consolidate", "bank"):
         raise UsageError(f"{action} is not about one topic; leave out if_revision")
     if action in ("approve", "reject") and not ids:
         raise UsageError(
             f'{action} needs ids, or ["all"]; memory_list with show="proposals" gives them'
         )
-    special: dict[str, Callable[[], dict[str, Any]]] = {
+    special: dict[str, Callable[[], object]] = {
         "approve": lambda: review.approve(ws, ids),
-        "reject": lambda: review.reject(ws, ids),
-        "consolidate": lambda: {**review.consolidate(ws), "cleanup": _tidied(ws)},
+        "reject": lambda: {"action": "rejected", "ids": review.reject(ws, ids)},
+        "consolidate": lambda: {**as_json(review.consolidate(ws)), "cleanup": _tidied(ws)},
         "bank": lambda: bank.start(ws, ref.partition("/")[0]),
-        "revert": lambda: undo.revert(ws, ref, version),
+        "revert": lambda: undo.revert(ws, ref, version, if_revision=if_revision),
         "undo": lambda: undo.undo(ws, change),
-        "import": lambda: sources.import_(ws, ref),
-        "rename": lambda: manage.rename(ws, ref, to),
+        "import": lambda: _import(ws, ref),
+        "rename": lambda: manage.rename(ws, ref, to, if_revision=if_revision),
     }
-    result = special[action]() if action in special else getattr(manage, action)(ws, ref)
+    if action in special:
+        result = as_json(special[action]())
+    else:
+        result = as_json(getattr(manage, action)(ws, ref, if_revision=if_revision))
     if action == "approve" and list(ids) == ["all"] and result["proposals_held"]:
         result["hint"] = _LEFT_BY_ALL
     if "hint" in result:
@@ -197,7 +228,18 @@ def memory_manage(
     return _json(result)
 
 
-def _tidied(ws: Workspace) -> dict[str, Any]:
+def _import(ws: Workspace, source_id: str) -> dict[str, object]:
+    """By id, never by path. A vault's worth of names would fill the agent's context."""
+    if not source_id:
+        raise UsageError("import needs a source's id, as ref; see: muse-memory discover")
+    return {
+        key: {"count": len(value), "first": value[:10]} if isinstance(value, list) else value
+        for key, value in as_json(import_discovered(ws, source_id)).items()
+        if value
+    }
+
+
+def _tidied(ws: Workspace) -> dict[str, dict[str, int]]:
     """Only what happened: most sweeps count nothing but zeros."""
     done = {
         name: {key: count for key, count in counts.items() if count and key != "scope"}
@@ -206,5 +248,5 @@ def _tidied(ws: Workspace) -> dict[str, Any]:
     return {name: counts for name, counts in done.items() if counts}
 
 
-def memory_purge(ws: Workspace, ref: str) -> str:
-    return _json(purge(ws, ref))
+def memory_purge(ws: Workspace, ref: str, if_revision: str = "") -> str:
+    return _json(purge(ws, ref, if_revision=if_revision))

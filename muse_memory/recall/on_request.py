@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from operator import itemgetter
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.errors import UsageError
 from muse_memory.recall import semantic
@@ -23,6 +22,29 @@ MOST_HITS = 20
 CANDIDATES = 50
 
 
+class Found(NamedTuple):
+    chunk_id: str
+    scope: str
+    project: str | None
+    file: str
+    title: str
+    text: str
+    importance: int
+    archived: bool
+    stale: str | None
+    origin: str
+    lexical: float
+    semantic_boost: float
+    importance_boost: float
+    recency_boost: float
+    use_boost: float
+    score: float
+    final: float
+    line: str
+    injected: bool | None = None  # these two are set by `explained`
+    why: str = ""
+
+
 def recall(
     ws: Workspace,
     query: str,
@@ -33,7 +55,7 @@ def recall(
     since: str | None = None,
     until: str | None = None,
     count_use: bool = True,
-) -> list[dict[str, Any]]:
+) -> list[Found]:
     period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
     if period and period[0] >= period[1]:
         raise UsageError("since is after until; swap them")
@@ -48,32 +70,29 @@ def recall(
     return [_described(ws, hit, ws.config["recall_max_chars"] // len(hits)) for hit in hits]
 
 
-def explained(ws: Workspace, query: str, hits: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def explained(ws: Workspace, query: str, hits: list[Found]) -> list[Found]:
     """The hits, each with whether the prompt hook would have injected it, and why."""
     found = answer(ws, query, {})
     verdicts = {
-        (match.scope.name, match.card.name): {"injected": match in found.told, "why": why}
+        (match.scope.name, match.card.name): (match in found.told, why)
         for match, why in reversed(found.reasons.items())
     }
-    unseen = {"injected": False, "why": "the hook weighs only this project's closest live topics"}
-    ref = itemgetter("scope", "file")
-    return [
-        {
-            **hit,
-            **unseen,
-            **({} if hit["archived"] or hit["project"] else verdicts.get(ref(hit), {})),
-        }
-        for hit in hits
-    ]
+    unseen = False, "the hook weighs only this project's closest live topics"
+    rows = []
+    for hit in hits:
+        is_weighed = not (hit.archived or hit.project)
+        injected, why = verdicts.get((hit.scope, hit.file), unseen) if is_weighed else unseen
+        rows.append(hit._replace(injected=injected, why=why))
+    return rows
 
 
-def as_text(ws: Workspace, hits: list[dict[str, Any]]) -> str:
+def as_text(ws: Workspace, hits: list[Found]) -> str:
     shown: list[str] = []
     room = ws.config["recall_max_chars"]
     for hit in hits:
-        room -= len(hit["line"]) + 1
+        room -= len(hit.line) + 1
         if room >= 0 or not shown:
-            shown.append(hit["line"])
+            shown.append(hit.line)
     return "\n".join(shown) or NOTHING
 
 
@@ -84,7 +103,7 @@ def _day(text: str | None, default: float) -> float:
     return moment - moment % DAY
 
 
-def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
+def _described(ws: Workspace, hit: Hit, share: int) -> Found:
     card, stale = hit.card, ws.staleness(hit.scope, hit.card)
     line = partial(
         lines.hit_line,
@@ -95,19 +114,23 @@ def _described(ws: Workspace, hit: Hit, share: int) -> dict[str, Any]:
         disputed=hit.scope.ref(card.path) in ws.disputed,
     )
     room = share - len(line("")) - 1
-    boosts = (f"{name}_boost" for name in ("semantic", "importance", "recency", "use"))
-    parts = ("lexical", *boosts, "score", "final")
-    return {
-        "chunk_id": f"{hit.scope.ref(card.path)}#{hit.passage}",
-        "scope": hit.scope.name,
-        "project": hit.scope.project or None,
-        "file": card.name,
-        "title": card.title,
-        "text": hit.excerpt,
-        "importance": card.importance,
-        "archived": card.archived,
-        "stale": stale or None,
-        "origin": lines.origin(hit.scope, card.source),
-        **{part: round(getattr(hit, part), 4) for part in parts},
-        "line": line(around(hit.excerpt, hit.matched, max(80, room))),
-    }
+    return Found(
+        chunk_id=f"{hit.scope.ref(card.path)}#{hit.passage}",
+        scope=hit.scope.name,
+        project=hit.scope.project or None,
+        file=card.name,
+        title=card.title,
+        text=hit.excerpt,
+        importance=card.importance,
+        archived=card.archived,
+        stale=stale or None,
+        origin=lines.origin(hit.scope, card.source),
+        lexical=round(hit.lexical, 4),
+        semantic_boost=round(hit.semantic_boost, 4),
+        importance_boost=round(hit.importance_boost, 4),
+        recency_boost=round(hit.recency_boost, 4),
+        use_boost=round(hit.use_boost, 4),
+        score=round(hit.score, 4),
+        final=round(hit.final, 4),
+        line=line(around(hit.excerpt, hit.matched, max(80, room))),
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.hosts import slash_commands
 from muse_memory.hosts.event import USER
@@ -16,57 +16,69 @@ from muse_memory.workspace.session import Session
 MOST_SHOWN = 10
 
 
-def preview(ws: Workspace, prompt: str) -> dict[str, Any]:
+class Match(NamedTuple):
+    ref: str
+    title: str
+    injected: bool
+    why: str
+
+
+class Sentence(NamedTuple):
+    text: str
+    action: str
+    reason: str
+    kind: str = ""
+    scope: str = ""
+    repeats: str | None = ""
+    contradicts: str | None = ""
+
+
+class Preview(NamedTuple):
+    enabled: bool
+    digest: str
+    injected: str
+    matches: list[Match]
+    captures: list[Sentence]
+
+
+def preview(ws: Workspace, prompt: str) -> Preview:
     session = Session("")  # with no id, it is never stored
     opening = digest.opening(ws, session).text
     captures, taken_back = _captured(ws, prompt)
-    return {
-        "enabled": ws.config["enabled"],
-        "digest": opening,
-        **_recalled(ws, prompt, session.shown, taken_back),
-        "captures": captures,
-    }
-
-
-def _recalled(
-    ws: Workspace, prompt: str, shown: dict[str, Any], taken_back: set[str]
-) -> dict[str, Any]:
-    found = answer(ws, prompt, shown, taken_back)
+    found = answer(ws, prompt, session.shown, taken_back)
     told = found.told
-    matches = [
-        {"ref": match.ref, "title": match.card.title, "injected": match in told, "why": why}
-        for match, why in found.reasons.items()
-    ]
-    matches.sort(key=lambda match: not match["injected"])
-    return {"injected": candidates.block(told), "matches": matches[:MOST_SHOWN]}
+    matches = [Match(m.ref, m.card.title, m in told, why) for m, why in found.reasons.items()]
+    matches.sort(key=lambda match: not match.injected)
+    injected = candidates.block(told)
+    return Preview(ws.config["enabled"], opening, injected, matches[:MOST_SHOWN], captures)
 
 
-def _captured(ws: Workspace, prompt: str) -> tuple[list[dict[str, Any]], set[str]]:
+def _captured(ws: Workspace, prompt: str) -> tuple[list[Sentence], set[str]]:
     """A row for each sentence, and the topics that the prompt takes back."""
     insisted = slash_commands.typed_command(prompt)[0] == "remember"
-    rows: list[dict[str, Any]] = []
+    rows: list[Sentence] = []
     taken_back: set[str] = set()
     for signal in proposals.signals_in(ws.config, USER, prompt):
         proposal = proposals.from_user(ws, signal, fresh=True, insisted=insisted, is_queued=False)
         if not proposal:
             reason = "memory or the project's instruction files say so already"
-            rows.append({"text": signal.text, "action": "skip", "reason": reason})
+            rows.append(Sentence(signal.text, "skip", reason))
             continue
         taken_back.update(proposal.reverses, [proposal.contradicts])
         known = Comparison(ws, proposal.scope, proposal.text)
         duplicate = known.duplicate()
         rows.append(
-            {
-                "text": proposal.text,
-                "action": "file" if proposal.certain else "hold",
-                "reason": signal.reason,
-                "kind": proposal.kind,
-                "scope": proposal.scope.name,
-                "repeats": duplicate and duplicate[0].ref(duplicate[1].path),
-                "contradicts": next(
+            Sentence(
+                text=proposal.text,
+                action="file" if proposal.certain else "hold",
+                reason=signal.reason,
+                kind=proposal.kind,
+                scope=proposal.scope.name,
+                repeats=duplicate[0].ref(duplicate[1].path) if duplicate else None,
+                contradicts=next(
                     (conflict.ref for conflict in known.conflicts(proposal.kind)), None
                 ),
-            }
+            )
         )
     passed = proposals.passed_over(ws.config, USER, prompt)[:MOST_SHOWN]
-    return rows + [{**item, "action": "skip"} for item in passed], taken_back
+    return rows + [Sentence(item["text"], "skip", item["reason"]) for item in passed], taken_back

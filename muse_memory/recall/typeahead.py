@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.search.entry import PASSAGE_BREAK, Entry
 from muse_memory.search.matches import Search
@@ -20,7 +20,13 @@ LEAD_CHARS, PASSAGE_CHARS = 40, 170
 _WORD = re.compile(r"\w+")
 
 
-def matches(ws: Workspace, query: str, state: str) -> list[dict[str, Any]]:
+class Match(NamedTuple):
+    ref: str
+    title: list[str]
+    passage: list[str]
+
+
+def matches(ws: Workspace, query: str, state: str) -> list[Match]:
     """The topics that have a word starting with each one typed, then what `recall` would add.
 
     `title` and `passage` come in pieces, of which every second one is a match.
@@ -43,7 +49,7 @@ def matches(ws: Workspace, query: str, state: str) -> list[dict[str, Any]]:
                 in_title = sum(bool(start.search(card.title)) for start in starts)
                 rank = (has_all, in_title * has_all, hit.final if hit else 0, card.updated)
                 marked = _marked(entry, starts, hit.matched if hit else set())
-                found.append((rank, {"ref": scope.ref(card.path), **marked}))
+                found.append((rank, Match(scope.ref(card.path), *marked)))
     return [match for _, match in sorted(found, key=lambda pair: pair[0], reverse=True)]
 
 
@@ -63,7 +69,7 @@ def _entries(ws: Workspace, scope: Scope, shelf: str) -> Iterator[Entry]:
         yield from filter(None, (index.entry(card.path) for card in cards))
 
 
-def _marked(entry: Entry, starts: list[re.Pattern[str]], stems: set[str]) -> dict[str, list[str]]:
+def _marked(entry: Entry, starts: list[re.Pattern[str]], stems: set[str]) -> list[list[str]]:
     def worth(text: str) -> tuple[int, int]:
         typed = sum(bool(start.search(text)) for start in starts)
         return typed, len(stems.intersection(terms(text))) if stems else 0
@@ -75,8 +81,7 @@ def _marked(entry: Entry, starts: list[re.Pattern[str]], stems: set[str]) -> dic
         space = passage.find(" ", first - LEAD_CHARS, first)
         passage = f"…{passage[space + 1 if space > 0 else first - LEAD_CHARS :]}"
     passage = passage[:PASSAGE_CHARS] + "…" * (len(passage) > PASSAGE_CHARS)
-    texts = {"title": entry.card.title, "passage": passage}
-    return {name: _pieces(text, _spans(text, starts, stems)) for name, text in texts.items()}
+    return [_pieces(text, _spans(text, starts, stems)) for text in (entry.card.title, passage)]
 
 
 def _spans(text: str, starts: list[re.Pattern[str]], stems: set[str]) -> list[tuple[int, int]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tempfile
-from typing import Any
 
 from muse_memory.store.change import Change
 from muse_memory.store.scope import QUEUE, TRASH
@@ -18,10 +17,10 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
-def preview(ws: Workspace) -> dict[str, Any]:
-    """What would arrive goes into the workspace's diff."""
+def preview(ws: Workspace) -> tuple[run.Report, list[str]]:
+    """The report, and the topics that would be sent. What would arrive goes into the dry run."""
     url, _ = run.require_set_up()
-    report: dict[str, Any] = {"received": 0, "conflicts": [], "held": [], "refused": []}
+    report = run.Report()
     leaving: list[str] = []
     with tempfile.TemporaryDirectory() as place, run.members(ws) as groups:
         remote = Remote(url, Deadline(SECONDS), place)
@@ -35,15 +34,16 @@ def preview(ws: Workspace) -> dict[str, Any]:
                 arrival = Incoming(replica, remote)
                 with changing(ws, "sync") as change:
                     arrival.plan(change)
-                report["received"] += len(arrival.received)
-                report["conflicts"] += arrival.conflicts
-                report["held"] += replica.listed(replica.held)
-                report["refused"] += replica.listed(replica.refused)
+                report.received += len(arrival.received)
+                report.conflicts += arrival.conflicts
+                report.held += replica.listed(replica.held)
+                report.refused += replica.listed(replica.refused)
                 leaving += _leaving(replica, change)
         except GitError as error:
             raise run.as_failure(error) from None
-    rewritten = bool(replicas[0].head) and not replicas[0].follows
-    return {**report, "sent": len(leaving), "would_send": leaving, "rewritten": rewritten}
+    report.rewritten = bool(replicas[0].head) and not replicas[0].follows
+    report.sent = len(leaving)
+    return report, leaving
 
 
 def _leaving(replica: Replica, change: Change) -> list[str]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory.errors import UserError
 from muse_memory.record import has_shape
@@ -27,6 +27,11 @@ _SHAPE: dict[str, type] = {
     "agreed": dict,
     "forgotten": list,
 }
+
+
+class Skipped(NamedTuple):
+    file: str
+    reason: str
 
 
 def twin_of(path: str) -> str:
@@ -219,9 +224,9 @@ class Replica:
         agreed = {**self._agreed, **pushed["agreed"]}
         self._agreed = {key: value for key, value in agreed.items() if value}
 
-    def listed(self, reasons: dict[str, str]) -> list[dict[str, str]]:
+    def listed(self, reasons: dict[str, str]) -> list[Skipped]:
         return [
-            {"file": _shown(f"{self.scope.name}/{path}"), "reason": reason}
+            Skipped(_shown(f"{self.scope.name}/{path}"), reason)
             for path, reason in sorted(reasons.items())
         ]
 

@@ -12,7 +12,6 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, ConflictError, UserError
@@ -24,12 +23,29 @@ from muse_memory.sync.git_process import CutShortError, Deadline, GitError, Sync
 from muse_memory.sync.incoming import Incoming
 from muse_memory.sync.layout import FORGOTTEN, Layout, identity_of
 from muse_memory.sync.remote import OvertakenError, Remote
-from muse_memory.sync.replica import Replica
+from muse_memory.sync.replica import Replica, Skipped
+from muse_memory.to_json import as_json
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 ATTEMPTS = 8
 Group = tuple[Workspace, list[Replica]]
+
+
+class Report:
+    """Filled in as a sync goes."""
+
+    def __init__(self) -> None:
+        self.action = "synced"
+        self.received = self.sent = 0
+        self.conflicts: list[str] = []
+        self.changes: list[str] = []
+        self.held: list[Skipped] = []
+        self.refused: list[Skipped] = []
+        self.rewritten = False
+
+    def _asdict(self) -> dict[str, object]:
+        return vars(self)
 
 
 def require_set_up() -> tuple[str, list[str]]:
@@ -79,7 +95,7 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
         yield groups
 
 
-def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> dict[str, Any]:
+def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> Report:
     """Without `pull`, the remote hears from us only if there is something to send."""
     ws.require_writable()
     require_set_up()
@@ -132,8 +148,7 @@ def as_failure(error: Exception) -> SyncError:
 class _Run:
     def __init__(self, remote: Remote) -> None:
         self._remote, self._head = remote, ""
-        self.report: dict[str, Any] = {"received": 0, "sent": 0, "conflicts": [], "changes": []}
-        self.report.update(held=[], refused=[], rewritten=False)
+        self.report = Report()
 
     def exchange(self, ws: Workspace, *, pull: bool) -> None:
         for attempt in range(ATTEMPTS):
@@ -164,7 +179,7 @@ class _Run:
             for replica in replicas:
                 replica.meet(self._remote, head, layout)
             if last and not replicas[0].follows:
-                self.report["rewritten"] = True
+                self.report.rewritten = True
                 sync_state.note(rewritten=time.time())
             for ws, arrivals in self._arrivals(groups):
                 self._receive(ws, arrivals, head)
@@ -197,10 +212,10 @@ class _Run:
             for arrival in arrivals:
                 arrival.plan(change)
             change.afterwards.insert(0, record)  # at once, and before anyone else can write
-        self.report["changes"] += [change.id] if change.writes else []
+        self.report.changes += [change.id] if change.writes else []
         for arrival in arrivals:
-            self.report["received"] += len(arrival.received)
-            self.report["conflicts"] += arrival.conflicts
+            self.report.received += len(arrival.received)
+            self.report.conflicts += arrival.conflicts
             notices.note(arrival.replica.scope, len(arrival.received), len(arrival.conflicts))
 
     def _send(self, replicas: list[Replica], head: str, layout: Layout) -> tuple[bool, bool]:
@@ -221,14 +236,14 @@ class _Run:
         for replica in ready:
             replica.has_pushed()
         for own in senders.values():
-            self.report["sent"] += len({split_shelf(path)[1] for path in own} - {FORGOTTEN})
+            self.report.sent += len({split_shelf(path)[1] for path in own} - {FORGOTTEN})
         return True, len(ready) == len(replicas)
 
     def _conclude(self, replicas: list[Replica], *, heard: bool, ended: bool) -> None:
         held = [item for replica in replicas for item in replica.listed(replica.held)]
         refused = [item for replica in replicas for item in replica.listed(replica.refused)]
-        self.report.update(held=held, refused=refused)
-        news: dict[str, object] = {"held": len(held), "refused": refused[:100]}
+        self.report.held, self.report.refused = held, refused
+        news: dict[str, object] = {"held": len(held), "refused": as_json(refused[:100])}
         if len(held) > sync_state.last().get("held", 0):
             notices.note(replicas[0].scope, trouble=True)
         if heard:

@@ -72,7 +72,7 @@ def _sync(deadline: Deadline, start: str = "", *, pull: bool) -> list[str]:
     with DryRun(not start):
         ws = Workspace(start or locations.state_path(), Caller(BY_SYNC))
     with ws:
-        return [item["file"] for item in run.sync(ws, deadline, pull=pull)["held"]]
+        return [item.file for item in run.sync(ws, deadline, pull=pull).held]
 
 
 def _stamps(folder: str, names: list[str]) -> list[int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UserError
@@ -15,6 +15,7 @@ from muse_memory.store.times import DAY, as_timestamp
 from muse_memory.sync import git_process, remote, run
 from muse_memory.sync.git_process import Deadline, GitError, SyncError
 from muse_memory.sync.layout import identity_of
+from muse_memory.sync.replica import Skipped
 from muse_memory.workspace.findings import Finding
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
@@ -23,8 +24,23 @@ SECONDS = 300
 _NO_IDENTITY = "this project has no origin or commit that another machine could know it by"
 
 
-def setup(ws: Workspace, given: str) -> dict[str, Any]:
-    """Changes nothing unless the remote answers."""
+class Status(NamedTuple):
+    enabled: bool
+    remote: str | None
+    last_sync: str | None
+    projects: list[str]
+    project_synced: bool
+    unsent: int
+    held: list[Skipped]
+    refused: list[Skipped]
+    conflicts: list[str]
+    rewritten: str | None
+    ok: bool
+    problems: list[Finding]
+
+
+def setup(ws: Workspace, given: str) -> tuple[str, bool]:
+    """Returns the URL, and whether this project joined. Changes nothing unless the remote answers."""
     url = sync_state.checked_url(given, ws.project.start)
     ws.require_writable()
     if _is_the_project(ws, url):
@@ -43,7 +59,7 @@ def setup(ws: Workspace, given: str) -> dict[str, Any]:
         keys = sync_state.members(url)
         joins = identity_of(ws.project.record) and ws.config["enabled"]
         sync_state.set_members(url, [*(keys or ()), *([ws.scope(PERSONAL).key] if joins else ())])
-    return {**now(ws), "action": "set-up", "remote": url, "project_synced": bool(joins)}
+    return url, bool(joins)
 
 
 def _is_the_project(ws: Workspace, url: str) -> bool:
@@ -53,13 +69,13 @@ def _is_the_project(ws: Workspace, url: str) -> bool:
     return is_here or origin == ws.project.record.get("origin")
 
 
-def now(ws: Workspace) -> dict[str, Any]:
+def now(ws: Workspace) -> run.Report:
     report = run.sync(ws, Deadline(SECONDS))
     git_process.note_login()
-    return {"action": "synced", **report}
+    return report
 
 
-def add(ws: Workspace) -> dict[str, Any]:
+def add(ws: Workspace) -> None:
     with store_locked(ws):
         url, keys = run.require_set_up()
         if not identity_of(ws.project.record):
@@ -67,23 +83,20 @@ def add(ws: Workspace) -> dict[str, Any]:
         if not ws.config["enabled"]:
             raise UserError("memory is switched off for this project; run: muse-memory on")
         sync_state.set_members(url, [*keys, ws.scope(PERSONAL).key])
-    return {**now(ws), "action": "added", "project": ws.project.root}
 
 
-def remove(ws: Workspace) -> dict[str, Any]:
+def remove(ws: Workspace) -> None:
     with store_locked(ws):
         url, keys = run.require_set_up()
         sync_state.set_members(url, [key for key in keys if key != ws.scope(PERSONAL).key])
-    return {"action": "removed", "project": ws.project.root}
 
 
-def off(ws: Workspace) -> dict[str, Any]:
+def off(ws: Workspace) -> None:
     """Each scope keeps its record, so that what is forgotten meanwhile stays so after a new setup."""
     ws.require_writable()
     files.remove(sync_state.path("members.json"))  # first: this stops a sync that is running
     sync_state.configure("")
     _drop_state()
-    return {"action": "off"}
 
 
 def _drop_state() -> None:
@@ -93,33 +106,43 @@ def _drop_state() -> None:
             files.remove(sync_state.path(name))
 
 
-def status(ws: Workspace) -> dict[str, Any]:
+def status(ws: Workspace) -> Status:
     """From what is on this machine: it never asks the remote."""
     url, last = sync_state.configured(), sync_state.last()
-    state: dict[str, Any] = {"enabled": sync_state.members(url) is not None, "remote": url or None}
-    state.update(last_sync=as_timestamp(last["synced"]) if last["synced"] else None)
-    state.update(projects=[], project_synced=False, unsent=0, held=[], refused=last["refused"])
-    if state["enabled"]:
+    enabled = sync_state.members(url) is not None
+    projects, held, unsent, project_synced = [], [], 0, False
+    if enabled:
         with run.members(ws) as groups:
             for other, replica in ((other, one) for other, group in groups for one in group):
-                state["unsent"] += replica.scan()
-                state["held"] += replica.listed(replica.held)
+                unsent += replica.scan()
+                held += replica.listed(replica.held)
                 if replica.identity:
-                    state["projects"].append(other.project.root)
-                    state["project_synced"] |= other is ws
-    rivals = (p for p in review.waiting(ws) if p.source == queue.SYNC)
-    state["conflicts"] = [proposal.scope.ref(proposal.filed) for proposal in rivals]
-    state["rewritten"] = as_timestamp(last["rewritten"]) if last["rewritten"] else None
-    problems = [finding._asdict() for finding in _problems(state, last)]
-    return {**state, "ok": not problems, "problems": problems}
+                    projects.append(other.project.root)
+                    project_synced |= other is ws
+    state = Status(
+        enabled,
+        remote=url or None,
+        last_sync=as_timestamp(last["synced"]) if last["synced"] else None,
+        projects=projects,
+        project_synced=project_synced,
+        unsent=unsent,
+        held=held,
+        refused=[Skipped(item["file"], item["reason"]) for item in last["refused"]],
+        conflicts=[p.scope.ref(p.filed) for p in review.waiting(ws) if p.source == queue.SYNC],
+        rewritten=as_timestamp(last["rewritten"]) if last["rewritten"] else None,
+        ok=True,
+        problems=[],
+    )
+    problems = list(_problems(state, last))
+    return state._replace(ok=not problems, problems=problems)
 
 
-def _problems(state: dict[str, Any], last: dict[str, Any]) -> Iterator[Finding]:
-    if not state["enabled"]:
-        if state["remote"]:
+def _problems(state: Status, last: dict[str, Any]) -> Iterator[Finding]:
+    if not state.enabled:
+        if state.remote:
             yield Finding(
                 "your config names a remote that this machine was not set up for",
-                f"run: muse-memory sync setup {state['remote']}",
+                f"run: muse-memory sync setup {state.remote}",
             )
         return
     try:
@@ -130,14 +153,14 @@ def _problems(state: dict[str, Any], last: dict[str, Any]) -> Iterator[Finding]:
             yield Finding("the last sync was cut short", "run: muse-memory sync")
     except SyncError as error:
         yield Finding(error.problem, error.remedy)
-    for item in state["held"]:
-        yield Finding(f"{item['file']} is held back: {item['reason']}", "correct that file")
-    for item in state["refused"]:
+    for item in state.held:
+        yield Finding(f"{item.file} is held back: {item.reason}", "correct that file")
+    for item in state.refused:
         yield Finding(
-            f"{item['file']} was not taken from the remote: {item['reason']}",
+            f"{item.file} was not taken from the remote: {item.reason}",
             "correct it on the machine that wrote it, or in the remote",
         )
-    for ref in state["conflicts"]:
+    for ref in state.conflicts:
         yield Finding(f"two machines disagree, and {ref} has one side", "run: muse-memory review")
 
 
@@ -147,12 +170,10 @@ def check(ws: Workspace) -> Iterator[Finding]:
         yield Finding("off")
         return
     state = status(ws)
-    yield from (Finding(**problem) for problem in state["problems"])
-    if state["enabled"]:
-        here = "" if state["project_synced"] else "; not this project"
-        last = state["last_sync"] or "never"
-        yield Finding(f"{state['remote']}: last synced {last}, {state['unsent']} to send{here}")
+    yield from state.problems
+    if state.enabled:
+        here = "" if state.project_synced else "; not this project"
+        last = state.last_sync or "never"
+        yield Finding(f"{state.remote}: last synced {last}, {state.unsent} to send{here}")
     if time.time() - sync_state.last()["rewritten"] < 7 * DAY:
-        yield Finding(
-            f"the remote was rewritten ({state['rewritten']}); what it lost was sent again"
-        )
+        yield Finding(f"the remote was rewritten ({state.rewritten}); what it lost was sent again")

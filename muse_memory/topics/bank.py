@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.search.entry import BANK
 from muse_memory.store.topic import new_topic
@@ -20,7 +20,18 @@ PAGES = {
 }
 
 
-def start(ws: Workspace, scope_name: str | None = None) -> dict[str, Any]:
+class Page(NamedTuple):
+    file: str
+    filled: bool
+    description: str
+
+
+class Bank(NamedTuple):
+    scope: str
+    pages: list[Page]
+
+
+def start(ws: Workspace, scope_name: str | None = None) -> Bank:
     """Add the pages that are missing. Unless told where, a project keeps the bank that it has."""
     having = (s for s in reversed(ws.main_scopes) if any(map(s.stamp, PAGES)))
     scope = ws.scope(scope_name) if scope_name else next(having, None) or ws.scope()
@@ -35,5 +46,5 @@ def start(ws: Workspace, scope_name: str | None = None) -> dict[str, Any]:
             elif old.kind != BANK:
                 change.put(scope, path, old.with_fields(kind=BANK))
             filled = bool(old and old.statements())
-            pages.append({"file": scope.ref(path), "filled": filled, "description": about})
-    return {"scope": scope.name, "pages": pages}
+            pages.append(Page(scope.ref(path), filled, about))
+    return Bank(scope.name, pages)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
@@ -28,6 +29,77 @@ COLUMNS = {
     "Title": "title",
     "Read": "read",
 }
+FACT_COLUMNS = {"Scope": "scope", "Key": "key", "Fact": "summary", "Updated": "updated"}
+
+
+class Listed(NamedTuple):
+    scope: str
+    file: str
+    title: str
+    kind: str
+    importance: int
+    tags: list[str]
+    pinned: bool
+    summary: str
+    key: str | None
+    origin: str
+    stale: str | None
+    access_count: int
+    updated: str
+    read: str | None
+
+
+class Shown(NamedTuple):
+    scope: str
+    file: str
+    state: str
+    title: str
+    kind: str
+    tags: list[str]
+    importance: int
+    pinned: bool
+    source: str
+    description: str | None
+    key: str | None
+    expires: str | None
+    supersedes: str | None
+    superseded_by: str | None
+    paths: list[str]
+    origin: str
+    stale: str | None
+    created: str
+    updated: str
+    access_count: int
+    revision: str
+    path: str
+    read: str | None
+    links: list[str]
+    backlinks: list[str]
+    broken_links: list[str]
+    text: str
+    agent: str = ""
+    commit: str = ""
+    branch: str = ""
+
+
+class IndexStats(NamedTuple):
+    indexed: int
+    chunks: int
+    stale: bool
+    engine: str
+
+
+class ScopeStats(NamedTuple):
+    dir: str
+    files: int
+    bullets: int
+    chars: int
+    importance: dict[str, int]
+    pending: int
+    archived: int
+    trashed: int
+    index_: IndexStats
+    oversized: list[str] | None = None  # for `doctor`
 
 
 def columns(ws: Workspace) -> dict[str, str]:
@@ -46,7 +118,7 @@ def list_topics(
     tag: str | None = None,
     min_importance: int = 0,
     state: str = "live",
-) -> list[dict[str, Any]]:
+) -> list[Listed]:
     """By scope, then pins, importance and recency."""
     rows = []
     for scope in ws.scopes_named(scope_name):
@@ -54,20 +126,22 @@ def list_topics(
         cards = cards_on(ws, scope, SHELVES[state])
         cards.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
         rows += [
-            {
-                "scope": scope.name,
-                "file": card.name,
-                **{
-                    key: getattr(card, key)
-                    for key in ("title", "kind", "importance", "tags", "pinned", "summary")
-                },
-                "key": card.key if card.is_fact else None,
-                "origin": origin(scope, card.source),
-                "stale": ws.staleness(scope, card) or None,
-                "access_count": int(uses.get(card.name, usage.UNUSED)[0]),
-                "updated": as_date(card.updated),
-                "read": scope.pointer(card.path) or None,
-            }
+            Listed(
+                scope=scope.name,
+                file=card.name,
+                title=card.title,
+                kind=card.kind,
+                importance=card.importance,
+                tags=card.tags,
+                pinned=card.pinned,
+                summary=card.summary,
+                key=card.key if card.is_fact else None,
+                origin=origin(scope, card.source),
+                stale=ws.staleness(scope, card) or None,
+                access_count=int(uses.get(card.name, usage.UNUSED)[0]),
+                updated=as_date(card.updated),
+                read=scope.pointer(card.path) or None,
+            )
             for card in cards
             if card.importance >= min_importance
             and (not tag or tag.lstrip("#").lower() in map(str.lower, (*card.tags, card.kind)))
@@ -75,8 +149,14 @@ def list_topics(
     return rows
 
 
-def markdown_table(rows: list[dict[str, Any]], columns: dict[str, str]) -> str:
-    cells = [[markdown_text(str(row[key] or "")) for key in columns.values()] for row in rows]
+def facts_among(rows: list[Listed]) -> list[Listed]:
+    return sorted((row for row in rows if row.key), key=lambda row: str(row.key).casefold())
+
+
+def markdown_table(rows: Sequence[object], columns: dict[str, str]) -> str:
+    cells = [
+        [markdown_text(str(getattr(row, key) or "")) for key in columns.values()] for row in rows
+    ]
     return "\n".join(
         f"| {' | '.join(line)} |" for line in [list(columns), ["---"] * len(columns), *cells]
     )
@@ -84,38 +164,46 @@ def markdown_table(rows: list[dict[str, Any]], columns: dict[str, str]) -> str:
 
 def show(
     ws: Workspace, ref: str, scope_name: str | None = None, shelves: tuple[str, ...] = refs.ANYWHERE
-) -> dict[str, Any]:
+) -> Shown:
     scope, path = refs.find(ws, ref, scope_name, shelves, to_read=True)
     stored = scope.read(path)
     if stored is None:
         raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")
     topic = stored.with_text(redact(stored.text))
     shelf, name = split_shelf(path)
-    return {
-        "scope": scope.name,
-        "file": name,
-        "state": next(state for state in SHELVES if SHELVES[state] == shelf),
-        **{
-            key: getattr(topic, key)
-            for key in ("title", "kind", "tags", "importance", "pinned", "source")
-        },
-        **{
-            key: topic.field(key) or None
-            for key in ("description", "key", "expires", "supersedes", "superseded_by")
-        },
-        "paths": topic.items("paths"),
-        **{key: value for key in ("agent", "commit", "branch") if (value := topic.field(key))},
-        "origin": origin(scope, topic.source),
-        "stale": "; ".join(ws.freshness.gone_from(scope, topic).values()) or None,
-        "created": as_timestamp(topic.created),
-        "updated": as_timestamp(topic.updated),
-        "access_count": int(usage.load(scope).get(name, usage.UNUSED)[0]),
-        "revision": revision(stored.data),
-        "path": scope.locate(path),
-        "read": scope.pointer(path) or None,
-        **links.of_topic(ws, scope, path, topic.text),
-        "text": topic.body,
-    }
+    linked, backlinks, broken = links.of_topic(ws, scope, path, topic.text)
+    return Shown(
+        scope=scope.name,
+        file=name,
+        state=next(state for state in SHELVES if SHELVES[state] == shelf),
+        title=topic.title,
+        kind=topic.kind,
+        tags=topic.tags,
+        importance=topic.importance,
+        pinned=topic.pinned,
+        source=topic.source,
+        description=topic.field("description") or None,
+        key=topic.field("key") or None,
+        expires=topic.field("expires") or None,
+        supersedes=topic.field("supersedes") or None,
+        superseded_by=topic.field("superseded_by") or None,
+        paths=topic.items("paths"),
+        agent=topic.field("agent"),
+        commit=topic.field("commit"),
+        branch=topic.field("branch"),
+        origin=origin(scope, topic.source),
+        stale="; ".join(ws.freshness.gone_from(scope, topic).values()) or None,
+        created=as_timestamp(topic.created),
+        updated=as_timestamp(topic.updated),
+        access_count=int(usage.load(scope).get(name, usage.UNUSED)[0]),
+        revision=revision(stored.data),
+        path=scope.locate(path),
+        read=scope.pointer(path) or None,
+        links=linked,
+        backlinks=backlinks,
+        broken_links=broken,
+        text=topic.body,
+    )
 
 
 def for_agent(*texts: str) -> str:
@@ -123,30 +211,27 @@ def for_agent(*texts: str) -> str:
     return fenced({NOTES: [inert(text) for text in texts]})
 
 
-def stats(ws: Workspace) -> dict[str, Any]:
-    return {
-        "cwd": ws.project.start,
-        "scopes": {scope.name: _scope_stats(ws, scope) for scope in ws.main_scopes},
-    }
+def stats(ws: Workspace) -> dict[str, ScopeStats]:
+    return {scope.name: _scope_stats(ws, scope) for scope in ws.main_scopes}
 
 
-def _scope_stats(ws: Workspace, scope: Scope) -> dict[str, Any]:
+def _scope_stats(ws: Workspace, scope: Scope) -> ScopeStats:
     index = ws.index(scope)
     cards = index.cards()
     indexed, _, passages = index.totals()
-    return {
-        "dir": scope.directory,
-        "files": len(cards),
-        "bullets": sum(card.statements for card in cards),
-        "chars": sum(card.chars for card in cards),
-        "importance": dict(sorted(Counter(str(card.importance) for card in cards).items())),
-        "pending": len(queue.entries(scope)),
-        "archived": indexed - len(cards),
-        "trashed": len(scope.listing(TRASH)),
-        "index": {
-            "indexed": indexed,
-            "chunks": passages,
-            "stale": index.stale,
-            "engine": "memory" if index.fallback else "fts5",
-        },
-    }
+    return ScopeStats(
+        dir=scope.directory,
+        files=len(cards),
+        bullets=sum(card.statements for card in cards),
+        chars=sum(card.chars for card in cards),
+        importance=dict(sorted(Counter(str(card.importance) for card in cards).items())),
+        pending=len(queue.entries(scope)),
+        archived=indexed - len(cards),
+        trashed=len(scope.listing(TRASH)),
+        index_=IndexStats(
+            indexed=indexed,
+            chunks=passages,
+            stale=index.stale,
+            engine="memory" if index.fallback else "fts5",
+        ),
+    )

@@ -1,4 +1,4 @@
-"""What the web page shows: every topic at once, and one with all that surrounds it."""
+"""The JSON that the web page is sent: every topic at once, and one with all that surrounds it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import re
 import time
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory import __version__
 from muse_memory.errors import UsageError, UserError
@@ -14,6 +14,7 @@ from muse_memory.search.excerpt import clipped
 from muse_memory.search.lines import origin
 from muse_memory.search.topic_entry import read_entry
 from muse_memory.store import registry, usage
+from muse_memory.to_json import as_json
 from muse_memory.topics import browse
 from muse_memory.topics import links as linking
 from muse_memory.workspace import refs
@@ -23,6 +24,23 @@ SUMMARY_CHARS = 160
 _MARKS = re.compile(
     r"\*\*|`|\[\[(?:[^\[\]|]{1,200}\|)?([^\[\]]{1,200})\]\]|\[([^\[\]]{1,200})\]\([^\s()]{1,300}\)"
 )
+
+
+class Row(NamedTuple):
+    ref: str
+    scope: str
+    file: str
+    title: str
+    kind: str
+    tags: list[str]
+    importance: int
+    pinned: bool
+    updated: float
+    summary: str
+    origin: str
+    uses: int
+    last_used: float
+    stale: str | None
 
 
 def overview(ws: Workspace) -> dict[str, Any]:
@@ -60,7 +78,7 @@ def shelf_of(state: str) -> str:
     return browse.SHELVES[state]
 
 
-def topics(ws: Workspace, state: str) -> list[dict[str, Any]]:
+def topics(ws: Workspace, state: str) -> list[Row]:
     """Times are in seconds since 1970."""
     shelf, rows = shelf_of(state), []
     for scope in ws.every_scope:
@@ -68,20 +86,22 @@ def topics(ws: Workspace, state: str) -> list[dict[str, Any]]:
         for card in browse.cards_on(ws, scope, shelf):
             count, last_used = uses.get(card.name, usage.UNUSED)
             rows.append(
-                {
-                    "ref": scope.ref(card.path),
-                    "scope": scope.name,
-                    "file": card.name,
-                    **{
-                        key: getattr(card, key)
-                        for key in ("title", "kind", "tags", "importance", "pinned", "updated")
-                    },
-                    "summary": clipped(as_prose(card.summary), SUMMARY_CHARS),
-                    "origin": origin(scope, card.source),
-                    "uses": int(count),
-                    "last_used": last_used,
-                    "stale": ws.staleness(scope, card) or None,
-                }
+                Row(
+                    ref=scope.ref(card.path),
+                    scope=scope.name,
+                    file=card.name,
+                    title=card.title,
+                    kind=card.kind,
+                    tags=card.tags,
+                    importance=card.importance,
+                    pinned=card.pinned,
+                    updated=card.updated,
+                    summary=clipped(as_prose(card.summary), SUMMARY_CHARS),
+                    origin=origin(scope, card.source),
+                    uses=int(count),
+                    last_used=last_used,
+                    stale=ws.staleness(scope, card) or None,
+                )
             )
     return rows
 
@@ -97,15 +117,18 @@ def topic(ws: Workspace, ref: str, state: str) -> dict[str, Any]:
     scope, path = refs.find(ws, ref, None, shelves, to_read=True)
     ref = scope.ref(path)
     shown = browse.show(ws, ref, None, shelves)
-    successor, card = shown["superseded_by"], read_entry(scope, path, 0).card
+    successor, card = shown.superseded_by, read_entry(scope, path, 0).card
     return {
-        **shown,
+        **as_json(shown),
         "ref": ref,
-        "expired": shown["state"] == "live" and card.is_expired(time.time()),
-        "last_used": usage.load(scope).get(shown["file"], usage.UNUSED)[1],
+        "expired": shown.state == "live" and card.is_expired(time.time()),
+        "last_used": usage.load(scope).get(shown.file, usage.UNUSED)[1],
         "successor": successor and "/".join(map(str, refs.split_scope(successor, scope.name))),
-        **{key: [_titled(ws, other) for other in shown[key]] for key in ("links", "backlinks")},
-        "targets": _targets(ws, shown) if "[" in shown["text"] else {},
+        **{
+            key: [_titled(ws, other) for other in getattr(shown, key)]
+            for key in ("links", "backlinks")
+        },
+        "targets": _targets(ws, shown) if "[" in shown.text else {},
     }
 
 
@@ -115,24 +138,24 @@ def _titled(ws: Workspace, ref: str) -> dict[str, str]:
     return {"ref": ref, "title": next((entry.card.title for entry in found if entry), name)}
 
 
-def _targets(ws: Workspace, shown: dict[str, Any]) -> dict[str, str]:
+def _targets(ws: Workspace, shown: browse.Shown) -> dict[str, str]:
     """Where each link leads, by `[[name]]` or by its Markdown target. A broken one has ""."""
-    links = linking.resolved(ws, f"{shown['scope']}/{shown['file']}", shown["text"])
+    links = linking.resolved(ws, f"{shown.scope}/{shown.file}", shown.text)
     return {
         f"[[{link.target}]]" if link.wiki else link.target: ref
         for link, ref in links
-        if ref or link.target in shown["broken_links"]
+        if ref or link.target in shown.broken_links
     }
 
 
 def graph(ws: Workspace) -> dict[str, Any]:
     """The live topics and their links. A topic is `touched` when it is changed or recalled."""
-    rows, linked = {row["ref"]: row for row in topics(ws, "live")}, linking.graph(ws)
+    rows, linked = {row.ref: row for row in topics(ws, "live")}, linking.graph(ws)
     nodes = [
         {
-            **{key: row[key] for key in ("ref", "scope", "title")},
-            "touched": max(row["updated"], row["last_used"]),
+            **{key: getattr(row, key) for key in ("ref", "scope", "title")},
+            "touched": max(row.updated, row.last_used),
         }
         for row in rows.values()
     ]
-    return {"nodes": nodes, "edges": [e for e in linked["edges"] if e[0] in rows and e[1] in rows]}
+    return {"nodes": nodes, "edges": [e for e in linked.edges if e[0] in rows and e[1] in rows]}

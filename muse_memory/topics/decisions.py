@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import DECISION
@@ -13,6 +12,7 @@ from muse_memory.store import sections
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic
 from muse_memory.topics import save, section_edits, titles
+from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -29,8 +29,9 @@ def decide(
     *,
     agent: str = "",
     supersedes: str = "",
-    write: Callable[..., dict[str, Any]] = save.save,
-) -> dict[str, Any]:
+    if_revision: str = "",
+    write: Callable[..., Saved] = save.save,
+) -> Saved:
     """`note.text` is the action. Without a rationale, it or `note.topic` names an earlier record."""
     texts = {name.capitalize(): text for name, text in given.items() if text.strip()}
     if unknown := texts.keys() - set(SECTIONS):
@@ -45,7 +46,9 @@ def decide(
         if not texts or supersedes:
             raise UsageError(_NO_REASON)
         ref = note.topic or _earlier(ws, note.text, scope_name)
-        return section_edits.rewrite(ws, ref, texts, scope_name, order=SECTIONS)
+        return section_edits.rewrite(
+            ws, ref, texts, scope_name, order=SECTIONS, if_revision=if_revision
+        )
     if not action:
         raise UsageError("say what was decided")
     if not (note.topic or supersedes) and "Outcome" in texts:
@@ -53,7 +56,9 @@ def decide(
         scope = ws.scope(scope_name)
         record, reason = _record_of(ws, scope, action), section_edits.prose(texts["Rationale"])
         if record and sections.text_of(record.body, "Rationale").strip() == reason.strip():
-            return section_edits.rewrite(ws, scope.ref(record.path), texts, order=SECTIONS)
+            return section_edits.rewrite(
+                ws, scope.ref(record.path), texts, order=SECTIONS, if_revision=if_revision
+            )
     body = f"- {action}"  # as a bullet, it cannot be taken for a heading or frontmatter
     for heading, text in texts.items():
         body = sections.replaced(body, heading, section_edits.prose(text), SECTIONS)
@@ -68,8 +73,9 @@ def decide(
         note._replace(text=body, kind=DECISION, fields=fields),
         scope_name,
         supersedes=supersedes,
+        if_revision=if_revision,
     )
-    return {**result, "redacted": result["redacted"] or action != " ".join(note.text.split())}
+    return result._replace(redacted=result.redacted or action != " ".join(note.text.split()))
 
 
 def _who(ws: Workspace) -> str:

@@ -12,6 +12,7 @@ from muse_memory.store import frontmatter, topic_faults
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, revision
 from muse_memory.topics import facts, save, titles
+from muse_memory.topics.results import Outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -33,7 +34,8 @@ def edit(
     replace: str = "",
     fields: Mapping[str, Any] | None = None,
     added: Mapping[str, list[str]] | None = None,
-) -> dict[str, Any]:
+    if_revision: str = "",
+) -> Outcome:
     """`fields` are set, or cleared where empty. `added` has further items for lists, like tags."""
 
     def revise(scope: Scope, old: Topic) -> Topic:
@@ -55,7 +57,7 @@ def edit(
         before, after = ({**each.fields, "updated": ""} for each in (old, topic))
         return old if (old.body, before) == (topic.body, after) else topic
 
-    return _change(ws, ref, scope_name, revise)
+    return _change(ws, ref, scope_name, revise, if_revision)
 
 
 def draft(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[str, bytes, str]:
@@ -67,7 +69,7 @@ def draft(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[str, 
     return scope.ref(path), topic.whole().data, revision(topic.data)
 
 
-def rewrite(ws: Workspace, ref: str, data: bytes) -> dict[str, Any]:
+def rewrite(ws: Workspace, ref: str, data: bytes, if_revision: str) -> Outcome:
     """Take a whole file, frontmatter and all, as an editor left it."""
 
     def revise(scope: Scope, old: Topic) -> Topic:
@@ -78,15 +80,19 @@ def rewrite(ws: Workspace, ref: str, data: bytes) -> dict[str, Any]:
                 raise UserError(f"line {line}: {detail}; {remedy}")
         return old if data == old.whole().data else topic
 
-    return _change(ws, ref, None, revise)
+    return _change(ws, ref, None, revise, if_revision)
 
 
 def _change(
-    ws: Workspace, ref: str, scope_name: str | None, revise: Callable[[Scope, Topic], Topic]
-) -> dict[str, Any]:
+    ws: Workspace,
+    ref: str,
+    scope_name: str | None,
+    revise: Callable[[Scope, Topic], Topic],
+    if_revision: str,
+) -> Outcome:
     with changing(ws, "edit") as change:
         scope, path = refs.find(ws, ref, scope_name)
-        old = refs.to_change(ws, change, scope, path)
+        old = refs.to_change(change, scope, path, if_revision)
         new = revise(scope, old)
         if old.body.strip() and not new.body.strip():
             raise UserError(f"that would leave {scope.ref(path)} empty; forget it instead")
@@ -99,14 +105,14 @@ def _change(
             change.put(scope, path, _accounted_for(ws, old, new).touched())
         saved = change.read(scope, path) or old
     before, after = (Topic(path, redact(topic.text).encode()).body for topic in (old, saved))
-    return {
-        "action": "unchanged" if new is old else "edited",
-        "scope": scope.name,
-        "file": path,
-        "excerpt": _excerpt(before, after),
-        "redacted": after.count("[redacted:") > before.count("[redacted:") or bool(change.redacted),
-        "revision": revision(saved.data),
-    }
+    return Outcome(
+        action="unchanged" if new is old else "edited",
+        scope=scope.name,
+        file=path,
+        excerpt=_excerpt(before, after),
+        redacted=after.count("[redacted:") > before.count("[redacted:") or bool(change.redacted),
+        revision=revision(saved.data),
+    )
 
 
 def _replaced(topic: Topic, find: str, replacement: str) -> Topic:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-from typing import Any
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError, UserError
@@ -18,7 +17,6 @@ from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
 
 LONGEST_KEY = 80
-COLUMNS = {"Scope": "scope", "Key": "key", "Fact": "summary", "Updated": "updated"}
 
 
 def checked_key(key: str, text: str) -> str:
@@ -51,7 +49,9 @@ def holders(ws: Workspace, scope: Scope, key: str) -> list[str]:
     return [card.path for card in _keyed(ws, scope) if card.key.casefold() == wanted]
 
 
-def place_for(ws: Workspace, change: Change, scope: Scope, key: str) -> tuple[str, Topic | None]:
+def place_for(
+    ws: Workspace, change: Change, scope: Scope, key: str, if_revision: str
+) -> tuple[str, Topic | None]:
     """Where the fact goes, and what is there now. Any rival for its key is archived."""
     # The same name on every machine and branch, so that two values meet in a merge.
     usual = f"fact-{names.slug(key)}.md"
@@ -60,7 +60,7 @@ def place_for(ws: Workspace, change: Change, scope: Scope, key: str) -> tuple[st
     path = held[0] if held else free
     for rival in held[1:]:
         change.shelve(scope, rival, ARCHIVE, superseded_by=path)
-    return path, refs.at_revision(ws, change, scope, path)
+    return path, refs.at_revision(change, scope, path, if_revision)
 
 
 def ref_of(ws: Workspace, ref: str, key: str | None, scope_name: str | None = None) -> str:
@@ -100,8 +100,3 @@ def require_free_key(ws: Workspace, scope: Scope, topic: Topic) -> None:
     if path := rival(ws, scope, topic):
         key = topic.field("key")[:LONGEST_KEY]
         raise UserError(f"{scope.ref(path)} already has the key {key!r}; forget one of the two")
-
-
-def among(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The facts in a listing, by key."""
-    return sorted((row for row in rows if row["key"]), key=lambda row: row["key"].casefold())

@@ -2,33 +2,46 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.errors import UserError
 from muse_memory.store import names
 from muse_memory.store.times import as_date
 from muse_memory.store.topic import Topic
 from muse_memory.topics import edit, save, titles
-from muse_memory.topics.manage import outcome
+from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
-def form_of(ws: Workspace, ref: str) -> dict[str, Any]:
+class Form(NamedTuple):
+    revision: str
+    title: str
+    description: str
+    kind: str
+    tags: list[str]
+    importance: int
+    expires: str
+    text: str
+
+
+def form_of(ws: Workspace, ref: str) -> Form:
     """Not redacted, or saving it would wipe a secret that someone typed into the file."""
     ref, data, revision = edit.draft(ws, ref)
     topic = Topic(ref, data)
-    return {
-        "revision": revision,
-        "title": topic.field("title", "name"),
-        "description": topic.field("description"),
-        **{key: getattr(topic, key) for key in ("kind", "tags", "importance")},
-        "expires": as_date(topic.expires) if topic.expires else "",
-        "text": topic.body,
-    }
+    return Form(
+        revision=revision,
+        title=topic.field("title", "name"),
+        description=topic.field("description"),
+        kind=topic.kind,
+        tags=topic.tags,
+        importance=topic.importance,
+        expires=as_date(topic.expires) if topic.expires else "",
+        text=topic.body,
+    )
 
 
-def create(ws: Workspace, note: save.Note, title: str, scope_name: str) -> dict[str, Any]:
+def create(ws: Workspace, note: save.Note, title: str, scope_name: str) -> Outcome:
     """Unlike a save, this never adds to a topic that is there."""
     scope = ws.scope(scope_name)
     clean = save.cleaned(note, scope)
@@ -45,4 +58,4 @@ def create(ws: Workspace, note: save.Note, title: str, scope_name: str) -> dict[
         topic = save.created(path, clean)
         change.put(scope, path, topic.with_fields(title=clean_title) if clean_title else topic)
     marks = [str(parts).count("[redacted:") for parts in ((clean, clean_title), (note, title))]
-    return outcome("created", scope, path, redacted=marks[0] > marks[1])
+    return outcome("created", scope, path)._replace(redacted=marks[0] > marks[1])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import quote
 
 from muse_memory.search.entry import Card
@@ -18,6 +18,12 @@ from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
 
 MOST_BROKEN = 20  # reported for one topic
+
+
+class Graph(NamedTuple):
+    nodes: list[str]
+    edges: list[list[str]]
+    broken: list[list[str]]
 
 
 def _resolver(ws: Workspace, *also: Scope) -> Resolver:
@@ -40,7 +46,7 @@ def _is_broken(ws: Workspace, scope: Scope, name: str, link: Link) -> bool:
     return not any(map(os.path.lexists, places))
 
 
-def graph(ws: Workspace) -> dict[str, Any]:
+def graph(ws: Workspace) -> Graph:
     """The live topics and those that they link to, with every link. It opens no topic."""
     resolver = _resolver(ws)
     nodes = {n.ref: n for n in resolver.nodes if n.scope in ws.scopes and not n.card.archived}
@@ -53,19 +59,7 @@ def graph(ws: Workspace) -> dict[str, Any]:
                     edges[node.ref, found.ref] = [node.ref, found.ref]
             elif _is_broken(ws, node.scope, node.card.name, link):
                 broken.append([node.ref, link.target])
-    return {
-        "nodes": [
-            {
-                "ref": ref,
-                "title": node.card.title,
-                "kind": node.card.kind,
-                "state": "archived" if node.card.archived else "live",
-            }
-            for ref, node in sorted(nodes.items())
-        ],
-        "edges": sorted(edges.values()),
-        "broken": sorted(broken),
-    }
+    return Graph(sorted(nodes), sorted(edges.values()), sorted(broken))
 
 
 def resolved(ws: Workspace, ref: str, text: str) -> list[tuple[Link, str]]:
@@ -76,7 +70,8 @@ def resolved(ws: Workspace, ref: str, text: str) -> list[tuple[Link, str]]:
     return [(link, node.ref if node else "") for link, node in found]
 
 
-def of_topic(ws: Workspace, scope: Scope, path: str, text: str) -> dict[str, list[str]]:
+def of_topic(ws: Workspace, scope: Scope, path: str, text: str) -> tuple[list[str], ...]:
+    """Its links, its backlinks and its broken links."""
     resolver, name = _resolver(ws, scope), split_shelf(path)[1]
     links, broken = [], []
     for link in links_in(text):
@@ -93,11 +88,7 @@ def of_topic(ws: Workspace, scope: Scope, path: str, text: str) -> dict[str, lis
         and (found.scope, found.card.path) == (scope, path)
         and found is not node
     }
-    return {
-        "links": list(dict.fromkeys(links)),
-        "backlinks": sorted(backlinks),
-        "broken_links": list(dict.fromkeys(broken)),
-    }
+    return list(dict.fromkeys(links)), sorted(backlinks), list(dict.fromkeys(broken))
 
 
 def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:

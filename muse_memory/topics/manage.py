@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
 
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
@@ -13,6 +12,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.topics import facts, links
+from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs, settled
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
@@ -20,24 +20,24 @@ from muse_memory.workspace.write import changing
 MOST_KEPT_OUT = 1000  # statements; more would push what else was rejected out of the queue's log
 
 
-def outcome(action: str, scope: Scope, path: str, **more: object) -> dict[str, Any]:
-    return {"action": action, "scope": scope.name, "file": split_shelf(path)[1], **more}
-
-
-def forget(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+def forget(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     with changing(ws, "forget") as change:
         scope, path = refs.find(ws, ref, scope_name, (LIVE, ARCHIVE))
-        keep_from_returning(ws, change, refs.to_change(ws, change, scope, path))
+        keep_from_returning(ws, change, refs.to_change(change, scope, path, if_revision))
         path = change.shelve(scope, path, TRASH)
-    return outcome(
-        "trashed", scope, path, hint=f"to bring it back: muse-memory restore {scope.ref(path)}"
+    return outcome("trashed", scope, path)._replace(
+        hint=f"to bring it back: muse-memory restore {scope.ref(path)}"
     )
 
 
-def archive(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+def archive(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     with changing(ws, "archive") as change:
         scope, path = refs.find(ws, ref, scope_name)
-        keep_from_returning(ws, change, refs.to_change(ws, change, scope, path))
+        keep_from_returning(ws, change, refs.to_change(change, scope, path, if_revision))
         path = change.shelve(scope, path, ARCHIVE)
     return outcome("archived", scope, path)
 
@@ -50,11 +50,13 @@ def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
             change.afterwards.append(partial(settled.settle, scope, statements))
 
 
-def restore(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+def restore(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     """Bring a topic back from the trash or the archive, under a new name if its own is taken."""
     with changing(ws, "restore") as change:
         scope, shelved = refs.find(ws, ref, scope_name, (TRASH, ARCHIVE))
-        topic = refs.to_change(ws, change, scope, shelved)
+        topic = refs.to_change(change, scope, shelved, if_revision)
         path = split_shelf(shelved)[1]
         path = change.free_path(scope, path) if change.exists(scope, path) else path
         change.move(scope, shelved, path)
@@ -70,20 +72,24 @@ def restore(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str,
     return outcome("restored", scope, path)
 
 
-def pin(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
-    return _set_pin(ws, ref, scope_name, "pin", "pinned")
+def pin(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
+    return _set_pin(ws, ref, scope_name, "pin", if_revision)
 
 
-def unpin(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
-    return _set_pin(ws, ref, scope_name, "unpin", "unpinned")
+def unpin(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
+    return _set_pin(ws, ref, scope_name, "unpin", if_revision)
 
 
 def _set_pin(
-    ws: Workspace, ref: str, scope_name: str | None, verb: str, done: str
-) -> dict[str, Any]:
+    ws: Workspace, ref: str, scope_name: str | None, verb: str, if_revision: str
+) -> Outcome:
     with changing(ws, verb) as change:
         scope, path = refs.find(ws, ref, scope_name)
-        topic = refs.to_change(ws, change, scope, path)
+        topic = refs.to_change(change, scope, path, if_revision)
         wanted = verb == "pin"
         if topic.pinned != wanted:
             changed = topic.with_fields(pinned=wanted or None)
@@ -91,13 +97,15 @@ def _set_pin(
                 changed = topic.with_fields(pinned=wanted)
             facts.require_free_key(ws, scope, changed)
             change.put(scope, path, changed)
-    return outcome(done, scope, path)
+    return outcome("pinned" if wanted else "unpinned", scope, path)
 
 
-def rename(ws: Workspace, ref: str, new_name: str, scope_name: str | None = None) -> dict[str, Any]:
+def rename(
+    ws: Workspace, ref: str, new_name: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     with changing(ws, "rename") as change:
         scope, path = refs.find(ws, ref, scope_name)
-        refs.to_change(ws, change, scope, path)
+        refs.to_change(change, scope, path, if_revision)
         target_scope, new_name = refs.split_scope(new_name, scope.name)
         if target_scope != scope.name:
             raise UserError(f"rename keeps a topic in {scope.name}; leave the scope out of NAME")
@@ -106,10 +114,12 @@ def rename(ws: Workspace, ref: str, new_name: str, scope_name: str | None = None
         change.move(scope, path, target)
         relinked = links.follow_rename(ws, change, scope, path, target)
         change.afterwards.append(lambda: usage.carry((scope, path), (scope, target)))
-    return outcome("renamed", scope, target, was=scope.ref(path), relinked=relinked)
+    return outcome("renamed", scope, target)._replace(was=scope.ref(path), relinked=relinked)
 
 
-def share(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+def share(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     """Move a personal topic into the repository."""
     shared = ws.scope(SHARED)
     with changing(ws, "share") as change:
@@ -117,13 +127,15 @@ def share(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, A
         if scope.shared:
             raise UserError(f"{scope.ref(path)} is already shared; commit it to pass it on")
         _require_free(change, shared, path)
-        topic = refs.to_change(ws, change, scope, path)
+        topic = refs.to_change(change, scope, path, if_revision)
         facts.require_free_key(ws, shared, topic)
         change.put(shared, path, topic)
         change.remove(scope, path)
         change.follow((scope, path), (shared, path))
         change.afterwards.append(lambda: usage.carry((scope, path), (shared, path)))
-    return outcome("shared", shared, path, was=scope.ref(path), hint="commit it to pass it on")
+    return outcome("shared", shared, path)._replace(
+        was=scope.ref(path), hint="commit it to pass it on"
+    )
 
 
 def _require_free(change: Change, scope: Scope, path: str) -> None:

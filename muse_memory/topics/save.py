@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from muse_memory.errors import UsageError, UserError
 from muse_memory.extract.signals import kind_of
@@ -27,6 +27,7 @@ from muse_memory.store.topic import (
 from muse_memory.text import encodable, tidy
 from muse_memory.topics import facts, supersede, titles
 from muse_memory.topics.compare import Comparison, claims
+from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -68,7 +69,8 @@ def save(
     *,
     supersedes: str = "",
     is_users_word: bool = False,
-) -> dict[str, Any]:
+    if_revision: str = "",
+) -> Saved:
     """`supersedes` names a topic to archive; `is_users_word`: the agent is wording what the user said."""
     if note.kind.strip().lower() == HANDOFF:  # it would belong to no branch
         raise UsageError("to leave a work note, run: muse-memory handoff --status TEXT")
@@ -83,33 +85,37 @@ def save(
     with changing(ws, "save", is_users_word=is_users_word) as change:
         # Archived first, so that the new topic may take its name.
         old = supersede.archive(ws, change, supersedes, scope) if supersedes else None
-        path, action = plan_save(ws, change, scope, clean)
-        result = {"file": scope.ref(path), "read": scope.pointer(path) or None, "action": action}
+        path, action = plan_save(ws, change, scope, clean, if_revision)
         if old:
             supersede.link(change, old, (scope, path))
-            result["superseded"] = old[0].ref(old[1])
         saved = change.read(scope, path)
-    if saved and saved.pinned and clean.expires:
-        result["hint"] = "a pinned topic never expires; its date counts only if you unpin it"
-    elif saved and saved.expired and not saved.pinned:
-        result["hint"] = (
+    return Saved(
+        action,
+        scope.name,
+        scope.ref(path),
+        read=scope.pointer(path) or None,
+        redacted=str(clean).count("[redacted:") > str(note).count("[redacted:"),
+        revision=revision(saved.data if saved else None),
+        superseded=old[0].ref(old[1]) if old else "",
+        hint=_hint(ws, scope, saved, clean, is_new=action == "created" and not old)
+        if saved
+        else "",
+    )
+
+
+def _hint(ws: Workspace, scope: Scope, saved: Topic, note: Note, *, is_new: bool) -> str:
+    if saved.pinned and note.expires:
+        return "a pinned topic never expires; its date counts only if you unpin it"
+    if saved.expired and not saved.pinned:
+        return (
             f"it expired on {saved.field('expires')[:10]}, so it will not be recalled; "
             "to keep it, save it again with a later date or none"
         )
-    elif saved and clean.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
-        result["hint"] = f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
-    elif saved and action == "created" and not old and (other := _opposite(ws, scope, saved)):
-        result["hint"] = (
-            f"this contradicts {other}, which still stands; "
-            f"to retire that: muse-memory archive {other}"
-        )
-    redacted = str(clean).count("[redacted:") > str(note).count("[redacted:")
-    return {
-        **result,
-        "scope": scope.name,
-        "redacted": redacted,
-        "revision": revision(saved.data if saved else None),
-    }
+    if note.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
+        return f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
+    if is_new and (other := _opposite(ws, scope, saved)):
+        return f"this contradicts {other}, which still stands; to retire that: muse-memory archive {other}"
+    return ""
 
 
 def _opposite(ws: Workspace, scope: Scope, topic: Topic) -> str:
@@ -174,16 +180,18 @@ def cleaned(note: Note, scope: Scope) -> Note:
     )
 
 
-def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
+def plan_save(
+    ws: Workspace, change: Change, scope: Scope, note: Note, if_revision: str = ""
+) -> tuple[str, str]:
     """Add a clean note to the Change. Returns the topic's path and what was done."""
     if note.key:
-        return _set_fact(ws, change, scope, note)
+        return _set_fact(ws, change, scope, note, if_revision)
     path = (
         titles.named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
     )
-    if path and (change.exists(scope, path) or ws.if_revision):
-        return path, _enrich(change, scope, refs.to_change(ws, change, scope, path), note)
-    if ws.if_revision:
+    if path and (change.exists(scope, path) or if_revision):
+        return path, _enrich(change, scope, refs.to_change(change, scope, path, if_revision), note)
+    if if_revision:
         raise UsageError("a revision needs a topic to compare with; name one")
     subject = note.title or note.fields.get("title", note.text)
     path = path or titles.derived_path(change, scope, subject, note.kind or _kind(note))
@@ -191,8 +199,10 @@ def plan_save(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[
     return path, "created"
 
 
-def _set_fact(ws: Workspace, change: Change, scope: Scope, note: Note) -> tuple[str, str]:
-    path, old = facts.place_for(ws, change, scope, note.key)
+def _set_fact(
+    ws: Workspace, change: Change, scope: Scope, note: Note, if_revision: str
+) -> tuple[str, str]:
+    path, old = facts.place_for(ws, change, scope, note.key, if_revision)
     value = frontmatter.split(note.text)[3] or note.text
     # As a bullet, "# of workers: 4" or "+ 1" is not read as a heading or a list.
     note = note._replace(text=value if "\n" in value else f"- {value}", pinned=True)

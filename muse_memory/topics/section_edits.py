@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from muse_memory.errors import UsageError
 from muse_memory.redaction import redact
@@ -12,6 +11,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, as_block, revision
 from muse_memory.topics import save
+from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -28,14 +28,15 @@ def rewrite(
     *,
     lead: str = "",
     order: Sequence[str] = (),
-) -> dict[str, Any]:
+    if_revision: str = "",
+) -> Saved:
     """An empty text removes its section. `lead` is added above them all."""
     headings = [one_line(heading).strip("#: ") for heading in texts]
     if len(headings) > MOST_SECTIONS or not all(0 < len(heading) <= 100 for heading in headings):
         raise UsageError(f"give at most {MOST_SECTIONS} headings, each of 1 to 100 characters")
     with changing(ws, "edit") as change:
         scope, path = refs.find(ws, ref, scope_name)
-        old = refs.to_change(ws, change, scope, path)
+        old = refs.to_change(change, scope, path, if_revision)
         body = old.body
         if (lead := prose(lead)) and not save.says(old, lead):
             above = f"{sections.text_of(body, sections.LEAD)}\n\n{as_block(lead)}".strip()
@@ -45,9 +46,7 @@ def rewrite(
         return written(ws, change, scope, old, old if body == old.body else old.with_body(body))
 
 
-def written(
-    ws: Workspace, change: Change, scope: Scope, old: Topic | None, new: Topic
-) -> dict[str, Any]:
+def written(ws: Workspace, change: Change, scope: Scope, old: Topic | None, new: Topic) -> Saved:
     """Plan the write, if there is one, and describe it as a save is described."""
     is_changed = old is None or new.data != old.data
     if is_changed:
@@ -55,14 +54,14 @@ def written(
         source = {"source": "agent"} if ws.caller.actor == BY_AGENT else {}
         change.put(scope, new.path, new.with_fields(**source).touched())
     saved = change.read(scope, new.path)
-    return {
-        "file": scope.ref(new.path),
-        "read": scope.pointer(new.path) or None,
-        "action": "created" if old is None else "updated" if is_changed else "duplicate",
-        "scope": scope.name,
-        "redacted": bool(change.redacted),
-        "revision": revision(saved.data if saved else None),
-    }
+    return Saved(
+        file=scope.ref(new.path),
+        read=scope.pointer(new.path) or None,
+        action="created" if old is None else "updated" if is_changed else "duplicate",
+        scope=scope.name,
+        redacted=bool(change.redacted),
+        revision=revision(saved.data if saved else None),
+    )
 
 
 def prose(text: str) -> str:

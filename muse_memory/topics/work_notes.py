@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError, UserError
@@ -15,6 +14,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, blocks, new_topic, plain
 from muse_memory.topics import section_edits
+from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
@@ -39,7 +39,9 @@ def current(ws: Workspace, phase: str = "") -> list[str]:
     return [scope.ref(card.path) for card in sorted(cards, key=lambda card: card.phase)]
 
 
-def update(ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "") -> dict[str, Any]:
+def update(
+    ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "", *, if_revision: str = ""
+) -> Saved:
     """The status and the next steps are replaced. The lists grow, until an item is dropped."""
     if unknown := parts.keys() - set(PARTS):
         raise UsageError(f"a work note has no {min(unknown)[:40]!r}; use {', '.join(PARTS)}")
@@ -53,7 +55,7 @@ def update(ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "") -
     with changing(ws, "handoff") as change:
         ws.index(scope).refresh()  # another session may have started the note meanwhile
         path = _path(ws, scope, phase) or _free_path(ws, change, scope, phase)
-        old = refs.at_revision(ws, change, scope, path)
+        old = refs.at_revision(change, scope, path, if_revision)
         topic = old or _started(ws, path, phase)
         if (body := _revised(topic.body, parts)) != topic.body:
             topic = topic.with_body(body)
@@ -65,7 +67,7 @@ def update(ws: Workspace, parts: Mapping[str, Sequence[str]], phase: str = "") -
             topic = topic.with_fields(**moved) if is_renamed or topic.field("phase") else topic
         result = section_edits.written(ws, change, scope, old, topic)
     redacted = any(redact(text) != text for texts in parts.values() for text in texts)
-    return {**result, "redacted": redacted, "branch": topic.field("branch") or None}
+    return result._replace(redacted=redacted, branch=topic.field("branch") or None)
 
 
 def _path(ws: Workspace, scope: Scope, phase: str) -> str:

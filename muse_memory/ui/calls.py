@@ -10,6 +10,7 @@ from muse_memory.dry_run import DryRun
 from muse_memory.errors import BusyError, ConflictError, UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.text import encodable
+from muse_memory.to_json import as_json
 from muse_memory.topics import catalog
 from muse_memory.ui.routes import ROUTES, Route
 from muse_memory.workspace import diagnostics
@@ -50,8 +51,7 @@ def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> di
         DryRun(dry_run) as preview,
         open_workspace(catalog.directory_of(project) if project else start, caller) as ws,
     ):
-        ws.if_revision = arguments.get("revision", "")
-        result = route(ws, **arguments)
+        result: dict[str, Any] = as_json(route(ws, **arguments))
     if dry_run:
         return {
             **result,

@@ -6,7 +6,6 @@ One that has a `revision` is refused unless the topic is at it. None takes a pat
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from muse_memory.admin import doctor, other_projects
 from muse_memory.errors import UsageError
@@ -14,26 +13,27 @@ from muse_memory.history import undo as undoing
 from muse_memory.importers import import_notes
 from muse_memory.importers.discover import discover
 from muse_memory.learn import review
+from muse_memory.learn.pending import described
 from muse_memory.recall import preview, typeahead
+from muse_memory.to_json import as_json
 from muse_memory.topics import catalog, forms, save
 from muse_memory.topics import edit as editing
 from muse_memory.topics import manage as managing
 from muse_memory.workspace.scopes import Workspace
 
-Json = dict[str, Any]
-Route = Callable[..., Json]
+Route = Callable[..., object]
 _ACTIONS = ("pin", "unpin", "archive", "forget", "restore", "share")
 
 
-def topics(ws: Workspace, state: str = "live") -> Json:
+def topics(ws: Workspace, state: str = "live") -> object:
     return {"topics": catalog.topics(ws, state)}
 
 
-def search(ws: Workspace, query: str, state: str = "live") -> Json:
+def search(ws: Workspace, query: str, state: str = "live") -> object:
     return {"matches": typeahead.matches(ws, query, state)}
 
 
-def topic(ws: Workspace, ref: str, state: str = "live") -> Json:
+def topic(ws: Workspace, ref: str, state: str = "live") -> object:
     return catalog.topic(ws, ref, state)
 
 
@@ -48,7 +48,7 @@ def create(
     tags: list[str] | None = None,
     importance: int | None = None,
     expires: str = "",
-) -> Json:
+) -> object:
     note = save.Note(
         text, name, kind, tags or (), importance, expires=expires, description=description
     )
@@ -66,68 +66,69 @@ def edit(
     tags: list[str] | None = None,
     importance: int | None = None,
     expires: str | None = None,
-) -> Json:
+) -> object:
     """What is left out stays as it is, and what is empty is cleared."""
     given = {"title": title, "description": description, "kind": kind, "tags": tags}
     fields = {**given, "importance": importance, "expires": expires}
     changed = {key: value for key, value in fields.items() if value is not None}
-    return editing.edit(ws, ref, body=text, fields=changed)
+    return editing.edit(ws, ref, body=text, fields=changed, if_revision=revision)
 
 
-def manage(ws: Workspace, ref: str, revision: str, action: str) -> Json:
+def manage(ws: Workspace, ref: str, revision: str, action: str) -> object:
     if action not in _ACTIONS:
         raise UsageError(f"action must be one of {', '.join(_ACTIONS)}")
-    result: Json = getattr(managing, action)(ws, ref)
-    return result
+    return getattr(managing, action)(ws, ref, if_revision=revision)
 
 
-def copy(ws: Workspace, ref: str, revision: str, to: str) -> Json:
-    return other_projects.copy(ws, ref, catalog.directory_of(to))
+def copy(ws: Workspace, ref: str, revision: str, to: str) -> object:
+    return other_projects.copy(ws, ref, catalog.directory_of(to), if_revision=revision)
 
 
-def history(ws: Workspace, ref: str) -> Json:
+def history(ws: Workspace, ref: str) -> object:
     return undoing.versions(ws, ref)
 
 
-def diff(ws: Workspace, ref: str, old: int | None = None, new: int | None = None) -> Json:
+def diff(ws: Workspace, ref: str, old: int | None = None, new: int | None = None) -> object:
     return undoing.diff(ws, ref, old, new)
 
 
-def revert(ws: Workspace, ref: str, revision: str, version: int) -> Json:
-    return undoing.revert(ws, ref, version)
+def revert(ws: Workspace, ref: str, revision: str, version: int) -> object:
+    return undoing.revert(ws, ref, version, if_revision=revision)
 
 
-def undo(ws: Workspace, change: str) -> Json:
-    if not change:  # the service would take it for the last one, whoever made it
+def undo(ws: Workspace, change: str) -> object:
+    if not change:  # `undo` would take it for the last one, whoever made it
         raise UsageError("change is required")
     return undoing.undo(ws, change)
 
 
-def proposals(ws: Workspace) -> Json:
-    items = list(map(review.described, review.ranked(ws)))
+def proposals(ws: Workspace) -> object:
+    items = as_json(list(map(described, review.ranked(ws))))
     for item in items:
         item["earlier"] = item["contradicts"] and review.contradicted(ws, item["id"])
     return {"proposals": items}
 
 
-def accept(ws: Workspace, id: str, text: str = "", scope: str = "", supersede: bool = True) -> Json:
+def accept(
+    ws: Workspace, id: str, text: str = "", scope: str = "", supersede: bool = True
+) -> object:
     return review.accept(ws, id, text, scope, supersede=supersede)
 
 
-def reject(ws: Workspace, id: str) -> Json:
+def reject(ws: Workspace, id: str) -> object:
     review.by_ids(ws, [id])  # refuses "all"
-    return review.reject(ws, [id])
+    return {"action": "rejected", "ids": review.reject(ws, [id])}
 
 
-def overview(ws: Workspace) -> Json:
+def overview(ws: Workspace) -> object:
     return {**catalog.overview(ws), "waiting": len(review.waiting(ws))}
 
 
-def sources(ws: Workspace) -> Json:
+def sources(ws: Workspace) -> object:
     return {"sources": discover(ws)}
 
 
-def import_source(ws: Workspace, source: str, scope: str = "") -> Json:
+def import_source(ws: Workspace, source: str, scope: str = "") -> object:
     return import_notes.import_discovered(ws, source, scope)
 
 

@@ -11,19 +11,16 @@ from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from muse_memory.workspace.scopes import Workspace
 
 
-def switch(ws: Workspace, *, enabled: bool) -> dict[str, Any]:
+def switch(ws: Workspace, *, enabled: bool) -> None:
     from muse_memory.workspace.write import store_locked
 
-    result = {"enabled": enabled, "project": ws.project.root}
     if is_dry_run():
         if enabled != ws.config["enabled"]:
             would(f"Would switch memory {'on' if enabled else 'off'} for {ws.project.root}.")
-        return result
+        return
     with store_locked(ws):
         moments = _moments(ws)
         if len(moments) % 2 == enabled:
@@ -35,7 +32,6 @@ def switch(ws: Workspace, *, enabled: bool) -> dict[str, Any]:
         if overrules or not enabled:
             settings["enabled"] = enabled
         files.write_json(ws.private_config, settings)
-    return result
 
 
 def periods_off(ws: Workspace) -> list[tuple[float, float]]:

@@ -111,18 +111,18 @@ def _places(scopes: list[Scope], name: str) -> list[tuple[Scope, str]]:
     return [(scope, path) for scope, path in places if scope.stamp(path) is not None]
 
 
-def to_change(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic:
+def to_change(change: Change, scope: Scope, path: str, if_revision: str) -> Topic:
     """The topic that a request is about to change, provided it is at the revision asked for."""
-    topic = at_revision(ws, change, scope, path)
+    topic = at_revision(change, scope, path, if_revision)
     if topic is None:
         raise ConflictError(f"{scope.ref(path)} does not exist; see: muse-memory list", revision="")
     return topic
 
 
-def at_revision(ws: Workspace, change: Change, scope: Scope, path: str) -> Topic | None:
+def at_revision(change: Change, scope: Scope, path: str, if_revision: str) -> Topic | None:
     topic = change.read(scope, path)
     current = revision(topic.data if topic else None)
-    if ws.if_revision not in ("", current):
+    if if_revision not in ("", current):
         now = f"is at revision {current}" if topic else "does not exist"
         raise ConflictError(f"{scope.ref(path)} {now}; read it again and retry", revision=current)
     return topic

@@ -35,7 +35,6 @@ class Workspace:
         if not os.path.isdir(start):
             raise UserError(f"{start} is not a directory")
         self.caller = caller
-        self.if_revision = ""
         self.newer_format = _note_format() > locations.FORMAT
         self.project = Project(os.path.realpath(start), read_only=self.newer_format or is_dry_run())
         self.config = Config()

@@ -35,7 +35,7 @@ class Eval(Sandbox):
     def test_the_smoke_check_fails_when_recall_or_capture_is_broken(self):
         for module, name in ((on_request, "recall"), (proposals, "signals_in")):
             with self.subTest(name), mock.patch.object(module, name, return_value=[]):
-                result = self.cli("eval")
+                result = self.cli("eval", "--json")
                 self.assertEqual((result.status, result.json["ok"]), (1, False))
 
     def test_recall_is_scored_for_each_collection_and_over_all_prompts(self):

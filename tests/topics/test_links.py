@@ -104,9 +104,9 @@ class Resolving(Linked):
         ):
             graph = links.graph(ws)
         read.assert_not_called()
-        self.assertEqual([node["ref"] for node in graph["nodes"]], [f"{MINE}a.md", MINE + NOTES])
-        self.assertEqual(graph["edges"], [[f"{MINE}a.md", MINE + NOTES]])
-        self.assertEqual(graph["broken"], [[f"{MINE}a.md", "gone"]])
+        self.assertEqual(graph.nodes, [f"{MINE}a.md", MINE + NOTES])
+        self.assertEqual(graph.edges, [[f"{MINE}a.md", MINE + NOTES]])
+        self.assertEqual(graph.broken, [[f"{MINE}a.md", "gone"]])
 
 
 class Renaming(Linked):

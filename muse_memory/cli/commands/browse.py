@@ -16,7 +16,7 @@ from muse_memory.cli.command import (
 from muse_memory.cli.replies import heading
 from muse_memory.cli.terminal import styled, table
 from muse_memory.recall import on_request
-from muse_memory.topics import browse, facts
+from muse_memory.topics import browse
 from muse_memory.workspace.scopes import Workspace
 
 _SCORE_PARTS = {
@@ -56,9 +56,9 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     hits = on_request.explained(ws, query, hits)
     scores, verdicts = [], []
     for hit in hits:
-        ref = f"{hit['scope']}/{hit['file']}"
-        scores.append([ref, *(f"{hit[key]:.2f}" for key in _SCORE_PARTS.values())])
-        verdicts.append([ref, "injected" if hit["injected"] else "left out", hit["why"]])
+        ref = f"{hit.scope}/{hit.file}"
+        scores.append([ref, *(f"{getattr(hit, key):.2f}" for key in _SCORE_PARTS.values())])
+        verdicts.append([ref, "injected" if hit.injected else "left out", hit.why])
     tables = table(["Topic", *_SCORE_PARTS], scores), table(["As a prompt", "", "Why"], verdicts)
     return Reply(hits, "\n\n".join(tables) if hits else on_request.NOTHING)
 
@@ -87,7 +87,7 @@ def run_list_topics(ws: Workspace, args: Args) -> Reply:
     rows = browse.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
     columns = browse.columns(ws)
     if args.facts:
-        rows, columns = facts.among(rows), facts.COLUMNS
+        rows, columns = browse.facts_among(rows), browse.FACT_COLUMNS
     if args.format == "markdown":
         return Reply(rows, browse.markdown_table(rows, columns))
     if not rows:
@@ -96,7 +96,7 @@ def run_list_topics(ws: Workspace, args: Args) -> Reply:
         if args.facts and not filtered:
             text = 'No facts. Set one with: muse-memory save "..." --key NAME'
         return Reply(rows, text)
-    cells = [[row[key] for key in columns.values()] for row in rows]
+    cells = [[getattr(row, key) for key in columns.values()] for row in rows]
     return Reply(rows, table(list(columns), cells, shrink=2 if args.facts else 4))
 
 
@@ -105,29 +105,29 @@ def run_show(ws: Workspace, args: Args) -> Reply:
     """Print a topic"""
     topic = browse.show(ws, args.ref, args.scope)
     about = [
-        topic["kind"],
-        f"importance {topic['importance']}",
-        f"from {topic['origin']}",
-        f"updated {topic['updated'][:10]}",
-        *(["pinned"] if topic["pinned"] else []),
-        *([topic["state"]] if topic["state"] != "live" else []),
-        *(f"#{tag}" for tag in topic["tags"]),
+        topic.kind,
+        f"importance {topic.importance}",
+        f"from {topic.origin}",
+        f"updated {topic.updated[:10]}",
+        *(["pinned"] if topic.pinned else []),
+        *([topic.state] if topic.state != "live" else []),
+        *(f"#{tag}" for tag in topic.tags),
         *(
-            f"{key.replace('_', ' ')} {topic[key]}"
+            f"{key.replace('_', ' ')} {getattr(topic, key)}"
             for key in ("key", "agent", "commit", "expires", "supersedes", "superseded_by")
-            if topic.get(key)
+            if getattr(topic, key)
         ),
-        *(f"about {glob}" for glob in topic["paths"]),
-        f"revision {topic['revision']}",
+        *(f"about {glob}" for glob in topic.paths),
+        f"revision {topic.revision}",
     ]
     links = [
-        f"{styled(key.replace('_', ' ').capitalize() + ':', 'dim')} {', '.join(topic[key])}"
+        f"{styled(key.replace('_', ' ').capitalize() + ':', 'dim')} {', '.join(getattr(topic, key))}"
         for key in ("links", "backlinks", "broken_links")
-        if topic[key]
+        if getattr(topic, key)
     ]
-    head = [heading(topic), styled(" · ".join(about), "dim"), topic["description"]]
-    head += [styled(f"Stale: {topic['stale']}", "yellow")] if topic["stale"] else []
-    parts = ["\n".join(filter(None, head)), topic["text"].strip(), "\n".join(links)]
+    head = [heading(topic), styled(" · ".join(about), "dim"), topic.description]
+    head += [styled(f"Stale: {topic.stale}", "yellow")] if topic.stale else []
+    parts = ["\n".join(filter(None, head)), topic.text.strip(), "\n".join(links)]
     return Reply(topic, "\n\n".join(filter(None, parts)))
 
 
@@ -143,7 +143,7 @@ def run_stats(ws: Workspace, args: Args) -> Reply:
         "Trash": "trashed",
     }
     rows = [
-        [name, *(counts[key] for key in columns.values())]
-        for name, counts in result["scopes"].items()
+        [name, *(getattr(counts, key) for key in columns.values())]
+        for name, counts in result.items()
     ]
-    return Reply(result, table(["Scope", *columns], rows))
+    return Reply({"cwd": ws.project.start, "scopes": result}, table(["Scope", *columns], rows))

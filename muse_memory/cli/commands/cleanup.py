@@ -30,7 +30,7 @@ def run_reindex(ws: Workspace, args: Args) -> Reply:
     result = setup.reindex(ws)
     lines = [
         f"{name}: {counted(counts['indexed'], 'topic')} indexed"
-        for name, counts in result["scopes"].items()
+        for name, counts in result.scopes.items()
     ]
-    lines += [styled(result["warning"], "yellow")] if result["warning"] else []
+    lines += [styled(result.warning, "yellow")] if result.warning else []
     return Reply(result, "\n".join(lines))

@@ -22,14 +22,14 @@ def run_doctor(ws: Workspace, args: Args) -> Reply:
     """
     result = doctor.report(ws)
     rows = []
-    for finding in result["checks"]:
-        mark = styled("ok", "green") if finding["ok"] else styled("PROBLEM", "red")
-        rows.append([mark, finding["check"], as_started(finding["detail"])])
-        if not finding["ok"]:
-            rows.append(["", "", styled(as_started(f"Fix: {finding['remedy']}"), "yellow")])
-    problems = sum(not finding["ok"] for finding in result["checks"])
+    for finding in result.checks:
+        mark = styled("ok", "green") if finding.ok else styled("PROBLEM", "red")
+        rows.append([mark, finding.check, as_started(finding.detail)])
+        if not finding.ok:
+            rows.append(["", "", styled(as_started(f"Fix: {finding.remedy}"), "yellow")])
+    problems = sum(not finding.ok for finding in result.checks)
     verdict = f"{counted(problems, 'problem')} found." if problems else "No problems found."
-    parts = [table([], rows), _runs(result["hooks"]), styled(verdict, "bold")]
+    parts = [table([], rows), _runs(result.hooks), styled(verdict, "bold")]
     return Reply(result, "\n\n".join(filter(None, parts)), status=1 if problems else 0)
 
 
@@ -67,7 +67,7 @@ def run_check(args: Args) -> Reply:
         for name in args.scopes or ():
             ws.scopes_named(name)  # refuses a misspelt one
         result = check(ws)
-    lines = ["{file}:{line}: {check}: {detail}; {remedy}".format(**p) for p in result["problems"]]
-    sound = f"No problems in {counted(result['files'], 'shared file')}"
+    lines = [f"{p.file}:{p.line}: {p.check}: {p.detail}; {p.remedy}" for p in result.problems]
+    sound = f"No problems in {counted(result.files, 'shared file')}"
     lines.append(f"{counted(len(lines), 'problem') if lines else sound}.")
-    return Reply(result, "\n".join(lines), status=0 if result["ok"] else 1)
+    return Reply(result, "\n".join(lines), status=0 if result.ok else 1)

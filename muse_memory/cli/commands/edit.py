@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-from typing import Any
 
 from muse_memory.cli.command import (
     ON_A_TOPIC,
@@ -26,6 +25,7 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.text import decode
 from muse_memory.topics import edit
+from muse_memory.topics.results import Outcome
 from muse_memory.workspace.scopes import Workspace
 
 _SINGLE = ("title", "description", "kind", "importance", "expires")
@@ -78,19 +78,20 @@ def run_edit(ws: Workspace, args: Args) -> Reply:
             replace=args.replace or "",
             fields=fields,
             added={"tags": args.tag, "paths": args.path},
+            if_revision=args.if_revision,
         )
     else:
         result = _in_editor(ws, args)
-    warning = "A secret in it was redacted." if result["redacted"] else ""
-    return Reply(result, "\n".join(filter(None, [done(result).text, result["excerpt"], warning])))
+    warning = "A secret in it was redacted." if result.redacted else ""
+    return Reply(result, "\n".join(filter(None, [done(result).text, result.excerpt, warning])))
 
 
-def _in_editor(ws: Workspace, args: Args) -> dict[str, Any]:
+def _in_editor(ws: Workspace, args: Args) -> Outcome:
     """The editor gets a copy, so that the result is redacted, checked and can be undone."""
     ref, original, revision = edit.draft(ws, args.ref, args.scope)
-    if ws.if_revision not in ("", revision):
+    if args.if_revision not in ("", revision):
         raise UserError(f"{ref} is at revision {revision}; read it again and retry")
-    ws.if_revision, editor = revision, _editor()
+    editor = _editor()
     folder = tempfile.mkdtemp(prefix="muse-memory-edit-")
     path, edited = os.path.join(folder, os.path.basename(ref)), original
     try:
@@ -100,7 +101,7 @@ def _in_editor(ws: Workspace, args: Args) -> dict[str, Any]:
         edited = read_input(path)
         if status:
             raise UserError(f"{editor[0]} ended with status {status}, so nothing was changed")
-        return edit.rewrite(ws, ref, edited)
+        return edit.rewrite(ws, ref, edited, revision)
     except (UserError, OSError) as error:
         if edited == original or not edited.strip():
             raise

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from muse_memory.admin import evaluate
 from muse_memory.cli.command import Args, Reply, command, flag
 from muse_memory.cli.terminal import styled, table
@@ -33,19 +31,20 @@ def run_evaluate(args: Args) -> Reply:
         raise UsageError("give --recall or --capture, not both")
     if args.recall is not None:
         result = evaluate.score_recall(args.recall)
-        named = [*result["collections"].items(), ("all", result["all"])]
+        named = [*result.collections.items(), ("all", result.all)]
         rows = [[name, *map(_figure, scores.values())] for name, scores in named]
-        return Reply(result, table(["collection", *result["all"]], rows))
+        return Reply(result, table(["collection", *result.all], rows))
     if args.capture is not None:
-        result = evaluate.score_capture(args.capture)
-        return Reply(result, table([], [[key, _figure(value)] for key, value in result.items()]))
-    result = evaluate.smoke_check()
-    return Reply(result, _smoke_text(result), status=0 if result["ok"] else 1)
+        found = evaluate.score_capture(args.capture)
+        return Reply(found, table([], [[key, _figure(value)] for key, value in found.items()]))
+    found, is_ok = evaluate.smoke_check()
+    data = {**found, "floors": evaluate.FLOORS, "ok": is_ok}
+    return Reply(data, _smoke_text(found), status=0 if is_ok else 1)
 
 
-def _smoke_text(result: dict[str, Any]) -> str:
+def _smoke_text(result: evaluate.Scores) -> str:
     rows = []
-    for key, floor in result["floors"].items():
+    for key, floor in evaluate.FLOORS.items():
         mark = styled("ok", "green") if (result[key] or 0) >= floor else styled("FAILED", "red")
         rows.append([key, _figure(result[key]), _figure(floor), mark])
     caveat = (

@@ -30,10 +30,8 @@ from muse_memory.workspace.scopes import Workspace
 def run_undo(ws: Workspace, args: Args) -> Reply:
     """Reverse a change; by default the last that was not a sweep"""
     result = undo.undo(ws, args.change)
-    hint = f"; {result['hint']}" if "hint" in result else ""
-    return Reply(
-        result, f"Undid {result['verb']} {result['change']}: {_some(result['files'], 10)}{hint}"
-    )
+    hint = f"; {result.hint}" if result.hint else ""
+    return Reply(result, f"Undid {result.verb} {result.change}: {_some(result.files, 10)}{hint}")
 
 
 def _some(refs: list[str], most: int) -> str:
@@ -59,11 +57,11 @@ def run_log(ws: Workspace, args: Args) -> Reply:
     entries = found[: args.limit]
     rows = [
         [
-            e["time"],
-            e["actor"],
-            e["verb"] + " (undone)" * e["undone"],
-            e["change"],
-            e["session"] or ("" if e["verb"] == undo.PURGE else _some(e["files"], 3)),
+            e.time,
+            e.actor,
+            e.verb + " (undone)" * e.undone,
+            e.change,
+            e.session or ("" if e.verb == undo.PURGE else _some(e.files, 3)),
         ]
         for e in entries
     ]
@@ -91,7 +89,7 @@ def run_diff(ws: Workspace, args: Args) -> Reply:
     result = undo.diff(ws, args.ref, args.old, args.new, args.scope)
     lines = [
         styled(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line
-        for line in result["diff"].splitlines()
+        for line in result.diff.splitlines()
     ]
     return Reply(result, "\n".join(lines) or "No line differs.")
 
@@ -100,10 +98,7 @@ def run_diff(ws: Workspace, args: Args) -> Reply:
 def run_history(ws: Workspace, args: Args) -> Reply:
     """List a topic's versions"""
     result = undo.versions(ws, args.ref, args.scope)
-    rows = [
-        [v["version"], v["time"], v["actor"], v["verb"], v.get("change"), v["file"]]
-        for v in result["versions"]
-    ]
+    rows = [[v.version, v.time, v.actor, v.verb, v.change, v.file] for v in result.versions]
     text = table(["Version", "When", "Who", "What", "Change", "As"], rows)
     return Reply(result, text if rows else "No versions are kept yet.")
 
@@ -117,4 +112,4 @@ def run_history(ws: Workspace, args: Args) -> Reply:
 )
 def run_revert(ws: Workspace, args: Args) -> Reply:
     """Put a topic back to an earlier version"""
-    return done(undo.revert(ws, args.ref, args.version, args.scope))
+    return done(undo.revert(ws, args.ref, args.version, args.scope, if_revision=args.if_revision))

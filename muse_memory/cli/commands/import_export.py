@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import Any
 
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, read_input, switch
 from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
@@ -12,7 +11,13 @@ from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
 from muse_memory.importers import transfer
 from muse_memory.importers.discover import discover
-from muse_memory.importers.import_notes import import_source, may_be_store, source_at, unfollow
+from muse_memory.importers.import_notes import (
+    Imported,
+    import_source,
+    may_be_store,
+    source_at,
+    unfollow,
+)
 from muse_memory.importers.v1.adopt import adopt
 from muse_memory.workspace.scopes import Workspace
 
@@ -51,12 +56,11 @@ def run_discover(ws: Workspace, args: Args) -> Reply:
             "For a folder of notes: muse-memory import PATH --from markdown",
         )
     rows = [
-        [s["id"], s["label"] + " (followed)" * s["followed"], s["notes"], s["imported"], s["path"]]
-        for s in found
+        [s.id, s.label + " (followed)" * s.followed, s.notes, s.imported, s.path] for s in found
     ]
     lines = [table(["Id", "Source", "Notes", "Imported", "Path"], rows)]
-    lines += [styled(source["problem"], "yellow") for source in found if source["problem"]]
-    lines.append(styled(f"Next: muse-memory import {found[0]['id']} --dry-run", "dim"))
+    lines += [styled(source.problem, "yellow") for source in found if source.problem]
+    lines.append(styled(f"Next: muse-memory import {found[0].id} --dry-run", "dim"))
     return Reply({"sources": found}, "\n".join(lines))
 
 
@@ -67,8 +71,9 @@ def _import_notes(ws: Workspace, args: Args) -> Reply | None:
         raise UsageError("--unfollow imports nothing; leave out --follow and --force")
     source = source_at(ws, args.path, args.form)
     if args.unfollow:
-        result = unfollow(ws, source)
-        return Reply(result, f"No longer following {result['path']}. Its topics stay.")
+        source = unfollow(ws, source)
+        data = {"source": source.id, "path": source.path, "followed": False}
+        return Reply(data, f"No longer following {source.path}. Its topics stay.")
     if source is None:
         if args.follow:
             raise UsageError("--follow is for another tool's notes; say which with --from")
@@ -87,19 +92,19 @@ def _import_notes(ws: Workspace, args: Args) -> Reply | None:
     return Reply(result, text, preview=lambda diff: _without_new_files(diff) + text)
 
 
-def _summary(result: dict[str, Any], *, dry_run: bool) -> str:
+def _summary(result: Imported, *, dry_run: bool) -> str:
     lines = [
-        f"{'Would import' if dry_run else 'Imported'} {counted(len(result['imported']), 'topic')} "
-        f"into {result['scope']}; {len(result['unchanged'])} already here."
+        f"{'Would import' if dry_run else 'Imported'} {counted(len(result.imported), 'topic')} "
+        f"into {result.scope}; {len(result.unchanged)} already here."
     ]
     for key, heading in _LISTED.items():
-        items = result[key] if dry_run or key != "imported" else []
+        items = getattr(result, key) if dry_run or key != "imported" else []
         lines += [f"{heading}:", *(f"  {item}" for item in items[:SHOWN])] if items else []
         lines += rest_in_json(items, SHOWN)
-    if result["followed"] and not dry_run:
-        lines.append(f"Following it. To stop: muse-memory import {result['source']} --unfollow")
-    if result["change"]:
-        lines.append(styled(f"To undo: muse-memory undo {result['change']}", "dim"))
+    if result.followed and not dry_run:
+        lines.append(f"Following it. To stop: muse-memory import {result.source} --unfollow")
+    if result.change:
+        lines.append(styled(f"To undo: muse-memory undo {result.change}", "dim"))
     return "\n".join(lines)
 
 
@@ -126,16 +131,16 @@ def _show_progress(step: str, done: int, total: int) -> None:
 )
 def run_export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
-    bundle, summary = transfer.export(ws, args.scope, archive=args.include_archive)
+    result = transfer.export(ws, args.scope, archive=args.include_archive)
     if args.output not in (None, "", "-"):
-        transfer.write_bundle(ws, args.output, bundle.encode())
+        transfer.write_bundle(args.output, result.bundle.encode())
         return Reply(
-            {**summary, "output": args.output},
-            f"Wrote {counted(summary['files'], 'topic')} to {args.output}",
+            result._replace(output=args.output, bundle=""),
+            f"Wrote {counted(result.files, 'topic')} to {args.output}",
         )
     if "json" in args or sys.stdout.isatty():
-        return Reply({**summary, "output": None, "bundle": bundle}, bundle)
-    sys.stdout.buffer.write(bundle.encode())
+        return Reply(result, result.bundle)
+    sys.stdout.buffer.write(result.bundle.encode())
     sys.stdout.flush()  # here, where a closed pipe is handled
     return None
 
@@ -165,10 +170,10 @@ def run_import(ws: Workspace, args: Args) -> Reply:
         result = adopt(ws, args.path, args.scope)
     else:
         result = transfer.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
-    lines = [f"Imported {counted(len(result['imported']), 'topic')}."]
-    if result["skipped"]:
+    lines = [f"Imported {counted(len(result.imported), 'topic')}."]
+    if result.skipped:
         hint = "" if os.path.isdir(args.path) else "; --force overwrites"
-        lines.append(f"Skipped {len(result['skipped'])} already here{hint}.")
-    lines += [f"Left behind: {problem}" for problem in result.get("problems", ())]
-    lines += [f"Redacted a secret in {ref}" for ref in result["redacted"]]
+        lines.append(f"Skipped {len(result.skipped)} already here{hint}.")
+    lines += [f"Left behind: {problem}" for problem in result.problems or ()]
+    lines += [f"Redacted a secret in {ref}" for ref in result.redacted]
     return Reply(result, "\n".join(lines))

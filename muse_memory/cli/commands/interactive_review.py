@@ -5,13 +5,13 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-from typing import Any
 
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import printable, say, styled
 from muse_memory.config import GLOBAL, PERSONAL, SHARED
 from muse_memory.errors import UsageError, UserError
-from muse_memory.learn import review as queued
+from muse_memory.learn import review
+from muse_memory.learn.pending import Pending, described
 from muse_memory.workspace.scopes import Workspace
 
 _SCOPE_KEYS = {"g": GLOBAL, "p": PERSONAL, "t": SHARED}
@@ -21,7 +21,7 @@ _QUIT = ("q", "", "\x03", "\x04")
 @command("review", "Review", examples=("review",))
 def run_review(ws: Workspace, args: Args) -> Reply:
     """Step through the proposals: accept, edit, reject or change scope"""
-    items = [queued.described(proposal) for proposal in queued.ranked(ws)]
+    items = [described(proposal) for proposal in review.ranked(ws)]
     if items and not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UsageError("review needs a terminal; in a script, use pending, approve and reject")
     counts = {"accepted": 0, "rejected": 0, "waiting": len(items)}
@@ -36,14 +36,14 @@ def run_review(ws: Workspace, args: Args) -> Reply:
     return Reply(counts, f"\n{summary}." if items else "Nothing is waiting.")
 
 
-def _decide(ws: Workspace, item: dict[str, Any], position: str) -> str:
-    text, scope = item["text"], item["scope"]
+def _decide(ws: Workspace, item: Pending, position: str) -> str:
+    text, scope = item.text, item.scope
     while True:
-        say(styled(f"\n{position} · {item['kind']} · {scope} · from {item['origin']}", "dim"))
+        say(styled(f"\n{position} · {item.kind} · {scope} · from {item.origin}", "dim"))
         say(styled(text, "bold"))
         accepting = "[a]ccept"
-        if earlier := queued.contradicted(ws, item["id"]):
-            say(styled(f"Contradicts {item['contradicts']}: {earlier}", "yellow"))
+        if earlier := review.contradicted(ws, item.id):
+            say(styled(f"Contradicts {item.contradicts}: {earlier}", "yellow"))
             accepting = "[a]ccept in its place  keep [b]oth"
         key = _key(
             f"{accepting}  [e]dit  [r]eject  [s]cope  [n]ext  [q]uit", "aersn" + "b" * bool(earlier)
@@ -59,12 +59,12 @@ def _decide(ws: Workspace, item: dict[str, Any], position: str) -> str:
                 chosen = _key("[g]lobal  [p]ersonal  shared with the [t]eam", "gpt")
                 scope = ws.scope(_SCOPE_KEYS.get(chosen, scope)).name
             elif key == "r":
-                queued.reject(ws, [item["id"]])
+                review.reject(ws, [item.id])
                 say("Rejected.")
                 return "rejected"
             else:
-                report = queued.accept(ws, item["id"], text, scope, supersede=key == "a")
-                say(f"Filed {styled(report['files'][0], 'cyan')}")
+                report = review.accept(ws, item.id, text, scope, supersede=key == "a")
+                say(f"Filed {styled(report.files[0], 'cyan')}")
                 return "accepted"
         except UserError as error:
             say(styled(str(error), "red"))

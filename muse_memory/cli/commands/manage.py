@@ -27,38 +27,41 @@ def run_forget(ws: Workspace, args: Args) -> Reply:
     """Move a topic to the trash"""
     ref = facts.ref_of(ws, args.ref, args.key, args.scope)
     if not args.purge:
-        return done(manage.forget(ws, ref, args.scope))
-    result = purge(ws, ref, args.scope)
-    removed = ", ".join(f"{place} ({number})" for place, number in result["removed"].items())
-    lines = [done(result).text, f"Removed from: {removed}"]
-    lines += [f"Removed its copy {ref}" for ref in result["copies"]]
-    lines += [styled(f"Still quoted in {path}", "yellow") for path in result["remaining"]]
-    lines += [f"Out of reach: {place}" for place in result["out_of_reach"]]
+        return done(manage.forget(ws, ref, args.scope, if_revision=args.if_revision))
+    result = purge(ws, ref, args.scope, if_revision=args.if_revision)
+    removed = ", ".join(f"{place} ({number})" for place, number in result.removed.items())
+    lines = [
+        f"Deleted {styled(f'{result.scope}/{result.file}', 'cyan')}",
+        f"Removed from: {removed}",
+    ]
+    lines += [f"Removed its copy {ref}" for ref in result.copies]
+    lines += [styled(f"Still quoted in {path}", "yellow") for path in result.remaining]
+    lines += [f"Out of reach: {place}" for place in result.out_of_reach]
     return Reply(result, "\n".join(lines))
 
 
 @command("pin", "Organise", *ON_A_TOPIC, examples=("pin deploy",))
 def run_pin(ws: Workspace, args: Args) -> Reply:
     """Tell every session about a topic, and never sweep it"""
-    return done(manage.pin(ws, args.ref, args.scope))
+    return done(manage.pin(ws, args.ref, args.scope, if_revision=args.if_revision))
 
 
 @command("unpin", "Organise", *ON_A_TOPIC, examples=("unpin deploy",))
 def run_unpin(ws: Workspace, args: Args) -> Reply:
     """Take a pin off"""
-    return done(manage.unpin(ws, args.ref, args.scope))
+    return done(manage.unpin(ws, args.ref, args.scope, if_revision=args.if_revision))
 
 
 @command("archive", "Organise", *ON_A_TOPIC, examples=("archive old-broker",))
 def run_archive(ws: Workspace, args: Args) -> Reply:
     """Retire a topic; recall --include-archive still finds it"""
-    return done(manage.archive(ws, args.ref, args.scope))
+    return done(manage.archive(ws, args.ref, args.scope, if_revision=args.if_revision))
 
 
 @command("restore", "Organise", *ON_A_TOPIC, examples=("restore old-broker",))
 def run_restore(ws: Workspace, args: Args) -> Reply:
     """Bring a topic back from the trash or the archive"""
-    return done(manage.restore(ws, args.ref, args.scope))
+    return done(manage.restore(ws, args.ref, args.scope, if_revision=args.if_revision))
 
 
 @command(
@@ -70,12 +73,12 @@ def run_restore(ws: Workspace, args: Args) -> Reply:
 )
 def run_rename(ws: Workspace, args: Args) -> Reply:
     """Give a topic another name or folder; links to it follow"""
-    result = manage.rename(ws, args.ref, args.name, args.scope)
-    lines = [done(result).text, *(f"Rewrote links in {ref}" for ref in result["relinked"])]
+    result = manage.rename(ws, args.ref, args.name, args.scope, if_revision=args.if_revision)
+    lines = [done(result).text, *(f"Rewrote links in {ref}" for ref in result.relinked or ())]
     return Reply(result, "\n".join(lines))
 
 
 @command("share", "Organise", *ON_A_TOPIC, examples=("share deploy",))
 def run_share(ws: Workspace, args: Args) -> Reply:
     """Move a personal topic into the repository, for the team"""
-    return done(manage.share(ws, args.ref, args.scope))
+    return done(manage.share(ws, args.ref, args.scope, if_revision=args.if_revision))

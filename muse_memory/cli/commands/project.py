@@ -38,12 +38,12 @@ def run_project(ws: Workspace, args: Args) -> Reply:
         return _list(ws)
     if args.action == "unlink":
         result = projects.unlink(ws)
-        return Reply(result, f"Unlinked, with a copy of {counted(len(result['files']), 'topic')}.")
+        return Reply(result, f"Unlinked, with a copy of {counted(len(result.files), 'topic')}.")
     result = (projects.link if args.action == "link" else projects.rebind)(ws, args.project)
-    moved = counted(len(result["files"]), "topic")
+    moved = counted(len(result.files), "topic")
     if args.action == "link":
-        return Reply(result, f"Now using the memory of {result['project']}; moved {moved} there.")
-    return Reply(result, f"Took over {moved} from {result['project']}.")
+        return Reply(result, f"Now using the memory of {result.project}; moved {moved} there.")
+    return Reply(result, f"Took over {moved} from {result.project}.")
 
 
 @command(
@@ -58,19 +58,19 @@ def run_project(ws: Workspace, args: Args) -> Reply:
 )
 def run_copy(ws: Workspace, args: Args) -> Reply:
     """Copy a topic to another project, never overwriting"""
-    result = other_projects.copy(ws, args.ref, args.to, args.scope)
-    return Reply(result, f"Copied {result['file']} to {result['project']}; {result['hint']}")
+    result = other_projects.copy(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
+    return Reply(result, f"Copied {result.file} to {result.project}; {result.hint}")
 
 
 def _list(ws: Workspace) -> Reply:
     found = projects.listed(ws)
     rows = [
         [
-            "*" if row["current"] else "",
-            row["id"],
-            row["topics"],
-            f"linked to {row['linked_to']}" if row["linked_to"] else row["status"],
-            row["root"],
+            "*" if row.current else "",
+            row.id,
+            row.topics,
+            f"linked to {row.linked_to}" if row.linked_to else row.status,
+            row.root,
         ]
         for row in found
     ]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import sys
-from typing import Any
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
 from muse_memory.cli.replies import report_text
 from muse_memory.cli.terminal import counted, rest_in_json, styled, table
 from muse_memory.hosts.event import ROLES, USER
 from muse_memory.learn import proposals, review
+from muse_memory.learn.pending import Pending, pending
 from muse_memory.record import parse_json
 from muse_memory.text import encodable
 from muse_memory.workspace.scopes import Workspace
@@ -30,24 +30,23 @@ from muse_memory.workspace.scopes import Workspace
 )
 def run_pending(ws: Workspace, args: Args) -> Reply:
     """Show the captures that wait for review"""
-    result = review.pending(ws, args.limit)
-    queues = result["scopes"]
+    queues = pending(ws, args.limit)
     rows = [
-        [i["id"], name, i["origin"], i["expires"], _with_conflict(i)]
+        [i.id, name, i.origin, i.expires, _with_conflict(i)]
         for name in queues
-        for i in queues[name]["items"]
+        for i in queues[name].items
     ]
-    total = sum(queue["queued"] for queue in queues.values())
+    total = sum(queue.queued for queue in queues.values())
     rest = f"; for the rest: muse-memory pending --limit {total}" if len(rows) < total else ""
     steps = "Next: muse-memory review, or approve ID, or reject ID"
     footer = styled(f"{len(rows)} of {total} shown{rest}. {steps}", "dim")
     text = f"{table(['Id', 'Scope', 'From', 'Expires', 'Text'], rows)}\n{footer}"
-    return Reply(result, text if total else "Nothing is waiting.")
+    return Reply({"scopes": queues}, text if total else "Nothing is waiting.")
 
 
-def _with_conflict(item: dict[str, Any]) -> str:
-    conflict = styled(f" (contradicts {item['contradicts']})", "yellow")
-    return f"{item['text']}{conflict if item['contradicts'] else ''}"
+def _with_conflict(item: Pending) -> str:
+    conflict = styled(f" (contradicts {item.contradicts})", "yellow")
+    return f"{item.text}{conflict if item.contradicts else ''}"
 
 
 @command(
@@ -72,8 +71,8 @@ def run_approve(ws: Workspace, args: Args) -> Reply:
 )
 def run_reject(ws: Workspace, args: Args) -> Reply:
     """Drop proposals, so that they do not come back"""
-    result = review.reject(ws, args.ids)
-    return Reply(result, f"Rejected {counted(len(result['ids']), 'proposal')}.")
+    ids = review.reject(ws, args.ids)
+    return Reply({"action": "rejected", "ids": ids}, f"Rejected {counted(len(ids), 'proposal')}.")
 
 
 @command("consolidate", "Maintain", DRY_RUN, examples=("consolidate",))

@@ -70,7 +70,9 @@ def run_save(ws: Workspace, args: Args) -> Reply:
             )
         report = to_topic.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
-    return saved(answers.save(ws, note, args.scope, supersedes=args.supersedes))
+    return saved(
+        answers.save(ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision)
+    )
 
 
 @command(
@@ -95,7 +97,15 @@ def run_decide(ws: Workspace, args: Args) -> Reply:
     texts = {name: getattr(args, name) for name in ("context", "rationale", "outcome")}
     note = save.Note(args.action)
     return saved(
-        decisions.decide(ws, note, texts, args.scope, agent=args.agent, supersedes=args.supersedes)
+        decisions.decide(
+            ws,
+            note,
+            texts,
+            args.scope,
+            agent=args.agent,
+            supersedes=args.supersedes,
+            if_revision=args.if_revision,
+        )
     )
 
 
@@ -126,8 +136,8 @@ def run_handoff(ws: Workspace, args: Args) -> Reply:
     """
     parts = {part: texts for part in work_notes.PARTS if (texts := getattr(args, part))}
     if parts:
-        return saved(work_notes.update(ws, parts, args.phase))
+        return saved(work_notes.update(ws, parts, args.phase, if_revision=args.if_revision))
     notes = [browse.show(ws, ref) for ref in work_notes.current(ws, args.phase)]
-    shown = [f"{heading(note)}\n\n{note['text'].strip()}" for note in notes]
+    shown = [f"{heading(note)}\n\n{note.text.strip()}" for note in notes]
     nothing = 'No work note here. Start one with: muse-memory handoff --status "..."'
     return Reply({"notes": notes}, "\n\n".join(shown) or nothing)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from typing import Any
 
 from muse_memory.admin import setup
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, switch
@@ -30,13 +29,13 @@ def run_init(ws: Workspace, args: Args) -> Reply:
     if args.bank:
         return _bank(bank.start(ws, args.scope))
     result = setup.name_folder(ws, args.folder) if args.folder else setup.init(ws)
-    return Reply(result, table([], list(result["scopes"].items())))
+    return Reply({"scopes": result}, table([], list(result.items())))
 
 
-def _bank(result: dict[str, Any]) -> Reply:
-    pages = result["pages"]
-    rows = [[p["file"], "yes" if p["filled"] else "no", p["description"]] for p in pages]
-    blank = next((page["file"] for page in pages if not page["filled"]), "")
+def _bank(result: bank.Bank) -> Reply:
+    pages = result.pages
+    rows = [[p.file, "yes" if p.filled else "no", p.description] for p in pages]
+    blank = next((page.file for page in pages if not page.filled), "")
     hint = f"\n\nAsk your agent to fill them in, or run: muse-memory edit {blank}" if blank else ""
     return Reply(result, table(["Page", "Filled in", "What goes there"], rows) + hint)
 
@@ -45,14 +44,17 @@ def _bank(result: dict[str, Any]) -> Reply:
 def run_config(ws: Workspace, args: Args) -> Reply:
     """Show the settings in force, and the files they come from"""
     result = setup.configuration(ws)
-    keys = ("user_config", "project_config")
-    sources = [f"{result[key]}{'' if result[f'{key}_exists'] else ' (absent)'}" for key in keys]
+    files = {
+        result.user_config: result.user_config_exists,
+        result.project_config: result.project_config_exists,
+    }
+    sources = [path if exists else f"{path} (absent)" for path, exists in files.items()]
     values = table(
-        ["Key", "Value"], [[key, json.dumps(value)] for key, value in result["effective"].items()]
+        ["Key", "Value"], [[key, json.dumps(value)] for key, value in result.effective.items()]
     )
     return Reply(
         result,
-        "\n".join([*sources, "", values, *(styled(p, "yellow") for p in result["problems"])]),
+        "\n".join([*sources, "", values, *(styled(p, "yellow") for p in result.problems)]),
     )
 
 
@@ -67,12 +69,17 @@ def run_paths(ws: Workspace, args: Args) -> Reply:
 @command("off", "Set up", DRY_RUN, examples=("off",))
 def run_off(ws: Workspace, args: Args) -> Reply:
     """Switch the hooks and tools off for this project, for you alone"""
-    result = on_off.switch(ws, enabled=False)
-    return Reply(result, f"Memory is off for {result['project']}. To resume: muse-memory on")
+    on_off.switch(ws, enabled=False)
+    return Reply(
+        {"enabled": False, "project": ws.project.root},
+        f"Memory is off for {ws.project.root}. To resume: muse-memory on",
+    )
 
 
 @command("on", "Set up", DRY_RUN, examples=("on",))
 def run_on(ws: Workspace, args: Args) -> Reply:
     """Switch them on again"""
-    result = on_off.switch(ws, enabled=True)
-    return Reply(result, f"Memory is on for {result['project']}.")
+    on_off.switch(ws, enabled=True)
+    return Reply(
+        {"enabled": True, "project": ws.project.root}, f"Memory is on for {ws.project.root}."
+    )

@@ -14,6 +14,7 @@ from typing import Any
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, UserError
 from muse_memory.importers.import_notes import may_be_store
+from muse_memory.importers.transfer import Taken
 from muse_memory.importers.v1.old_store import OldStore, directory_of, number
 from muse_memory.importers.v1.stores import (
     global_stores,
@@ -51,7 +52,7 @@ def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
             error_log.log_error("adopt", error)
 
 
-def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> dict[str, Any]:
+def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> Taken:
     """Adopt a folder that the user names, such as the store of a project that has since moved."""
     store, scope = os.path.abspath(store), ws.scope(scope_name)
     if not may_be_store(store):
@@ -59,12 +60,12 @@ def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> dict[str,
     with changing(ws, "import") as change:
         adoption = Adoption(ws, change, store, scope)
         adoption.plan()
-    return {
-        "imported": adoption.imported,
-        "skipped": adoption.skipped,
-        "redacted": change.redacted,
-        "problems": adoption.old.problems,
-    }
+    return Taken(
+        imported=adoption.imported,
+        skipped=adoption.skipped,
+        redacted=change.redacted,
+        problems=adoption.old.problems,
+    )
 
 
 def _destination(ws: Workspace, store: str) -> Scope | None:

@@ -1,0 +1,41 @@
+"""What the verbs that change a topic return."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from muse_memory.store.scope import Scope, split_shelf
+
+
+class Outcome(NamedTuple):
+    """`file` is the topic's name within its scope."""
+
+    action: str
+    scope: str
+    file: str
+    hint: str = ""
+    was: str = ""
+    relinked: list[str] | None = None
+    version: int = 0
+    project: str = ""
+    excerpt: str | None = None
+    redacted: bool | None = None
+    revision: str = ""
+
+
+class Saved(NamedTuple):
+    """`file` is a full REF, or the id of the proposal if the save was held for review."""
+
+    action: str
+    scope: str
+    file: str
+    read: str | None
+    redacted: bool
+    revision: str
+    superseded: str = ""
+    hint: str = ""
+    branch: str | None = ""  # of a work note, which has None outside git
+
+
+def outcome(action: str, scope: Scope, path: str) -> Outcome:
+    return Outcome(action, scope.name, split_shelf(path)[1])
