@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from muse_memory.errors import ConflictError, UserError
+from muse_memory.errors import ConflictError, Remedy, UserError
 from muse_memory.store import followed_sources, history, import_ledger, usage
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.diff import line_diff
@@ -24,8 +24,8 @@ PURGE = "purge"
 # `undo` with no id passes over these, and over a sync that nobody asked for.
 _NOT_BY_DEFAULT = ("sweep", "undo", "adopt")
 # These do more than their record says, so reversing the files alone would not reverse them.
-_NOT_UNDOABLE = {
-    PURGE: "for an earlier change, see: muse-memory log",
+_NOT_UNDOABLE: dict[str, Remedy | str] = {
+    PURGE: Remedy("log", lead="for an earlier change, see"),
     "link": "to reverse it, run: muse-memory project unlink",
     "unlink": "to reverse it, run: muse-memory project link",
     "rebind": "forget the topics that you do not want",
@@ -77,7 +77,7 @@ def _numbered(timeline: list[Version], number: int, ref: str) -> Version:
     for version in timeline:
         if version["version"] == number:
             return version
-    raise UserError(f"{ref} has no version {number}; see: muse-memory history {ref}")
+    raise UserError(f"{ref} has no version {number}", Remedy("history", ref))
 
 
 def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> Versions:
@@ -152,7 +152,8 @@ def undo(ws: Workspace, change_id: str = "") -> Undone:
             scope = scopes[file["scope"]]
             topic = change.read(scope, file["path"])
             if revision(topic.data if topic else None) != file["after"]:
-                raise ConflictError(_changed_since(ws, record, file))
+                problem = f"{file['ref'] or 'a proposal'} has changed since {record['id']}"
+                raise ConflictError(problem, _remedy_for(ws, record, file))
             known[file["after"]] = topic.data if topic else None
             names.append((scope, split_shelf(file["path"])[1]))
             _follow_back(change, scopes, names[-1], str(file.get("was", "")))
@@ -204,22 +205,21 @@ def _to_undo(ws: Workspace, change_id: str) -> dict[str, Any]:
         if not record["ours"]:
             raise UserError(f"{change_id} was made in another project; undo it from there")
         if remedy := _NOT_UNDOABLE.get(record["verb"]):
-            raise UserError(f"the {record['verb']} {record['id']} cannot be undone; {remedy}")
+            raise UserError(f"the {record['verb']} {record['id']} cannot be undone", remedy)
         return record
     if change_id:
-        raise UserError(f"there is no change {change_id[:40]}; see: muse-memory log")
+        raise UserError(f"there is no change {change_id[:40]}", Remedy("log"))
     raise UserError("there is nothing to undo")
 
 
-def _changed_since(ws: Workspace, record: dict[str, Any], file: dict[str, str]) -> str:
-    problem = f"{file['ref'] or 'a proposal'} has changed since {record['id']}"
+def _remedy_for(ws: Workspace, record: dict[str, Any], file: dict[str, str]) -> Remedy:
     for later in changes(ws):
         if later["id"] == record["id"]:
             break
         places = {(other["scope"], other["path"]) for other in later["files"]}
         if (file["scope"], file["path"]) in places and not (later["undone"] or "undoes" in later):
-            return f"{problem}; undo the {later['verb']} first: muse-memory undo {later['id']}"
-    return f"{problem}; see: muse-memory {'history ' + file['ref'] if file['ref'] else 'pending'}"
+            return Remedy("undo", later["id"], lead=f"undo the {later['verb']} first")
+    return Remedy("history", file["ref"]) if file["ref"] else Remedy("pending")
 
 
 def _kept(names: list[tuple[Scope, str]], file: dict[str, str]) -> bytes:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from muse_memory.errors import UserError
+from muse_memory.errors import Remedy, UserError
 from muse_memory.hosts import claude_memory
 from muse_memory.importers.source import CLAUDE, MARKDOWN, MUXD, Scan, Source
 from muse_memory.store import followed_sources, git
@@ -76,7 +76,7 @@ def by_id(ws: Workspace, source_id: str) -> Source:
     for source in sources(ws):
         if source.id == source_id.strip():
             return source
-    raise UserError(f"no source has the id {source_id[:40]!r}; see: muse-memory discover")
+    raise UserError(f"no source has the id {source_id[:40]!r}", Remedy("discover"))
 
 
 def _found(ws: Workspace) -> Iterator[Source]:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from muse_memory.dry_run import is_dry_run
-from muse_memory.errors import UsageError, UserError
+from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.importers import discover
 from muse_memory.importers.plan import ImportPlan
 from muse_memory.importers.source import MUXD, OBSIDIAN, Scan, Source
@@ -129,7 +129,7 @@ def unfollow(ws: Workspace, source: Source | None) -> Source:
             if not is_dry_run():
                 followed_sources.drop(ws.project.id, record)
             return source
-    raise UserError("that source is not followed; see: muse-memory discover")
+    raise UserError("that source is not followed", Remedy("discover"))
 
 
 def catch_up(ws: Workspace, record: dict[str, Any], scan: Scan, deadline: float) -> list[str]:

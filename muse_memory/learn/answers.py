@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.dry_run import is_dry_run
-from muse_memory.errors import UserError
+from muse_memory.errors import Remedy, UserError
 from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.similarity import Statement, covers
@@ -38,15 +38,15 @@ def save(
         raise review.needs_the_user(asked)
     asked = asked if isinstance(asked, Proposal) else None
     is_users_word = bool(asked and asked.source == proposals.PROMPT)
-    if is_agent and not is_users_word and _would_steer(note) and outside.was_read(ws.project.id):
+    if is_agent and not is_users_word and _is_instruction(note) and outside.was_read(ws.project.id):
         return _hold(ws, note, scope_name)
     answered = asked or (_restated(ws, note.text, note.kind) if is_agent else None)
     if answered:
-        note = _inheriting(note, answered)
+        note = _with_proposals_metadata(note, answered)
         if not (scope_name or refs.split_scope(note.topic)[0]):
             scope_name = answered.scope.name
     if asked and is_users_word:
-        supersedes = supersedes or _taken_back(ws, asked)
+        supersedes = supersedes or _contradicted_topic(ws, asked)
     result = save_note(
         ws,
         note,
@@ -60,7 +60,7 @@ def save(
     return result
 
 
-def _would_steer(note: Note) -> bool:
+def _is_instruction(note: Note) -> bool:
     """Whether every later session would be told to follow it."""
     kinds = (note.kind.strip().lower(), kind_of(note.text), *note.tags)
     is_pinned = note.pinned or note.key or note.importance == 5
@@ -87,9 +87,8 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
             typed_facts.command(ws, held, clean.key) if clean.key else held,
             ws.config["max_pending"],
         )
-    hint = (
-        f"this session has read text from outside, so the user has to accept it: /approve {held.id}"
-    )
+    lead = "this session has read text from outside, so the user has to accept it"
+    hint = Remedy("/approve", held.id, lead=lead)
     return Saved("held", scope.name, held.id, read=None, redacted=False, revision="", hint=hint)
 
 
@@ -109,7 +108,7 @@ def _restated(ws: Workspace, text: str, kind: str) -> Proposal | None:
     return None
 
 
-def _inheriting(note: Note, proposal: Proposal) -> Note:
+def _with_proposals_metadata(note: Note, proposal: Proposal) -> Note:
     if proposal.source == proposals.PROMPT:
         kind = note.kind or (proposal.kind if proposal.kind != "note" else "")
         own_kind = kind_of(note.text)
@@ -129,7 +128,7 @@ def _inheriting(note: Note, proposal: Proposal) -> Note:
     )
 
 
-def _taken_back(ws: Workspace, proposal: Proposal) -> str:
+def _contradicted_topic(ws: Workspace, proposal: Proposal) -> str:
     """The topic that the user spoke against, if it still says that and nothing else."""
     for ref in (*proposal.reverses, proposal.contradicts):
         name, _, path = ref.partition("/")

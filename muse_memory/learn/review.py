@@ -6,7 +6,7 @@ import time
 from functools import partial
 
 from muse_memory.dry_run import is_dry_run
-from muse_memory.errors import UsageError, UserError
+from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.learn.report import Report
 from muse_memory.store import files, queue
 from muse_memory.workspace import settled
@@ -108,7 +108,8 @@ def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
 
 def needs_the_user(proposal: Entry) -> UserError:
     return UserError(
-        f"{proposal.id} came from a tool; only the user can accept it: /approve {proposal.id}"
+        f"{proposal.id} came from a tool",
+        Remedy("/approve", proposal.id, lead="only the user can accept it"),
     )
 
 
@@ -156,7 +157,7 @@ def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     from muse_memory.workspace.write import changing
 
     if not ids:
-        raise UsageError("name the proposals to reject; `muse-memory pending` shows their ids")
+        raise UsageError("name the proposals to reject", Remedy("pending"))
     with changing(ws, "reject") as change:
         chosen = waiting(ws) if list(ids) == ["all"] else by_ids(ws, ids)
         for proposal in chosen:
@@ -170,7 +171,7 @@ def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
 def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
     chosen = [proposal for proposal in waiting(ws) if proposal.id in ids]
     if unknown := [given for given in ids if all(proposal.id != given for proposal in chosen)]:
-        raise UserError(f"no proposal has the id {unknown[0][:40]}; see: muse-memory pending")
+        raise UserError(f"no proposal has the id {unknown[0][:40]}", Remedy("pending"))
     return chosen
 
 

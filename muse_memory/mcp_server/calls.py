@@ -12,7 +12,7 @@ from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
 from muse_memory.mcp_server import tools
-from muse_memory.mcp_server.remedies import as_tool_calls
+from muse_memory.mcp_server.remedies import for_agent
 from muse_memory.redaction import redact
 from muse_memory.text import encodable
 from muse_memory.workspace import diagnostics
@@ -47,7 +47,8 @@ def run(
         return f"Dry run; nothing was written.\n{text}\n{diff}" if dry_run else text, False
     except UserError as error:
         details = f"\n{json.dumps(error.details)}" if error.details else ""
-        return f"error: {as_tool_calls(redact(str(error)), host)}{details}", True
+        remedy = f"; {for_agent(error.remedy, host)}" if error.remedy else ""
+        return f"error: {redact(error.problem + remedy)}{details}", True
     except Exception as error:  # the server outlives any one call
         log = diagnostics.report(tool["name"], error)
         return f"error: {redact(str(error))[:300]}; see {log}", True

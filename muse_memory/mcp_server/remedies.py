@@ -1,9 +1,8 @@
-"""Messages name commands as their remedy. An agent may have no CLI, so it is told the tool."""
+"""A remedy names a command. An agent may have no CLI, so it is told the tool."""
 
 from __future__ import annotations
 
-import re
-
+from muse_memory.errors import Remedy
 from muse_memory.hosts.slash_commands import prefix
 
 _TOOL_CALLS = {
@@ -17,12 +16,12 @@ _TOOL_CALLS = {
     "restore": 'memory_manage with action="restore", ref="{}"',
     "undo": 'memory_manage with action="undo", change="{}"',
 }
-# An operand may have spaces, so a command that takes one ends its message.
-_COMMAND = re.compile(
-    r"`?muse-memory (?:(list --facts|list|discover|pending|log)\b`?|(history|archive|restore|undo) (.+))",
-)
 
 
-def as_tool_calls(message: str, host: str = "") -> str:
-    message = message.replace(": /approve ", f": {prefix(host)}approve ")  # for the user to type
-    return _COMMAND.sub(lambda found: _TOOL_CALLS[found[1] or found[2]].format(found[3]), message)
+def for_agent(remedy: Remedy | str, host: str) -> str:
+    if isinstance(remedy, str):
+        return remedy
+    if remedy.command.startswith("/"):  # for the user to type
+        return f"{remedy.lead}: {prefix(host)}{remedy.command[1:]} {remedy.operand}"
+    call = _TOOL_CALLS.get(remedy.command)
+    return f"{remedy.lead}: {call.format(remedy.operand)}" if call else str(remedy)

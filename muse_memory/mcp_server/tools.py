@@ -7,15 +7,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from muse_memory.admin import doctor, other_projects
-from muse_memory.errors import UsageError
+from muse_memory.errors import Remedy, UsageError
 from muse_memory.history import undo
 from muse_memory.history.purge import purge
 from muse_memory.importers.discover import discover
 from muse_memory.importers.import_notes import import_discovered
 from muse_memory.learn import answers, review
 from muse_memory.learn.pending import pending
+from muse_memory.mcp_server import remedies
 from muse_memory.mcp_server import sections as with_sections
-from muse_memory.mcp_server.remedies import as_tool_calls
 from muse_memory.recall import on_request
 from muse_memory.to_json import as_json
 from muse_memory.topics import bank, browse, facts, manage, save, sweep
@@ -24,9 +24,9 @@ from muse_memory.topics.results import Saved
 from muse_memory.workspace.scopes import Workspace
 
 LONGEST_TOPIC_SHOWN = 40_000
-_LEFT_BY_ALL = (
-    "those still held contradict a topic or came from a tool, so the user has to name each "
-    "by its id; see: muse-memory pending"
+_LEFT_BY_ALL = Remedy(
+    "pending",
+    lead="those still held contradict a topic or came from a tool, so the user has to name each by its id; see",
 )
 _PROPOSAL_COLUMNS = {
     "Id": "id",
@@ -42,8 +42,9 @@ _SOURCE_COLUMNS = {
 }
 
 
-def _json(document: object) -> str:
-    return json.dumps(as_json(document), ensure_ascii=False)
+def _json(ws: Workspace, result: object) -> str:
+    document = as_json(result, lambda remedy: remedies.for_agent(remedy, ws.caller.host))
+    return json.dumps(document, ensure_ascii=False)
 
 
 def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **more: Any) -> str:
@@ -89,8 +90,8 @@ def memory_save(
 
 def _saved(ws: Workspace, result: Saved) -> str:
     read = result.read if ws.caller.wants_pointers else None
-    result = result._replace(read=read, hint=as_tool_calls(result.hint))
-    return f"{save.HEADLINES[result.action]} {result.file}\n{_json(result)}"
+    result = result._replace(read=read)
+    return f"{save.HEADLINES[result.action]} {result.file}\n{_json(ws, result)}"
 
 
 def _edit(
@@ -122,7 +123,9 @@ def _edit(
     )
     headline = f"{result.action.capitalize()} {result.scope}/{result.file}"
     excerpt, result = result.excerpt, result._replace(excerpt=None)
-    return "\n".join([headline, _json(result), *([browse.for_agent(excerpt)] if excerpt else [])])
+    return "\n".join(
+        [headline, _json(ws, result), *([browse.for_agent(excerpt)] if excerpt else [])]
+    )
 
 
 def memory_list(
@@ -162,7 +165,7 @@ def memory_stats(ws: Workspace) -> str:
         del counts["bullets"]
         counts["health"] = doctor.scope_problems(ws, name) or "ok"
     siblings = other_projects.readable(ws)
-    return _json({**scopes, "readable_projects": siblings} if siblings else scopes)
+    return _json(ws, {**scopes, "readable_projects": siblings} if siblings else scopes)
 
 
 def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0) -> str:
@@ -170,7 +173,7 @@ def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0)
         diff = undo.diff(ws, ref, new=version).diff
         return browse.for_agent(diff[:LONGEST_TOPIC_SHOWN] or "(no line changed)")
     if history:
-        return _json(undo.versions(ws, ref))
+        return _json(ws, undo.versions(ws, ref))
     topic = browse.show(ws, ref)
     text = topic.text.strip()
     if len(text) > LONGEST_TOPIC_SHOWN:
@@ -180,7 +183,7 @@ def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0)
         for key, value in as_json(topic._replace(text="")).items()
         if value and (ws.caller.wants_pointers or key != "read")
     }
-    return browse.for_agent(_json(about), text)
+    return browse.for_agent(_json(ws, about), text)
 
 
 def memory_manage(
@@ -217,21 +220,18 @@ def memory_manage(
         "import": lambda: _import(ws, ref),
         "rename": lambda: manage.rename(ws, ref, to, if_revision=if_revision),
     }
-    if action in special:
-        result = as_json(special[action]())
-    else:
-        result = as_json(getattr(manage, action)(ws, ref, if_revision=if_revision))
+    if action not in special:
+        return _json(ws, getattr(manage, action)(ws, ref, if_revision=if_revision))
+    result = as_json(special[action]())
     if action == "approve" and list(ids) == ["all"] and result["proposals_held"]:
         result["hint"] = _LEFT_BY_ALL
-    if "hint" in result:
-        result["hint"] = as_tool_calls(result["hint"])
-    return _json(result)
+    return _json(ws, result)
 
 
 def _import(ws: Workspace, source_id: str) -> dict[str, object]:
     """By id, never by path. A vault's worth of names would fill the agent's context."""
     if not source_id:
-        raise UsageError("import needs a source's id, as ref; see: muse-memory discover")
+        raise UsageError("import needs a source's id, as ref", Remedy("discover"))
     return {
         key: {"count": len(value), "first": value[:10]} if isinstance(value, list) else value
         for key, value in as_json(import_discovered(ws, source_id)).items()
@@ -249,4 +249,4 @@ def _tidied(ws: Workspace) -> dict[str, dict[str, int]]:
 
 
 def memory_purge(ws: Workspace, ref: str, if_revision: str = "") -> str:
-    return _json(purge(ws, ref, if_revision=if_revision))
+    return _json(ws, purge(ws, ref, if_revision=if_revision))

@@ -45,9 +45,7 @@ status=$?; kill $!; wait $! 2>/dev/null; exit $status"""
 class SyncError(UserError):
     """What stopped a sync, and what to do about it."""
 
-    def __init__(self, problem: str, remedy: str) -> None:
-        super().__init__(f"{problem}; {remedy}")
-        self.problem, self.remedy = problem, remedy
+    remedy: str
 
 
 class CutShortError(UserError):

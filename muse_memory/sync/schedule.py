@@ -10,15 +10,13 @@ from contextlib import contextmanager, suppress
 
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UserError
-from muse_memory.store import error_log, files, locations
+from muse_memory.store import error_log, files, locations, sync_state
 from muse_memory.store.change import Change
 from muse_memory.store.scope import QUEUE, TRASH
+from muse_memory.sync import run
+from muse_memory.sync.git_process import Deadline
 from muse_memory.workspace.caller import BY_SYNC, Caller
 from muse_memory.workspace.scopes import Workspace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.sync.git_process import Deadline
 
 # Seconds.
 LOOK_EVERY, PULL_EVERY = 1.0, 60.0
@@ -30,7 +28,6 @@ def after_command(start: str, changes: list[Change]) -> str:
     writes = (write for change in changes if change.verb != "sync" for write in change.writes)
     if all(write.path.startswith((QUEUE, TRASH)) for write in writes) or not _is_on():
         return ""
-    from muse_memory.sync.git_process import Deadline
 
     try:
         held = _sync(Deadline(AFTER_A_COMMAND), start, pull=False)
@@ -53,7 +50,6 @@ def in_background() -> Iterator[None]:
 def _is_on() -> bool:
     if not os.path.exists(locations.state_path("sync", "members.json")):
         return False
-    from muse_memory.store import sync_state
 
     config = sync_state.user_config()
     keys = sync_state.members(config[sync_state.KEY])
@@ -66,7 +62,6 @@ def _is_on() -> bool:
 
 def _sync(deadline: Deadline, start: str = "", *, pull: bool) -> list[str]:
     """Returns the topics that were held back."""
-    from muse_memory.sync import run
 
     # With no project in hand, it is opened as for a dry run, which registers none.
     with DryRun(not start):
@@ -118,8 +113,6 @@ class _Watcher(threading.Thread):
             error_log.log_error("sync", error)
 
     def _sync_if_due(self) -> None:
-        from muse_memory.store import sync_state
-        from muse_memory.sync.git_process import Deadline
 
         writes, sessions, is_last = _writes(), _sessions(), self._ending.is_set()
         # Several sessions on one machine share their pulls.

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from muse_memory.errors import UserError
+from muse_memory.errors import Remedy, UserError
 from muse_memory.redaction import redact
 from muse_memory.search.entry import Card
 from muse_memory.search.lines import NOTES, fenced, inert, origin
@@ -85,7 +85,7 @@ class Shown(NamedTuple):
 class IndexStats(NamedTuple):
     indexed: int
     chunks: int
-    stale: bool
+    stale: int
     engine: str
 
 
@@ -168,7 +168,7 @@ def show(
     scope, path = refs.find(ws, ref, scope_name, shelves, to_read=True)
     stored = scope.read(path)
     if stored is None:
-        raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")
+        raise UserError(f"{scope.ref(path)} is not a file", Remedy("list"))
     topic = stored.with_text(redact(stored.text))
     shelf, name = split_shelf(path)
     linked, backlinks, broken = links.of_topic(ws, scope, path, topic.text)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from muse_memory.errors import UsageError, UserError
+from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.store import frontmatter, topic_faults
 from muse_memory.store.scope import Scope
@@ -65,7 +65,7 @@ def draft(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[str, 
     scope, path = refs.find(ws, ref, scope_name)
     topic = scope.read(path)
     if topic is None:
-        raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")
+        raise UserError(f"{scope.ref(path)} is not a file", Remedy("list"))
     return scope.ref(path), topic.whole().data, revision(topic.data)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 
 from muse_memory.config import PERSONAL
-from muse_memory.errors import UsageError, UserError
+from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.search.entry import Card
 from muse_memory.store import names
@@ -86,8 +86,8 @@ def holder(ws: Workspace, key: str, scope_name: str | None = None) -> tuple[Scop
         raise UserError(f"that fact is not in {PERSONAL}; name it as {places}")
     keys = {card.key for scope in scopes for card in _keyed(ws, scope)}
     near = difflib.get_close_matches(key[:LONGEST_KEY], keys, 3, 0.5)
-    hint = f"nearest: {', '.join(near)}" if near else "see: muse-memory list --facts"
-    raise UserError(f"no fact has the key {key[:LONGEST_KEY]!r}; {hint}")
+    hint = f"nearest: {', '.join(near)}" if near else Remedy("list --facts")
+    raise UserError(f"no fact has the key {key[:LONGEST_KEY]!r}", hint)
 
 
 def rival(ws: Workspace, scope: Scope, topic: Topic) -> str:

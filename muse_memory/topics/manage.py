@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from muse_memory.config import SHARED
-from muse_memory.errors import UserError
+from muse_memory.errors import Remedy, UserError
 from muse_memory.redaction import redact
 from muse_memory.store import names, usage
 from muse_memory.store.change import Change
@@ -28,7 +28,7 @@ def forget(
         keep_from_returning(ws, change, refs.to_change(change, scope, path, if_revision))
         path = change.shelve(scope, path, TRASH)
     return outcome("trashed", scope, path)._replace(
-        hint=f"to bring it back: muse-memory restore {scope.ref(path)}"
+        hint=Remedy("restore", scope.ref(path), lead="to bring it back")
     )
 
 

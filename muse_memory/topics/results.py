@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from muse_memory.errors import Remedy
 from muse_memory.store.scope import Scope, split_shelf
 
 
@@ -13,7 +14,7 @@ class Outcome(NamedTuple):
     action: str
     scope: str
     file: str
-    hint: str = ""
+    hint: Remedy | str = ""
     was: str = ""
     relinked: list[str] | None = None
     version: int = 0
@@ -33,7 +34,7 @@ class Saved(NamedTuple):
     redacted: bool
     revision: str
     superseded: str = ""
-    hint: str = ""
+    hint: Remedy | str = ""
     branch: str | None = ""  # of a work note, which has None outside git
 
 

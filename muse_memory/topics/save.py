@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from muse_memory.errors import UsageError, UserError
+from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.extract.signals import kind_of
 from muse_memory.redaction import redact, words_beside_secrets
 from muse_memory.search.entry import HANDOFF
@@ -103,7 +103,7 @@ def save(
     )
 
 
-def _hint(ws: Workspace, scope: Scope, saved: Topic, note: Note, *, is_new: bool) -> str:
+def _hint(ws: Workspace, scope: Scope, saved: Topic, note: Note, *, is_new: bool) -> Remedy | str:
     if saved.pinned and note.expires:
         return "a pinned topic never expires; its date counts only if you unpin it"
     if saved.expired and not saved.pinned:
@@ -114,7 +114,8 @@ def _hint(ws: Workspace, scope: Scope, saved: Topic, note: Note, *, is_new: bool
     if note.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
         return f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
     if is_new and (other := _opposite(ws, scope, saved)):
-        return f"this contradicts {other}, which still stands; to retire that: muse-memory archive {other}"
+        lead = f"this contradicts {other}, which still stands; to retire that"
+        return Remedy("archive", other, lead=lead)
     return ""
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.config import Config
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
-from muse_memory.store import files
+from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,9 +42,6 @@ def periods_off(ws: Workspace) -> list[tuple[float, float]]:
 
 
 def _enabled_elsewhere(ws: Workspace) -> bool:
-    from muse_memory.config import Config
-    from muse_memory.store import locations
-
     config = Config()
     config.layer(locations.user_config(), trusted=True)
     config.layer(ws.project_config, trusted=False)

@@ -6,10 +6,11 @@ projects and other people rely on what is in the other scopes.
 
 from __future__ import annotations
 
+import difflib
 from itertools import product
 
 from muse_memory.config import AGENT, FOLDER, PERSONAL, SCOPE_NAMES
-from muse_memory.errors import ConflictError, UsageError, UserError
+from muse_memory.errors import ConflictError, Remedy, UsageError, UserError
 from muse_memory.store import files, history
 from muse_memory.store.change import Change
 from muse_memory.store.names import folded, path_for
@@ -34,9 +35,9 @@ def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[
     scope_name, ref = split_scope(ref, scope_name)
     name = ref.strip().removesuffix(".md") + ".md"
     if name == ".md":
-        raise UsageError("name a topic, as `muse-memory list` shows it")
+        raise UsageError("name a topic", Remedy("list"))
     if len(name) > LONGEST_NAME or split_shelf(name)[0] or not is_topic_name(name):
-        raise UserError(f"{ref[:80]!r} is not a topic; see: muse-memory list")
+        raise UserError(f"{ref[:80]!r} is not a topic", Remedy("list"))
     if scope_name == AGENT:
         raise UsageError(f"say whose notebook, as in {AGENT}:reviewer")
     return sorted(ws.scopes_named(scope_name), key=lambda scope: scope.name != PERSONAL), name
@@ -57,7 +58,7 @@ def find(
     found = _places(scopes, name) or _places(scopes, path_for(name))
     found = found or _places(scopes, respelled(scopes, name, anywhere=to_read))
     if not found:
-        raise UserError(_not_found(ws, name))
+        raise UserError(f"no topic is named {name[:100]}", _nearest(ws, name))
     name = split_shelf(found[0][1])[1]
     names = list(dict.fromkeys(scope.name for scope, _ in found))
     if not _is_meant(names[0], ref, scope_name) and (len(names) > 1 or not to_read):
@@ -69,10 +70,8 @@ def find(
                 return scope, path
     scope, path = found[0]
     shelf = split_shelf(path)[0]
-    remedy = (
-        f"; to bring it back: muse-memory restore {scope.ref(path)}" if shelf else "; nothing to do"
-    )
-    raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}{remedy}")
+    restore = Remedy("restore", scope.ref(path), lead="to bring it back")
+    raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}", restore if shelf else "nothing to do")
 
 
 def respelled(scopes: list[Scope], name: str, *, anywhere: bool = False) -> str:
@@ -115,7 +114,7 @@ def to_change(change: Change, scope: Scope, path: str, if_revision: str) -> Topi
     """The topic that a request is about to change, provided it is at the revision asked for."""
     topic = at_revision(change, scope, path, if_revision)
     if topic is None:
-        raise ConflictError(f"{scope.ref(path)} does not exist; see: muse-memory list", revision="")
+        raise ConflictError(f"{scope.ref(path)} does not exist", Remedy("list"), revision="")
     return topic
 
 
@@ -128,13 +127,11 @@ def at_revision(change: Change, scope: Scope, path: str, if_revision: str) -> To
     return topic
 
 
-def _not_found(ws: Workspace, name: str) -> str:
-    import difflib
+def _nearest(ws: Workspace, name: str) -> Remedy | str:
 
     known = {
         split_shelf(path)[1][:-3]: s.ref(path) for s in ws.scopes for path in s.listing(*ANYWHERE)
     }
     stem = name[:-3][:100]
     near = difflib.get_close_matches(stem, known, 3, 0.5) or [n for n in known if stem in n][:3]
-    hint = f"nearest: {', '.join(known[n] for n in near)}" if near else "see: muse-memory list"
-    return f"no topic is named {name[:100]}; {hint}"
+    return f"nearest: {', '.join(known[n] for n in near)}" if near else Remedy("list")

@@ -67,6 +67,6 @@ class InAPipe(Sandbox):
         reader, writer = os.pipe()
         os.close(reader)
         self.addCleanup(os.close, writer)
-        for args, status in ((["export"], 0), (["list"], 0), (["show", "missing"], 1)):
+        for args, status in ((["export"], 0), (["list"], 0), (["show", "missing", "--json"], 1)):
             process = self.cli_process(*args, stdout=writer)
             self.assertEqual((process.communicate()[1], process.returncode), (b"", status), args)
