@@ -16,8 +16,7 @@ from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.history.erasure import Erasure, is_index
-from muse_memory.history.originals import originals
-from muse_memory.history.traces import Traces, files_under, text_of
+from muse_memory.history.traces import Traces, files_under, originals, text_of
 from muse_memory.history.undo import PURGE
 from muse_memory.store import files, history, queue, sync_state
 from muse_memory.store.change import Change, Name
@@ -31,7 +30,7 @@ from muse_memory.workspace.write import changing, refresh
 
 _SHELVES = {LIVE: "topics", ARCHIVE: "archive", TRASH: "trash"}
 _LINKS = ("supersedes", "superseded_by")
-_SHED = re.compile(r"-earlier(-\d+)?\.md$")
+_SPLIT_OFF = re.compile(r"-earlier(-\d+)?\.md$")
 _MOST_COMPARED = 500
 
 
@@ -93,7 +92,7 @@ class _Purge:
             for path in scope.listing(*refs.ANYWHERE):
                 with suppress(UserError, OSError):
                     topic = scope.read(path)
-                    if topic and (topic.field(*_LINKS, LINK) or _SHED.search(path)):
+                    if topic and (topic.field(*_LINKS, LINK) or _SPLIT_OFF.search(path)):
                         found.append(((scope, path), topic))
         return found
 
@@ -134,12 +133,12 @@ class _Purge:
             self._statements[text] = None
         if topic.automatic and (duplicate := topic.field("superseded_by")):
             self._merged_into.add((scope, duplicate))
-        if _is_shed(topic):
-            self._merged_into.add((scope, _SHED.sub(".md", split_shelf(topic.path)[1])))
+        if _was_split_off(topic):
+            self._merged_into.add((scope, _SPLIT_OFF.sub(".md", split_shelf(topic.path)[1])))
 
     def _is_copy(self, scope: Scope, topic: Topic) -> bool:
         shelf, name = split_shelf(topic.path)
-        if _is_shed(topic) and (scope, _SHED.sub(".md", name)) in self._names:
+        if _was_split_off(topic) and (scope, _SPLIT_OFF.sub(".md", name)) in self._names:
             return True
         if (scope, topic.field(LINK)) in self._names:  # the other side of a conflict
             return True
@@ -239,5 +238,9 @@ class _Purge:
         return [*places, "the hosts' transcripts", "exported bundles and backups"]
 
 
-def _is_shed(topic: Topic) -> bool:
-    return bool(_SHED.search(topic.path)) and topic.title.endswith(" (earlier)") and topic.automatic
+def _was_split_off(topic: Topic) -> bool:
+    return (
+        bool(_SPLIT_OFF.search(topic.path))
+        and topic.title.endswith(" (earlier)")
+        and topic.automatic
+    )

@@ -76,7 +76,7 @@ def import_bundle(
                 raise UserError(f"{item.path[:80]!r} is not a topic's name; fix it in the bundle")
             path = _unique(scope.name, shelf + names.usable(name), taken)
             topic = Topic(path, item.data)
-            rival = facts.rival(ws, scope, topic) if shelf == LIVE else ""
+            rival = facts.key_conflict(ws, scope, topic) if shelf == LIVE else ""
             if (rival or change.exists(scope, path)) and not force:
                 skipped.append(scope.ref(path))
             else:

@@ -1,4 +1,4 @@
-"""A save, as the answer to a proposal: what it inherits, what it replaces, and when it must wait."""
+"""A save that may answer a proposal: its metadata, what it replaces, and when it waits for review."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 from muse_memory.sync.git_process import GitError
-from muse_memory.sync.layout import can_travel, key_of
+from muse_memory.sync.layout import can_sync, key_of
 from muse_memory.sync.remote import Remote, blob_id
 from muse_memory.sync.replica import Replica, folders_of, twin_of
 from muse_memory.topics import merge, sync_conflicts
@@ -88,7 +88,7 @@ class Incoming:
             return "it is not an ordinary file"
         if blob.size > LARGEST_TOPIC:
             return "it is over 1 MiB"
-        if not (can_travel(path) and shelf in (LIVE, ARCHIVE) and is_topic_name(name)) or (
+        if not (can_sync(path) and shelf in (LIVE, ARCHIVE) and is_topic_name(name)) or (
             os.name == "nt" and re.search(_NOT_ON_WINDOWS, path)
         ):
             return "a topic cannot have that name"

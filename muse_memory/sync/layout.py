@@ -42,7 +42,7 @@ def key_of(path: str) -> str:
     return hashlib.sha256(path.encode("utf-8", "replace")).hexdigest()[:16]
 
 
-def can_travel(path: str) -> bool:
+def can_sync(path: str) -> bool:
     """Both ends ask, so that no machine sends a name that the others would refuse."""
     if not path.isprintable() or "\\" in path or len(path.encode()) > _LONGEST_PATH:
         return False

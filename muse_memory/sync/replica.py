@@ -17,7 +17,7 @@ from muse_memory.redaction import find_secrets, redact
 from muse_memory.store import files, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic
-from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_travel, key_of
+from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_sync, key_of
 from muse_memory.sync.remote import Blob, Remote, blob_id
 
 _SHAPE: dict[str, type] = {
@@ -126,7 +126,7 @@ class Replica:
                 self.held[path] = "it looks like it holds a credential"
             elif any(topic_faults.merge_markers(topic)):
                 self.held[path] = "it has merge markers"
-            elif not can_travel(path):
+            elif not can_sync(path):
                 self.held[path] = "its name is too long, or has a backslash"
         return version
 
@@ -157,7 +157,7 @@ class Replica:
         """The last versions of the paths that neither side has any more."""
         return {self._agreed[key][:40] for key in self._agreed.keys() - map(key_of, self.paths())}
 
-    def has_met(self, head: str) -> None:
+    def has_synced(self, head: str) -> None:
         """All that this commit brought is on the disk."""
         self.head, self._is_settled = head, False
         self.forgotten |= self.remote_forgotten

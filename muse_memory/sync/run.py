@@ -57,7 +57,7 @@ def require_set_up() -> tuple[str, list[str]]:
 
 
 @contextmanager
-def alone(timeout: float) -> Iterator[None]:
+def sync_lock(timeout: float) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             stack.enter_context(locked(sync_state.path("lock"), timeout))
@@ -99,7 +99,7 @@ def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> Report:
     """Without `pull`, the remote hears from us only if there is something to send."""
     ws.require_writable()
     require_set_up()
-    with alone(deadline.left):
+    with sync_lock(deadline.left):
         url, keys = require_set_up()
         deadline.is_wanted = lambda: sync_state.have_joined(url, keys)
         run, purged = _Run(Remote(url, deadline)), files.read_bytes(sync_state.purge_marker())
@@ -128,7 +128,7 @@ def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> Report:
 
 def is_running() -> bool:
     try:
-        with alone(0):
+        with sync_lock(0):
             return False
     except BusyError:
         return True
@@ -203,7 +203,7 @@ class _Run:
     def _receive(self, ws: Workspace, arrivals: list[Incoming], head: str) -> None:
         def record() -> None:
             for arrival in arrivals:
-                arrival.replica.has_met(head)
+                arrival.replica.has_synced(head)
 
         if not any(arrival.paths for arrival in arrivals):
             record()

@@ -1,4 +1,4 @@
-"""Syncing unasked: beside a server for as long as it lives, and after a command that wrote."""
+"""Automatic sync: in the background of a server, and after a command that wrote."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Switching sync on and off, choosing what travels, and saying how it stands."""
+"""Switching sync on and off, choosing which projects are synced, and reporting its status."""
 
 from __future__ import annotations
 
@@ -100,7 +100,7 @@ def off(ws: Workspace) -> None:
 
 
 def _drop_state() -> None:
-    with run.alone(SECONDS):
+    with run.sync_lock(SECONDS):
         sync_state.discard_cache()
         for name in ("last.json", "login.json"):
             files.remove(sync_state.path(name))

@@ -1,4 +1,4 @@
-"""The JSON that the web page is sent: every topic at once, and one with all that surrounds it."""
+"""Topics for the web page: all of them at once, one with its links, and one as a form."""
 
 from __future__ import annotations
 
@@ -13,12 +13,16 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.search.excerpt import clipped
 from muse_memory.search.lines import origin
 from muse_memory.search.topic_entry import read_entry
-from muse_memory.store import registry, usage
+from muse_memory.store import names, registry, usage
+from muse_memory.store.times import as_date
+from muse_memory.store.topic import Topic
 from muse_memory.to_json import as_json
-from muse_memory.topics import browse
+from muse_memory.topics import browse, edit, save, titles
 from muse_memory.topics import links as linking
+from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import changing
 
 SUMMARY_CHARS = 160
 _MARKS = re.compile(
@@ -159,3 +163,50 @@ def graph(ws: Workspace) -> dict[str, Any]:
         for row in rows.values()
     ]
     return {"nodes": nodes, "edges": [e for e in linked.edges if e[0] in rows and e[1] in rows]}
+
+
+class Form(NamedTuple):
+    revision: str
+    title: str
+    description: str
+    kind: str
+    tags: list[str]
+    importance: int
+    expires: str
+    text: str
+
+
+def form_of(ws: Workspace, ref: str) -> Form:
+    """Not redacted, or saving it would wipe a secret that someone typed into the file."""
+    ref, data, revision = edit.draft(ws, ref)
+    topic = Topic(ref, data)
+    return Form(
+        revision=revision,
+        title=topic.field("title", "name"),
+        description=topic.field("description"),
+        kind=topic.kind,
+        tags=topic.tags,
+        importance=topic.importance,
+        expires=as_date(topic.expires) if topic.expires else "",
+        text=topic.body,
+    )
+
+
+def create(ws: Workspace, note: save.Note, title: str, scope_name: str) -> Outcome:
+    """Unlike a save, this never adds to a topic that is there."""
+    scope = ws.scope(scope_name)
+    clean = save.cleaned(note, scope)
+    clean_title = save.cleaned(note._replace(topic=title), scope).topic  # checked as a name is
+    with changing(ws, "save") as change:
+        if clean.topic:
+            path = names.path_for(clean.topic)
+            if change.exists(scope, path):
+                raise UserError(f"{scope.ref(path)} already exists; choose another file name")
+        elif clean_title:
+            path = change.free_path(scope, f"{names.slug(clean_title)}.md")
+        else:
+            path = titles.derived_path(change, scope, clean.text, clean.kind or "note")
+        topic = save.created(path, clean)
+        change.put(scope, path, topic.with_fields(title=clean_title) if clean_title else topic)
+    marks = [str(parts).count("[redacted:") for parts in ((clean, clean_title), (note, title))]
+    return outcome("created", scope, path)._replace(redacted=marks[0] > marks[1])

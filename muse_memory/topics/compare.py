@@ -1,4 +1,4 @@
-"""How a statement stands to what the agent is told already: a repeat, a contradiction, or news."""
+"""Comparing a statement with memory and the instruction files: a repeat, a contradiction, or new."""
 
 from __future__ import annotations
 

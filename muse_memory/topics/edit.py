@@ -102,7 +102,7 @@ def _change(
         if (new.pinned, new.field("key")) != (old.pinned, old.field("key")):
             facts.require_free_key(ws, scope, new)
         if new is not old:
-            change.put(scope, path, _accounted_for(ws, old, new).touched())
+            change.put(scope, path, _with_derived_fields(ws, old, new).touched())
         saved = change.read(scope, path) or old
     before, after = (Topic(path, redact(topic.text).encode()).body for topic in (old, saved))
     return Outcome(
@@ -149,7 +149,7 @@ def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
     return topic
 
 
-def _accounted_for(ws: Workspace, old: Topic, new: Topic) -> Topic:
+def _with_derived_fields(ws: Workspace, old: Topic, new: Topic) -> Topic:
     """Bring along the metadata that followed from the old text, unless it too was changed."""
     fields: dict[str, object] = {}
     if old.field("title") == new.field("title") == titles.title_from(old.body):
@@ -164,7 +164,7 @@ def _accounted_for(ws: Workspace, old: Topic, new: Topic) -> Topic:
     return new.with_fields(**fields)
 
 
-def _alike(one: str, other: str) -> int:
+def _common_prefix(one: str, other: str) -> int:
     """How many characters they start with in common."""
     differing = (number for number, (a, b) in enumerate(zip(one, other)) if a != b)
     return next(differing, min(len(one), len(other)))
@@ -174,8 +174,8 @@ def _excerpt(before: str, after: str) -> str:
     """The lines of the new text in which it first differs from the old, with some of their context."""
     if before == after:
         return ""
-    start = _alike(before, after)
-    end = len(after) - _alike(before[start:][::-1], after[start:][::-1])
+    start = _common_prefix(before, after)
+    end = len(after) - _common_prefix(before[start:][::-1], after[start:][::-1])
     first, last = max(0, start - _LEAD_CHARS), min(end + _LEAD_CHARS, start + EXCERPT_CHARS)
     head, tail = after[first:start], after[end:last]
     opening = head.partition("\n")[2] if "\n" in head else f"…{head}"

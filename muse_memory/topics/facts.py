@@ -90,13 +90,13 @@ def holder(ws: Workspace, key: str, scope_name: str | None = None) -> tuple[Scop
     raise UserError(f"no fact has the key {key[:LONGEST_KEY]!r}", hint)
 
 
-def rival(ws: Workspace, scope: Scope, topic: Topic) -> str:
+def key_conflict(ws: Workspace, scope: Scope, topic: Topic) -> str:
     """The fact that already has this one's key in a scope that it is about to join."""
     held = holders(ws, scope, topic.field("key")) if topic.pinned and topic.field("key") else []
     return next((path for path in held if path != topic.path), "")
 
 
 def require_free_key(ws: Workspace, scope: Scope, topic: Topic) -> None:
-    if path := rival(ws, scope, topic):
+    if path := key_conflict(ws, scope, topic):
         key = topic.field("key")[:LONGEST_KEY]
         raise UserError(f"{scope.ref(path)} already has the key {key!r}; forget one of the two")

@@ -63,7 +63,7 @@ def restore(
         # Otherwise the next sweep would put it straight back.
         lapsed = {"expires": None} if topic.expired else {}
         revived = topic.with_fields(superseded_by=None, **lapsed)
-        if facts.rival(ws, scope, topic):
+        if facts.key_conflict(ws, scope, topic):
             revived = revived.with_fields(key=None, pinned=None)  # the key has a later value
         if topic.automatic and shelved.startswith(ARCHIVE):
             change.afterwards.append(lambda: usage.note(scope, [path]))

@@ -13,7 +13,7 @@ from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import SUMMARY_CHARS
 from muse_memory.store import frontmatter
 from muse_memory.store.change import Change, refuse_secrets
-from muse_memory.store.scope import Scope
+from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import as_timestamp, given_time
 from muse_memory.store.topic import (
     LARGEST_TOPIC,
@@ -25,7 +25,7 @@ from muse_memory.store.topic import (
     revision,
 )
 from muse_memory.text import encodable, tidy
-from muse_memory.topics import facts, supersede, titles
+from muse_memory.topics import facts, titles
 from muse_memory.topics.compare import Comparison, claims
 from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
@@ -84,10 +84,10 @@ def save(
     clean = cleaned(note, scope)
     with changing(ws, "save", is_users_word=is_users_word) as change:
         # Archived first, so that the new topic may take its name.
-        old = supersede.archive(ws, change, supersedes, scope) if supersedes else None
+        old = _archive_superseded(ws, change, supersedes, scope) if supersedes else None
         path, action = plan_save(ws, change, scope, clean, if_revision)
         if old:
-            supersede.link(change, old, (scope, path))
+            _link_successor(change, old, (scope, path))
         saved = change.read(scope, path)
     return Saved(
         action,
@@ -113,13 +113,13 @@ def _hint(ws: Workspace, scope: Scope, saved: Topic, note: Note, *, is_new: bool
         )
     if note.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
         return f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
-    if is_new and (other := _opposite(ws, scope, saved)):
+    if is_new and (other := _contradicted_topic(ws, scope, saved)):
         lead = f"this contradicts {other}, which still stands; to retire that"
         return Remedy("archive", other, lead=lead)
     return ""
 
 
-def _opposite(ws: Workspace, scope: Scope, topic: Topic) -> str:
+def _contradicted_topic(ws: Workspace, scope: Scope, topic: Topic) -> str:
     """A topic that this one clearly reverses. Sessions would be told both."""
     said = claims(topic)
     if len(said) != 1 or len(said[0]) > SUMMARY_CHARS or scope not in ws.scopes:
@@ -191,7 +191,9 @@ def plan_save(
         titles.named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
     )
     if path and (change.exists(scope, path) or if_revision):
-        return path, _enrich(change, scope, refs.to_change(change, scope, path, if_revision), note)
+        return path, _add_to_topic(
+            change, scope, refs.to_change(change, scope, path, if_revision), note
+        )
     if if_revision:
         raise UsageError("a revision needs a topic to compare with; name one")
     subject = note.title or note.fields.get("title", note.text)
@@ -210,7 +212,7 @@ def _set_fact(
     if old is None:
         change.put(scope, path, created(path, note._replace(kind=note.kind or "fact")))
         return path, "created"
-    new = old.with_fields(**_stated(old, note))
+    new = old.with_fields(**_new_metadata(old, note))
     repeat = plain(old.body.strip()) == plain(note.text)
     if not repeat:
         new = new.with_body(as_block(note.text))
@@ -223,12 +225,14 @@ def _set_fact(
 def created(path: str, note: Note) -> Topic:
     given = Topic(path, f"{note.text}\n".encode())
     if frontmatter.split(given.text)[0]:  # a whole note, with frontmatter of its own
-        return given.with_fields(**_stated(given, note), source=note.source or "manual").touched()
+        return given.with_fields(
+            **_new_metadata(given, note), source=note.source or "manual"
+        ).touched()
     fields = {
         "title": note.key or note.title or titles.title_for(note.text, note.topic),
         "kind": _kind(note),
         "importance": 3,
-        **_stated(given, note),
+        **_new_metadata(given, note),
         **note.fields,
     }
     return new_topic(path, as_block(note.text), **fields, source=note.source or "manual")
@@ -239,7 +243,7 @@ def _kind(note: Note) -> str:
     return tagged if tagged != "note" else kind_of(note.text)
 
 
-def _stated(topic: Topic, note: Note) -> dict[str, object]:
+def _new_metadata(topic: Topic, note: Note) -> dict[str, object]:
     """The metadata that the note sets, where the topic does not have it already."""
     tags = list(dict.fromkeys([*topic.tags, *note.tags]))
     paths = list(dict.fromkeys([*topic.items("paths"), *note.paths]))
@@ -256,10 +260,10 @@ def _stated(topic: Topic, note: Note) -> dict[str, object]:
     return {key: value for key, (value, current) in wanted.items() if value and value != current}
 
 
-def _enrich(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
+def _add_to_topic(change: Change, scope: Scope, topic: Topic, note: Note) -> str:
     text = frontmatter.split(note.text)[3] or note.text
     repeat = says(topic, text)
-    fields = _stated(topic, note)
+    fields = _new_metadata(topic, note)
     if topic.expired and not note.expires:  # or what was just saved would never be recalled
         fields["expires"] = None
     # Someone has now vouched for a capture, so sweeps leave it alone. A blank page had no author.
@@ -286,3 +290,22 @@ def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
         if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(text)[3]):
             return topic.path
     return ""
+
+
+def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -> tuple[Scope, str]:
+    """A bare name means the scope being saved to, if it is there."""
+    is_here = scope.stamp(ref.removesuffix(".md") + ".md") is not None
+    old_scope, path = refs.find(ws, ref, scope.name if is_here else None)
+    if scope.shared and not old_scope.shared:
+        raise UserError("a shared topic cannot supersede a personal one; archive that one instead")
+    return old_scope, change.shelve(old_scope, path, ARCHIVE)
+
+
+def _link_successor(change: Change, old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
+    for (scope, path), key, (other_scope, other) in (
+        (old, "superseded_by", new),
+        (new, "supersedes", old),
+    ):
+        name = other_scope.ref(other).removeprefix(f"{scope.name}/")
+        if topic := change.read(scope, path):
+            change.put(scope, path, topic.with_fields(**{key: name}))

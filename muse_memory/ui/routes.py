@@ -16,7 +16,7 @@ from muse_memory.learn import review
 from muse_memory.learn.pending import described
 from muse_memory.recall import preview, typeahead
 from muse_memory.to_json import as_json
-from muse_memory.topics import catalog, forms, save
+from muse_memory.topics import catalog, save
 from muse_memory.topics import edit as editing
 from muse_memory.topics import manage as managing
 from muse_memory.workspace.scopes import Workspace
@@ -52,7 +52,7 @@ def create(
     note = save.Note(
         text, name, kind, tags or (), importance, expires=expires, description=description
     )
-    return forms.create(ws, note, title, scope)
+    return catalog.create(ws, note, title, scope)
 
 
 def edit(
@@ -137,7 +137,7 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "topics"): topics,
     ("GET", "search"): search,
     ("GET", "topic"): topic,
-    ("GET", "draft"): forms.form_of,
+    ("GET", "draft"): catalog.form_of,
     ("GET", "history"): history,
     ("GET", "diff"): diff,
     ("GET", "proposals"): proposals,
