@@ -16,7 +16,8 @@ from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.history.erasure import Erasure, is_index
-from muse_memory.history.traces import Traces, files_under, originals, text_of
+from muse_memory.history.originals import originals
+from muse_memory.history.traces import Traces, files_under, text_of
 from muse_memory.history.undo import PURGE
 from muse_memory.store import files, history, queue, sync_state
 from muse_memory.store.change import Change, Name

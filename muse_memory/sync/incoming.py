@@ -15,7 +15,7 @@ from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 from muse_memory.sync.git_process import GitError
 from muse_memory.sync.layout import can_sync, key_of
 from muse_memory.sync.remote import Remote, blob_id
-from muse_memory.sync.replica import Replica, folders_of, twin_of
+from muse_memory.sync.replica import Replica, folders_of, other_shelf_path
 from muse_memory.topics import merge, sync_conflicts
 from muse_memory.workspace import settled
 
@@ -54,7 +54,10 @@ class Incoming:
         replica, places = self.replica, defaultdict(list)
         gone = replica.gone_from_both()
         for path in replica.paths() if gone else ():
-            duplicate, version = twin_of(path), replica.local.get(path) or replica.theirs(path)
+            duplicate, version = (
+                other_shelf_path(path),
+                replica.local.get(path) or replica.theirs(path),
+            )
             if replica.base(path):
                 continue
             if (
@@ -200,7 +203,7 @@ class Incoming:
 
     def _remove(self, change: Change, path: str, ours: Topic) -> None:
         """To the trash, unless it has only moved."""
-        scope, duplicate = self._scope, twin_of(path)
+        scope, duplicate = self._scope, other_shelf_path(path)
         target = self._moved_to.get(
             blob_id(ours.data), duplicate if duplicate in self.paths else ""
         )

@@ -34,7 +34,7 @@ class Skipped(NamedTuple):
     reason: str
 
 
-def twin_of(path: str) -> str:
+def other_shelf_path(path: str) -> str:
     shelf, name = split_shelf(path)
     return name if shelf else ARCHIVE + name
 

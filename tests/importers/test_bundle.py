@@ -30,7 +30,7 @@ class Bundles(Sandbox):
         limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500, 500))
         env = {"PYTHONDONTWRITEBYTECODE": "1"}
         with self.cli_process("export", "--output", backup, env=env, preexec_fn=limit) as process:
-            self.assertIn(b"free space", process.communicate()[0])
+            self.assertIn(b"free space", process.communicate()[1])
         self.assertEqual(sorted(os.listdir(self.project)), [".git", "backup.md"])
         self.assertEqual(backup.read_text(), "Earlier")
         self.ok("export", "--output", backup)

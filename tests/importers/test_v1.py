@@ -8,9 +8,9 @@ import shutil
 import time
 from pathlib import Path
 
-from muse_memory.history.originals import originals
 from support import FIXTURES, Sandbox
 
+from muse_memory.history.originals import originals
 from muse_memory.store import locations
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace

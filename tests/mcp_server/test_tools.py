@@ -40,7 +40,9 @@ class Tools(HostSandbox):
         self.assertNotIn("rollback.md", self.tool("memory_list", tag="ops"))
         self.assertNotIn("deploy.md", self.tool("memory_list", min_importance=4))
         self.assertIn("deploy.md", self.tool("memory_list", scope="project-personal"))
-        self.assertIn("(1 more not shown)", self.tool("memory_list", limit=1))
+        self.assertIn(
+            "(1 more not shown; raise limit, or filter)", self.tool("memory_list", limit=1)
+        )
         self.assertEqual(self.tool("memory_list", show="trash"), "(no topics)")
 
     def test_stats(self):

@@ -79,7 +79,9 @@ class Text(Edited):
         result = self.edit("--find", "in the vault", "--replace", SECRET)
         self.assertEqual((result["redacted"], SECRET in result["excerpt"]), (True, False))
         self.ok("save", "in the vault", "--key", "password")
-        refusal = self.cli("edit", "fact-password", "--find", "in the vault", "--replace", SECRET)
+        refusal = self.cli(
+            "edit", "fact-password", "--find", "in the vault", "--replace", SECRET, "--json"
+        )
         self.assertEqual(refusal.json["action"], "blocked-secret")
         self.assertEqual(self.files_holding(SECRET), [])
 

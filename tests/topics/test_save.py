@@ -109,7 +109,7 @@ class Saving(Sandbox):
 
     def test_auto_files_the_statements_and_not_the_chatter(self):
         report = self.ok("save", "--auto", "Hello there.\n\nAlways run ruff before pushing.")
-        self.assertEqual((report["actions"], report["errors"]), ({"created": 1}, []))
+        self.assertEqual(report["actions"], {"created": 1})
         self.assertEqual(self.topics(), ["rule-ruff-pushing.md"])
 
 
