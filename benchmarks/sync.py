@@ -44,7 +44,7 @@ class Table:
 
 
 def sync(home: Home, *args: str, sent: int = 0, received: int = 0) -> None:
-    report = json.loads(home.cli("sync", *args)[1])
+    report = json.loads(home.cli("sync", *args, "--json")[1])
     if (report["sent"], report["received"]) != (sent, received):
         raise SystemExit(f"the sync did something else: {report}")
 

@@ -141,13 +141,13 @@ class OnDisk(Sandbox):
         self.assert_nowhere()
 
     def test_a_bare_credential_is_refused(self):
-        result = self.cli("save", TOKEN)
+        result = self.cli("save", TOKEN, "--json")
         self.assertEqual((result.status, result.json["action"]), (1, "blocked-secret"))
         self.assert_nowhere()
 
     def test_the_shared_scope_refuses_credentials_and_random_strings(self):
         for words in ([f"Deploy with {TOKEN}"], [f"Use {RANDOM}"], ["Text", "--tag", TOKEN]):
-            result = self.cli("save", *words, "--scope", "project-shared")
+            result = self.cli("save", *words, "--scope", "project-shared", "--json")
             self.assertEqual((result.status, result.json["action"]), (1, "blocked-secret"))
         self.assertFalse((self.project / ".agents").exists())
         self.assert_nowhere()

@@ -116,7 +116,7 @@ class Install(WithStandIns):
     def test_a_missing_or_unknown_host_changes_nothing(self):
         result = self.cli("install", "--host", "muse", "--host", "codex")
         message = "codex is not on PATH; install Codex or add it to PATH, then try again"
-        self.assertEqual((result.status, result.json), (1, {"error": message}))
+        self.assertEqual((result.status, result.error), (1, message))
         self.assertEqual(self.cli("install", "--host", "vim").status, 2)
         os.environ["PATH"] = str(self.root / "empty")
         self.assertIn("no host is on PATH", self.cli("install").error)

@@ -40,7 +40,7 @@ class Command(Sandbox):
 
     def test_a_taken_port_gets_one_line(self):
         port = urlsplit(self.start("--no-browser")[1]).port
-        second = self.cli_process("ui", "--no-browser", "--port", port)
+        second = self.cli_process("ui", "--no-browser", "--port", port, "--json")
         problem = json.loads(second.communicate(timeout=60)[0])["error"]
         self.assertEqual(second.returncode, 1)
         self.assertRegex(problem, rf"^cannot listen on port {port}: .*; leave --port out")

@@ -35,7 +35,7 @@ class AFolder(Sandbox):
         self.assertEqual(self.files_holding("birds"), [])
 
     def test_outside_any_the_error_says_how_to_name_one(self):
-        self.assertIn("init --folder", self.cli("save", TICKETS, "--scope", "folder").out)
+        self.assertIn("init --folder", self.cli("save", TICKETS, "--scope", "folder").error)
         self.assertEqual(self.cli("init", "--folder", self.root / "absent").status, 1)
 
 
@@ -133,7 +133,7 @@ class OtherProjects(Sandbox):
         self.assertEqual((self.folder() / "tickets.md").read_bytes(), original)
         self.ok("save", "Except bugs", "--topic", "tickets")
         refused = self.cli("copy", "tickets", "--to", "shop")
-        self.assertEqual((refused.status, "already has" in refused.out), (1, True))
+        self.assertEqual((refused.status, "already has" in refused.error), (1, True))
         self.assertEqual((self.folder(cwd=self.shop) / "tickets.md").read_bytes(), original)
 
     def test_a_copy_of_a_shared_topic_keeps_that_origin(self):

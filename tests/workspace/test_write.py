@@ -37,7 +37,7 @@ class Writing(Sandbox):
 
     def test_a_stale_revision_is_refused_with_the_current_one(self):
         for words in (["save", "Blue", "--topic", "deploy"], ["forget", "deploy"]):
-            result = self.cli(*words, "--if-revision", "0" * 16)
+            result = self.cli(*words, "--if-revision", "0" * 16, "--json")
             self.assertEqual((result.status, result.json["revision"]), (1, self.revision))
         self.assert_unchanged()
         self.ok("pin", "deploy", "--if-revision", self.revision)
