@@ -67,7 +67,8 @@ class Usage(Sandbox):
         self.assertGreater(len(lines), 10)
         for line in lines:
             result = self.cli(*shlex.split(line, comments=True))
-            self.assertEqual(result.status, 0, (line, result))
+            finds_no_host = line.startswith("doctor") and "PROBLEM" in result.out
+            self.assertEqual(result.status, 1 if finds_no_host else 0, (line, result))
 
     def test_its_sample_prompts_are_filed_as_it_says(self):
         section = read("docs/usage.md").partition("## Teach it")[2]
