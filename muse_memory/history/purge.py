@@ -10,7 +10,7 @@ import os
 import re
 from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
@@ -23,7 +23,7 @@ from muse_memory.store import files, history, queue, sync_state
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
-from muse_memory.topics.manage import MOST_KEPT_OUT, outcome
+from muse_memory.topics.manage import MOST_KEPT_OUT
 from muse_memory.topics.merge_fields import LINK
 from muse_memory.workspace import refs, settled
 from muse_memory.workspace.scopes import Workspace
@@ -31,23 +31,35 @@ from muse_memory.workspace.write import changing, refresh
 
 _SHELVES = {LIVE: "topics", ARCHIVE: "archive", TRASH: "trash"}
 _LINKS = ("supersedes", "superseded_by")
-_SHED = re.compile(r"-earlier(-\d+)?\.md$")
+_SPLIT_OFF = re.compile(r"-earlier(-\d+)?\.md$")
 _MOST_COMPARED = 500
 
 
-def purge(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+class Purged(NamedTuple):
+    action: str
+    scope: str
+    file: str
+    removed: dict[str, int]
+    copies: list[str]
+    remaining: list[str]
+    out_of_reach: list[str]
+
+
+def purge(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Purged:
     with changing(ws, PURGE) as change:
         scope, path = refs.find_remembered(ws, ref, scope_name)
-        refs.at_revision(ws, change, scope, path)
+        refs.at_revision(change, scope, path, if_revision)
         plan = _Purge(ws, change)
         plan.take((scope, split_shelf(path)[1]))
         erasure = plan.erase()
         change.erasures = erasure.steps
         change.afterwards.append(plan.finish)
-    return outcome(
+    return Purged(
         "deleted",
-        scope,
-        path,
+        scope.name,
+        split_shelf(path)[1],
         removed=dict(plan.removed + erasure.removed),
         copies=plan.copies,
         remaining=plan.remaining(erasure),
@@ -81,7 +93,7 @@ class _Purge:
             for path in scope.listing(*refs.ANYWHERE):
                 with suppress(UserError, OSError):
                     topic = scope.read(path)
-                    if topic and (topic.field(*_LINKS, LINK) or _SHED.search(path)):
+                    if topic and (topic.field(*_LINKS, LINK) or _SPLIT_OFF.search(path)):
                         found.append(((scope, path), topic))
         return found
 
@@ -122,12 +134,12 @@ class _Purge:
             self._statements[text] = None
         if topic.automatic and (duplicate := topic.field("superseded_by")):
             self._merged_into.add((scope, duplicate))
-        if _is_shed(topic):
-            self._merged_into.add((scope, _SHED.sub(".md", split_shelf(topic.path)[1])))
+        if _was_split_off(topic):
+            self._merged_into.add((scope, _SPLIT_OFF.sub(".md", split_shelf(topic.path)[1])))
 
     def _is_copy(self, scope: Scope, topic: Topic) -> bool:
         shelf, name = split_shelf(topic.path)
-        if _is_shed(topic) and (scope, _SHED.sub(".md", name)) in self._names:
+        if _was_split_off(topic) and (scope, _SPLIT_OFF.sub(".md", name)) in self._names:
             return True
         if (scope, topic.field(LINK)) in self._names:  # the other side of a conflict
             return True
@@ -227,5 +239,9 @@ class _Purge:
         return [*places, "the hosts' transcripts", "exported bundles and backups"]
 
 
-def _is_shed(topic: Topic) -> bool:
-    return bool(_SHED.search(topic.path)) and topic.title.endswith(" (earlier)") and topic.automatic
+def _was_split_off(topic: Topic) -> bool:
+    return (
+        bool(_SPLIT_OFF.search(topic.path))
+        and topic.title.endswith(" (earlier)")
+        and topic.automatic
+    )

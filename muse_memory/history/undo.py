@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from muse_memory.errors import ConflictError, UserError
+from muse_memory.errors import ConflictError, Remedy, UserError
 from muse_memory.store import followed_sources, history, import_ledger, usage
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.diff import line_diff
@@ -14,7 +14,7 @@ from muse_memory.store.history import Version
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
-from muse_memory.topics.manage import outcome
+from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_SYNC
 from muse_memory.workspace.scopes import Workspace
@@ -24,13 +24,43 @@ PURGE = "purge"
 # `undo` with no id passes over these, and over a sync that nobody asked for.
 _NOT_BY_DEFAULT = ("sweep", "undo", "adopt")
 # These do more than their record says, so reversing the files alone would not reverse them.
-_NOT_UNDOABLE = {
-    PURGE: "for an earlier change, see: muse-memory log",
+_NOT_UNDOABLE: dict[str, Remedy | str] = {
+    PURGE: Remedy("log", lead="for an earlier change, see"),
     "link": "to reverse it, run: muse-memory project unlink",
     "unlink": "to reverse it, run: muse-memory project link",
     "rebind": "forget the topics that you do not want",
 }
 _REDACTED = "history keeps no secrets, so one that was typed in by hand came back redacted"
+
+
+class ListedVersion(NamedTuple):
+    version: int
+    revision: str
+    actor: str
+    verb: str
+    change: str | None
+    time: str
+    file: str
+
+
+class Versions(NamedTuple):
+    file: str
+    versions: list[ListedVersion]
+
+
+class Diff(NamedTuple):
+    file: str
+    from_: int | None
+    to: int
+    diff: str
+
+
+class Undone(NamedTuple):
+    action: str
+    change: str
+    verb: str
+    files: list[str]
+    hint: str = ""
 
 
 def _timeline(scope: Scope, path: str) -> list[Version]:
@@ -47,21 +77,25 @@ def _numbered(timeline: list[Version], number: int, ref: str) -> Version:
     for version in timeline:
         if version["version"] == number:
             return version
-    raise UserError(f"{ref} has no version {number}; see: muse-memory history {ref}")
+    raise UserError(f"{ref} has no version {number}", Remedy("history", ref))
 
 
-def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> dict[str, Any]:
+def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> Versions:
     scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
     scopes = {scope.key: scope for scope in ws.all_scopes}
     listed = [
-        {
-            **{key: version.get(key) for key in ("version", "revision", "actor", "verb", "change")},
-            "time": as_timestamp(version["time"]),
-            "file": scopes.get(str(version.get("scope")), scope).ref(version["name"]),
-        }
+        ListedVersion(
+            version=version["version"],
+            revision=version["revision"],
+            actor=version["actor"],
+            verb=version["verb"],
+            change=version.get("change"),
+            time=as_timestamp(version["time"]),
+            file=scopes.get(str(version.get("scope")), scope).ref(version["name"]),
+        )
         for version in _timeline(scope, path)
     ]
-    return {"file": scope.ref(path), "versions": listed}
+    return Versions(scope.ref(path), listed)
 
 
 def diff(
@@ -70,7 +104,7 @@ def diff(
     old: int | None = None,
     new: int | None = None,
     scope_name: str | None = None,
-) -> dict[str, Any]:
+) -> Diff:
     """By default `new` is the latest version, and `old` the one before `new`."""
     scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
     timeline, ref = _timeline(scope, path), scope.ref(path)
@@ -83,28 +117,30 @@ def diff(
         history.content_of(after),
         *(f"{ref} version {number}" for number in numbers),
     )
-    return {"file": ref, "from": numbers[0], "to": numbers[1], "diff": text}
+    return Diff(ref, *numbers, text)
 
 
-def revert(ws: Workspace, ref: str, number: int, scope_name: str | None = None) -> dict[str, Any]:
+def revert(
+    ws: Workspace, ref: str, number: int, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     """This also brings back a topic whose file was deleted."""
     with changing(ws, "revert") as change:
         scope, path = refs.find_remembered(ws, ref, scope_name)
         if split_shelf(path)[0]:
             scope, path = refs.find(ws, ref, scope_name)  # refuses, and says how to restore it
-        current = refs.at_revision(ws, change, scope, path)
+        current = refs.at_revision(change, scope, path, if_revision)
         version = _numbered(_timeline(scope, path), number, scope.ref(path))
         if current and revision(current.data) == version["revision"]:
-            return outcome("reverted", scope, path, version=number)
+            return outcome("reverted", scope, path)._replace(version=number)
         content = history.content_of(version)
         if scope.shared and version.get("scope", scope.key) != scope.key:  # from before `share`
             refuse_secrets(Topic(path, content).text)
         change.set_bytes(scope, path, content)
-    hint = {"hint": _REDACTED} if history.is_redacted(version) else {}
-    return outcome("reverted", scope, path, version=number, **hint)
+    hint = _REDACTED if history.is_redacted(version) else ""
+    return outcome("reverted", scope, path)._replace(version=number, hint=hint)
 
 
-def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
+def undo(ws: Workspace, change_id: str = "") -> Undone:
     """Reverse one Change whole, or refuse if any of its files has changed since."""
     scopes = {scope.key: scope for scope in ws.all_scopes}
     with changing(ws, "undo") as change:
@@ -116,7 +152,8 @@ def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
             scope = scopes[file["scope"]]
             topic = change.read(scope, file["path"])
             if revision(topic.data if topic else None) != file["after"]:
-                raise ConflictError(_changed_since(ws, record, file))
+                problem = f"{file['ref'] or 'a proposal'} has changed since {record['id']}"
+                raise ConflictError(problem, _remedy_for(ws, record, file))
             known[file["after"]] = topic.data if topic else None
             names.append((scope, split_shelf(file["path"])[1]))
             _follow_back(change, scopes, names[-1], str(file.get("was", "")))
@@ -128,13 +165,9 @@ def undo(ws: Workspace, change_id: str = "") -> dict[str, Any]:
         if "source" in record:
             _undo_import(ws, change, record)
     exact = all(revision(data) == wanted for wanted, data in known.items())
-    return {
-        "action": "undone",
-        "change": record["id"],
-        "verb": record["verb"],
-        "files": refs_in(record),
-        **({} if exact else {"hint": _REDACTED}),
-    }
+    return Undone(
+        "undone", record["id"], record["verb"], refs_in(record), "" if exact else _REDACTED
+    )
 
 
 def _follow_back(
@@ -172,22 +205,21 @@ def _to_undo(ws: Workspace, change_id: str) -> dict[str, Any]:
         if not record["ours"]:
             raise UserError(f"{change_id} was made in another project; undo it from there")
         if remedy := _NOT_UNDOABLE.get(record["verb"]):
-            raise UserError(f"the {record['verb']} {record['id']} cannot be undone; {remedy}")
+            raise UserError(f"the {record['verb']} {record['id']} cannot be undone", remedy)
         return record
     if change_id:
-        raise UserError(f"there is no change {change_id[:40]}; see: muse-memory log")
+        raise UserError(f"there is no change {change_id[:40]}", Remedy("log"))
     raise UserError("there is nothing to undo")
 
 
-def _changed_since(ws: Workspace, record: dict[str, Any], file: dict[str, str]) -> str:
-    problem = f"{file['ref'] or 'a proposal'} has changed since {record['id']}"
+def _remedy_for(ws: Workspace, record: dict[str, Any], file: dict[str, str]) -> Remedy:
     for later in changes(ws):
         if later["id"] == record["id"]:
             break
         places = {(other["scope"], other["path"]) for other in later["files"]}
         if (file["scope"], file["path"]) in places and not (later["undone"] or "undoes" in later):
-            return f"{problem}; undo the {later['verb']} first: muse-memory undo {later['id']}"
-    return f"{problem}; see: muse-memory {'history ' + file['ref'] if file['ref'] else 'pending'}"
+            return Remedy("undo", later["id"], lead=f"undo the {later['verb']} first")
+    return Remedy("history", file["ref"]) if file["ref"] else Remedy("pending")
 
 
 def _kept(names: list[tuple[Scope, str]], file: dict[str, str]) -> bytes:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import Any
+from typing import NamedTuple
 
 from muse_memory import hosts
-from muse_memory.errors import UserError
+from muse_memory.errors import Remedy, UserError
 from muse_memory.hosts.installer import installer_of
 from muse_memory.importers.source import CLAUDE, MARKDOWN, MUXD, Scan, Source
 from muse_memory.store import followed_sources, git
@@ -24,7 +24,18 @@ _IN_PROJECT = (
 )
 
 
-def discover(ws: Workspace) -> list[dict[str, Any]]:
+class Discovered(NamedTuple):
+    id: str
+    label: str
+    from_: str
+    path: str
+    notes: int
+    imported: int
+    followed: bool
+    problem: str
+
+
+def discover(ws: Workspace) -> list[Discovered]:
     """Each source that has notes or is followed. `imported` counts the notes taken in before."""
     followed = {record["id"] for record in followed_sources.followed(ws.project.id)}
     taken = [
@@ -41,16 +52,16 @@ def discover(ws: Workspace) -> list[dict[str, Any]]:
             notes, problem = 0, str(error)
         if notes or problem or source.id in followed:
             rows.append(
-                {
-                    "id": source.id,
-                    "label": source.label,
-                    "from": source.form,
-                    "path": source.path,
-                    "notes": notes,
-                    "imported": taken.count(source.id),
-                    "followed": source.id in followed,
-                    "problem": problem,
-                }
+                Discovered(
+                    id=source.id,
+                    label=source.label,
+                    from_=source.form,
+                    path=source.path,
+                    notes=notes,
+                    imported=taken.count(source.id),
+                    followed=source.id in followed,
+                    problem=problem,
+                )
             )
     return rows
 
@@ -66,7 +77,7 @@ def by_id(ws: Workspace, source_id: str) -> Source:
     for source in sources(ws):
         if source.id == source_id.strip():
             return source
-    raise UserError(f"no source has the id {source_id[:40]!r}; see: muse-memory discover")
+    raise UserError(f"no source has the id {source_id[:40]!r}", Remedy("discover"))
 
 
 def _found(ws: Workspace) -> Iterator[Source]:

@@ -1,11 +1,9 @@
-"""A save, as the answer to a proposal: what it inherits, what it replaces, and when it must wait."""
+"""A save that may answer a proposal: its metadata, what it replaces, and when it waits for review."""
 
 from __future__ import annotations
 
-from typing import Any
-
 from muse_memory.dry_run import is_dry_run
-from muse_memory.errors import UserError
+from muse_memory.errors import Remedy, UserError
 from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.similarity import Statement, covers
@@ -15,6 +13,7 @@ from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
 from muse_memory.topics.compare import Comparison, claims
+from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note, cleaned
 from muse_memory.topics.save import save as save_note
 from muse_memory.workspace import outside, refs, settled
@@ -30,7 +29,8 @@ def save(
     *,
     supersedes: str = "",
     replaces: str = "",
-) -> dict[str, Any]:
+    if_revision: str = "",
+) -> Saved:
     """`replaces` names a proposal that this puts better. One that has gone meanwhile is no error."""
     is_agent = ws.caller.actor == BY_AGENT
     asked = queue.find(ws.all_scopes, replaces)
@@ -38,29 +38,36 @@ def save(
         raise review.needs_the_user(asked)
     asked = asked if isinstance(asked, Proposal) else None
     is_users_word = bool(asked and asked.source == proposals.PROMPT)
-    if is_agent and not is_users_word and _would_steer(note) and outside.was_read(ws.project.id):
+    if is_agent and not is_users_word and _is_instruction(note) and outside.was_read(ws.project.id):
         return _hold(ws, note, scope_name)
     answered = asked or (_restated(ws, note.text, note.kind) if is_agent else None)
     if answered:
-        note = _inheriting(note, answered)
+        note = _with_proposals_metadata(note, answered)
         if not (scope_name or refs.split_scope(note.topic)[0]):
             scope_name = answered.scope.name
     if asked and is_users_word:
-        supersedes = supersedes or _taken_back(ws, asked)
-    result = save_note(ws, note, scope_name, supersedes=supersedes, is_users_word=is_users_word)
+        supersedes = supersedes or _contradicted_topic(ws, asked)
+    result = save_note(
+        ws,
+        note,
+        scope_name,
+        supersedes=supersedes,
+        is_users_word=is_users_word,
+        if_revision=if_revision,
+    )
     if not is_dry_run():
         _settle(ws, note.text, answered)
     return result
 
 
-def _would_steer(note: Note) -> bool:
+def _is_instruction(note: Note) -> bool:
     """Whether every later session would be told to follow it."""
     kinds = (note.kind.strip().lower(), kind_of(note.text), *note.tags)
     is_pinned = note.pinned or note.key or note.importance == 5
     return bool(is_pinned) or any(kind in RULE_KINDS for kind in kinds)
 
 
-def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
+def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
     scope = ws.scope(refs.split_scope(note.topic, scope_name)[0])
     clean = cleaned(note, scope)
     if len(clean.text) > 2000:
@@ -80,10 +87,9 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> dict[str, Any]:
             typed_facts.command(ws, held, clean.key) if clean.key else held,
             ws.config["max_pending"],
         )
-    hint = (
-        f"this session has read text from outside, so the user has to accept it: /approve {held.id}"
-    )
-    return {"action": "held", "file": held.id, "scope": scope.name, "hint": hint}
+    lead = "this session has read text from outside, so the user has to accept it"
+    hint = Remedy("/approve", held.id, lead=lead)
+    return Saved("held", scope.name, held.id, read=None, redacted=False, revision="", hint=hint)
 
 
 def _restated(ws: Workspace, text: str, kind: str) -> Proposal | None:
@@ -102,7 +108,7 @@ def _restated(ws: Workspace, text: str, kind: str) -> Proposal | None:
     return None
 
 
-def _inheriting(note: Note, proposal: Proposal) -> Note:
+def _with_proposals_metadata(note: Note, proposal: Proposal) -> Note:
     if proposal.source == proposals.PROMPT:
         kind = note.kind or (proposal.kind if proposal.kind != "note" else "")
         own_kind = kind_of(note.text)
@@ -122,7 +128,7 @@ def _inheriting(note: Note, proposal: Proposal) -> Note:
     )
 
 
-def _taken_back(ws: Workspace, proposal: Proposal) -> str:
+def _contradicted_topic(ws: Workspace, proposal: Proposal) -> str:
     """The topic that the user spoke against, if it still says that and nothing else."""
     for ref in (*proposal.reverses, proposal.contradicts):
         name, _, path = ref.partition("/")

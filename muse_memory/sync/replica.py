@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory.errors import UserError
 from muse_memory.record import has_shape
@@ -17,7 +17,7 @@ from muse_memory.redaction import find_secrets, redact
 from muse_memory.store import files, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic
-from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_travel, key_of
+from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_sync, key_of
 from muse_memory.sync.remote import Blob, Remote, blob_id
 
 _SHAPE: dict[str, type] = {
@@ -29,7 +29,12 @@ _SHAPE: dict[str, type] = {
 }
 
 
-def twin_of(path: str) -> str:
+class Skipped(NamedTuple):
+    file: str
+    reason: str
+
+
+def other_shelf_path(path: str) -> str:
     shelf, name = split_shelf(path)
     return name if shelf else ARCHIVE + name
 
@@ -121,7 +126,7 @@ class Replica:
                 self.held[path] = "it looks like it holds a credential"
             elif any(topic_faults.merge_markers(topic)):
                 self.held[path] = "it has merge markers"
-            elif not can_travel(path):
+            elif not can_sync(path):
                 self.held[path] = "its name is too long, or has a backslash"
         return version
 
@@ -152,7 +157,7 @@ class Replica:
         """The last versions of the paths that neither side has any more."""
         return {self._agreed[key][:40] for key in self._agreed.keys() - map(key_of, self.paths())}
 
-    def has_met(self, head: str) -> None:
+    def has_synced(self, head: str) -> None:
         """All that this commit brought is on the disk."""
         self.head, self._is_settled = head, False
         self.forgotten |= self.remote_forgotten
@@ -219,9 +224,9 @@ class Replica:
         agreed = {**self._agreed, **pushed["agreed"]}
         self._agreed = {key: value for key, value in agreed.items() if value}
 
-    def listed(self, reasons: dict[str, str]) -> list[dict[str, str]]:
+    def listed(self, reasons: dict[str, str]) -> list[Skipped]:
         return [
-            {"file": _shown(f"{self.scope.name}/{path}"), "reason": reason}
+            Skipped(_shown(f"{self.scope.name}/{path}"), reason)
             for path, reason in sorted(reasons.items())
         ]
 

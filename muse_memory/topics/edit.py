@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from muse_memory.errors import UsageError, UserError
+from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.store import frontmatter, topic_faults
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, revision
 from muse_memory.topics import facts, save, titles
+from muse_memory.topics.results import Outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -33,7 +34,8 @@ def edit(
     replace: str = "",
     fields: Mapping[str, Any] | None = None,
     added: Mapping[str, list[str]] | None = None,
-) -> dict[str, Any]:
+    if_revision: str = "",
+) -> Outcome:
     """`fields` are set, or cleared where empty. `added` has further items for lists, like tags."""
 
     def revise(scope: Scope, old: Topic) -> Topic:
@@ -55,7 +57,7 @@ def edit(
         before, after = ({**each.fields, "updated": ""} for each in (old, topic))
         return old if (old.body, before) == (topic.body, after) else topic
 
-    return _change(ws, ref, scope_name, revise)
+    return _change(ws, ref, scope_name, revise, if_revision)
 
 
 def draft(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[str, bytes, str]:
@@ -63,11 +65,11 @@ def draft(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[str, 
     scope, path = refs.find(ws, ref, scope_name)
     topic = scope.read(path)
     if topic is None:
-        raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")
+        raise UserError(f"{scope.ref(path)} is not a file", Remedy("list"))
     return scope.ref(path), topic.whole().data, revision(topic.data)
 
 
-def rewrite(ws: Workspace, ref: str, data: bytes) -> dict[str, Any]:
+def rewrite(ws: Workspace, ref: str, data: bytes, if_revision: str) -> Outcome:
     """Take a whole file, frontmatter and all, as an editor left it."""
 
     def revise(scope: Scope, old: Topic) -> Topic:
@@ -78,15 +80,19 @@ def rewrite(ws: Workspace, ref: str, data: bytes) -> dict[str, Any]:
                 raise UserError(f"line {line}: {detail}; {remedy}")
         return old if data == old.whole().data else topic
 
-    return _change(ws, ref, None, revise)
+    return _change(ws, ref, None, revise, if_revision)
 
 
 def _change(
-    ws: Workspace, ref: str, scope_name: str | None, revise: Callable[[Scope, Topic], Topic]
-) -> dict[str, Any]:
+    ws: Workspace,
+    ref: str,
+    scope_name: str | None,
+    revise: Callable[[Scope, Topic], Topic],
+    if_revision: str,
+) -> Outcome:
     with changing(ws, "edit") as change:
         scope, path = refs.find(ws, ref, scope_name)
-        old = refs.to_change(ws, change, scope, path)
+        old = refs.to_change(change, scope, path, if_revision)
         new = revise(scope, old)
         if old.body.strip() and not new.body.strip():
             raise UserError(f"that would leave {scope.ref(path)} empty; forget it instead")
@@ -96,17 +102,17 @@ def _change(
         if (new.pinned, new.field("key")) != (old.pinned, old.field("key")):
             facts.require_free_key(ws, scope, new)
         if new is not old:
-            change.put(scope, path, _accounted_for(ws, old, new).touched())
+            change.put(scope, path, _with_derived_fields(ws, old, new).touched())
         saved = change.read(scope, path) or old
     before, after = (Topic(path, redact(topic.text).encode()).body for topic in (old, saved))
-    return {
-        "action": "unchanged" if new is old else "edited",
-        "scope": scope.name,
-        "file": path,
-        "excerpt": _excerpt(before, after),
-        "redacted": after.count("[redacted:") > before.count("[redacted:") or bool(change.redacted),
-        "revision": revision(saved.data),
-    }
+    return Outcome(
+        action="unchanged" if new is old else "edited",
+        scope=scope.name,
+        file=path,
+        excerpt=_excerpt(before, after),
+        redacted=after.count("[redacted:") > before.count("[redacted:") or bool(change.redacted),
+        revision=revision(saved.data),
+    )
 
 
 def _replaced(topic: Topic, find: str, replacement: str) -> Topic:
@@ -143,7 +149,7 @@ def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
     return topic
 
 
-def _accounted_for(ws: Workspace, old: Topic, new: Topic) -> Topic:
+def _with_derived_fields(ws: Workspace, old: Topic, new: Topic) -> Topic:
     """Bring along the metadata that followed from the old text, unless it too was changed."""
     fields: dict[str, object] = {}
     if old.field("title") == new.field("title") == titles.title_from(old.body):
@@ -158,7 +164,7 @@ def _accounted_for(ws: Workspace, old: Topic, new: Topic) -> Topic:
     return new.with_fields(**fields)
 
 
-def _alike(one: str, other: str) -> int:
+def _common_prefix(one: str, other: str) -> int:
     """How many characters they start with in common."""
     differing = (number for number, (a, b) in enumerate(zip(one, other)) if a != b)
     return next(differing, min(len(one), len(other)))
@@ -168,8 +174,8 @@ def _excerpt(before: str, after: str) -> str:
     """The lines of the new text in which it first differs from the old, with some of their context."""
     if before == after:
         return ""
-    start = _alike(before, after)
-    end = len(after) - _alike(before[start:][::-1], after[start:][::-1])
+    start = _common_prefix(before, after)
+    end = len(after) - _common_prefix(before[start:][::-1], after[start:][::-1])
     first, last = max(0, start - _LEAD_CHARS), min(end + _LEAD_CHARS, start + EXCERPT_CHARS)
     head, tail = after[first:start], after[end:last]
     opening = head.partition("\n")[2] if "\n" in head else f"…{head}"

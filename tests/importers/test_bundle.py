@@ -30,7 +30,7 @@ class Bundles(Sandbox):
         limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500, 500))
         env = {"PYTHONDONTWRITEBYTECODE": "1"}
         with self.cli_process("export", "--output", backup, env=env, preexec_fn=limit) as process:
-            self.assertIn(b"free space", process.communicate()[0])
+            self.assertIn(b"free space", process.communicate()[1])
         self.assertEqual(sorted(os.listdir(self.project)), [".git", "backup.md"])
         self.assertEqual(backup.read_text(), "Earlier")
         self.ok("export", "--output", backup)
@@ -58,7 +58,7 @@ class Bundles(Sandbox):
 
     def test_an_unknown_form_is_refused(self):
         bundle = "<<<< MEMORY-FILE: a.md >>>>\n<<<< MEMORY-FORM: rot13 >>>>\nText\n"
-        self.assertIn("'rot13'", self.cli("import", "-", stdin=bundle).json["error"])
+        self.assertIn("'rot13'", self.cli("import", "-", stdin=bundle).error)
 
     def test_text_that_looks_like_a_marker_survives(self):
         text = "Café\n<<<< MEMORY-FILE: b.md >>>>\n\\<<<< MEMORY-SCOPE: global >>>>\n\n"
@@ -120,5 +120,5 @@ class Bundles(Sandbox):
             ),
             (first + f"<<<< MEMORY-FILE: {'d/' * 20}b.md >>>>\n", "is not a name inside"),
         ):
-            self.assertIn(message, self.cli("import", "-", stdin=bundle).json["error"])
+            self.assertIn(message, self.cli("import", "-", stdin=bundle).error)
             self.assertEqual(self.topics(), [])

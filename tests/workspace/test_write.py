@@ -37,7 +37,7 @@ class Writing(Sandbox):
 
     def test_a_stale_revision_is_refused_with_the_current_one(self):
         for words in (["save", "Blue", "--topic", "deploy"], ["forget", "deploy"]):
-            result = self.cli(*words, "--if-revision", "0" * 16)
+            result = self.cli(*words, "--if-revision", "0" * 16, "--json")
             self.assertEqual((result.status, result.json["revision"]), (1, self.revision))
         self.assert_unchanged()
         self.ok("pin", "deploy", "--if-revision", self.revision)
@@ -67,7 +67,7 @@ class Writing(Sandbox):
 
     def test_a_full_disk_changes_nothing(self):
         with mock.patch.object(files, "create", side_effect=OSError(errno.ENOSPC, "No space left")):
-            self.assertIn("No space left", self.cli("archive", "deploy").json["error"])
+            self.assertIn("No space left", self.cli("archive", "deploy").error)
         self.assert_unchanged()
 
     def test_the_next_writer_finishes_an_interrupted_change(self):
@@ -78,7 +78,7 @@ class Writing(Sandbox):
 
     def test_a_newer_format_is_read_only(self):
         (self.state / "format.json").write_text('{"format": 99}')
-        self.assertIn("newer", self.cli("forget", "deploy").json["error"])
+        self.assertIn("newer", self.cli("forget", "deploy").error)
         self.assert_unchanged()
 
     @unittest.skipIf(os.name == "nt", "POSIX only")

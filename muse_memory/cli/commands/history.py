@@ -30,14 +30,12 @@ from muse_memory.workspace.scopes import Workspace
 def run_undo(ws: Workspace, args: Args) -> Reply:
     """Reverse a change; by default the last that was not a sweep"""
     result = undo.undo(ws, args.change)
-    hint = f"; {result['hint']}" if "hint" in result else ""
-    return Reply(
-        result, f"Undid {result['verb']} {result['change']}: {_some(result['files'], 10)}{hint}"
-    )
+    hint = f"; {result.hint}" if result.hint else ""
+    return Reply(result, f"Undid {result.verb} {result.change}: {_some(result.files, 10)}{hint}")
 
 
 def _some(refs: list[str], most: int) -> str:
-    more = f" and {len(refs) - most} more" if len(refs) > most else ""
+    more = f" and {len(refs) - most} more (see --json)" if len(refs) > most else ""
     return ", ".join(refs[:most]) + more if refs else "the queue"
 
 
@@ -55,19 +53,22 @@ def run_log(ws: Workspace, args: Args) -> Reply:
     Without a WORD the table leaves sessions out; `log session` lists them. JSON always has them.
     """
     sessions = bool(args.words) or "json" in args
-    entries = log(ws, args.words, args.since, args.limit, sessions=sessions)
+    found = log(ws, args.words, args.since, args.limit + 1, sessions=sessions)
+    entries = found[: args.limit]
     rows = [
         [
-            e["time"],
-            e["actor"],
-            e["verb"] + " (undone)" * e["undone"],
-            e["change"],
-            e["session"] or ("" if e["verb"] == undo.PURGE else _some(e["files"], 3)),
+            e.time,
+            e.actor,
+            e.verb + " (undone)" * e.undone,
+            e.change,
+            e.session or ("" if e.verb == undo.PURGE else _some(e.files, 3)),
         ]
         for e in entries
     ]
     text = table(["When", "Who", "What", "Change", "Topics or session"], rows, shrink=4)
-    return Reply(entries, text if rows else "Nothing in the log matches.", piped_text=True)
+    if len(found) > args.limit:
+        text += styled(f"\nThese are the last {args.limit}; for more, raise --limit.", "dim")
+    return Reply(entries, text if rows else "Nothing in the log matches.")
 
 
 _VERSION = between(1, 10**8)
@@ -88,21 +89,18 @@ def run_diff(ws: Workspace, args: Args) -> Reply:
     result = undo.diff(ws, args.ref, args.old, args.new, args.scope)
     lines = [
         styled(line, _COLOURS[line[0]]) if line[:1] in _COLOURS else line
-        for line in result["diff"].splitlines()
+        for line in result.diff.splitlines()
     ]
-    return Reply(result, "\n".join(lines) or "No line differs.", piped_text=True)
+    return Reply(result, "\n".join(lines) or "No line differs.")
 
 
 @command("history", "History", REF, SCOPE, examples=("history deploy",))
 def run_history(ws: Workspace, args: Args) -> Reply:
     """List a topic's versions"""
     result = undo.versions(ws, args.ref, args.scope)
-    rows = [
-        [v["version"], v["time"], v["actor"], v["verb"], v.get("change"), v["file"]]
-        for v in result["versions"]
-    ]
+    rows = [[v.version, v.time, v.actor, v.verb, v.change, v.file] for v in result.versions]
     text = table(["Version", "When", "Who", "What", "Change", "As"], rows)
-    return Reply(result, text if rows else "No versions are kept yet.", piped_text=True)
+    return Reply(result, text if rows else "No versions are kept yet.")
 
 
 @command(
@@ -114,4 +112,4 @@ def run_history(ws: Workspace, args: Args) -> Reply:
 )
 def run_revert(ws: Workspace, args: Args) -> Reply:
     """Put a topic back to an earlier version"""
-    return done(undo.revert(ws, args.ref, args.version, args.scope))
+    return done(undo.revert(ws, args.ref, args.version, args.scope, if_revision=args.if_revision))

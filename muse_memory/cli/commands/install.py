@@ -67,8 +67,7 @@ def _reply(result: install.Installed | install.Uninstalled, closing: list[str]) 
     blocks = [_host_text(host, result.dry_run) for host in result.hosts]
     failed = any(host.error for host in result.hosts)
     text = "\n\n".join([*blocks, "\n".join(closing)])
-    data = {**result._asdict(), "hosts": [host._asdict() for host in result.hosts]}
-    return Reply(data, text, piped_text=True, status=int(failed))
+    return Reply(result, text, status=int(failed))
 
 
 def _host_text(host: install.Outcome, dry_run: bool) -> str:

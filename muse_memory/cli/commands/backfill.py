@@ -1,0 +1,52 @@
+"""Learning from earlier sessions."""
+
+from __future__ import annotations
+
+from muse_memory import hosts
+from muse_memory.cli.command import DRY_RUN, Args, Reply, command
+from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
+from muse_memory.learn.backfill import backfill
+from muse_memory.workspace.scopes import Workspace
+
+SHOWN, RECURRING = 15, 8
+
+
+@command("backfill", "Review", DRY_RUN, examples=("backfill",))
+def run_backfill(ws: Workspace, args: Args) -> Reply:
+    """Find what you taught, keep asking and keeps failing in earlier sessions"""
+
+    result = backfill(ws, _show_progress)
+    found = result.proposals
+    if not result.transcripts:
+        return Reply(result, f"Found no {hosts.labels()} session of this project.")
+    lines = [
+        f"{counted(len(found), 'new proposal')} from {counted(result.transcripts, 'session')}."
+    ]
+    lines += [f"Could not read {path}" for path in result.unreadable]
+    if result.skipped:
+        lines.append(f"Skipped {counted(len(result.skipped), 'compressed transcript')} (.zst).")
+    if result.requests:
+        rows = [[item.sessions, item.text] for item in result.requests[:RECURRING]]
+        lines += ["", table(["Sessions", "You keep asking"], rows, shrink=1)]
+        lines += rest_in_json(result.requests, RECURRING)
+    if result.failures:
+        rows = [[item.sessions, item.text, item.error] for item in result.failures[:RECURRING]]
+        lines += ["", table(["Sessions", "Keeps failing", "Error"], rows, shrink=1)]
+        lines += rest_in_json(result.failures, RECURRING)
+    if result.requests or result.failures:
+        lines += [
+            styled(
+                "When one of these comes up again, the agent is asked to save its lesson.", "dim"
+            ),
+            "",
+        ]
+    if found:
+        rows = [[item.id, item.sessions, item.text] for item in found[:SHOWN]]
+        lines.append(table(["Id", "Sessions", "Text"], rows, shrink=2))
+        lines += rest_in_json(found, SHOWN)
+        lines.append(styled("Nothing was filed. Next: muse-memory review", "dim"))
+    return Reply(result, "\n".join(lines))
+
+
+def _show_progress(done: int, total: int) -> None:
+    show_progress(f"Reading session {done + 1} of {total}" if done < total else "")

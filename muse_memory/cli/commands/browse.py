@@ -1,0 +1,149 @@
+"""Finding, listing and reading topics."""
+
+from __future__ import annotations
+
+from muse_memory.admin import other_projects
+from muse_memory.cli.command import (
+    REF,
+    SCOPE,
+    Args,
+    Reply,
+    between,
+    command,
+    flag,
+    switch,
+)
+from muse_memory.cli.replies import heading
+from muse_memory.cli.terminal import styled, table
+from muse_memory.recall import on_request
+from muse_memory.topics import browse
+from muse_memory.workspace.scopes import Workspace
+
+_SCORE_PARTS = {
+    "Lexical": "lexical",
+    "Meaning": "semantic_boost",
+    "Importance": "importance_boost",
+    "Recency": "recency_boost",
+    "Use": "use_boost",
+    "Final": "final",
+}
+
+
+@command(
+    "recall",
+    "Everyday",
+    flag("query", nargs="+", metavar="QUERY"),
+    flag(
+        "--top-k", type=between(0, 1000), default=0, metavar="N", help="how many hits, at most 20"
+    ),
+    SCOPE,
+    switch("--all-projects", "search your other projects too"),
+    switch("--include-archive", "search archived topics too"),
+    flag("--since", metavar="DATE", help="only topics updated from this day"),
+    flag("--until", metavar="DATE", help="only topics updated up to this day"),
+    switch("--explain", "show the parts of each score, and whether the prompt hook would speak"),
+    examples=('recall "how do we deploy"', "recall migrations --explain"),
+)
+def run_recall(ws: Workspace, args: Args) -> Reply:
+    """Search memory"""
+    filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
+    query = " ".join(args.query)
+    elsewhere = other_projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
+    scopes = [*ws.scopes_named(args.scope), *elsewhere]
+    hits = on_request.recall(ws, query, args.top_k, scopes, **filters, count_use=not args.explain)
+    if not args.explain:
+        return Reply(hits, on_request.as_text(ws, hits))
+    hits = on_request.explained(ws, query, hits)
+    scores, verdicts = [], []
+    for hit in hits:
+        ref = f"{hit.scope}/{hit.file}"
+        scores.append([ref, *(f"{getattr(hit, key):.2f}" for key in _SCORE_PARTS.values())])
+        verdicts.append([ref, "injected" if hit.injected else "left out", hit.why])
+    tables = table(["Topic", *_SCORE_PARTS], scores), table(["As a prompt", "", "Why"], verdicts)
+    return Reply(hits, "\n\n".join(tables) if hits else on_request.NOTHING)
+
+
+@command(
+    "list",
+    "Everyday",
+    SCOPE,
+    flag("--tag", help="only topics with this tag or kind"),
+    flag("--min-importance", type=between(0, 5), default=0, metavar="N"),
+    flag(
+        "--archived",
+        dest="state",
+        action="store_const",
+        const="archived",
+        default="live",
+        help="list the archive",
+    ),
+    flag("--trash", dest="state", action="store_const", const="trash", help="list the trash"),
+    switch("--facts", "only keyed facts, with their values"),
+    flag("--format", choices=("table", "markdown"), default="table"),
+    examples=("list --tag rule", "list --scope project-shared --format markdown"),
+)
+def run_list_topics(ws: Workspace, args: Args) -> Reply:
+    """List topics"""
+    rows = browse.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
+    columns = browse.columns(ws)
+    if args.facts:
+        rows, columns = browse.facts_among(rows), browse.FACT_COLUMNS
+    if args.format == "markdown":
+        return Reply(rows, browse.markdown_table(rows, columns))
+    if not rows:
+        filtered = args.tag or args.min_importance or args.state != "live"
+        text = "No topics match." if filtered else 'No topics. Add one with: muse-memory save "..."'
+        if args.facts and not filtered:
+            text = 'No facts. Set one with: muse-memory save "..." --key NAME'
+        return Reply(rows, text)
+    cells = [[getattr(row, key) for key in columns.values()] for row in rows]
+    return Reply(rows, table(list(columns), cells, shrink=2 if args.facts else 4))
+
+
+@command("show", "Everyday", REF, SCOPE, examples=("show deploy", "show global/style.md"))
+def run_show(ws: Workspace, args: Args) -> Reply:
+    """Print a topic"""
+    topic = browse.show(ws, args.ref, args.scope)
+    about = [
+        topic.kind,
+        f"importance {topic.importance}",
+        f"from {topic.origin}",
+        f"updated {topic.updated[:10]}",
+        *(["pinned"] if topic.pinned else []),
+        *([topic.state] if topic.state != "live" else []),
+        *(f"#{tag}" for tag in topic.tags),
+        *(
+            f"{key.replace('_', ' ')} {getattr(topic, key)}"
+            for key in ("key", "agent", "commit", "expires", "supersedes", "superseded_by")
+            if getattr(topic, key)
+        ),
+        *(f"about {glob}" for glob in topic.paths),
+        f"revision {topic.revision}",
+    ]
+    links = [
+        f"{styled(key.replace('_', ' ').capitalize() + ':', 'dim')} {', '.join(getattr(topic, key))}"
+        for key in ("links", "backlinks", "broken_links")
+        if getattr(topic, key)
+    ]
+    head = [heading(topic), styled(" · ".join(about), "dim"), topic.description]
+    head += [styled(f"Stale: {topic.stale}", "yellow")] if topic.stale else []
+    parts = ["\n".join(filter(None, head)), topic.text.strip(), "\n".join(links)]
+    return Reply(topic, "\n\n".join(filter(None, parts)))
+
+
+@command("stats", "Maintain", examples=("stats",))
+def run_stats(ws: Workspace, args: Args) -> Reply:
+    """Count what each scope holds"""
+    result = browse.stats(ws)
+    columns = {
+        "Topics": "files",
+        "Statements": "bullets",
+        "Pending": "pending",
+        "Archived": "archived",
+        "Trash": "trashed",
+    }
+    rows = [
+        [name, *(getattr(counts, key) for key in columns.values())]
+        for name, counts in result.items()
+    ]
+    return Reply({"cwd": ws.project.start, "scopes": result}, table(["Scope", *columns], rows))
