@@ -11,6 +11,7 @@ from support import ROOT, Sandbox
 from muse_memory.config import KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MOST_WORDS = 11_000
 
 
 def read(name):
@@ -28,8 +29,13 @@ class Docs(unittest.TestCase):
         for page in PAGES[1:]:
             self.assertIn(f"](docs/{page.name}) |", read("README.md"))
 
+    def test_the_written_pages_stay_short(self):
+        written = " ".join(read(page) for page in PAGES if page.name != "reference.md")
+        words = [word for word in written.split() if re.search(r"\w", word)]  # not a table's bars
+        self.assertLessEqual(len(words), MOST_WORDS)
+
     def test_links_lead_to_a_file_and_a_heading(self):
-        for page in PAGES:
+        for page in (*PAGES, ROOT / "CHANGELOG.md"):
             for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", read(page)):
                 with self.subTest(page=page.name, link=link):
                     name, _, anchor = link.partition("#")
@@ -41,7 +47,7 @@ class Docs(unittest.TestCase):
                         self.assertIn(anchor, anchors)
 
     def test_the_architecture_names_paths_that_exist(self):
-        paths = re.findall(r"`([\w.]+/[\w./]*)`", read("docs/architecture.md"))
+        paths = re.findall(r"`([\w.-]+/[\w./-]*)`", read("docs/architecture.md"))
         self.assertIn("muse_memory/store/topic.py", paths)
         self.assertEqual([path for path in paths if not (ROOT / path).exists()], [])
 

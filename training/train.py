@@ -4,7 +4,7 @@
     python3 training/train.py MESSAGES.jsonl             rewrites muse_memory/extract/weights.py
     python3 training/train.py MESSAGES.jsonl --validate  prints figures, and writes nothing
 
-docs/capture.md describes the file and the method.
+docs/architecture.md describes the file and the method.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""What lies where in the remote. It is a stored format, and docs/sync.md describes it.
+"""What lies where in the remote. It is a stored format, and docs/formats.md describes it.
 
 Any file that this version does not know is left as it is.
 """
