@@ -56,9 +56,12 @@ class Home:
         return time.perf_counter() - start, done.stdout
 
     def cli(self, *args: str) -> tuple[float, bytes]:
+        return self.run(self.command(*args))
+
+    def command(self, *args: str) -> list[str]:
         start = f"import sys; sys.path[0] = {str(ROOT)!r}; import muse_memory.__main__"
         cache = f"pycache_prefix={self.env['HOME']}/.cache/cli"
-        return self.run([sys.executable, "-S", "-X", cache, "-c", start, *args])
+        return [sys.executable, "-S", "-X", cache, "-c", start, *args]
 
     def fill(self, count: int, scopes: list[str] = SCOPES) -> list[str]:
         """Write topics of two paragraphs, as an editor would. Returns their titles."""

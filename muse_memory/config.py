@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from muse_memory.text import boolean, decode
+from muse_memory.text import boolean, decode, is_utf8
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,6 +95,8 @@ class Config:
 def _parsed(data: bytes) -> Any:
     if len(data) > LARGEST_FILE:
         raise ValueError(f"it is over {LARGEST_FILE // 1024} KiB")
+    if not is_utf8(data):
+        raise ValueError("it is not UTF-8; save it as UTF-8")
     text = decode(data)
     try:
         return json.loads(text if text.strip() else "{}")

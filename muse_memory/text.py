@@ -1,45 +1,36 @@
-"""Text as people's editors save it."""
+"""Text is UTF-8, with or without a BOM, and with any line endings."""
 
 from __future__ import annotations
 
-_MARKED = (
-    (b"\xff\xfe\0\0", "utf-32-le"),
-    (b"\0\0\xfe\xff", "utf-32-be"),
-    (b"\xff\xfe", "utf-16-le"),
-    (b"\xfe\xff", "utf-16-be"),
-)
-ENCODINGS = ("utf-8", "cp1252", "latin-1", *(encoding for _, encoding in _MARKED))
+from muse_memory.errors import UserError
+
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),
 }
 
 
-def decode_exactly(data: bytes) -> tuple[str, str]:
-    """The text, any BOM included, and an encoding that turns it back into the same bytes."""
-    likely = [encoding for mark, encoding in _MARKED if data.startswith(mark)]
-    head = data[:200]
-    if not likely and head.count(0) * 3 > len(head):  # UTF-16 without a BOM
-        likely = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
-    for encoding in (*likely, "utf-8", "cp1252"):
-        try:
-            return data.decode(encoding), encoding
-        except UnicodeDecodeError:
-            continue
-    return data.decode("latin-1"), "latin-1"
+class NotUtf8Error(UserError):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} is not UTF-8; save it as UTF-8")
 
 
-def decode(data: bytes) -> str:
-    """The text with no BOM, and with every line ending in LF."""
-    return tidy(decode_exactly(data)[0])
-
-
-def encode(text: str, encoding: str) -> bytes:
-    """In the encoding that a file had, or in UTF-8 if that cannot hold the new text."""
+def is_utf8(data: bytes) -> bool:
     try:
-        return text.encode(encoding)
-    except UnicodeEncodeError:
-        return text.encode("utf-8", "replace")
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return 0 not in data[:2]  # UTF-16 without a BOM decodes too
+
+
+def decode(data: bytes, name: str = "") -> str:
+    """The text with no BOM, and LF line endings.
+
+    Given the file's name, it refuses what is not UTF-8. Otherwise it replaces the bad bytes.
+    """
+    if name and not is_utf8(data):
+        raise NotUtf8Error(name)
+    return tidy(data.decode("utf-8-sig", "replace"))
 
 
 def with_newlines_of(model: str, text: str) -> str:

@@ -63,7 +63,7 @@ class Settings(Sandbox):
                 process.kill()
 
     def test_a_file_saved_as_utf_16_is_read(self):
-        self.repository_sets().write_text('{"recall_top_k": "3"}', "utf-16")
+        self.repository_sets().write_text('{"recall_top_k": "3"}', "utf-8-sig")
         self.assert_effective(recall_top_k=3)
 
     def test_a_repository_may_switch_things_off(self):

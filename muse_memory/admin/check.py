@@ -8,12 +8,13 @@ from typing import Any
 
 from muse_memory.config import SHARED
 from muse_memory.dry_run import DryRun
+from muse_memory.errors import UserError
 from muse_memory.redaction import find_secrets, random_strings, redact
-from muse_memory.store import files, git, topic_faults
-from muse_memory.store.scope import ARCHIVE, LIVE, Scope
+from muse_memory.store import files, git, overview_notes, topic_faults
+from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, Scope
 from muse_memory.store.topic import LARGEST_TOPIC, Topic
 from muse_memory.store.topic_faults import Fault
-from muse_memory.text import tidy
+from muse_memory.text import NotUtf8Error, tidy
 from muse_memory.topics.links import broken
 from muse_memory.workspace import staleness
 from muse_memory.workspace.scopes import Workspace
@@ -35,6 +36,18 @@ def _secrets(ws: Workspace, scope: Scope, topic: Topic) -> Iterator[Fault]:
         yield topic_faults.line_at(text, start), f"this looks like {what}", remedy
 
 
+def _not_utf8(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
+    """Outside the shared scope, whose files CHECKS covers."""
+    for scope in (scope for scope in ws.every_scope if not scope.shared):
+        for path in (OVERVIEW, *sorted(scope.listing(LIVE, ARCHIVE))):
+            try:
+                overview_notes.read(scope.locate(path)) if path == OVERVIEW else scope.read(path)
+            except NotUtf8Error:
+                yield scope, path, topic_faults.NOT_UTF8
+            except (OSError, UserError):
+                continue  # doctor names it
+
+
 # name: (the check, whether it is also for files that are not topics)
 CHECKS: dict[str, tuple[Check, bool]] = {
     "secret": (_secrets, True),
@@ -43,6 +56,7 @@ CHECKS: dict[str, tuple[Check, bool]] = {
 }
 # name: a check of every scope in use, which yields (scope, path, fault)
 EVERY_SCOPE: dict[str, Callable[[Workspace], Iterator[tuple[Scope, str, Fault]]]] = {
+    "broken": _not_utf8,
     "broken-link": broken,
     "stale": staleness.stale_topics,
 }

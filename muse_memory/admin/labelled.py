@@ -86,7 +86,7 @@ def messages(path: str) -> list[Row]:
 def _rows(path: Path) -> Iterator[tuple[str, Row]]:
     """(where it is, the object on that line). A line that holds no object gives an empty one."""
     try:
-        text = decode(path.read_bytes())
+        text = decode(path.read_bytes(), str(path))
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}; check the path") from None
     for number, line in enumerate(text.split("\n"), 1):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from muse_memory.admin import projects
 from muse_memory.errors import UserError
-from muse_memory.importers.v1 import stores
+from muse_memory.importers.v1 import convert, stores
 from muse_memory.importers.v1.old_store import directory_of
 from muse_memory.recall import semantic
 from muse_memory.search.vectors import Vectors
@@ -58,6 +58,12 @@ def old_stores(ws: Workspace) -> Iterator[Finding]:
                 )
     for store in stores.unseen(ws.project, ws.all_scopes) if ws.config["enabled"] else ():
         yield Finding(f"could not adopt {store}", f"see why in {error_log.log_path()}")
+    for scope in ws.all_scopes:
+        if stores.has_sidecars(scope.directory) and convert.is_due(scope):
+            yield Finding(
+                f"{scope.name} is in the form of 1.1.0, so its pins and its archive are not in use",
+                f"run: muse-memory import {shlex.quote(scope.directory)}",
+            )
     for store in sorted(set(stores.passed_over(ws.project)) - {r["store"] for r in records}):
         if os.path.isdir(store) and not directory_of(store, [ws.project.root]):
             yield Finding(

@@ -106,7 +106,7 @@ def read_input(path: str) -> bytes:
 
 
 def read_text(path: str) -> str:
-    text = decode(read_input(path))
+    text = decode(read_input(path), "standard input" if path == "-" else path)
     if "\0" in text:
         raise UsageError(
             f"{'standard input' if path == '-' else path} is not text; give a text or Markdown file"

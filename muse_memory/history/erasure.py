@@ -14,10 +14,10 @@ from muse_memory.search.terms import terms
 from muse_memory.store import error_log, files, history, last_work, locations, usage
 from muse_memory.store.change import Name
 from muse_memory.store.journal import Step
+from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.recurrence import Recurrence
 from muse_memory.store.scope import OVERVIEW, Scope, split_shelf
 from muse_memory.store.topic import Topic, revision
-from muse_memory.text import decode_exactly
 from muse_memory.workspace.scopes import Workspace
 
 
@@ -138,13 +138,13 @@ class Erasure:
 
     def _drop_lines(self, place: str, step: Step, is_ours: Callable[[str], bool]) -> None:
         data = files.read_bytes(step.target) or b""
-        text, encoding = decode_exactly(data)
+        text = stored_text(data)
         mark = "\ufeff" * text.startswith("\ufeff")
         lines = text[len(mark) :].splitlines(keepends=True)
         kept = mark + "".join(line for line in lines if not is_ours(line))
         if kept != text:
             before = data if step.guarded else None
-            self._add(place, step._replace(data=kept.encode(encoding), before=before))
+            self._add(place, step._replace(data=kept.encode(), before=before))
 
     def _uses(self, scope: Scope) -> None:
         uses = usage.load(scope)

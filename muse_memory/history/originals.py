@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from muse_memory.redaction import redact
 from muse_memory.store import adopted, files
+from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic
-from muse_memory.text import decode
+from muse_memory.text import tidy
 
 LARGEST_FILE = 16 * 1024 * 1024
 _HIDDEN = (".trash", ".memory-", ".pending", ".rag-")
@@ -42,4 +43,4 @@ def _words_in(path: str) -> str:
         data = files.read_bytes(path, LARGEST_FILE) if os.path.isfile(path) else None
     except OSError:
         data = None
-    return " ".join(redact(decode(data or b"")).split())
+    return " ".join(redact(tidy(stored_text(data or b""))).split())

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from muse_memory.text import decode
+from muse_memory.store.old_encodings import stored_text
+from muse_memory.text import tidy
 
 SHORTEST_QUOTE = 12  # characters; anything shorter turns up by chance
 QUOTE_WORDS, ECHO_WORDS = 8, 3
@@ -56,7 +57,7 @@ def text_of(path: str) -> str:
     """What a file says, JSON escapes undone; nothing if it cannot be read."""
     try:
         with open(path, "rb") as file:
-            text = decode(file.read(16 * 1024 * 1024))
+            text = tidy(stored_text(file.read(16 * 1024 * 1024)))
     except OSError:
         return ""
     if path.endswith(".md"):

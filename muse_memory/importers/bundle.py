@@ -10,7 +10,8 @@ import re
 from typing import NamedTuple
 
 from muse_memory.errors import UserError
-from muse_memory.text import ENCODINGS, decode, decode_exactly, encode
+from muse_memory.store import old_encodings
+from muse_memory.text import decode
 
 HEADING = "# Memory export"
 MOST_MARKERS = 100_000
@@ -42,8 +43,7 @@ def render(scopes: dict[str, list[Item]]) -> str:
 
 
 def _as_text(data: bytes) -> tuple[str, list[str]]:
-    text, encoding = decode_exactly(data)
-    form = [] if encoding == "utf-8" else [encoding]
+    text, form = old_encodings.stored_text(data), []
     if text.startswith("\ufeff"):
         text = text[1:]
         form.append("bom")
@@ -60,7 +60,7 @@ def _as_text(data: bytes) -> tuple[str, list[str]]:
 
 
 def parse(data: bytes) -> list[Item]:
-    _, *pieces = _MARKER.split(decode(data), maxsplit=MOST_MARKERS + 1)
+    _, *pieces = _MARKER.split(decode(data, "this bundle"), maxsplit=MOST_MARKERS + 1)
     if len(pieces) > 3 * MOST_MARKERS:
         raise UserError(
             f"this bundle has over {MOST_MARKERS:,} entries; export one scope at a time, or split it"
@@ -81,13 +81,11 @@ def parse(data: bytes) -> list[Item]:
 
 def _item(scope: str, name: str, text: str) -> Item:
     line = _FORM.match(text)
-    form, encoding, modified = line[1].split() if line else [], "utf-8", 0
+    form, modified = line[1].split() if line else [], 0
     for word in form:
-        if word in ENCODINGS:
-            encoding = word
-        elif re.fullmatch("modified=[0-9]{1,10}", word):
+        if re.fullmatch("modified=[0-9]{1,10}", word):
             modified = int(word.partition("=")[2])
-        elif word not in _SWITCHES:
+        elif word not in (*_SWITCHES, "utf-8", *old_encodings.NAMES):
             raise UserError(
                 f"{name[:80]!r} is marked {word[:40]!r}, which this version does not know; "
                 "upgrade muse-memory, or correct the MEMORY-FORM line"
@@ -100,4 +98,4 @@ def _item(scope: str, name: str, text: str) -> Item:
     if "crlf" in form:
         text = text.replace("\n", "\r\n")
     text = "\ufeff" * ("bom" in form) + text
-    return Item(scope, name, encode(text, encoding), modified)
+    return Item(scope, name, text.encode(), modified)

@@ -104,7 +104,7 @@ class Reader:
         data = files.read_bytes(self._source.place_of(name), LARGEST_TOPIC + 1) or b""
         if len(data) > LARGEST_TOPIC:
             raise UserError("it is over 1 MiB; split it")
-        if "\0" in (text := decode(data)):
+        if "\0" in (text := decode(data, "it")):
             raise UserError("it is not text")
         return text
 

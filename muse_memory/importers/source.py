@@ -92,7 +92,7 @@ def _facts(path: str) -> dict[str, str]:
     if len(data or b"") > LARGEST_FACTS:
         raise UserError(f"{path} is over 4 MiB; split it")
     try:
-        document = json.loads(decode(data or b""))
+        document = json.loads(decode(data or b"", path))
     except (ValueError, RecursionError):
         raise UserError(f"{path} is not valid JSON; correct it and try again") from None
     facts = document.get("facts", ()) if isinstance(document, dict) else ()

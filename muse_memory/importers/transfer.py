@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from muse_memory.dry_run import is_dry_run, would
@@ -12,8 +13,9 @@ from muse_memory.importers import bundle
 from muse_memory.redaction import redact
 from muse_memory.store import files, names
 from muse_memory.store.diff import line_diff
-from muse_memory.store.scope import ARCHIVE, LIVE, is_topic_name, split_shelf
+from muse_memory.store.scope import ARCHIVE, LIVE, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic
+from muse_memory.text import NotUtf8Error
 from muse_memory.topics import facts
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
@@ -25,16 +27,27 @@ def export(
     """The bundle, and a summary of what is in it."""
     scopes: dict[str, list[bundle.Item]] = {}
     taken: dict[tuple[str, str], int] = {}
+    left_out: list[str] = []
     for scope in ws.scopes_named(scope_name) if scope_name else ws.every_scope:
         items = scopes.setdefault(scope.name, [])
         paths = scope.listing(LIVE, ARCHIVE) if archive else scope.listing(LIVE)
-        for topic in map(Topic.whole, filter(None, map(scope.read, sorted(paths)))):
+        for topic in _readable(scope, sorted(paths), left_out):
             shelf, name = split_shelf(topic.path)
             path = _unique(scope.name, shelf + names.usable(name), taken)
             modified = 0 if topic.field("created", "date") else int(topic.modified)
             data = topic.with_text(redact(topic.text)).data
             items.append(bundle.Item(scope.name, path, data, modified))
-    return bundle.render(scopes), {"scopes": list(scopes), "files": sum(map(len, scopes.values()))}
+    count = sum(map(len, scopes.values()))
+    return bundle.render(scopes), {"scopes": list(scopes), "files": count, "left_out": left_out}
+
+
+def _readable(scope: Scope, paths: list[str], left_out: list[str]) -> Iterator[Topic]:
+    for path in paths:
+        try:
+            if topic := scope.read(path):
+                yield topic
+        except NotUtf8Error as error:
+            left_out.append(str(error))
 
 
 def write_bundle(ws: Workspace, output: str, data: bytes) -> None:

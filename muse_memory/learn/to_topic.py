@@ -38,7 +38,7 @@ class Filing:
         self._learned: dict[str, str] = {}
         self._superseded: list[str] = []
         for scope in ws.scopes:  # another session may have filed while we waited for the lock
-            ws.index(scope).refresh()
+            ws.index(scope).catch_up()
 
     def file_certain(self, proposal: Entry) -> None:
         """Unreviewed, only the user's clear and later word supersedes. Other conflicts wait."""

@@ -73,6 +73,16 @@ class Card:
     def is_blank(self) -> bool:
         return self.kind == BANK and not self.statements
 
+    @property
+    def weight(self) -> int:
+        """The heaviest are listed in MEMORY.md. 0 is never listed."""
+        is_listed = not (self.archived or self.kind == HANDOFF or self.is_blank)
+        return is_listed * (10 * self.pinned + self.importance)
+
+    @property
+    def may_be_swept(self) -> bool:
+        return bool(self.automatic or self.expires) and not (self.pinned or self.archived)
+
     def is_expired(self, now: float) -> bool:
         return 0 < self.expires < now and not self.pinned
 

@@ -6,6 +6,7 @@ import os
 import time
 
 from muse_memory.search.entry import Card, Entry
+from muse_memory.store.listing import signature_of
 from muse_memory.store.scope import ARCHIVE, LIVE
 
 TYPE_CHECKING = False
@@ -31,16 +32,17 @@ class Index:
         self.scope = scope
         self._is_on = is_on
         self.deadline = deadline
-        self.signature = ""  # of the files as they were listed
-        self.stale = 0  # how many of them the index has yet to take in
+        self._has_followed = False
+        self.stale = 0  # how many files the index has yet to take in
         self.fallback = ""  # why SQLite is not in use, if it is not
         self._backend: Backend | None = None
+        self._is_on_disk = False
         self._rebuilt = False
         self._skips_scan = False
 
     def skip_scan(self) -> Index:
         """For a hook that the user waits on: in a large scope, check only the files it serves."""
-        self._skips_scan |= not self.signature
+        self._skips_scan |= not self._has_followed
         return self
 
     def shows(self, card: Card) -> bool:
@@ -49,6 +51,25 @@ class Index:
 
     def cards(self, *, archived: bool = False) -> list[Card]:
         return self._ask(lambda backend: backend.cards(archived=archived))
+
+    @property
+    def signature(self) -> int:
+        """Of the files that it has taken in."""
+        return self._ask(lambda backend: backend.totals())[-1]
+
+    def counts(self) -> tuple[int, int]:
+        """How many topics are live, and how many are archived."""
+        archived = self._ask(lambda backend: backend.archive_size())
+        return self.totals()[0] - archived, archived
+
+    def heaviest(self, limit: int) -> list[Card]:
+        return self._ask(lambda backend: backend.heaviest(limit, time.time()))
+
+    def sweepable(self) -> list[Card]:
+        return self._ask(lambda backend: backend.sweepable())
+
+    def keyed(self) -> list[Card]:
+        return self._ask(lambda backend: backend.keyed())
 
     def standing(self) -> list[Card]:
         return self._current(lambda backend: backend.standing(), lambda card: card)
@@ -72,7 +93,7 @@ class Index:
 
     def sizes(self) -> list[int]:
         """The totals, then how many terms there are in all the topics, heads and passages."""
-        return self._ask(lambda backend: backend.totals())
+        return self._ask(lambda backend: backend.totals())[:-1]
 
     def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
         """For each term that occurs: in how many topics, heads and passages."""
@@ -100,8 +121,23 @@ class Index:
 
     def refresh(self) -> None:
         """Take in whatever has changed on disk."""
-        self.signature, self._skips_scan = "", False
+        self._has_followed = self._skips_scan = False
         self._ask(lambda _: None)
+
+    def catch_up(self) -> None:
+        """Before a write. Other writers keep the index on disk current, so one listing will do."""
+        if self._skips_scan or self.stale or not self._is_on_disk:
+            self.refresh()
+
+    def take_in(self, paths: list[str]) -> None:
+        """After a write, which knows the files that it changed."""
+        if len(paths) > BATCH or self.stale or not (self._has_followed and self._is_on_disk):
+            return self.refresh()
+        stamps = {path: stamp for path in paths if (stamp := self.scope.stamp(path)) is not None}
+        entries = self._read(list(stamps), stamps)
+        gone = set(paths) - set(stamps)
+        self._ask(lambda backend: backend.update(entries, gone, backend.is_complete()))
+        self.stale = len(stamps) - len(entries)
 
     def rebuild(self) -> None:
         """Start afresh, leaving no trace of text that has been deleted."""
@@ -115,14 +151,14 @@ class Index:
     def close(self) -> None:
         if self._backend:
             self._backend.close()
-        self._backend, self.signature = None, ""
+        self._backend, self._has_followed = None, False
 
     def _ask(self, question: Callable[[Backend], Result]) -> Result:
         while True:
             try:
                 if self._backend is None:
                     self._backend = self._open()
-                if not self.signature:
+                if not self._has_followed:
                     self._refresh(self._backend)
                 return question(self._backend)
             except Exception as error:
@@ -131,7 +167,8 @@ class Index:
                 self._recover(error)
 
     def _open(self) -> Backend:
-        if self.fallback or not os.path.isdir(self.scope.directory):
+        self._is_on_disk = not self.fallback and os.path.isdir(self.scope.directory)
+        if not self._is_on_disk:
             from muse_memory.search.memory_index import MemoryIndex
 
             return MemoryIndex()
@@ -152,33 +189,30 @@ class Index:
         delete(self.scope)
 
     def _refresh(self, backend: Backend) -> None:
-        if self._skips_scan and backend.totals()[0] > ALWAYS_LISTED and backend.signature():
-            self.signature = backend.signature()
-            return
-        self._skips_scan = False
-        listing = self.scope.listing(LIVE, ARCHIVE)
-        signature = _signature(listing)
-        self.stale = 0
-        if signature != backend.signature():
-            known = backend.stamps()
-            changed = [path for path, stamp in listing.items() if known.get(path) != stamp]
-            gone: Iterable[str] = known.keys() - listing.keys()
-            if len(changed) > BATCH and self.deadline < float(
-                "inf"
-            ):  # there may not be time for all
-                from muse_memory.search.topic_entry import may_stand
+        is_complete = backend.is_complete()
+        if not (self._skips_scan and is_complete and backend.totals()[0] > ALWAYS_LISTED):
+            self._skips_scan, self.stale = False, 0
+            listing = self.scope.listing(LIVE, ARCHIVE)
+            if not is_complete or signature_of(listing) != backend.totals()[-1]:
+                self._follow(backend, listing)
+        self._has_followed = True
 
-                changed.sort(key=lambda path: not may_stand(self.scope, path))
-            while True:
-                batch, changed = changed[:BATCH], changed[BATCH:]
-                entries = self._read(batch, listing)
-                changed = batch[len(entries) :] + changed
-                backend.update(entries, gone, "" if changed else signature)
-                gone = ()
-                if not changed or time.monotonic() > self.deadline:
-                    break
-            self.stale = len(changed)
-        self.signature = signature
+    def _follow(self, backend: Backend, listing: dict[str, int]) -> None:
+        known = backend.stamps()
+        changed = [path for path, stamp in listing.items() if known.get(path) != stamp]
+        gone: Iterable[str] = known.keys() - listing.keys()
+        if len(changed) > BATCH and self.deadline < float("inf"):  # time may not allow them all
+            from muse_memory.search.topic_entry import may_stand
+
+            changed.sort(key=lambda path: not may_stand(self.scope, path))
+        while True:
+            entries = self._read(changed[:BATCH], listing)
+            changed = changed[len(entries) :]
+            backend.update(entries, gone, not changed)
+            gone = ()
+            if not changed or time.monotonic() > self.deadline:
+                break
+        self.stale = len(changed)
 
     def _read(self, paths: list[str], listing: dict[str, int]) -> list[Entry]:
         entries = []
@@ -193,8 +227,3 @@ class Index:
 
 def _card(entry: Entry) -> Card:
     return entry.card
-
-
-def _signature(listing: dict[str, int]) -> str:
-    names = int.from_bytes("/".join(listing).encode("utf-8", "replace"), "little")
-    return f"{hash((names, *listing.values())):x}"  # the hash of integers is the same in every run

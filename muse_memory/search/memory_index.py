@@ -19,28 +19,41 @@ class MemoryIndex:
     def erase(self) -> None:
         self._entries: dict[str, Entry] = {}
         self._tally = Tally()
-        self._signature = ""
+        self._complete = False
 
     def close(self) -> None:
         self.erase()
 
-    def signature(self) -> str:
-        return self._signature
+    def is_complete(self) -> bool:
+        return self._complete
 
     def stamps(self) -> dict[str, int]:
         return {path: entry.card.stamp for path, entry in self._entries.items()}
 
-    def update(self, entries: list[Entry], gone: Iterable[str], signature: str) -> None:
+    def update(self, entries: list[Entry], gone: Iterable[str], complete: bool) -> None:
         for path in (*gone, *(entry.card.path for entry in entries)):
             if path in self._entries:
                 self._tally.count(self._entries.pop(path), -1)
         for entry in entries:
             self._entries[entry.card.path] = entry
             self._tally.count(entry)
-        self._signature = signature
+        self._complete = complete
 
     def cards(self, *, archived: bool) -> list[Card]:
         return [entry.card for entry in self._entries.values() if entry.card.archived == archived]
+
+    def archive_size(self) -> int:
+        return len(self.cards(archived=True))
+
+    def heaviest(self, limit: int, now: float) -> list[Card]:
+        cards = (c for c in self.cards(archived=False) if c.weight and not c.is_expired(now))
+        return sorted(cards, key=lambda card: (-card.weight, -card.updated, card.path))[:limit]
+
+    def sweepable(self) -> list[Card]:
+        return [card for card in self.cards(archived=False) if card.may_be_swept]
+
+    def keyed(self) -> list[Card]:
+        return [card for card in self.cards(archived=False) if card.key]
 
     def standing(self) -> list[Card]:
         return [card for card in self.cards(archived=False) if card.standing]

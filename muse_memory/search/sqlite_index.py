@@ -18,20 +18,25 @@ if TYPE_CHECKING:
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 3
+VERSION = 4
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(head, terms, text UNINDEXED, tokenize = ascii);
 CREATE TABLE IF NOT EXISTS topics (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp, archived, standing, learned, card);
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp, archived, standing, learned,
+    weight, updated, expires, sweepable, keyed, card);
+CREATE INDEX IF NOT EXISTS archive ON topics (archived) WHERE archived;
+CREATE INDEX IF NOT EXISTS overview ON topics (weight DESC, updated DESC, path) WHERE weight;
+CREATE INDEX IF NOT EXISTS sweep ON topics (sweepable) WHERE sweepable;
+CREATE INDEX IF NOT EXISTS keys ON topics (keyed) WHERE keyed;
 CREATE INDEX IF NOT EXISTS lessons ON topics (learned) WHERE learned;
 CREATE INDEX IF NOT EXISTS standing_topics ON topics (standing) WHERE standing;
 CREATE TABLE IF NOT EXISTS vocabulary (term PRIMARY KEY, topics, heads, passages) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS file_names (name, topic, PRIMARY KEY (name, topic)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, signature, totals);
-INSERT OR IGNORE INTO state VALUES (1, '', '[0, 0, 0, 0, 0, 0]');
+CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, complete, totals);
+INSERT OR IGNORE INTO state VALUES (1, 0, '[0, 0, 0, 0, 0, 0, 0]');
 PRAGMA user_version = 1;
 COMMIT;
 """
@@ -70,8 +75,8 @@ class SqliteIndex:
     def close(self) -> None:
         self._db.close()
 
-    def signature(self) -> str:
-        return str(self._db.execute("SELECT signature FROM state").fetchone()[0])
+    def is_complete(self) -> bool:
+        return bool(self._db.execute("SELECT complete FROM state").fetchone()[0])
 
     def totals(self) -> list[int]:
         return list(json.loads(self._db.execute("SELECT totals FROM state").fetchone()[0]))
@@ -79,7 +84,7 @@ class SqliteIndex:
     def stamps(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT path, stamp FROM topics"))
 
-    def update(self, entries: list[Entry], gone: Iterable[str], signature: str) -> None:
+    def update(self, entries: list[Entry], gone: Iterable[str], complete: bool) -> None:
         from muse_memory.search.tally import Tally
 
         if is_dry_run():
@@ -99,7 +104,7 @@ class SqliteIndex:
             dropped = [(term,) for term in tally.terms() if tally.of(term)[0] < 0]
             self._db.executemany("DELETE FROM vocabulary WHERE term = ? AND NOT topics", dropped)
             totals = json.dumps([a + b for a, b in zip(self.totals(), tally.totals)])
-            self._db.execute("UPDATE state SET signature = ?, totals = ?", (signature, totals))
+            self._db.execute("UPDATE state SET complete = ?, totals = ?", (complete, totals))
 
     def _add(self, entry: Entry) -> None:
         run, card = self._db.execute, entry.card
@@ -111,9 +116,14 @@ class SqliteIndex:
             card.archived,
             standing,
             learned,
+            card.weight,
+            card.updated,
+            0 if card.pinned else card.expires,
+            card.may_be_swept,
+            bool(card.key) and not card.archived,
             json.dumps(vars(card)),
         )
-        number = run("INSERT INTO topics VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
+        number = run(f"INSERT INTO topics VALUES (NULL, {_marks(row)})", row).lastrowid
         texts = (number, entry.head, entry.terms, entry.text)
         run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
         for name in card.file_names():
@@ -132,12 +142,25 @@ class SqliteIndex:
         self._db.executescript(
             "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; DELETE FROM topics; DELETE FROM search;"
             "DELETE FROM vocabulary; DELETE FROM file_names;"
-            "UPDATE state SET signature = '', totals = '[0, 0, 0, 0, 0, 0]';"
+            "UPDATE state SET complete = 0, totals = '[0, 0, 0, 0, 0, 0, 0]';"
             "INSERT INTO search (search) VALUES ('rebuild'); COMMIT;"
         )
 
     def cards(self, *, archived: bool) -> list[Card]:
         return self._cards("archived" if archived else "NOT archived")
+
+    def archive_size(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM topics WHERE archived").fetchone()[0])
+
+    def heaviest(self, limit: int, now: float) -> list[Card]:
+        order = f"ORDER BY weight DESC, updated DESC, path LIMIT {limit}"
+        return self._cards(f"weight AND NOT (0 < expires AND expires < {now}) {order}")
+
+    def sweepable(self) -> list[Card]:
+        return self._cards("sweepable")
+
+    def keyed(self) -> list[Card]:
+        return self._cards("keyed")
 
     def standing(self) -> list[Card]:
         return self._cards("standing")

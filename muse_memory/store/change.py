@@ -49,12 +49,12 @@ class Change:
 
     def read(self, scope: Scope, path: str) -> Topic | None:
         """The topic as this Change would leave it."""
-        data = self._planned(scope, path).after
+        _, _, before, data = self._planned(scope, path)
         if data is None:
             return None
         place = scope.locate(path)
         modified = os.path.getmtime(place) if os.path.exists(place) else time.time()
-        return scope.topic(path, data, modified)
+        return (scope.topic if data == before else Topic)(path, data, modified)
 
     def exists(self, scope: Scope, path: str) -> bool:
         planned = self._files.get((scope.key, path))
@@ -74,7 +74,7 @@ class Change:
         """Write a topic. Secrets that someone typed into this very file stay; new ones do not."""
         if not (is_topic_name(split_shelf(path)[1]) and path.isprintable()) or find_secrets(path):
             raise UserError(f"{redact(path)[:80]!r} cannot be a topic's name; choose another")
-        topic = topic.whole()
+        topic = topic.with_text(topic.text)  # as UTF-8
         current = self.read(scope, path)
         if self.annotate and not split_shelf(path)[0] and _words(topic) != _words(current):
             topic = self.annotate(scope, topic)
@@ -97,7 +97,7 @@ class Change:
 
     def move(self, scope: Scope, path: str, target: str) -> None:
         topic = self.read(scope, path)
-        self.set_bytes(scope, target, topic.whole().data if topic else None)
+        self.set_bytes(scope, target, topic.data if topic else None)
         self.remove(scope, path)
         self.follow((scope, path), (scope, target))
 

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from difflib import Match, SequenceMatcher
 
 from muse_memory.redaction import redact
-from muse_memory.text import decode
+from muse_memory.store.old_encodings import stored_text
+from muse_memory.text import tidy
 
 _LONGEST_GAP = 60  # lines; a longer stretch without a unique line is shown as replaced whole
 
 
 def line_diff(before: bytes | None, after: bytes | None, old_name: str, new_name: str) -> str:
-    old, new = (redact(decode(data or b"")).splitlines() for data in (before, after))
+    old, new = (redact(tidy(stored_text(data or b""))).splitlines() for data in (before, after))
     lines = []
     for hunk in Anchored(old, new).get_grouped_opcodes():
         first, last = hunk[0], hunk[-1]
@@ -59,7 +60,7 @@ class Anchored(SequenceMatcher):  # type: ignore[type-arg]
 
 
 def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """The most unique lines that stand in the same order in both, by timeout sorting."""
+    """The most unique lines that stand in the same order in both, by patience sorting."""
     in_old, in_new = Counter(old), Counter(new)
     place = {line: j for j, line in enumerate(new) if in_old[line] == in_new[line] == 1}
     piles: list[int] = []

@@ -12,9 +12,9 @@ from muse_memory.record import has_shape
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
 from muse_memory.store.journal import Step
+from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.topic import revision
-from muse_memory.text import decode_exactly
 
 VERSIONS_KEPT = 50
 RECORD_DAYS = 90
@@ -64,13 +64,14 @@ def content_of(version: Version) -> bytes:
 
 def is_redacted(version: Version) -> bool:
     content = content_of(version)
-    return revision(content) != version["revision"] and "[redacted:" in decode_exactly(content)[0]
+    return revision(content) != version["revision"] and "[redacted:" in stored_text(content)
 
 
 def version_of(scope: Scope, name: str, data: bytes, **origin: object) -> Version:
     """Not yet numbered. `origin` has the time, actor and verb."""
-    text, encoding = decode_exactly(data)
-    content = redact(text).encode(encoding).decode("utf-8", "surrogateescape")
+    text = stored_text(data)
+    clean = redact(text)
+    content = data.decode("utf-8", "surrogateescape") if clean == text else clean
     return {
         "scope": scope.key,
         "name": name,

@@ -16,9 +16,10 @@ from typing import NamedTuple
 from muse_memory.errors import BusyError
 from muse_memory.store import files
 from muse_memory.store.change import Change
+from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
-from muse_memory.text import decode
+from muse_memory.text import tidy
 
 MARK = "imported"
 _MARK_LINE = re.compile(rf"""\n{MARK}: *["']?([0-9a-z ]{{30,50}})""")
@@ -52,7 +53,7 @@ def marks_in(scope: Scope, deadline: float) -> dict[str, tuple[str, Mark]]:
             # Parsing every topic would be most of what following a source costs.
             with suppress(OSError):
                 data = files.read_bytes(os.path.join(folder, path[len(shelf) :]), LARGEST_TOPIC)
-                line = _MARK_LINE.search(decode(data or b""))
+                line = _MARK_LINE.search(tidy(stored_text(data or b"")))
                 if mark := _parsed(line[1]) if line else None:
                     found[mark.id] = (path, mark)
     return found

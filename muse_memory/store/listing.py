@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 import os
+import zlib
 
 OVERVIEW = "MEMORY.md"
 DEEPEST_FOLDER = 12
+SIDECARS = (".memory-meta.json", ".pending.jsonl")
+
+
+def has_sidecars(directory: str) -> bool:
+    """Whether 1.1.0 kept a store there."""
+    return any(os.path.isfile(os.path.join(directory, name)) for name in SIDECARS)
 
 
 def stamp_of(status: os.stat_result) -> int:
     """Differs after any edit, even one that keeps the size and puts the old time back."""
     return (status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size) & 0x7FFFFFFFFFFFFFFF
+
+
+def signature_of(stamps: dict[str, int]) -> int:
+    """A sum over the files, so that one can be added or taken out without listing the rest."""
+    return sum(stamps.values()) + (sum(map(zlib.crc32, map(str.encode, stamps))) << 96)
 
 
 def is_topic_name(name: str) -> bool:

@@ -6,7 +6,8 @@ import re
 
 from muse_memory.redaction import redact
 from muse_memory.store import files, frontmatter
-from muse_memory.text import decode, decode_exactly, encode, with_newlines_of
+from muse_memory.store.old_encodings import stored_text
+from muse_memory.text import NotUtf8Error, is_utf8, tidy, with_newlines_of
 
 BEGIN = "<!-- muse-memory: generated from here; write your own notes above or below -->"
 END = "<!-- muse-memory: end -->"
@@ -16,6 +17,15 @@ _OLD_LINE = (
     r"|- \[(?=.* · imp:\d).*|<!-- \+\d+ more files.*)(?:[ \t]*\r?\n)*"
 )
 _TITLE = r"# (?:(?:Global |(?:Shared )?Project )?Memory)(?: \(.*\))?[ \t]*(?:\n|$)"
+
+
+def read(path: str) -> str:
+    """A MEMORY.md with its line endings. It must be UTF-8, unless we wrote a list into it."""
+    data = files.read_bytes(path) or b""
+    text = stored_text(data)
+    if not (is_utf8(data) or BEGIN in text):
+        raise NotUtf8Error(path)
+    return text
 
 
 def without_old_list(text: str) -> str:
@@ -28,12 +38,11 @@ def without_old_list(text: str) -> str:
 
 def carry(source: str, target: str) -> None:
     """Add what people wrote in one MEMORY.md to another, unless it is there already."""
-    before, _, rest = decode(files.read_bytes(source) or b"").partition(BEGIN)
+    before, _, rest = tidy(read(source)).partition(BEGIN)
     body = frontmatter.split(without_old_list(before) + rest.partition(END)[2])[3].strip()
     title = re.match(_TITLE, body)
     notes = redact(body[title.end() if title else 0 :].strip())
-    data = files.read_bytes(target) or b"# Memory\n"
-    if notes not in decode(data):
-        text, encoding = decode_exactly(data)
+    text = read(target) or "# Memory\n"
+    if notes not in tidy(text):
         text += with_newlines_of(text, f"\n{notes}\n")
-        files.write(target, encode(text, encoding), durable=True)
+        files.write(target, text.encode(), durable=True)

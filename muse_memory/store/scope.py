@@ -11,9 +11,10 @@ import os
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.store import files, locations
-from muse_memory.store.listing import DEEPEST_FOLDER, stamp_of, walk
+from muse_memory.store.listing import DEEPEST_FOLDER, has_sidecars, stamp_of, walk
 from muse_memory.store.listing import OVERVIEW as OVERVIEW
 from muse_memory.store.listing import is_topic_name as is_topic_name
+from muse_memory.text import NotUtf8Error, is_utf8
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,9 +91,15 @@ class Scope:
         return self.topic(path, data, os.path.getmtime(place))
 
     def topic(self, path: str, data: bytes, modified: float) -> Topic:
-        """What these bytes mean at this path."""
-        from muse_memory.store.topic import Topic
+        """What these bytes mean at this path. They must be UTF-8, unless we wrote them."""
+        from muse_memory.store.topic import Topic, revision
 
+        if not is_utf8(data):
+            from muse_memory.store.history import versions
+
+            known = (version["revision"] for version in versions(self, split_shelf(path)[1]))
+            if revision(data) not in known:
+                raise NotUtf8Error(self.ref(path))
         return Topic(path, data, modified)
 
     def listing(self, *shelves: str) -> dict[str, int]:
@@ -101,4 +108,6 @@ class Scope:
         for shelf in shelves:
             if not self._is_linked(shelf):
                 walk(self.folder(shelf), shelf, found)
+        if has_sidecars(self.directory):  # until it is converted, that folder is 1.1.0's archive
+            return {path: stamp for path, stamp in found.items() if not path.startswith("archive/")}
         return found

@@ -7,8 +7,9 @@ import time
 import zlib
 
 from muse_memory.store import frontmatter
+from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.times import as_timestamp, parse_time
-from muse_memory.text import boolean, decode_exactly, encodable, encode, tidy, with_newlines_of
+from muse_memory.text import boolean, encodable, tidy, with_newlines_of
 
 LARGEST_TOPIC = 1024 * 1024
 # Sources that mean "captured, not written". The last three are also what 1.1.0 wrote.
@@ -26,22 +27,12 @@ def revision(data: bytes | None) -> str:
 
 
 class Topic:
-    """`inherited` is metadata kept outside the file, as 1.1.0 kept it. It outranks the file's."""
-
-    def __init__(
-        self,
-        path: str,
-        data: bytes,
-        modified: float = 0,
-        inherited: dict[str, object] | None = None,
-    ) -> None:
+    def __init__(self, path: str, data: bytes, modified: float = 0) -> None:
         self.path = path
         self.data = data
         self.modified = modified
-        self.inherited = inherited or {}
-        self.text, self.encoding = decode_exactly(data)
-        text = frontmatter.updated(self.text, inherited) if inherited else self.text
-        _, header, _, self.body = frontmatter.split(tidy(text))
+        self.text = stored_text(data)
+        _, header, _, self.body = frontmatter.split(tidy(self.text))
         self.fields = frontmatter.parse(header)
 
     def field(self, *keys: str) -> str:
@@ -126,12 +117,7 @@ class Topic:
         return found
 
     def with_fields(self, **changes: object) -> Topic:
-        text = frontmatter.updated(self.text, {**self.inherited, **changes})
-        return Topic(self.path, encode(text, self.encoding), self.modified)
-
-    def whole(self) -> Topic:
-        """With all of its metadata in its own bytes, fit to be written anywhere."""
-        return self.with_fields() if self.inherited else self
+        return self.with_text(frontmatter.updated(self.text, changes))
 
     def with_body(self, body: str) -> Topic:
         *head, _ = frontmatter.split(self.text)
@@ -152,7 +138,7 @@ class Topic:
         return self.with_fields(captured=checksum(self.body))
 
     def with_text(self, text: str) -> Topic:
-        return Topic(self.path, encode(text, self.encoding), self.modified, self.inherited)
+        return Topic(self.path, text.encode("utf-8", "replace"), self.modified)
 
 
 def new_topic(path: str, body: str, **fields: object) -> Topic:

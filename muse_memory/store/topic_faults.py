@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from muse_memory.store import frontmatter
 from muse_memory.store.times import parse_time
 from muse_memory.store.topic import Topic
-from muse_memory.text import boolean, tidy
+from muse_memory.text import boolean, is_utf8, tidy
 
 Fault = tuple[int, str, str]  # the line, what is wrong, what to do
+NOT_UTF8 = 1, "it is not UTF-8", "save it as UTF-8"
 _SETTINGS: dict[str, tuple[Callable[[str], object], str]] = {
     **dict.fromkeys(("created", "updated", "expires"), (parse_time, "write it as YYYY-MM-DD")),
     "pinned": (lambda value: boolean(value) is not None, "write true or false"),
@@ -32,7 +33,9 @@ def merge_markers(topic: Topic) -> Iterator[Fault]:
 
 def unreadable_parts(topic: Topic) -> Iterator[Fault]:
     text = tidy(topic.text)
-    if "\0" in text:
+    if not is_utf8(topic.data):
+        yield NOT_UTF8
+    elif "\0" in text:
         yield line_at(text, text.index("\0")), "it is not text", "save it as UTF-8"
     if re.match(r"\s*---[ \t]*\n\w+:", text) and not frontmatter.split(text)[0]:
         yield 1, "its frontmatter is never closed", "put a line of --- after the last key"

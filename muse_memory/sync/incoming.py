@@ -125,7 +125,7 @@ class Incoming:
         theirs = self._version(path, replica.theirs(path))
         if path in replica.remote:
             self._check(change, path, theirs)
-        ours = found.whole() if (found := change.read(scope, path)) else None
+        ours = change.read(scope, path)
         mine, base = blob_id(ours.data) if ours else "", replica.base(path)
         if mine == replica.theirs(path):
             return
@@ -160,7 +160,7 @@ class Incoming:
         if not target or split_shelf(target)[0] != split_shelf(path)[0]:
             return False
         found = change.read(self._scope, target)
-        if theirs and found and blob_id(found.whole().data) == base:
+        if theirs and found and blob_id(found.data) == base:
             change.put(self._scope, target, theirs)
         elif not (theirs or found):
             self._check(change, target, self._version(target, base))

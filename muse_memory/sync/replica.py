@@ -110,11 +110,10 @@ class Replica:
         try:
             topic = self.scope.read(path)
         except (OSError, UserError):
-            self.held[path] = "it cannot be read, or is over 1 MiB"
+            self.held[path] = "it cannot be read, is not UTF-8, or is over 1 MiB"
             return base
         if topic is None:
             return ""
-        topic = topic.whole()
         if (version := blob_id(topic.data)) != base:
             self._unsent[path] = topic
             if find_secrets(f"{path}\n{topic.text}"):

@@ -11,6 +11,7 @@ from muse_memory.redaction import redact
 from muse_memory.store import frontmatter, topic_faults
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, revision
+from muse_memory.text import NotUtf8Error, is_utf8
 from muse_memory.topics import facts, save, titles
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
@@ -64,19 +65,21 @@ def draft(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[str, 
     topic = scope.read(path)
     if topic is None:
         raise UserError(f"{scope.ref(path)} is not a file; see: muse-memory list")
-    return scope.ref(path), topic.whole().data, revision(topic.data)
+    return scope.ref(path), topic.text.encode(), revision(topic.data)
 
 
 def rewrite(ws: Workspace, ref: str, data: bytes) -> dict[str, Any]:
     """Take a whole file, frontmatter and all, as an editor left it."""
 
     def revise(scope: Scope, old: Topic) -> Topic:
+        if not is_utf8(data):
+            raise NotUtf8Error("the edited text")
         topic = Topic(old.path, data)
         known = {detail for _, detail, _ in topic_faults.unreadable_parts(old)}
         for line, detail, remedy in topic_faults.unreadable_parts(topic):
             if detail not in known:
                 raise UserError(f"line {line}: {detail}; {remedy}")
-        return old if data == old.whole().data else topic
+        return old if data == old.text.encode() else topic
 
     return _change(ws, ref, None, revise)
 

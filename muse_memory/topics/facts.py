@@ -40,8 +40,8 @@ def refuse_credential(key: str, text: str) -> None:
 def _keyed(ws: Workspace, scope: Scope) -> list[Card]:
     """Latest first. Other notes may have a `key` property that means something else."""
     index = ws.index(scope)
-    index.refresh()  # another process may have saved while we waited for the lock
-    cards = (card for card in index.cards() if card.key and (card.pinned or card.kind == "fact"))
+    index.catch_up()  # another process may have saved while we waited for the lock
+    cards = (card for card in index.keyed() if card.pinned or card.kind == "fact")
     return sorted(cards, key=lambda card: (card.updated, card.path), reverse=True)
 
 

@@ -110,7 +110,7 @@ def _bare(lines: list[str]) -> list[str]:
 
 
 def _assembled(model: Topic, fields: dict[str, str], body: list[str]) -> Topic:
-    """In the encoding and line endings of `model`."""
+    """With the BOM and line endings of `model`."""
     header = "".join(fields.values())
     text = (f"---\n{header}---\n" if header.strip() else "") + "".join(body)
     text = with_newlines_of(model.text, text)

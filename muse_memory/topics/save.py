@@ -269,7 +269,7 @@ def says(topic: Topic, text: str) -> bool:
 
 def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
     index = ws.index(scope)
-    index.refresh()
+    index.catch_up()
     for entry in index.candidates(terms(text[:1000]), 10):
         topic = scope.read(entry.card.path)
         if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(text)[3]):

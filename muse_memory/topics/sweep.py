@@ -64,9 +64,11 @@ def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
     with changing(ws, "sweep") as change:
         sweep = Sweep(change, scope, ws.config, ws.caller.deadline, most_moves)
         if not scope.shared and os.path.isdir(scope.directory):
-            ws.index(scope).refresh()
-            sweep.plan(ws.index(scope).cards())
-            change.afterwards += [lambda: refresh(ws, scope), _drop_old_state]
+            index = ws.index(scope)
+            index.catch_up()
+            sweep.plan(index.sweepable(), live=index.counts()[0])
+            written = [write.path for write in change.writes]
+            change.afterwards += [lambda: refresh(ws, scope, written), _drop_old_state]
             if sweep.finished:
                 change.afterwards.append(
                     lambda: files.write(_marker(scope), _swept_state(ws, scope))

@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from urllib.parse import quote
 
-from muse_memory.search.entry import HANDOFF, Card
+from muse_memory.search.entry import Card
 from muse_memory.search.excerpt import clipped
-from muse_memory.store import files, git
+from muse_memory.search.index import Index
+from muse_memory.store import files, git, overview_notes
 from muse_memory.store.overview_notes import BEGIN, END, without_old_list
 from muse_memory.store.scope import OVERVIEW, Scope
 from muse_memory.store.times import as_date
-from muse_memory.text import decode_exactly, encode, with_newlines_of
+from muse_memory.text import NotUtf8Error, with_newlines_of
 
 MOST_ROWS, MOST_BYTES = 48, 4096
 _SECTIONS = {
@@ -29,12 +29,16 @@ _REST = "Facts & Notes"
 _IGNORED = ("/.gitignore", f"/{OVERVIEW}", ".muse-memory.lock", ".*.tmp")
 
 
-def refresh(scope: Scope, cards: list[Card], archived: int) -> None:
+def refresh(index: Index) -> None:
+    scope = index.scope
     path = scope.locate(OVERVIEW)
     if scope.shared and not _keep_out_of_git(scope):
         return
     old = files.read_bytes(path)
-    text, encoding = decode_exactly(old or b"")
+    try:
+        text = overview_notes.read(path)
+    except NotUtf8Error:
+        return  # `check` names it
     newline = with_newlines_of(text, "\n")
     start, end = text.find(BEGIN), text.find(END, max(0, text.find(BEGIN)))
     if 0 <= start < end:
@@ -42,7 +46,7 @@ def refresh(scope: Scope, cards: list[Card], archived: int) -> None:
         before, after = text[:start], text[end + len(END) :]
     else:
         before, after = (without_old_list(text) or "# Memory\n") + newline, newline
-    new = encode(before + with_newlines_of(text, _generated(cards, archived)) + after, encoding)
+    new = (before + with_newlines_of(text, _generated(index)) + after).encode("utf-8", "replace")
     if new != old and files.read_bytes(path) == old:  # Muse writes here too, without our lock
         files.write(path, new, private=not scope.shared, durable=True)
 
@@ -58,17 +62,10 @@ def _keep_out_of_git(scope: Scope) -> bool:
     return git.ask(scope.directory, "check-ignore", OVERVIEW) != ""
 
 
-def _generated(cards: list[Card], archived: int) -> str:
-    # Sweeps never archive an expired topic in the shared scope.
-    now = time.time()
-    listed = [
-        card
-        for card in cards
-        if not (card.kind == HANDOFF or card.is_blank or card.is_expired(now))
-    ]
-    listed.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
+def _generated(index: Index) -> str:
+    live, archived = index.counts()
     chosen, room = [], MOST_BYTES - 400  # the markers, headings and footer
-    for card in listed[:MOST_ROWS]:
+    for card in index.heaviest(MOST_ROWS):
         room -= len(_row(card).encode()) + 2
         if room < 0:
             break
@@ -78,8 +75,8 @@ def _generated(cards: list[Card], archived: int) -> str:
     for section in (*_SECTIONS, _REST):
         if rows := [_row(card) for card in chosen if _section(card) == section]:
             lines += ["", f"## {section}", "", *rows]
-    more = f" · {len(cards) - len(chosen)} more not listed" if len(cards) > len(chosen) else ""
-    topics = f"{len(cards)} topic{'' if len(cards) == 1 else 's'}"
+    more = f" · {live - len(chosen)} more not listed" if live > len(chosen) else ""
+    topics = f"{live} topic{'' if live == 1 else 's'}"
     return "\n".join([*lines, "", f"_{topics} · {archived} archived{more}_", END])
 
 

@@ -8,7 +8,6 @@ import time
 from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
-from muse_memory.importers.v1.stores import has_sidecars
 from muse_memory.search.index import Index
 from muse_memory.store import files, locations, queue, wider_scopes
 from muse_memory.store.project import Project
@@ -43,7 +42,7 @@ class Workspace:
         self.config.layer(self.project_config, trusted=False)
         self.config.layer(self.private_config, trusted=True)
         self.all_scopes = [
-            _scope(GLOBAL, locations.global_topics(), "global", "personal"),
+            Scope(GLOBAL, locations.global_topics(), "global", "personal"),
             *wider_scopes.folders_above(self.project.root),
             *project_scopes(self.project),
             *wider_scopes.notebooks(),
@@ -167,16 +166,8 @@ def _note_format() -> int:
     return found
 
 
-def _scope(name: str, directory: str, key: str, native: str) -> Scope:
-    if has_sidecars(directory):
-        from muse_memory.importers.v1.old_scope import OldScope
-
-        return OldScope(name, directory, key, native)
-    return Scope(name, directory, key, native)
-
-
 def personal_scope(project_id: str, directory: str, native: str = "") -> Scope:
-    return _scope(PERSONAL, directory, f"{project_id}/personal", native)
+    return Scope(PERSONAL, directory, f"{project_id}/personal", native)
 
 
 def project_scopes(project: Project) -> list[Scope]:
@@ -190,7 +181,7 @@ def project_scopes(project: Project) -> list[Scope]:
         scopes.append(personal_scope(project.id, project.topics, native))
     if not at_root and os.path.isdir(own := locations.project_topics(project.start)):
         key = f"{project.id}/personal-{files.fingerprint(project.start)}"
-        scopes.append(_scope(PERSONAL, own, key, "personal_project"))
+        scopes.append(Scope(PERSONAL, own, key, "personal_project"))
     if checkout := project.checkout:
         shared = os.path.realpath(os.path.join(checkout.root, ".agents", "memory"))
         inside = shared.startswith(os.path.join(checkout.root, ""))
@@ -199,5 +190,5 @@ def project_scopes(project: Project) -> list[Scope]:
                 "" if checkout.root == project.root else f"-{files.fingerprint(checkout.root)}"
             )
             native = "project" if project.start == checkout.root else ""
-            scopes.append(_scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
+            scopes.append(Scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
     return scopes

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from muse_memory.dry_run import is_dry_run, would
@@ -11,8 +11,10 @@ from muse_memory.errors import UserError
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import error_log, journal, locations
 from muse_memory.store.change import Change as Change
+from muse_memory.store.listing import has_sidecars
 from muse_memory.store.lock import locked
 from muse_memory.store.scope import QUEUE, TRASH, Scope, split_shelf
+from muse_memory.store.topic import Topic
 from muse_memory.workspace import outside, overview
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -39,16 +41,18 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
         change.apply()
         if change.writes:
             ws.caller.on_change(change)
-        touched = {
-            w.scope.key: w.scope for w in change.writes if not w.path.startswith((QUEUE, TRASH))
-        }
-        _refresh_all(ws, touched.values())
+        written: dict[str, tuple[Scope, list[str]]] = {}
+        for scope, path, _, _ in change.writes:
+            if not path.startswith((QUEUE, TRASH)):
+                written.setdefault(scope.key, (scope, []))[1].append(path)
+        for scope, paths in written.values():
+            _try_refresh(ws, scope, paths)
 
 
 def _refuse_new_rules(ws: Workspace, change: Change) -> None:
     """A page that the agent has read must not come to be told to every later session."""
     for scope, path, before, after in change.writes if outside.was_read(ws.project.id) else ():
-        topic = scope.topic(path, after or b"", 0)
+        topic = Topic(path, after or b"")
         stands = topic.kind in RULE_KINDS or topic.pinned or topic.importance == 5
         if stands and after != before and not split_shelf(path)[0]:
             raise UserError(
@@ -70,21 +74,25 @@ def store_locked(ws: Workspace) -> Iterator[None]:
     ws.require_writable()
     with locked(locations.state_path("lock"), ws.caller.lock_timeout):
         if journal.recover():
-            _refresh_all(ws, ws.all_scopes)
+            for scope in ws.all_scopes:
+                _try_refresh(ws, scope)
         yield
 
 
-def _refresh_all(ws: Workspace, scopes: Iterable[Scope]) -> None:
-    for scope in scopes:
-        try:
-            refresh(ws, scope)
-        except (OSError, UserError) as error:  # the change itself has been made
-            error_log.log_error("refresh", error)
+def _try_refresh(ws: Workspace, scope: Scope, written: list[str] | None = None) -> None:
+    try:
+        refresh(ws, scope, written)
+    except (OSError, UserError) as error:  # the change itself has been made
+        error_log.log_error("refresh", error)
 
 
-def refresh(ws: Workspace, scope: Scope) -> None:
+def refresh(ws: Workspace, scope: Scope, written: list[str] | None = None) -> None:
+    """Bring the index and MEMORY.md up to date with the paths written or, by default, all files."""
     index = ws.index(scope)
-    index.refresh()
+    # Which files count in a 1.1.0 folder is for the listing to say.
+    if written is None or has_sidecars(scope.directory):
+        index.refresh()
+    else:
+        index.take_in(written)
     if os.path.isdir(scope.directory) and not index.stale:
-        cards = index.cards()
-        overview.refresh(scope, cards, index.totals()[0] - len(cards))
+        overview.refresh(index)

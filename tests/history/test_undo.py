@@ -61,7 +61,7 @@ class Versions(WithAPast):
         self.assertEqual(self.ok("show", "deploy")["text"], "- Port 8443\n")
 
     def test_revert_brings_back_a_deleted_file_byte_for_byte(self):
-        data = "Café\r\n".encode("utf-16")
+        data = "Café\r\n".encode("utf-8-sig")
         path = self.write("deploy.md", data)
         self.ok("pin", "deploy")
         path.unlink()

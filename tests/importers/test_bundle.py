@@ -40,8 +40,8 @@ class Bundles(Sandbox):
         text = "---\ntitle: Café\npinned: true\nours: {a: 1}\n---\nC:\\x41\n<<<< MEMORY-FORM: bom >>>>\n"
         forms = {
             "bom.md": text.encode("utf-8-sig"),
-            "crlf.md": text.replace("\n", "\r\n").encode("utf-16"),
-            "mixed.md": text.replace("\n", "\r\n", 2).encode("cp1252") + b"\r",
+            "crlf.md": text.replace("\n", "\r\n").encode("utf-8-sig"),
+            "mixed.md": text.replace("\n", "\r\n", 2).encode() + b"\r",
             "cut.md": text.strip().encode(),
             "empty.md": b"",
             "z.md": b"\n\n",
@@ -50,7 +50,7 @@ class Bundles(Sandbox):
         for name, data in forms.items():
             os.utime(self.write(name, data), (1_700_000_000, 1_700_000_000))
         exported = self.cli("export", "--scope", "project-personal", "--include-archive").out
-        for saved in (exported.encode(), exported.replace("\n", "\r\n").encode("utf-16")):
+        for saved in (exported.encode(), exported.replace("\n", "\r\n").encode("utf-8-sig")):
             self.ok("import", "-", "--scope", "global", "--force", stdin=saved)
             copies = {name: self.folder("global") / name for name in forms}
             self.assertEqual({name: path.read_bytes() for name, path in copies.items()}, forms)

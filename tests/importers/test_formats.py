@@ -111,9 +111,9 @@ class Reading(WithSources):
         self.assertEqual(self.ok("show", "a")["origin"], "markdown")
         self.assertIn("original_source: prompt\noriginal_key: auth\n", self.text("a.md"))
 
-    def test_other_encodings_and_endings_are_read(self):
+    def test_a_bom_and_other_endings_are_read(self):
         text = "---\r\ntitle: Caf\u00e9\r\n---\r\nOpen late\r\n"
-        notes = {"a.MD": text.encode("utf-16"), "b.markdown": text.encode("cp1252")}
+        notes = {"a.MD": text.encode("utf-8-sig"), "b.markdown": text.encode()}
         self.put(self.vault, notes)
         self.take()
         self.assertEqual([self.ok("show", n)["title"] for n in "ab"], ["Caf\u00e9"] * 2)

@@ -180,25 +180,29 @@ class Elsewhere(OldStores):
 
 
 class InPlace(OldStores):
-    def test_a_store_in_muses_own_directory(self):
-        self.assert_adopted(self.muses)
-
-    def test_a_topic_takes_its_metadata_along_when_it_is_first_written(self):
+    def test_a_store_in_muses_own_directory_is_converted(self):
         self.sample_at(self.muses)
-        rule = "rule-never-edit-generated"
-        self.assertIn("pinned: true", self.cli("export").out)
-        for words, name in (
-            (["save", "Nor by script", "--topic", rule], rule),
-            (["rename", rule, "generated"], "generated"),
-            (["share", rule], f"project-shared/{rule}"),
-        ):
-            revision = self.ok("show", rule)["revision"]
-            self.ok(*words, "--if-revision", revision)
-            shown = self.ok("show", name)
-            self.assertIn(
-                "pinned: true", (self.folder(shown["scope"]) / shown["file"]).read_text("utf-8")
-            )
-            self.ok("undo")
+        self.assert_whole()
+        self.assertIn(
+            "pinned: true", (self.muses / "rule-never-edit-generated.md").read_text("utf-8")
+        )
+        self.assertNotIn("muse-memory import", self.cli("doctor").out)
+
+    def test_the_conversion_is_one_change_that_can_be_undone(self):
+        before = {path: path.read_bytes() for path in self.sample_at(self.muses).rglob("[a-z]*.md")}
+        self.assert_whole()
+        [record] = (self.state / "changes").iterdir()
+        self.ok("undo", record.stem)
+        self.assertEqual(self.topics(), LIVE)
+        self.assertEqual({path: path.read_bytes() for path in before}, before)
+
+    def test_a_folder_that_the_first_release_read_in_place_is_converted_too(self):
+        with Workspace(str(self.project), Caller(BY_USER)) as ws:
+            self.note_at(Path(ws.scope().state), "adopted", "")
+        self.sample_at(self.muses)
+        self.assertTrue(self.ok("show", "rule-never-edit-generated")["pinned"])
+        self.assertEqual(self.topics("--archived"), ["job-broker.md"])
+        self.assertEqual((self.topics("--trash"), self.proposals()), ([], []))  # not a second time
 
     def test_a_topic_in_the_old_archive_can_be_restored_or_purged(self):
         self.sample_at(self.muses)
@@ -215,28 +219,39 @@ class InPlace(OldStores):
         self.project = self.project.rename(self.root / "moved")
         self.assertEqual((self.topics(), self.topics("--trash")), (LIVE, []))
 
-    def test_a_shared_store_whose_queue_is_not_trusted(self):
-        self.assert_adopted(self.project / ".agents" / "memory", "project-shared")
+    def test_a_shared_store_is_converted_on_request_and_its_queue_is_not_trusted(self):
+        store = self.sample_at(self.project / ".agents" / "memory")
+        self.assertIn(f"muse-memory import {store}", self.cli("doctor").out)
+        self.ok("import", store)
+        self.assert_whole("project-shared")
+        self.assertNotIn("muse-memory import", self.cli("doctor").out)
+        self.assertEqual(self.ok("import", store)["imported"], [])
         self.assertEqual({item["source"] for item in self.proposals()}, {"tool"})
 
-    def test_a_session_leaves_a_committed_store_clean_and_sees_a_teammates_pin(self):
-        store = self.sample_at(self.project / ".agents" / "memory")
+    def test_a_session_leaves_a_committed_store_clean_and_its_archive_unserved(self):
+        self.sample_at(self.project / ".agents" / "memory")
         self.git("add", "-A")
         self.git("commit", "-m", "Memory")
         self.assertIn("rule-never-edit-generated.md", self.hook("SessionStart").files)
         self.turn("Which job queue do we use?")
         self.assertEqual(self.git("status", "--porcelain", "--ignored"), "")
-        self.note_at(store, ".memory-meta.json", '{"job-queue.md": {"pinned": true}}')
-        self.assertEqual(
-            [row["file"] for row in self.ok("list") if row["pinned"]], ["job-queue.md"]
-        )
+        self.assertEqual(self.topics(), LIVE)
+
+    def test_a_topic_edited_before_the_conversion_keeps_its_edit_and_its_pin(self):
+        store = self.sample_at(self.project / ".agents" / "memory")
+        rule = "project-shared/rule-never-edit-generated.md"
+        self.ok("edit", rule, "--title", "Generated files")
+        self.ok("import", store)
+        shown = self.ok("show", rule)
+        self.assertEqual((shown["title"], shown["pinned"]), ("Generated files", True))
 
     def test_the_sidecar_no_longer_speaks_for_a_topic_that_a_teammate_has_written(self):
-        self.sample_at(self.project / ".agents" / "memory")
+        self.ok("import", self.sample_at(self.project / ".agents" / "memory"))
         self.ok("unpin", "project-shared/rule-never-edit-generated.md")
         self.git("add", "-A")
         self.git("commit", "-m", "Convert")
         clone = self.root / "clone"
         self.git("clone", str(self.project), str(clone))
+        self.ok("import", clone / ".agents" / "memory", cwd=clone)
         self.assertEqual([row for row in self.ok("list", cwd=clone) if row["pinned"]], [])
         self.assertEqual(self.git("status", "--porcelain", cwd=clone), "")

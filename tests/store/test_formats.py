@@ -46,7 +46,8 @@ class Format1(Sandbox):
         cranes, moorings = rows["project-personal/cranes.md"], rows["project-personal/moorings.md"]
         self.assertEqual((cranes["pinned"], cranes["importance"]), (True, 5))
         self.assertEqual((moorings["tags"], moorings["access_count"]), (["database"], 1))
-        self.assertEqual(self.ok("recall", "cafe buoy")[0]["file"], "ops/buoys.md")
+        # An editor wrote this one, as UTF-16.
+        self.assertIn("ops/buoys.md is not UTF-8", self.cli("doctor").out)
         self.assertIn("Always run ruff before pushing", self.hook("SessionStart", "new").context)
 
     def test_the_archive_and_the_trash_give_topics_back(self):

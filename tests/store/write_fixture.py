@@ -49,7 +49,7 @@ class Writer(Sandbox):
         self.ok("pin", "cranes")
         self.ok("forget", "shifts")
         self.ok("forget", "gate", "--purge")
-        self.write("ops/buoys.md", "# Buoys\r\n\r\nThe café buoy is green.\r\n".encode("utf-16"))
+        self.write("ops/buoys.md", "# Buoys\r\n\r\nThe café buoy is green.\r\n".encode("utf-8-sig"))
 
     def learn(self):
         self.hook("SessionStart")

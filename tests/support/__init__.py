@@ -18,7 +18,19 @@ from unittest import mock
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
 _KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR", "TEMP", "TMP", "TMPDIR")
-_RUN = Path(tempfile.mkdtemp(prefix="muse-memory-tests-")).resolve()
+
+
+def _scratch_parent():
+    """Memory, if it has room and can run scripts: the product waits for each write to reach the disk."""
+    if sys.platform != "linux" or "TMPDIR" in os.environ or not os.access("/dev/shm", os.W_OK):
+        return None
+    disk = os.statvfs("/dev/shm")
+    is_fit = disk.f_bavail * disk.f_frsize > 4e9 and not disk.f_flag & os.ST_NOEXEC
+    return "/dev/shm" if is_fit else None
+
+
+_RUN = Path(tempfile.mkdtemp(prefix="muse-memory-tests-", dir=_scratch_parent())).resolve()
+_CACHE = Path(os.environ.get("MUSE_MEMORY_TESTS_CACHE", _RUN / "cache"))
 atexit.register(shutil.rmtree, _RUN, ignore_errors=True)
 
 # From here on, even a test that forgets its sandbox cannot find the real home.
@@ -81,7 +93,7 @@ class Sandbox(unittest.TestCase):
         self.state = self.data / "muse-memory"
         env = {name: OUTER_ENV[name] for name in _KEPT if name in OUTER_ENV}
         env.update(HOME=str(self.home), USERPROFILE=str(self.home), GIT_CONFIG_NOSYSTEM="1")
-        env["XDG_CACHE_HOME"] = str(_RUN / "cache")  # hooks compile once for the whole run
+        env["XDG_CACHE_HOME"] = str(_CACHE)  # hooks compile once for the whole run
         patch = mock.patch.dict(os.environ, env, clear=True)
         patch.start()
         self.addCleanup(patch.stop)
@@ -89,6 +101,7 @@ class Sandbox(unittest.TestCase):
 
     def git(self, *args, cwd=None):
         who = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        who += ["-c", "maintenance.auto=false"]  # or each commit starts another process
         return subprocess.check_output(
             ["git", *who, *args], cwd=cwd or self.project, text=True, stderr=subprocess.STDOUT
         )
@@ -96,7 +109,9 @@ class Sandbox(unittest.TestCase):
     def repository(self, name):
         path = self.root / name
         path.mkdir(parents=True)
-        self.git("init", "-b", "main", cwd=path)
+        self.git("init", "--template=", "-b", "main", cwd=path)
+        for folder in ("hooks", "info"):  # of the template, without its samples
+            (path / ".git" / folder).mkdir()
         self.git("commit", "--allow-empty", "-m", f"Start {uuid.uuid4()}", cwd=path)
         return path
 
@@ -124,7 +139,7 @@ class Sandbox(unittest.TestCase):
 
     def cli_process(self, *args, cwd=None, env=None, **options):
         """Start the command line as a process of its own."""
-        ours = {"PYTHONPATH": str(ROOT), "PYTHONPYCACHEPREFIX": str(_RUN / "cache" / "cli")}
+        ours = {"PYTHONPATH": str(ROOT), "PYTHONPYCACHEPREFIX": str(_CACHE / "cli")}
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(
             [sys.executable, "-S", "-m", "muse_memory", *map(str, args)],

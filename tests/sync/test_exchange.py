@@ -180,7 +180,7 @@ class Leaving(TwoMachines):
     def test_a_topic_with_a_credential_is_held_back_and_named(self):
         token = generate("ghp_{a36}", random.Random(1))[0]
         self.a.write("port.md", f"{PORT}\n- Deploy with {token}\n")
-        self.a.write("wide.md", f"Deploy with {token}\n".encode("utf-16"))
+        self.a.write("wide.md", f"Deploy with {token}\n".encode("utf-8-sig"))
         result = self.a.cli("save", "Cranes rest on Sunday", "--topic", "cranes")
         self.assertIn("not synced: project-personal/port.md, project-personal/wide.md", result.err)
         self.assertIn("project-personal/port.md is held back", self.a.problems())

@@ -41,12 +41,15 @@ class Frontmatter(unittest.TestCase):
 
 
 class Bodies(unittest.TestCase):
-    def test_an_editor_that_changes_the_encoding_causes_no_conflict(self):
+    def test_an_editor_that_adds_a_bom_causes_no_conflict(self):
         base = "- The berth is number nine\n\n- The tide turns at six\n"
         windows = (base + "\n- Cranes rest on Sunday\n").replace("\n", "\r\n")
-        ours, theirs = topic(base.replace("six", "sechs früh")), Topic("", windows.encode("utf-16"))
+        ours, theirs = (
+            topic(base.replace("six", "sechs früh")),
+            Topic("", windows.encode("utf-8-sig")),
+        )
         merged = merge(topic(base), ours, theirs)
-        expected = windows.replace("six", "sechs früh").encode("utf-16")
+        expected = windows.replace("six", "sechs früh").encode("utf-8-sig")
         self.assertEqual((merged.topic.data, merged.rival), (expected, None))
 
     def test_whatever_both_add_stays_once_under_its_own_heading(self):

@@ -138,10 +138,10 @@ class Renaming(Linked):
 
     def test_links_from_other_scopes_and_the_archive_follow(self):
         self.write("team.md", "Text", SHARED)
-        path = self.write(".archive/old.md", "[[team]]".encode("utf-16"))
+        path = self.write(".archive/old.md", "[[team]]".encode("utf-8-sig"))
         self.assertIn("+[[crew]]", self.ok("rename", f"{SHARED}/team", "crew", "--dry-run")["diff"])
         self.ok("rename", f"{SHARED}/team", "crew")
-        self.assertEqual(path.read_bytes(), "[[crew]]".encode("utf-16"))
+        self.assertEqual(path.read_bytes(), "[[crew]]".encode("utf-8-sig"))
 
 
 class Checking(Linked):

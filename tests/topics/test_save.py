@@ -37,7 +37,7 @@ class Saving(Sandbox):
         )
 
     def test_text_file_and_standard_input_are_joined(self):
-        (self.root / "in.txt").write_text("Two", "utf-16")
+        (self.root / "in.txt").write_text("Two", "utf-8-sig")
         self.ok(
             "save", "One", "--file", self.root / "in.txt", "--stdin", "--topic", "a", stdin="Three"
         )

@@ -1,7 +1,8 @@
 """Adopting what 1.1.0 left: each store once, whole, in one Change.
 
-No store is written to. One that lies elsewhere is copied. Of one in a scope's own directory, only
-what is now local is copied (trash, queue, use counts); `OldScope` reads its topics where they lie.
+A store that lies elsewhere is copied, and never written to. Of one in a scope's own folder, what is
+now local is copied (trash, queue, use counts) and the rest is converted. In the shared scope that
+changes tracked files, so it waits for `import`.
 """
 
 from __future__ import annotations
@@ -14,11 +15,14 @@ from typing import Any
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, UserError
 from muse_memory.importers.import_notes import may_be_store
+from muse_memory.importers.v1.convert import convert
 from muse_memory.importers.v1.old_store import OldStore, directory_of, number
 from muse_memory.importers.v1.stores import (
     global_stores,
     is_adopted,
+    is_done,
     note_adopted,
+    note_converted,
     pass_over,
     was_named_by_plugin,
 )
@@ -28,7 +32,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope, split_shelf
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic
-from muse_memory.text import encodable
+from muse_memory.text import NotUtf8Error, encodable
 from muse_memory.workspace import settled
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
@@ -41,8 +45,10 @@ def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
         try:
             if scope := _destination(ws, store):
                 with changing(ws, "adopt") as change:
-                    if not is_adopted(store, scope):  # by another process, meanwhile
-                        Adoption(ws, change, store, scope).plan()
+                    is_own = store == scope.directory
+                    # Another process may have done it meanwhile.
+                    if not (is_done(scope) if is_own else is_adopted(store, scope)):
+                        Adoption(ws, change, store, scope).plan(may_convert=not scope.shared)
             else:
                 pass_over(ws.project, [store])
         except BusyError:
@@ -54,11 +60,17 @@ def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
 def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> dict[str, Any]:
     """Adopt a folder that the user names, such as the store of a project that has since moved."""
     store, scope = os.path.abspath(store), ws.scope(scope_name)
+    for own in ws.all_scopes:
+        if os.path.realpath(own.directory) == os.path.realpath(store) and scope_name in (
+            None,
+            own.name,
+        ):
+            store, scope = own.directory, own
     if not may_be_store(store):
         raise UserError(f"{store} is not a memory store; name a bundle, or a 1.1.0 scope's folder")
     with changing(ws, "import") as change:
         adoption = Adoption(ws, change, store, scope)
-        adoption.plan()
+        adoption.plan(may_convert=True)
     return {
         "imported": adoption.imported,
         "skipped": adoption.skipped,
@@ -93,7 +105,21 @@ class Adoption:
         self._in_place = store == scope.directory
         self._paths: dict[str, str] = {}  # by sidecar key
 
-    def plan(self) -> None:
+    def plan(self, *, may_convert: bool) -> None:
+        scope = self._scope
+        if not (self._in_place and is_adopted(scope.directory, scope)):
+            self._copy()
+        if self._in_place and may_convert:
+            self.imported = list(
+                dict.fromkeys(self.imported + convert(self._change, scope, self.old))
+            )
+            self.old.problems[:] = dict.fromkeys(self.old.problems)
+            self._change.afterwards += [
+                partial(note_adopted, scope.directory, scope, self.old.problems),
+                partial(note_converted, scope),
+            ]
+
+    def _copy(self) -> None:
         for shelf, name, topic in self.old.topics():
             try:
                 self._take(shelf, name, topic)
@@ -107,7 +133,7 @@ class Adoption:
 
     def _take(self, shelf: str, name: str, original: Topic) -> None:
         change, scope = self._change, self._scope
-        topic = self.old.with_metadata(original, original.path).whole()
+        topic = self.old.with_metadata(original)
         if self._in_place and shelf != TRASH:
             path = shelf + name
         elif duplicate := self._duplicate(shelf, name, topic):
@@ -172,5 +198,8 @@ class Adoption:
         usage.absorb(scope, ((name, uses[key]) for key, name in taken.items() if key in uses))
         notes = os.path.join(self.old.directory, OVERVIEW)
         if not (self._in_place or scope.shared or os.path.islink(notes)):
-            overview_notes.carry(notes, scope.locate(OVERVIEW))
+            try:
+                overview_notes.carry(notes, scope.locate(OVERVIEW))
+            except NotUtf8Error as error:
+                self.old.problems.append(str(error))
         note_adopted(self.old.directory, scope, self.old.problems)

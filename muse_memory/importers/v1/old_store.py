@@ -8,14 +8,14 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from muse_memory.errors import UserError
 from muse_memory.importers.v1 import stores
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
-from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
+from muse_memory.store.listing import walk
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
 from muse_memory.store.times import as_timestamp, parse_time
-from muse_memory.store.topic import Topic
-from muse_memory.text import boolean, decode, encodable
+from muse_memory.store.topic import LARGEST_TOPIC, Topic
+from muse_memory.text import NotUtf8Error, boolean, decode, encodable, is_utf8
 
 LARGEST_SIDECAR = 16 * 1024 * 1024
 MOST_FOLDERS_SEARCHED = 5000
@@ -31,23 +31,33 @@ class OldStore:
 
     def topics(self) -> Iterator[tuple[str, str, Topic]]:
         """(today's shelf, name, topic), live ones first. A topic's path is its sidecar key."""
-        top = Scope("1.1.0", self.directory, "")
-        keys = sorted(top.listing(LIVE))
-        places = [(LIVE, key, key) for key in keys if not key.startswith("archive/")]
-        places += [(ARCHIVE, key[8:], key) for key in keys if key.startswith("archive/")]
-        trash = Scope("1.1.0", os.path.join(self.directory, ".trash"), "")
-        if not os.path.islink(trash.directory):
-            places += [(TRASH, name, f".trash/{name}") for name in sorted(trash.listing(LIVE))]
-        for shelf, name, key in places:
-            try:
-                if topic := trash.read(name) if shelf == TRASH else top.read(key):
-                    yield shelf, name, Topic(key, topic.data, topic.modified)
-            except (OSError, UserError):
-                self.problems.append(f"{key} is over 1 MiB or cannot be read")
+        for shelf, folder in ((LIVE, ""), (ARCHIVE, "archive/"), (TRASH, ".trash/")):
+            directory = os.path.join(self.directory, folder[:-1])
+            if folder and os.path.islink(directory):
+                continue
+            found: dict[str, int] = {}
+            walk(directory, "", found)
+            for name in sorted(n for n in found if shelf or not n.startswith("archive/")):
+                if topic := self._read(folder + name):
+                    yield shelf, name, topic
 
-    def with_metadata(self, topic: Topic, key: str) -> Topic:
-        """The topic, inheriting the sidecar's entry for `key`."""
-        entry = self._meta.get(key)
+    def _read(self, key: str) -> Topic | None:
+        path = os.path.join(self.directory, key)
+        try:
+            data = files.read_bytes(path, LARGEST_TOPIC + 1) or b""
+            if len(data) > LARGEST_TOPIC:
+                self.problems.append(f"{key} is over 1 MiB")
+            elif not is_utf8(data):
+                self.problems.append(str(NotUtf8Error(key)))
+            else:
+                return Topic(key, data, os.path.getmtime(path))
+        except OSError:
+            self.problems.append(f"{key} cannot be read")
+        return None
+
+    def with_metadata(self, topic: Topic) -> Topic:
+        """The topic with its entry in the sidecar as frontmatter."""
+        entry = self._meta.get(topic.path)
         if not entry:
             return topic
         fields: dict[str, object] = {
@@ -67,7 +77,11 @@ class OldStore:
         fields.setdefault("updated", topic.field("updated") or as_timestamp(topic.modified))
         if "pinned" in entry:
             fields["pinned"] = boolean(entry["pinned"]) or None
-        return Topic(topic.path, topic.data, topic.modified, fields)
+        if topic.field("updated"):  # 1.1.0 never wrote that, so what the file says is newer
+            if fields.get("created") in (None, topic.field("created")):
+                return topic  # converted already
+            fields = {k: v for k, v in fields.items() if k == "created" or k not in topic.fields}
+        return topic.with_fields(**fields)
 
     def uses(self) -> dict[str, list[float]]:
         """[count, last use] by sidecar key, with the recalls that had not been counted yet."""

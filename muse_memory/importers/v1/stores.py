@@ -8,13 +8,16 @@ from __future__ import annotations
 import os
 
 from muse_memory.store import files, locations
+from muse_memory.store.listing import SIDECARS
+from muse_memory.store.listing import has_sidecars as has_sidecars
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.store.project import Project
     from muse_memory.store.scope import Scope
 
-META, PENDING, ACCESS = ".memory-meta.json", ".pending.jsonl", ".access.jsonl"
+META, PENDING = SIDECARS
+ACCESS = ".access.jsonl"
 LONGEST_STEM = 80
 
 
@@ -35,10 +38,6 @@ def was_named_by_plugin(store: str) -> bool:
 
 def _collapsed(name: str) -> str:
     return "-".join(filter(None, name.lower().split("-")))[:LONGEST_STEM].rstrip("-")
-
-
-def has_sidecars(directory: str) -> bool:
-    return any(os.path.isfile(os.path.join(directory, name)) for name in (META, PENDING))
 
 
 def global_stores() -> list[str]:
@@ -72,9 +71,7 @@ def project_stores(project: Project) -> list[str]:
 def unseen(project: Project, scopes: list[Scope]) -> list[str]:
     """The folders that may hold something to adopt here, and have not been looked at."""
     own = [scope.directory for scope in scopes]
-    found = [
-        s.directory for s in scopes if has_sidecars(s.directory) and not is_adopted(s.directory, s)
-    ]
+    found = [s.directory for s in scopes if has_sidecars(s.directory) and not is_done(s)]
     elsewhere = [
         store
         for store in (*global_stores(), *project_stores(project))
@@ -88,14 +85,23 @@ def _record_path(store: str) -> str:
     return locations.state_path("adopted", f"{files.fingerprint(store)}.json")
 
 
-def in_place_marker(scope: Scope) -> str:
+def _marker(scope: Scope, step: str) -> str:
     """In the scope's state, because the scope's directory moves with its repository."""
-    return os.path.join(scope.state, "adopted")
+    return os.path.join(scope.state, step)
 
 
 def is_adopted(store: str, scope: Scope) -> bool:
     in_place = store == scope.directory
-    return os.path.exists(in_place_marker(scope) if in_place else _record_path(store))
+    return os.path.exists(_marker(scope, "adopted") if in_place else _record_path(store))
+
+
+def is_done(scope: Scope) -> bool:
+    """Whether all that happens unasked has happened to a store in the scope's own folder."""
+    return os.path.exists(_marker(scope, "adopted" if scope.shared else "converted"))
+
+
+def note_converted(scope: Scope) -> None:
+    files.write(_marker(scope, "converted"), b"", durable=True)
 
 
 def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
@@ -103,7 +109,7 @@ def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
     record = {"store": store, "scope": scope.key, "problems": problems}
     files.write(_record_path(store), files.to_json(record), durable=True)
     if store == scope.directory:
-        files.write(in_place_marker(scope), b"", durable=True)
+        files.write(_marker(scope, "adopted"), b"", durable=True)
 
 
 def _passed_over_path(project: Project) -> str:
