@@ -13,7 +13,6 @@ from muse_memory.errors import UserError
 from muse_memory.store import files, git, history, overview_notes, queue, registry, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
-from muse_memory.store.topic import Topic
 from muse_memory.workspace import settled
 from muse_memory.workspace.scopes import Workspace, personal_scope
 from muse_memory.workspace.write import changing
@@ -117,12 +116,12 @@ def _find(name: str, *, departed: bool) -> Record:
 def _copy(change: Change, source: Scope, target: Scope, paths: list[str]) -> dict[str, str]:
     """Where each topic went. A taken name is numbered, unless it holds the same bytes."""
     placed = {}
-    for topic in map(Topic.whole, filter(None, map(source.read, paths))):
+    for topic in filter(None, map(source.read, paths)):
         there = change.read(target, topic.path)
         path = topic.path
         if not (there and there.data == topic.data):
             path = change.free_path(target, path)
-            change.set_bytes(target, path, topic.data)
+            change.set_bytes(target, path, topic.text.encode())
             change.backdate(target, path, topic.modified)
         placed[topic.path] = path
     return placed

@@ -38,7 +38,7 @@ def _timeline(scope: Scope, path: str) -> list[Version]:
     name = split_shelf(path)[1]
     kept, topic = history.versions(scope, name), scope.read(path)
     if topic and not (kept and kept[-1]["revision"] == revision(topic.data)):
-        edit = history.edited_outside(scope, path, topic.data)
+        edit = history.edited_outside(scope, name, path, topic.data)
         kept.append({**edit, "version": history.next_number(scope, name)})
     return kept
 

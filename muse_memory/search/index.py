@@ -132,7 +132,8 @@ class Index:
     def take_in(self, paths: list[str]) -> None:
         """After a write, which knows the files that it changed."""
         if len(paths) > BATCH or self.stale or not (self._has_followed and self._is_on_disk):
-            return self.refresh()
+            self.refresh()
+            return
         stamps = {path: stamp for path in paths if (stamp := self.scope.stamp(path)) is not None}
         entries = self._read(list(stamps), stamps)
         gone = set(paths) - set(stamps)

@@ -52,7 +52,8 @@ def read_entry(scope: Scope, path: str, stamp: int) -> Entry:
         topic, problem = scope.read(path), ""
     except (OSError, UserError) as error:
         topic, problem = None, str(error)
-    topic = topic or Topic(path, b"")
+    if topic is None:  # it is listed, but no search finds it
+        return Entry(entry_of(Topic(path, b""), stamp, problem).card, PASSAGE_BREAK, "", "")
     if "\n<<<<<<< " in f"\n{topic.text}" and "\n>>>>>>> " in topic.text:
         problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
         topic = topic.with_text(_MERGE_MARKER.sub("", topic.text))

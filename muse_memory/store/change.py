@@ -176,7 +176,7 @@ class Change:
 
         for scope, path, before, _ in self.writes:
             if before is not None and is_new(key := (scope, split_shelf(path)[1]), before):
-                added[key].append(history.edited_outside(scope, path, before))
+                added[key].append(history.edited_outside(*key, path, before))
         steps = []
         for new, old in self.renamed.items():
             added.setdefault(new, []).extend([*history.versions(*old), *added.get(old, [])])

@@ -6,15 +6,17 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from muse_memory.record import has_shape
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
-from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.topic import revision
+
+if TYPE_CHECKING:
+    from muse_memory.store.scope import Scope
 
 VERSIONS_KEPT = 50
 RECORD_DAYS = 90
@@ -81,9 +83,8 @@ def version_of(scope: Scope, name: str, data: bytes, **origin: object) -> Versio
     }
 
 
-def edited_outside(scope: Scope, path: str, data: bytes) -> Version:
+def edited_outside(scope: Scope, name: str, path: str, data: bytes) -> Version:
     modified = time.time() - files.age(scope.locate(path))
-    name = split_shelf(path)[1]
     return version_of(scope, name, data, time=modified, actor="outside", verb="edit")
 
 

@@ -41,8 +41,8 @@ def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
             name = entry.name
             if name[0] == "." or not name.isprintable():
                 continue
-            if name[-3:] == ".md" and entry.is_file(follow_symlinks=False):
-                if len(name) != len(OVERVIEW) or is_topic_name(prefix + name):
+            if name.endswith(".md") and entry.is_file(follow_symlinks=False):
+                if prefix or name.lower() != "memory.md":
                     try:
                         found[prefix + name] = stamp_of(entry.stat())
                     except OSError:

@@ -51,7 +51,7 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
 
 def _refuse_new_rules(ws: Workspace, change: Change) -> None:
     """A page that the agent has read must not come to be told to every later session."""
-    for scope, path, before, after in change.writes if outside.was_read(ws.project.id) else ():
+    for _, path, before, after in change.writes if outside.was_read(ws.project.id) else ():
         topic = Topic(path, after or b"")
         stands = topic.kind in RULE_KINDS or topic.pinned or topic.importance == 5
         if stands and after != before and not split_shelf(path)[0]:

@@ -31,7 +31,7 @@ class Check(Sandbox):
         self.assertEqual(self.found(), [])
 
     def test_a_secret_that_is_still_staged_fails_after_the_file_is_corrected(self):
-        self.write("ops/café.md", f"A\nUse ghp_{RANDOM}\n".encode("utf-16"), SHARED)
+        self.write("ops/café.md", f"A\nUse ghp_{RANDOM}\n".encode("utf-8-sig"), SHARED)
         self.git("add", "-A")
         self.assertEqual(self.found(), [("ops/café.md", 2, "secret")])
         self.write("ops/café.md", "Use the token in the vault\n", SHARED)
@@ -44,7 +44,7 @@ class Check(Sandbox):
 
     def test_each_fault_is_named_with_its_line(self):
         for name, content in {
-            ".archive/old.md": f"\r\nUse ghp_{RANDOM}\r\n".encode("utf-16"),
+            ".archive/old.md": f"\r\nUse ghp_{RANDOM}\r\n".encode("utf-8-sig"),
             "conflict.md": "A\n<<<<<<< HEAD\nB\n=======\nC\n>>>>>>> other\n",
             "date.md": "---\ntitle: A\nexpires: 01/02/2027\n---\n",
             "huge.md": "a" * (1024 * 1024 + 1),

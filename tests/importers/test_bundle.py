@@ -66,7 +66,7 @@ class Bundles(Sandbox):
         output = self.root / "out.md"
         self.assertEqual(
             self.ok("export", "--scope", "project-personal", "--output", output),
-            {"scopes": ["project-personal"], "files": 1, "output": str(output)},
+            {"scopes": ["project-personal"], "files": 1, "left_out": [], "output": str(output)},
         )
         self.assertEqual(
             self.ok("import", output, "--scope", "global")["imported"], ["global/ops/a.md"]

@@ -125,6 +125,7 @@ class Elsewhere(OldStores):
 
     def test_what_is_purged_does_not_come_back_and_its_original_is_named(self):
         store = self.sample_at(self.store_for(self.project))
+        self.assertIn("review-style.md", self.topics())
         with Workspace(str(self.project), Caller(BY_USER)) as ws:
             named = originals(ws.scope(), ws.scope().read("review-style.md"))
         self.assertEqual(named, [str(store / "MEMORY.md"), str(store / "review-style.md")])

@@ -10,6 +10,8 @@ from muse_memory.lifecycle import runner
 from muse_memory.recall import candidates
 from muse_memory.recall.prompt import answer
 from muse_memory.search import index
+from muse_memory.store.listing import signature_of
+from muse_memory.store.scope import Scope
 from muse_memory.workspace.caller import BY_HOOK, Caller
 from muse_memory.workspace.scopes import Workspace
 
@@ -149,6 +151,17 @@ class ALargeScope(Sandbox):
         self.assertEqual(self.told("what is the session cache?"), "")
         self.hook("Stop")
         self.assertIn("Redis", self.told("what is the session cache?"))
+
+    def test_a_write_lists_the_scope_once_and_reads_no_other_card(self):
+        listing = mock.patch.object(Scope, "listing", autospec=True, side_effect=Scope.listing)
+        with listing as listed, mock.patch.object(index.Index, "cards") as cards:
+            self.ok("save", "The session cache is Redis")
+        names = [call.args[0].name for call in listed.call_args_list]
+        self.assertEqual((names.count("project-personal"), cards.called), (1, False))
+        self.assertIn("Redis", self.told("what is the session cache?"))
+        with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
+            expected = signature_of(ws.scope().listing(""))
+            self.assertEqual(ws.index(ws.scope()).skip_scan().signature, expected)
 
     def test_a_first_index_stops_at_the_deadline_and_resumes(self):
         for name in ("cache", "queue", "mailer"):

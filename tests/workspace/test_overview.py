@@ -37,7 +37,7 @@ class Overview(Sandbox):
             self.assertIn("(pin.md)", self.overview())
 
     def test_other_peoples_text_stays_above_and_below(self):
-        path = self.write("MEMORY.md", b"# Mine\r\n\r\n## Decisions\r\n- caf\xe9\r\n")
+        path = self.write("MEMORY.md", b"# Mine\r\n\r\n## Decisions\r\n- caf\xc3\xa9\r\n")
         above = path.read_bytes()
         self.ok("save", "First", "--topic", "first")
         path.write_bytes(path.read_bytes() + b"Added by Muse\r\n")

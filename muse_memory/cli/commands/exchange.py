@@ -7,7 +7,7 @@ import sys
 
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, read_input, switch
 from muse_memory.cli.commands import sources
-from muse_memory.cli.terminal import counted
+from muse_memory.cli.terminal import counted, say
 from muse_memory.errors import UsageError
 from muse_memory.importers import transfer
 from muse_memory.importers.v1.adopt import adopt
@@ -26,6 +26,8 @@ from muse_memory.workspace.scopes import Workspace
 def run_export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
     bundle, summary = transfer.export(ws, args.scope, archive=args.include_archive)
+    for problem in summary["left_out"]:
+        say(f"Left out: {problem}", error=True)
     if args.output not in (None, "", "-"):
         transfer.write_bundle(ws, args.output, bundle.encode())
         return Reply(
