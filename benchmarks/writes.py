@@ -15,7 +15,13 @@ from invented import Home, Words, processor_time
 
 from hooks import hook, peak
 
-RUNS = 7
+RULES = (
+    "Always run ruff before pushing",
+    "Never commit generated files",
+    "Always write dates in UTC",
+    "Never deploy on Fridays",
+    "Always add a test for each bug",
+)
 
 
 def costs(size: int) -> dict[str, tuple[float, float]]:
@@ -25,9 +31,8 @@ def costs(size: int) -> dict[str, tuple[float, float]]:
         home, words = Home(Path(folder)), Words(seed=2)
         home.fill(size, ["project-personal"])
         home.cli("reindex")
-        for run in range(RUNS):
-            prompt = {"prompt": f"From now on, always use the {words.phrase(3)} script."}
-            home.run(*hook(home, "UserPromptSubmit", "one", prompt))
+        for run, rule in enumerate(RULES):
+            home.run(*hook(home, "UserPromptSubmit", "one", {"prompt": rule}))
             for label, (command, payload) in {
                 "Stop that files a rule": hook(home, "Stop", "one", {}),
                 "save": (home.command("save", f"The {words.phrase(5)} is on port {run}"), b""),
@@ -35,7 +40,7 @@ def costs(size: int) -> dict[str, tuple[float, float]]:
                 start = processor_time()
                 megabytes = peak(home, command, payload)
                 runs.setdefault(label, []).append((processor_time() - start, megabytes))
-        if home.cli("export")[1].count(b"kind: rule") != RUNS:
+        if len(list(Path(folder).rglob("rule-*.md"))) != len(RULES):
             raise SystemExit("a Stop did not file its rule")
     return {
         label: (statistics.median(s for s, _ in rows), statistics.median(mb for _, mb in rows))

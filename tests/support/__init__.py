@@ -109,9 +109,7 @@ class Sandbox(unittest.TestCase):
     def repository(self, name):
         path = self.root / name
         path.mkdir(parents=True)
-        self.git("init", "--template=", "-b", "main", cwd=path)
-        for folder in ("hooks", "info"):  # of the template, without its samples
-            (path / ".git" / folder).mkdir()
+        self.git("init", "-b", "main", cwd=path)
         self.git("commit", "--allow-empty", "-m", f"Start {uuid.uuid4()}", cwd=path)
         return path
 
