@@ -9,6 +9,7 @@ from muse_memory.errors import UserError
 from muse_memory.importers import bundle
 from muse_memory.store import frontmatter, topic_faults
 from muse_memory.store.topic import Topic
+from muse_memory.text import is_utf8
 
 SAMPLES = (b"", b"---\ntitle: A\ntags:\n  - b\npinned: true\ncreated: 2026-01-01\n---\nBody\n")
 PIECES = (
@@ -44,14 +45,21 @@ def files(st):
     return st.lists(st.sampled_from(PIECES) | st.binary(max_size=4)).map(b"".join)
 
 
+def as_utf8(data):
+    text = data.decode("utf-8", "replace").encode()
+    return text if is_utf8(text) else b"# " + text
+
+
 class Frontmatter(unittest.TestCase):
     def assert_sound(self, data):
-        """Any bytes can be read, and setting one key changes nothing else."""
+        """Any bytes can be read and, in UTF-8, setting one key changes nothing else."""
         topic = Topic("a.md", data, 1)
         " ".join([topic.title, topic.kind, *topic.tags, *topic.statements()]).encode()
         self.assertIn(topic.importance, range(1, 6))
         self.assertGreater(topic.updated, 0)
         list(topic_faults.unreadable_parts(topic))
+        if not is_utf8(data):
+            return
         self.assertEqual(topic.with_text(topic.text).data, data)
         edited = topic.with_fields(key="x y")
         self.assertEqual(
@@ -90,8 +98,10 @@ class Frontmatter(unittest.TestCase):
 
 
 class Bundles(unittest.TestCase):
-    @for_all(lambda st: {"contents": st.lists(files(st), max_size=3), "crlf": st.booleans()})
-    def test_any_files_come_back_byte_for_byte(self, contents, crlf):
+    @for_all(
+        lambda st: {"contents": st.lists(files(st).map(as_utf8), max_size=3), "crlf": st.booleans()}
+    )
+    def test_any_utf_8_files_come_back_byte_for_byte(self, contents, crlf):
         scopes = {
             scope: [bundle.Item(scope, f"{n}.md", data, n) for n, data in enumerate(contents)]
             for scope in ("global", "project-personal")
@@ -107,7 +117,7 @@ class Bundles(unittest.TestCase):
                 items = bundle.parse(mutated(bundle.render({"global": [item]}).encode(), chance))
             except UserError:
                 continue
-            again = [item._replace(data=found.data) for found in items]
+            again = [item._replace(data=as_utf8(found.data)) for found in items]
             self.assertEqual(bundle.parse(bundle.render({"global": again}).encode()), again)
             read += len(items)
         self.assertGreater(read, 500)

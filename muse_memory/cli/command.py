@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from muse_memory.errors import UsageError, UserError
-from muse_memory.text import decode
+from muse_memory.text import decode, is_utf8
 
 GROUPS = (
     "Everyday",
@@ -106,10 +106,11 @@ def read_input(path: str) -> bytes:
 
 
 def read_text(path: str) -> str:
-    text = decode(read_input(path), "standard input" if path == "-" else path)
-    if "\0" in text:
+    data = read_input(path)
+    text = decode(data)
+    if "\0" in text or not is_utf8(data):
         raise UsageError(
-            f"{'standard input' if path == '-' else path} is not text; give a text or Markdown file"
+            f"{'standard input' if path == '-' else path} is not text, or not UTF-8; save it as UTF-8"
         )
     return text
 

@@ -190,8 +190,9 @@ class BadInput(Sandbox):
         self.assertEqual(
             [hit["file"] for hit in self.ok("recall", "staging")], ["folder.md/inner.md"]
         )
-        for line in ("list", "stats", "export", "cleanup", "show empty", "show binary"):
+        for line in ("list", "stats", "export", "cleanup", "show empty"):
             self.ok(*line.split())
+        self.assertIn("is not UTF-8", self.cli("show", "binary", "--json").json["error"])
 
 
 class Help(Sandbox):

@@ -3,7 +3,7 @@
 import json
 
 from support import Sandbox
-from support.machines import TwoMachines
+from support.machines import Pair
 
 from muse_memory.store import history
 from muse_memory.store.overview_notes import BEGIN, END
@@ -94,14 +94,16 @@ class WrittenByTheFirstRelease(Sandbox):
         self.assertEqual((self.folder() / "cafe.md").read_text("utf-8"), NOTE)
 
 
-class SyncedByTheFirstRelease(TwoMachines):
+class SyncedByTheFirstRelease(Pair):
     def test_it_arrives_as_utf_8_and_both_machines_agree(self):
         data = NOTE.encode("utf-16")
         self.a.ok("save", "The buoy is red", "--topic", "cafe")
         for path in self.root.rglob("history/*/00000001.json"):
             version = json.loads(path.read_bytes())
             if version["name"] == "cafe.md":
-                version.update(revision=revision(data), content=data.decode("utf-8", "surrogateescape"))
+                version.update(
+                    revision=revision(data), content=data.decode("utf-8", "surrogateescape")
+                )
                 path.write_text(json.dumps(version))
         self.a.write("cafe.md", data)
         for machine in (self.a, self.b, self.b, self.a):
