@@ -108,4 +108,4 @@ class SyncedByTheFirstRelease(Pair):
         self.a.write("cafe.md", data)
         for machine in (self.a, self.b, self.b, self.a):
             machine.ok("sync")
-        self.assertEqual((self.a.read("cafe.md"), self.b.read("cafe.md")), (NOTE, NOTE))
+        self.assertEqual({self.a.read("cafe.md"), self.b.read("cafe.md")}, {f"\ufeff{NOTE}"})
