@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 import os
+import zlib
 
 OVERVIEW = "MEMORY.md"
 DEEPEST_FOLDER = 12
+SIDECARS = (".memory-meta.json", ".pending.jsonl")
+
+
+def has_sidecars(directory: str) -> bool:
+    """Whether 1.1.0 kept a store there."""
+    return any(os.path.isfile(os.path.join(directory, name)) for name in SIDECARS)
 
 
 def stamp_of(status: os.stat_result) -> int:
     """Differs after any edit, even one that keeps the size and puts the old time back."""
     return (status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size) & 0x7FFFFFFFFFFFFFFF
+
+
+def signature_of(stamps: dict[str, int]) -> int:
+    """A sum over the files, so that one can be added or taken out without listing the rest."""
+    return sum(stamps.values()) + (sum(map(zlib.crc32, map(str.encode, stamps))) << 96)
 
 
 def is_topic_name(name: str) -> bool:
@@ -29,8 +41,8 @@ def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
             name = entry.name
             if name[0] == "." or not name.isprintable():
                 continue
-            if name[-3:] == ".md" and entry.is_file(follow_symlinks=False):
-                if len(name) != len(OVERVIEW) or is_topic_name(prefix + name):
+            if name.endswith(".md") and entry.is_file(follow_symlinks=False):
+                if prefix or name.lower() != "memory.md":
                     try:
                         found[prefix + name] = stamp_of(entry.stat())
                     except OSError:
@@ -42,6 +54,20 @@ def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
     finally:
         if isinstance(place, int):
             os.close(place)
+
+
+def folder_stamps(directory: str) -> dict[str, int]:
+    folders = (folder for folder, _, _ in os.walk(directory))
+    return {os.path.relpath(folder, directory): stamp_of(os.stat(folder)) for folder in folders}
+
+
+def are_unchanged(directory: str, stamps: dict[str, int]) -> bool:
+    try:
+        return all(
+            stamp_of(os.stat(f"{directory}/{path}")) == stamp for path, stamp in stamps.items()
+        )
+    except OSError:
+        return False
 
 
 def _depth(prefix: str) -> int:

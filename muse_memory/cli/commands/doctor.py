@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import time
-from typing import Any
 
 from muse_memory.admin import doctor
 from muse_memory.admin.check import check
+from muse_memory.admin.host_health import HookRun
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, counted, styled, table
 from muse_memory.dry_run import DryRun
@@ -33,14 +33,14 @@ def run_doctor(ws: Workspace, args: Args) -> Reply:
     return Reply(result, "\n\n".join(filter(None, parts)), status=1 if problems else 0)
 
 
-def _runs(runs: list[dict[str, Any]]) -> str:
-    rows = [[run["host"], run["event"], _ago(run["time"]), _ending(run)] for run in runs]
+def _runs(runs: list[HookRun]) -> str:
+    rows = [[run.host, run.event, _ago(run.time), _ending(run)] for run in runs]
     return table(["Host", "Hook", "Last ran", "Ended"], rows) if rows else ""
 
 
-def _ending(run: dict[str, Any]) -> str:
-    cut_short = (run["event"], run["outcome"]) == ("SessionEnd", "killed")
-    return "cut short by the host (normal)" if cut_short else str(run["outcome"])
+def _ending(run: HookRun) -> str:
+    cut_short = (run.event, run.outcome) == ("SessionEnd", "killed")
+    return "cut short by the host (normal)" if cut_short else str(run.outcome)
 
 
 def _ago(moment: float) -> str:

@@ -6,7 +6,7 @@ import os
 import sys
 
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, read_input, switch
-from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
+from muse_memory.cli.terminal import counted, rest_in_json, say, show_progress, styled, table
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
 from muse_memory.importers import transfer
@@ -132,6 +132,8 @@ def _show_progress(step: str, done: int, total: int) -> None:
 def run_export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
     result = transfer.export(ws, args.scope, archive=args.include_archive)
+    for problem in result.left_out:
+        say(f"Left out: {problem}", error=True)
     if args.output not in (None, "", "-"):
         transfer.write_bundle(args.output, result.bundle.encode())
         return Reply(
