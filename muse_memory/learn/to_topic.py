@@ -34,7 +34,7 @@ class Filing:
         self.report = Report()
         self._new: list[tuple[Scope, str]] = []
         for scope in ws.scopes:  # another session may have filed while we waited for the lock
-            ws.index(scope).refresh()
+            ws.index(scope).catch_up()
 
     def file_certain(self, proposal: Entry) -> None:
         """Unreviewed, only the user's clear and later word supersedes. Other conflicts wait."""
