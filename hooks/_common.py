@@ -1,4 +1,4 @@
-"""Starts a hook. It is imported before bytecode has a place to go, so it is kept short."""
+"""Starts a hook. Bytecode goes to a private cache or nowhere, never into the plugin."""
 
 import gc
 import os

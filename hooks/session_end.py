@@ -1,7 +1,9 @@
 import os
 import sys
 
-sys.dont_write_bytecode = True
+cache = os.path.expanduser("~/.cache/muse-memory")  # spares compiling `_common` on every event
+sys.pycache_prefix = cache if os.path.isabs(cache) and os.access(cache, os.W_OK) else None
+sys.dont_write_bytecode = not sys.pycache_prefix
 sys.path.insert(0, os.path.dirname(os.path.abspath(__file__)))
 from _common import run
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from muse_memory.extract import prose
-from muse_memory.search.stopwords import EVERYDAY
 from muse_memory.search.terms import terms
+from muse_memory.search.word_lists import EVERYDAY
 
 LONGEST_PROMPT, LONGEST_REQUEST, MOST_TERMS = 600, 100, 7
 _BETWEEN = (",", ";", "，", "；", "。", " and ", " then ", " also ", " afterwards ")  # noqa: RUF001

@@ -6,7 +6,6 @@ import os
 import time
 
 from muse_memory.hosts.slash_commands import prefix
-from muse_memory.learn.review import waiting
 from muse_memory.store import files, locations, queue
 from muse_memory.store.scope import ARCHIVE
 
@@ -43,6 +42,8 @@ def of_filing(ws: Workspace, reports: list[Report]) -> list[str]:
 
 def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
     """Said once for each: until it is reviewed, the agent may be told the older statement."""
+    from muse_memory.learn.review import waiting
+
     new = [
         proposal
         for proposal in waiting(ws)
@@ -97,6 +98,8 @@ def of_expiry(ws: Workspace) -> list[str]:
         return []
     if files.age(marker) < WARNING_SECONDS:
         return []
+    from muse_memory.learn.review import waiting
+
     soon = time.time() + WARNING_SECONDS
     count = sum(not proposal.certain and proposal.expires < soon for proposal in waiting(ws))
     if not count or not os.access(os.path.dirname(marker), os.W_OK):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory.search.common_words import is_common
 from muse_memory.search.rank import IMAGINED, rarity
-from muse_memory.search.stopwords import EVERYDAY
 from muse_memory.search.terms import terms
+from muse_memory.search.word_lists import EVERYDAY, is_common
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

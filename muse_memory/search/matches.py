@@ -45,7 +45,7 @@ class Search:
         self._asked = period_named(text, self._now)
         for index, frequencies, size in zip(indexes, found, sizes):
             leads = list(frequencies) if period else self._leads(frequencies)
-            share = max(depth // 2, depth * size[0] // max(1, totals[0]))
+            share = max(depth // 4, depth * size[0] // max(1, totals[0]))
             entries = index.candidates(leads, totals[0] if period else share, archived=archived)
             self._add(index, entries)
         self.sort()

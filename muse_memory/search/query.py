@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from muse_memory.search.excerpt import sentences
-from muse_memory.search.stopwords import EVERYDAY, TASK
 from muse_memory.search.terms import terms
+from muse_memory.search.word_lists import EVERYDAY, TASK
 
 LONGEST = 3000
 EVERYDAY_WEIGHT = 0.4

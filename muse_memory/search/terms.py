@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.search.stemmer import stem
-from muse_memory.search.stopwords import STOPWORDS
+from muse_memory.search.word_lists import STOPWORDS
 
 LONGEST_TERM = 40
 _SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.extract.similarity import Statement
 from muse_memory.store import files
 from muse_memory.store.queue import hash_of
 
@@ -24,6 +23,8 @@ _PASSING = " passing"
 
 def _marks(text: str) -> set[str]:
     """Hashes of the very words, and of what is left of them in any polite or emphatic form."""
+    from muse_memory.extract.similarity import Statement
+
     said = Statement(text[:400])
     gist = [term for term in said.sequence if term in said.named]
     form = " ".join([*gist, "|", *sorted(said.denied), "|", *said.numbers])

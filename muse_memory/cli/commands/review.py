@@ -57,7 +57,7 @@ def _with_conflict(item: Pending) -> str:
     examples=("approve", "approve 3fa94c1e"),
 )
 def run_approve(ws: Workspace, args: Args) -> Reply:
-    """File proposals: those named, or all but conflicts and what a tool said"""
+    """File proposals: those named, or all but conflicts and text from outside"""
     report = review.approve(ws, args.ids)
     return Reply(report, report_text(report))
 
