@@ -17,6 +17,7 @@ LARGEST_FILE = 256 * 1024
 
 # What a repository's file may do with a key. A repository is untrusted input.
 NEVER, SET, RAISE, SWITCH_OFF = "never", "set", "raise", "switch off"
+SWITCHES = ("enabled", "capture_enabled")
 
 # key: (default, (lowest, highest) for a number, what a repository may do)
 KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
@@ -55,6 +56,8 @@ class Config:
         self.values = {key: default for key, (default, _, _) in KEYS.items()}
         self.chosen: set[str] = set()  # the keys that a file sets
         self.problems: list[str] = []
+        self.off_in: list[str] = []  # the files that switch learning off
+        self.unclear = ""  # why nothing is learned: a file may have been meant to say so
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
@@ -70,8 +73,18 @@ class Config:
                 value = _checked(key, given)
                 self.values[key] = value if trusted else _allowed(key, value, self.values[key])
                 self.chosen.add(key)
+                if key in SWITCHES and not value:
+                    self.off_in.append(path)
             except ValueError as problem:
                 self.problems.append(f"{path}: {key[:60]!r} is ignored: {problem}")
+                if _may_mean_off(key, given):
+                    self._fail_closed(path, f"{key[:60]!r}: {problem}")
+        if self.unclear:
+            self.values["capture_enabled"] = False
+
+    def _fail_closed(self, path: str, problem: str) -> None:
+        self.off_in.append(path)
+        self.unclear = f"nothing is learned until {path} is mended: {problem}"
 
     def _read(self, path: str) -> dict[str, Any]:
         if not os.path.exists(path):
@@ -85,8 +98,21 @@ class Config:
                 raise ValueError("it must hold one JSON object")
         except (OSError, ValueError, RecursionError) as problem:
             self.problems.append(f"{path} is ignored: {problem}")
+            self._fail_closed(path, str(problem))
             return {}
         return document
+
+
+def _may_mean_off(key: str, given: Any) -> bool:
+    """Whether a setting that was skipped is a switch with a mistyped value or name."""
+    if key in KEYS:
+        return key in (*SWITCHES, "session_consolidation") and boolean(given) is None
+    from difflib import get_close_matches
+
+    name = key[:60].lower()
+    if name.startswith("disable"):
+        return boolean(given) is not False
+    return boolean(given) is not True and bool(get_close_matches(name, (*SWITCHES, "capture"), 1, 0.8))
 
 
 def _parsed(data: bytes) -> Any:

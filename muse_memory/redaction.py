@@ -1,4 +1,4 @@
-"""Finding credentials in text.
+"""Finding credentials, and what is marked <private>, in text.
 
 A pattern is compiled only when the text holds one of its cues, because compiling them all costs a
 hook more than its whole job.
@@ -18,18 +18,54 @@ if TYPE_CHECKING:
     Span = tuple[int, int, str]
 
 _MARK = "[redacted:"
+PRIVATE, UNSURE = f"{_MARK}private]", f"{_MARK}possible-secret]"
+_PASSWORD_CUES = [cue.replace("_", " ") for cue in formats.PASSWORD_CUES.split()]
 
 
 def find_secrets(text: str) -> list[Span]:
     """The (start, end, kind) of each secret, in order and without overlaps."""
     found: list[Span] = []
-    spans = (*_prefixed(text), *_shaped(text), *_named(text))
+    spans = (*_private(text), *_prefixed(text), *_shaped(text), *_named(text), *_chosen(text))
     for start, end, kind in sorted(spans, key=lambda span: span[0]):
         if found and start < found[-1][1]:
             found[-1] = (found[-1][0], max(end, found[-1][1]), found[-1][2])
         else:
             found.append((start, end, kind))
     return found
+
+
+def _private(text: str) -> Iterator[Span]:
+    """It may nest. Left open it runs to the end, unless it is quoted or a blank: <private key>."""
+    if "<private" not in text.lower():
+        return
+    start = depth = 0
+    unclosed = len(text)
+    for tag in re.finditer(r"(?i)<(/?)private(\s[^<>]{0,300})?>", text):
+        is_quoted = text.endswith("`", 0, tag.start()) and text.startswith("`", tag.end())
+        if is_quoted:
+            continue
+        if not tag[1]:
+            start, depth = start if depth else tag.start(), depth + 1
+            if not (tag[2] or "").strip() or "=" in tag[2]:
+                unclosed = min(unclosed, tag.start())
+        elif depth and not (depth := depth - 1):
+            unclosed = len(text)
+            yield start, tag.end(), "private"
+    if unclosed < len(text):
+        yield unclosed, len(text.rstrip()), "private"
+
+
+def _chosen(text: str, *, when_unsure: bool = False) -> Iterator[Span]:
+    lowered = text.lower()
+    has_cue = any(cue in lowered for cue in _PASSWORD_CUES) or (":" in text and "@" in text)
+    if has_cue and any(map(_has_digit_or_sign, text.split())):
+        from muse_memory import passwords
+
+        yield from ((*span, "secret") for span in passwords.found_in(text, when_unsure=when_unsure))
+
+
+def _has_digit_or_sign(word: str) -> bool:
+    return len(word) >= 6 and not set(word).isdisjoint("0123456789!@#$%^&*")
 
 
 def _prefixed(text: str) -> Iterator[Span]:
@@ -101,6 +137,10 @@ def _is_secret(match: re.Match[str], start: int, end: int, certainty: int) -> bo
     if certainty == formats.CERTAIN:
         return True
     words = lead + text[end : match.end()].lower()
+    if _is_term(value) and not lead.rstrip("\"'").endswith("="):
+        return False
+    if lead.startswith("pwd") and re.search(r"(?:^|\s|OLD)PWD=$", text[max(0, start - 8) : start]):
+        return _is_mixed(value) and len(value) >= 6  # the shell's working directory
     is_password = "pass" in words or "pw" in words
     # After "=", or in quotes after ":", a word is a value; in prose it may be just a word.
     assigned = lead.rstrip("\\\"'`").endswith("=") or (
@@ -114,7 +154,8 @@ def _is_secret(match: re.Match[str], start: int, end: int, certainty: int) -> bo
     if re.fullmatch(r"\d{1,5}", value) or value.lower() in formats.DESCRIPTIONS.split():
         return False
     if re.match(r"pass\b", lead) and text[match.start() - 1 : match.start()] not in ("_", "-"):
-        return lead[4] in ":=" and _is_mixed(value) and len(value) >= 6  # most often the verb
+        is_value = _is_mixed(value) and len(value) >= 6 and not _is_phrase(value)
+        return lead[4] in ":=" and is_value  # most often the verb
     if assigned or (lead[-1] in "\"'" and " is " in lead):
         return len(value) >= 4
     if len(value) < 6 or " " in value:
@@ -122,7 +163,7 @@ def _is_secret(match: re.Match[str], start: int, end: int, certainty: int) -> bo
     ends_its_line = text[match.end() : match.end() + 1] in ("", "\r", "\n")
     is_entry = re.fullmatch(r"\w+: +|\w+>", lead) and (ends_its_line or lead[-1] == ">")
     is_stated = " is" in lead and (value.count("-") >= 3 or value.isdigit())
-    return bool(is_entry) or is_stated or (_is_mixed(value) and not _is_term(value))
+    return bool(is_entry) or is_stated or _is_mixed(value)
 
 
 def _is_mixed(value: str) -> bool:
@@ -159,6 +200,16 @@ def redact(text: str, keep_from: str = "") -> str:
         if text[start:end] not in kept:
             pieces += [text[position:start], f"{_MARK}{kind}]"]
             position = end
+    return "".join([*pieces, text[position:]])
+
+
+def redact_unasked(text: str) -> str:
+    """For what nobody asked us to keep: a value that may well be a password goes too."""
+    text = redact(text)
+    pieces, position = [], 0
+    for start, end, _ in _chosen(text, when_unsure=True):
+        pieces += [text[position:start], UNSURE]
+        position = end
     return "".join([*pieces, text[position:]])
 
 

@@ -57,6 +57,14 @@ SHAPED = (
         rf"|[\w+/=]+(?![^\r\n\\\"']))|(?:{_LINE_BREAK}| )?[\w+/=]{{16,}})*)",
     ),
     ("private-key", "Private-Lines:", r"Private-Lines: \d{1,3}\s(?P<value>(?:\s?[\w+/=]{16,})+)"),
+    # A DSN without a scheme: Go's, then Oracle's.
+    ("url-password", "@tcp( @unix(", r"\w:(?P<value>[^\s:]{3,100})@(?:tcp|unix)\("),
+    (
+        "url-password",
+        "sqlplus jdbc:oracle expdp impdp",
+        r"(?:sqlplus|jdbc:oracle|expdp|impdp)[^\n/]{1,60}\w/(?P<value>[^\s/$<{\[][^\s/]{2,100})@",
+    ),
+    ("secret", "PIN", r"\bPIN(?: code)?(?: is|:| ?=) ?(?P<value>\d{4,8})\b"),
     ("jwt", "eyJ", r"eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*(?:\.[\w-]{16,}){0,2}"),
     ("webhook", "hooks.slack.com", r"hooks\.slack\.com/[a-z]{1,12}/(?P<value>[\w/]{20,})"),
     ("webhook", "/api/webhooks/", r"/api/webhooks/\d{15,22}/(?P<value>[\w-]{30,})"),
@@ -104,6 +112,7 @@ NAMED = (
         "curl",
         rf"""curl{_SAME_LINE} (?:-u ?|--user[ =])["']?[^\s:]{{1,100}}:(?P<value>[^\s"']{{1,300}})""",
     ),
+    ("secret", CERTAIN, "smbclient rpcclient", rf"\w{{9}}{_SAME_LINE} -U ?[\w.-]{{1,40}}%{_VALUE}"),
     ("secret", CERTAIN, "mysql mariadb", rf"\w{{5,13}}(?= ){_SAME_LINE} (?-i:-p){_VALUE}"),
     ("secret", CERTAIN, "sshpass", rf"sshpass -p ?{_VALUE}"),
     ("secret", CERTAIN, "redis-cli", rf"redis-cli{_SAME_LINE} -a {_VALUE}"),
@@ -148,6 +157,7 @@ PLACEHOLDER = (
     r"(?i)[$%]\{?[a-z_]\w*[}%]?$|\$[{(]|[<{(\[]|%[(s]|\*+$|[/~]|\.\.?/|\w+://"  # or a location
     r"|[a-z_][\w.:]*(?:[(\[<](?:[\w.,:\[( -]*(?:[)\]>]|$)|[\"'$]))"  # a call, an index or a type
     r"|[a-z_]+(?:\??\.[a-z_]\w*)+!?$|\$\w+[:.]\w+$"  # an attribute
+    r"|[\d.]{1,15}(?::\d{1,5}){1,2}(?:/tcp|/udp)?$"  # ports
     r"|.{0,40}?(?:example|your|changeme|placeholder|xxx|\.\.\.|…)"
     r"|(?:password|passwd|pass|pwd|secret|token|none|null|true|false|str|string)$"
 )
@@ -158,6 +168,31 @@ DESCRIPTIONS = (
     "generated boolean number varchar bytes secretstr securestring undefined"
 )
 TERM = (
-    r"(?i)(?:(?:sha|md|aes|argon|pbkdf|base|utf|oauth|scram-sha|rfc|v)-?\d{1,4}(?:id)?|\d{1,3}\+?)"
-    r"(?:-[a-z]+)*$"
+    r"(?i)(?:(?:sha|md|aes|argon|pbkdf|base|utf|oauth|scram-sha|rfc|v|[hre]s|rsa|ed|saml|nist|x|tls"
+    r"|python|node|java|mysql|ipv)-?\d{1,5}(?:id|url|crypt|mb4)?|\d{1,3}\+?|1password)"
+    r"(?:-(?:[a-z]+|\d+[a-z]?))*$"
+)
+NOT_PASSWORDS = (
+    PLACEHOLDER,
+    TERM,
+    # Words with a small number among them: us-east-1, PROJ-1234, 42/42ok.
+    r"(?:(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+[a-z]{0,3})[-_./]+){1,12}(?:[A-Za-z]+\d{0,3}|\d+[a-z]{0,3})$",
+    r"-|\d+[a-z]{1,7}$|\d{4}-\d\d-\d\d|HEAD[~^]",  # a flag, an amount, a date or a commit
+    r".*\.[a-z]{2,9}$",  # a file, a host or an address
+)
+
+# "Password" and "key" in other languages, as stems. An underscore stands for a space.
+PASSWORD_WORDS = (
+    "passwort kennwort mot_de_passe contraseña contrasena contrasenya clave senha palavra-passe "
+    "wachtwoord lösenord passord adgangskode kodeord salasana hasło haslo heslo geslo lozinka jelsz "
+    "parola parool slaptažod şifre sifre парол лозинка κωδικ 密码 密碼 口令 パスワード 暗証番号 "
+    "비밀번호 비번 암호 mật_khẩu kata_sandi kata_laluan nenosiri รหัสผ่าน पासवर्ड পাসওয়ার্ড "
+    "كلمة_المرور كلمة_السر סיסמ رمز_عبور گذرواژه"
+)
+KEY_WORDS = "schlüssel clé clave chave chiave sleutel klucz jeton ключ токен секрет 密钥 令牌 トークン 토큰"
+# `passwords` is loaded only for a text that has one of these.
+PASSWORD_CUES = (
+    "pass pw mdp psk secret token key auth login log_in sign_in cred account admin root postgres "
+    "user guest demo sa_/ -p -w -u -a_ -n_ /p: _p:_ identified securestring sudo hook invite reset "
+    f"cookie :5432: {PASSWORD_WORDS} {KEY_WORDS}"
 )

@@ -6,7 +6,7 @@ from muse_memory.extract import doubts, form, judge, languages, plain, prose, re
 from muse_memory.extract.cues import EVERYWHERE, LONGEST_CAPTURE
 from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.hosts.event import ASSISTANT, USER
-from muse_memory.redaction import redact, words_beside_secrets
+from muse_memory.redaction import UNSURE, redact, redact_unasked, words_beside_secrets
 
 CERTAIN = 4
 MOST_SIGNALS = 5
@@ -91,7 +91,7 @@ def kind_of(text: str) -> str:
 
 def _clean(text: str) -> str:
     """Only the whole text shows a secret that spans sentences."""
-    return redact(prose.opening(prose.without_private(text), prose.LONGEST_MESSAGE + 2000))
+    return redact_unasked(prose.opening(prose.without_private(text), prose.LONGEST_MESSAGE + 2000))
 
 
 def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
@@ -138,10 +138,9 @@ def _foreign(said: list[str]) -> Signal:
 def _best(signals: list[Signal], count: int) -> list[Signal]:
     kept: dict[str, Signal] = {}
     for signal in sorted(signals, key=lambda signal: -signal.strength):
-        signal.text = redact(
-            signal.text
-        )  # again: without Markdown, a secret may be beside its name
+        # Again: without Markdown, a secret may be beside its name.
+        signal.text = redact_unasked(signal.text)
         is_credential = "[redacted:" in signal.text and words_beside_secrets(signal.text) < 7
-        if 0 < len(signal.text) <= LONGEST_CAPTURE and not is_credential:
+        if 0 < len(signal.text) <= LONGEST_CAPTURE and not (is_credential or UNSURE in signal.text):
             kept.setdefault(signal.text, signal)
     return list(kept.values())[:count]

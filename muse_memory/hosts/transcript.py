@@ -67,10 +67,11 @@ def read_events(
 ) -> Iterator[tuple[list[Event], int]]:
     """For each row, the events that hooks would have had and the offset at which to carry on.
 
-    A row whose time lies within one of the periods `unheard` has no events.
+    A row that may lie within one of the periods `unheard` has no events, nor has the rest of its turn.
     """
     reader = _reader(host)
     replay = _Replay(reader)
+    is_unheard = False
     with open(path, "rb") as file:
         # A call may lie before the offset and its result after it.
         start = file.seek(max(0, offset - LOOK_BACK))
@@ -82,9 +83,12 @@ def read_events(
                 return  # the host is still writing this row
             offset += len(line)
             events = replay.events(row)
-            if events and any(since <= reader.time_of(row) <= until for since, until in unheard):
-                events = []
-            yield events, offset
+            if events and unheard:
+                when = reader.time_of(row)
+                goes_on = is_unheard and not any(event.prompt for event in events)
+                first, last = (when, when) if when else (0, os.path.getmtime(path))
+                is_unheard = goes_on or any(a <= last and first <= b for a, b in unheard)
+            yield [] if is_unheard else events, offset
 
 
 class _Replay:

@@ -49,7 +49,7 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> Backfill:
     on_off.require_on(ws)
     ws.require_writable()
     if not ws.config["capture_enabled"]:
-        raise UserError("capture_enabled is false; set it to true to mine transcripts")
+        raise UserError(ws.config.unclear or "capture_enabled is false; set it to true to mine transcripts")
     pool = [entry for entry in review.waiting(ws) if isinstance(entry, Proposal)]
     before = {entry.id for entry in review.waiting(ws)}
     found = sorted(_transcripts(ws), key=lambda item: -files.age(item[1]))

@@ -11,7 +11,7 @@ from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.extract.turn import Step
 from muse_memory.hosts.event import SHELL
 from muse_memory.learn import proposals, requests
-from muse_memory.redaction import redact
+from muse_memory.redaction import redact_unasked
 from muse_memory.search.lines import inert
 from muse_memory.store import queue
 from muse_memory.store.recurrence import Count
@@ -37,7 +37,7 @@ def failure_of(ws: Workspace, tool: ToolCall) -> Failure | None:
     output = prose.without_private(tool.output)
     if len(output) > 2 * reach:  # the error is near one end; half a line may be half a secret
         output = "\n".join([*output[:reach].split("\n")[:-1], *output[-reach:].split("\n")[1:]])
-    return failure_in(_portable(ws, tool.command), redact(output), failed=tool.failed)
+    return failure_in(_portable(ws, tool.command), redact_unasked(output), failed=tool.failed)
 
 
 def note_command(learner: Learner, tool: ToolCall, failure: Failure | None) -> None:
@@ -61,7 +61,7 @@ def note_command(learner: Learner, tool: ToolCall, failure: Failure | None) -> N
 
 def _portable(ws: Workspace, command: str) -> str:
     """Redacted, and without this machine's path to the checkout or the home."""
-    command = redact(command[: 2 * shell.LONGEST_READ]).strip()
+    command = redact_unasked(command[: 2 * shell.LONGEST_READ]).strip()
     for folder, name in ((ws.root, "."), (os.path.expanduser("~"), "~")):
         if len(folder) > 1:
             inside = "" if name == "." else f"{name}/"

@@ -12,7 +12,7 @@ from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import USER
 from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.learn import proposals, requests
-from muse_memory.redaction import redact
+from muse_memory.redaction import redact_unasked
 from muse_memory.store import queue
 from muse_memory.store.recurrence import Count, Recurrence
 
@@ -52,12 +52,12 @@ class Learner:
         """Start a turn with the user's own prompt, and propose what it teaches."""
         before, session = self.turn, self.session
         self.turn = Turn(question=before.question, command=typed_command(prompt)[0])
-        self.turn.is_private = prose.has_private(prompt)
+        self.turn.is_private = prose.has_private(prompt) or not self.is_on
         session.had_private |= self.turn.is_private
         session.note_heard(prompt)
         if not self.is_on:
             return
-        said = redact(prose.opening(prose.without_private(prompt), prose.LONGEST_MESSAGE))
+        said = redact_unasked(prose.opening(prose.without_private(prompt), prose.LONGEST_MESSAGE))
         sentences = [sentence for sentence, _ in prose.sentences(said)]
         self.turn.prompt = " ".join(sentences)[:KEPT_PROMPT_CHARS]
         if self.is_live:

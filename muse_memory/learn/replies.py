@@ -7,7 +7,7 @@ import time
 from muse_memory.extract import prose
 from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import ASSISTANT
-from muse_memory.redaction import redact
+from muse_memory.redaction import redact, redact_unasked
 from muse_memory.store import last_work
 
 TYPE_CHECKING = False
@@ -27,7 +27,7 @@ def end_turn(ws: Workspace, session: Session, reply: str) -> None:
     if may_keep and reply.strip():
         text = prose.without_private(reply)
         ends = prose.opening(text, 4000), text[4000:][-4000:].partition("\n")[2]
-        said = [sentence for part in ends for sentence, _ in prose.sentences(redact(part))]
+        said = [sentence for part in ends for sentence, _ in prose.sentences(redact_unasked(part))]
         turn.question = "".join([s for s in said[-2:] if s.endswith("?")][-1:])[:300]
         if len(text) >= SHORTEST_FINDING and not (session.read_outside or turn.requests):
             from muse_memory.learn.proposals import signals_in

@@ -46,9 +46,19 @@ class Hook:
             wait = min(2, self._deadline - time.monotonic())
             caller = Caller(BY_HOOK, self.event.host, deadline=self._deadline, lock_timeout=wait)
             self._workspace = Workspace(self._start(), caller)
+            self._warn_once(self._workspace.config.unclear)
         if not self._workspace.config["enabled"]:
+            if self.event.prompt:  # memory may be on again by the time of the reply
+                self.session.note_heard(self.event.prompt)
+                self.session.had_private, self.session.turn = True, {"is_private": True}
             raise SwitchedOffError
         return self._workspace
+
+    def _warn_once(self, problem: str) -> None:
+        is_shown = self.event.name in ("SessionStart", "UserPromptSubmit") and not self.event.child
+        if is_shown and problem != self.session.warned_of:
+            self.session.warned_of = problem
+            self.notices += [f"muse-memory: {problem}"] if problem else []
 
     def allow(self) -> None:
         """Let the tool call run unasked, if the host takes that here and nothing has denied it."""

@@ -219,7 +219,7 @@ def refuse_secrets(text: str, known: str = "") -> None:
         random_strings(known)
     ):
         raise UserError(
-            "this looks like it holds a credential, and project-shared gets committed; "
+            "this looks like it holds a credential or private text, and project-shared gets committed; "
             "take the value out, or save to project-personal",
             action="blocked-secret",
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.store import files
+from muse_memory.store import files, locations
 
 DETACHED = "detached in "  # no branch's name has a space
 _REFTABLE = ".invalid"  # what HEAD names where the refs are in a binary table
@@ -66,6 +66,25 @@ class Checkout:
 
 
 def find_checkout(directory: str) -> Checkout | None:
+    """A repository at the home directory keeps dotfiles, and the other folders are not part of it."""
+    checkout = _nearest_checkout(directory)
+    if checkout and directory != checkout.root:
+        is_dotfile = directory[len(checkout.root) :].lstrip(os.sep).startswith(".")
+        if not is_dotfile and checkout.root == os.path.realpath(locations.home()):
+            return None
+    return checkout
+
+
+def superproject(checkout: Checkout) -> Checkout | None:
+    """The checkout that this one is a submodule of."""
+    if f"{os.sep}modules{os.sep}" not in checkout.git_directory:
+        return None
+    outer = find_checkout(os.path.dirname(checkout.root))
+    modules = os.path.join(outer.git_directory, "modules", "") if outer else ""
+    return outer if outer and checkout.git_directory.startswith(modules) else None
+
+
+def _nearest_checkout(directory: str) -> Checkout | None:
     while True:
         dot_git = os.path.join(directory, ".git")
         if os.path.isfile(os.path.join(dot_git, "HEAD")):

@@ -118,15 +118,19 @@ def _has_identity(record: dict[str, Any]) -> bool:
     return bool(record.get("origin") or record.get("commits"))
 
 
-def _matches(record: dict[str, Any], seen: dict[str, Any]) -> bool:
+def _matches(record: dict[str, Any], seen: dict[str, Any], *, in_place: bool = False) -> bool:
+    """Projects begin from starters, so a first commit in common counts only if the origins agree."""
     if any(seen[key] and seen[key] == record.get(key) for key in ("origin", "birth")):
         return True
-    return bool(set(seen["commits"]) & set(record["commits"]))
+    origins = {seen["origin"], record["origin"]}
+    is_its_clone = seen["origin"] == record["root"]
+    may_be = len(origins) == 1 or is_its_clone or (in_place and "" in origins)
+    return may_be and bool(set(seen["commits"]) & set(record["commits"]))
 
 
 def _is_same(record: dict[str, Any], seen: dict[str, Any]) -> bool:
     can_tell = _has_identity(record) and seen["certain"]
-    return not can_tell or _matches(record, seen)
+    return not can_tell or _matches(record, seen, in_place=True)
 
 
 def has_left(record: dict[str, Any]) -> bool:
@@ -165,7 +169,8 @@ def _earlier_self(root: str, seen: dict[str, Any]) -> dict[str, Any]:
         has_memory = bool(written or record.get("link"))
         return record.get("birth") == seen["birth"], has_memory, record["root"] == root, written
 
-    alike = [r for path, r in records().items() if path != record_path(root) and _matches(r, seen)]
+    others = (record for path, record in records().items() if path != record_path(root))
+    alike = [r for r in others if _matches(r, seen, in_place=r["root"] == root)]
     return next(filter(has_left, sorted(alike, key=claim, reverse=True)), {})
 
 

@@ -46,7 +46,7 @@ def edit(
         if find is not None:
             topic = _replaced(topic, save.tidied(find), save.tidied(replace))
         if append is not None:
-            text = save.cleaned(save.Note(append), scope).text
+            text = save.cleaned(save.Note(append, topic=old.path[-300:]), scope).text
             topic = topic if save.says(topic, text) else topic.with_statement(text)
         wanted = dict(fields or {})
         for key, items in (added or {}).items():
@@ -97,6 +97,9 @@ def _change(
         scope, path = refs.find(ws, ref, scope_name)
         old = refs.to_change(change, scope, path, if_revision)
         new = revise(scope, old)
+        if not scope.shared and (clean := redact(new.text, keep_from=old.text)) != new.text:
+            new = new.with_text(clean)  # before a title is derived from it
+            change.redacted.append(scope.ref(path))
         if old.body.strip() and not new.body.strip():
             raise UserError(f"that would leave {scope.ref(path)} empty; forget it instead")
         if new.pinned and new.field("key") and new.body != old.body:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.extract.signals import kind_of
-from muse_memory.redaction import redact, words_beside_secrets
+from muse_memory.redaction import PRIVATE, redact, words_beside_secrets
 from muse_memory.search.entry import HANDOFF
 from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import SUMMARY_CHARS
@@ -161,6 +161,9 @@ def cleaned(note: Note, scope: Scope) -> Note:
     if scope.shared:
         refuse_secrets("\n".join([text, *labels]))
     redacted = redact(text)
+    if redacted == PRIVATE:
+        raise UserError("all of this is marked private, so it is not kept", action="blocked-secret")
+    redacted = _redacted_under(f"{note.topic} {note.title}", redacted, scope)
     if redacted != text and not words_beside_secrets(redacted):
         raise UserError(
             "this is only a credential; save where it is kept instead", action="blocked-secret"
@@ -179,6 +182,17 @@ def cleaned(note: Note, scope: Scope) -> Note:
         paths=[path for path in dict.fromkeys(paths) if path],
         expires=expires,
     )
+
+
+def _redacted_under(name: str, text: str, scope: Scope) -> str:
+    """The name of a topic may be all that says what its text is: "staging password"."""
+    lead = " ".join(name.removesuffix(".md").replace("-", " ").replace("_", " ").split()) + " is "
+    whole = redact(lead + text[:2000])
+    if not name.strip() or not whole.startswith(f"{lead}[redacted:") or text.startswith("[red"):
+        return text
+    if scope.shared:
+        refuse_secrets(lead + text)
+    return whole[len(lead) :] + text[2000:]
 
 
 def plan_save(

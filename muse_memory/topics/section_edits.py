@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from muse_memory.errors import UsageError
-from muse_memory.redaction import redact
+from muse_memory.redaction import PRIVATE, redact
 from muse_memory.store import sections
 from muse_memory.store.change import Change
 from muse_memory.store.scope import Scope
@@ -65,7 +65,9 @@ def written(ws: Workspace, change: Change, scope: Scope, old: Topic | None, new:
 
 
 def prose(text: str) -> str:
-    return sections.as_text(save.tidied(text))
+    # Private text that is left open must end with its section.
+    is_private = PRIVATE in redact(text)
+    return sections.as_text(save.tidied(redact(text) if is_private else text))
 
 
 def one_line(text: str) -> str:

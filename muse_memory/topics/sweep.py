@@ -66,7 +66,7 @@ def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
         if not scope.shared and os.path.isdir(scope.directory):
             index = ws.index(scope)
             index.catch_up()
-            sweep.plan(index.sweepable(), live=index.counts()[0])
+            sweep.plan(index.sweepable())
             written = [write.path for write in change.writes]
             change.afterwards += [lambda: refresh(ws, scope, written), _drop_old_state]
             if sweep.finished:

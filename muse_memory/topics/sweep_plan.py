@@ -46,8 +46,8 @@ class Sweep:
         self._judged = (files.read_bytes(self._judged_log) or b"").split()[-MOST_JUDGED:]
         self._overruled = frozenset(self._judged)
 
-    def plan(self, cards: list[Card], live: int) -> None:
-        """`cards` are those of the scope's `live` topics that a sweep may touch."""
+    def plan(self, cards: list[Card]) -> None:
+        """`cards` are those of the scope's live topics that a sweep may touch."""
         now = time.time()
         self._live = {card.path: card for card in cards}
         for card in self._in_time([card for card in cards if card.is_expired(now)]):
@@ -59,8 +59,9 @@ class Sweep:
             elif card.statements > 1 or is_payload(card.summary):
                 self._tidy(card)
         self._merge()
-        surplus = max(0, live - len(cards) + len(self._live) - self._config["max_files_per_scope"])
-        for card in self._in_time(self._captures()[:surplus]):
+        # Only what may go for room counts against the room.
+        spare = [c for c in self._captures() if not (c.is_rule and c.source == "prompt")]
+        for card in self._in_time(spare[: -self._config["max_files_per_scope"]]):
             self._archive(card, "retired_for_cap")
         if self.counts["fragments_retired"] or self.counts["topics_merged"]:
             judged = b"\n".join(self._judged)

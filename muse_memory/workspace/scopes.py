@@ -9,7 +9,7 @@ from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHA
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.index import Index
-from muse_memory.store import files, locations, queue, wider_scopes
+from muse_memory.store import files, git, locations, queue, wider_scopes
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
 
@@ -40,10 +40,15 @@ class Workspace:
         self.config.layer(locations.user_config(), trusted=True)
         self.config.layer(self.project_config, trusted=False)
         self.config.layer(self.private_config, trusted=True)
+        if self.config.off_in and not (self.newer_format or is_dry_run()):
+            from muse_memory.workspace.on_off import note_off
+
+            note_off(self)
         self.all_scopes = [
             Scope(GLOBAL, locations.global_topics(), "global", "personal"),
             *wider_scopes.folders_above(self.project.root),
             *project_scopes(self.project),
+            *_superprojects_scopes(self.project),
             *wider_scopes.notebooks(),
         ]
         # A folder's memory goes with the global one. A notebook is used only when it is named.
@@ -191,3 +196,17 @@ def project_scopes(project: Project) -> list[Scope]:
             native = "project" if project.start == checkout.root else ""
             scopes.append(Scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
     return scopes
+
+
+def _superprojects_scopes(project: Project) -> list[Scope]:
+    """A submodule has a memory of its own, and sees that of the repositories around it."""
+    checkout = project.checkout and git.superproject(project.checkout)
+    if not checkout:
+        return []
+    outer = Project(checkout.root, read_only=True)
+    config = Config()
+    config.layer(os.path.join(checkout.root, ".muse", "memory.json"), trusted=False)
+    config.layer(locations.state_path("scopes", outer.id, "config.json"), trusted=True)
+    scopes = project_scopes(outer) if config["enabled"] else []
+    # Without pointers: Muse was not started there.
+    return [*(Scope(s.name, s.directory, s.key) for s in scopes), *_superprojects_scopes(outer)]

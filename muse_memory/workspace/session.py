@@ -26,6 +26,7 @@ class Session(Record):
         str
     ] = []  # fingerprints of the latest prompts, which the transcript need not repeat
     had_private: bool = False  # any later reply may repeat it
+    warned_of: str = ""  # the fault in the settings that the user has been shown
     read_outside: bool = False  # the web, or another server's tool
 
     shown: Shown = {}
@@ -72,8 +73,12 @@ class Session(Record):
             self._as_read = now
 
     def drop(self) -> None:
+        """If it is resumed, its replies may still repeat what was private."""
+        if self.had_private and self.id:
+            files.write_json(self._path, {"had_private": True})
+        else:
+            files.remove(self._path)
         self.id = ""
-        files.remove(self._path)
 
 
 def _mark(prompt: str) -> str:

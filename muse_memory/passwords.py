@@ -1,0 +1,133 @@
+"""Passwords that people choose: a value that looks like one, and the words around it.
+
+Each value is judged by a window of fixed size, so time is linear.
+"""
+
+from __future__ import annotations
+
+import re
+
+from muse_memory import secret_formats as formats
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_REACH = 100
+_RUN = r"(?:(?<!\S)-[pP](?=\S{6}))?([\w!@#$%^&*+.?~-]{6,})"
+_REST = r"""[^\s"'`<>,;|\x80-\U0010ffff]*"""
+_BEFORE_A_HOST = r"(.{6,100})@[a-z\d-]{1,63}\.[a-z\d.-]{2,100}"
+_WORDS = "|".join(word.replace("_", " ") for word in formats.PASSWORD_WORDS.split())
+_FOREIGN = rf"(?:{_WORDS})[^\s\d:=\"'`]{{0,4}}"
+_SHORT = r"(?<![a-z])(?:pw|mdp|psk)|(?-i:(?<=[_-])pass|(?<=_)PASS|(?<=[a-z])Pass)"
+_PROGRAMS_OWN = r"(?:require|store|key)pass|masterauth|(?:bind|root)pw|securestring"
+_LABEL = rf"(?:pass(?:word|wd|phrase|code)|{_SHORT}|{_PROGRAMS_OWN}|{_FOREIGN})"
+_KEY = rf"(?:secret|token|(?:api|auth|access)[ _-]?key|{'|'.join(formats.KEY_WORDS.split())})"
+_PLAIN = r"[^\W\d_]{1,15}"
+_IS = r"(?:is|was|ist|war|est|es|era|é|è|är|er|это|是|が)"
+_USER = r"[\w.@+-]{1,40}"
+_Q = r"""["'`]?"""
+
+# What stands just before a password.
+_BEFORE = (
+    rf"{_FOREIGN}(?: {_PLAIN}){{0,5}} ?[:：=]? ?",
+    rf"{_LABEL}(?:'s|(?:,? \(?{_PLAIN}\)?){{0,5}},? (?:is|was|be|to|remains|becomes|now|still)) ",
+    rf"{_LABEL}(?:\d|_[a-z]{{1,12}}| \({_PLAIN}\))?(?:: str)?\s{{0,3}}(?:[:：=-]|->|<-|→|:-|\?=)?\s{{1,9}}",
+    rf"{_LABEL}(?:\d|_[a-z]{{1,12}})?(?:[:：=]|:-)",
+    r"\b(?:the|my|our) pass is |\bpass:|\bp: |/p:|(?-i:\bAUTH) |\bsecret \d ",
+    # Code and config: a name, then the value in quotes or between tags.
+    rf"""{_LABEL}(?:["'], ?|\()["']|{_LABEL}["'][^\n]{{0,12}}(?:value|default)\W{{1,4}}|{_LABEL}">""",
+    rf"""(?:auth|login|credentials?|authenticate) ?=? ?\(["']{_USER}["'], ?["']""",
+    r"identified (?:with \w{1,30} )?by ",
+    # A user, then the password.
+    rf"\b(?:logins?|log in|sign in|creds|credentials|account|user(?:name)?/pass\w*)\b"
+    rf"(?: {_PLAIN}){{0,4}}:? {_Q}{_USER}{_Q}(?: / |[/:])",
+    rf"\b(?:log|sign) ?in as {_USER} (?:with|using|and) ",
+    rf"(?:\s-[ua]|--user|--auth) {_Q}{_USER}[:,]",
+    rf"(?:htpasswd -\w*b\w* \S+|net user|add_user|change_password) {_USER} ",
+    rf":\d{{4,5}}:[\w*-]{{1,40}}:{_USER}:",  # .pgpass
+    # A flag, where the program is given a user too, or is known to take a password so.
+    r"(?:\s(?:-[ud]|--user\w*)[ =]|\b(?:mongo\w*|login|sqlcmd|zip|unzip|7za?|u?n?rar)\b)[^\n|;&]*\s-[pw] ?",
+    r"ssh-keygen[^\n]* -[np] ",
+)
+# These say less, so the value must be one that could hardly be a name.
+_BEFORE_A_STRONG_ONE = (
+    r"\s-p ?",
+    rf"(?<![\w/.-])(?:admin\w*|root|postgres|sa|guest|demo|user|{_USER}@{_USER}){_Q}(?: / |[/:])",
+)
+_TAKES_NO_PASSWORD = r"\b(?:mkdir|cargo|git|grep|cp|scp|rsync|tsc|mvn|pytest|compose|wget|claude)\s"
+# "The password form" is not a password.
+_ENDS = r"(?=$|[^\w -]| (?:for|of|on|to|in|and|but|now|here|für|de|du|del)\b| \W|です)"
+_AFTER = (
+    rf" ?(?:{_IS}|as|for|when asked for) ?(?:[\w'-]{{1,15}} ){{0,4}}{_LABEL}{_ENDS}",
+    rf" {{1,9}}(?:\(|#|//|<-|←|-) ?(?:{_PLAIN} ){{0,2}}{_LABEL}{_ENDS}",
+    r" ?\| ?(?:sudo -S|chpasswd|[^\n]*--password-stdin)",
+)
+
+
+def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
+    """`when_unsure`: also a value that merely stands near a credential's name."""
+    done = 0
+    for run in re.finditer(_RUN, text, re.ASCII):
+        value = run[1].rstrip(".?").strip("*")
+        start = run.start(1) + run[1].find(value)
+        if text.endswith(":", 0, start) and (login := re.fullmatch(_BEFORE_A_HOST, value)):
+            value = login[1]
+        end = start + len(value)
+        if start < done or not is_password_like(value) or text[end : end + 1] in ("/", "("):
+            continue
+        before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+        if _is_given(before, value, after) or (when_unsure and _is_near(before, value, after)):
+            rest = None if after.startswith("@") else re.compile(_REST).match(text, end)
+            done = end + len(rest[0].rstrip(".?:)]}*\\") if rest else "")
+            yield start, done
+
+
+def is_password_like(value: str) -> bool:
+    if len(value) < 6 or value.isalpha() or not any(map(str.isalpha, value)):
+        return False
+    if not re.search(r"\d|\w[!@#$%^&*]+\w", value):
+        return False
+    return not any(re.match(other, value) for other in formats.NOT_PASSWORDS)
+
+
+def _is_strong(value: str) -> bool:
+    """Unlike codec2, Base64Encoder or a commit."""
+    return not re.fullmatch(r"[A-Za-z_]+\d(?:\d?(?:[A-Z][a-z]{2,}){1,4})?|[0-9a-f]{7,}", value)
+
+
+def _is_given(before: str, value: str, after: str) -> bool:
+    if re.fullmatch(r"(?i)[a-z_]*pass(?:word)?\d", value) and not before.endswith(" "):
+        return False  # a form's second field
+    if _ends_with(_BEFORE, before) or _starts_with(_AFTER, after):
+        return True
+    if re.fullmatch(r"[0-9a-f]{32,}|(?=.*[A-Z])(?=.*[a-z])[A-Za-z0-9]{20,}", value):
+        named = rf"""{_KEY}(?:["'], ?|[^\s\w]?| api|\w{{0,2}})(?: {_IS})? ?[:：]? ?"""
+        in_url = r"://\S*/[\w-]*(?:secret|token|hook|invite|reset|password|key)s?/"
+        if _ends_with((named, in_url, r"cookie:.*="), before):
+            return True
+        if _starts_with((rf" {_IS} (?:\w{{1,15}} ){{0,3}}{_KEY}{_ENDS}",), after):
+            return True
+    if after.startswith("@"):  # user:password@host
+        return _ends_with((r"\w(?<!mailto):",), before)
+    line = before.rpartition("\n")[2]
+    if re.search(_TAKES_NO_PASSWORD, line):
+        return False
+    is_pair = _ends_with((r"\b(?:admin|root) / ",), line)
+    return is_pair or (_is_strong(value) and _ends_with(_BEFORE_A_STRONG_ONE, line))
+
+
+def _is_near(before: str, value: str, after: str) -> bool:
+    around = f"{before[-80:]} {after[:60]}"
+    if re.search(_LABEL, around, re.IGNORECASE):
+        return True
+    others = rf"{_KEY}|credential|\bcreds\b|\blog ?in\b|\bsign in\b"
+    return _is_strong(value) and bool(re.search(others, around, re.IGNORECASE))
+
+
+def _ends_with(patterns: tuple[str, ...], before: str) -> bool:
+    return bool(re.search(rf"(?:{'|'.join(patterns)})(?:{_Q}|\*\*)\Z", before, re.IGNORECASE))
+
+
+def _starts_with(patterns: tuple[str, ...], after: str) -> bool:
+    return bool(re.match(rf"{_Q}(?:{'|'.join(patterns)})", after, re.IGNORECASE))
