@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from muse_memory.history import undo
-from muse_memory.store import activity, history
+from muse_memory.store import history, timeline
 from muse_memory.store.times import DAY, as_timestamp, given_time
 from muse_memory.workspace.scopes import Workspace
 
@@ -31,7 +31,8 @@ def log(
     wanted = " ".join(words).casefold().split()
     changes = (record for record in undo.changes(ws) if record["ours"])
     found: list[LogEntry] = []
-    visits = activity.entries(ws.project.id) if sessions else ()
+    recorded = timeline.entries(ws.project.id, start) if sessions else ()
+    visits = (e.as_json() for e in recorded if e.verb in (timeline.STARTED, timeline.ENDED))
     for event in heapq.merge(changes, visits, key=lambda e: -e["time"]):
         if len(found) == limit:
             break

@@ -69,6 +69,11 @@ class Hook:
         return start
 
     def close(self) -> None:
+        session = self._session
+        if session and session.timeline.entries and not session.turn.get("is_private"):
+            ws = self._workspace or self.workspace
+            if not ws.newer_format:
+                session.timeline.save(ws.project.id, self.event.host, self.event.session)
         if self._workspace:
             self._workspace.__exit__()
         if self._session:

@@ -84,8 +84,8 @@ def _writes() -> list[int]:
 
 def _sessions() -> list[int]:
     """Moves when a session starts, which one that is cleared or resumed does without a new server."""
-    folder = locations.state_path("activity")
-    return _stamps(folder, files.names_in(folder)[-1:])
+    folder = locations.state_path("runs")
+    return _stamps(folder, [name for name in files.names_in(folder) if ".Session" in name])
 
 
 class _Watcher(threading.Thread):

@@ -84,6 +84,5 @@ def _drop_old_state() -> None:
         ("sessions", ABANDONED_DAYS),
         ("transcripts", RECORD_DAYS),
         ("changes", RECORD_DAYS),
-        ("activity", RECORD_DAYS),
     ):
         files.remove_older_than(locations.state_path(folder), days * 86_400)

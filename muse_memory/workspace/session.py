@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.record import Record
-from muse_memory.store import activity, files, locations
+from muse_memory.store import files, locations, timeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class Session(Record):
 
     def __init__(self, session_id: str) -> None:
         self.id = session_id
+        self.timeline = timeline.Timeline()  # of this hook alone
         self._path = locations.state_path("sessions", files.fingerprint(session_id) + ".json")
         super().__init__(**self._read())
         self._as_read = self.as_json()
@@ -84,5 +85,6 @@ def _mark(prompt: str) -> str:
 def note_activity(ws: Workspace, event: Event) -> None:
     """For `log`, which shows changes among the sessions that made them."""
     if not ws.newer_format:
-        what = activity.STARTED if event.name == "SessionStart" else activity.ENDED
-        activity.note(ws.project.id, what, event.host, event.session)
+        now = timeline.Timeline()
+        now.add(timeline.STARTED if event.name == "SessionStart" else timeline.ENDED)
+        now.save(ws.project.id, event.host, event.session)

@@ -10,7 +10,7 @@ from support.properties import for_all
 
 from muse_memory.errors import UserError
 from muse_memory.history.undo import undo
-from muse_memory.store import activity
+from muse_memory.store import timeline
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
 from muse_memory.topics import manage, save
 from muse_memory.workspace.caller import BY_USER, Caller
@@ -160,7 +160,10 @@ def _contents(ws, folder):
 class Log(WithAPast):
     def test_it_lists_changes_and_sessions_newest_first_and_is_searched_by_words(self):
         with Workspace(str(self.project), Caller(BY_USER)) as ws:
-            activity.note(ws.project.id, activity.STARTED, "codex", "abc")
+            started = timeline.Timeline()
+            started.add(timeline.STARTED)
+            started.add(timeline.TOLD, ["global/a.md"])
+            started.save(ws.project.id, "codex", "abc")
         self.assertEqual(
             [(entry["actor"], entry["verb"]) for entry in self.ok("log")],
             [("codex", "session-start"), ("agent", "save"), ("user", "save")],
