@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from muse_memory.history.traces import Traces, files_under, text_of
 from muse_memory.record import parse_json
 from muse_memory.search.terms import terms
-from muse_memory.store import error_log, files, history, last_work, locations, usage
+from muse_memory.store import error_log, files, history, last_work, locations, timeline, usage
 from muse_memory.store.change import Name
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
@@ -84,6 +84,11 @@ class Erasure:
             for path in filter(is_index, files_under(scope.state)):  # every version's
                 self._add("index", Step(path, None))
         self._recurrence()
+        gone = {scope.ref(name): "" for scope, name in self._names}
+        for path, data in timeline.rewritten(
+            self._ws.project.id, gone, self.traces.echoed_in
+        ).items():
+            self._add("activity", Step(path, data))
         self._leftovers()
 
     def state_files(self) -> Iterator[str]:

@@ -16,7 +16,7 @@ from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import BY_SYNC
+from muse_memory.workspace.caller import BY_SYNC, BY_USER
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -162,6 +162,12 @@ def undo(ws: Workspace, change_id: str = "") -> Undone:
                 known[file["before"]] = _kept([name, *change.renamed.values()], file)
             change.set_bytes(name[0], file["path"], known[file["before"]])
         change.notes["undoes"] = record["id"]
+        if "added" in record:
+            if ws.caller.actor != BY_USER:
+                raise UserError(
+                    "only the user can change an instruction file, with: muse-memory undo"
+                )
+            change.take_from_file(record["added"])
         if "source" in record:
             _undo_import(ws, change, record)
     exact = all(revision(data) == wanted for wanted, data in known.items())
@@ -180,7 +186,8 @@ def _follow_back(
 
 
 def refs_in(record: dict[str, Any]) -> list[str]:
-    return list(dict.fromkeys(file["ref"] for file in record["files"] if file["ref"]))
+    found = list(dict.fromkeys(file["ref"] for file in record["files"] if file["ref"]))
+    return [*found, record["added"]["name"]] if "added" in record else found
 
 
 def changes(ws: Workspace) -> Iterator[dict[str, Any]]:
@@ -204,6 +211,8 @@ def _to_undo(ws: Workspace, change_id: str) -> dict[str, Any]:
             raise UserError(f"{change_id} has already been undone")
         if not record["ours"]:
             raise UserError(f"{change_id} was made in another project; undo it from there")
+        if "taken_from" in record:
+            raise UserError(f"the undo {change_id} cannot be undone; run the share again")
         if remedy := _NOT_UNDOABLE.get(record["verb"]):
             raise UserError(f"the {record['verb']} {record['id']} cannot be undone", remedy)
         return record

@@ -10,13 +10,13 @@ from muse_memory.extract.similarity import Statement, covers
 from muse_memory.learn import proposals, review, typed_facts
 from muse_memory.learn.to_topic import withdraw
 from muse_memory.search.entry import RULE_KINDS
-from muse_memory.store import queue
+from muse_memory.store import queue, timeline
 from muse_memory.store.queue import Proposal
 from muse_memory.topics.compare import Comparison, claims
 from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note, cleaned
 from muse_memory.topics.save import save as save_note
-from muse_memory.workspace import outside, refs, settled
+from muse_memory.workspace import noting, outside, refs, settled
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
@@ -55,6 +55,8 @@ def save(
         is_users_word=is_users_word,
         if_revision=if_revision,
     )
+    if answered:
+        noting.note(ws, timeline.ANSWERED, [result.file], answered.session_id, request=answered.id)
     if not is_dry_run():
         _settle(ws, note.text, answered)
     return result

@@ -74,7 +74,8 @@ def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
     count.text, count.label = count.text or fixes.in_brief(step.command), step.label
     if not count.note(learner.name):
         return
-    if lessons_for(learner.ws, signatures, step.quoted):
+    if lessons := lessons_for(learner.ws, signatures, step.quoted):
+        learner.note_return([scope.ref(card.path) for scope, card in lessons], "error")
         is_due = count.sessions >= max(count.asked_at, 1) + DESPITE_A_LESSON and requests.is_due(
             count
         )

@@ -17,6 +17,8 @@ from muse_memory.workspace import settled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from muse_memory.learn.learner import Learner
     from muse_memory.store.queue import Proposal
     from muse_memory.store.recurrence import Count
@@ -57,6 +59,7 @@ def _take_signal(learner: Learner, signal: Signal) -> None:
         fresh=learner.is_live,
         insisted=insisted,
         is_queued=not learner.is_earlier,
+        on_repeat=lambda ref: learner.note_return([] if insisted else [ref], "correction"),
     )
     if not proposal or any(proposal.id == earlier.id for earlier in learner.queued[-5:]):
         return
@@ -100,7 +103,13 @@ def _ask_about_finding(learner: Learner, finding: str) -> None:
 
 
 def from_user(
-    ws: Workspace, signal: Signal, *, fresh: bool, insisted: bool = False, is_queued: bool = True
+    ws: Workspace,
+    signal: Signal,
+    *,
+    fresh: bool,
+    insisted: bool = False,
+    is_queued: bool = True,
+    on_repeat: Callable[[str], None] = lambda ref: None,
 ) -> Proposal | None:
     """None if it is no news. Only the user, saying it `fresh`, reopens what was settled."""
     scope = proposals.scope_for(ws, everywhere=signal.everywhere)
@@ -112,7 +121,8 @@ def from_user(
     proposal.fresh, proposal.certain = fresh, proposals.files_itself(ws.config, signal)
     proposal.for_agent = not signal.stands_alone
     known = Comparison(ws, scope, signal.text)
-    if known.duplicate():  # filing the user's repeat reinforces the topic
+    if same := known.duplicate():  # filing the user's repeat reinforces the topic
+        on_repeat(same[0].ref(same[1].path))
         return proposal if fresh and proposal.certain else None
     conflicts = known.conflicts(signal.kind)
     if proposal.certain and fresh:

@@ -13,7 +13,7 @@ from muse_memory.hosts.event import USER
 from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.learn import proposals, requests
 from muse_memory.redaction import redact
-from muse_memory.store import queue
+from muse_memory.store import queue, timeline
 from muse_memory.store.recurrence import Count, Recurrence
 
 TYPE_CHECKING = False
@@ -83,10 +83,16 @@ class Learner:
         self.add(proposal)
         self.requests.append(request)
         self.session.requests = [*self.session.requests, proposal.id][-20:]
+        self.session.timeline.add(timeline.ASKED, request=proposal.id, chars=len(request))
         self.turn.requests += 1
         self.recurrence.note_ask()
         if count:
             count.asks, count.asked_at = count.asks + 1, count.sessions
+
+    def note_return(self, refs: list[str], why: str) -> None:
+        """What these topics were to prevent has happened anyway."""
+        if self.is_live and refs:
+            self.session.timeline.add(timeline.CAME_BACK, refs, why=why)
 
     def add(self, proposal: Proposal) -> None:
         proposal.session_id = self.session.id

@@ -44,11 +44,26 @@ class Hook:
             from muse_memory.workspace.scopes import Workspace
 
             wait = min(2, self._deadline - time.monotonic())
-            caller = Caller(BY_HOOK, self.event.host, deadline=self._deadline, lock_timeout=wait)
+            caller = Caller(
+                BY_HOOK,
+                self.event.host,
+                session=self.event.session,
+                deadline=self._deadline,
+                lock_timeout=wait,
+            )
             self._workspace = Workspace(self._start(), caller)
         if not self._workspace.config["enabled"]:
             raise SwitchedOffError
         return self._workspace
+
+    def tell(self, why: str, text: str) -> None:
+        """Give the model stored topics, and count them."""
+        if text:
+            from muse_memory.search.lines import refs_in
+            from muse_memory.store.timeline import TOLD
+
+            self.context.append(text)
+            self.session.timeline.add(TOLD, refs_in(text), why=why, chars=len(text))
 
     def allow(self) -> None:
         """Let the tool call run unasked, if the host takes that here and nothing has denied it."""

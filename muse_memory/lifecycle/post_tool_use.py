@@ -26,7 +26,7 @@ def handle(hook: Hook) -> None:
     if tool.paths and not tool.failed:
         from muse_memory.recall import files
 
-        hook.context.append(files.for_files(hook.workspace, session, event))
+        hook.tell("file", files.for_files(hook.workspace, session, event))
 
 
 def _follow_command(hook: Hook) -> None:
@@ -39,7 +39,7 @@ def _follow_command(hook: Hook) -> None:
     failure = errors.failure_of(ws, event.tool)
     if failure:
         shown = hook.session.shown_to(event.child)
-        hook.context.append(lessons.beside_error(ws, failure, shown))
+        hook.tell("error", lessons.beside_error(ws, failure, shown))
     if not event.child:
         with Learner(ws, hook.session) as learner:
             errors.note_command(learner, event.tool, failure)

@@ -21,7 +21,7 @@ def handle(hook: Hook) -> None:
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
     opening = digest.opening(ws, hook.session, compacted=compacted)
-    hook.context.append(opening.text)
+    hook.tell("digest", opening.text)
     if not compacted:
         hook.notices += notices.of_rules_left_out(ws, opening.rules_left_out)
         note_activity(ws, hook.event)

@@ -21,6 +21,7 @@ def handle(hook: Hook) -> None:
         return
     ws, session, reports = hook.workspace, hook.session, []
     if event.name == "Stop":
+        session.note_turn_ended()
         replies.end_turn(ws, session, event.reply)
         outside.note_resting(ws.project.id, session)
     if session.requests:

@@ -10,4 +10,5 @@ if TYPE_CHECKING:
 
 
 def handle(hook: Hook) -> None:
-    hook.context += subagent.for_subagent(hook.workspace, hook.session, hook.event)
+    for text in subagent.for_subagent(hook.workspace, hook.session, hook.event):
+        hook.tell("subagent", text)

@@ -43,10 +43,10 @@ def handle(hook: Hook) -> None:
     if candidates.fact_stamps(facts) != session.facts:
         from muse_memory.recall import subagent
 
-        hook.context.append(subagent.changed_facts(ws, session, facts))
+        hook.tell("prompt", subagent.changed_facts(ws, session, facts))
     asks_for_last_work = last_work.is_asked_for(event.prompt, opens_session=not session.heard)
     if asks_for_last_work:
-        hook.context.append(last_work.account(ws, session))
+        hook.tell("prompt", last_work.account(ws, session))
     _note_command(hook, command, arguments)
     learner = Learner(ws, session)
     try:
@@ -57,7 +57,8 @@ def handle(hook: Hook) -> None:
     finally:  # a store that cannot be written to still recalls
         taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
         told = prompt.answer(ws, event.prompt, session.shown, taken_back).told
-        hook.context += [candidates.inject(ws, told, session.shown), *learner.requests]
+        hook.tell("prompt", candidates.inject(ws, told, session.shown))
+        hook.context += learner.requests
 
 
 def _note_command(hook: Hook, command: str, arguments: str) -> None:

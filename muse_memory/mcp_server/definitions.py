@@ -100,7 +100,7 @@ TOOLS = [
         "memory_list",
         "List topics, or proposals awaiting review, or sources (other tools' memory).",
         _READS,
-        show=_one_of("live", "archived", "trash", "facts", "proposals", "sources"),
+        show=_one_of("live", "archived", "trash", "facts", "proposals", "sources", "status"),
         scope=_text(),
         project=_text(),
         tag=_text(),
@@ -120,7 +120,7 @@ TOOLS = [
     ),
     _tool(
         "memory_manage",
-        "Reversible actions on a topic (ref) or on proposals (ids). "
+        "Reversible actions on a topic (ref) or on proposals (ids); share takes refs as ids. "
         "consolidate files and tidies now; import takes a source id as ref; undo reverses the last change; "
         "bank starts or lists the memory bank's pages.",
         _REVERSIBLE,

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from muse_memory.admin import doctor, other_projects
+from muse_memory.admin import doctor, other_projects, status
 from muse_memory.errors import Remedy, UsageError
 from muse_memory.history import undo
 from muse_memory.history.purge import purge
@@ -18,7 +18,7 @@ from muse_memory.mcp_server import remedies
 from muse_memory.mcp_server import sections as with_sections
 from muse_memory.recall import on_request
 from muse_memory.to_json import as_json
-from muse_memory.topics import bank, browse, facts, manage, save, sweep
+from muse_memory.topics import bank, browse, facts, manage, save, share, sweep
 from muse_memory.topics.edit import edit
 from muse_memory.topics.results import Saved
 from muse_memory.workspace.scopes import Workspace
@@ -49,7 +49,8 @@ def _json(ws: Workspace, result: object) -> str:
 
 def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **more: Any) -> str:
     hits = on_request.recall(ws, query, top_k, ws.scopes_named(scope), **more)
-    return on_request.as_text(ws, hits)
+    text = on_request.as_text(ws, hits)
+    return on_request.note_lookup(ws, [f"{h.scope}/{h.file}" for h in hits if h.line in text], text)
 
 
 def memory_save(
@@ -137,6 +138,8 @@ def memory_list(
     limit: int = 20,
 ) -> str:
     rows: Sequence[object]
+    if show == "status":
+        return status.as_text(status.status(ws))
     if show == "proposals":
         queues = pending(ws, 2000)
         rows = [item for name in queues if scope in ("", name) for item in queues[name].items]
@@ -183,7 +186,8 @@ def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0)
         for key, value in as_json(topic._replace(text="")).items()
         if value and (ws.caller.wants_pointers or key != "read")
     }
-    return browse.for_agent(_json(ws, about), text)
+    text = browse.for_agent(_json(ws, about), text)
+    return on_request.note_lookup(ws, [f"{topic.scope}/{topic.file}"], text)
 
 
 def memory_manage(
@@ -199,6 +203,8 @@ def memory_manage(
 ) -> str:
     if action == "rename" and not to:
         raise UsageError("rename needs the new name, as `to`")
+    if action == "share" and to:
+        raise UsageError("only the user can share to a file, with: muse-memory share REF --to FILE")
     if action == "revert" and not version:
         raise UsageError("revert needs a version; memory_get with history=true lists them")
     ref = facts.ref_of(ws, ref, key or None)
@@ -218,6 +224,9 @@ def memory_manage(
         "revert": lambda: undo.revert(ws, ref, version, if_revision=if_revision),
         "undo": lambda: undo.undo(ws, change),
         "import": lambda: _import(ws, ref),
+        "share": lambda: share.share(
+            ws, [*filter(None, [ref]), *ids] or [""], if_revision=if_revision
+        ),
         "rename": lambda: manage.rename(ws, ref, to, if_revision=if_revision),
     }
     if action not in special:

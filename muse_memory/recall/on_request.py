@@ -12,9 +12,10 @@ from muse_memory.search import lines
 from muse_memory.search.excerpt import around
 from muse_memory.search.matches import Search
 from muse_memory.search.rank import Hit
-from muse_memory.store import usage
+from muse_memory.store import timeline, usage
 from muse_memory.store.scope import Scope
 from muse_memory.store.times import DAY, given_time
+from muse_memory.workspace import noting
 from muse_memory.workspace.scopes import Workspace
 
 NOTHING = "(no relevant memory)"
@@ -84,6 +85,13 @@ def explained(ws: Workspace, query: str, hits: list[Found]) -> list[Found]:
         injected, why = verdicts.get((hit.scope, hit.file), unseen) if is_weighed else unseen
         rows.append(hit._replace(injected=injected, why=why))
     return rows
+
+
+def note_lookup(ws: Workspace, refs: list[str], text: str) -> str:
+    """Count the text that the agent has fetched for itself, and return it."""
+    if not any(scope.project for scope in ws.scopes):  # a sibling project is only read
+        noting.note(ws, timeline.LOOKED_UP, refs, chars=len(text))
+    return text
 
 
 def as_text(ws: Workspace, hits: list[Found]) -> str:

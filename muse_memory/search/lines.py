@@ -61,6 +61,12 @@ def hit_line(
     return inert(line if line.isprintable() else "".join(filter(str.isprintable, line)))
 
 
+def refs_in(text: str) -> list[str]:
+    """The topics whose hit lines these are."""
+    starts = (line[3:].partition(".md]") for line in text.split("\n") if line.startswith("- ["))
+    return [f"{name}.md" for name, found, _ in starts if found]
+
+
 def inert(text: str) -> str:
     """Stored text can neither close our fence nor any tag that a host wraps around it."""
     pieces = text.split("<")

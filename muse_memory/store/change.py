@@ -41,6 +41,7 @@ class Change:
         self.renamed: dict[Name, Name] = {}  # each new name, and the one that its history is under
         # Adds to the frontmatter of each live topic whose words change.
         self.annotate: Callable[[Scope, Topic], Topic] | None = None
+        self._file: tuple[str, journal.Step] | None = None  # the one write that is to no topic
         self._files: dict[tuple[str, str], Write] = {}
 
     @property
@@ -119,6 +120,29 @@ class Change:
         """Unchecked: only for bytes that this scope holds or has held."""
         self._files[scope.key, path] = self._planned(scope, path)._replace(after=data)
 
+    def add_to_file(self, place: str, name: str, before: bytes | None, added: bytes) -> None:
+        """Append to a file of the user's. Undo needs only its length, so history keeps no copy."""
+        after = (before or b"") + added
+        length = None if before is None else len(before)
+        self.notes["added"] = {
+            "place": place,
+            "name": name,
+            "length": length,
+            "after": revision(after),
+        }
+        self._file = name, journal.Step(place, after, True, before, private=False)
+
+    def take_from_file(self, added: dict[str, Any]) -> None:
+        """Reverse `add_to_file`, given its note."""
+        now = files.read_bytes(added["place"])
+        if now is None or revision(now) != added["after"] or os.path.islink(added["place"]):
+            raise ConflictError(
+                f"{added['name']} has changed since; take the lines out by hand, and restore the topic"
+            )
+        before = None if added["length"] is None else now[: added["length"]]
+        self.notes["taken_from"] = added["name"]
+        self._file = added["name"], journal.Step(added["place"], before, True, now, private=False)
+
     def _planned(self, scope: Scope, path: str) -> Write:
         if (scope.key, path) not in self._files:
             place = scope.locate(path)
@@ -135,14 +159,15 @@ class Change:
     def diff(self) -> str:
         from muse_memory.store.diff import line_diff
 
-        return "".join(
+        name, step = self._file or ("", None)
+        return (line_diff(step.before, step.data, name, name) if step else "") + "".join(
             line_diff(write.before, write.after, *[f"{write.scope.name}/{write.path}"] * 2)
             for write in self.writes
         )
 
     def apply(self) -> None:
         """Commit. The caller holds the store's lock."""
-        if self.writes or self.erasures:
+        if self.writes or self.erasures or self._file:
             steps = [*(self._history() if self.erasures is None else self.erasures), self._record()]
             for scope, path, before, after in self.writes:
                 place = scope.locate(path)
@@ -150,7 +175,7 @@ class Change:
                     raise ConflictError(f"{scope.ref(path)} was changed meanwhile; try again")
                 private = not (scope.shared and place.startswith(scope.directory))
                 steps.append(journal.Step(place, after, True, before, private))
-            journal.commit(steps)
+            journal.commit([*steps, self._file[1]] if self._file else steps)
         for action in self.afterwards:
             try:
                 action()

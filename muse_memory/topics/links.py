@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from muse_memory.search.entry import Card
-from muse_memory.store.change import Change
+from muse_memory.store.change import Change, Name
 from muse_memory.store.links import Link, links_in
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.topic_faults import Fault, line_at
@@ -108,25 +108,28 @@ def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
                 yield scope, card.path, (line_at(topic.text, link.start), detail, remedy)
 
 
-def follow_rename(ws: Workspace, change: Change, scope: Scope, old: str, new: str) -> list[str]:
-    """Rewrite links so that each means what it did before the Change moved this topic.
+def follow(ws: Workspace, change: Change, moves: dict[Name, Name]) -> tuple[list[str], list[str]]:
+    """Rewrite links so that each means what it did before the Change moved or copied these topics.
 
-    That includes the topic's own relative links, and those that its new name would capture.
+    That includes their own relative links, and those that a new name would capture.
+    Returns the topics that were rewritten, and the links that no spelling can keep.
     """
     for other in ws.all_scopes:  # another process may have saved while we waited for the lock
         ws.index(other).refresh()
     before = _resolver(ws)
     moved = {
-        node: Node(scope, Card({**vars(node.card), "path": new, "name": new}))
+        node: Node(new[0], Card({**vars(node.card), "path": new[1], "name": new[1]}))
         for node in before.nodes
-        if (node.scope, node.card.path) == (scope, old)
+        if (new := moves.get((node.scope, node.card.path)))
     }
-    after = Resolver(moved.get(node, node) for node in before.nodes)
+    copied = [node for node in moved if change.exists(node.scope, node.card.path)]
+    after = Resolver([*(moved.get(node, node) for node in before.nodes), *copied])
+    lost = set()
 
     def corrected(source: Node, link: Link) -> str:
         was, now = ((node.scope, node.card.name) for node in (source, moved.get(source, source)))
         meant = before.resolve(*was, link)
-        if meant is None:
+        if meant is None or (meant in copied and source not in moved):
             return ""
         # We would still find it from another folder, but other readers of Markdown would not.
         is_displaced = not link.wiki and posixpath.dirname(was[1]) != posixpath.dirname(now[1])
@@ -134,11 +137,14 @@ def follow_rename(ws: Workspace, change: Change, scope: Scope, old: str, new: st
         target = moved.get(meant, meant)
         if not (is_renamed or is_displaced) and after.resolve(*now, link) == target:
             return ""
+        if now[0].shared and not target.scope.shared:
+            lost.add(f"{moved.get(source, source).ref} to {target.ref}")
+            return ""
         return _spelled(after, moved.get(source, source), link, target)
 
     rewritten = []
     for node in before.nodes:
-        place = (node.scope, moved.get(node, node).card.path)
+        place = (moved.get(node, node).scope, moved.get(node, node).card.path)
         if any(corrected(node, link) for link in node.links) and (topic := change.read(*place)):
             pieces, done = [], 0
             for link in links_in(topic.text):
@@ -149,8 +155,8 @@ def follow_rename(ws: Workspace, change: Change, scope: Scope, old: str, new: st
             if relinked.text != topic.text:
                 is_sealed = topic.automatic and topic.field("captured")
                 change.put(*place, relinked.sealed() if is_sealed else relinked)
-                rewritten.append(node.scope.ref(place[1]))
-    return sorted(rewritten)
+                rewritten.append(place[0].ref(place[1]))
+    return sorted(rewritten), sorted(lost)
 
 
 def _spelled(resolver: Resolver, source: Node, link: Link, target: Node) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from muse_memory.config import SHARED
 from muse_memory.errors import Remedy, UserError
 from muse_memory.redaction import redact
 from muse_memory.store import names, usage
@@ -110,35 +109,14 @@ def rename(
         if target_scope != scope.name:
             raise UserError(f"rename keeps a topic in {scope.name}; leave the scope out of NAME")
         target = names.path_for(redact(new_name))
-        _require_free(change, scope, target)
+        require_free(change, scope, target)
         change.move(scope, path, target)
-        relinked = links.follow_rename(ws, change, scope, path, target)
+        relinked, _ = links.follow(ws, change, {(scope, path): (scope, target)})
         change.afterwards.append(lambda: usage.carry((scope, path), (scope, target)))
     return outcome("renamed", scope, target)._replace(was=scope.ref(path), relinked=relinked)
 
 
-def share(
-    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
-) -> Outcome:
-    """Move a personal topic into the repository."""
-    shared = ws.scope(SHARED)
-    with changing(ws, "share") as change:
-        scope, path = refs.find(ws, ref, scope_name)
-        if scope.shared:
-            raise UserError(f"{scope.ref(path)} is already shared; commit it to pass it on")
-        _require_free(change, shared, path)
-        topic = refs.to_change(change, scope, path, if_revision)
-        facts.require_free_key(ws, shared, topic)
-        change.put(shared, path, topic)
-        change.remove(scope, path)
-        change.follow((scope, path), (shared, path))
-        change.afterwards.append(lambda: usage.carry((scope, path), (shared, path)))
-    return outcome("shared", shared, path)._replace(
-        was=scope.ref(path), hint="commit it to pass it on"
-    )
-
-
-def _require_free(change: Change, scope: Scope, path: str) -> None:
+def require_free(change: Change, scope: Scope, path: str) -> None:
     if change.exists(scope, path):
         raise UserError(
             f"{scope.ref(path)} already exists; choose another name, or rename that one"

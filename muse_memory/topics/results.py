@@ -22,6 +22,9 @@ class Outcome(NamedTuple):
     excerpt: str | None = None
     redacted: bool | None = None
     revision: str = ""
+    files: list[str] | None = None  # these three are set by `share`
+    kept: list[str] | None = None  # copied, because other projects have them too
+    broken_links: list[str] | None = None
 
 
 class Saved(NamedTuple):

@@ -19,6 +19,7 @@ from muse_memory.to_json import as_json
 from muse_memory.topics import catalog, save
 from muse_memory.topics import edit as editing
 from muse_memory.topics import manage as managing
+from muse_memory.topics.share import share
 from muse_memory.workspace.scopes import Workspace
 
 Route = Callable[..., object]
@@ -77,6 +78,8 @@ def edit(
 def manage(ws: Workspace, ref: str, revision: str, action: str) -> object:
     if action not in _ACTIONS:
         raise UsageError(f"action must be one of {', '.join(_ACTIONS)}")
+    if action == "share":
+        return share(ws, [ref], if_revision=revision)
     return getattr(managing, action)(ws, ref, if_revision=revision)
 
 

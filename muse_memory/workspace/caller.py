@@ -19,12 +19,13 @@ class Caller:
         actor: str,
         host: str = "",
         *,
+        session: str = "",
         wants_pointers: bool = True,
         deadline: float = float("inf"),
         lock_timeout: float = 30,
         on_change: Callable[[Change], object] = lambda change: None,
     ) -> None:
-        self.actor, self.host = actor, host
+        self.actor, self.host, self.session = actor, host, session
         self.wants_pointers = wants_pointers and (not host or hosts.named(host).follows_pointers)
         self.deadline = deadline  # monotonic; bounds indexing, reading transcripts and sweeping
         self.lock_timeout = lock_timeout

@@ -55,6 +55,9 @@ class Session(Record):
         """A subagent has a context of its own."""
         return self.shown_to_subagents.setdefault(subagent, {}) if subagent else self.shown
 
+    def note_turn_ended(self) -> None:
+        self.timeline.add(timeline.TURN_ENDED)
+
     def note_heard(self, prompt: str) -> None:
         self.heard = [*self.heard, _mark(prompt)][-MOST_HEARD:]
 

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.search.entry import RULE_KINDS
-from muse_memory.store import error_log, journal, locations
+from muse_memory.store import error_log, journal, locations, timeline
 from muse_memory.store.change import Change as Change
 from muse_memory.store.listing import has_sidecars
 from muse_memory.store.lock import locked
 from muse_memory.store.scope import QUEUE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
-from muse_memory.workspace import outside, overview
+from muse_memory.workspace import noting, outside, overview
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 
@@ -38,6 +38,7 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
         yield change
         if ws.caller.actor == BY_AGENT and verb in _STEERING and not is_users_word:
             _refuse_new_rules(ws, change)
+        change.afterwards.append(lambda: _note_in_timeline(ws, change))
         change.apply()
         if change.writes:
             ws.caller.on_change(change)
@@ -47,6 +48,15 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
                 written.setdefault(scope.key, (scope, []))[1].append(path)
         for scope, paths in written.values():
             _try_refresh(ws, scope, paths)
+
+
+def _note_in_timeline(ws: Workspace, change: Change) -> None:
+    if moved := {old[0].ref(old[1]): new[0].ref(new[1]) for new, old in change.renamed.items()}:
+        timeline.carry(ws.project.id, moved)
+    if change.verb in _AUTHORING:
+        new = [w for w in change.writes if w.before is None and not split_shelf(w.path)[0]]
+        refs = [write.scope.ref(write.path) for write in new]
+        noting.note(ws, timeline.LEARNED, refs, why=change.actor)
 
 
 def _refuse_new_rules(ws: Workspace, change: Change) -> None:

@@ -3,6 +3,7 @@
 MODULES = {
     "save": ("save", "decide", "handoff"),
     "browse": ("recall", "list", "show", "stats"),
+    "status": ("status",),
     "edit": ("edit",),
     "manage": ("forget", "pin", "unpin", "archive", "restore", "rename", "share"),
     "ui": ("ui",),

@@ -6,7 +6,7 @@ from muse_memory.cli.command import ON_A_TOPIC, REF, Args, Reply, command, flag,
 from muse_memory.cli.replies import done
 from muse_memory.cli.terminal import styled
 from muse_memory.history.purge import purge
-from muse_memory.topics import facts, manage
+from muse_memory.topics import facts, manage, share
 from muse_memory.workspace.scopes import Workspace
 
 
@@ -78,7 +78,24 @@ def run_rename(ws: Workspace, args: Args) -> Reply:
     return Reply(result, "\n".join(lines))
 
 
-@command("share", "Organise", *ON_A_TOPIC, examples=("share deploy",))
+@command(
+    "share",
+    "Organise",
+    flag("ref", nargs="+", **REF[1]),
+    *ON_A_TOPIC[1:],
+    flag("--to", metavar="FILE", help="move rules into this file of the checkout instead"),
+    examples=("share deploy staging", "share rule-pnpm --to AGENTS.md --dry-run"),
+)
 def run_share(ws: Workspace, args: Args) -> Reply:
-    """Move a personal topic into the repository, for the team"""
-    return done(manage.share(ws, args.ref, args.scope, if_revision=args.if_revision))
+    """Move personal topics into the repository, for the team"""
+    if args.to is None:
+        result = share.share(ws, args.ref, args.scope, if_revision=args.if_revision)
+        lines = [f"Shared {styled(', '.join(result.files or ()), 'cyan')}; {result.hint}"]
+    else:
+        result = share.share_to(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
+        lines = [f"Added to {args.to}; commit it to pass it on", result.excerpt or ""]
+        lines += [f"Archived {ref}" for ref in result.files or () if ref not in (result.kept or ())]
+    notes = [f"Copied {ref}, which stays for your other projects" for ref in result.kept or ()]
+    notes += [f"Rewrote links in {ref}" for ref in result.relinked or ()]
+    notes += [f"The team cannot follow the link from {link}" for link in result.broken_links or ()]
+    return Reply(result, "\n".join(lines + notes), preview=lambda diff: "\n".join([diff, *notes]))

@@ -1,0 +1,122 @@
+import json
+import time
+
+from support import Sandbox
+
+from muse_memory.history import activity
+from muse_memory.store import timeline
+from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import Workspace
+
+RULE = "Always use pnpm, never npm."
+REF = "project-personal/pnpm.md"
+
+
+class Status(Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.ok("save", RULE, "--topic", "pnpm", "--kind", "rule")
+        self.folder_of_days = self.data / "muse-memory" / "activity"
+
+    def workspace(self):
+        return Workspace(str(self.project), Caller(BY_USER))
+
+    def record(self):
+        return "".join(path.read_text() for path in self.folder_of_days.iterdir())
+
+    def guard(self, verb, *arguments):
+        with self.workspace() as ws:
+            entries = timeline.Timeline()
+            getattr(entries, verb)(*arguments)
+            entries.save(ws.project.id, "codex", "one")
+
+    def test_with_no_hook_it_says_what_to_run(self):
+        text = self.tool("memory_list", show="status")
+        self.assertIn("No hook has ever run", text)
+        self.assertIn("muse-memory install", text)
+
+    def test_it_counts_what_was_told_and_names_what_was_never_used(self):
+        for number in range(5):
+            self.hook("SessionStart", f"s{number}")
+        status = self.ok("status")
+        self.assertEqual((status["sessions"], status["told"]), (5, {"digest": 5}))
+        self.assertEqual((status["learned"], status["unused"]), ([REF], {REF: 5}))
+        self.assertGreater(status["characters"], 5 * len(RULE))
+        self.tool("memory_get", ref="pnpm")
+        self.assertEqual(self.ok("status")["unused"], {})
+
+    def test_a_change_of_course_is_known_only_once_the_turn_has_ended(self):
+        self.guard("stopped", REF, "npm install")
+        self.guard("stopped", "AGENTS.md:3", "git push -f")
+        self.guard("repeated", "AGENTS.md:3")
+        self.assertEqual(self.ok("status")["stopped"], {"open": 1, "repeated": 1})
+        self.hook("Stop")
+        self.guard("repeated", REF)
+        self.assertEqual(self.ok("status")["stopped"], {"changed-course": 1, "repeated": 1})
+
+    def test_a_stopped_call_is_redacted(self):
+        token = "ghp_" + "aB3dE5" * 6
+        self.guard("stopped", REF, f"npm publish --token {token}")
+        self.assertIn("npm publish", self.record())
+        self.assertNotIn(token, self.record())
+
+    def test_a_request_is_paired_with_its_answer(self):
+        said = "No, that's wrong, you should have used the staging bucket for uploads."
+        self.hook("UserPromptSubmit", prompt=said)
+        self.assertEqual(self.ok("status")["asked"], {"open": 1})
+        request = json.loads(self.record().splitlines()[-1])["request"]
+        self.tool("memory_save", text="Uploads go to the staging bucket.", replaces=request)
+        self.assertEqual(self.ok("status")["asked"], {"answered": 1})
+        self.assertNotIn("wrong", self.record())
+
+    def test_a_correction_that_is_made_again_has_come_back(self):
+        self.turn(RULE)
+        self.assertEqual(self.ok("status")["came_back"], {REF: 1})
+
+    def test_an_error_that_has_a_lesson_has_come_back(self):
+        call = {"tool_name": "Bash", "tool_input": {"command": "python x.py"}}
+        error = "Exit code 127\nbash: python: command not found"
+        self.hook("UserPromptSubmit", prompt="Run the script")
+        self.hook("PostToolUseFailure", error=error, **call)
+        request = json.loads(self.record().splitlines()[-1])["request"]
+        self.tool("memory_save", text="Run python3: there is no python.", replaces=request)
+        self.hook("UserPromptSubmit", "two", prompt="Go on")
+        self.hook("PostToolUseFailure", "two", error=error, **call)
+        status = self.ok("status")
+        self.assertEqual((list(status["came_back"].values()), status["told"]["error"]), ([1], 1))
+
+    def test_a_private_turn_leaves_nothing(self):
+        before = self.record()
+        self.turn("Do we use pnpm or npm? <private>for the merger</private>")
+        self.tool("memory_get", ref="pnpm")
+        self.assertEqual(self.record(), before)
+
+    def test_counts_follow_a_rename_and_a_share_and_go_with_a_purge(self):
+        self.hook("SessionStart")
+        self.guard("stopped", REF, "npm install left-pad")
+        self.ok("rename", "pnpm", "manager")
+        self.ok("share", "manager")
+        with self.workspace() as ws:
+            lines = activity.by_session(ws)[0].lines
+        self.assertEqual(
+            {ref for line in lines for ref in line.refs}, {"project-shared/manager.md"}
+        )
+        self.ok("forget", "project-shared/manager", "--purge")
+        self.assertEqual(self.files_holding("manager.md") + self.files_holding("left-pad"), [])
+
+    def test_the_record_is_bounded_in_size_and_age(self):
+        (today,) = self.folder_of_days.iterdir()
+        today.rename(today.with_name("2001-01-01.log"))
+        self.guard("stopped", REF, "npm ci")
+        self.assertEqual(list(self.folder_of_days.iterdir()), [today])
+        today.write_bytes(b"\n" * timeline.DAY_BYTES)
+        self.guard("stopped", REF, "npm ci")
+        self.assertEqual(today.stat().st_size, timeline.DAY_BYTES)
+        self.assertEqual(self.ok("status")["full_days"], 1)
+
+    def test_sessions_that_the_released_version_noted_are_still_logged(self):
+        with self.workspace() as ws:
+            entry = {"time": time.time(), "project": ws.project.id, "verb": "session-end"}
+        (today,) = self.folder_of_days.iterdir()
+        today.write_text("\n" + json.dumps({**entry, "host": "codex", "session": "old"}))
+        self.assertEqual(self.ok("log")[0]["session"], "old")
