@@ -60,10 +60,9 @@ class Hook:
         """Give the model stored topics, and count them."""
         if text:
             from muse_memory.search.lines import refs_in
-            from muse_memory.store.timeline import TOLD
 
             self.context.append(text)
-            self.session.timeline.add(TOLD, refs_in(text), why=why, chars=len(text))
+            self.session.note_told(refs_in(text), why, len(text))
 
     def allow(self) -> None:
         """Let the tool call run unasked, if the host takes that here and nothing has denied it."""

@@ -55,6 +55,9 @@ class Session(Record):
         """A subagent has a context of its own."""
         return self.shown_to_subagents.setdefault(subagent, {}) if subagent else self.shown
 
+    def note_told(self, refs: list[str], why: str, chars: int) -> None:
+        self.timeline.add(timeline.TOLD, refs, why=why, chars=chars)
+
     def note_turn_ended(self) -> None:
         self.timeline.add(timeline.TURN_ENDED)
 

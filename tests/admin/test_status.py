@@ -1,7 +1,7 @@
 import json
 import time
 
-from support import Sandbox
+from support.teaching import Teaching
 
 from muse_memory.history import activity
 from muse_memory.store import timeline
@@ -12,7 +12,7 @@ RULE = "Always use pnpm, never npm."
 REF = "project-personal/pnpm.md"
 
 
-class Status(Sandbox):
+class Status(Teaching):
     def setUp(self):
         super().setUp()
         self.ok("save", RULE, "--topic", "pnpm", "--kind", "rule")
@@ -74,14 +74,14 @@ class Status(Sandbox):
         self.assertEqual(self.ok("status")["came_back"], {REF: 1})
 
     def test_an_error_that_has_a_lesson_has_come_back(self):
-        call = {"tool_name": "Bash", "tool_input": {"command": "python x.py"}}
-        error = "Exit code 127\nbash: python: command not found"
-        self.hook("UserPromptSubmit", prompt="Run the script")
-        self.hook("PostToolUseFailure", error=error, **call)
-        request = json.loads(self.record().splitlines()[-1])["request"]
-        self.tool("memory_save", text="Run python3: there is no python.", replaces=request)
-        self.hook("UserPromptSubmit", "two", prompt="Go on")
-        self.hook("PostToolUseFailure", "two", error=error, **call)
+        failure = ("pytest -q", "bash: pytest: command not found")
+        self.says("Run the tests")
+        self.fails(*failure)
+        self.passes("uv run pytest -q", "3 passed")
+        self.replies()
+        self.assertEqual(self.ok("status")["came_back"], {})
+        self.says("Go on", "two")
+        self.fails(*failure, "two")
         status = self.ok("status")
         self.assertEqual((list(status["came_back"].values()), status["told"]["error"]), ([1], 1))
 
