@@ -12,7 +12,7 @@ from muse_memory.errors import UserError
 from muse_memory.history.undo import undo
 from muse_memory.store import timeline
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
-from muse_memory.topics import manage, save
+from muse_memory.topics import manage, save, share
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
 
@@ -144,6 +144,8 @@ class Undo(WithAPast):
 def _do(ws, verb, name, other, text):
     if verb in ("save", "supersede"):
         save.save(ws, save.Note(text, name), supersedes=other * (verb == "supersede"))
+    elif verb == "share":
+        share.share(ws, [name])
     else:
         getattr(manage, verb)(ws, name, *[other] * (verb == "rename"))
 
