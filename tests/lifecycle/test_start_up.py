@@ -8,7 +8,7 @@ import sys
 from support import ROOT, Sandbox
 
 # Of the standard library, beyond what `json` and `sqlite3` load.
-CHEAP = {"__future__", "_common", "errno", "gc", "math", "zlib"}
+CHEAP = {"__future__", "_common", "errno", "gc", "math", "zlib", "encodings.utf_8_sig"}
 NEVER = ("cli", "mcp_server", "ui", "sync.run", "history", "store.change")
 SHELL = {"tool_name": "bash", "tool_input": {"command": "make"}, "tool_response": "OK"}
 READ = {"tool_name": "read_file", "tool_input": {"path": "app.py"}, "tool_response": "x = 1"}
