@@ -112,7 +112,9 @@ def _may_mean_off(key: str, given: Any) -> bool:
     name = key[:60].lower()
     if name.startswith("disable"):
         return boolean(given) is not False
-    return boolean(given) is not True and bool(get_close_matches(name, (*SWITCHES, "capture"), 1, 0.8))
+    return boolean(given) is not True and bool(
+        get_close_matches(name, (*SWITCHES, "capture"), 1, 0.8)
+    )
 
 
 def _parsed(data: bytes) -> Any:

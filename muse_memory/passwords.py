@@ -30,10 +30,10 @@ _Q = r"""["'`]?"""
 
 # What stands just before a password.
 _BEFORE = (
-    rf"{_FOREIGN}(?: {_PLAIN}){{0,5}} ?[:：=]? ?",
+    rf"{_FOREIGN}(?: {_PLAIN}){{0,5}} ?[:\uff1a=]? ?",
     rf"{_LABEL}(?:'s|(?:,? \(?{_PLAIN}\)?){{0,5}},? (?:is|was|be|to|remains|becomes|now|still)) ",
-    rf"{_LABEL}(?:\d|_[a-z]{{1,12}}| \({_PLAIN}\))?(?:: str)?\s{{0,3}}(?:[:：=-]|->|<-|→|:-|\?=)?\s{{1,9}}",
-    rf"{_LABEL}(?:\d|_[a-z]{{1,12}})?(?:[:：=]|:-)",
+    rf"{_LABEL}(?:\d|_[a-z]{{1,12}}| \({_PLAIN}\))?(?:: str)?\s{{0,3}}(?:[:\uff1a=-]|->|<-|→|:-|\?=)?\s{{1,9}}",
+    rf"{_LABEL}(?:\d|_[a-z]{{1,12}})?(?:[:\uff1a=]|:-)",
     r"\b(?:the|my|our) pass is |\bpass:|\bp: |/p:|(?-i:\bAUTH) |\bsecret \d ",
     # Code and config: a name, then the value in quotes or between tags.
     rf"""{_LABEL}(?:["'], ?|\()["']|{_LABEL}["'][^\n]{{0,12}}(?:value|default)\W{{1,4}}|{_LABEL}">""",
@@ -74,11 +74,12 @@ def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
         if text.endswith(":", 0, start) and (login := re.fullmatch(_BEFORE_A_HOST, value)):
             value = login[1]
         end = start + len(value)
-        if start < done or not is_password_like(value) or text[end : end + 1] in ("/", "("):
+        is_folder_or_call = len(value) < 20 and text.startswith(("/", "("), end)
+        if start < done or is_folder_or_call or not is_password_like(value):
             continue
         before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
         if _is_given(before, value, after) or (when_unsure and _is_near(before, value, after)):
-            rest = None if after.startswith("@") else re.compile(_REST).match(text, end)
+            rest = None if after.startswith(("@", "/")) else re.compile(_REST).match(text, end)
             done = end + len(rest[0].rstrip(".?:)]}*\\") if rest else "")
             yield start, done
 
@@ -102,7 +103,7 @@ def _is_given(before: str, value: str, after: str) -> bool:
     if _ends_with(_BEFORE, before) or _starts_with(_AFTER, after):
         return True
     if re.fullmatch(r"[0-9a-f]{32,}|(?=.*[A-Z])(?=.*[a-z])[A-Za-z0-9]{20,}", value):
-        named = rf"""{_KEY}(?:["'], ?|[^\s\w]?| api|\w{{0,2}})(?: {_IS})? ?[:：]? ?"""
+        named = rf"""{_KEY}(?:["'], ?|[^\s\w]?| api|\w{{0,2}})(?: {_IS})? ?[:\uff1a]? ?"""
         in_url = r"://\S*/[\w-]*(?:secret|token|hook|invite|reset|password|key)s?/"
         if _ends_with((named, in_url, r"cookie:.*="), before):
             return True

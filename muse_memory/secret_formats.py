@@ -189,7 +189,9 @@ PASSWORD_WORDS = (
     "비밀번호 비번 암호 mật_khẩu kata_sandi kata_laluan nenosiri รหัสผ่าน पासवर्ड পাসওয়ার্ড "
     "كلمة_المرور كلمة_السر סיסמ رمز_عبور گذرواژه"
 )
-KEY_WORDS = "schlüssel clé clave chave chiave sleutel klucz jeton ключ токен секрет 密钥 令牌 トークン 토큰"
+KEY_WORDS = (
+    "schlüssel clé clave chave chiave sleutel klucz jeton ключ токен секрет 密钥 令牌 トークン 토큰"
+)
 # `passwords` is loaded only for a text that has one of these.
 PASSWORD_CUES = (
     "pass pw mdp psk secret token key auth login log_in sign_in cred account admin root postgres "

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from muse_memory.history import undo
-from muse_memory.store import activity, history
+from muse_memory.store import history, timeline
 from muse_memory.store.times import DAY, as_timestamp, given_time
 from muse_memory.workspace.scopes import Workspace
 
@@ -31,7 +31,11 @@ def log(
     wanted = " ".join(words).casefold().split()
     changes = (record for record in undo.changes(ws) if record["ours"])
     found: list[LogEntry] = []
-    visits = activity.entries(ws.project.id) if sessions else ()
+    recorded = timeline.entries(ws.project.id, start)
+    shown = (
+        (timeline.EXPIRED, timeline.STARTED, timeline.ENDED) if sessions else (timeline.EXPIRED,)
+    )
+    visits = (e.as_json() for e in recorded if e.verb in shown)
     for event in heapq.merge(changes, visits, key=lambda e: -e["time"]):
         if len(found) == limit:
             break
@@ -43,7 +47,7 @@ def log(
             verb=event["verb"],
             change=event.get("id"),
             session=event.get("session"),
-            files=undo.refs_in(event) if "files" in event else [],
+            files=undo.refs_in(event) if "files" in event else event.get("refs", []),
             undone=event.get("undone", False),
         )
         values = (entry.time, entry.actor, entry.verb, entry.change, entry.session)

@@ -61,6 +61,15 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
     ]
 
 
+def of_opposite_rules(ws: Workspace, new: list[str]) -> list[str]:
+    pairs = "two rules contradict" if len(new) == 1 else f"{len(new)} pairs of rules contradict"
+    return (
+        [f"muse-memory: {pairs} each other. To choose: {prefix(ws.caller.host)}approve"]
+        if new
+        else []
+    )
+
+
 def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
     """The topics that the user spoke against, and that the agent's answer has taken the place of."""
     found = []

@@ -8,7 +8,8 @@ from functools import partial
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.learn.report import Report
-from muse_memory.store import files, queue
+from muse_memory.store import files, queue, timeline
+from muse_memory.store.scope import TRASH
 from muse_memory.workspace import settled
 from muse_memory.workspace.caller import BY_USER
 
@@ -29,26 +30,31 @@ def waiting(ws: Workspace) -> list[Entry]:
 
 def _is_moot(ws: Workspace, proposal: Entry) -> bool:
     """A conflict between two topics ends when either has gone."""
+    if proposal.restores:
+        return not proposal.scope.stamp(TRASH + proposal.restores)
     if not proposal.filed:
         return False
-    name, _, path = proposal.contradicts.partition("/")
-    stands = any(scope.stamp(path) for scope in ws.all_scopes if scope.name == name)
-    return not (stands and proposal.scope.stamp(proposal.filed))
+    return not (ws.has(proposal.contradicts) and proposal.scope.stamp(proposal.filed))
 
 
 def ranked(ws: Workspace) -> list[Entry]:
+    from muse_memory.topics import rule_conflicts
+
+    rule_conflicts.look(ws)
     return sorted(waiting(ws), key=lambda proposal: proposal.value, reverse=True)
 
 
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
     from muse_memory.redaction import redact
-    from muse_memory.topics import sync_conflicts
+    from muse_memory.topics import rule_conflicts, sync_conflicts
     from muse_memory.topics.compare import Comparison
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
         if isinstance(proposal, queue.SyncConflict):
             return sync_conflicts.other_side(proposal)
+        if isinstance(proposal, queue.RuleConflict):
+            return rule_conflicts.other_side(ws, proposal)
         known = Comparison(ws, proposal.scope, proposal.text)
         return redact(known.statement_of(proposal.contradicts))[:400]
     return ""
@@ -62,7 +68,9 @@ def consolidate(ws: Workspace) -> Report:
 def approve(ws: Workspace, ids: Sequence[str] = ()) -> Report:
     """With no ids, or "all": everything but a conflict or a tool's words, which need their ids."""
     if not ids or list(ids) == ["all"]:
-        plain = [p for p in waiting(ws) if p.approved or not (p.from_tool or p.contradicts)]
+        plain = [
+            p for p in waiting(ws) if p.approved or not (p.from_tool or p.contradicts or p.restores)
+        ]
         return _file(ws, "approve", plain)
     return _file(ws, "approve", _approvable(ws, ids))
 
@@ -154,6 +162,7 @@ def note_approval(ws: Workspace, arguments: str) -> None:
 def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     """Rejecting a conflict by its id keeps the earlier side. "all" touches no topic."""
     from muse_memory.learn.to_topic import withdraw
+    from muse_memory.topics import rule_conflicts
     from muse_memory.workspace.write import changing
 
     if not ids:
@@ -161,7 +170,9 @@ def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     with changing(ws, "reject") as change:
         chosen = waiting(ws) if list(ids) == ["all"] else by_ids(ws, ids)
         for proposal in chosen:
-            if proposal.id in ids:
+            if proposal.id in ids and isinstance(proposal, queue.RuleConflict):
+                rule_conflicts.decide(ws, change, proposal, winner=proposal.contradicts)
+            elif proposal.id in ids:
                 withdraw(change, proposal)
             change.remove(proposal.scope, proposal.path)
             change.afterwards.append(partial(settled.settle_entry, proposal))
@@ -201,6 +212,10 @@ def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> Report:
     now = time.time()
     expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
     for proposal in () if is_dry_run() or ws.newer_format else expired:
+        if proposal.expires <= now:
+            from muse_memory.workspace.noting import note
+
+            note(ws, timeline.EXPIRED, [f"proposal {proposal.id}"])
         settled.settle_entry(proposal, lasting=False)
     report.proposals_held, report.proposals_expired = len(left) - len(expired), len(expired)
     return report

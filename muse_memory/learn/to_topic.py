@@ -13,10 +13,10 @@ from muse_memory.learn.report import Report
 from muse_memory.learn.typed_facts import carry_out
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
-from muse_memory.store.queue import Entry, FactCommand, Proposal, SyncConflict
+from muse_memory.store.queue import Entry, FactCommand, Proposal, RuleConflict, SyncConflict
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
-from muse_memory.topics import sync_conflicts
+from muse_memory.topics import rule_conflicts, sync_conflicts
 from muse_memory.topics.compare import Comparison, Conflict, claims, is_rewordable
 from muse_memory.topics.save import Note, cleaned, created, plan_save
 from muse_memory.topics.titles import derived_path
@@ -74,13 +74,19 @@ class Filing:
         self, proposal: Entry, scope: Scope, note: Note, *, supersede: bool = True
     ) -> None:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
-        if isinstance(proposal, SyncConflict):
+        if isinstance(proposal, (SyncConflict, RuleConflict)):
             return self._decide(proposal, scope, note, supersede=supersede)
         if isinstance(proposal, FactCommand):
             if _is_altered(proposal, scope, note):
                 raise UserError("this is about a keyed fact; approve it as it is, or reject it")
             return self._file_fact(proposal)
         assert isinstance(proposal, Proposal)
+        if proposal.restores and not _is_altered(proposal, scope, note):
+            path = proposal.restores
+            path = self._change.free_path(scope, path) if self._change.exists(scope, path) else path
+            self._change.move(scope, TRASH + proposal.restores, path)
+            self._change.remove(scope, proposal.path)
+            return self.report.count("resolved", scope.ref(path))
 
         def wins(conflict: Conflict) -> bool:
             shown = (
@@ -100,13 +106,21 @@ class Filing:
         self._change.afterwards.append(partial(settled.settle_entry, proposal))
         return None
 
-    def _decide(self, proposal: SyncConflict, scope: Scope, note: Note, *, supersede: bool) -> None:
-        """Two machines rewrote the same lines, and each side is already a whole topic."""
+    def _decide(
+        self, proposal: SyncConflict | RuleConflict, scope: Scope, note: Note, *, supersede: bool
+    ) -> None:
+        """Each side is already a whole topic."""
         if _is_altered(proposal, scope, note):
             raise UserError(
-                f"this is one side of a sync conflict; edit {proposal.scope.ref(proposal.filed)} instead"
+                f"this is one side of a conflict; edit {proposal.scope.ref(proposal.filed)} instead"
             )
-        path = sync_conflicts.decide(self._change, proposal, replace=supersede)
+        if isinstance(proposal, SyncConflict):
+            path = sync_conflicts.decide(self._change, proposal, replace=supersede)
+        else:
+            path = proposal.filed
+            rule_conflicts.decide(
+                self._ws, self._change, proposal, scope.ref(path) if supersede else ""
+            )
         self.report.count("resolved", scope.ref(path))
         self._change.remove(scope, proposal.path)
 

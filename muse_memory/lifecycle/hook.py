@@ -44,7 +44,13 @@ class Hook:
             from muse_memory.workspace.scopes import Workspace
 
             wait = min(2, self._deadline - time.monotonic())
-            caller = Caller(BY_HOOK, self.event.host, deadline=self._deadline, lock_timeout=wait)
+            caller = Caller(
+                BY_HOOK,
+                self.event.host,
+                session=self.event.session,
+                deadline=self._deadline,
+                lock_timeout=wait,
+            )
             self._workspace = Workspace(self._start(), caller)
             self._warn_once(self._workspace.config.unclear)
         if not self._workspace.config["enabled"]:
@@ -59,6 +65,14 @@ class Hook:
         if is_shown and problem != self.session.warned_of:
             self.session.warned_of = problem
             self.notices += [f"muse-memory: {problem}"] if problem else []
+
+    def tell(self, why: str, text: str) -> None:
+        """Give the model stored topics, and count them."""
+        if text:
+            from muse_memory.search.lines import refs_in
+
+            self.context.append(text)
+            self.session.note_told(refs_in(text), why, len(text))
 
     def allow(self) -> None:
         """Let the tool call run unasked, if the host takes that here and nothing has denied it."""
@@ -79,6 +93,11 @@ class Hook:
         return start
 
     def close(self) -> None:
+        session = self._session
+        if session and session.timeline.entries and not session.turn.get("is_private"):
+            ws = self._workspace or self.workspace
+            if not ws.newer_format:
+                session.timeline.save(ws.project.id, self.event.host, self.event.session)
         if self._workspace:
             self._workspace.__exit__()
         if self._session:

@@ -7,7 +7,7 @@ import os
 from muse_memory.config import PERSONAL
 from muse_memory.importers import follow
 from muse_memory.learn import notices, replies, review, transcripts
-from muse_memory.topics import sweep
+from muse_memory.topics import rule_conflicts, sweep
 from muse_memory.workspace import outside
 
 TYPE_CHECKING = False
@@ -21,6 +21,7 @@ def handle(hook: Hook) -> None:
         return
     ws, session, reports = hook.workspace, hook.session, []
     if event.name == "Stop":
+        session.note_turn_ended()
         replies.end_turn(ws, session, event.reply)
         outside.note_resting(ws.project.id, session)
     if session.requests:
@@ -51,3 +52,6 @@ def handle(hook: Hook) -> None:
         followed = follow.catch_up(ws)
         hook.notices += followed if event.shows_notices else []
     sweep.sweep_if_due(ws)
+    if event.name == "Stop":
+        opposites = notices.of_opposite_rules(ws, rule_conflicts.look(ws))
+        hook.notices += opposites if event.shows_notices else []

@@ -40,6 +40,7 @@ def hit_line(
     pointer: bool,
     stale: str = "",
     disputed: bool = False,
+    opposite: str = "",
 ) -> str:
     archived = " (archived)" if card.archived else ""
     # A topic of one statement is titled with that statement, which need not be said twice.
@@ -53,12 +54,20 @@ def hit_line(
         line += f" (stale: {stale})"
     if disputed:
         line += " (the user has since spoken against this; ask before you rely on it)"
+    elif opposite:
+        line += f" (conflicts with {opposite}; ask the user which holds)"
     line += f" (from {origin(scope, card.source)})"
     if scope.project:
         line += f" (in project {scope.project})"
     if pointer and scope.pointer(card.path):
         line += f" (read_memory {scope.pointer(card.path)})"
     return inert(line if line.isprintable() else "".join(filter(str.isprintable, line)))
+
+
+def refs_in(text: str) -> list[str]:
+    """The topics whose hit lines these are."""
+    starts = (line[3:].partition(".md]") for line in text.split("\n") if line.startswith("- ["))
+    return [f"{name}.md" for name, found, _ in starts if found]
 
 
 def inert(text: str) -> str:

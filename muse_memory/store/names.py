@@ -15,11 +15,19 @@ _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # on Windows
 
 def slug(text: str) -> str:
     decomposed = unicodedata.normalize("NFKD", text.casefold())
+    decomposed = re.sub(
+        r"(?<=[a-z0-9])(?:\+{1,2}|#)(?![\w+#])|(?<=[a-z])\+\+", _in_words, decomposed
+    )
     stem = "-".join(re.findall("[a-z0-9]+", decomposed.encode("ascii", "ignore").decode()))
     # Whatever was dropped must still tell two names apart.
     if not stem or len(stem) > 60 or any(c.isalnum() and not c.isascii() for c in decomposed):
         stem = f"{stem[:52].rstrip('-') or 'note'}-{fingerprint(text.casefold())[-6:]}"
     return f"{stem}-notes" if stem == "memory" or _DEVICE.fullmatch(stem) else stem
+
+
+def _in_words(signs: re.Match[str]) -> str:
+    """C, C++ and C# are three names."""
+    return signs[0].replace("+", " plus ").replace("#", " sharp ")
 
 
 def path_for(name: str) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from muse_memory.store.scope import Scope
 
 SYNC = "sync"  # the source of a conflict between machines
+CONFLICT = "conflict"  # that of two opposite rules
 _SHAPE: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("id", "text", "kind", "source"), str),
     "importance": int,
@@ -40,6 +41,7 @@ class Entry:
     for_agent: bool = False  # only a request to save: it is dropped if the agent passes it over
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
+    restores: str = ""  # the topic in the trash that approving it brings back
     filed: str = ""  # its own topic, if both stand until someone chooses
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
@@ -89,6 +91,12 @@ class SyncConflict(Entry):
     """Two machines rewrote the same lines. `filed` has one side, and `contradicts` the other."""
 
 
+class RuleConflict(Entry):
+    """Two opposite rules both stand: `filed`, and `contradicts`, which may be an instruction file."""
+
+    contradicted: str = ""  # the id of the other's statement
+
+
 class FactCommand(Entry):
     """Setting or removing a keyed fact."""
 
@@ -119,6 +127,8 @@ def load(scope: Scope, entry_id: str) -> Entry | None:
         return None
     if fields["source"] == SYNC:
         return SyncConflict(scope, fields)
+    if fields["source"] == CONFLICT:
+        return RuleConflict(scope, fields)
     return FactCommand(scope, fields) if fields.get("key") else Proposal(scope, fields)
 
 

@@ -163,7 +163,8 @@ def cleaned(note: Note, scope: Scope) -> Note:
     redacted = redact(text)
     if redacted == PRIVATE:
         raise UserError("all of this is marked private, so it is not kept", action="blocked-secret")
-    redacted = _redacted_under(f"{note.topic} {note.title}", redacted, scope)
+    for name in filter(None, (note.topic, note.title)):
+        redacted = _redacted_under(name, redacted, scope)
     if redacted != text and not words_beside_secrets(redacted):
         raise UserError(
             "this is only a credential; save where it is kept instead", action="blocked-secret"
@@ -188,7 +189,7 @@ def _redacted_under(name: str, text: str, scope: Scope) -> str:
     """The name of a topic may be all that says what its text is: "staging password"."""
     lead = " ".join(name.removesuffix(".md").replace("-", " ").replace("_", " ").split()) + " is "
     whole = redact(lead + text[:2000])
-    if not name.strip() or not whole.startswith(f"{lead}[redacted:") or text.startswith("[red"):
+    if not whole.startswith(f"{lead}[redacted:") or text.startswith("[red"):
         return text
     if scope.shared:
         refuse_secrets(lead + text)
@@ -212,6 +213,7 @@ def plan_save(
         raise UsageError("a revision needs a topic to compare with; name one")
     subject = note.title or note.fields.get("title", note.text)
     path = path or titles.derived_path(change, scope, subject, note.kind or _kind(note))
+    change.make_way(scope, path)
     change.put(scope, path, created(path, note))
     return path, "created"
 

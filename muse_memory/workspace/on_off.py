@@ -77,7 +77,9 @@ def _last_changed(path: str) -> float:
     """A file that has gone changed its folder as it went."""
     while not os.path.exists(path) and os.path.dirname(path) != path:
         path = os.path.dirname(path)
-    return max(os.path.getmtime(path), os.path.getctime(path)) if os.path.exists(path) else time.time()
+    return (
+        max(os.path.getmtime(path), os.path.getctime(path)) if os.path.exists(path) else time.time()
+    )
 
 
 def _paired(moments: list[float]) -> list[tuple[float, float]]:

@@ -7,6 +7,7 @@ projects and other people rely on what is in the other scopes.
 from __future__ import annotations
 
 import difflib
+import re
 from itertools import product
 
 from muse_memory.config import AGENT, FOLDER, PERSONAL, SCOPE_NAMES
@@ -72,6 +73,25 @@ def find(
     shelf = split_shelf(path)[0]
     restore = Remedy("restore", scope.ref(path), lead="to bring it back")
     raise UserError(f"{scope.ref(path)} is {PLACES[shelf]}", restore if shelf else "nothing to do")
+
+
+def find_shelved(ws: Workspace, ref: str, scope_name: str | None, wanted: str) -> tuple[Scope, str]:
+    """Of the shelved topics that have or had this name: the one at this revision, or else the first."""
+    scope, path = find(ws, ref, scope_name, (TRASH, ARCHIVE, LIVE))
+    name = split_shelf(path)[1]
+    paths = [shelf + name for shelf in (TRASH, ARCHIVE) if scope.stamp(shelf + name)]
+    for other in sorted(
+        scope.listing(TRASH, ARCHIVE), key=lambda p: (len(split_shelf(p)[1]), p), reverse=True
+    ):
+        numbered = split_shelf(other)[1]
+        if re.fullmatch(rf"{re.escape(name[:-3])}-\d+\.md", numbered):
+            paths += (
+                [other] if any(v["name"] == name for v in history.versions(scope, numbered)) else []
+            )
+    exact = (
+        p for p in paths if wanted and (topic := scope.read(p)) and revision(topic.data) == wanted
+    )
+    return (scope, next(exact, paths[0])) if paths else find(ws, ref, scope_name, (TRASH, ARCHIVE))
 
 
 def respelled(scopes: list[Scope], name: str, *, anywhere: bool = False) -> str:

@@ -9,7 +9,7 @@ from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHA
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.index import Index
-from muse_memory.store import files, git, locations, queue, wider_scopes
+from muse_memory.store import files, git, locations, opposed, queue, wider_scopes
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
 
@@ -59,6 +59,7 @@ class Workspace:
         self.every_scope = [*self.scopes, *notebooks]  # what is checked, exported and browsed
         self._indexes: dict[str, Index] = {}
         self._disputed: set[str] | None = None
+        self._opposed: dict[str, str] | None = None
         self._freshness: Freshness | None = None
 
     def __enter__(self) -> Workspace:
@@ -149,6 +150,28 @@ class Workspace:
             )
             self._disputed = {p.contradicts for p in waiting if p.source == "prompt"}
         return self._disputed
+
+    def opposite_of(self, ref: str) -> str:
+        """The topic or instruction file that was found to say the opposite; empty if there is none."""
+        if self._opposed is None:
+            pairs = opposed.pairs_in(opposed.load(self.project.id, self.root))
+            sides = [(pair.one, pair.other) for pair in pairs if not pair.is_allowed]
+            waiting = (entry for scope in self.scopes for entry in queue.entries(scope))
+            sides += [
+                (entry.scope.ref(entry.filed), entry.contradicts)
+                for entry in waiting
+                if isinstance(entry, queue.SyncConflict)
+            ]
+            self._opposed = {**dict(sides), **{other: one for one, other in sides}}
+        other = self._opposed.get(ref, "")
+        return other if other and self.has(other) else ""
+
+    def has(self, ref: str) -> bool:
+        """Whether this topic is live, or this instruction file, written ./PATH, is there."""
+        name, _, path = ref.partition("/")
+        if name == ".":
+            return os.path.exists(os.path.join(self.root, path))
+        return any(scope.stamp(path) for scope in self.all_scopes if scope.name == name)
 
     def staleness(self, scope: Scope, card: Card) -> str:
         """Why the topic is out of date; empty if nothing says that it is."""

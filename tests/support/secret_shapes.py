@@ -1,5 +1,7 @@
 """Ways to give a secret away, and harmless text that resembles them. Values are made at run time."""
 
+# ruff: noqa: RUF001
+
 import random
 import zlib
 

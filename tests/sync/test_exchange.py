@@ -100,6 +100,64 @@ class Merging(TwoMachines):
         self.assertEqual(c.files(), {})
 
 
+class Purging(TwoMachines):
+    def purge_beside_an_edit(self, *order):
+        self.b.write("port.md", PORT.replace("nine", "ten"))
+        self.a.go_offline()
+        self.a.ok("forget", "port", "--purge")
+        self.a.go_online()
+        self.settle(*order)
+        self.assertEqual((self.a.files(), self.b.files(), self.waiting(self.a)), ({}, {}, []))
+        (question,) = self.waiting(self.b)
+        self.assertIn("another machine has purged", question["origin"])
+        return question["id"]
+
+    def test_an_edit_made_meanwhile_comes_back_only_if_its_user_says_so(self):
+        question = self.purge_beside_an_edit(self.a, self.b)
+        self.b.ok("approve")
+        self.assertEqual(self.b.files(), {})
+        self.b.ok("approve", question)
+        self.settle(self.b, self.a)
+        self.assertEqual(self.a.read("port.md"), PORT.replace("nine", "ten"))
+
+    def test_an_edit_that_reached_the_remote_first_stays_out_too(self):
+        self.b.ok("reject", self.purge_beside_an_edit(self.b, self.a))
+        self.settle(self.b, self.a)
+        self.assertEqual((self.a.files(), self.waiting(self.b)), ({}, []))
+
+    def test_a_new_topic_of_that_name_takes_in_nothing_of_the_old(self):
+        self.b.write("port.md", PORT.replace("nine", "ten"))
+        self.a.go_offline()
+        self.a.ok("forget", "port", "--purge")
+        self.a.write("port.md", "- Ferries leave hourly\n")
+        self.a.go_online()
+        self.settle(self.b, self.a)
+        self.assertEqual(self.b.files(), {"port.md": b"- Ferries leave hourly\n"})
+        self.assertEqual(len(self.waiting(self.b)), 1)
+
+    def test_nobody_is_asked_about_a_copy_that_was_not_edited(self):
+        self.a.ok("forget", "port", "--purge")
+        self.settle(self.a, self.b)
+        self.assertEqual((self.b.files(), self.waiting(self.b)), ({}, []))
+
+
+class Meeting(TwoMachines):
+    def test_opposite_rules_wait_for_review(self):
+        self.a.write("a.md", "---\nkind: rule\n---\nAlways squash before merging\n")
+        self.b.write("b.md", "---\nkind: rule\n---\nNever squash before merging\n")
+        self.settle(self.a, self.b)
+        self.b.ok("approve", self.waiting(self.b)[0]["id"])
+        self.settle(self.b, self.a)
+        self.assertEqual(sorted(self.a.files()), [".archive/b.md", "a.md", "port.md"])
+
+    def test_projects_from_one_starter_share_nothing(self):
+        one, other = (self.machine(n, origin=f"https://git.invalid/{n}.git") for n in "cd")
+        one.write("own.md", "- The quay is wet\n")
+        one.ok("sync")
+        other.ok("sync")
+        self.assertNotIn("own.md", other.files())
+
+
 class Conflicts(TwoMachines):
     def setUp(self):
         super().setUp()

@@ -1,0 +1,188 @@
+"""Opposite rules that no save compared: they met by sync, an import, a pull or an instruction file.
+
+Each pair waits for review once. Both are marked whenever they are told, for as long as both stand.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+
+from muse_memory.config import GLOBAL, SHARED
+from muse_memory.dry_run import is_dry_run
+from muse_memory.errors import UserError
+from muse_memory.hosts import instructions
+from muse_memory.store import opposed, queue
+from muse_memory.store.opposed import Pair
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from muse_memory.search.entry import Card
+    from muse_memory.store.change import Change
+    from muse_memory.store.scope import Scope
+    from muse_memory.workspace.scopes import Workspace
+
+SECONDS = 0.25  # of comparing at a time; the next look carries on
+MOST_STATEMENTS = 30  # of one topic
+_OFFERED_SECONDS = 365 * 86_400
+
+
+def look(ws: Workspace) -> list[str]:
+    """Compare what has not been compared since anything changed. Returns the new proposals' ids."""
+    if ws.newer_format or is_dry_run():
+        return []
+    with suppress(OSError):  # a store that cannot be written to still recalls
+        return _look(ws)
+    return []
+
+
+def _look(ws: Workspace) -> list[str]:
+    indexes, now = ws.quick_indexes(), time.time()
+    rules = [
+        (index.scope, card)
+        for index in indexes
+        for card in index.standing()
+        if card.is_rule and not card.is_expired(now)
+    ]
+    record = opposed.load(ws.project.id, ws.root)
+    if not (rules or record.pairs):
+        return []
+    lines = instructions.lines_loaded("", ws.root, ws.project.start)
+    state = f"{[index.signature for index in indexes]} {[_size(path) for path in sorted({line.path for line in lines})]}"
+    if state != record.state:
+        record.state, record.compared = state, 0
+    elif record.compared >= len(rules):
+        return []
+    pairs = {pair.id: pair for pair in opposed.pairs_in(record) if _stands(ws, pair, lines)}
+    rules.sort(key=lambda rule: (-rule[1].updated, rule[0].key, rule[1].path))
+    until, offered = min(time.monotonic() + SECONDS, ws.caller.deadline), []
+    for scope, card in rules[record.compared :]:
+        for pair in _pairs_with(ws, scope, card, lines):
+            if pair.id not in pairs and not _is_waiting(ws, pair):
+                pairs[pair.id] = pair
+                offered += _offer(ws, pair)
+        record.compared += 1
+        if time.monotonic() > until:
+            break
+    for scope in ws.scopes:
+        for entry in queue.entries(scope):
+            was_ours = entry.id in {pair.id for pair in opposed.pairs_in(record)}
+            if was_ours and entry.id not in pairs:
+                entry.remove()
+    record.pairs = [pair.as_json() for pair in pairs.values()]
+    opposed.save(ws.project.id, ws.root, record)
+    return offered
+
+
+def _size(path: str) -> tuple[int, int]:
+    status = os.stat(path)
+    return status.st_size, status.st_mtime_ns
+
+
+def _pairs_with(
+    ws: Workspace, scope: Scope, card: Card, lines: list[instructions.Instruction]
+) -> Iterator[Pair]:
+    from muse_memory.topics.compare import Comparison
+
+    ref = scope.ref(card.path)
+    for said in _statements(ws, ref)[:MOST_STATEMENTS]:
+        known = Comparison(ws, scope, said[:1000])
+        found = [(c.ref, c.said) for c in known.opposites() if c.ref != ref]
+        found += [(_file_of(ws, line), line.text) for line in known.opposite_lines(lines)]
+        for other in found:
+            # The side to decide on is one that the user can put away.
+            (one, ours), (two, theirs) = sorted(
+                [(ref, said), other], key=lambda s: (_rank(s[0]), s)
+            )
+            marks = queue.id_of(ours), queue.id_of(theirs)
+            name = queue.id_of(f"{one} {two} {marks}")
+            yield Pair(id=name, one=one, other=two, said=list(marks))
+
+
+def _file_of(ws: Workspace, line: instructions.Instruction) -> str:
+    return "./" + os.path.relpath(line.path, ws.root).replace(os.sep, "/")
+
+
+def _rank(ref: str) -> int:
+    return {GLOBAL: 1, SHARED: 2, ".": 3}.get(ref.partition("/")[0], 0)
+
+
+def _statements(ws: Workspace, ref: str) -> list[str]:
+    from muse_memory.topics.compare import claims
+
+    name, _, path = ref.partition("/")
+    for scope in ws.scopes:
+        with suppress(UserError):
+            if scope.name == name and (topic := scope.read(path)):
+                return claims(topic)
+    return []
+
+
+def _said(ws: Workspace, ref: str, mark: str, lines: list[instructions.Instruction]) -> str:
+    """The statement with this id, if it still stands there."""
+    texts = _statements(ws, ref) or [line.text for line in lines if _file_of(ws, line) == ref]
+    return next((text for text in texts if queue.id_of(text) == mark), "")
+
+
+def _stands(ws: Workspace, pair: Pair, lines: list[instructions.Instruction]) -> bool:
+    return all(_said(ws, ref, mark, lines) for ref, mark in zip((pair.one, pair.other), pair.said))
+
+
+def _is_waiting(ws: Workspace, pair: Pair) -> bool:
+    """Whether a capture or a sync has already put these two up for review."""
+    entries = (entry for scope in ws.scopes for entry in queue.entries(scope) if entry.filed)
+    return any(
+        {entry.scope.ref(entry.filed), entry.contradicts} == {pair.one, pair.other}
+        for entry in entries
+        if entry.id != pair.id
+    )
+
+
+def _offer(ws: Workspace, pair: Pair) -> list[str]:
+    from muse_memory.redaction import redact
+
+    name, _, path = pair.one.partition("/")
+    scope = next(scope for scope in ws.scopes if scope.name == name and scope.stamp(path))
+    fields = {
+        "id": pair.id,
+        "text": redact(_said(ws, pair.one, pair.said[0], []))[:400],
+        "kind": "rule",
+        "importance": 4,
+        "source": queue.CONFLICT,
+        "queued_at": time.time(),
+        "expires": time.time() + _OFFERED_SECONDS,
+        "contradicts": pair.other,
+        "contradicted": pair.said[1],
+        "filed": path,
+    }
+    queue.add(queue.RuleConflict(scope, fields), ws.config["max_pending"])
+    return [pair.id]
+
+
+def other_side(ws: Workspace, conflict: queue.RuleConflict) -> str:
+    from muse_memory.redaction import redact
+
+    lines = instructions.lines_loaded("", ws.root, ws.project.start)
+    return redact(_said(ws, conflict.contradicts, conflict.contradicted, lines))[:400]
+
+
+def decide(ws: Workspace, change: Change, conflict: queue.RuleConflict, winner: str) -> None:
+    """Archive the side that lost, or keep both if `winner` is empty.
+
+    What others rely on, and a topic that says other things too, stay, and stay marked.
+    """
+    from muse_memory.store.scope import ARCHIVE
+
+    own = conflict.scope.ref(conflict.filed)
+    loser = conflict.contradicts if winner == own else own
+    name, _, path = loser.partition("/")
+    may_go = winner and name != SHARED and _rank(loser) == _rank(own)
+    for scope in ws.scopes if may_go and len(_statements(ws, loser)) == 1 else ():
+        if scope.name == name and change.exists(scope, path):
+            change.shelve(scope, path, ARCHIVE, superseded_by=winner.removeprefix(f"{name}/"))
+            break
+    if not winner:
+        change.afterwards.append(lambda: opposed.allow(ws.project.id, ws.root, conflict.id))
