@@ -30,13 +30,11 @@ class SwitchedOff(Teaching):
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
-    def logs(self, prompt):
-        time.sleep(0.03)
-        now = datetime.now(timezone.utc).isoformat()
+    def logs(self, prompt, later=0):
+        now = datetime.fromtimestamp(time.time() + later, timezone.utc).isoformat()
         line = {**json.loads(row(HOST, "user", prompt)), "cwd": str(self.project), "timestamp": now}
         with self.transcript(HOST).open("a") as file:
             file.write(json.dumps(line) + "\n")
-        time.sleep(0.03)
 
     @in_turn(
         ("user", '{"enabled": false}'),
@@ -49,7 +47,7 @@ class SwitchedOff(Teaching):
         self.logs(HIDDEN)
         self.opens("another")  # the only hook that runs while it is off
         self.settings(place).unlink()
-        self.logs(RULE)
+        self.logs(RULE, later=2)
         self.replies()
         self.assertEqual(self.ok("backfill")["transcripts"], 1)
         self.assertEqual((self.filed(), self.queued()), ([RULE], []))

@@ -201,8 +201,8 @@ class _Purge:
         erasure.plan(list({*self.scopes, *(write.scope for write in self._change.writes)}))
         if not is_dry_run():  # first, so that no kill can let a transcript bring it back
             sync_state.drop_cache()
-            for scope, name in self._names:
-                sync_state.note_purged(scope, name)
+            for name in self._names:
+                sync_state.note_purged(*name)
             for scope in self._ws.main_scopes:
                 if not scope.shared:
                     settled.settle(scope, list(self._statements)[:MOST_KEPT_OUT])

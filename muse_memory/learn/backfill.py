@@ -21,6 +21,7 @@ from muse_memory.store import files, git, locations, queue
 from muse_memory.store.queue import Proposal
 from muse_memory.store.recurrence import Count, Recurrence
 from muse_memory.workspace import on_off
+from muse_memory.workspace.off_periods import periods_off
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.session import Session
 
@@ -117,7 +118,7 @@ def _read_transcript(
     name = [path, *re.findall(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", path)][-1]
     with Learner(ws, Session(""), EARLIER, name) as learner:
         learner.recurrence = recurrence
-        for events, end in read_events(host, path, start, on_off.periods_off(ws)):
+        for events, end in read_events(host, path, start, periods_off(ws)):
             transcripts.learn_from(learner, events)
             offset = end
     for proposal in learner.queued:

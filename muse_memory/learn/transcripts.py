@@ -8,7 +8,7 @@ import time
 from muse_memory import hosts
 from muse_memory.hosts.transcript import read_events
 from muse_memory.store import files, locations
-from muse_memory.workspace.on_off import periods_off
+from muse_memory.workspace.off_periods import periods_off
 from muse_memory.workspace.session import Session
 
 TYPE_CHECKING = False

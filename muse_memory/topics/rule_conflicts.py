@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import suppress
 
 from muse_memory.config import GLOBAL, SHARED
 from muse_memory.dry_run import is_dry_run
@@ -34,9 +33,10 @@ def look(ws: Workspace) -> list[str]:
     """Compare what has not been compared since anything changed. Returns the new proposals' ids."""
     if ws.newer_format or is_dry_run():
         return []
-    with suppress(OSError):  # a store that cannot be written to still recalls
+    try:
         return _look(ws)
-    return []
+    except OSError:  # a store that cannot be written to still recalls
+        return []
 
 
 def _look(ws: Workspace) -> list[str]:
@@ -51,7 +51,8 @@ def _look(ws: Workspace) -> list[str]:
     if not (rules or record.pairs):
         return []
     lines = instructions.lines_loaded("", ws.root, ws.project.start)
-    state = f"{[index.signature for index in indexes]} {[_size(path) for path in sorted({line.path for line in lines})]}"
+    paths = sorted({line.path for line in lines})
+    state = str([*(index.signature for index in indexes), *map(_stamp, paths)])
     if state != record.state:
         record.state, record.compared = state, 0
     elif record.compared >= len(rules):
@@ -63,21 +64,19 @@ def _look(ws: Workspace) -> list[str]:
         for pair in _pairs_with(ws, scope, card, lines):
             if pair.id not in pairs and not _is_waiting(ws, pair):
                 pairs[pair.id] = pair
-                offered += _offer(ws, pair)
+                offered.append(_offer(ws, pair))
         record.compared += 1
         if time.monotonic() > until:
             break
-    for scope in ws.scopes:
-        for entry in queue.entries(scope):
-            was_ours = entry.id in {pair.id for pair in opposed.pairs_in(record)}
-            if was_ours and entry.id not in pairs:
-                entry.remove()
+    for ended in {pair.id for pair in opposed.pairs_in(record)} - pairs.keys():
+        if entry := queue.find(ws.scopes, ended):
+            entry.remove()
     record.pairs = [pair.as_json() for pair in pairs.values()]
     opposed.save(ws.project.id, ws.root, record)
     return offered
 
 
-def _size(path: str) -> tuple[int, int]:
+def _stamp(path: str) -> tuple[int, int]:
     status = os.stat(path)
     return status.st_size, status.st_mtime_ns
 
@@ -115,9 +114,11 @@ def _statements(ws: Workspace, ref: str) -> list[str]:
 
     name, _, path = ref.partition("/")
     for scope in ws.scopes:
-        with suppress(UserError):
+        try:
             if scope.name == name and (topic := scope.read(path)):
                 return claims(topic)
+        except UserError:  # it cannot be read, so it is not told either
+            pass
     return []
 
 
@@ -141,7 +142,7 @@ def _is_waiting(ws: Workspace, pair: Pair) -> bool:
     )
 
 
-def _offer(ws: Workspace, pair: Pair) -> list[str]:
+def _offer(ws: Workspace, pair: Pair) -> str:
     from muse_memory.redaction import redact
 
     name, _, path = pair.one.partition("/")
@@ -159,7 +160,7 @@ def _offer(ws: Workspace, pair: Pair) -> list[str]:
         "filed": path,
     }
     queue.add(queue.RuleConflict(scope, fields), ws.config["max_pending"])
-    return [pair.id]
+    return pair.id
 
 
 def other_side(ws: Workspace, conflict: queue.RuleConflict) -> str:

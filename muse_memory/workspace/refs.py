@@ -76,22 +76,32 @@ def find(
 
 
 def find_shelved(ws: Workspace, ref: str, scope_name: str | None, wanted: str) -> tuple[Scope, str]:
-    """Of the shelved topics that have or had this name: the one at this revision, or else the first."""
-    scope, path = find(ws, ref, scope_name, (TRASH, ARCHIVE, LIVE))
-    name = split_shelf(path)[1]
-    paths = [shelf + name for shelf in (TRASH, ARCHIVE) if scope.stamp(shelf + name)]
-    for other in sorted(
-        scope.listing(TRASH, ARCHIVE), key=lambda p: (len(split_shelf(p)[1]), p), reverse=True
-    ):
-        numbered = split_shelf(other)[1]
-        if re.fullmatch(rf"{re.escape(name[:-3])}-\d+\.md", numbered):
-            paths += (
-                [other] if any(v["name"] == name for v in history.versions(scope, numbered)) else []
-            )
-    exact = (
-        p for p in paths if wanted and (topic := scope.read(p)) and revision(topic.data) == wanted
-    )
-    return (scope, next(exact, paths[0])) if paths else find(ws, ref, scope_name, (TRASH, ARCHIVE))
+    """Of the shelved topics that have or had this name: the one at revision `wanted`, or the latest."""
+    scopes, name = parse(ws, ref, scope_name)
+    scopes[0].locate(name)
+    found = [
+        (scope, path)
+        for scope in scopes
+        if _is_meant(scope.name, ref, scope_name)
+        for spelling in dict.fromkeys((name, path_for(name)))
+        for path in _shelved_as(scope, spelling)
+    ]
+    for scope, path in found if wanted else ():
+        if (topic := scope.read(path)) and revision(topic.data) == wanted:
+            return scope, path
+    return found[0] if found else find(ws, ref, scope_name, (TRASH, ARCHIVE))
+
+
+def _shelved_as(scope: Scope, name: str) -> list[str]:
+    """Those that still have the name, then those that were numbered when another took it."""
+    numbered = {}
+    for path in scope.listing(TRASH, ARCHIVE):
+        now = split_shelf(path)[1]
+        number = re.fullmatch(rf"{re.escape(name[:-3])}-(\d{{1,9}})\.md", now)
+        if number and any(version["name"] == name for version in history.versions(scope, now)):
+            numbered[path] = int(number[1])
+    own = [shelf + name for shelf in (TRASH, ARCHIVE) if scope.stamp(shelf + name)]
+    return own + sorted(numbered, key=lambda path: -numbered[path])
 
 
 def respelled(scopes: list[Scope], name: str, *, anywhere: bool = False) -> str:

@@ -41,7 +41,7 @@ class Workspace:
         self.config.layer(self.project_config, trusted=False)
         self.config.layer(self.private_config, trusted=True)
         if self.config.off_in and not (self.newer_format or is_dry_run()):
-            from muse_memory.workspace.on_off import note_off
+            from muse_memory.workspace.off_periods import note_off
 
             note_off(self)
         self.all_scopes = [

@@ -100,7 +100,7 @@ class Merging(TwoMachines):
         self.assertEqual(c.files(), {})
 
 
-class Purging(TwoMachines):
+class PurgeBesideAnEdit(TwoMachines):
     def purge_beside_an_edit(self, *order):
         self.b.write("port.md", PORT.replace("nine", "ten"))
         self.a.go_offline()

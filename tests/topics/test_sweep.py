@@ -105,8 +105,7 @@ class Sweeping(Sandbox):
         self.put("major", "Prices are in cents", importance=4)
         self.configure(max_files_per_scope=1)
         self.assertEqual((self.sweep(), list(self.archive())), ({"retired_for_cap": 1}, ["minor"]))
-        self.configure(max_files_per_scope=1)
-        self.assertEqual(self.sweep(), {"retired_for_cap": 1})
+        self.assertEqual(self.sweep(), {})
 
     def test_a_capture_that_someone_edits_becomes_theirs(self):
         self.turn(RULE)
