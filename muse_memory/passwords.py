@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _REACH = 100
+MOST_JUDGED = 300  # values in one text; for any more, a label shortly before is enough
 _RUN = r"(?:(?<!\S)-[pP](?=\S{6}))?([\w!@#$%^&*+.?~-]{6,})"
 _REST = r"""[^\s"'`<>,;|\x80-\U0010ffff]*"""
 _BEFORE_A_HOST = r"(.{6,100})@[a-z\d-]{1,63}\.[a-z\d.-]{2,100}"
@@ -67,7 +68,7 @@ _AFTER = (
 
 def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
     """`when_unsure`: also a value that merely stands near a credential's name."""
-    done = 0
+    done = judged = 0
     for run in re.finditer(_RUN, text, re.ASCII):
         value = run[1].rstrip(".?").strip("*")
         start = run.start(1) + run[1].find(value)
@@ -78,7 +79,14 @@ def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
         if start < done or is_folder_or_call or not is_password_like(value):
             continue
         before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
-        if _is_given(before, value, after) or (when_unsure and _is_near(before, value, after)):
+        around = f"{before}{value[:2]} {after}".lower()
+        if not (after.startswith("@") or any(cue in around for cue in formats.PASSWORD_CUES)):
+            continue
+        if (judged := judged + 1) > MOST_JUDGED:
+            is_secret = bool(re.search(_LABEL, before[-30:], re.IGNORECASE))
+        else:
+            is_secret = _is_given(before, value, after)
+        if is_secret or (when_unsure and _is_near(before, value, after)):
             rest = None if after.startswith(("@", "/")) else re.compile(_REST).match(text, end)
             done = end + len(rest[0].rstrip(".?:)]}*\\") if rest else "")
             yield start, done

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _MARK = "[redacted:"
 PRIVATE, UNSURE = f"{_MARK}private]", f"{_MARK}possible-secret]"
-_PASSWORD_CUES = [cue.replace("_", " ") for cue in formats.PASSWORD_CUES.split()]
 
 
 def find_secrets(text: str) -> list[Span]:
@@ -57,7 +56,7 @@ def _private(text: str) -> Iterator[Span]:
 
 def _chosen(text: str, *, when_unsure: bool = False) -> Iterator[Span]:
     lowered = text.lower()
-    has_cue = any(cue in lowered for cue in _PASSWORD_CUES) or (":" in text and "@" in text)
+    has_cue = any(cue in lowered for cue in formats.PASSWORD_CUES) or (":" in text and "@" in text)
     if has_cue and any(map(_has_digit_or_sign, text.split())):
         from muse_memory import passwords
 

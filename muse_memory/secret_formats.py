@@ -193,8 +193,9 @@ KEY_WORDS = (
     "schlüssel clé clave chave chiave sleutel klucz jeton ключ токен секрет 密钥 令牌 トークン 토큰"
 )
 # `passwords` is loaded only for a text that has one of these.
-PASSWORD_CUES = (
+_PASSWORD_CUES = (
     "pass pw mdp psk secret token key auth login log_in sign_in cred account admin root postgres "
     "user guest demo sa_/ -p -w -u -a_ -n_ /p: _p:_ identified securestring sudo hook invite reset "
     f"cookie :5432: {PASSWORD_WORDS} {KEY_WORDS}"
 )
+PASSWORD_CUES = [cue.replace("_", " ") for cue in _PASSWORD_CUES.split()]

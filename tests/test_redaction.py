@@ -89,7 +89,15 @@ class Patterns(unittest.TestCase):
 
     def test_long_repeats_finish(self):
         # In quadratic time, any one of these would take hours.
-        for unit in ("a", "=", "password=", "eyJ-", "-----BEGIN PRIVATE" + " KEY-----\n \n"):
+        for unit in (
+            "a",
+            "=",
+            "pass abc123 ",
+            "<private ",
+            "password=",
+            "eyJ-",
+            "-----BEGIN PRIVATE" + " KEY-----\n \n",
+        ):
             text = unit * (1_000_000 // len(unit))
             self.assertEqual(random_strings(redact(text)), [])
 

@@ -123,7 +123,9 @@ def _matches(record: dict[str, Any], seen: dict[str, Any], *, in_place: bool = F
     if any(seen[key] and seen[key] == record.get(key) for key in ("origin", "birth")):
         return True
     origins = {seen["origin"], record["origin"]}
-    is_its_clone = seen["origin"] == record["root"]
+    is_its_clone = seen["origin"] == record["root"] or (
+        not record["origin"] and os.path.isabs(seen["origin"])
+    )
     may_be = len(origins) == 1 or is_its_clone or (in_place and "" in origins)
     return may_be and bool(set(seen["commits"]) & set(record["commits"]))
 
