@@ -112,6 +112,9 @@ class RealHosts(Sandbox):
             "MCP_CONNECT_TIMEOUT_MS": "30000",
         }
 
+    def add_program(self, name):
+        (self.bin / name).symlink_to(Path(_PROGRAMS, name).resolve(strict=True))
+
     def isolated(self, *command, stdin="", turns=(), env=None, cwd=None):
         """Run a command that has to succeed. Its PATH holds the hosts, python3, node and git."""
         job = {

@@ -1,4 +1,4 @@
-"""A scripted model on loopback, that speaks the Anthropic Messages and OpenAI Responses streams.
+"""A scripted model on loopback, that speaks the streams of Anthropic, OpenAI and Gemini.
 
 A turn is one reply:
 
@@ -79,6 +79,50 @@ def responses_events(turn: Json, request: Json) -> Iterator[Json]:
     yield {"type": "response.completed", "response": {"id": f"resp_{key}", "usage": usage}}
 
 
+def _function_call(turn: Json, request: Json, shell: str) -> tuple[str, Json]:
+    if "shell" in turn:
+        return shell, {"command": turn["shell"], "description": "Run it"}
+    if "mcp" in turn:
+        found = re.search(rf'"name": "([\w-]*{turn["mcp"]})"', json.dumps(request["tools"]))
+        return found[1] if found else turn["mcp"], turn.get("input", {})
+    return turn["tool"], turn.get("input", {})
+
+
+def chat_events(turn: Json, request: Json) -> Iterator[Json]:
+    """One turn as an OpenAI Chat Completions stream."""
+    key = uuid.uuid4().hex[:16]
+    delta: Json = {"role": "assistant", "content": turn.get("text")}
+    if "text" not in turn:
+        name, arguments = _function_call(turn, request, "bash")
+        function = {"name": name, "arguments": json.dumps(arguments)}
+        call = {"index": 0, "id": f"call_{key}", "type": "function", "function": function}
+        delta["tool_calls"] = [call]
+    chunk = {"id": key, "object": "chat.completion.chunk", "created": 1, "model": request["model"]}
+    tokens = turn.get("tokens", 10)
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
+    end = {"index": 0, "delta": {}, "finish_reason": "stop" if "text" in turn else "tool_calls"}
+    yield {**chunk, "choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+    yield {**chunk, "choices": [end], "usage": usage}
+
+
+def gemini_events(turn: Json, request: Json) -> Iterator[Json]:
+    """One turn as a Gemini stream."""
+    part: Json = {"text": turn.get("text")}
+    if "text" not in turn:
+        name, arguments = _function_call(turn, request, "run_shell_command")
+        part = {"functionCall": {"name": name, "args": arguments}}
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    yield {"candidates": [candidate], "usageMetadata": {"promptTokenCount": turn.get("tokens", 10)}}
+
+
+_ROUTES = {
+    "messages": anthropic_events,
+    "responses": responses_events,
+    "completions": chat_events,
+    "streamGenerateContent": gemini_events,
+}
+
+
 class MockModel(ThreadingHTTPServer):
     """Answers each model request with the next turn, and keeps the request bodies."""
 
@@ -93,7 +137,7 @@ class MockModel(ThreadingHTTPServer):
             self.requests.append(request)
             turn = self.turns.pop(0) if self.turns else {"text": "(end of script)"}
         if "mcp" in turn and turn.get("input", {}).get("replaces") == ASKED:
-            conversation = json.dumps(request.get("messages") or request["input"])
+            conversation = json.dumps([request.get(k) for k in ("messages", "input", "contents")])
             ids = re.findall(r'replaces=\\"([0-9a-f]+)', conversation)
             turn["input"]["replaces"] = ids[-1] if ids else ""
         return turn
@@ -104,8 +148,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        routes = {"/v1/messages": anthropic_events, "/v1/responses": responses_events}
-        events = routes.get(self.path.partition("?")[0])
+        events = _ROUTES.get(re.split("[/:]", self.path.partition("?")[0])[-1])
         if events is None:
             self.send_error(404)
             return
@@ -115,7 +158,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in events(turn, request):
-            self.wfile.write(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode())
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+        if events is chat_events:
+            self.wfile.write(b"data: [DONE]\n\n")
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
