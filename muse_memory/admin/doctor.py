@@ -10,7 +10,7 @@ from muse_memory import __version__
 from muse_memory.admin import host_health, store_health
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
-from muse_memory.store import error_log, files, locations, queue
+from muse_memory.store import error_log, files, git, locations, lock, queue
 from muse_memory.store.scope import Scope
 from muse_memory.store.times import DAY, as_date
 from muse_memory.sync import setup
@@ -138,8 +138,20 @@ def _store(ws: Workspace) -> Iterator[Finding]:
         )
     elif obstacle := _obstacle(state):
         yield Finding(f"cannot write to {state}, so nothing is learned", _writable(obstacle))
+    elif not lock.is_supported(state):
+        yield Finding(f"{state} is on a disk with no file locks, so nothing is saved", lock.REMEDY)
     else:
         yield Finding(state)
+
+
+def _git(ws: Workspace) -> Iterator[Finding]:
+    if ws.project.checkout and (why := git.refusal(ws.root)):
+        is_foreign = "ownership" in why or "unsafe" in why
+        trust = f"if you trust it, run: git config --global --add safe.directory {ws.root}"
+        yield Finding(
+            f"git refuses this checkout ({why}), so its origin and commits are unknown",
+            trust if is_foreign else "run git status there, and do as it says",
+        )
 
 
 def _corrupt_state(ws: Workspace) -> Iterator[Finding]:
@@ -220,6 +232,7 @@ CHECKS: dict[str, Check] = {
     "store": _store,
     "config": _config,
     "scopes": _each_scope(_folder),
+    "git": _git,
     "project": store_health.identity,
     "upgrade": store_health.old_stores,
     "metadata": _each_scope(store_health.metadata),

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import platform
-import shutil
 import sys
 import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from muse_memory import __version__, hosts
+from muse_memory import __version__, hosts, programs
 from muse_memory.admin.install import HostStatus, host_status, python_warnings
 from muse_memory.hosts import package
 from muse_memory.hosts.installer import installer_of
@@ -32,7 +31,7 @@ class HookRun(NamedTuple):
 def python(ws: Workspace) -> Iterator[Finding]:
     running = f"{platform.python_version()} at {sys.executable}"
     if not python_warnings():
-        yield Finding(f"{running}; hooks start {shutil.which('python3')}")
+        yield Finding(f"{running}; hooks start {programs.find('python3')}")
         return
     remedy = (
         f"Windows often has no python3, or one that only opens the Store: copy {sys.executable} "

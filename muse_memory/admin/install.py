@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from muse_memory import __version__, hosts
+from muse_memory import __version__, hosts, programs
 from muse_memory.errors import UserError
 from muse_memory.hosts import package
 from muse_memory.hosts.contract import Host
@@ -126,8 +126,7 @@ def _alone(writes_nothing: bool) -> AbstractContextManager[None]:
 
 
 def _program(host: Host) -> str:
-    found = shutil.which(host.program)
-    return os.path.abspath(found) if found else ""
+    return programs.find(host.program)
 
 
 def _not_on_path(host: Host) -> str:
@@ -158,6 +157,7 @@ def _failure_of(command: list[str]) -> str:
     try:
         done = subprocess.run(
             command,
+            env={**os.environ, **programs.search_variables()},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -176,7 +176,7 @@ def _failure_of(command: list[str]) -> str:
 
 def python_warnings() -> list[str]:
     """Manifests cannot choose an interpreter by platform: all of them start `python3`."""
-    python = shutil.which("python3")
+    python = programs.find("python3")
     # It has to be run, because Windows has a `python3` that only opens the Store.
     check = "import sys; sys.exit(sys.version_info < (3, 9))"
     if python and not _failure_of([python, "-I", "-S", "-c", check]):

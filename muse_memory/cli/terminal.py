@@ -9,6 +9,8 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 
+from muse_memory import programs
+
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 # Stands for ESC until printing. It is random, so stored text cannot imitate it.
 _ESCAPE = f"\0{os.urandom(8).hex()}"
@@ -68,7 +70,7 @@ def table(
 def as_started(hint: str) -> str:
     """A hint with its commands as they run from a checkout, if that is all the user has."""
     module = getattr(sys.modules["__main__"].__spec__, "name", "")
-    if module != "muse_memory.__main__" or shutil.which("muse-memory"):
+    if module != "muse_memory.__main__" or programs.find("muse-memory"):
         return hint
     python = os.path.splitext(os.path.basename(sys.executable))[0] if os.name == "nt" else "python3"
     return re.sub(r"(?:(?<=: )|(?<=\())muse-memory(?= )", f"{python} -m muse_memory", hint)

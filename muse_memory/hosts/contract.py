@@ -28,6 +28,7 @@ class Host:
     mcp_prefix = "mcp__"  # what the name of any server's tool begins with
     our_prefixes: tuple[str, ...] = (BY_HAND,)  # and of ours: the plugin's first, by hand last
     mcp_extensions: tuple[str, ...] = ()  # experimental capabilities for our server to declare
+    mcp_call_id = ""  # the key in a call's `_meta` for the id that its hooks were given
     command_prefix = "/"  # what a user types before the name of one of our commands
     context_bytes = output.CONTEXT_BYTES  # the most that a hook may tell the model
     import_depth = 0  # how far it follows `@path` in instruction files

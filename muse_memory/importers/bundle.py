@@ -59,6 +59,12 @@ def _as_text(data: bytes) -> tuple[str, list[str]]:
     return text, form
 
 
+def is_bundle(opening: bytes) -> bool:
+    """Without its NULs, one in UTF-16 is known too, and is refused as a bundle."""
+    text = decode(opening.replace(b"\0", b""))
+    return bool(_MARKER.search(text)) or text.strip() == HEADING
+
+
 def parse(data: bytes) -> list[Item]:
     _, *pieces = _MARKER.split(decode(data, "this bundle"), maxsplit=MOST_MARKERS + 1)
     if len(pieces) > 3 * MOST_MARKERS:

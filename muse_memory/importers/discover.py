@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from muse_memory import hosts
 from muse_memory.errors import Remedy, UserError
+from muse_memory.hosts.event import text_at
 from muse_memory.hosts.installer import installer_of
-from muse_memory.importers.source import CLAUDE, MARKDOWN, MUXD, Scan, Source
-from muse_memory.store import followed_sources, git
+from muse_memory.importers.source import CLAUDE, ENDINGS, MARKDOWN, MUXD, OBSIDIAN, Scan, Source
+from muse_memory.record import parse_json
+from muse_memory.store import files, followed_sources, git, locations
 from muse_memory.store.import_ledger import Ledger
+from muse_memory.workspace.caller import BY_USER
 from muse_memory.workspace.scopes import Workspace
 
 _BANKS = ("", "docs/", ".crux/", ".cline/", ".roo/", ".cursor/", ".kilocode/rules/")
@@ -21,6 +24,16 @@ _IN_PROJECT = (
     *((f"{parent}memory-bank", MARKDOWN, "Memory bank") for parent in _BANKS),
     ("cline_docs", MARKDOWN, "Memory bank"),
     (".serena/memories", MARKDOWN, "Serena memories"),
+    (".cursor/rules", MARKDOWN, "Cursor rules"),
+    (".cursorrules", MARKDOWN, "Cursor rules"),
+    (".github/instructions", MARKDOWN, "Copilot instructions"),
+    (".github/copilot-instructions.md", MARKDOWN, "Copilot instructions"),
+    (".claude/rules", MARKDOWN, "Claude Code rules"),
+)
+# Under the home folder: Linux with its Flatpak and Snap, macOS, and Windows.
+_APP_SETTINGS = (
+    *(".config", ".var/app/md.obsidian.Obsidian/config", "snap/obsidian/current/.config"),
+    *("Library/Application Support", "AppData/Roaming"),
 )
 
 
@@ -90,9 +103,31 @@ def _found(ws: Workspace) -> Iterator[Source]:
     for root in dict.fromkeys((ws.project.start, ws.root)):
         for name, form, label in _IN_PROJECT:
             path = os.path.join(root, *name.split("/"))
-            is_there = os.path.isfile(path) if form == MUXD else os.path.isdir(path)
+            is_there = (
+                os.path.isfile(path) if name.endswith((".json", *ENDINGS)) else os.path.isdir(path)
+            )
             if is_there and os.path.realpath(path) == path:  # a link could lead anywhere
                 yield Source(path, form, label)
+    for vault in _vaults():
+        # The user's other notes are theirs to offer.
+        if ws.caller.actor == BY_USER or (vault + os.sep).startswith(os.path.join(ws.root, "")):
+            yield Source(vault, OBSIDIAN, "Obsidian vault")
+
+
+def _vaults() -> Iterator[str]:
+    """Those on Obsidian's own list."""
+    moved = (os.environ.get(name, "") for name in ("XDG_CONFIG_HOME", "APPDATA"))
+    usual = (os.path.join(locations.home(), *name.split("/")) for name in _APP_SETTINGS)
+    for folder in filter(os.path.isabs, (*moved, *usual)):
+        listing = os.path.join(folder, "obsidian", "obsidian.json")
+        try:
+            data = files.read_bytes(listing, 1024 * 1024) if os.path.isfile(listing) else None
+        except OSError:
+            continue
+        for vault in parse_json(data or b"", vaults=dict).get("vaults", {}).values():
+            path = text_at(vault, "path")
+            if os.path.isabs(path) and os.path.isdir(path):
+                yield os.path.realpath(path)
 
 
 def _is_ours(ws: Workspace, directory: str) -> bool:

@@ -10,17 +10,20 @@ from typing import Any, NamedTuple
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import Remedy, UsageError, UserError
-from muse_memory.importers import discover
+from muse_memory.importers import bundle, discover
 from muse_memory.importers.plan import ImportPlan
-from muse_memory.importers.source import MUXD, OBSIDIAN, Scan, Source
+from muse_memory.importers.source import CLAUDE, ENDINGS, MARKDOWN, MUXD, OBSIDIAN, Scan, Source
 from muse_memory.importers.v1 import stores
-from muse_memory.store import followed_sources
+from muse_memory.redaction import redact
+from muse_memory.store import files, followed_sources
 from muse_memory.store.scope import OVERVIEW, Scope
+from muse_memory.store.topic import Topic
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 LARGEST_SOURCE = 256 * 1024 * 1024
 NOTES_PER_TURN, BYTES_PER_TURN = 50, 256 * 1024
+_CLAUDE_TYPES = ("user", "feedback", "project", "reference")
 _WRITES = ("imported", "updated", "archived")
 Progress = Callable[[str, int, int], None]  # the step, and how much of how many is done
 
@@ -44,7 +47,7 @@ class Imported(NamedTuple):
 
 
 def source_at(ws: Workspace, given: str, form: str | None = None) -> Source | None:
-    """The source that the user means by a path or an id; None if it is not known to be one."""
+    """The source that the user means by a path or an id; None for a bundle or an old store."""
     path = os.path.realpath(os.path.expanduser(given))
     if form == MUXD and os.path.isdir(path):
         inner = os.path.join(path, ".muxd")
@@ -56,9 +59,29 @@ def source_at(ws: Workspace, given: str, form: str | None = None) -> Source | No
     for source in discover.sources(ws):
         if source.path == path or (source.id == given and not os.path.exists(path)):
             return source
-    if os.path.isdir(os.path.join(path, ".obsidian")):
-        return Source(path, OBSIDIAN)
+    form = form or _form_of(path)
     return Source(path, form) if form else None
+
+
+def _form_of(path: str) -> str:
+    if os.path.isdir(os.path.join(path, ".obsidian")):
+        return OBSIDIAN
+    if os.path.isdir(path):
+        if not may_be_store(path):
+            return MARKDOWN
+        if stores.has_sidecars(path):
+            return ""
+        notes = (os.path.join(path, name) for name in files.names_in(path) if name.endswith(".md"))
+        topics = (Topic("", _opening(note)) for note in notes)
+        return CLAUDE if any(topic.kind in _CLAUDE_TYPES for topic in topics) else ""
+    if os.path.basename(path) == "memory.json":
+        return MUXD
+    is_note = os.path.isfile(path) and path.lower().endswith(ENDINGS)
+    return MARKDOWN if is_note and not bundle.is_bundle(_opening(path)) else ""
+
+
+def _opening(path: str) -> bytes:
+    return (files.read_bytes(path, 65_536) if os.path.isfile(path) else None) or b""
 
 
 def may_be_store(folder: str) -> bool:
@@ -111,6 +134,7 @@ def import_source(
                 partial(followed_sources.keep, ws.project.id, {**kept, "signature": scan.signature})
             )
         progress("Comparing" if is_dry_run() else "Writing", 0, len(change.writes))
+    planned.report["skipped"] += map(redact, sorted(scan.passed_over))
     return Imported(
         source=source.id,
         path=source.path,

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from muse_memory.errors import UserError
+from muse_memory.importers.rule_files import rule_fields
 from muse_memory.importers.source import MUXD, OBSIDIAN, Scan
 from muse_memory.record import parse_json
 from muse_memory.redaction import redact
@@ -38,7 +39,9 @@ _LINK = re.compile(
 )
 _ITEM = re.compile(r"\s*(?:[-*+]|\d{1,3}[.)])\s+")
 _TAG = re.compile(r"(?<!\S)#([\w/-]{1,80})")
-_CODE = re.compile(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\[\[[^\[\]\n]*\]\]")
+_CODE = re.compile(
+    r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\[\[[^\[\]\n]*\]\]|<!--.*?(?:-->|\Z)"
+)
 INDEX = "an index of links"
 
 
@@ -119,7 +122,7 @@ class Reader:
         return topic.with_body(as_block(text))
 
     def _page(self, name: str, text: str) -> Topic:
-        stem = name.rpartition(".")[0]
+        stem = name.rpartition(".")[0] or name.lstrip(".")
         path = names.usable(f"{stem}.md")
         if not (is_topic_name(path) and path.isprintable()) or "\\" in path:
             path = names.path_for(path)
@@ -138,12 +141,15 @@ class Reader:
             fields["description"] = self._descriptions[name]
         if self._source.form == OBSIDIAN:
             fields.update(_as_obsidian_shows(topic, stem.rpartition("/")[2]))
+        fields.update(rule_fields(topic, self._source.place_of(name)))
         if page := self._bank.get(name):
             topic, fields["kind"] = Topic(f"bank/{page}.md", topic.data), "bank"
         return topic.with_fields(**fields)
 
     def _require_knowledge(self, name: str, topic: Topic) -> None:
         if not (topic.body.strip() or topic.fields):
+            raise NotKnowledgeError("empty")
+        if "alwaysapply" in topic.fields and not topic.body.strip():
             raise NotKnowledgeError("empty")
         if "excalidraw-plugin" in topic.fields:
             raise NotKnowledgeError("a drawing")
@@ -219,4 +225,4 @@ def _is_layout(line: str) -> bool:
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"\.(?:md|markdown)$", "", name.casefold())
+    return re.sub(r"\.(?:md|mdc|markdown)$", "", name.casefold())

@@ -13,7 +13,8 @@ from muse_memory.store.listing import stamp_of
 from muse_memory.text import decode, encodable
 
 CLAUDE, OBSIDIAN, MUXD, MARKDOWN = "claude", "obsidian", "muxd", "markdown"
-ENDINGS = (".md", ".markdown")
+ENDINGS = (".md", ".markdown", ".mdc", ".cursorrules")
+_NEVER_NOTES = (".git", ".obsidian", ".DS_Store")
 MOST_NOTES = 100_000
 LARGEST_FACTS = 4 * 1024 * 1024
 
@@ -39,6 +40,7 @@ class Scan:
         self.stamps: dict[str, int] = {}
         self.facts: dict[str, str] = {}
         self.unread: list[str] = []  # why a part of the source could not be listed
+        self.passed_over: list[str] = []  # what is no note, and why
         if os.path.realpath(source.path) != source.path:
             raise UserError(f"{source.path} has become a symbolic link; import what it points to")
         if not os.path.exists(source.path):
@@ -71,6 +73,10 @@ class Scan:
                             raise UserError(f"{self.source.path} is too large; name a folder in it")
                         if entry.name[0] != "." and entry.name != "node_modules":
                             self._see(entry, folder + entry.name, folders)
+                        elif entry.name not in _NEVER_NOTES:
+                            self.passed_over.append(
+                                f"{folder}{entry.name}: read only if you name it"
+                            )
             except OSError as error:
                 if not folder:
                     raise UserError(f"cannot read {self.source.path}: {error.strerror}") from None
@@ -85,6 +91,8 @@ class Scan:
             folders.append(f"{name}/")
         elif is_note and entry.is_file():
             self.stamps[name] = stamp_of(entry.stat())
+        else:
+            self.passed_over.append(f"{name}: not Markdown")
 
 
 def _facts(path: str) -> dict[str, str]:

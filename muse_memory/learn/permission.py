@@ -46,7 +46,9 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
         for name in ("topic", "supersedes")
     ):
         return False
-    tags = given["tags"] if isinstance(given.get("tags"), list) else []
+    tags = given.get("tags", [])
+    if not (isinstance(tags, list) and isinstance(given.get("importance", 0), int)):
+        tags = list(RULE_KINDS)  # sent as text, which the server reads, so it may make a rule
     kinds = (given.get("kind", ""), kind_of(str(given.get("text", ""))), *tags)
     is_pinned = given.get("pinned") or given.get("key") or given.get("importance") == 5
     steers = is_pinned or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)

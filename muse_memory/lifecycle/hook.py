@@ -80,6 +80,10 @@ class Hook:
         start = next(filter(os.path.isdir, (event.start, remembered, event.cwd)), "") or os.getcwd()
         if not may_be_elsewhere:
             session.start = start
+        if event.cwd != start:
+            from muse_memory.workspace.worktrees import entered
+
+            return entered(start, event.cwd)
         return start
 
     def close(self) -> None:

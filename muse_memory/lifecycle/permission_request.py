@@ -14,7 +14,11 @@ def handle(hook: Hook) -> None:
     if not tool.memory_tool:
         return
     from muse_memory.learn.permission import is_expected
+    from muse_memory.workspace import worktrees
 
+    start = hook.event.start
+    if tool.id and start and (worktree := worktrees.entered(start, hook.event.cwd)) != start:
+        worktrees.note_call(tool.id, worktree)
     # Requests and commands go to the main agent, so no write of a subagent is expected.
     is_safe = tool.memory_tool in READING_TOOLS or (
         not hook.event.child and is_expected(hook.workspace, hook.session, tool)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from muse_memory import hosts
@@ -11,11 +12,12 @@ from muse_memory.admin import other_projects
 from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
+from muse_memory.hosts.event import text_at
 from muse_memory.mcp_server import tools
 from muse_memory.mcp_server.remedies import for_agent
 from muse_memory.redaction import redact
 from muse_memory.text import encodable
-from muse_memory.workspace import diagnostics
+from muse_memory.workspace import diagnostics, worktrees
 from muse_memory.workspace.caller import BY_AGENT, Caller
 from muse_memory.workspace.scopes import Workspace
 
@@ -35,6 +37,7 @@ def run(
             host = start = ""
         if not (directory or start):
             raise UserError("the host did not name the project; upgrade it, or use the CLI")
+        start = worktrees.of_call(text_at(meta, hosts.named(host).mcp_call_id), start)
         dry_run = arguments.pop("dry_run", False)
         with (
             DryRun(dry_run) as preview,
@@ -76,6 +79,7 @@ def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
             raise UsageError(
                 f"{name[:40]} is not an argument; there are: {', '.join(schema['properties']) or 'none'}"
             )
+        value = arguments[name] = _as_meant(value, rule["type"])
         is_texts = not isinstance(value, list) or all(isinstance(item, str) for item in value)
         if type(value) is not _TYPES[rule["type"]] or not is_texts:
             raise UsageError(
@@ -86,3 +90,11 @@ def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
         if "minimum" in rule and not rule["minimum"] <= value <= rule["maximum"]:
             raise UsageError(f"{name} must be from {rule['minimum']} to {rule['maximum']}")
     return {name: encodable(v) if isinstance(v, str) else v for name, v in arguments.items()}
+
+
+def _as_meant(value: Any, wanted: str) -> Any:
+    """Some clients send every argument as a string of JSON, or every number as a float."""
+    if isinstance(value, str) and wanted != "string":
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value.lower() if wanted == "boolean" else value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -34,7 +34,7 @@ _REF = _text("SCOPE/file.md")
 _GUARDS = {"dry_run": _FLAG, "if_revision": _text()}
 
 _READS = {"readOnlyHint": True, "openWorldHint": False}
-_REVERSIBLE = {"destructiveHint": False, "openWorldHint": False}
+# In the protocol, a tool that is not destructive only adds. A save can overwrite, if reversibly.
 _DESTROYS = {"destructiveHint": True, "openWorldHint": False}
 # Without this, Claude Code has to search for the tool before it can answer a request to save.
 _UP_FRONT = {"anthropic/alwaysLoad": True}
@@ -70,7 +70,7 @@ TOOLS = [
         "memory_save",
         "Save one lasting statement that stands alone and gives its reason. Secrets are redacted. "
         "The default scope is private to this project; project-shared gets committed.",
-        _REVERSIBLE,
+        _DESTROYS,
         "text",
         text=_text(),
         topic=_text('Adds to this topic if it exists. With text "", sets or clears its metadata'),
@@ -123,7 +123,7 @@ TOOLS = [
         "Reversible actions on a topic (ref) or on proposals (ids); share takes refs as ids. "
         "consolidate files and tidies now; import takes a source id as ref; undo reverses the last change; "
         "bank starts or lists the memory bank's pages.",
-        _REVERSIBLE,
+        _DESTROYS,
         "action",
         action=_one_of(
             *("forget", "restore", "archive", "pin", "unpin", "approve", "reject"),

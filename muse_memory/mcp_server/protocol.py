@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from muse_memory import __version__, hosts
+from muse_memory.hosts.event import text_at
 from muse_memory.mcp_server import calls
 from muse_memory.mcp_server.definitions import instructions, offered
 from muse_memory.sync import schedule
@@ -17,11 +18,17 @@ from muse_memory.sync import schedule
 LARGEST_MESSAGE = 8 * 1024 * 1024
 LARGEST_BATCH = 100  # its replies are all held in memory
 PROTOCOLS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+STATELESS = "2026-07-28"  # it has no handshake: each request names its revision and its client
+_META = "io.modelcontextprotocol/"
+_SERVER = {"name": "memory", "version": __version__}
+_COMPLETE = {"resultType": "complete", "_meta": {f"{_META}serverInfo": _SERVER}}
+_UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
+UNSUPPORTED_PROTOCOL = -32022
 PARSE_ERROR, INVALID_REQUEST, NO_SUCH_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 
 
 class ProtocolError(Exception):
-    """Its arguments are the JSON-RPC error's code and message."""
+    """Its arguments are the JSON-RPC error's code, message and any data."""
 
 
 class Server:
@@ -64,13 +71,33 @@ class Server:
     def _result(self, method: Any, params: Any) -> dict[str, Any]:
         if not isinstance(params, dict):
             raise ProtocolError(INVALID_PARAMS, "params must be an object")
+        wanted = text_at(params, "_meta", f"{_META}protocolVersion")
+        if method == "initialize" or wanted in ("", *PROTOCOLS):
+            return self._common_result(method, params)
+        if wanted != STATELESS:
+            versions = {"supported": [*PROTOCOLS, STATELESS], "requested": wanted[:60]}
+            raise ProtocolError(UNSUPPORTED_PROTOCOL, "unsupported protocol version", versions)
+        self._client = text_at(params, "_meta", f"{_META}clientInfo", "name")
+        result = self._common_result(method, params)
+        caching = _UNCACHED if method == "tools/list" else {}
+        return {**result, **caching, **_COMPLETE}
+
+    def _common_result(self, method: Any, params: dict[str, Any]) -> dict[str, Any]:
+        if method == "server/discover":
+            return {
+                "supportedVersions": [*PROTOCOLS, STATELESS],
+                "capabilities": hosts.mcp_capabilities(),
+                "instructions": self._instructions,
+                **_UNCACHED,
+                **_COMPLETE,
+            }
         if method == "initialize":
-            info, wanted = params.get("clientInfo"), params.get("protocolVersion")
-            self._client = str(info.get("name")) if isinstance(info, dict) else ""
+            wanted = params.get("protocolVersion")
+            self._client = text_at(params, "clientInfo", "name")
             return {
                 "protocolVersion": wanted if wanted in PROTOCOLS else PROTOCOLS[-1],
                 "capabilities": hosts.mcp_capabilities(),
-                "serverInfo": {"name": "memory", "version": __version__},
+                "serverInfo": _SERVER,
                 "instructions": self._instructions,
             }
         if method == "tools/list":
@@ -91,8 +118,9 @@ class Server:
         return {"content": [{"type": "text", "text": text}], "isError": failed}
 
 
-def _error(number: Any, code: int, message: str) -> dict[str, Any]:
-    return {"jsonrpc": "2.0", "id": number, "error": {"code": code, "message": message}}
+def _error(number: Any, code: int, message: str, data: object = None) -> dict[str, Any]:
+    error = {"code": code, "message": message, **({"data": data} if data else {})}
+    return {"jsonrpc": "2.0", "id": number, "error": error}
 
 
 def _messages(stream: BinaryIO) -> Iterator[tuple[bytes | None, bool]]:

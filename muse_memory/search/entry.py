@@ -48,6 +48,7 @@ class Card:
     outline: Sequence[str] = ()  # the summary, section by section
     openings: Sequence[str] = ()  # how each statement of a short topic begins
     is_record: bool = False  # a decision with its rationale, not one said in passing
+    lapsed: str = ""  # its own word for not being in force, such as "superseded"
     branch: str = ""  # a work note is told on this one alone
     phase: str = ""
     commit: str = ""  # up to which a work note lists the commits

@@ -41,14 +41,14 @@ def hit_line(
     stale: str = "",
     disputed: bool = False,
 ) -> str:
-    archived = " (archived)" if card.archived else ""
+    state = "archived" if card.archived else card.lapsed and f"{card.lapsed}, not in force"
     # A topic of one statement is titled with that statement, which need not be said twice.
     is_single = card.is_record or (card.whole and card.statements == 1)
     repeats = is_single and card.summary.startswith(card.title.rstrip("…"))
     is_sentence = card.is_record or card.title.count(" ") > 2 or card.title == card.summary
     title = card.kind.capitalize() if repeats and is_sentence else card.title
     title = card.key[:100] if card.is_fact else title
-    line = f"- [{scope.ref(card.path)}]{archived} {title}: {excerpt}"
+    line = f"- [{scope.ref(card.path)}]{state and f' ({state})'} {title}: {excerpt}"
     if stale:
         line += f" (stale: {stale})"
     if disputed:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory.search import records
 from muse_memory.search.entry import BANK, DECISION, HANDOFF
 from muse_memory.search.excerpt import cut_evenly
 from muse_memory.store import sections
@@ -14,7 +15,8 @@ LONGEST = {DECISION: 600, HANDOFF: 1400, BANK: 1400}
 def outline(topic: Topic) -> list[str]:
     """Empty for any other topic, such as a decision that was only said in passing."""
     if topic.kind not in LONGEST or (topic.kind == DECISION and not is_record(topic)):
-        return []
+        decided = records.decision(topic)
+        return cut_evenly([f"Decision: {decided}"], LONGEST[DECISION]) if decided else []
     parts = []
     for heading, text in sections.split(topic.body):
         # What is still to do must survive a cut.

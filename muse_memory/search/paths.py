@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import re
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from muse_memory.search.entry import Card
 
 BY_GLOB, BY_PATH, BY_FOLDER = 3, 2, 1
-MOST_GLOBS = 200
+MOST_GLOBS = 400
 
 
 def closeness(card: Card, path: str) -> int:
     """How surely the topic is about this file; 0 if it is not."""
-    if any(_fits(glob, path.split("/")) for glob in _spelled_out(card.globs)):
-        return BY_GLOB
+    if (is_covered := _verdict(card.globs, path)) is not None:
+        return BY_GLOB if is_covered else 0
     best = 0
     for mention in card.mentions:
-        if mention.endswith("/") and path.startswith(mention):
+        folder = mention.rstrip("/")
+        is_within = "/" in folder and f"/{folder}/" in f"/{path}"
+        if is_within or (mention.endswith("/") and path.startswith(mention)):
             best = BY_FOLDER
         elif f"/{path}".endswith(f"/{mention}") and (
             card.whole or "/" in mention or path == mention
@@ -25,35 +31,61 @@ def closeness(card: Card, path: str) -> int:
     return best
 
 
-def _spelled_out(globs: list[str]) -> list[str]:
+def _verdict(globs: Sequence[str], path: str) -> bool | None:
+    """The last glob that fits decides, and one with `!` says no. None if no glob fits."""
+    spelled, parts = _spelled_out(globs), path.split("/")
+    first = next((n for n, glob in enumerate(spelled) if not glob.startswith("!")), None)
+    if first is None and spelled:  # exceptions alone leave every other file
+        spelled.insert(0, "**")
+    elif first:  # an exception that is written first is still meant as one
+        spelled = spelled[first:] + spelled[:first]
+    fitting = (glob for glob in reversed(spelled) if _fits(glob.removeprefix("!"), parts))
+    return next((not glob.startswith("!") for glob in fitting), None)
+
+
+def _spelled_out(globs: Sequence[str]) -> list[str]:
     """`*.{ts,tsx}` gives both. Frontmatter without quotes has split such a glob at its comma."""
+    whole: list[str] = []
+    for glob in globs[:MOST_GLOBS]:
+        glob = glob.partition(" #")[0].strip(" \"'")
+        if whole and whole[-1].count("{") > whole[-1].count("}"):
+            glob = f"{whole.pop()},{glob}"
+        whole.append(glob)
     found: list[str] = []
-    waiting: list[str] = []
-    for glob in globs:
-        if waiting and waiting[-1].count("{") > waiting[-1].count("}"):
-            glob = f"{waiting.pop()},{glob}"
-        waiting.append(glob)
-    while waiting and len(found) + len(waiting) < MOST_GLOBS:
-        head, _, rest = (glob := waiting.pop()).partition("{")
-        choices, closed, tail = rest.partition("}")
-        if closed and "," in choices:
-            waiting += [head + choice + tail for choice in choices.split(",")]
+    waiting = whole[::-1]
+    for _ in range(MOST_GLOBS):
+        if not waiting:
+            break
+        glob = waiting.pop()
+        if inner := "{" in glob and re.search(r"\{([^{},]*,[^{}]*)\}", glob):
+            head, tail = glob[: inner.start()], glob[inner.end() :]
+            waiting += dict.fromkeys(head + choice.strip() + tail for choice in inner[1].split(","))
         else:
             found.append(glob)
-    return found + waiting
+    return found + waiting[::-1]
 
 
 def _fits(glob: str, parts: list[str]) -> bool:
     """As in .gitignore: a folder covers what is in it, and a bare name fits at any depth."""
-    from fnmatch import fnmatchcase
-
-    patterns = glob.removeprefix("./").strip("/").split("/")
-    if "/" not in glob.rstrip("/"):
-        patterns.insert(0, "**")
+    if "\\" in glob:  # an escape before a bracket, and otherwise Windows's separator
+        glob = re.sub(r"\\([][()!# ])", r"\1", glob).replace("\\", "/")
+    patterns = [] if "/" in glob.rstrip("/") else ["**"]
+    for pattern in glob.removeprefix("./").strip("/").split("/"):
+        patterns += ["**", pattern[1:]] if pattern.startswith("**.") else [pattern]
     reached = {0}  # how many of the path's parts the patterns so far can stand for
     for pattern in patterns:
         if pattern == "**":
             reached = set(range(min(reached, default=len(parts) + 1), len(parts) + 1))
         else:
-            reached = {n + 1 for n in reached if n < len(parts) and fnmatchcase(parts[n], pattern)}
+            reached = {n + 1 for n in reached if n < len(parts) and _is_named(parts[n], pattern)}
     return bool(reached)
+
+
+def _is_named(name: str, pattern: str) -> bool:
+    """Brackets are a choice of letters in `*.[ch]`, but part of the name in a route's `[id]`."""
+    from fnmatch import fnmatchcase
+
+    if "[" in pattern and fnmatchcase(name, pattern.replace("[", "[[]")):
+        return True
+    is_route = pattern[:1] + pattern[-1:] == "[]" and pattern[1:-1].lstrip(".").isidentifier()
+    return not is_route and fnmatchcase(name, pattern)

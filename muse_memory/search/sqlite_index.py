@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 4
+VERSION = 5
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
+NO_WAL = "no-wal.db"  # takes the place of WORDS on a disk that cannot share memory or lock
 _SCHEMA = """
-PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(head, terms, text UNINDEXED, tokenize = ascii);
 CREATE TABLE IF NOT EXISTS topics (
@@ -40,9 +40,10 @@ INSERT OR IGNORE INTO state VALUES (1, 0, '[0, 0, 0, 0, 0, 0, 0]');
 PRAGMA user_version = 1;
 COMMIT;
 """
+# Two statements, because SQLite before 3.24 has no upsert.
+_ADD_TERM = "INSERT OR IGNORE INTO vocabulary VALUES (?, 0, 0, 0)"
 _COUNT_TERM = """
-INSERT INTO vocabulary VALUES (?1, ?2, ?3, ?4) ON CONFLICT (term)
-DO UPDATE SET topics = topics + ?2, heads = heads + ?3, passages = passages + ?4
+UPDATE vocabulary SET topics = topics + ?, heads = heads + ?, passages = passages + ? WHERE term = ?
 """
 
 
@@ -51,26 +52,54 @@ def path_of(scope: Scope, name: str = WORDS) -> str:
 
 
 def delete(scope: Scope) -> None:
-    for name in (WORDS, f"{WORDS}-wal", f"{WORDS}-shm", VECTORS, f"{VECTORS}-journal"):
+    journals = (f"{WORDS}-wal", f"{WORDS}-shm", f"{NO_WAL}-journal", f"{VECTORS}-journal")
+    for name in (WORDS, NO_WAL, VECTORS, *journals):
         try:
             files.remove(path_of(scope, name))
         except OSError:
             pass  # absent, or a read-only store
 
 
+def _open(scope: Scope) -> sqlite3.Connection:
+    if not os.path.exists(path_of(scope, NO_WAL)):
+        try:
+            return _connect(path_of(scope), "WAL")
+        except sqlite3.OperationalError as error:
+            lacks_wal = any(why in str(error) for why in ("I/O error", "locking protocol"))
+            if not lacks_wal and _has_locks(scope):
+                raise
+            delete(scope)
+    # With no locks nothing else is written here either, and a damaged index is rebuilt.
+    return _connect(path_of(scope, NO_WAL), "DELETE", has_locks=_has_locks(scope))
+
+
+def _has_locks(scope: Scope) -> bool:
+    from muse_memory.store import lock
+
+    return lock.is_supported(scope.state)
+
+
+def _connect(path: str, journal: str, *, has_locks: bool = True) -> sqlite3.Connection:
+    if not os.path.exists(path):
+        os.close(files.open_for_writing(path, 0))  # SQLite would make it readable by all
+    if not has_locks:
+        from pathlib import Path
+
+        path = f"{Path(path).as_uri()}?nolock=1"
+    db = sqlite3.connect(path, timeout=0.25, isolation_level=None, uri=not has_locks)
+    try:
+        db.execute("PRAGMA synchronous = OFF")  # a damaged index is simply rebuilt
+        if not db.execute("PRAGMA user_version").fetchone()[0]:
+            db.executescript(f"PRAGMA journal_mode = {journal};{_SCHEMA}")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
 class SqliteIndex:
     def __init__(self, scope: Scope) -> None:
-        path = path_of(scope)
-        if not os.path.exists(path):
-            os.close(files.open_for_writing(path, 0))  # SQLite would make it readable by all
-        self._db = sqlite3.connect(path, timeout=0.25, isolation_level=None)
-        try:
-            self._db.execute("PRAGMA synchronous = OFF")  # a damaged index is simply rebuilt
-            if not self._db.execute("PRAGMA user_version").fetchone()[0]:
-                self._db.executescript(_SCHEMA)
-        except sqlite3.Error:
-            self._db.close()
-            raise
+        self._db = _open(scope)
 
     def close(self) -> None:
         self._db.close()
@@ -101,7 +130,8 @@ class SqliteIndex:
             for entry in entries:
                 tally.count(entry)
                 self._add(entry)
-            counts = [(term, *tally.of(term)) for term in tally.terms()]
+            counts = [(*tally.of(term), term) for term in tally.terms()]
+            self._db.executemany(_ADD_TERM, [count[-1:] for count in counts])
             self._db.executemany(_COUNT_TERM, counts)
             dropped = [(term,) for term in tally.terms() if tally.of(term)[0] < 0]
             self._db.executemany("DELETE FROM vocabulary WHERE term = ? AND NOT topics", dropped)

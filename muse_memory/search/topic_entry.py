@@ -17,22 +17,26 @@ from muse_memory.search.entry import (
 )
 from muse_memory.search.excerpt import clipped, sentences
 from muse_memory.search.outlines import is_record, outline
+from muse_memory.search.records import lapsed_status
 from muse_memory.search.terms import terms
 from muse_memory.store import files
 from muse_memory.store.links import links_in
 from muse_memory.store.scope import ARCHIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, is_heading, plain
+from muse_memory.text import boolean
 
 PASSAGE_CHARS = 400
 SUMMARY_CHARS = 400
+RULE_FILE_CHARS = 1400
 OPENING_TERMS = 60
 MOST_MENTIONS = 40
 # Bookkeeping, and what is searched under another name. Any other key, such as `symptoms`, counts.
 _NOT_SEARCHED = {
     *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
     *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
-    *("anchors", "anchored_in", "imported"),
+    *("anchors", "anchored_in", "imported", "alwaysapply"),
 }
+_NOT_SHOWN = {*_NOT_SEARCHED, "paths", "key", "aliases", "alias", "cssclasses"}
 _POSITION = {"agent", "commit", "branch", "phase"}  # bookkeeping in a decision or a work note
 # src/app.py, app.py, gen/, bin/deploy, Makefile, .env
 _PATH = re.compile(
@@ -74,9 +78,13 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
         topic = topic.with_text(clean)
     shelf, name = split_shelf(topic.path)
     title, description, statements = topic.title, topic.field("description"), topic.statements()
-    said = " ".join(statements)
+    said = " ".join(statements) or _properties(topic)
     summary = said if len(said) <= SUMMARY_CHARS else clipped(description or said, SUMMARY_CHARS)
-    is_standing = topic.kind in STANDING_KINDS or topic.importance == 5 or topic.pinned
+    applies_always, lapsed = boolean(topic.setting("alwaysapply")), lapsed_status(topic)
+    if applies_always is not None:  # a rule file, whose description says only when it applies
+        summary = clipped(said, RULE_FILE_CHARS)
+    stands_by_kind = topic.kind in STANDING_KINDS and applies_always is not False
+    is_standing = topic.pinned or ((stands_by_kind or topic.importance == 5) and not lapsed)
     passages = _passages(topic.body, title)
     card = Card(
         {
@@ -108,6 +116,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     )
     if anchors := topic.items("anchors")[:MOST_ANCHORS]:
         card.anchors, card.anchored_in = anchors, topic.field("anchored_in")
+    if lapsed:
+        card.lapsed = lapsed
     if card.whole and statements:
         card.openings = [" ".join(statement.split()[:8]) for statement in statements]
     if topic.kind == HANDOFF:
@@ -118,7 +128,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     if parts := outline(topic):
         card.outline, card.summary, card.is_record = parts, " ".join(parts), is_record(topic)
         # Wherever a decision matches, it is told with its reason.
-        card.whole = card.is_record or len(card.summary) <= SUMMARY_CHARS
+        is_decision = topic.kind not in (HANDOFF, BANK)
+        card.whole = is_decision or len(card.summary) <= SUMMARY_CHARS
     passage_terms = [terms(passage) for passage in passages]
     opening = [term for found in passage_terms[:OPENING_TERMS] for term in found][:OPENING_TERMS]
     cue = terms(" ".join([description, *topic.tags]))
@@ -127,6 +138,13 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     head = [terms(f"{name.removesuffix('.md')} {title[:200]}"), cue + opening]
     searched = [cue + terms(" ".join(others)), *passage_terms]
     return Entry(card, _lines(head), _lines(searched), PASSAGE_BREAK.join(["", *passages]))
+
+
+def _properties(topic: Topic) -> str:
+    """What a note with no text has to say."""
+    keys = [key for key in topic.fields if key not in _NOT_SHOWN and topic.field(key)]
+    shown = [f"{key}: {topic.field(key)}" for key in keys]
+    return "; ".join(filter(None, [topic.field("description"), *shown])) if shown else ""
 
 
 def _lines(rows: list[list[str]]) -> str:

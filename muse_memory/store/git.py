@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import os
 
+from muse_memory.errors import UserError
 from muse_memory.store import files
 
 DETACHED = "detached in "  # no branch's name has a space
 _REFTABLE = ".invalid"  # what HEAD names where the refs are in a binary table
+# Whatever the user has set, git answers in the same form.
+_SETTINGS = (
+    *("core.fsmonitor=false", "submodule.recurse=false", "i18n.logOutputEncoding=UTF-8"),
+    *("color.ui=false", "color.grep=false", "color.diff=false", "grep.fullName=false"),
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
+    from subprocess import CompletedProcess
 
 
 class Checkout:
@@ -90,7 +97,7 @@ def _read(path: str, limit: int = -1) -> bytes:
 
 
 def ask(directory: str, *arguments: str, timeout: float = 3) -> str | None:
-    """Git's answer: empty if it says no, None if it is missing or too slow."""
+    """Git's answer: empty if it says no, None if it is missing, too slow or refuses the checkout."""
     answer = _output(directory, arguments, timeout, {})
     return None if answer is None else answer.decode("utf-8", "replace").strip()
 
@@ -101,21 +108,45 @@ def staged(directory: str) -> Iterator[tuple[str, bytes]]:
     index = os.environ.get("GIT_INDEX_FILE")
     env = {"GIT_INDEX_FILE": os.path.abspath(index)} if index else {}
     listing = "diff --cached --name-only -z --relative --no-renames --diff-filter=AM".split()
-    for name in (_output(directory, listing, 30, env) or b"").split(b"\0")[:-1]:
+    if (names := _output(directory, listing, 30, env)) is None:
+        raise UserError(f"git cannot list what is staged: {refusal(directory) or 'no answer'}")
+    for name in names.split(b"\0")[:-1]:
         path = os.fsdecode(name)
         yield path, _output(directory, ("cat-file", "blob", f":./{path}"), 30, env) or b""
+
+
+def refusal(directory: str) -> str:
+    """Why git will not work in this checkout, such as its having another owner; empty if it will."""
+    done = _run(directory, ("rev-parse", "--git-dir"), 3, {"LC_ALL": "C"})
+    said = done.stderr.decode("utf-8", "replace") if done and done.returncode else ""
+    return said.strip().partition("\n")[0].removeprefix("fatal: ")
 
 
 def _output(
     directory: str, arguments: Sequence[str], timeout: float, git_env: dict[str, str]
 ) -> bytes | None:
+    done = _run(directory, arguments, timeout, git_env)
+    if done is None or (done.returncode > 1 and refusal(directory)):
+        return None
+    return b"" if done.returncode else done.stdout
+
+
+def _run(
+    directory: str, arguments: Sequence[str], timeout: float, git_env: dict[str, str]
+) -> CompletedProcess[bytes] | None:
     import subprocess
 
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    from muse_memory import programs
+
+    # Other GIT_ variables may be about another repository. These may hold `safe.directory`.
+    env = {k: v for k, v in os.environ.items() if k[:4] != "GIT_" or k.startswith("GIT_CONFIG_")}
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    if not (program := programs.find("git")):
+        return None
     try:
-        done = subprocess.run(
-            ["git", "-c", "core.fsmonitor=false", "-C", directory, *arguments],
-            env={**env, **git_env},
+        return subprocess.run(
+            [program, *settings, "-C", directory, *arguments],
+            env={**env, **programs.search_variables(), **git_env},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=timeout,
@@ -123,7 +154,6 @@ def _output(
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    return b"" if done.returncode else done.stdout
 
 
 def normalised_origin(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Links as they are written: `[[name]]` in Obsidian's forms, and Markdown's. Code holds none."""
+"""Links as written: `[[name]]` in Obsidian's forms, and Markdown's. Code and comments hold none."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ _MARKDOWN = re.compile(
 _DEFINITION = re.compile(rf"(?m)^ {{0,3}}\[[^\[\]\n^]{{1,300}}\]:[ \t]{{0,9}}{_TARGET})")
 _FENCE = re.compile(r"[ \t>]*(?:(?:[-*+]|\d{1,3}[.)])[ \t]+)?(`{3,}(?![^`]*`)|~{3,})(.*)")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,3}[.)])[ \t]")
+_COMMENT = re.compile(r"(?s)<!--.*?(-->|\Z)")
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|~/")
 # A picture, a shell test, a list of numbers, a character class.
 _UNLIKE_A_NAME = re.compile(r"\.[A-Za-z]\w{0,5}$|^[-!:\"']|[$<>{}=]|^[\d., ]+$")
@@ -41,12 +42,16 @@ def links_in(text: str) -> list[Link]:
     head = text[: len(text) - len(body)]
     # A title may have been cut out of the body, in the middle of a code span.
     title = re.search(r"(?m)^title:.*", head)
-    prose = _without_spans(head) + _without_code(body)
+    prose = _without_spans(head) + _COMMENT.sub(_blanked, _without_code(body))
     found = sorted((*_wiki_links(prose), *_markdown_links(prose)), key=lambda link: link.start)
     return [
         link._replace(sure=False) if title and title.start() < link.start < title.end() else link
         for link in found
     ]
+
+
+def _blanked(comment: re.Match[str]) -> str:
+    return "\0" * len(comment[0]) if comment[1] else comment[0]
 
 
 def _wiki_links(prose: str) -> Iterator[Link]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import time
@@ -10,6 +11,9 @@ from contextlib import contextmanager
 
 from muse_memory.errors import BusyError
 from muse_memory.store.files import open_for_writing
+
+REMEDY = "mount it with locks, or set XDG_DATA_HOME to a folder on a local disk"
+_UNSUPPORTED = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP, errno.ENOTSUP)
 
 if sys.platform == "win32":
     import msvcrt
@@ -43,9 +47,22 @@ def locked(path: str, timeout: float) -> Iterator[None]:
                 if time.monotonic() > give_up:
                     raise BusyError("another process is writing to memory; try again") from None
                 time.sleep(0.005)
+            except OSError as error:
+                if error.errno in _UNSUPPORTED:
+                    error.strerror, error.filename = f"this disk has no file locks; {REMEDY}", path
+                raise
         try:
             yield
         finally:
             _release(descriptor)
     finally:
         os.close(descriptor)
+
+
+def is_supported(folder: str) -> bool:
+    """Some network disks have no locks."""
+    try:
+        with locked(os.path.join(folder, "probe.lock"), 0):
+            return True
+    except (OSError, BusyError) as error:
+        return getattr(error, "errno", None) not in _UNSUPPORTED

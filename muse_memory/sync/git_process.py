@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from muse_memory import programs
 from muse_memory.errors import UserError
 from muse_memory.store import files, locations
 
@@ -32,6 +32,7 @@ _SETTINGS = (
     *("core.fsmonitor=false", "core.logAllRefUpdates=false", "credential.interactive=false"),
     *("gc.auto=0", "maintenance.auto=false", "fetch.writeCommitGraph=false"),
     *("push.gpgSign=false", "push.pushOption=", "push.negotiate=false", "protocol.ext.allow=never"),
+    *("color.ui=false", "submodule.recurse=false"),
     "core.ignoreCase=false",  # or a rename that changes only case would be left out of a commit
 )
 # Our end of its standard input closes however we die. That ends git, with its ssh or helpers.
@@ -78,7 +79,7 @@ class Deadline:
 
 
 def find_git() -> str:
-    if program := shutil.which("git"):
+    if program := programs.find("git"):
         return program
     raise SyncError("git is not on PATH", "install git")
 
@@ -128,8 +129,10 @@ def _finish(
 
 def _end(process: subprocess.Popen[bytes]) -> None:
     if sys.platform == "win32":
-        tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-        subprocess.run(tree, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        tree = [programs.find("taskkill"), "/F", "/T", "/PID", str(process.pid)]
+        with suppress(OSError):
+            subprocess.run(tree, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        process.kill()
     else:
         for ending in (signal.SIGTERM, signal.SIGKILL):
             with suppress(OSError, ValueError, subprocess.TimeoutExpired):
@@ -156,7 +159,7 @@ def _environment() -> dict[str, str]:
     for name, value in os.environ.items():
         if not name.startswith("GIT_") or name.startswith(_INHERITED):
             env[name] = value
-    return {**env, **_FIXED}
+    return {**env, **programs.search_variables(), **_FIXED}
 
 
 def _is_ours(path: str) -> bool:

@@ -28,11 +28,15 @@ def note(ws: Workspace, verb: str, refs: list[str], session: str = "", **fields:
 def _may_be_private(ws: Workspace) -> bool:
     """A tool call does not say whose it is, so a private turn anywhere in the checkout counts."""
     folder, root = locations.state_path("sessions"), os.path.join(ws.root, "")
+    roots = (
+        root,
+        os.path.join(ws.project.root, ""),
+    )  # it may have entered this worktree from there
     for path in (os.path.join(folder, name) for name in files.names_in(folder)):
         if path.endswith(".json") and files.age(path) < LONGEST_TURN:
             session = files.read_json(path)
             start = os.path.join(os.path.realpath(str(session.get("start", root))), "")
             turn = session.get("turn")
-            if isinstance(turn, dict) and turn.get("is_private") and start.startswith(root):
+            if isinstance(turn, dict) and turn.get("is_private") and start.startswith(roots):
                 return True
     return False

@@ -53,7 +53,8 @@ def refresh(index: Index) -> None:
 
 def _keep_out_of_git(scope: Scope) -> bool:
     """Ignore the file, so that branches cannot conflict on it. False if the team committed one."""
-    if git.ask(scope.directory, "ls-files", "--", OVERVIEW):
+    committed = git.ask(scope.directory, "ls-files", "--", OVERVIEW)
+    if committed or (committed is None and git.refusal(scope.directory)):
         return False
     path = os.path.join(scope.directory, ".gitignore")
     if not os.path.lexists(path):

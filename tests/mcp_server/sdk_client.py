@@ -4,6 +4,8 @@ import asyncio
 import json
 import sys
 
+from mcp_types.version import LATEST_PROTOCOL_VERSION
+
 from mcp import Client, StdioServerParameters
 
 
@@ -13,7 +15,10 @@ async def converse(server, mode, calls):
     ) as client:
         tools = (await client.list_tools()).tools
         results = [await client.call_tool(name, arguments) for name, arguments in calls]
+        spoken = client.protocol_version
     return {
+        "spoken": spoken,
+        "newest": LATEST_PROTOCOL_VERSION,
         "tools": {tool.name: bool(tool.annotations.read_only_hint) for tool in tools},
         "results": [[result.is_error, result.content[0].text] for result in results],
     }

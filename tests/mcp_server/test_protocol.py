@@ -116,5 +116,8 @@ class Protocol(HostSandbox):
             return sorted(t["name"] for t in tools if t["annotations"].get(hint, default))
 
         self.assertEqual(hinted("readOnlyHint", False), READERS)
-        self.assertEqual(set(hinted("destructiveHint", True)) - set(READERS), {"memory_purge"})
+        self.assertEqual(
+            set(hinted("destructiveHint", True)) - set(READERS),
+            {"memory_save", "memory_manage", "memory_purge"},
+        )
         self.assertEqual(hinted("openWorldHint", True), [])

@@ -47,6 +47,13 @@ class OfficialClient(Sandbox):
             self.assertFalse(is_error, text)
             self.assertIn(expected, text, name)
         self.assertEqual(self.topics(), [])
+        self.assertEqual(seen["spoken"], seen["newest"])
+
+    def test_the_revision_with_no_handshake_is_spoken(self):
+        calls = [("memory_save", {"text": FACT}), ("memory_recall", {"query": "gateway port"})]
+        seen = self.converse(calls, mode="2026-07-28")
+        self.assertEqual(len(seen["tools"]), 7)
+        self.assertIn(FACT, seen["results"][1][1])
 
     def test_the_older_handshake_sees_a_read_only_server_and_its_refusals(self):
         seen = self.converse([("memory_get", {"ref": REF})], "--read-only", mode="legacy")

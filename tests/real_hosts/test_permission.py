@@ -61,7 +61,6 @@ class Permission(RealHosts):
 
     def test_the_users_slash_command_saves_without_a_prompt(self):
         self.install()
-        self.add_to_codex_config(ALWAYS_ASK)
         for host in BOTH:
             refused = self.refusals(host, save(host, topic=host), prompt="/memorize")
             self.assertEqual(refused, [False], host)
@@ -83,11 +82,9 @@ class Permission(RealHosts):
         self.add_to_codex_config(ALWAYS_ASK)
         self.check_only_reads_and_the_expected_save_run(CODEX)
 
-    def test_by_default_codex_asks_only_about_a_purge(self):
+    def test_so_does_codex_by_default(self):
         self.install(CODEX)
-        self.assertEqual(
-            self.refusals(CODEX, READS[0], save("search"), PURGE), [False, False, True]
-        )
+        self.check_only_reads_and_the_expected_save_run(CODEX)
 
     def test_memory_that_is_switched_off_approves_nothing(self):
         self.install()

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 import unittest
 from unittest import mock
 
@@ -61,6 +62,21 @@ class OpenSessions(Pair):
                 session.process.terminate()
             self.assertEqual(session.end(), 0)
             self.assertIn(rule, self.remote_history())
+
+    @unittest.skipIf(os.name == "nt", "has no such signals")
+    def test_what_a_killed_server_left_is_pushed_as_the_next_session_starts(self):
+        rule, before = "Always run ruff before pushing", self.a.last_sync()
+        session = Session(self.a, LOOK_EVERY=PATIENCE)
+        self.a.has_synced_since(before)
+        self.a.is_told(rule)
+        for ending, pause in ((signal.SIGINT, 0.02), (signal.SIGTERM, 0.02), (signal.SIGKILL, 0)):
+            session.process.send_signal(ending)
+            time.sleep(pause)
+        session.end()
+        eventually(lambda: not processes_in(self.a.state))
+        following = Session(self.a, LOOK_EVERY=PATIENCE)
+        eventually(lambda: rule in self.remote_history())
+        following.end()
 
     def test_a_read_only_server_does_not_sync(self):
         self.a.write("berth.md", "The berth is number nine\n")

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 
+from muse_memory import programs
 from muse_memory.cli.command import (
     ON_A_TOPIC,
     Args,
@@ -119,10 +120,10 @@ def _editor() -> list[str]:
         raise UsageError("say what to change, or set EDITOR; see: muse-memory edit --help")
     named = named or ("notepad" if os.name == "nt" else "vi")
     try:
-        words = [named] if shutil.which(named) else shlex.split(named, posix=os.name != "nt")
+        words = [named] if programs.find(named) else shlex.split(named, posix=os.name != "nt")
     except ValueError:
         words = [named]
-    program = shutil.which(os.path.expanduser(words[0].strip('"')))
+    program = programs.find(os.path.expanduser(words[0].strip('"')))
     if not program:
         raise UserError(f"cannot find the editor {words[0][:80]!r}; set EDITOR to one")
     return [program, *words[1:]]
@@ -132,6 +133,8 @@ def _run(editor: list[str], path: str) -> int:
     """Ctrl-C is the editor's to handle. It is caught and not ignored, which would be inherited."""
     before = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        return subprocess.run([*editor, path], check=False).returncode
+        return subprocess.run(
+            [*editor, path], env={**os.environ, **programs.search_variables()}, check=False
+        ).returncode
     finally:
         signal.signal(signal.SIGINT, before)

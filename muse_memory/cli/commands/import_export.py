@@ -14,7 +14,6 @@ from muse_memory.importers.discover import discover
 from muse_memory.importers.import_notes import (
     Imported,
     import_source,
-    may_be_store,
     source_at,
     unfollow,
 )
@@ -27,7 +26,7 @@ SOURCE_FLAGS = (
         "--from",
         dest="form",
         choices=("claude", "obsidian", "muxd", "markdown"),
-        help="read another tool's notes",
+        help="whose notes they are, if the path does not show it",
     ),
     switch("--follow", "keep those notes in step after each turn"),
     switch("--unfollow", "stop that, and import nothing"),
@@ -53,7 +52,7 @@ def run_discover(ws: Workspace, args: Args) -> Reply:
         return Reply(
             {"sources": found},
             "Found no other tool's memory for this project. "
-            "For a folder of notes: muse-memory import PATH --from markdown",
+            "For a folder of notes: muse-memory import PATH",
         )
     rows = [
         [s.id, s.label + " (followed)" * s.followed, s.notes, s.imported, s.path] for s in found
@@ -77,10 +76,6 @@ def _import_notes(ws: Workspace, args: Args) -> Reply | None:
     if source is None:
         if args.follow:
             raise UsageError("--follow is for another tool's notes; say which with --from")
-        if os.path.isdir(args.path) and not may_be_store(args.path):
-            raise UsageError(
-                f"say what {args.path} holds: --from markdown, obsidian, claude or muxd"
-            )
         return None
     try:
         result = import_source(
@@ -153,14 +148,14 @@ def run_export(ws: Workspace, args: Args) -> Reply | None:
     flag(
         "path",
         metavar="PATH",
-        help="a folder of notes, an id from discover, a file from export, - for standard input, "
+        help="a note or a folder of them, an id from discover, a file from export, - for standard input, "
         "or a 1.1.0 store's folder",
     ),
     *SOURCE_FLAGS,
     SCOPE,
     switch("--force", "overwrite topics that exist"),
     DRY_RUN,
-    examples=("import memory.md --dry-run", "import ~/vault --from obsidian --follow"),
+    examples=("import memory.md --dry-run", "import ~/vault --follow"),
 )
 def run_import(ws: Workspace, args: Args) -> Reply:
     """Read topics from a bundle, or from another tool's notes"""

@@ -10,6 +10,7 @@ import sys
 import threading
 import webbrowser
 
+from muse_memory import programs
 from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
 from muse_memory.sync import schedule
@@ -52,5 +53,6 @@ def _open(url: str) -> None:
     # With no screen, `webbrowser` would start Lynx, which runs no JavaScript, in this terminal.
     has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     if has_screen or sys.platform in ("darwin", "win32"):
+        os.environ.update(programs.search_variables())
         # Some browsers' commands do not return.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

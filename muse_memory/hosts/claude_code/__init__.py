@@ -39,6 +39,7 @@ class ClaudeCode(Host):
     }
     path_keys = ("file_path", "notebook_path", "path")
     our_prefixes = ("mcp__plugin_muse-memory_memory__", BY_HAND)
+    mcp_call_id = "claudecode/toolUseId"
     import_depth = 5
     keeps_transcripts = True
 

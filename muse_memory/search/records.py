@@ -1,0 +1,54 @@
+"""Decision records as teams write them (Nygard's form, MADR): their status and their decision."""
+
+from __future__ import annotations
+
+import re
+
+from muse_memory.store.topic import Topic, blocks, is_heading, plain
+
+_NOT_IN_FORCE = re.compile(
+    r"(?im)(?:^|[.,;(>\u2192]|\bnow)[^\w\n]{0,9}"
+    r"(super[sc]eded|deprecated|obsolete|replaced(?= by)|rejected|withdrawn)\b"
+)
+_STATUS_LINE = re.compile(r"(?im)^[-*_|># \t]{0,9}status[*_ \t]{0,20}[:|](.{1,300})")
+_DECISION = re.compile(r"(?:the )?decision(?: outcome)?$")
+_OPENING_CHARS = 600
+
+
+def lapsed_status(topic: Topic) -> str:
+    """A word such as `superseded` if the topic says that it does not hold; otherwise empty."""
+    if topic.field("original_superseded_by", "superseded-by", "superseded by", "supersededby"):
+        return "superseded"
+    said = [topic.field("status")]
+    if "status" in topic.body.lower():
+        said += _STATUS_LINE.findall(topic.body[:_OPENING_CHARS])
+        said += _sections(topic).get("status", [])[:5]
+    found = _NOT_IN_FORCE.search(re.sub("~~[^~]*~~|_", "", "\n".join(said)))
+    return found[1].lower() if found else ""
+
+
+def decision(topic: Topic) -> str:
+    """Empty unless it is a record. Minutes may have a Decision too, but no status or context."""
+    sections = _sections(topic) if "decision" in topic.body.lower() else {}
+    has_context = any(name.startswith(("status", "context")) for name in sections)
+    if sections and (has_context or topic.field("status") or _STATUS_LINE.search(topic.body)):
+        return next((" ".join(sections[name]) for name in sections if _DECISION.match(name)), "")
+    return ""
+
+
+def _sections(topic: Topic) -> dict[str, list[str]]:
+    """The statements under each heading, with those of its subsections."""
+    found: dict[str, list[str]] = {}
+    above: dict[int, list[str]] = {}
+    for block in blocks(topic.body):
+        if underlined := re.match(r"(.{1,80})\n(?:===+|---+)[ \t]*(?:\n|$)", block):
+            heading, block = f"## {underlined[1]}", block[underlined.end() :]
+        else:
+            heading, block = (block, "") if is_heading(block) else ("", block)
+        if heading:
+            level = len(heading) - len(heading.lstrip("#"))
+            above = {higher: said for higher, said in above.items() if higher < level}
+            above[level] = found.setdefault(heading.strip("#*_:.0123456789 \t").lower(), [])
+        for said in above.values() if block else ():
+            said.append(plain(block))
+    return found
