@@ -60,7 +60,8 @@ class Git(Sandbox):
         script(self.root / "bin" / "git", owned_by_another)
         os.environ["PATH"] = f"{self.root}/bin:{os.environ['PATH']}"
         self.assertIsNone(git.ask(str(self.project), "ls-files"))
-        self.assertIn("git cannot list", self.cli("check", "--staged").error)
+        self.write("gateway.md", FACT, "project-shared")
+        self.assertIn("git cannot list", self.cli("check").error)
         self.assertIn(f"safe.directory {self.project}", self.cli("doctor").out)
         self.git("config", "--global", "safe.directory", str(self.project))
         self.assertEqual(git.ask(str(self.project), "ls-files"), "")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.turn import Turn
+from muse_memory.learn.memorize import MAIN
 from muse_memory.learn.proposals import PROMPT
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue
@@ -54,4 +55,6 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
     steers = is_pinned or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)
     if session.read_outside and steers and not (asked and asked.source == PROMPT):
         return False
-    return command in _SAVING_COMMANDS or bool(asked and given.keys() <= _OF_AN_ANSWER)
+    is_last_step = MAIN in session.memorized and not command  # which `always_memorize` asks for
+    is_answer = bool(asked) or (is_last_step and not replaces)
+    return command in _SAVING_COMMANDS or (is_answer and given.keys() <= _OF_AN_ANSWER)

@@ -104,6 +104,8 @@ def ask(directory: str, *arguments: str, timeout: float = 3) -> str | None:
 
 def staged(directory: str) -> Iterator[tuple[str, bytes]]:
     """The files under `directory` that the next commit adds or changes, as it would hold them."""
+    if not os.path.isdir(directory):
+        return
     # During `git commit -a`, a hook is told of an index other than the usual one.
     index = os.environ.get("GIT_INDEX_FILE")
     env = {"GIT_INDEX_FILE": os.path.abspath(index)} if index else {}

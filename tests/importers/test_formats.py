@@ -29,6 +29,8 @@ class Reading(WithSources):
                 "Forms/Daily.md: a template",
                 "Home.md: an index of links",
                 "Sketch.md: a drawing",
+                ".trash: read only if you name it",
+                "photo.png: not Markdown",
             ],
         )
         self.assertEqual(len(self.topics()), 3)
@@ -150,8 +152,7 @@ class Reading(WithSources):
             ((self.vault / "other.json", "--from", "muxd"), "not muxd's memory"),
             ((self.vault / "bad.json", "--from", "markdown"), "is not Markdown"),
             ((self.folder(), "--from", "markdown"), "overlaps"),
-            ((self.vault,), "--from"),
-            ((self.vault, "--follow"), "--from"),
+            ((self.vault / "bad.json", "--follow"), "--from"),
             ((self.vault, "--unfollow"), "not followed"),
             (
                 (self.vault, "--from", "markdown", "--follow", "--scope", "project-shared"),

@@ -44,7 +44,7 @@ class Protocol(HostSandbox):
                 discover, start, listing, call = self.talk(
                     self.localised(text).splitlines(), cwd=self.home, env=self.environment(host)
                 )
-                self.assertEqual(discover["error"]["code"], -32601)
+                self.assertIn("2026-07-28", discover["result"]["supportedVersions"])
                 self.assertEqual(start["result"]["protocolVersion"], version)
                 experimental = start["result"]["capabilities"]["experimental"]
                 self.assertEqual(experimental, {"codex/sandbox-state-meta": {}})

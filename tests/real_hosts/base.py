@@ -33,11 +33,12 @@ _CONVERSATION = {
 _ALLOWING = (
     "--permission-mode dontAsk --allowedTools Bash Read Edit Write mcp__plugin_muse-memory_memory"
 )
-# By default Codex asks only about a destructive tool.
+# By default Codex asks only about a tool that writes.
 ALWAYS_ASK = """
 [plugins."muse-memory@muse-memory".mcp_servers.memory]
 default_tools_approval_mode = "prompt"
 """
+_CODEX_ALLOWING = 'mcp_servers.memory.default_tools_approval_mode="approve"'
 _CODEX_CONFIG = f"""\
 model = "gpt-5.5"
 model_provider = "mock"
@@ -156,6 +157,10 @@ class RealHosts(Sandbox):
             turns = (*turns, {"text": "Done."})
         if host == CLAUDE and allowing:
             args = [*_ALLOWING.split(), *args]
+        elif allowing:
+            is_by_hand = "[mcp_servers.memory]" in (self.home / ".codex/config.toml").read_text()
+            owner = "" if is_by_hand else "plugins.muse-memory@muse-memory."
+            args = ["-c", owner + _CODEX_ALLOWING, *args]
         command = [*_CONVERSATION[host].split(), *args, *(["-"] if host == CODEX else [])]
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
         run = self.isolated(*command, stdin=prompt, turns=turns, env=env, cwd=cwd)

@@ -1,4 +1,4 @@
-from real_hosts.base import BOTH, RealHosts
+from real_hosts.base import BOTH, CLAUDE, RealHosts
 
 
 class WorkNotes(RealHosts):
@@ -17,3 +17,11 @@ class WorkNotes(RealHosts):
                 told = self.talk(reader, "Carry on").sent[0]
                 self.assertIn("Status: Halfway. Next steps: Test it.", told)
                 self.assertEqual(self.ok("show", writer)["agent"], writer)
+
+    def test_a_note_follows_the_worktree_that_claude_code_enters(self):
+        self.install(CLAUDE)
+        enter = {"tool": "EnterWorktree", "input": {"name": "login"}}
+        note = {"mcp": "memory_save", "input": {"kind": "handoff", "text": "Halfway"}}
+        self.talk(CLAUDE, "/handoff", enter, note, args=["--allowedTools", "EnterWorktree"])
+        (name,) = self.topics()
+        self.assertIn("login", self.ok("show", name)["branch"])
