@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 
+from muse_memory.search.entry import BANK, HANDOFF, RULE_KINDS
 from muse_memory.store.topic import Topic, blocks, is_heading, plain
 
 _NOT_IN_FORCE = re.compile(
     r"(?im)(?:^|[.,;(>\u2192]|\bnow)[^\w\n]{0,9}"
-    r"(super[sc]eded|deprecated|obsolete|replaced(?= by)|rejected|withdrawn)\b"
+    r"(super[sc]eded|deprecated|obsolete|replaced|rejected|withdrawn)"
+    r"(?![ \t]*(?!(?:by|in|on|as of|since|because)\b)[^\W\d])"  # not "rejected options"
 )
 _STATUS_LINE = re.compile(r"(?im)^[-*_|># \t]{0,9}status[*_ \t]{0,20}[:|](.{1,300})")
 _DECISION = re.compile(r"(?:the )?decision(?: outcome)?$")
 _OPENING_CHARS = 600
+_NOT_RECORDS = (HANDOFF, BANK, "fix", "fact", *RULE_KINDS)  # their text may speak of any status
 
 
 def lapsed_status(topic: Topic) -> str:
@@ -20,7 +23,7 @@ def lapsed_status(topic: Topic) -> str:
     if topic.field("original_superseded_by", "superseded-by", "superseded by", "supersededby"):
         return "superseded"
     said = [topic.field("status")]
-    if "status" in topic.body.lower():
+    if topic.kind not in _NOT_RECORDS and "status" in topic.body.lower():
         said += _STATUS_LINE.findall(topic.body[:_OPENING_CHARS])
         said += _sections(topic).get("status", [])[:5]
     found = _NOT_IN_FORCE.search(re.sub("~~[^~]*~~|_", "", "\n".join(said)))
@@ -29,7 +32,8 @@ def lapsed_status(topic: Topic) -> str:
 
 def decision(topic: Topic) -> str:
     """Empty unless it is a record. Minutes may have a Decision too, but no status or context."""
-    sections = _sections(topic) if "decision" in topic.body.lower() else {}
+    may_be = topic.kind not in _NOT_RECORDS and "decision" in topic.body.lower()
+    sections = _sections(topic) if may_be else {}
     has_context = any(name.startswith(("status", "context")) for name in sections)
     if sections and (has_context or topic.field("status") or _STATUS_LINE.search(topic.body)):
         return next((" ".join(sections[name]) for name in sections if _DECISION.match(name)), "")

@@ -108,11 +108,19 @@ class Notes(WithSources):
             self.assertIn("not in force", self.told(RECORD.format(status=status)), status)
 
     def test_a_live_record_is_told_by_its_decision(self):
-        for status in ("## Status\n\nAccepted\n\nSupersedes [1](0001.md)", "Status: accepted", ""):
+        for status in (
+            "## Status\n\nAccepted\n\nSupersedes [1](0001.md)",
+            "Status: accepted. Rejected options are below",
+            "",
+        ):
             told = self.told(RECORD.format(status=status))
             self.assertIn("Decision: We will use RabbitMQ.", told)
             self.assertNotRegex(told, "Kafka|not in force")
         self.assertIn("RabbitMQ", self.turn("which queue broker do we use?").context)
+
+    def test_a_work_notes_status_is_no_verdict_on_it(self):
+        self.tool("memory_save", kind="handoff", text="Rejected by the reviewer")
+        self.assertRegex(self.hook("SessionStart").context, r"\.md\] [^(]*Rejected by")
 
     def test_a_note_of_properties_alone_shows_them(self):
         text = "---\ntitle: Gateway\nport: 7443\nhosts:\n  - edge\n---\n"
