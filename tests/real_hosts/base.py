@@ -38,7 +38,7 @@ ALWAYS_ASK = """
 [plugins."muse-memory@muse-memory".mcp_servers.memory]
 default_tools_approval_mode = "prompt"
 """
-_CODEX_ALLOWING = 'mcp_servers.memory.default_tools_approval_mode="approve"'
+_CODEX_ALLOWING = 'mcp_servers.memory.tools.{}.approval_mode="approve"'
 _CODEX_CONFIG = f"""\
 model = "gpt-5.5"
 model_provider = "mock"
@@ -160,7 +160,8 @@ class RealHosts(Sandbox):
         elif allowing:
             is_by_hand = "[mcp_servers.memory]" in (self.home / ".codex/config.toml").read_text()
             owner = "" if is_by_hand else "plugins.muse-memory@muse-memory."
-            args = ["-c", owner + _CODEX_ALLOWING, *args]
+            for tool in ("memory_save", "memory_manage"):
+                args = ["-c", owner + _CODEX_ALLOWING.format(tool), *args]
         command = [*_CONVERSATION[host].split(), *args, *(["-"] if host == CODEX else [])]
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
         run = self.isolated(*command, stdin=prompt, turns=turns, env=env, cwd=cwd)
