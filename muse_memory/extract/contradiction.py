@@ -36,6 +36,15 @@ def contradiction(new: Statement, old: Statement) -> int:
     return _changed(new, old)
 
 
+def opposes(one: Statement, other: Statement) -> bool:
+    """Whether just one of them forbids, or they differ by rival choices."""
+    differing = one.terms ^ other.terms
+    are_rivals = len(differing) == 2 and any(
+        differing <= group for group in (*_RIVALS, *_OPPOSITES)
+    )
+    return are_rivals or bool(one.denials) != bool(other.denials)
+
+
 def _negated(new: Statement, old: Statement) -> int:
     if _CONDITIONS.intersection(new.words) != _CONDITIONS.intersection(old.words):
         return NONE  # "never push without running ruff" agrees with "run ruff, then push"

@@ -21,6 +21,7 @@ from muse_memory.store import files, git, locations, queue
 from muse_memory.store.queue import Proposal
 from muse_memory.store.recurrence import Count, Recurrence
 from muse_memory.workspace import on_off
+from muse_memory.workspace.off_periods import periods_off
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.session import Session
 
@@ -49,7 +50,9 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> Backfill:
     on_off.require_on(ws)
     ws.require_writable()
     if not ws.config["capture_enabled"]:
-        raise UserError("capture_enabled is false; set it to true to mine transcripts")
+        raise UserError(
+            ws.config.unclear or "capture_enabled is false; set it to true to mine transcripts"
+        )
     pool = [entry for entry in review.waiting(ws) if isinstance(entry, Proposal)]
     before = {entry.id for entry in review.waiting(ws)}
     found = sorted(_transcripts(ws), key=lambda item: -files.age(item[1]))
@@ -115,7 +118,7 @@ def _read_transcript(
     name = [path, *re.findall(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", path)][-1]
     with Learner(ws, Session(""), EARLIER, name) as learner:
         learner.recurrence = recurrence
-        for events, end in read_events(host, path, start, on_off.periods_off(ws)):
+        for events, end in read_events(host, path, start, periods_off(ws)):
             transcripts.learn_from(learner, events)
             offset = end
     for proposal in learner.queued:

@@ -12,7 +12,7 @@ from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import USER
 from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.learn import proposals, requests
-from muse_memory.redaction import redact
+from muse_memory.redaction import redact_unasked
 from muse_memory.store import queue, timeline
 from muse_memory.store.recurrence import Count, Recurrence
 
@@ -53,11 +53,11 @@ class Learner:
         before, session = self.turn, self.session
         self.turn = Turn(question=before.question, command=typed_command(prompt)[0])
         self.turn.is_private = prose.has_private(prompt)
-        session.had_private |= self.turn.is_private
+        session.had_private |= self.turn.is_private or not self.is_on
         session.note_heard(prompt)
         if not self.is_on:
             return
-        said = redact(prose.opening(prose.without_private(prompt), prose.LONGEST_MESSAGE))
+        said = redact_unasked(prose.opening(prose.without_private(prompt), prose.LONGEST_MESSAGE))
         sentences = [sentence for sentence, _ in prose.sentences(said)]
         self.turn.prompt = " ".join(sentences)[:KEPT_PROMPT_CHARS]
         if self.is_live:

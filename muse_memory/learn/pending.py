@@ -16,6 +16,8 @@ _SPEAKERS = {
     "session": "a solved error",
     "auto": "the 1.1.0 queue",
     "sync": "a sync conflict",
+    "conflict": "two opposite rules",
+    "manual": "you",
 }
 
 

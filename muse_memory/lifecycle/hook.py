@@ -52,9 +52,19 @@ class Hook:
                 lock_timeout=wait,
             )
             self._workspace = Workspace(self._start(), caller)
+            self._warn_once(self._workspace.config.unclear)
         if not self._workspace.config["enabled"]:
+            if self.event.prompt:  # memory may be on again by the time of the reply
+                self.session.note_heard(self.event.prompt)
+                self.session.had_private, self.session.turn = True, {"is_private": True}
             raise SwitchedOffError
         return self._workspace
+
+    def _warn_once(self, problem: str) -> None:
+        is_shown = self.event.name in ("SessionStart", "UserPromptSubmit") and not self.event.child
+        if is_shown and problem != self.session.warned_of:
+            self.session.warned_of = problem
+            self.notices += [f"muse-memory: {problem}"] if problem else []
 
     def tell(self, why: str, text: str) -> None:
         """Give the model stored topics, and count them."""

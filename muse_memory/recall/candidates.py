@@ -44,7 +44,13 @@ class Candidate:
         stale = ws.staleness(self.scope, self.card)
         pointer, disputed = ws.caller.wants_pointers and self.has_pointer, self.ref in ws.disputed
         return lines.hit_line(
-            self.scope, self.card, text, pointer=pointer, stale=stale, disputed=disputed
+            self.scope,
+            self.card,
+            text,
+            pointer=pointer,
+            stale=stale,
+            disputed=disputed,
+            opposite=ws.opposite_of(self.ref),
         )
 
     def is_in(self, shown: Shown) -> bool:

@@ -42,6 +42,7 @@ class Change:
         # Adds to the frontmatter of each live topic whose words change.
         self.annotate: Callable[[Scope, Topic], Topic] | None = None
         self._file: tuple[str, journal.Step] | None = None  # the one write that is to no topic
+        self._displaced: set[Name] = set()  # names that pass from a shelved topic to a new one
         self._files: dict[tuple[str, str], Write] = {}
 
     @property
@@ -115,6 +116,16 @@ class Change:
         if fields and (topic := self.read(scope, target)):
             self.put(scope, target, topic.with_fields(**fields))
         return target
+
+    def make_way(self, scope: Scope, name: str) -> None:
+        """A new topic takes this name, so a shelved one that has it is numbered, with its history."""
+        shelved = [
+            s for s in (ARCHIVE, TRASH) if scope.stamp(s + name) and self.exists(scope, s + name)
+        ]
+        numbered = self.free_path(scope, name)
+        for shelf in shelved:
+            self.move(scope, shelf + name, shelf + numbered)
+            self._displaced.add((scope, name))
 
     def set_bytes(self, scope: Scope, path: str, data: bytes | None) -> None:
         """Unchecked: only for bytes that this scope holds or has held."""
@@ -205,14 +216,16 @@ class Change:
         steps = []
         for new, old in self.renamed.items():
             added.setdefault(new, []).extend([*history.versions(*old), *added.get(old, [])])
-            if self.is_vacant(*old):
+            if old in self._displaced or self.is_vacant(*old):
                 added.pop(old, None)
                 steps += [
                     journal.Step(p, None) for p in history.version_files(history.folder(*old))
                 ]
         for scope, path, _, after in self.writes:
             key = (scope, split_shelf(path)[1])
-            if after is not None and (is_new(key, after) or key in self.renamed):
+            if after is not None and (
+                is_new(key, after) or key in self.renamed or key in self._displaced
+            ):
                 added[key].append(history.version_of(scope, key[1], after, **ours))
         return steps + [step for key, kept in added.items() for step in history.keeping(*key, kept)]
 
@@ -244,7 +257,7 @@ def refuse_secrets(text: str, known: str = "") -> None:
         random_strings(known)
     ):
         raise UserError(
-            "this looks like it holds a credential, and project-shared gets committed; "
+            "this looks like it holds a credential or private text, and project-shared gets committed; "
             "take the value out, or save to project-personal",
             action="blocked-secret",
         )

@@ -5,7 +5,6 @@ Any file that this version does not know is left as it is.
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import re
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 
 from muse_memory.record import parse_json
 from muse_memory.store import names
+from muse_memory.store.sync_state import key_of as key_of
 from muse_memory.store.topic import LARGEST_TOPIC
 from muse_memory.sync.git_process import SyncError
 from muse_memory.sync.remote import Blob, Remote
@@ -37,9 +37,9 @@ def identity_of(record: dict[str, Any]) -> Identity | None:
     return Identity(origin, commits) if origin or commits else None
 
 
-def key_of(path: str) -> str:
-    """Stands for a topic's path wherever a purge could not reach it."""
-    return hashlib.sha256(path.encode("utf-8", "replace")).hexdigest()[:16]
+def purge_key(name_key: str) -> str:
+    """Marks a topic, on whichever shelf, as purged. No path has this key."""
+    return key_of(f"\0purged {name_key}")
 
 
 def can_sync(path: str) -> bool:
@@ -75,14 +75,19 @@ class Layout:
     def _read(self, path: str) -> bytes:
         return (self._remote.blob(self._tree[path].id) if path in self._tree else None) or b""
 
-    def folder_of(self, identity: Identity | None) -> str:
-        """A project's folder, which learns any origin or first commit that is new to it."""
+    def folder_of(self, identity: Identity | None, so_far: str = "") -> str:
+        """A project's folder, which learns any origin or first commit that is new to it.
+
+        Projects begin from starters: where origins differ, a commit counts only in its folder `so_far`.
+        """
         if identity is None:
             return GLOBAL_FOLDER
         origin, commits = identity
         known = self._projects.items()
         matching = [folder for folder, record in known if origin and origin in record["origins"]]
-        matching += [f for f, record in known if any(c in record["commits"] for c in commits)]
+        related = [f for f, record in known if any(c in record["commits"] for c in commits)]
+        matching += [folder for folder in related if folder == so_far]
+        matching += [f for f in related if not (origin and self._projects[f]["origins"])]
         label = names.slug(origin.rpartition("/")[2] or "project")
         folder = (
             matching[0] if matching else f"projects/{label}-{key_of(origin or commits[0])[:8]}/"

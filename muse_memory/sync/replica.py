@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from muse_memory.errors import UserError
 from muse_memory.record import has_shape
 from muse_memory.redaction import find_secrets, redact
-from muse_memory.store import files, topic_faults
+from muse_memory.store import files, sync_state, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic
-from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_sync, key_of
+from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_sync, key_of, purge_key
 from muse_memory.sync.remote import Blob, Remote, blob_id
 
 _SHAPE: dict[str, type] = {
@@ -58,6 +58,14 @@ class Replica:
         self.follows = True
         self._stamps: dict[str, int] = {}
         self._unsent: dict[str, Topic] = {}
+        self._purged = files.read_bytes(sync_state.purged_list(scope)) or b""
+
+    def _mark_purged(self) -> None:
+        """Each version that this machine last had, so that another can tell if it has edited since."""
+        for keys in map(str.split, self._purged.decode("ascii", "replace").splitlines()):
+            versions = [self._agreed[key][:40] for key in keys if key in self._agreed]
+            versions = versions or [line[17:] for line in self.forgotten if line[:16] in keys]
+            self.forgotten.update(f"{purge_key(keys[0])} {version}" for version in versions)
 
     def _adopt(self, record: dict[str, Any]) -> None:
         self.folder: str = record.get("folder", "")
@@ -130,6 +138,8 @@ class Replica:
         return version
 
     def is_idle(self, head: str) -> bool:
+        if self._purged:
+            return False
         return not self.scan() and self.head == head and self._is_settled and not self._pushing
 
     def meet(self, remote: Remote, head: str, layout: Layout) -> None:
@@ -139,10 +149,11 @@ class Replica:
             if remote.descends(head, pushing["head"]):
                 self._take_up(pushing)
                 self.scan()
-        folder = layout.folder_of(self.identity)
+        folder = layout.folder_of(self.identity, self.folder)
         if folder != self.folder:
             self._adopt({"folder": folder})
             self.scan()
+        self._mark_purged()
         self.follows = remote.descends(head, self.head)
         self.remote, self.remote_forgotten = layout.files_in(folder), layout.forgotten_in(folder)
         self.refused = {}
@@ -163,6 +174,9 @@ class Replica:
         keys = set(map(key_of, self.paths()))
         self._agreed = {key: value for key, value in self._agreed.items() if key in keys}
         self.save()
+        if self._purged and files.read_bytes(sync_state.purged_list(self.scope)) == self._purged:
+            files.remove(sync_state.purged_list(self.scope))
+        self._purged = b""
 
     def outgoing(self) -> dict[str, bytes | None]:
         """By path in the scope."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.extract.signals import kind_of
-from muse_memory.redaction import redact, words_beside_secrets
+from muse_memory.redaction import PRIVATE, redact, words_beside_secrets
 from muse_memory.search.entry import HANDOFF
 from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import SUMMARY_CHARS
@@ -161,6 +161,10 @@ def cleaned(note: Note, scope: Scope) -> Note:
     if scope.shared:
         refuse_secrets("\n".join([text, *labels]))
     redacted = redact(text)
+    if redacted == PRIVATE:
+        raise UserError("all of this is marked private, so it is not kept", action="blocked-secret")
+    for name in filter(None, (note.topic, note.title)):
+        redacted = _redacted_under(name, redacted, scope)
     if redacted != text and not words_beside_secrets(redacted):
         raise UserError(
             "this is only a credential; save where it is kept instead", action="blocked-secret"
@@ -181,6 +185,17 @@ def cleaned(note: Note, scope: Scope) -> Note:
     )
 
 
+def _redacted_under(name: str, text: str, scope: Scope) -> str:
+    """The name of a topic may be all that says what its text is: "staging password"."""
+    lead = " ".join(name.removesuffix(".md").replace("-", " ").replace("_", " ").split()) + " is "
+    whole = redact(lead + text[:2000])
+    if not whole.startswith(f"{lead}[redacted:") or text.startswith("[red"):
+        return text
+    if scope.shared:
+        refuse_secrets(lead + text)
+    return whole[len(lead) :] + text[2000:]
+
+
 def plan_save(
     ws: Workspace, change: Change, scope: Scope, note: Note, if_revision: str = ""
 ) -> tuple[str, str]:
@@ -198,6 +213,7 @@ def plan_save(
         raise UsageError("a revision needs a topic to compare with; name one")
     subject = note.title or note.fields.get("title", note.text)
     path = path or titles.derived_path(change, scope, subject, note.kind or _kind(note))
+    change.make_way(scope, path)
     change.put(scope, path, created(path, note))
     return path, "created"
 

@@ -58,6 +58,8 @@ def _count_uses(ws: Workspace, scope: Scope) -> None:
 
 
 def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
+    from functools import partial
+
     from muse_memory.topics.sweep_plan import Sweep
     from muse_memory.workspace.write import changing, refresh
 
@@ -66,9 +68,12 @@ def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
         if not scope.shared and os.path.isdir(scope.directory):
             index = ws.index(scope)
             index.catch_up()
-            sweep.plan(index.sweepable(), live=index.counts()[0])
+            sweep.plan(index.sweepable())
             written = [write.path for write in change.writes]
             change.afterwards += [lambda: refresh(ws, scope, written), _drop_old_state]
+            if most_moves > MOVES_PER_TURN or files.age(_marker(scope)) > SWEEP_INTERVAL:
+                for folder in (scope.directory, locations.state_path()):
+                    change.afterwards.append(partial(files.remove_unfinished, folder))
             if sweep.finished:
                 change.afterwards.append(
                     lambda: files.write(_marker(scope), _swept_state(ws, scope))

@@ -9,7 +9,7 @@ from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHA
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.index import Index
-from muse_memory.store import files, locations, queue, wider_scopes
+from muse_memory.store import files, git, locations, opposed, queue, wider_scopes
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
 
@@ -40,10 +40,15 @@ class Workspace:
         self.config.layer(locations.user_config(), trusted=True)
         self.config.layer(self.project_config, trusted=False)
         self.config.layer(self.private_config, trusted=True)
+        if self.config.off_in and not (self.newer_format or is_dry_run()):
+            from muse_memory.workspace.off_periods import note_off
+
+            note_off(self)
         self.all_scopes = [
             Scope(GLOBAL, locations.global_topics(), "global", "personal"),
             *wider_scopes.folders_above(self.project.root),
             *project_scopes(self.project),
+            *_superprojects_scopes(self.project),
             *wider_scopes.notebooks(),
         ]
         # A folder's memory goes with the global one. A notebook is used only when it is named.
@@ -54,6 +59,7 @@ class Workspace:
         self.every_scope = [*self.scopes, *notebooks]  # what is checked, exported and browsed
         self._indexes: dict[str, Index] = {}
         self._disputed: set[str] | None = None
+        self._opposed: dict[str, str] | None = None
         self._freshness: Freshness | None = None
 
     def __enter__(self) -> Workspace:
@@ -145,6 +151,28 @@ class Workspace:
             self._disputed = {p.contradicts for p in waiting if p.source == "prompt"}
         return self._disputed
 
+    def opposite_of(self, ref: str) -> str:
+        """The topic or instruction file that was found to say the opposite; empty if there is none."""
+        if self._opposed is None:
+            pairs = opposed.pairs_in(opposed.load(self.project.id, self.root))
+            sides = [(pair.one, pair.other) for pair in pairs if not pair.is_allowed]
+            waiting = (entry for scope in self.scopes for entry in queue.entries(scope))
+            sides += [
+                (entry.scope.ref(entry.filed), entry.contradicts)
+                for entry in waiting
+                if isinstance(entry, queue.SyncConflict)
+            ]
+            self._opposed = {**dict(sides), **{other: one for one, other in sides}}
+        other = self._opposed.get(ref, "")
+        return other if other and self.has(other) else ""
+
+    def has(self, ref: str) -> bool:
+        """Whether this topic is live, or this instruction file, written ./PATH, is there."""
+        name, _, path = ref.partition("/")
+        if name == ".":
+            return os.path.exists(os.path.join(self.root, path))
+        return any(scope.stamp(path) for scope in self.all_scopes if scope.name == name)
+
     def staleness(self, scope: Scope, card: Card) -> str:
         """Why the topic is out of date; empty if nothing says that it is."""
         return (
@@ -191,3 +219,17 @@ def project_scopes(project: Project) -> list[Scope]:
             native = "project" if project.start == checkout.root else ""
             scopes.append(Scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
     return scopes
+
+
+def _superprojects_scopes(project: Project) -> list[Scope]:
+    """A submodule has a memory of its own, and sees that of the repositories around it."""
+    checkout = project.checkout and git.superproject(project.checkout)
+    if not checkout:
+        return []
+    outer = Project(checkout.root, read_only=True)
+    config = Config()
+    config.layer(os.path.join(checkout.root, ".muse", "memory.json"), trusted=False)
+    config.layer(locations.state_path("scopes", outer.id, "config.json"), trusted=True)
+    scopes = project_scopes(outer) if config["enabled"] else []
+    # Without pointers: Muse was not started there.
+    return [*(Scope(s.name, s.directory, s.key) for s in scopes), *_superprojects_scopes(outer)]

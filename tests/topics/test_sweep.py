@@ -103,10 +103,9 @@ class Sweeping(Sandbox):
     def test_the_cap_takes_the_least_valuable_captures_and_nothing_else(self):
         self.put_with_protected_copies("minor", "The logo is blue", importance=1)
         self.put("major", "Prices are in cents", importance=4)
-        self.configure(max_files_per_scope=5)
-        self.assertEqual((self.sweep(), list(self.archive())), ({"retired_for_cap": 1}, ["minor"]))
         self.configure(max_files_per_scope=1)
-        self.assertEqual(self.sweep(), {"retired_for_cap": 1})
+        self.assertEqual((self.sweep(), list(self.archive())), ({"retired_for_cap": 1}, ["minor"]))
+        self.assertEqual(self.sweep(), {})
 
     def test_a_capture_that_someone_edits_becomes_theirs(self):
         self.turn(RULE)
