@@ -42,6 +42,7 @@ class Outcome(NamedTuple):
     commands: list[list[str]]
     error: str
     todo: Sequence[str] = ()
+    files: Sequence[str] = ()  # placed in the host's own folder, or removed from it
 
 
 class Installed(NamedTuple):
@@ -89,10 +90,8 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
         for host in chosen:
             installer = installer_of(host)
             action = "upgrade" if installer.installation().installed else "install"
-            for path, text in () if dry_run else installer.placed_files(folder).items():
-                Path(path).parent.mkdir(parents=True, exist_ok=True)
-                Path(path).write_bytes(text.encode())
             outcome = _carry_out(host, action, installer.install_steps(folder), announce, dry_run)
+            outcome = _with_files(outcome, _place, installer.placed_files(folder), dry_run)
             todo = [] if outcome.error else [*installer.to_start_hooks(), *installer.tips]
             outcomes.append(outcome._replace(todo=todo))
     return Installed(__version__, folder, outcomes, python_warnings(), dry_run)
@@ -107,10 +106,10 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
     with _alone(dry_run or not (chosen or os.path.isdir(folder))):
         for host in chosen:
             steps = installers[host].uninstall_steps()
-            outcomes.append(_carry_out(host, "uninstall", steps, announce, dry_run))
+            outcome = _carry_out(host, "uninstall", steps, announce, dry_run)
+            placed = installers[host].placed_files(folder)
+            outcomes.append(_with_files(outcome, _remove, placed, dry_run))
             if not (dry_run or outcomes[-1].error):
-                for path in installers[host].placed_files(folder):
-                    Path(path).unlink(missing_ok=True)
                 diagnostics.forget_runs(host.name)  # or doctor would take it for wired by hand
         copy_goes = (
             os.path.isdir(folder) and chosen == having and not any(o.error for o in outcomes)
@@ -118,6 +117,35 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
         if copy_goes and not dry_run:
             shutil.rmtree(folder)
     return Uninstalled(outcomes, folder, copy_goes, locations.data_directory(), dry_run)
+
+
+def _with_files(
+    outcome: Outcome,
+    change: Callable[[dict[str, str]], None],
+    placed: dict[str, str],
+    dry_run: bool,
+) -> Outcome:
+    try:
+        if placed and not (dry_run or outcome.error):
+            change(placed)
+    except OSError as error:
+        return outcome._replace(error=f"{error.filename}: {error.strerror}")
+    return outcome._replace(files=list(placed))
+
+
+def _place(placed: dict[str, str]) -> None:
+    for path, text in placed.items():
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        Path(path).write_bytes(text.encode())
+
+
+def _remove(placed: dict[str, str]) -> None:
+    """Their folders go too, if nothing else is in them: a host may complain of an empty one."""
+    for path in placed:
+        Path(path).unlink(missing_ok=True)
+    for folder, _, _ in os.walk(os.path.commonpath(list(placed)), topdown=False):
+        if not os.listdir(folder):
+            os.rmdir(folder)
 
 
 def _alone(writes_nothing: bool) -> AbstractContextManager[None]:
@@ -138,7 +166,7 @@ def _carry_out(
 ) -> Outcome:
     """One host's failure is its own: the others are still served."""
     program = _program(host)
-    error = "" if program else _not_on_path(host)
+    error = "" if program or not steps else _not_on_path(host)
     complaints = []
     for step in [] if dry_run or error else steps:
         announce([host.program, *step.args])

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from muse_memory.hosts.event import Event
 
-NAMES = ("muse", "claude-code", "codex")
+NAMES = ("muse", "claude-code", "codex", "gemini", "opencode", "copilot")
 
 
 def named(name: str) -> Host:

@@ -46,6 +46,9 @@ class Host:
         """The part of parsing that transcripts share, so it reads no file and no variable."""
         return Event(self, payload, self.our_prefixes if prefixes is None else prefixes)
 
+    def is_mcp_tool(self, name: str) -> bool:
+        return name.startswith(self.mcp_prefix)
+
     def added_text(self, given: Any) -> str:
         """What an edit tool with this input adds to its file."""
         return ""

@@ -38,11 +38,13 @@ READING_TOOLS = ("memory_recall", "memory_list", "memory_stats", "memory_get")
 MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_manage", "memory_purge")
 # What our tools' names begin with where the server was set up by hand.
 BY_HAND = "mcp__memory__"
+UPDATE_FILE = "*** Update File: "
 _FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm")
 # Blocks that a host puts in a prompt, or sends as one.
 _WRAPPER = (
     r"(?ms)(?:^|(?<=>))[ \t]*<(ide_selection|ide_opened_file|ide_diagnostics|system-reminder"
-    r"|task-notification|teammate-message|hook_prompt|subagent_notification|turn_aborted)"
+    r"|task-notification|teammate-message|hook_prompt|subagent_notification|turn_aborted"
+    r"|hook_context|session_context|system_notification|skill-context)"
     r"(?: [^<>]*)?>.*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
 )
 _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
@@ -59,7 +61,7 @@ class ToolCall:
         kind = INTERNAL if is_ours else host.tools.get(self.name, OTHER)
         self.kind = OTHER if kind == OUTSIDE else kind
         self.command = text_at(given, "command") if self.kind == SHELL else ""
-        is_foreign = self.name.startswith(host.mcp_prefix) and not is_ours
+        is_foreign = host.is_mcp_tool(self.name) and not is_ours
         self.is_outside = kind == OUTSIDE or is_foreign or _reads_web(self.command)
         named = (text_at(given, key) for key in host.path_keys)
         is_direct = self.kind in (READ, EDIT)
@@ -70,6 +72,18 @@ class ToolCall:
         self.succeeded = not self.failed  # neither is true of a command that is still running
         self.interrupted = payload.get("is_interrupt") is True
         self.output = all_text(payload.get("error" if self.failed else "tool_response"))
+
+    def read_patch(self, patch: str) -> None:
+        """For `apply_patch`: the files that it creates or changes, and the lines that it adds."""
+        added: dict[str, list[str]] = {}
+        lines: list[str] = []
+        for line in patch.replace("\r\n", "\n").split("\n"):
+            if line.startswith((UPDATE_FILE, "*** Add File: ", "*** Move to: ")):
+                lines = added.setdefault(line.partition(": ")[2], [])
+            elif line.startswith("+"):
+                lines.append(line[1:])
+        self.added_text = {path: "\n".join(lines) for path, lines in added.items()}
+        self.paths = list(added)
 
 
 class Event:
@@ -93,6 +107,7 @@ class Event:
         self.prompt = "" if self.child else _unwrapped(text_at(payload, "prompt"))
         self.tool = ToolCall(host, payload, prefixes)
         self.expands_commands = True
+        self.tells_of_compaction = True  # by a SessionStart that follows it
         self.takes_approval = self.name == "PermissionRequest"
         self.shows_notices = self.name != "SessionEnd"
         # A prompt with no text at all, such as a picture, is still the user's.
@@ -100,6 +115,11 @@ class Event:
 
     def disown_prompt(self) -> None:
         self.prompt, self.from_user = "", False
+
+    def disown_our_request(self) -> None:
+        """For a host that sends a request of ours back as a plain prompt."""
+        if self.prompt.startswith("muse-memory: "):
+            self.disown_prompt()
 
 
 def _unwrapped(prompt: str) -> str:
@@ -147,6 +167,18 @@ def first_in_each(folders: list[str], *names: str) -> list[str]:
     for folder in folders:
         found += list(filter(os.path.isfile, (os.path.join(folder, name) for name in names)))[:1]
     return found
+
+
+def last_lines(path: str, size: int) -> list[bytes]:
+    """The whole lines in the last `size` bytes, latest first."""
+    try:
+        if not os.path.isfile(path):
+            return []
+        with open(path, "rb") as file:
+            start = file.seek(max(0, os.path.getsize(path) - size))
+            return file.read(size).split(b"\n")[bool(start) :][::-1]
+    except OSError:
+        return []
 
 
 def parsed(text: str | bytes) -> Any:

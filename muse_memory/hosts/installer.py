@@ -36,7 +36,7 @@ class Installer:
 
     def manifests(self) -> dict[str, object]:
         """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""
-        raise NotImplementedError
+        return {}
 
     def examples(self) -> dict[str, object]:
         """Likewise for wiring it by hand, by name within its folder of examples/."""

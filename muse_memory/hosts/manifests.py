@@ -7,11 +7,13 @@ session, and hosts take 2 as an order to block. So no hook is started as a bare 
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 
 from muse_memory import __version__
 from muse_memory.hosts.contract import Host
 from muse_memory.hosts.event import EDIT, EVENTS, SHELL
 from muse_memory.hosts.installer import PLUGIN
+from muse_memory.store import locations
 
 DESCRIPTION = (
     "Memory between sessions: learns the few things worth keeping and brings the right one back."
@@ -46,10 +48,20 @@ def through_shell(host: Host, root: str, script: str) -> dict[str, object]:
     }
 
 
-def before_tools(host: Host, our_prefix: str) -> str:
-    """A matcher for the calls that PreToolUse hears of: commands, edits and our own."""
+def before_tools(host: Host, our_prefix: str = "") -> str:
+    """A matcher for the calls that PreToolUse hears of: commands, edits and, to approve them, our own."""
     names = [name for name, kind in host.tools.items() if kind in (SHELL, EDIT)]
-    return f"^({'|'.join(names)}|{our_prefix}memory_.*)$"
+    names += [f"{our_prefix}memory_.*"] if our_prefix else []
+    return f"^({'|'.join(names)})$"
+
+
+def commands() -> dict[str, tuple[str, str]]:
+    """(description, template) by name, for a host that cannot read commands/ as it is."""
+    found = {}
+    for path in sorted(Path(locations.plugin_files(), "commands").glob("[!.]*.md")):
+        head, _, template = path.read_text("utf-8").partition("\n---\n")
+        found[path.stem] = head.partition("description: ")[2].partition("\n")[0], template.strip()
+    return found
 
 
 def hooks(

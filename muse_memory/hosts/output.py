@@ -4,6 +4,10 @@ from __future__ import annotations
 
 import json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
 # Claude Code takes 10,000 characters of context and Codex 10,000 bytes. Muse takes 16,384 bytes
 # of output, JSON escapes included. Measuring the escaped form keeps within all three.
 CONTEXT_BYTES = 9500
@@ -62,7 +66,15 @@ def render(
     if request:
         output.update(decision="block", reason=request)
     if notices:
-        output["systemMessage"] = " · ".join(notices)[:LONGEST_NOTICE]
+        output["systemMessage"] = one_notice(notices)
+    return encoded(output)
+
+
+def one_notice(notices: list[str]) -> str:
+    return " · ".join(notices)[:LONGEST_NOTICE]
+
+
+def encoded(output: Mapping[str, object]) -> bytes:
     return json.dumps(output, ensure_ascii=False).encode("utf-8", "replace") if output else b""
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from muse_memory import hosts
 from muse_memory.hosts.event import parsed, text_at
@@ -21,6 +22,7 @@ LONGEST_ROW = 1024 * 1024
 RECENT_BYTES = 2 * 1024 * 1024
 LOOK_BACK = 256 * 1024
 MOST_OPEN_CALLS = 64
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 class Reader:
@@ -39,6 +41,14 @@ class Reader:
     def directory_of(self, row: Any) -> str:
         """Where the session started, if this row says."""
         return ""
+
+    def directory_beside(self, path: str) -> str:
+        """The same, for a host that keeps it outside the transcript."""
+        return ""
+
+    def session_of(self, path: str) -> str:
+        """The id that the session's hooks were given. Most hosts put it in the path."""
+        return str([path, *re.findall(_UUID, path)][-1])
 
     def time_of(self, row: Any) -> float:
         from muse_memory.store.times import parse_time  # needed only once memory has been off
@@ -129,8 +139,24 @@ def calls_in_last_turn(event: Event) -> int:
     return calls
 
 
+def first_line(path: str) -> str:
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return os.fsdecode(file.readline(LONGEST_ROW).rstrip(b"\r\n"))
+    except OSError:
+        pass
+    return ""
+
+
+def session_of(host: Host, path: str) -> str:
+    return _reader(host).session_of(path)
+
+
 def start_directory(host: Host, path: str) -> str:
     """Where the session was started; empty if its first rows do not say."""
+    if os.path.isabs(beside := _reader(host).directory_beside(path)):
+        return beside
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:

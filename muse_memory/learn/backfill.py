@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts.contract import Host
-from muse_memory.hosts.transcript import paths, read_events, skipped, start_directory
+from muse_memory.hosts.transcript import paths, read_events, session_of, skipped, start_directory
 from muse_memory.learn import review, transcripts
 from muse_memory.learn.learner import EARLIER, Learner
 from muse_memory.learn.pending import Pending, described
@@ -114,8 +113,7 @@ def _read_transcript(
     bookmark = locations.state_path("transcripts", f"backfill-{mark}.json")
     start = files.read_json(bookmark, offset=int).get("offset", 0)
     start = offset = start if start <= os.path.getsize(path) else 0
-    # Hosts put the session's id in the path, so what the hooks have counted is not counted again.
-    name = [path, *re.findall(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", path)][-1]
+    name = session_of(host, path)  # so that what the hooks have counted is not counted again
     with Learner(ws, Session(""), EARLIER, name) as learner:
         learner.recurrence = recurrence
         for events, end in read_events(host, path, start, periods_off(ws)):

@@ -27,6 +27,10 @@ def handle(hook: Hook) -> None:
     if not (event.from_user and event.prompt.strip()):
         return
     hook.notices += notices.overdue(ws)
+    if session.before_compaction and not event.tells_of_compaction:
+        from muse_memory.recall import digest
+
+        hook.tell("digest", digest.opening(ws, session, compacted=True).text)
     if ws.config["sync_remote"]:
         from muse_memory.sync.notices import since_last_prompt
 

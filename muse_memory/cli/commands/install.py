@@ -74,7 +74,7 @@ def _host_text(host: install.Outcome, dry_run: bool) -> str:
     if host.error:
         outcome, lines = styled(f"could not {host.action}", "red"), host.error.splitlines()
     elif dry_run:
-        outcome, lines = f"would {host.action} with", list(map(shlex.join, host.commands))
+        outcome, lines = f"would {host.action} with", [*map(shlex.join, host.commands), *host.files]
     else:
         outcome = styled(_DONE[host.action], "green")
         lines = [f"- {step}" for step in host.todo]

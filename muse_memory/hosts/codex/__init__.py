@@ -14,6 +14,7 @@ from muse_memory.hosts.event import (
     Event,
     at,
     first_in_each,
+    last_lines,
     parsed,
     text_at,
 )
@@ -24,7 +25,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-UPDATE_FILE = "*** Update File: "
 _SANDBOX_STATE = "codex/sandbox-state-meta"
 _SERVER_TABLE = r"""(?ms)^[ \t]*\[mcp_servers\.["']?memory["']?\](.*?)(?=^[ \t]*\[|\Z)"""
 _OUR_SERVER = r"muse[-_]memory|mcp[/\\]+server\.py"
@@ -60,8 +60,7 @@ class Codex(Host):
             _, *requests = re.split(r"(?m)^## My request(?: for Codex)?:", event.prompt)
             event.prompt = requests[-1].strip() if requests else ""
         if event.tool.kind == EDIT:
-            event.tool.added_text = _added_by(text_at(payload, "tool_input", "command"))
-            event.tool.paths = list(event.tool.added_text)
+            event.tool.read_patch(text_at(payload, "tool_input", "command"))
         return event
 
     def mcp_start(self, client: str, meta: dict[str, Any]) -> str | None:
@@ -95,39 +94,15 @@ def _has_namesake(payload: dict[str, Any]) -> bool:
     return False
 
 
-def _added_by(patch: str) -> dict[str, str]:
-    """For each file that a patch creates or changes, the lines that it adds."""
-    added: dict[str, list[str]] = {}
-    lines: list[str] = []
-    for line in patch.replace("\r\n", "\n").split("\n"):
-        if line.startswith((UPDATE_FILE, "*** Add File: ", "*** Move to: ")):
-            lines = added.setdefault(line.partition(": ")[2], [])
-        elif line.startswith("+"):
-            lines.append(line[1:])
-    return {path: "\n".join(lines) for path, lines in added.items()}
-
-
 def _exit_status(transcript: str, call: str) -> int | None:
     """The payload has none, but by now the command's row is near the end of the transcript."""
     for size in (32 * 1024, 1024 * 1024):
-        for line in _last_lines(transcript, size):
+        for line in last_lines(transcript, size):
             if call.encode() in line and b'"CommandExecution"' in line:
                 item = at(parsed(line), "payload", "item")
                 if at(item, "id") == call and isinstance(at(item, "exit_code"), int):
                     return int(item["exit_code"])
     return None
-
-
-def _last_lines(path: str, size: int) -> list[bytes]:
-    """The whole lines in the last `size` bytes, latest first."""
-    try:
-        if not os.path.isfile(path):
-            return []
-        with open(path, "rb") as file:
-            start = file.seek(max(0, os.path.getsize(path) - size))
-            return file.read(size).split(b"\n")[bool(start) :][::-1]
-    except OSError:
-        return []
 
 
 def _start_directory(meta: dict[str, Any]) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.hosts.codex import HOST, UPDATE_FILE, home
+from muse_memory.hosts.codex import HOST, home
 from muse_memory.hosts.event import (
+    UPDATE_FILE,
     Event,
     all_text,
     at,

@@ -1,0 +1,86 @@
+"""Copilot CLI takes Claude Code's catalog, prefers its own manifest, and runs a folder in place."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from muse_memory.hosts.copilot import HOST, home
+from muse_memory.hosts.event import EVENTS, at, parsed, text_at
+from muse_memory.hosts.installer import (
+    MARKETPLACE,
+    PLUGIN,
+    SELECTOR,
+    Installation,
+    Installer,
+    Step,
+    newest_version,
+    read_text,
+)
+from muse_memory.hosts.manifests import ABOUT, PYTHON, before_tools, server
+
+_MANIFEST, _HOOKS = ".github/plugin/plugin.json", ".github/plugin/hooks.json"
+# The other events differ only in their first letter. That spelling selects its own payloads.
+_EVENT_NAMES = {"UserPromptSubmit": "userPromptSubmitted", "Stop": "agentStop"}
+
+
+def _hooks() -> dict[str, object]:
+    matchers = {
+        "PreToolUse": before_tools(HOST),
+        "PermissionRequest": f"^{HOST.our_prefixes[1]}memory_.*$",
+    }
+    hooks, python = {}, " ".join(PYTHON)
+    for event, (script, _, seconds) in EVENTS.items():
+        rest = f'/hooks/{script}.py" {HOST.name}'
+        hook = {
+            "type": "command",
+            **({"matcher": matchers[event]} if event in matchers else {}),
+            # Any status but 0 denies a tool call, so a missing Python would lock the user out.
+            "bash": f'{python} "${{PLUGIN_ROOT}}{rest} || true',
+            "powershell": f'try {{ {python} "$env:PLUGIN_ROOT{rest} }} catch {{}}; exit 0',
+            "timeoutSec": seconds,
+        }
+        hooks[_EVENT_NAMES.get(event, event[0].lower() + event[1:])] = [hook]
+    return {"version": 1, "hooks": hooks}
+
+
+def _setting(*keys: str) -> Any:
+    return at(parsed(re.sub(r"(?m)^\s*//.*", "", read_text(Path(home(), "settings.json")))), *keys)
+
+
+def _source() -> Any:
+    return _setting("extraKnownMarketplaces", MARKETPLACE, "source")
+
+
+class CopilotInstaller(Installer):
+    def manifests(self) -> dict[str, object]:
+        parts = {"hooks": f"./{_HOOKS}", "commands": "./commands", "skills": "./skills"}
+        servers = {PLUGIN: server("${PLUGIN_ROOT}")}
+        return {_MANIFEST: {**ABOUT, **parts, "mcpServers": servers}, _HOOKS: _hooks()}
+
+    def installation(self) -> Installation:
+        enabled = _setting("enabledPlugins", SELECTOR)
+        if enabled is None or not _source():
+            return Installation(False)
+        folder = text_at(_source(), "path") or Path(
+            home(), "installed-plugins", MARKETPLACE, PLUGIN
+        )
+        return Installation(True, newest_version([Path(folder, _MANIFEST)]), enabled is not False)
+
+    def install_steps(self, folder: str) -> list[Step]:
+        install = Step(("plugin", "install", SELECTOR))
+        if text_at(_source(), "path") == folder:
+            return [] if self.installation().installed else [install]
+        return [*self.uninstall_steps(), Step(("plugin", "marketplace", "add", folder)), install]
+
+    def uninstall_steps(self) -> list[Step]:
+        remove = Step(("plugin", "marketplace", "remove", MARKETPLACE, "--force"))
+        return [remove] if _source() else []
+
+    def to_start_hooks(self) -> list[str]:
+        enable = f"The plugin is switched off. Run: copilot plugin enable {SELECTOR}"
+        return [*([] if self.installation().enabled else [enable]), "Start a new session."]
+
+
+INSTALLER = CopilotInstaller()
