@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-import shlex
+
+from muse_memory.extract import command_line
 
 LONGEST_READ = 2000
-_HERE_DOCUMENT = r"(?s)<<-? ?['\"]?(\w+)['\"]?.*?(?:\n\s*\1\b|$)"
+_QUIETING = (("2>&", "1"), ("2>", "/dev/null"))
 _LOOKING = frozenset(
     "ls cat head tail grep rg find which type command pwd echo wc file stat env printenv tree nl"
     " diff test [ true ps lsof man cd sed sleep dir Get-Content Get-ChildItem printf readlink"
@@ -35,20 +36,11 @@ _DRASTIC = (
 
 def _steps(command: str) -> list[tuple[str, list[str]]]:
     """Each simple command's words, with the operator before it."""
-    command = re.sub(_HERE_DOCUMENT, "", command[:LONGEST_READ]).replace("\\\n", " ")
-    command = re.sub(r"2>(?:&1| ?/dev/null)", " ", command).replace("\n", " ; ")
-    lexer = shlex.shlex(command, punctuation_chars=";&|")
-    lexer.whitespace_split, lexer.commenters = True, ""
-    try:
-        words = [word.strip("'\"") or word for word in lexer]
-    except ValueError:  # an open quote
-        words = command.split()
-    steps: list[tuple[str, list[str]]] = [("", [])]
-    for word in words:
-        if word.strip(";&|"):
-            steps[-1][1].append(word)
-        else:
-            steps.append((word, []))
+    steps = []
+    for step in command_line.read(command[:LONGEST_READ]):
+        redirects = (pair for pair in step.redirects if pair not in _QUIETING)
+        words = [*step.words, *(word for pair in redirects for word in pair)]
+        steps.append((step.operator, [word or "''" for word in words]))
     return steps
 
 

@@ -1,0 +1,179 @@
+"""Reading a command line as a shell would, in one pass. Nothing is expanded, and nothing run."""
+
+from __future__ import annotations
+
+LONGEST_LINE = 200_000
+_DEEPEST = 8
+_KEYWORDS = frozenset("if then else elif do while until ! {".split())
+_SHELLS = ("sh", "bash", "zsh", "dash")
+# Programs that run the rest of their line, with those of their options that take a value.
+_WRAPPERS = {
+    **dict.fromkeys("time nohup command exec bunx pnpx corepack rtk fvm stdbuf".split(), ""),
+    **{"sudo": "-u -g", "env": "-u -C", "nice": "-n", "timeout": "-s -k", "watch": "-n"},
+    **{"xargs": "-n -I -P -L -d", "npx": "-p --package", "uvx": "--from --with"},
+}
+_RUNNERS = {
+    **dict.fromkeys("uv poetry pipenv pdm hatch pipx".split(), ("run",)),
+    **dict.fromkeys("npm pnpm yarn bundle mise".split(), ("exec", "dlx")),
+    **{"bun": ("x",), "python": ("-m",), "py": ("-m",)},
+}
+_RUNNER_OPTIONS = "--with --python --project --directory --extra --group --package --filter"
+
+
+class Simple:
+    """One program with its words, and the operator before it."""
+
+    def __init__(self, operator: str, depth: int) -> None:
+        self.operator = operator
+        self.depth = depth  # in subshells
+        self.words: list[str] = []
+        self.redirects: list[tuple[str, str]] = []  # (operator, target)
+        self.input = ""  # a here-document
+        self.inner: list[Simple] = []  # what `$(...)` runs
+
+
+def read(command: str) -> list[Simple]:
+    return _Reader(command[:LONGEST_LINE].replace("\r\n", "\n")).commands(0)
+
+
+def every_step(command: str, depth: int = 0) -> list[Simple]:
+    """In the order that they run, with those of substitutions and of `sh -c`."""
+    return _flat(read(command), depth)
+
+
+def _flat(steps: list[Simple], depth: int) -> list[Simple]:
+    found: list[Simple] = []
+    for step in steps:
+        step.depth += depth
+        found += [*_flat(step.inner, step.depth + 1), step]
+        words = layers(step.words)[-1]
+        if words and program(words[0]) in _SHELLS and step.depth < _DEEPEST:
+            has_script = len(words) > 2 and words[1] in ("-c", "-lc", "-ec", "-ic")
+            script = words[2] if has_script else step.input if len(words) == 1 else ""
+            found += every_step(script, step.depth + 1)
+    return found
+
+
+def program(word: str) -> str:
+    return word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+
+
+def is_assignment(word: str) -> bool:
+    return "=" in word and word.partition("=")[0].isidentifier()
+
+
+def layers(words: list[str]) -> list[list[str]]:
+    """The command, then what each wrapper in it runs: `sudo npx tsc`, `npx tsc`, `tsc`."""
+    found: list[list[str]] = []
+    at = 0
+    while len(found) < _DEEPEST:
+        while at < len(words) and (words[at] in _KEYWORDS or is_assignment(words[at])):
+            at += 1
+        if at >= len(words):
+            break
+        found.append(words[at:])
+        name, following = program(words[at]).rstrip("0123456789."), "".join(words[at + 1 : at + 2])
+        if name in _WRAPPERS and following not in ("-v", "-V"):
+            at, valued = at + 1, _WRAPPERS[name].split()
+        elif following in _RUNNERS.get(name, ()):
+            at, valued = at + 2, _RUNNER_OPTIONS.split()
+        else:
+            break
+        while at < len(words) and words[at].startswith("-"):
+            at += 2 if words[at] in valued else 1
+        at += name == "timeout"
+    return found or [[]]
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+        self.awaited: list[tuple[Simple, str]] = []  # here-documents that begin on the next line
+
+    def commands(self, nesting: int, closer: str = "") -> list[Simple]:
+        text, depth = self.text, 0
+        steps = [Simple("", 0)]
+        while self.at < len(text):
+            char, pair, step = text[self.at], text[self.at : self.at + 2], steps[-1]
+            if char == closer and not depth:
+                self.at += 1
+                break
+            if char in " \t" or pair == "\\\n":
+                self.at += 1 + (char == "\\")
+            elif char == "#":
+                self.at = self._next("\n", self.at)
+            elif char in "()":
+                self.at += 1
+                depth = depth + 1 if char == "(" else max(0, depth - 1)
+                if char == "(" and step.words:
+                    steps.append(Simple(";", depth))
+                elif char == "(":
+                    step.depth = depth
+            elif char in "<>" or pair in ("&>", "1>", "2>"):
+                self._redirect(step, nesting, closer)
+            elif char in ";&|\n":
+                operator = pair if pair in ("&&", "||", "|&") else char
+                self.at += len(operator)
+                if char == "\n":
+                    self._here_documents()
+                if char != "\n" or step.words or step.redirects:
+                    steps.append(Simple(";" if char == "\n" else operator, depth))
+            else:
+                step.words.append(self._word(step, nesting, closer))
+        return steps
+
+    def _next(self, mark: str, start: int) -> int:
+        found = self.text.find(mark, start)
+        return len(self.text) if found < 0 else found
+
+    def _redirect(self, step: Simple, nesting: int, closer: str) -> None:
+        text, start = self.text, self.at
+        self.at += 1
+        while self.at < min(len(text), start + 3) and text[self.at] in "<>&|":
+            self.at += 1
+        operator = text[start : self.at]
+        self.at += operator == "<<" and text.startswith("-", self.at)
+        while text.startswith((" ", "\t"), self.at):
+            self.at += 1
+        target = self._word(step, nesting, closer)
+        if operator == "<<":
+            self.awaited.append((step, target))
+        elif operator == "<<<":
+            step.input = target
+        else:
+            step.redirects.append((operator, target))
+
+    def _here_documents(self) -> None:
+        for step, ending in self.awaited:
+            lines = []
+            while self.at < len(self.text):
+                end = self._next("\n", self.at)
+                line, self.at = self.text[self.at : end], end + 1
+                if line.strip() == ending:
+                    break
+                lines.append(line)
+            step.input = "\n".join(lines)
+        self.awaited = []
+
+    def _word(self, step: Simple, nesting: int, closer: str) -> str:
+        text, parts, is_quoted = self.text, [], False
+        while self.at < len(text):
+            start, char, after = self.at, text[self.at], text[self.at + 1 : self.at + 2]
+            if not is_quoted and (char in " \t\n;&|<>()" or char == closer):
+                break
+            self.at += 1
+            if char == '"':
+                is_quoted = not is_quoted
+            elif char == "'" and not is_quoted:
+                self.at = self._next("'", self.at) + 1
+                parts.append(text[start + 1 : self.at - 1])
+            elif char == "\\" and after in ('"$`\\\n' if is_quoted else "\"'$`\\\n ;&|<>()"):
+                self.at += 1  # before anything else it stays, as in a Windows path
+                parts.append(after.strip("\n"))
+            elif (char == "`" or char + after == "$(") and nesting < _DEEPEST:
+                self.at += char == "$"
+                step.inner += self.commands(nesting + 1, ")" if char == "$" else "`")
+                parts.append(text[start : self.at])
+            else:
+                parts.append(char)
+        return "".join(parts)

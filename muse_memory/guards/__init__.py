@@ -1,0 +1,1 @@
+"""Guards: the checkable part of a rule or a fix, compiled once and matched before each call."""

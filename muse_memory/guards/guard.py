@@ -1,0 +1,44 @@
+"""A guard, and the one line in which people write it. No part of that line is a regular expression.
+
+    run: git push --force            edit: src/generated/ except *.md      create: apps/**/README.md
+    write: console.log in src/       first: ruff before git push           fails: go
+"""
+
+from __future__ import annotations
+
+from muse_memory.store.files import fingerprint
+
+RUN, EDIT, CREATE, WRITE, FIRST, FAILS = KINDS = ("run", "edit", "create", "write", "first", "fails")
+COMMITS = "commits"  # the place of a text that is not for commit messages
+ONCE, ABSOLUTE, OFF = "once", "absolute", "off"
+LONGEST = 300
+_JOINTS = {WRITE: " in ", FIRST: " before "}
+
+
+class Guard:
+    def __init__(
+        self, line: str, source: str = "", reason: str = "", mode: str = ONCE, error: str = ""
+    ) -> None:
+        self.line = line
+        self.source = source  # a topic's REF, or FILE:LINE
+        self.reason = reason  # what the agent is told
+        self.mode = mode
+        self.error = error  # the signature of the failure that has to have recurred
+        kind, colon, rest = line.partition(": ")
+        self.kind, rest = (kind, rest) if colon and kind in KINDS else (RUN, line)
+        rest, *self.exceptions = rest.strip().split(" except ")
+        joint = _JOINTS.get(self.kind, "\n")
+        # `where` holds the files of a text, or the command that a step comes before.
+        self.subject, _, self.where = rest.rpartition(joint) if joint in rest else (rest, "", "")
+
+    @property
+    def id(self) -> str:
+        return fingerprint(self.line)[-6:]
+
+    @property
+    def is_sound(self) -> bool:
+        is_whole = self.subject.strip() and (self.where or self.kind != FIRST)
+        return bool(is_whole) and len(self.line) <= LONGEST and self.line.isprintable()
+
+    def as_row(self) -> list[str]:
+        return [self.line, self.source, self.reason, self.mode, self.error]

@@ -1,0 +1,217 @@
+"""The guards in a rule's own words.
+
+A wrong stop is worse than a missed one. So a clause yields a guard only if every word of it is
+understood: whatever is left over may be a condition.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from muse_memory.guards import things
+from muse_memory.guards import vocabulary as words
+from muse_memory.guards.commands import commands_in, runs
+from muse_memory.guards.guard import COMMITS, CREATE, EDIT, FIRST, RUN, WRITE, Guard
+from muse_memory.guards.things import COMMAND, PATH, TEXT, Thing
+
+LONGEST_RULE = 700
+_EXCEPTION = (
+    r"\b(?:unless|except|exceptions?|other than|apart from|until|only (?:if|when|after|with)"
+    r"|(?:is|are|'s) (?:fine|ok|okay|allowed|acceptable)|without (?:asking|my|explicit|approval|permission)"
+    r"|(?:if|where|when) (?:possible|you can)|ask (?:me )?first|last resort)\b"
+)
+_CONDITION = (
+    r"\b(?:if|when|whenever|while|during|once (?:a|the|it|they)|after|without|usually|generally|ideally"
+    r"|try to|sometimes|used to|prod|production|staging|on (?:windows|macos|linux|ci))\b"
+)
+_BREAK = r";|:\s|\s[-\u2013\u2014]+\s|\u2014|[()]|,? (?:so|but|because|since)\b|, (?=(?:it|they|that|which|as|we|you|use|run|always|just|even)\b)"
+_NEVER = (
+    r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may|shall) ?(?:not|n't|never)"
+    r"|under no circumstances|avoid|stop|no more|no)"
+)
+_OPENING = r"^(?:(?:please|and|also|you|we|agents?|claude|i said|remember|just|absolutely),? )*"
+_RUNNING = r"(?:run|running|execute|invoke|do)"
+_USING = r"(?:use|using|call|calling|pass|add|adding|write|leave|introduce|put|commit|include|import|cast with)"
+_EDITING = (
+    r"(?:hand[- ])?(?:edit|modify|modifie|chang|touch|alter|updat|overwrit|patch|write (?:to|in|into))"
+    r"(?:e|es|s|ing|ed|d)?"
+)
+_EDIT_VERBS = rf"(?:(?:manual(?:ly)?|direct(?:ly)?) )?(?:\w+(?:,| or|, or) ){{0,2}}{_EDITING}(?:(?:,| or|, or) \w+){{0,2}}(?: to)?"
+_BANNED = r"(?:strictly )?(?:forbidden|banned|prohibited|not allowed|not permitted|disallowed|off[- ]limits)"
+_PRONOUN = r"(?:it|them|these|those|(?:that|this|these|those|the) (?:files?|folder|directory|command)|(?:anything|files) (?:in )?there)\b"
+_NEVER_HEADING = rf"(?:what )?(?:{_NEVER}|don'?ts|{_BANNED}|things to avoid|not to do)(?: do(?: this| these)?| commands| actions)?"
+
+
+def guards_in(rule: str, heading: str = "") -> list[str]:
+    spans: list[str] = []
+    text = things.masked(rule, spans)
+    heading = heading.replace("\u2019", "'").encode("ascii", "ignore").decode().strip(" :!.*")
+    is_qualified = re.search(f"(?i){_EXCEPTION}", f"{heading} {text}")
+    if len(rule) > LONGEST_RULE or is_qualified or re.search(rf"(?i){_CONDITION}|\b(?:example|ask)", heading):
+        return []
+    if re.fullmatch(f"(?i){_NEVER_HEADING}", heading) and not re.match(rf"(?i){_NEVER}\b", text):
+        text = f"never {text}"
+    elif re.fullmatch(rf"(?i){_NEVER} (?:{_EDIT_VERBS}|{_RUNNING})(?: {_PRONOUN})?", heading):
+        text = f"{re.sub(f'(?i) {_PRONOUN}', '', heading)} {text}"
+    return _Rule(text, spans).guards()
+
+
+class _Rule:
+    def __init__(self, text: str, spans: list[str]) -> None:
+        self.text, self.spans = text, spans
+        self.earlier = ""  # the clauses before this one, where a pronoun's thing is
+        self.advised: list[str] = []  # the commands to use instead
+
+    def guards(self) -> list[str]:
+        found: list[str] = []
+        for sentence in re.split(r"(?<=[.!?])\s+", self.text):
+            is_conditional = sentence.endswith("?")
+            for clause in re.split(f"(?i){_BREAK}", sentence):
+                clause = clause.strip(" .!,")
+                if not is_conditional:
+                    found += self._in_clause(re.sub(f"(?i){_OPENING}", "", clause))
+                # What follows "If ...:" or "In production:" holds only then.
+                is_conditional |= bool(re.match(rf"(?i)(?:{_CONDITION}|(?:in|on|inside|for) (?!this|the r|all))", clause))
+                if len(clause) < 30 and re.match(f"(?i)(?:in |on |only )?{_CONDITION}", clause):
+                    found = []
+                self.earlier += f"{clause} . "
+        lines = map(self._sparing_advice, dict.fromkeys(found))
+        return [line for line in lines if Guard(line).is_sound]
+
+    def _sparing_advice(self, line: str) -> str:
+        """ "Use `uv run pytest`, not `pytest`" must not stop what it asks for."""
+        guard = Guard(line)
+        for advised in dict.fromkeys(self.advised) if guard.kind == RUN else ():
+            if advised == guard.subject:
+                return ""
+            if runs(commands_in(f"{advised} {guard.subject}".split())[1:], guard.subject) or runs(
+                commands_in(advised.split()), guard.subject
+            ):
+                line += f" except {advised}"
+        return line
+
+    def _in_clause(self, clause: str) -> Iterator[str]:
+        def match(pattern: str) -> re.Match[str] | None:
+            return re.fullmatch(pattern, clause, re.IGNORECASE)
+
+        if advice := match(r"(?:always |only )?(?:use|run|prefer|go through) (.+)"):
+            listed = things.leading(advice[1], self.spans)[0]
+            self.advised += [thing.name for thing in listed if thing.kind == COMMAND or "/" in thing.name]
+        if m := match(r"(?:always |make sure to |must )?run (.+?) before (.+)"):
+            yield from self._first(m[1], m[2])
+        elif m := match(r"before (.+?),? (?:always |you must )?run (.+)"):
+            yield from self._first(m[2], m[1])
+        elif m := match(rf"{_NEVER} (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?"):
+            yield from self._first(m[2], m[1])
+        elif m := match(r"(.+?) (?:must|has to|needs to) (?:pass|be run|run) before (.+)"):
+            yield from self._first(m[1], m[2])
+        elif re.search(f"(?i){_CONDITION}", clause):
+            return
+        elif m := match(rf"{_NEVER} (.+)"):
+            yield from self._forbidden(m[1])
+        elif m := match(r"(?:leave (.+) alone|(?:keep your )?hands off (.+))"):
+            yield from self._forbidden(f"edit {m[1] or m[2]}")
+        elif m := match(rf"(.+?)(?: is| are)? (?:read[- ]only|frozen|immutable)|(.+?) {_NEVER} be {_EDITING}(.*)"):
+            yield from self._passive("edit", m[1] or m[2], m[3] or "")
+        elif m := match(rf"(.*?)(?: is| are)? ?(?:{_BANNED}|{_NEVER} be (?:used|run|called))(.*)"):
+            yield from self._passive("", m[1], m[2])
+        elif m := match(r"(.+?)(?:,? (?:and )?(?:never|don'?t|do not)|,? instead of|,? rather than|(?:,| and) not) (.+)"):
+            yield from self._replaced(m[1], m[2])
+        elif m := match(r"(?:(?:always|only|this (?:project|repo)) )?uses? (?:only )?(\S+)(.*)"):
+            name = things.unmasked(m[1], self.spans)
+            whole = r"(?: for (?:everything|all|packages?|dependenc\w+)\b.*| as (?:the|our) package manager| only| exclusively)"
+            if re.fullmatch(whole, m[2]) or not things.leftover(m[2]):
+                yield from (f"{RUN}: {rival}" for rival in words.RIVALS.get(name, ()) if rival not in self.text)
+
+    def _first(self, step: str, later: str) -> Iterator[str]:
+        steps, rest = things.leading(step, self.spans, is_run=True)
+        later = re.sub(r"(?i)^(?:(?:you|every|each|any|a|running) )+", "", later)
+        commands: list[str] = []
+        for part in re.split(r" (?:or|and) ", later):
+            commands += [
+                command
+                for doing, command in words.LATER_STEPS.items()
+                if re.fullmatch(rf"(?i)(?:git )?(?:{doing})(?: (?:any |your )?(?:changes|code|anything))?", part)
+            ] or [t.name for t in things.only(part, self.spans) if t.kind == COMMAND]
+        if not things.leftover(rest) and " or " not in step:
+            names = (name for t in steps if t.kind == COMMAND for name in t.name.split(" && "))
+            for name in (name.removesuffix(" .") for name in names):
+                yield from (f"{FIRST}: {name} before {command}" for command in commands)
+
+    def _passive(self, verb: str, subject: str, rest: str) -> Iterator[str]:
+        subject = re.sub(r"(?i) (?:is|are|comes?) .* and$", "", subject)
+        if not subject:  # "helm install: not allowed"
+            subject = self.earlier.removesuffix(" . ").rpartition(" . ")[2]
+        is_file = all(thing.kind == PATH for thing in things.leading(subject, self.spans)[0])
+        yield from self._forbidden(f"{verb or ('edit' if is_file else 'use')} {subject}{rest}")
+        if not verb and is_file:
+            yield from self._forbidden(f"{subject}{rest}")
+
+    def _replaced(self, instead: str, rejected: str) -> Iterator[str]:
+        """ "Use X, not Y", where the words around X say where it holds."""
+        advice = re.fullmatch(r"(?i)(?:(.*?) ?\b(?:uses?|run|write|call|prefer|with|through|via) )?(.+)", instead)
+        assert advice
+        listed, rest = things.leading(advice[2], self.spans, is_run=True)
+        self.advised += [thing.name for thing in listed]
+        if re.match(f"(?i)(?:{_RUNNING}|{_USING}|{_EDIT_VERBS}) ", rejected):
+            is_placed = re.match(r"(?i)(?:in|inside|under|for|on|within) ", instead)
+            yield from () if is_placed else self._forbidden(rejected)
+        elif advice[1] is not None or (listed and not rest):
+            around = f"{advice[1] or ''} {rest}"
+            places = things.places_in(around, self.spans)
+            is_narrowed = re.search(r"(?i)\b(?:in|inside|under|within|on|for|to) (?!this|all|every|pack|dep)", around)
+            if places or not is_narrowed:
+                yield from self._forbidden(f"use {rejected}", places)
+
+    def _forbidden(self, doing: str, places: str = "") -> Iterator[str]:
+        if git := list(self._git(doing)):
+            yield from git
+            return
+        if "co-authored" in things.unmasked(doing, self.spans).lower():
+            yield f"{WRITE}: Co-authored-by in {COMMITS}"
+            return
+        if m := re.fullmatch(r"(?i)(silenc|suppress|disabl)\w+ .*? (?:with|using) (.+)", doing):
+            doing = f"use {m[2]}"
+        verbs = rf"(?i)(?:({_EDIT_VERBS})|(creat\w+)|({_RUNNING})|({_USING})) (.+)"
+        m = re.fullmatch(verbs, doing)
+        edit, create, run, use, named = m.groups() if m else ("", "", "", "", doing)
+        if pronoun := re.match(f"(?i){_PRONOUN}", named):
+            listed = things.first_in(self.earlier, self.spans, PATH if edit else COMMAND if run else "")
+            rest = named[pronoun.end() :]
+        else:
+            listed, rest = things.leading(named, self.spans, is_run=bool(run))
+        where, spared, rest = things.placed(rest, self.spans)
+        if things.leftover(rest):
+            return
+        for thing in listed:
+            if thing.kind == PATH and (edit or create):
+                yield from self._paths(EDIT if edit else CREATE, thing, where)
+            elif thing.kind == COMMAND and not (edit or create or where or use == "commit"):
+                is_placed = "/" in places
+                yield from () if is_placed or "&&" in thing.name else [f"{RUN}: {thing.name}"]
+            elif thing.kind == TEXT and not (edit or create or run):
+                files = where or places or things.types_in(self.text)
+                line = f"{WRITE}: {thing.name}" + f" in {files}" * bool(files)
+                yield line + "".join(f" except {glob}" for glob in spared.split())
+
+    def _paths(self, kind: str, thing: Thing, where: str) -> Iterator[str]:
+        folders = [place.rstrip("/") for place in where.split() if "*." not in place]
+        for path in [f"{folder}/**/{thing.name}" for folder in folders] or [thing.name]:
+            yield f"{kind}: {path}"
+
+    def _git(self, doing: str) -> Iterator[str]:
+        plain = things.unmasked(doing, self.spans)
+        for pattern, command in words.GIT_DOINGS.items():
+            if not (m := re.match(rf"(?i)(?:(?:run|use|do) )?(?:a |git )?(?:{pattern})(?![\w-])", plain)):
+                continue
+            rest, branch = plain[m.end() :], r"(?:main|master|develop|dev|trunk|release)"
+            to = re.match(
+                rf"(?: directly| straight| changes| commits| code)* (?:to|on|onto) (?:the )?((?:{branch}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",
+                rest,
+            )
+            if to and "push" in command and not things.leftover(rest[to.end() :]):
+                yield from (f"{RUN}: {command} {name}" for name in re.findall(branch, to[1]))
+            elif not things.leftover(rest) and "direct" not in plain:
+                yield f"{RUN}: {command}"
+            return
