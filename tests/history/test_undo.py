@@ -10,9 +10,9 @@ from support.properties import for_all
 
 from muse_memory.errors import UserError
 from muse_memory.history.undo import undo
-from muse_memory.store import activity
+from muse_memory.store import timeline
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
-from muse_memory.topics import manage, save
+from muse_memory.topics import manage, save, share
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
 
@@ -144,6 +144,8 @@ class Undo(WithAPast):
 def _do(ws, verb, name, other, text):
     if verb in ("save", "supersede"):
         save.save(ws, save.Note(text, name), supersedes=other * (verb == "supersede"))
+    elif verb == "share":
+        share.share(ws, [name])
     else:
         getattr(manage, verb)(ws, name, *[other] * (verb == "rename"))
 
@@ -160,7 +162,10 @@ def _contents(ws, folder):
 class Log(WithAPast):
     def test_it_lists_changes_and_sessions_newest_first_and_is_searched_by_words(self):
         with Workspace(str(self.project), Caller(BY_USER)) as ws:
-            activity.note(ws.project.id, activity.STARTED, "codex", "abc")
+            started = timeline.Timeline()
+            started.add(timeline.STARTED)
+            started.add(timeline.TOLD, ["global/a.md"])
+            started.save(ws.project.id, "codex", "abc")
         self.assertEqual(
             [(entry["actor"], entry["verb"]) for entry in self.ok("log")],
             [("codex", "session-start"), ("agent", "save"), ("user", "save")],
