@@ -26,6 +26,7 @@ MEANINGS = {
     "recall_max_chars": "Size of recalled text",
     "session_start_max_chars": "Size of what opens a session; unless set, rules, facts, pins and lessons may exceed it",
     "min_score": "Hits that score less are dropped",
+    "guards_enabled": "Whether a call that goes against a rule is stopped",
     "capture_enabled": "Whether anything is learned automatically",
     "session_consolidation": "Whether transcripts are read for what the hooks missed",
     "always_memorize": "Ask for lessons after a substantial turn: `true`, or a list of agents' names",

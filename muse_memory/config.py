@@ -27,6 +27,7 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "recall_max_chars": (4000, (200, 100_000), SET),
     "session_start_max_chars": (2500, (200, 50_000), SET),
     "min_score": (0.05, (0, 100), SET),
+    "guards_enabled": (True, None, NEVER),
     "capture_enabled": (True, None, SWITCH_OFF),
     "session_consolidation": (True, None, SWITCH_OFF),
     "always_memorize": (False, None, NEVER),

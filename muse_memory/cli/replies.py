@@ -16,8 +16,9 @@ def done(result: Outcome) -> Reply:
     return Reply(result, f"{result.action.capitalize()} {ref}{hint}")
 
 
-def saved(result: Saved) -> Reply:
+def saved(result: Saved, guarded: str = "") -> Reply:
     lines = [f"{save.HEADLINES[result.action]} {styled(result.file, 'cyan')}"]
+    lines += [guarded] if guarded else []
     lines += [f"Archived {result.superseded}"] if result.superseded else []
     lines += ["A secret in it was redacted."] if result.redacted else []
     lines += [styled(f"Note: {result.hint}", "yellow")] if result.hint else []
@@ -25,7 +26,9 @@ def saved(result: Saved) -> Reply:
 
 
 def report_text(report: Report) -> str:
-    lines = [f"Filed {styled(file, 'cyan')}" for file in report.files] or ["Nothing to file."]
+    lines = [f"Filed {styled(file, 'cyan')}" for file in report.files]
+    lines += ["Switched the guard off."] if "switched-off" in report.actions else []
+    lines = lines or ["Nothing to file."]
     lines += [f"Superseded {ref}" for ref in report.superseded]
     if report.proposals_held:
         lines.append(

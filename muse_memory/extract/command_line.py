@@ -9,13 +9,21 @@ _SHELLS = ("sh", "bash", "zsh", "dash")
 # Programs that run the rest of their line, with those of their options that take a value.
 _WRAPPERS = {
     **dict.fromkeys("time nohup command exec bunx pnpx corepack rtk fvm stdbuf".split(), ""),
-    **{"sudo": "-u -g", "env": "-u -C", "nice": "-n", "timeout": "-s -k", "watch": "-n"},
-    **{"xargs": "-n -I -P -L -d", "npx": "-p --package", "uvx": "--from --with"},
+    "sudo": "-u -g",
+    "env": "-u -C",
+    "nice": "-n",
+    "timeout": "-s -k",
+    "watch": "-n",
+    "xargs": "-n -I -P -L -d",
+    "npx": "-p --package",
+    "uvx": "--from --with",
 }
 _RUNNERS = {
     **dict.fromkeys("uv poetry pipenv pdm hatch pipx".split(), ("run",)),
     **dict.fromkeys("npm pnpm yarn bundle mise".split(), ("exec", "dlx")),
-    **{"bun": ("x",), "python": ("-m",), "py": ("-m",)},
+    "bun": ("x",),
+    "python": ("-m",),
+    "py": ("-m",),
 }
 _RUNNER_OPTIONS = "--with --python --project --directory --extra --group --package --filter"
 

@@ -53,6 +53,16 @@ class Call:
                 return path
         return ""
 
+    def chooses_for_the_user(self) -> bool:
+        """Whether it runs our own `guards` command to make one absolute, or to lift one."""
+        return any(
+            c.program.replace("_", "-") == "muse-memory"
+            and "guards" in c.operands
+            and any(flag.startswith(("--a", "--o")) for flag in c.flags)
+            for layers in self.commands
+            for c in layers
+        )
+
     def _running(self, guard: Guard) -> str:
         if guard.subject.partition(" ")[0].rpartition("/")[2] not in self.names:
             return ""
@@ -64,7 +74,9 @@ class Call:
     def _with_branch(self, commands: list[Command]) -> list[Command]:
         """A forced push that names no branch goes to the current one."""
         for push in (c for c in commands if c.job == "git push" and "--force" in c.flags):
-            stays = not any(c.job in ("git checkout", "git switch") for s in self.commands for c in s)
+            stays = not any(
+                c.job in ("git checkout", "git switch") for s in self.commands for c in s
+            )
             if stays and push.operands[2:] in ([], ["HEAD"]):
                 from muse_memory.store.git import find_checkout
 

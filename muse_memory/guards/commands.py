@@ -45,12 +45,15 @@ class Command:
         self.operands[:1] = [same.get(word, word) for word in self.operands[:1]]
         if self.program in _SCRIPT_RUNNERS and self.operands[1:] and self.operands[0] == "run":
             # `bun run test` runs a script, and `bun test` does not.
-            self.operands = self.operands[self.job != "bun run" or self.operands[1] not in ("test", "build") :]
+            self.operands = self.operands[
+                self.job != "bun run" or self.operands[1] not in ("test", "build") :
+            ]
         if self.job == "git push":
             if any(word.startswith("+") for word in self.operands):
                 self.flags.add("--force")
             self.operands = [
-                word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for word in self.operands
+                word.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/")
+                for word in self.operands
             ]
 
     def is_a(self, named: Command) -> bool:

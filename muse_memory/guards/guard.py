@@ -1,16 +1,25 @@
 """A guard, and the one line in which people write it. No part of that line is a regular expression.
 
-    run: git push --force            edit: src/generated/ except *.md      create: apps/**/README.md
-    write: console.log in src/       first: ruff before git push           fails: go
+run: git push --force            edit: src/generated/ except *.md      create: apps/**/README.md
+write: console.log in src/       first: ruff before git push           fails: go
 """
 
 from __future__ import annotations
 
 from muse_memory.store.files import fingerprint
+from muse_memory.store.guard_choices import ABSOLUTE as ABSOLUTE
+from muse_memory.store.guard_choices import OFF as OFF
+from muse_memory.store.guard_choices import ONCE as ONCE
 
-RUN, EDIT, CREATE, WRITE, FIRST, FAILS = KINDS = ("run", "edit", "create", "write", "first", "fails")
+RUN, EDIT, CREATE, WRITE, FIRST, FAILS = KINDS = (
+    "run",
+    "edit",
+    "create",
+    "write",
+    "first",
+    "fails",
+)
 COMMITS = "commits"  # the place of a text that is not for commit messages
-ONCE, ABSOLUTE, OFF = "once", "absolute", "off"
 LONGEST = 300
 _JOINTS = {WRITE: " in ", FIRST: " before "}
 
@@ -32,8 +41,24 @@ class Guard:
         self.subject, _, self.where = rest.rpartition(joint) if joint in rest else (rest, "", "")
 
     @property
+    def key(self) -> str:
+        return fingerprint(self.line)
+
+    @property
     def id(self) -> str:
-        return fingerprint(self.line)[-6:]
+        return self.key[-6:]
+
+    def name_for(self, subagent: str) -> str:
+        return f"{self.id}{subagent}"
+
+    @property
+    def description(self) -> str:
+        """What it stops."""
+        if self.kind == FIRST:
+            return f"running `{self.where}` without `{self.subject}` first"
+        verb = {EDIT: "editing", CREATE: "creating", WRITE: "writing"}.get(self.kind, "running")
+        where = f" in {self.where}" if self.where else ""
+        return f"{verb} `{self.subject}`{where}".replace("running `* ", "using `")
 
     @property
     def is_sound(self) -> bool:

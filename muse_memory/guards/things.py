@@ -12,7 +12,7 @@ _SPAN = r"\x00(\d+)\x01"
 _BEFORE = (
     r"(?:(?:the|a|an|any|our|old|legacy|plain|bare|raw|inline|hyphenated|global|generated|auto-generated"
     r"|(?:files?|code|anything|everything|contents?) (?:in|under|inside|of|within|ending in|matching)"
-    r"|files?|folder|directory) )*"
+    r"|files?|folder|directory|globally installed|system) )*"
 )
 _AFTER = (
     r"(?: (?:files?|folders?|director(?:y|ies)|commands?|binary|flags?|options?|comments?|calls?"
@@ -30,7 +30,8 @@ _ENGLISH = frozenset(
     """
     a an the and or nor not no in on at to for from with by of as is are was it its this that here
     ever again directly manually yourself please anywhere instead before after first command commands
-    binary must should under anymore never any all only everywhere
+    binary must should under anymore never any all only everywhere once twice when if so because but without except unless into
+    against via than then which
     """.split()
 )
 
@@ -70,7 +71,10 @@ def leading(text: str, spans: list[str], *, is_run: bool = False) -> tuple[list[
         text = re.sub(f"(?i)^{_BEFORE}", "", text)
         thing, after = _one(text, spans, is_run=is_run)
         if not thing and (folder := re.match(r"([\w-]+|\x00\d+\x01) (?:folder|directory)\b", text)):
-            thing, after = Thing(PATH, _glob(f"{unmasked(folder[1], spans)}/")), text[folder.end() :]
+            thing, after = (
+                Thing(PATH, _glob(f"{unmasked(folder[1], spans)}/")),
+                text[folder.end() :],
+            )
         if not thing:
             return found, rest
         found.append(thing)
@@ -125,7 +129,9 @@ def _classified(name: str, *, is_run: bool, is_code: bool) -> Thing | None:
         name = re.sub(r" (?:<[^<>]*>|\.\.\.|\u2026)", "", name)
         return None if re.search(r"[|;<>$\"']", name) else Thing(COMMAND, name)
     has_extension = "." in name and name.rpartition(".")[2] in words.EXTENSIONS
-    is_file = has_extension or re.fullmatch(r"\.env[\w.*]*|\.[a-z]+(?:rc|ignore)|[A-Z][a-z]+file|LICENSE", name)
+    is_file = has_extension or re.fullmatch(
+        r"\.env[\w.*]*|\.[a-z]+(?:rc|ignore)|[A-Z][a-z]+file|LICENSE", name
+    )
     is_folder = "/" in name and name != "and/or" and not name.startswith("//")
     if (is_file or is_folder) and re.fullmatch(r"[\w.*~/][\w.*/&@+-]*", name):
         return Thing(PATH, _glob(name))
@@ -139,7 +145,9 @@ def _classified(name: str, *, is_run: bool, is_code: bool) -> Thing | None:
 
 def _glob(path: str) -> str:
     if path.startswith(".") and "/" not in path and path.rpartition(".")[2] in words.EXTENSIONS:
-        is_ending = path[1:] in words.EXTENSIONS or len(path.split(".")[1]) < 4 or ".generated" in path
+        is_ending = (
+            path[1:] in words.EXTENSIONS or len(path.split(".")[1]) < 4 or ".generated" in path
+        )
         return "*" * (is_ending and not path.startswith(".env")) + path
     if path.startswith("/") and not path.startswith(("/etc", "/usr", "/var", "/opt")):
         return path[1:]
@@ -158,7 +166,10 @@ def places_in(text: str, spans: list[str]) -> str:
 
 def placed(text: str, spans: list[str]) -> tuple[str, str, str]:
     """For " in src/" or " outside tests": the files meant, those spared, and the rest of the text."""
-    lead = re.match(r"(?i)(?: anywhere)? (in|under|inside|within|to|outside(?: of)?) (?:(?:our|the|any) )?", text)
+    lead = re.match(
+        r"(?i)(?: anywhere)? (in|under|inside|within|to|outside(?: of)?) (?:(?:our|the|any) )?",
+        text,
+    )
     if not lead:
         return "", "", text
     rest = text[lead.end() :]

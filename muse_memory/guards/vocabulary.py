@@ -12,7 +12,9 @@ PROGRAMS = frozenset(
     """.split()
 )
 # Without backticks, these are more likely to be English.
-EVERYDAY = frozenset("go make just find cat kill fly mix pod black bundle node swift python dart php rails".split())
+EVERYDAY = frozenset(
+    "go make just find cat kill fly mix pod black bundle node swift python dart php rails".split()
+)
 RIVALS = {
     "pnpm": ("npm", "yarn"),
     "yarn": ("npm", "pnpm"),

@@ -48,7 +48,11 @@ def guards_in(rule: str, heading: str = "") -> list[str]:
     text = things.masked(rule, spans)
     heading = heading.replace("\u2019", "'").encode("ascii", "ignore").decode().strip(" :!.*")
     is_qualified = re.search(f"(?i){_EXCEPTION}", f"{heading} {text}")
-    if len(rule) > LONGEST_RULE or is_qualified or re.search(rf"(?i){_CONDITION}|\b(?:example|ask)", heading):
+    if (
+        len(rule) > LONGEST_RULE
+        or is_qualified
+        or re.search(rf"(?i){_CONDITION}|\b(?:example|ask)", heading)
+    ):
         return []
     if re.fullmatch(f"(?i){_NEVER_HEADING}", heading) and not re.match(rf"(?i){_NEVER}\b", text):
         text = f"never {text}"
@@ -72,7 +76,11 @@ class _Rule:
                 if not is_conditional:
                     found += self._in_clause(re.sub(f"(?i){_OPENING}", "", clause))
                 # What follows "If ...:" or "In production:" holds only then.
-                is_conditional |= bool(re.match(rf"(?i)(?:{_CONDITION}|(?:in|on|inside|for) (?!this|the r|all))", clause))
+                is_conditional |= bool(
+                    re.match(
+                        rf"(?i)(?:{_CONDITION}|(?:in|on|inside|for) (?!this|the r|all))", clause
+                    )
+                )
                 if len(clause) < 30 and re.match(f"(?i)(?:in |on |only )?{_CONDITION}", clause):
                     found = []
                 self.earlier += f"{clause} . "
@@ -97,12 +105,14 @@ class _Rule:
 
         if advice := match(r"(?:always |only )?(?:use|run|prefer|go through) (.+)"):
             listed = things.leading(advice[1], self.spans)[0]
-            self.advised += [thing.name for thing in listed if thing.kind == COMMAND or "/" in thing.name]
+            self.advised += [
+                thing.name for thing in listed if thing.kind == COMMAND or "/" in thing.name
+            ]
         if m := match(r"(?:always |make sure to |must )?run (.+?) before (.+)"):
             yield from self._first(m[1], m[2])
-        elif m := match(r"before (.+?),? (?:always |you must )?run (.+)"):
-            yield from self._first(m[2], m[1])
-        elif m := match(rf"{_NEVER} (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?"):
+        elif (m := match(r"before (.+?),? (?:always |you must )?run (.+)")) or (
+            m := match(rf"{_NEVER} (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?")
+        ):
             yield from self._first(m[2], m[1])
         elif m := match(r"(.+?) (?:must|has to|needs to) (?:pass|be run|run) before (.+)"):
             yield from self._first(m[1], m[2])
@@ -110,19 +120,27 @@ class _Rule:
             return
         elif m := match(rf"{_NEVER} (.+)"):
             yield from self._forbidden(m[1])
-        elif m := match(r"(?:leave (.+) alone|(?:keep your )?hands off (.+))"):
+        elif m := match(r"(?:leave (.+) alone(?: and .*)?|(?:keep your )?hands off (.+))"):
             yield from self._forbidden(f"edit {m[1] or m[2]}")
-        elif m := match(rf"(.+?)(?: is| are)? (?:read[- ]only|frozen|immutable)|(.+?) {_NEVER} be {_EDITING}(.*)"):
+        elif m := match(
+            rf"(.+?)(?: is| are)? (?:read[- ]only|frozen|immutable)|(.+?) {_NEVER} be {_EDITING}(.*)"
+        ):
             yield from self._passive("edit", m[1] or m[2], m[3] or "")
         elif m := match(rf"(.*?)(?: is| are)? ?(?:{_BANNED}|{_NEVER} be (?:used|run|called))(.*)"):
             yield from self._passive("", m[1], m[2])
-        elif m := match(r"(.+?)(?:,? (?:and )?(?:never|don'?t|do not)|,? instead of|,? rather than|(?:,| and) not) (.+)"):
+        elif m := match(
+            r"(.+?)(?:,? (?:and )?(?:never|don'?t|do not)|,? instead of|,? rather than|(?:,| and) not) (.+)"
+        ):
             yield from self._replaced(m[1], m[2])
         elif m := match(r"(?:(?:always|only|this (?:project|repo)) )?uses? (?:only )?(\S+)(.*)"):
             name = things.unmasked(m[1], self.spans)
             whole = r"(?: for (?:everything|all|packages?|dependenc\w+)\b.*| as (?:the|our) package manager| only| exclusively)"
             if re.fullmatch(whole, m[2]) or not things.leftover(m[2]):
-                yield from (f"{RUN}: {rival}" for rival in words.RIVALS.get(name, ()) if rival not in self.text)
+                yield from (
+                    f"{RUN}: {rival}"
+                    for rival in words.RIVALS.get(name, ())
+                    if rival not in self.text
+                )
 
     def _first(self, step: str, later: str) -> Iterator[str]:
         steps, rest = things.leading(step, self.spans, is_run=True)
@@ -132,7 +150,9 @@ class _Rule:
             commands += [
                 command
                 for doing, command in words.LATER_STEPS.items()
-                if re.fullmatch(rf"(?i)(?:git )?(?:{doing})(?: (?:any |your )?(?:changes|code|anything))?", part)
+                if re.fullmatch(
+                    rf"(?i)(?:git )?(?:{doing})(?: (?:any |your )?(?:changes|code|anything))?", part
+                )
             ] or [t.name for t in things.only(part, self.spans) if t.kind == COMMAND]
         if not things.leftover(rest) and " or " not in step:
             names = (name for t in steps if t.kind == COMMAND for name in t.name.split(" && "))
@@ -140,7 +160,7 @@ class _Rule:
                 yield from (f"{FIRST}: {name} before {command}" for command in commands)
 
     def _passive(self, verb: str, subject: str, rest: str) -> Iterator[str]:
-        subject = re.sub(r"(?i) (?:is|are|comes?) .* and$", "", subject)
+        subject = re.sub(r"(?i) (?:is|are|comes?|gets?) .* and$", "", subject)
         if not subject:  # "helm install: not allowed"
             subject = self.earlier.removesuffix(" . ").rpartition(" . ")[2]
         is_file = all(thing.kind == PATH for thing in things.leading(subject, self.spans)[0])
@@ -150,7 +170,9 @@ class _Rule:
 
     def _replaced(self, instead: str, rejected: str) -> Iterator[str]:
         """ "Use X, not Y", where the words around X say where it holds."""
-        advice = re.fullmatch(r"(?i)(?:(.*?) ?\b(?:uses?|run|write|call|prefer|with|through|via) )?(.+)", instead)
+        advice = re.fullmatch(
+            r"(?i)(?:(.*?) ?\b(?:uses?|run|write|call|prefer|with|through|via) )?(.+)", instead
+        )
         assert advice
         listed, rest = things.leading(advice[2], self.spans, is_run=True)
         self.advised += [thing.name for thing in listed]
@@ -160,7 +182,9 @@ class _Rule:
         elif advice[1] is not None or (listed and not rest):
             around = f"{advice[1] or ''} {rest}"
             places = things.places_in(around, self.spans)
-            is_narrowed = re.search(r"(?i)\b(?:in|inside|under|within|on|for|to) (?!this|all|every|pack|dep)", around)
+            is_narrowed = re.search(
+                r"(?i)\b(?:in|inside|under|within|on|for|to) (?!this|all|every|pack|dep)", around
+            )
             if places or not is_narrowed:
                 yield from self._forbidden(f"use {rejected}", places)
 
@@ -177,7 +201,9 @@ class _Rule:
         m = re.fullmatch(verbs, doing)
         edit, create, run, use, named = m.groups() if m else ("", "", "", "", doing)
         if pronoun := re.match(f"(?i){_PRONOUN}", named):
-            listed = things.first_in(self.earlier, self.spans, PATH if edit else COMMAND if run else "")
+            listed = things.first_in(
+                self.earlier, self.spans, PATH if edit else COMMAND if run else ""
+            )
             rest = named[pronoun.end() :]
         else:
             listed, rest = things.leading(named, self.spans, is_run=bool(run))
@@ -203,7 +229,9 @@ class _Rule:
     def _git(self, doing: str) -> Iterator[str]:
         plain = things.unmasked(doing, self.spans)
         for pattern, command in words.GIT_DOINGS.items():
-            if not (m := re.match(rf"(?i)(?:(?:run|use|do) )?(?:a |git )?(?:{pattern})(?![\w-])", plain)):
+            if not (
+                m := re.match(rf"(?i)(?:(?:run|use|do) )?(?:a |git )?(?:{pattern})(?![\w-])", plain)
+            ):
                 continue
             rest, branch = plain[m.end() :], r"(?:main|master|develop|dev|trunk|release)"
             to = re.match(

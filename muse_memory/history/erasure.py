@@ -13,6 +13,7 @@ from muse_memory.record import parse_json
 from muse_memory.search.terms import terms
 from muse_memory.store import error_log, files, history, last_work, locations, timeline, usage
 from muse_memory.store.change import Name
+from muse_memory.store.guard_choices import folder_of_compiled
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.recurrence import Recurrence
@@ -172,7 +173,11 @@ class Erasure:
 
     def _leftovers(self) -> None:
         """Sessions, damaged files that were set aside, and what a killed writer had begun."""
-        sessions = (locations.state_path("sessions", ""), last_work.folder(self._ws.project.id))
+        sessions = (
+            locations.state_path("sessions", ""),
+            folder_of_compiled(),
+            last_work.folder(self._ws.project.id),
+        )
         state = locations.state_path()
         unfinished = [
             path

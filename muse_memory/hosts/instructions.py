@@ -43,7 +43,7 @@ class Instruction:
 def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
     """For a session started in `start`. Without a host's name, every host's project files."""
     named = hosts.named(host_name) if host_name in hosts.NAMES else None
-    folders = _folders(os.path.abspath(root), os.path.abspath(start or root))
+    folders = folders_down_to(os.path.abspath(root), os.path.abspath(start or root))
     checkout, inner = (os.path.join(os.path.realpath(folders[i]), "") for i in (0, -1))
     # An import from above the start directory is loaded only if the user has agreed to it.
     imports_within = inner if named and inner.startswith(checkout) else checkout
@@ -57,7 +57,7 @@ def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
     return reader.found
 
 
-def _folders(root: str, start: str) -> list[str]:
+def folders_down_to(root: str, start: str) -> list[str]:
     """From the root down to where the session started."""
     folders = [root]
     if start.startswith(os.path.join(root, "")):

@@ -65,7 +65,7 @@ def save(
 def _is_instruction(note: Note) -> bool:
     """Whether every later session would be told to follow it."""
     kinds = (note.kind.strip().lower(), kind_of(note.text), *note.tags)
-    is_pinned = note.pinned or note.key or note.importance == 5
+    is_pinned = note.pinned or note.key or note.importance == 5 or note.guard
     return bool(is_pinned) or any(kind in RULE_KINDS for kind in kinds)
 
 
@@ -80,7 +80,7 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
     held = proposals.proposed(ws, scope, clean.text, kind or "fact", 3, proposals.OUTSIDE)
     held.detail = "the agent, after reading the web or another server's tool"
     held.title, held.description, held.tags = clean.title, clean.description, clean.tags
-    held.pinned = clean.pinned
+    held.pinned, held.guard = clean.pinned, clean.guard
     if not clean.key and (conflicts := Comparison(ws, scope, clean.text).conflicts(held.kind)):
         held.note_conflict(conflicts[0].ref, conflicts[0].said)
     ws.require_writable()

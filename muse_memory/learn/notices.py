@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 WARNING_SECONDS = 2 * 86_400
 
 
-def of_filing(ws: Workspace, reports: list[Report]) -> list[str]:
+def of_filing(ws: Workspace, reports: list[Report], guarded: str = "") -> list[str]:
     learned = [text for report in reports for text in report.learned.values()]
     replaced = [ref for report in reports for ref in report.superseded]
     if not learned:
@@ -32,6 +32,7 @@ def of_filing(ws: Workspace, reports: list[Report]) -> list[str]:
     notice += f" and {len(learned) - 1} more" if len(learned) > 1 else ""
     if replaced:
         notice += f", in place of {replaced[0].partition('/')[2]}"
+    notice += f". {guarded}" if guarded else ""
     # The slash command needs no CLI on PATH, but it can only take back one new topic.
     if len(learned) == 1 and not replaced:
         (ref,) = (ref for report in reports for ref in report.learned)

@@ -15,6 +15,7 @@ _SPEAKERS = {
     "tool": "a tool",
     "session": "a solved error",
     "auto": "the 1.1.0 queue",
+    "tool-guard": "a guard",
     "sync": "a sync conflict",
 }
 

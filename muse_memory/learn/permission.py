@@ -25,6 +25,7 @@ _OF_AN_ANSWER = {
     "kind",
     "tags",
     "paths",
+    "guard",
     "importance",
     "scope",
 }
@@ -49,7 +50,11 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
     tags = given["tags"] if isinstance(given.get("tags"), list) else []
     kinds = (given.get("kind", ""), kind_of(str(given.get("text", ""))), *tags)
     is_pinned = given.get("pinned") or given.get("key") or given.get("importance") == 5
-    steers = is_pinned or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)
+    steers = (
+        is_pinned
+        or "guard" in given
+        or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)
+    )
     if session.read_outside and steers and not (asked and asked.source == PROMPT):
         return False
     return command in _SAVING_COMMANDS or bool(asked and given.keys() <= _OF_AN_ANSWER)

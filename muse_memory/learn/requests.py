@@ -17,7 +17,7 @@ MOST_IN_A_TURN = 3
 MOST_FOREIGN = 3  # in a session, for messages whose wording we cannot judge
 MOST_FOR_ONE_THING = 4
 
-_GOOD_NOTE = "text (stands alone, says why), title (short), description (as someone would ask)"
+_GOOD_NOTE = "text (stands alone, says why), title (short), description (as someone would ask), guard (if any)"
 
 
 def has_room(recurrence: Recurrence, strength: int) -> bool:

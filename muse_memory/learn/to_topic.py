@@ -13,6 +13,7 @@ from muse_memory.learn.report import Report
 from muse_memory.learn.typed_facts import carry_out
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
+from muse_memory.store.guard_choices import OFF, Choices
 from muse_memory.store.queue import Entry, FactCommand, Proposal, SyncConflict
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
@@ -76,6 +77,11 @@ class Filing:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
         if isinstance(proposal, SyncConflict):
             return self._decide(proposal, scope, note, supersede=supersede)
+        if isinstance(proposal, queue.GuardReview):
+            choices = Choices(self._ws.project.id)
+            self._change.afterwards.append(partial(choices.choose, proposal.guard_key, OFF))
+            self.report.count("switched-off")
+            return self._change.remove(proposal.scope, proposal.path)
         if isinstance(proposal, FactCommand):
             if _is_altered(proposal, scope, note):
                 raise UserError("this is about a keyed fact; approve it as it is, or reject it")
@@ -217,6 +223,7 @@ def note_of(proposal: Entry) -> Note:
         pinned=proposal.pinned,
         title=proposal.title,
         description=proposal.description,
+        guard=proposal.guard,
         fields={"command": proposal.command} if proposal.command else {},
     )
 

@@ -39,6 +39,12 @@ class Hook:
 
     @property
     def workspace(self) -> Workspace:
+        if not self.workspace_even_if_off.config["enabled"]:
+            raise SwitchedOffError
+        return self.workspace_even_if_off
+
+    @property
+    def workspace_even_if_off(self) -> Workspace:
         if self._workspace is None:
             from muse_memory.workspace.caller import BY_HOOK, Caller
             from muse_memory.workspace.scopes import Workspace
@@ -51,9 +57,7 @@ class Hook:
                 deadline=self._deadline,
                 lock_timeout=wait,
             )
-            self._workspace = Workspace(self._start(), caller)
-        if not self._workspace.config["enabled"]:
-            raise SwitchedOffError
+            self._workspace = Workspace(self.start, caller)
         return self._workspace
 
     def tell(self, why: str, text: str) -> None:
@@ -72,7 +76,8 @@ class Hook:
     def deny(self, reason: str) -> None:
         self.decision = Decision(DENY, reason)
 
-    def _start(self) -> str:
+    @property
+    def start(self) -> str:
         """A tool event's directory is the tool's, so the session remembers where it began."""
         event, session = self.event, self.session
         may_be_elsewhere = event.tool.name or event.child

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from muse_memory.extract.turn import Turn
+from muse_memory.hosts.event import EDIT, SHELL
 from muse_memory.learn import steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.lifecycle.hook import Hook
+
+_WRITING = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ")
 
 
 def handle(hook: Hook) -> None:
@@ -23,10 +26,37 @@ def handle(hook: Hook) -> None:
         session.turn = turn.as_json()
     if steps.may_teach(turn, tool):
         _follow_command(hook)
+    if tool.kind == SHELL or (tool.kind == EDIT and not tool.failed):
+        _follow_guards(hook)
     if tool.paths and not tool.failed:
         from muse_memory.recall import files
 
         hook.tell("file", files.for_files(hook.workspace, session, event))
+
+
+def _follow_guards(hook: Hook) -> None:
+    """Note the steps that are owed since the last edit, and a failing command that works again."""
+    tool, session = hook.event.tool, hook.session
+    may_write = tool.kind == EDIT or any(mark in tool.command for mark in _WRITING)
+    if not (may_write or session.steps_due or session.overridden):
+        return
+    from muse_memory.guards.guard import FAILS, FIRST
+    from muse_memory.lifecycle.pre_tool_use import call_of, current_guards
+
+    found = current_guards(hook)
+    guards = [guard for guard in found.guards() if guard.kind in (FIRST, FAILS)]
+    if not guards:
+        return
+    call, due = call_of(hook, found), session.steps_due
+    firsts = (guard for guard in guards if guard.kind == FIRST)
+    session.steps_due = [g.id for g in firsts if call.follow(g, is_due=g.id in due)[1]]
+    for guard in guards:
+        if guard.error and tool.succeeded and call.breach(guard):
+            from muse_memory.guards import stops
+            from muse_memory.learn.errors import failure_of
+
+            if stops.is_armed(found.project, guard) and not failure_of(hook.workspace, tool):
+                stops.retire(found.project, guard)
 
 
 def _follow_command(hook: Hook) -> None:

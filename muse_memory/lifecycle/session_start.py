@@ -20,6 +20,7 @@ def handle(hook: Hook) -> None:
     migrate(ws)
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
+    hook.session.stopped, hook.session.overridden = {}, []  # a new context has not decided
     opening = digest.opening(ws, hook.session, compacted=compacted)
     hook.tell("digest", opening.text)
     if not compacted:

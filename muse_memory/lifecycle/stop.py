@@ -12,6 +12,7 @@ from muse_memory.workspace import outside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from muse_memory.learn.report import Report
     from muse_memory.lifecycle.hook import Hook
 
 
@@ -35,7 +36,7 @@ def handle(hook: Hook) -> None:
             reports.append(review.consolidate(ws))
     finally:
         if event.shows_notices:
-            hook.notices += notices.of_filing(ws, reports)
+            hook.notices += notices.of_filing(ws, reports, _guarded(hook, reports))
         else:
             notices.put_off(ws, sum(len(report.learned) for report in reports))
     if event.shows_notices and reports[-1].proposals_held:
@@ -52,3 +53,11 @@ def handle(hook: Hook) -> None:
         followed = follow.catch_up(ws)
         hook.notices += followed if event.shows_notices else []
     sweep.sweep_if_due(ws)
+
+
+def _guarded(hook: Hook, reports: list[Report]) -> str:
+    for ref in (ref for report in reports for ref in report.learned):
+        from muse_memory.guards.manage import of_saved
+
+        return of_saved(hook.workspace, ref)
+    return ""

@@ -80,6 +80,10 @@ TOOLS = [
         title=_text("Short"),
         description=_text("When to recall it, in the words someone would ask in"),
         paths={**_TEXTS, "description": "Globs of the files it is about"},
+        guard={
+            **_TEXTS,
+            "description": "Calls to stop: 'run: npm', 'edit: dist/', 'write: TEXT in *.ts', 'first: ruff before git push'",
+        },
         pinned=_FLAG,
         scope=_SCOPE,
         kind=_text("rule, preference (both open every session), decision, fix, fact, handoff"),

@@ -8,6 +8,7 @@ from typing import Any
 
 from muse_memory.admin import doctor, other_projects, status
 from muse_memory.errors import Remedy, UsageError
+from muse_memory.guards.manage import of_saved
 from muse_memory.history import undo
 from muse_memory.history.purge import purge
 from muse_memory.importers.discover import discover
@@ -92,7 +93,9 @@ def memory_save(
 def _saved(ws: Workspace, result: Saved) -> str:
     read = result.read if ws.caller.wants_pointers else None
     result = result._replace(read=read)
-    return f"{save.HEADLINES[result.action]} {result.file}\n{_json(ws, result)}"
+    headline = f"{save.HEADLINES[result.action]} {result.file}"
+    guarded = of_saved(ws, result.file)
+    return f"{headline}{f' ({guarded})' if guarded else ''}\n{_json(ws, result)}"
 
 
 def _edit(
@@ -109,7 +112,7 @@ def _edit(
         raise UsageError("name the topic to change, as `topic`")
     added = {}
     if text.strip() or find:
-        added = {key: fields.pop(key, []) for key in ("tags", "paths")}
+        added = {key: fields.pop(key, []) for key in ("tags", "paths", "guard")}
         fields = {key: value for key, value in fields.items() if value}
     result = edit(
         ws,

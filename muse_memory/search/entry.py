@@ -47,6 +47,7 @@ class Card:
     anchored_in: str = ""  # in which project, if its scope serves several
     outline: Sequence[str] = ()  # the summary, section by section
     openings: Sequence[str] = ()  # how each statement of a short topic begins
+    has_guard: bool = False  # in its frontmatter
     is_record: bool = False  # a decision with its rationale, not one said in passing
     branch: str = ""  # a work note is told on this one alone
     phase: str = ""

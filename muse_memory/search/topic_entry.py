@@ -31,7 +31,7 @@ MOST_MENTIONS = 40
 _NOT_SEARCHED = {
     *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
     *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
-    *("anchors", "anchored_in", "imported"),
+    *("anchors", "anchored_in", "imported", "guard"),
 }
 _POSITION = {"agent", "commit", "branch", "phase"}  # bookkeeping in a decision or a work note
 # src/app.py, app.py, gen/, bin/deploy, Makefile, .env
@@ -108,6 +108,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     )
     if anchors := topic.items("anchors")[:MOST_ANCHORS]:
         card.anchors, card.anchored_in = anchors, topic.field("anchored_in")
+    if topic.items("guard"):
+        card.has_guard = True
     if card.whole and statements:
         card.openings = [" ".join(statement.split()[:8]) for statement in statements]
     if topic.kind == HANDOFF:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from muse_memory.store.scope import Scope
 
 SYNC = "sync"  # the source of a conflict between machines
+OVERRIDES = "tool-guard"  # of a review of a guard; like a tool's words, it needs the user
 _SHAPE: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("id", "text", "kind", "source"), str),
     "importance": int,
@@ -75,6 +76,7 @@ class Proposal(Entry):
     tags: Sequence[str] = ()
     command: str = ""  # the one that failed
     pinned: bool = False
+    guard: Sequence[str] = ()
     title: str = ""
     description: str = ""
     contradicted: str = ""  # the id of the statement, whose text a purge would miss here
@@ -87,6 +89,12 @@ class Proposal(Entry):
 
 class SyncConflict(Entry):
     """Two machines rewrote the same lines. `filed` has one side, and `contradicts` the other."""
+
+
+class GuardReview(Entry):
+    """The agent keeps overriding a guard. Approving switches it off."""
+
+    guard_key: str = ""
 
 
 class FactCommand(Entry):
@@ -119,6 +127,8 @@ def load(scope: Scope, entry_id: str) -> Entry | None:
         return None
     if fields["source"] == SYNC:
         return SyncConflict(scope, fields)
+    if fields["source"] == OVERRIDES:
+        return GuardReview(scope, fields)
     return FactCommand(scope, fields) if fields.get("key") else Proposal(scope, fields)
 
 

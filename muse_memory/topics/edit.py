@@ -19,7 +19,17 @@ from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
-FIELDS = ("title", "description", "kind", "tags", "importance", "expires", "paths", "anchors")
+FIELDS = (
+    "title",
+    "description",
+    "kind",
+    "tags",
+    "importance",
+    "expires",
+    "paths",
+    "guard",
+    "anchors",
+)
 EXCERPT_CHARS = 600
 _LEAD_CHARS = 150
 

@@ -8,7 +8,7 @@ from muse_memory.text import tidy
 
 LINK, DISPUTED = "conflicts_with", "instead_of"
 # What both sides add to or take from one of these is all done.
-_LISTS = ("tags", "paths", "aliases", "anchors")
+_LISTS = ("tags", "paths", "guard", "aliases", "anchors")
 # The product writes these by itself, so two values for one are nothing to ask anyone about.
 BOOKKEEPING = (
     *("created", "updated", "captured", "source", "importance", "supersedes", "superseded_by"),

@@ -59,6 +59,7 @@ class Note(NamedTuple):
     title: str = ""
     description: str = ""
     paths: Sequence[str] = ()
+    guard: Sequence[str] = ()
     fields: Mapping[str, str] = {}  # further frontmatter, if the topic is new
 
 
@@ -141,7 +142,7 @@ def cleaned(note: Note, scope: Scope) -> Note:
         raise UserError("the text is over 1 MiB; split it into smaller topics")
     if note.importance is not None and not 1 <= note.importance <= 5:
         raise UsageError("importance must be from 1 to 5")
-    if max(len(note.tags), len(note.paths)) > MOST_TAGS:
+    if max(len(note.tags), len(note.paths), len(note.guard)) > MOST_TAGS:
         raise UsageError(f"a save may have at most {MOST_TAGS} tags, and as many paths")
     if note.key and (note.topic or note.expires):
         raise UsageError("a fact goes by its key and never expires; leave out topic and expires")
@@ -154,6 +155,7 @@ def cleaned(note: Note, scope: Scope) -> Note:
         note.description,
         *note.tags,
         *note.paths,
+        *note.guard,
     )
     labels = [" ".join(encodable(label).split()) for label in given]
     if any(len(label) > 300 for label in labels):
@@ -166,7 +168,8 @@ def cleaned(note: Note, scope: Scope) -> Note:
             "this is only a credential; save where it is kept instead", action="blocked-secret"
         )
     topic, kind, source, title, description, *lists = map(redact, labels)
-    tags, paths = lists[: len(note.tags)], lists[len(note.tags) :]
+    tags, lists = lists[: len(note.tags)], lists[len(note.tags) :]
+    paths, guards = lists[: len(note.paths)], lists[len(note.paths) :]
     return note._replace(
         text=redacted,
         topic=topic,
@@ -177,6 +180,7 @@ def cleaned(note: Note, scope: Scope) -> Note:
         description=description,
         tags=[tag for tag in dict.fromkeys(tag.lstrip("#") for tag in tags) if tag],
         paths=[path for path in dict.fromkeys(paths) if path],
+        guard=[line for line in dict.fromkeys(guards) if line],
         expires=expires,
     )
 
@@ -247,12 +251,14 @@ def _new_metadata(topic: Topic, note: Note) -> dict[str, object]:
     """The metadata that the note sets, where the topic does not have it already."""
     tags = list(dict.fromkeys([*topic.tags, *note.tags]))
     paths = list(dict.fromkeys([*topic.items("paths"), *note.paths]))
+    guards = list(dict.fromkeys([*topic.items("guard"), *note.guard]))
     wanted = {
         "key": (note.key, topic.field("key")),
         "description": (note.description, topic.field("description")),
         "kind": (note.kind, topic.field("kind")),
         "tags": (tags, topic.tags),
         "paths": (paths, topic.items("paths")),
+        "guard": (guards, topic.items("guard")),
         "importance": (note.importance, topic.importance),
         "expires": (note.expires, topic.field("expires")),
         "pinned": (note.pinned, topic.pinned),

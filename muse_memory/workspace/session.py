@@ -33,6 +33,10 @@ class Session(Record):
     before_compaction: Shown = {}
     facts: dict[str, int] = {}  # the stamp of each keyed fact, as this context knows it
 
+    stopped: dict[str, list[str]] = {}  # for each guard, fingerprints of the calls that it stopped
+    overridden: list[str] = []  # guards that are quiet, because such a call was made again
+    steps_due: list[str] = []  # guards whose first step has not run since the last edit
+
     requests: list[str] = []  # ids of the proposals that the agent was asked to save
     disputed: list[str] = []  # topics that the user spoke against in this turn
     foreign_requests: int = 0

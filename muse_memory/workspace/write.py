@@ -64,6 +64,7 @@ def _refuse_new_rules(ws: Workspace, change: Change) -> None:
     for _, path, before, after in change.writes if outside.was_read(ws.project.id) else ():
         topic = Topic(path, after or b"")
         stands = topic.kind in RULE_KINDS or topic.pinned or topic.importance == 5
+        stands = stands or any(Topic(path, data or b"").items("guard") for data in (before, after))
         if stands and after != before and not split_shelf(path)[0]:
             raise UserError(
                 "this session has read text from outside, so it cannot change a rule or pin by itself; "

@@ -6,6 +6,7 @@ MODULES = {
     "status": ("status",),
     "edit": ("edit",),
     "manage": ("forget", "pin", "unpin", "archive", "restore", "rename", "share"),
+    "guards": ("guards",),
     "ui": ("ui",),
     "review": ("pending", "approve", "reject", "consolidate", "extract"),
     "interactive_review": ("review",),

@@ -43,6 +43,12 @@ _SINGLE = ("title", "description", "kind", "importance", "expires")
     flag("--kind"),
     flag("--tag", action="append", default=[], help="add a tag; may be repeated"),
     flag("--path", action="append", default=[], metavar="GLOB", help="add files that it is about"),
+    flag(
+        "--guard",
+        action="append",
+        default=[],
+        help="a call to stop, such as 'run: npm' or 'edit: dist/'",
+    ),
     flag("--importance", type=between(1, 5), metavar="1-5"),
     flag("--expires", metavar="DATE"),
     flag(
@@ -68,7 +74,14 @@ def run_edit(ws: Workspace, args: Args) -> Reply:
         raise UsageError("--find and --replace go together")
     fields = dict.fromkeys(args.clear)
     fields.update({key: getattr(args, key) for key in _SINGLE if getattr(args, key) is not None})
-    if fields or args.tag or args.path or args.find is not None or args.append is not None:
+    if (
+        fields
+        or args.tag
+        or args.path
+        or args.guard
+        or args.find is not None
+        or args.append is not None
+    ):
         result = edit.edit(
             ws,
             args.ref,
@@ -77,7 +90,7 @@ def run_edit(ws: Workspace, args: Args) -> Reply:
             find=args.find,
             replace=args.replace or "",
             fields=fields,
-            added={"tags": args.tag, "paths": args.path},
+            added={"tags": args.tag, "paths": args.path, "guard": args.guard},
             if_revision=args.if_revision,
         )
     else:

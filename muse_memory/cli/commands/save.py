@@ -17,6 +17,7 @@ from muse_memory.cli.command import (
 )
 from muse_memory.cli.replies import heading, report_text, saved
 from muse_memory.errors import UsageError
+from muse_memory.guards.manage import of_saved
 from muse_memory.learn import answers, to_topic
 from muse_memory.topics import browse, decisions, facts, save, work_notes
 from muse_memory.workspace.scopes import Workspace
@@ -32,6 +33,12 @@ from muse_memory.workspace.scopes import Workspace
     flag("--key", help="set or replace this fact, which every session and subagent is told"),
     flag("--description", default="", metavar="TEXT", help="when it should be recalled"),
     flag("--path", action="append", default=[], metavar="GLOB", help="files that it is about"),
+    flag(
+        "--guard",
+        action="append",
+        default=[],
+        help="a call to stop, such as 'run: npm' or 'edit: dist/'",
+    ),
     SCOPE,
     flag(
         "--kind",
@@ -62,17 +69,18 @@ def run_save(ws: Workspace, args: Args) -> Reply:
         text, args.topic, args.kind, args.tag, args.importance, args.source, args.expires, args.pin
     )
     key = "" if args.key is None else facts.checked_key(args.key, "")
-    note = note._replace(key=key, description=args.description, paths=args.path)
+    note = note._replace(key=key, description=args.description, paths=args.path, guard=args.guard)
     if args.auto:
-        if args.supersedes or args.if_revision or key:
+        if args.supersedes or args.if_revision or key or args.guard:
             raise UsageError(
-                "--auto saves many topics; leave out --key, --supersedes and --if-revision"
+                "--auto saves many topics; leave out --key, --guard, --supersedes and --if-revision"
             )
         report = to_topic.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
-    return saved(
-        answers.save(ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision)
+    result = answers.save(
+        ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision
     )
+    return saved(result, of_saved(ws, result.file))
 
 
 @command(

@@ -1,0 +1,61 @@
+"""The one small file that the hook reads: a project's guards, and the stamps of all they came from."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from muse_memory import __version__, hosts
+from muse_memory.guards.guard import Guard
+from muse_memory.record import Record, parse_json
+from muse_memory.store import files, locations
+from muse_memory.store.guard_choices import folder_of_compiled
+
+
+class Compiled(Record):
+    project: str = ""
+    root: str = ""
+    rows: list[list[str]] = []
+    stamps: dict[str, int] = {}  # by path; 0 for what does not exist
+    folders: list[str] = []  # in which a host looks for instruction files
+    instruction_files: list[str] = []
+    until: float = 0.0  # when the first of its topics expires
+
+    def guards(self) -> list[Guard]:
+        return [Guard(*row) for row in self.rows]
+
+    def is_current(self, host: str) -> bool:
+        return (
+            time.time() < self.until
+            and all(stamp(path) == known for path, known in self.stamps.items())
+            and instruction_files(host, self.folders) == self.instruction_files
+        )
+
+
+def stamp(path: str) -> int:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return 0
+    return status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size
+
+
+def instruction_files(host_name: str, folders: list[str]) -> list[str]:
+    if host_name not in hosts.NAMES:
+        return [path for host in hosts.every() for path in host.project_instructions(folders)]
+    host = hosts.named(host_name)
+    return [*host.project_instructions(folders), *host.user_instructions()]
+
+
+def path_for(host: str, start: str) -> str:
+    name = files.fingerprint(f"{__version__} {host} {start} {locations.user_config()}")
+    return f"{folder_of_compiled()}{name}.json"
+
+
+def load(host: str, start: str) -> Compiled:
+    """One that is missing or damaged has no guards, and is not current."""
+    found = Compiled(**parse_json(files.read_bytes(path_for(host, start)) or b""))
+    is_whole = all(
+        isinstance(row, list) and list(map(type, row)) == [str] * 5 for row in found.rows
+    )
+    return found if is_whole else Compiled()

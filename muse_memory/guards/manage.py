@@ -1,0 +1,58 @@
+"""For the user: listing the guards, trying a call against them, and choosing how firm one is."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from muse_memory.errors import Remedy, UserError
+from muse_memory.guards import sources, stops
+from muse_memory.guards.build import build
+from muse_memory.guards.call import Call
+from muse_memory.guards.guard import Guard
+from muse_memory.store.guard_choices import Choices
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.write import store_locked
+
+
+class Listed(NamedTuple):
+    id: str
+    guard: str
+    mode: str
+    source: str
+    overridden: int  # in how many sessions
+
+
+def _armed(ws: Workspace) -> list[Guard]:
+    return [guard for guard in build(ws).guards() if stops.is_armed(ws.project.id, guard)]
+
+
+def listed(ws: Workspace, command: str = "", path: str = "", text: str = "") -> list[Listed]:
+    """All of them, or those that this command, or adding this text to this file, goes against."""
+    call = Call(ws.root, ws.project.start, command, {path: text} if path else {})
+    overridden = Choices(ws.project.id).overridden
+    return [
+        Listed(guard.id, guard.line, guard.mode, guard.source, len(overridden.get(guard.key, ())))
+        for guard in _armed(ws)
+        if not (command or path) or call.breach(guard, is_due=True)
+    ]
+
+
+def choose(ws: Workspace, guard_id: str, mode: str) -> Listed:
+    guard = next((guard for guard in _armed(ws) if guard.id == guard_id), None)
+    if not guard:
+        raise UserError(f"no guard has the id {guard_id[:40]}", Remedy("guards"))
+    with store_locked(ws):
+        Choices(ws.project.id).choose(guard.key, mode)
+    return Listed(guard.id, guard.line, mode, guard.source, 0)
+
+
+def of_saved(ws: Workspace, ref: str) -> str:
+    """What a topic that has just been saved guards against, if anything."""
+    name, _, path = ref.partition("/")
+    scope = next((scope for scope in ws.scopes if scope.name == name), None)
+    entry = ws.index(scope).entry(path) if scope and ws.config["guards_enabled"] else None
+    guards = sources.of_topic(ws, scope, entry.card) if scope and entry else []
+    armed = [guard.description for guard in guards if stops.is_armed(ws.project.id, guard)]
+    return (
+        f"Guarded against {', '.join(armed[:3])}{' and more' * (len(armed) > 3)}" if armed else ""
+    )

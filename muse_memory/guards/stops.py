@@ -1,0 +1,97 @@
+"""What follows when a call matches: a stop, or its override, and in the end review or retirement."""
+
+from __future__ import annotations
+
+import time
+
+from muse_memory.guards.guard import Guard
+from muse_memory.store import files, queue
+from muse_memory.store.guard_choices import ABSOLUTE, Choices
+from muse_memory.store.recurrence import Recurrence
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
+
+OVERRIDES_TO_REVIEW = 3
+MOST_REMEMBERED = 20
+_ONCE = "Follow it. If it does not apply here, make the same call again and it will run."
+_ALWAYS = "The user has made this absolute. Do not work around it; ask them."
+
+
+def is_armed(project: str, guard: Guard) -> bool:
+    """A fix guards once its error has recurred, and until its command works again."""
+    if not guard.error:
+        return True
+    count = Recurrence(project).errors.get(guard.error)
+    return bool(count and count.sessions > Choices(project).retired.get(guard.key, 1))
+
+
+def retire(project: str, guard: Guard) -> None:
+    choices, count = Choices(project), Recurrence(project).errors.get(guard.error)
+    choices.retired[guard.key] = count.sessions if count else 1
+    choices.overridden.pop(guard.key, None)
+    choices.save()
+
+
+def decide(
+    session: Session, child: str, breaches: list[tuple[Guard, str]], call: str
+) -> tuple[list[Guard], list[Guard]]:
+    """The guards that stop the call, and those that it overrides. A subagent decides for itself."""
+    stopping, overridden = [], []
+    for guard, part in breaches:
+        name, mark = guard.name_for(child), files.fingerprint(part[:2000])[-6:]
+        earlier = session.stopped.get(name, [])
+        if mark in earlier:
+            session.timeline.repeated(guard.source)
+        if mark in earlier and guard.mode != ABSOLUTE:
+            session.overridden = [*session.overridden, name]
+            overridden.append(guard)
+        else:
+            session.stopped = {**session.stopped, name: [*earlier, mark][-MOST_REMEMBERED:]}
+            stopping.append(guard)
+    stopping.sort(key=lambda guard: guard.mode != ABSOLUTE)
+    if stopping:
+        session.timeline.stopped(stopping[0].source, call, len(reason(stopping)))
+    return stopping, overridden
+
+
+def reason(guards: list[Guard]) -> str:
+    """A repeat overrides them all, so it gives as many as a host takes."""
+    told = list(dict.fromkeys(guard.reason for guard in guards))
+    while len(told) > 1 and len("\n".join(told)) > 850:
+        told.pop()
+    ending = _ALWAYS if guards[0].mode == ABSOLUTE else _ONCE
+    return "\n".join(["muse-memory stopped this call.", *told, ending])
+
+
+def notice(guard: Guard) -> str:
+    how = "" if guard.mode == ABSOLUTE else " once"
+    return f"muse-memory stopped the agent{how} from {guard.description} ({guard.source})"
+
+
+def note_override(ws: Workspace, session: Session, guard: Guard) -> str:
+    """Returns the id of its review, if it has just gone there. Until then and after, it still guards."""
+    choices, mark = Choices(ws.project.id), files.fingerprint(session.id)[-6:]
+    sessions = choices.overridden.setdefault(guard.key, [])
+    if mark in sessions or len(sessions) >= OVERRIDES_TO_REVIEW or ws.newer_format:
+        return ""
+    sessions.append(mark)
+    choices.save()
+    if len(sessions) < OVERRIDES_TO_REVIEW or not ws.scopes:
+        return ""
+    fields = {
+        "id": guard.key[-8:],
+        "text": f"Switch off the guard against {guard.description} ({guard.source})",
+        "detail": f"overridden in {len(sessions)} sessions",
+        "kind": "guard",
+        "importance": 3,
+        "source": queue.OVERRIDES,
+        "queued_at": time.time(),
+        "expires": time.time() + ws.config["proposal_ttl_days"] * 86_400,
+        "guard_key": guard.key,
+    }
+    own = next((s for s in ws.scopes if s.key.startswith(ws.project.id)), ws.scopes[0])
+    queue.add(queue.GuardReview(own, fields), ws.config["max_pending"])
+    return guard.key[-8:]
