@@ -7,6 +7,7 @@ can become an instruction.
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
 from muse_memory.extract import shell
 from muse_memory.store.files import fingerprint
@@ -96,6 +97,24 @@ class Failure:
         # How a note about this very mistake would quote it.
         is_next = self.unknown and words[1:2] == [self.unknown]
         self.quoted = f"`{words[0].rpartition('/')[2]} {self.unknown}" if is_next else ""
+        self.form = _doomed_form(line, words, self.unknown)
+
+
+def _doomed_form(line: str, words: list[str], unknown: str) -> str:
+    """The words with which any command would fail here, if the error names them."""
+    name = re.escape("".join(words[:1]))
+    missing = (
+        rf"(?:^|[ '])(?:{name}(?:: (?:command )?not found|' is not recognized)|not found: {name}$)"
+    )
+    if words and re.search(missing, line):
+        return words[0]
+    is_refused = re.search(
+        rf"(?i){BAD_OPTION}|(?:unknown|unrecognized|no such) (?:sub)?command", line
+    )
+    if not is_refused or unknown not in words[1:]:
+        return ""
+    subcommands = takewhile(str.isalpha, words[1 : words.index(unknown, 1)][:2])
+    return " ".join([words[0], *subcommands, unknown])[:100]
 
 
 def failure_in(command: str, output: str, *, failed: bool) -> Failure | None:

@@ -40,7 +40,7 @@ def _steps(command: str) -> list[tuple[str, list[str]]]:
     for step in command_line.read(command[:LONGEST_READ]):
         redirects = (pair for pair in step.redirects if pair not in _QUIETING)
         words = [*step.words, *(word for pair in redirects for word in pair)]
-        steps.append((step.operator, [word or "''" for word in words]))
+        steps.append((step.operator, [word.partition("<<")[0] or "''" for word in words]))
     return steps
 
 

@@ -25,6 +25,7 @@ class Step(Record):
     label: str = ""
     unknown: str = ""
     quoted: str = ""
+    form: str = ""
     is_solved: bool = False
 
 

@@ -93,8 +93,6 @@ class Call:
             is_as_written = first == guard.subject.partition(" ")[0]
             if is_as_written and runs(commands[:1], guard.subject, guard.exceptions):
                 return " ".join(step.words)
-            if first == "cd" and " " in guard.subject and "-" not in guard.subject:
-                break  # so may another folder
         return ""
 
     def _committing(self, wanted: str) -> str:

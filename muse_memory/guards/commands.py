@@ -19,6 +19,7 @@ _SAME = {
     "git commit": {"-n": "--no-verify", "-a": "--all"},
     "git add": {"-A": "--all", "-f": "--force"},
     "git clean": {"-f": "--force"},
+    "rails": {"s": "server", "c": "console", "g": "generate"},
     "rm": {"-r": "--recursive", "-R": "--recursive", "-f": "--force"},
     **{name: {"i": "install", "-g": "--global"} for name in _SCRIPT_RUNNERS},
 }

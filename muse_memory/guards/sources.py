@@ -8,7 +8,7 @@ import time
 
 from muse_memory.errors import UserError
 from muse_memory.extract import shell
-from muse_memory.extract.failures import BAD_OPTION, TAG_PREFIX
+from muse_memory.extract.failures import TAG_PREFIX
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import FAILS, RUN, Guard
 from muse_memory.guards.wording import guards_in
@@ -31,7 +31,10 @@ if TYPE_CHECKING:
 MOST_STATEMENTS = 200  # of a topic
 _INSTRUCTIONS = "From the instruction files."
 # Most lines have none of these, and need not be parsed.
-_CUE = r"(?i)never|\bno\b|not\b|n.t\b|avoid|stop|\buses?\b|before|instead|rather|only|alone|off|ban|forb|prohib|disall|frozen|immut|skip"
+_CUE = (
+    r"(?i)never|\bno\b|not\b|n.t\b|avoid|stop|\buses?\b|before|instead|rather|only|alone|off|ban|forb"
+    r"|prohib|disall|frozen|immut|skip|always|prefer|away|out of|refrain"
+)
 
 
 def may_guard(card: Card) -> bool:
@@ -58,7 +61,7 @@ def of_topic(ws: Workspace, scope: Scope, card: Card) -> list[Guard]:
     elif error := _error_of(card):
         heading = lines.MISTAKES
         count = Recurrence(ws.project.id).errors.get(error)
-        failing = _failing(topic, count.label if count else "")
+        failing = (count.form or _rejected(topic)) if count else ""
         found += [(f"{FAILS}: {failing}", card.summary, error)] if failing else []
     guards = []
     for line, said, error in found:
@@ -79,33 +82,19 @@ def _in_statements(topic: Topic) -> Iterator[tuple[str, str]]:
         heading = said if said.endswith(":") else heading
 
 
-def _failing(topic: Topic, label: str) -> str:
-    """What is sure to fail again. Most commands that failed did so for a reason that has passed."""
-    command, label = topic.field("command"), label.lower()
-    words = shell.job(command) or command.split()
-    if not words or command.split()[0] != words[0]:
+def _rejected(topic: Topic) -> str:
+    """The failing command, if the lesson says not to run it. Most failed for a reason that has passed."""
+    command = topic.field("command")
+    if not command or shell.job(command) != command.split() or re.search(r"\bcd ", topic.body):
         return ""
-    spans = re.findall(r"`([^`]+)`", topic.body)
-    options = [word for word in words if word.startswith("-")]
-    if re.search("command not found|^not found|is not recognized", label):
-        failing = words[0]
-    elif re.match(BAD_OPTION, label):
-        named = [o for o in options if any(o in span.split() for span in spans)]
-        if len(named) != 1 and len(options) != 1:
-            return ""
-        subcommand = [word for word in words[1:3] if word.isalpha() and words[1][0] != "-"]
-        failing = " ".join([words[0], *subcommand, *(named if len(named) == 1 else options)])
-    else:  # the lesson itself has to reject the command
-        rejected = (Guard(line) for said in topic.statements() for line in guards_in(said))
-        step = commands_in(words)[:1]
-        is_rejected = any(g.kind == RUN and runs(step, g.subject) for g in rejected)
-        if not (is_rejected or f"not `{command}`" in topic.body):
-            return ""
-        failing = " ".join(words)
+    rejected = (Guard(line) for said in topic.statements() for line in guards_in(said))
+    step = commands_in(command.split())[:1]
+    is_rejected = any(guard.kind == RUN and runs(step, guard.subject) for guard in rejected)
+    if not (is_rejected or f"not `{command}`" in topic.body):
+        return ""
     # The fix may be the same command with more to it.
-    longer = (span for span in spans if span.startswith(f"{failing} ") and span != command)
-    fixes = [span for span in longer if " " in failing and f"se `{span}`" in topic.body]
-    return " except ".join([failing, *fixes])
+    fixes = re.findall(rf"(?i)(?:use|run) `({re.escape(command)} [^`]+)`", topic.body)
+    return " except ".join([command, *fixes])
 
 
 def of_instructions(ws: Workspace) -> tuple[list[Guard], set[str]]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 OVERRIDES_TO_REVIEW = 3
 MOST_REMEMBERED = 20
-_ONCE = "Follow it. If it does not apply here, make the same call again and it will run."
+_ONCE = "If that does not apply here, make the same call again and it will run."
 _ALWAYS = "The user has made this absolute. Do not work around it; ask them."
 
 
@@ -75,7 +75,8 @@ def note_override(ws: Workspace, session: Session, guard: Guard) -> str:
     """Returns the id of its review, if it has just gone there. Until then and after, it still guards."""
     choices, mark = Choices(ws.project.id), files.fingerprint(session.id)[-6:]
     sessions = choices.overridden.setdefault(guard.key, [])
-    if mark in sessions or len(sessions) >= OVERRIDES_TO_REVIEW or ws.newer_format:
+    # The guard of a fix needs no review: it retires when its command works.
+    if guard.error or mark in sessions or len(sessions) >= OVERRIDES_TO_REVIEW or ws.newer_format:
         return ""
     sessions.append(mark)
     choices.save()

@@ -10,7 +10,7 @@ from muse_memory.guards.commands import ANY
 COMMAND, PATH, TEXT = "command", "path", "text"
 _SPAN = r"\x00(\d+)\x01"
 _BEFORE = (
-    r"(?:(?:the|a|an|any|our|old|legacy|plain|bare|raw|inline|hyphenated|global|generated|auto-generated"
+    r"(?:(?:the|a|an|any|our|old|legacy|new|plain|bare|raw|inline|hyphenated|global|generated|auto-generated"
     r"|(?:files?|code|anything|everything|contents?) (?:in|under|inside|of|within|ending in|matching)"
     r"|files?|folder|directory|globally installed|system) )*"
 )
@@ -21,7 +21,8 @@ _AFTER = (
 _AND = r"(?:,? (?:or|and|nor)|,| /)(?: (?:no|never|use|run))? "
 _HARMLESS = (
     r"\b(?:by hand|manually|directly|yourself|ever|here|again|please|anywhere|at all|any ?more|first|instead"
-    r"|(?:in|for|on|from) (?:this|the|our) (?:repo(?:sitory)?|project|code ?base|workspace|monorepo|checkout|machine)"
+    r"|(?:in|for|on|from) (?:this|the|our) (?:repo(?:sitory)?|project|code ?base|workspace|monorepo|checkout"
+    r"|machine|box|app)"
     r"|in (?:all|any of) its forms|in any form|(?:under|in) any circumstances?|for any(?:thing| reason)"
     r"|(?:for|to) (?:install|manag|add|debug|logg|pack|dep|skip|bypass|silenc|suppress)\w*(?: \w+){0,2}"
     r"|in (?:the |our |committed |any )?(?:code|sources?)|locally)\b"
@@ -94,8 +95,7 @@ def first_in(text: str, spans: list[str], kind: str) -> list[Thing]:
     for word in re.finditer(r"\S+", text):
         found = leading(text[word.start() :], spans)[0]
         if found and (found[0].kind == kind or "\0" in word[0]):
-            is_inside = re.match(r"(?i)\S+ (?:or|and) ", text[word.start() :])
-            return [t for t in found[: None if is_inside else 1] if kind in ("", t.kind)]
+            return [thing for thing in found if kind in ("", thing.kind)]
     return []
 
 
@@ -135,9 +135,13 @@ def _classified(name: str, *, is_run: bool, is_code: bool) -> Thing | None:
     is_folder = "/" in name and name != "and/or" and not name.startswith("//")
     if (is_file or is_folder) and re.fullmatch(r"[\w.*~/][\w.*/&@+-]*", name):
         return Thing(PATH, _glob(name))
-    looks_like_code = re.fullmatch(r"@[\w-]+|!important|[a-z]+[A-Z]\w+|\w{2,}(?:\.\w{2,})+", name)
+    looks_like_code = re.fullmatch(
+        r"@[\w-]+|!important|debugger|[A-Za-z][a-z]+[A-Z]\w+|\w{2,}(?:\.\w{2,})+", name
+    )
     # A plain word, such as `any`, turns up in names and strings.
-    is_telling = len(name) > 2 and (not name.isalpha() or not name.islower())
+    is_telling = len(name) > 2 and (not name.isalpha() or not name.islower() or len(name) > 7)
+    if name.lower() in words.FILE_TYPES or name in words.BRANDS:
+        return None
     if looks_like_code or (is_code and is_telling):
         return Thing(TEXT, re.sub(r"\((?:\.\.\.)?\)$", "(", name))
     return None
@@ -166,6 +170,7 @@ def places_in(text: str, spans: list[str]) -> str:
 
 def placed(text: str, spans: list[str]) -> tuple[str, str, str]:
     """For " in src/" or " outside tests": the files meant, those spared, and the rest of the text."""
+    text = re.sub(r"(?i)^ for (?:debugging|logging|output)\b", "", text)
     lead = re.match(
         r"(?i)(?: anywhere)? (in|under|inside|within|to|outside(?: of)?) (?:(?:our|the|any) )?",
         text,

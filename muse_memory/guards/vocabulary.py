@@ -38,6 +38,7 @@ FILE_TYPES = {
     "css": "*.css *.scss",
     "sql": "*.sql",
     "vue": "*.vue",
+    "stylesheets": "*.css *.scss *.less",
     "markdown": "*.md",
 }
 TESTS = "*.test.* *.spec.* *_test.* test_* *_spec.*"
@@ -53,7 +54,9 @@ GIT_DOINGS = {
     r"force[- ]?push(?:es|ing)?|push(?:ing)? (?:with )?--force": "git push --force",
     r"amend(?:ing)?(?: (?:a |any )?commits?)?": "git commit --amend",
     r"(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |pre-commit |commit )?hooks?": "* --no-verify",
+    r"push(?:ing)? tags": "git push --tags",
     r"(?:direct(?:ly)? )?(?:commit (?:or|and) )?push(?:es|ing)?": "git push",
+    r"commit(?:ting)? (?:with|using) --no-verify": "git commit --no-verify",
     r"rebas(?:e|ing)": "git rebase",
     r"stash(?:ing)?(?: changes)?": "git stash",
 }
@@ -62,3 +65,7 @@ LATER_STEPS = {
     r"commit(?:ting|s)?": "git commit",
     r"(?:open|creat|submitt?|rais)(?:e|ing)? (?:a |the |any )?(?:PR|pull request)s?": "gh pr create",
 }
+# These look like names in code, and are not.
+BRANDS = (
+    "GitHub GitLab PostgreSQL MySQL MongoDB GraphQL SwiftUI OpenAI macOS iOS Node.js PyPI".split()
+)

@@ -25,22 +25,55 @@ _CONDITION = (
     r"\b(?:if|when|whenever|while|during|once (?:a|the|it|they)|after|without|usually|generally|ideally"
     r"|try to|sometimes|used to|prod|production|staging|on (?:windows|macos|linux|ci))\b"
 )
-_BREAK = r";|:\s|\s[-\u2013\u2014]+\s|\u2014|[()]|,? (?:so|but|because|since)\b|, (?=(?:it|they|that|which|as|we|you|use|run|always|just|even)\b)"
+_BREAK = (
+    r";|:\s|\s[-\u2013\u2014]+\s|\u2014|[()]|,? (?:so|but|because|since)\b"
+    r"|, (?=(?:it|they|that|which|as|i|we|you|use|run|always|just|even|return|prefer|go|fix|add|ask)\b)"
+)
 _NEVER = (
     r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may|shall) ?(?:not|n't|never)"
     r"|under no circumstances|avoid|stop|no more|no)"
 )
 _OPENING = r"^(?:(?:please|and|also|you|we|agents?|claude|i said|remember|just|absolutely),? )*"
-_RUNNING = r"(?:run|running|execute|invoke|do)"
-_USING = r"(?:use|using|call|calling|pass|add|adding|write|leave|introduce|put|commit|include|import|cast with)"
+_RUNNING = r"(?:run|running|execute|invoke|launch|start|do)"
+_USING = (
+    r"(?:use|using|call|calling|pass|add|adding|write|leave|introduce|put|commit|include|cast with)"
+)
 _EDITING = (
     r"(?:hand[- ])?(?:edit|modify|modifie|chang|touch|alter|updat|overwrit|patch|write (?:to|in|into))"
     r"(?:e|es|s|ing|ed|d)?"
 )
-_EDIT_VERBS = rf"(?:(?:manual(?:ly)?|direct(?:ly)?) )?(?:\w+(?:,| or|, or) ){{0,2}}{_EDITING}(?:(?:,| or|, or) \w+){{0,2}}(?: to)?"
-_BANNED = r"(?:strictly )?(?:forbidden|banned|prohibited|not allowed|not permitted|disallowed|off[- ]limits)"
-_PRONOUN = r"(?:it|them|these|those|(?:that|this|these|those|the) (?:files?|folder|directory|command)|(?:anything|files) (?:in )?there)\b"
-_NEVER_HEADING = rf"(?:what )?(?:{_NEVER}|don'?ts|{_BANNED}|things to avoid|not to do)(?: do(?: this| these)?| commands| actions)?"
+_EDIT_VERBS = (
+    rf"(?:make (?:any )?)?(?:(?:manual|direct)(?:ly)? )?(?:\w+(?:,| or|, or) ){{0,2}}{_EDITING}"
+    r"(?:(?:,| or|, or) \w+){0,2}(?: to| in)?"
+)
+_BANNED = (
+    r"(?:strictly )?(?:forbidden|banned|prohibited|not allowed|not permitted|disallowed|off[- ]limits"
+    r"|off the table|not to be (?:used|run))"
+)
+_PRONOUN = (
+    r"(?:it|them|these|those|(?:that|this|these|those|the) (?:files?|folder|directory|command)"
+    r"|(?:anything|files) (?:in )?there)\b(?! (?:in|under|inside) (?!this))"
+)
+_NEVER_HEADING = (
+    rf"(?:what )?(?:{_NEVER}|don'?ts|{_BANNED}|things to avoid|not to do)"
+    r"(?: do(?: this| these)?| commands| actions)?"
+)
+_REJECTING = r"(?:,? (?:and )?(?:never|don'?t|do not)|,? instead of|,? rather than|(?:,| and) not)"
+_FOR_EVERYTHING = (
+    r" for (?:everything|all|packages?|dependenc\w+)\b.*| as (?:the|our) package manager"
+    r"| only| exclusively"
+)
+_BRANCH = r"(?:main|master|develop|dev|trunk|release)"
+# Other ways to say a thing that is understood, each with the usual way.
+_REWORDINGS = {
+    rf"^{_BANNED}: ": "never ",
+    r"\b(?:stay away from|steer clear of|refrain from|keep out of|stay out of)\b": "avoid touching",
+    r"\bprefer (.{1,60}?) over\b": r"use \1, not",
+    # "Lockfiles (`a.lock`, `b.lock`)" means what is in the brackets.
+    r"\b(?:the )?(?:(?:generated|dev|lock) ?)?(?:files?|server|code|folders?)"
+    r" \(((?:\x00\d+\x01(?:,? or |, )?){1,9})\)": r"\1",
+    rf"\b({_NEVER} (?:{_EDIT_VERBS}))((?: by hand| manually| directly)?(?:[.!;]|$))": r"\1 it\2",
+}
 
 
 def guards_in(rule: str, heading: str = "") -> list[str]:
@@ -58,6 +91,8 @@ def guards_in(rule: str, heading: str = "") -> list[str]:
         text = f"never {text}"
     elif re.fullmatch(rf"(?i){_NEVER} (?:{_EDIT_VERBS}|{_RUNNING})(?: {_PRONOUN})?", heading):
         text = f"{re.sub(f'(?i) {_PRONOUN}', '', heading)} {text}"
+    for wording, usual in _REWORDINGS.items():
+        text = re.sub(f"(?i){wording}", usual, text)
     return _Rule(text, spans).guards()
 
 
@@ -104,7 +139,7 @@ class _Rule:
             return re.fullmatch(pattern, clause, re.IGNORECASE)
 
         if advice := match(r"(?:always |only )?(?:use|run|prefer|go through) (.+)"):
-            listed = things.leading(advice[1], self.spans)[0]
+            listed = things.leading(re.split(_REJECTING, advice[1])[0], self.spans)[0]
             self.advised += [
                 thing.name for thing in listed if thing.kind == COMMAND or "/" in thing.name
             ]
@@ -123,19 +158,19 @@ class _Rule:
         elif m := match(r"(?:leave (.+) alone(?: and .*)?|(?:keep your )?hands off (.+))"):
             yield from self._forbidden(f"edit {m[1] or m[2]}")
         elif m := match(
-            rf"(.+?)(?: is| are)? (?:read[- ]only|frozen|immutable)|(.+?) {_NEVER} be {_EDITING}(.*)"
+            rf"(.+?)(?: is| are)? (?:read[- ]only|frozen|immutable)"
+            rf"|(.+?) {_NEVER} be {_EDITING}(.*)"
         ):
             yield from self._passive("edit", m[1] or m[2], m[3] or "")
         elif m := match(rf"(.*?)(?: is| are)? ?(?:{_BANNED}|{_NEVER} be (?:used|run|called))(.*)"):
             yield from self._passive("", m[1], m[2])
-        elif m := match(
-            r"(.+?)(?:,? (?:and )?(?:never|don'?t|do not)|,? instead of|,? rather than|(?:,| and) not) (.+)"
-        ):
+        elif m := match(rf"(.+?){_REJECTING} (.+)"):
             yield from self._replaced(m[1], m[2])
+        elif m := match(rf"(?:always|only) {_RUNNING} (.+?) (?:via|through|with|using) (.+)"):
+            yield from self._wrapped(m[1], m[2])
         elif m := match(r"(?:(?:always|only|this (?:project|repo)) )?uses? (?:only )?(\S+)(.*)"):
             name = things.unmasked(m[1], self.spans)
-            whole = r"(?: for (?:everything|all|packages?|dependenc\w+)\b.*| as (?:the|our) package manager| only| exclusively)"
-            if re.fullmatch(whole, m[2]) or not things.leftover(m[2]):
+            if re.fullmatch(_FOR_EVERYTHING, m[2]) or not things.leftover(m[2]):
                 yield from (
                     f"{RUN}: {rival}"
                     for rival in words.RIVALS.get(name, ())
@@ -159,6 +194,14 @@ class _Rule:
             for name in (name.removesuffix(" .") for name in names):
                 yield from (f"{FIRST}: {name} before {command}" for command in commands)
 
+    def _wrapped(self, program: str, wrapper: str) -> Iterator[str]:
+        """ "Always run rspec through `bundle exec`" is against running it bare."""
+        for outer in things.only(wrapper, self.spans)[:1]:
+            for inner in things.only(program, self.spans):
+                if runs(commands_in(f"{outer.name} {inner.name}".split())[1:], inner.name):
+                    self.advised.append(outer.name)
+                    yield f"{RUN}: {inner.name}"
+
     def _passive(self, verb: str, subject: str, rest: str) -> Iterator[str]:
         subject = re.sub(r"(?i) (?:is|are|comes?|gets?) .* and$", "", subject)
         if not subject:  # "helm install: not allowed"
@@ -179,6 +222,8 @@ class _Rule:
         if re.match(f"(?i)(?:{_RUNNING}|{_USING}|{_EDIT_VERBS}) ", rejected):
             is_placed = re.match(r"(?i)(?:in|inside|under|for|on|within) ", instead)
             yield from () if is_placed else self._forbidden(rejected)
+        elif re.search(r"(?i)\b(?:fails?|breaks?|is|was|comes?)\b", advice[1] or ""):
+            return  # it reports something
         elif advice[1] is not None or (listed and not rest):
             around = f"{advice[1] or ''} {rest}"
             places = things.places_in(around, self.spans)
@@ -197,6 +242,15 @@ class _Rule:
             return
         if m := re.fullmatch(r"(?i)(silenc|suppress|disabl)\w+ .*? (?:with|using) (.+)", doing):
             doing = f"use {m[2]}"
+        plain = things.unmasked(doing, self.spans)
+        if m := re.fullmatch(r"(?i)(?:pass|add|use) (--[\w-]+) (?:to|with|on) ([\w -]+)", plain):
+            yield from (f"{RUN}: {t.name} {m[1]}" for t in things.only(m[2], self.spans))
+            return
+        if m := re.fullmatch(r"(?i)import (?:from )?([\w@/.-]+)(.*)", plain):
+            yield from self._imports(m[1], m[2])
+            return
+        if doing.startswith("touching "):  # said of commands too
+            yield from self._forbidden(doing.removeprefix("touching "))
         verbs = rf"(?i)(?:({_EDIT_VERBS})|(creat\w+)|({_RUNNING})|({_USING})) (.+)"
         m = re.fullmatch(verbs, doing)
         edit, create, run, use, named = m.groups() if m else ("", "", "", "", doing)
@@ -221,6 +275,12 @@ class _Rule:
                 line = f"{WRITE}: {thing.name}" + f" in {files}" * bool(files)
                 yield line + "".join(f" except {glob}" for glob in spared.split())
 
+    def _imports(self, module: str, rest: str) -> Iterator[str]:
+        where, spared, rest = things.placed(rest, self.spans)
+        if not (spared or things.leftover(rest)) and module.islower():
+            for form in ("import {}", "from {} import", "from '{}'", 'from "{}"'):
+                yield f"{WRITE}: {form.format(module)}" + f" in {where}" * bool(where)
+
     def _paths(self, kind: str, thing: Thing, where: str) -> Iterator[str]:
         folders = [place.rstrip("/") for place in where.split() if "*." not in place]
         for path in [f"{folder}/**/{thing.name}" for folder in folders] or [thing.name]:
@@ -233,13 +293,17 @@ class _Rule:
                 m := re.match(rf"(?i)(?:(?:run|use|do) )?(?:a |git )?(?:{pattern})(?![\w-])", plain)
             ):
                 continue
-            rest, branch = plain[m.end() :], r"(?:main|master|develop|dev|trunk|release)"
+            rest = plain[m.end() :]
             to = re.match(
-                rf"(?: directly| straight| changes| commits| code)* (?:to|on|onto) (?:the )?((?:{branch}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",
+                rf"(?: directly| straight| changes| commits| code)* (?:to|on|onto) (?:the )?"
+                rf"((?:{_BRANCH}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",
                 rest,
             )
             if to and "push" in command and not things.leftover(rest[to.end() :]):
-                yield from (f"{RUN}: {command} {name}" for name in re.findall(branch, to[1]))
+                yield from (f"{RUN}: {command} {name}" for name in re.findall(_BRANCH, to[1]))
             elif not things.leftover(rest) and "direct" not in plain:
                 yield f"{RUN}: {command}"
+            elif (other := re.match(" or (.+)", rest)) and (more := list(self._git(other[1]))):
+                is_narrowed = re.search(_BRANCH, rest)  # "never force-push or push to main"
+                yield from more if is_narrowed else [f"{RUN}: {command}", *more]
             return

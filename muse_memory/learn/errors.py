@@ -72,6 +72,7 @@ def _portable(ws: Workspace, command: str) -> str:
 def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
     count = learner.recurrence.errors.setdefault(step.signature, Count())
     count.text, count.label = count.text or fixes.in_brief(step.command), step.label
+    count.form = step.form or count.form
     if not count.note(learner.name):
         return
     if lessons := lessons_for(learner.ws, signatures, step.quoted):

@@ -82,7 +82,8 @@ TOOLS = [
         paths={**_TEXTS, "description": "Globs of the files it is about"},
         guard={
             **_TEXTS,
-            "description": "Calls to stop: 'run: npm', 'edit: dist/', 'write: TEXT in *.ts', 'first: ruff before git push'",
+            "description": "Calls to stop: 'run: npm', 'edit: dist/', "
+            "'write: TEXT in *.ts', 'first: ruff before git push'",
         },
         pinned=_FLAG,
         scope=_SCOPE,

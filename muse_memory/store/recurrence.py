@@ -15,6 +15,7 @@ RECENT_PROMPTS = 50
 class Count(Record):
     text: str = ""  # redacted: the request, or the command that failed
     label: str = ""
+    form: str = ""  # the part of the command that is sure to fail again
     terms: list[str] = []  # of a request
     sessions: int = 0
     latest: list[str] = []  # fingerprints of the last few sessions
