@@ -40,7 +40,7 @@ _USING = (
 )
 _EDITING = (
     r"(?:hand[- ])?(?:edit|modify|modifie|chang|touch|alter|updat|overwrit|patch|write (?:to|in|into))"
-    r"(?:e|es|s|ing|ed|d)?"
+    r"(?:e|es|s|ing|ed|d)?\b"
 )
 _EDIT_VERBS = (
     rf"(?:make (?:any )?)?(?:(?:manual|direct)(?:ly)? )?(?:\w+(?:,| or|, or) ){{0,2}}{_EDITING}"
@@ -105,7 +105,7 @@ class _Rule:
     def guards(self) -> list[str]:
         found: list[str] = []
         for sentence in re.split(r"(?<=[.!?])\s+", self.text):
-            is_conditional = sentence.endswith("?")
+            is_conditional, settled = sentence.endswith("?"), len(found)
             for clause in re.split(f"(?i){_BREAK}", sentence):
                 clause = clause.strip(" .!,")
                 if not is_conditional:
@@ -117,7 +117,7 @@ class _Rule:
                     )
                 )
                 if len(clause) < 30 and re.match(f"(?i)(?:in |on |only )?{_CONDITION}", clause):
-                    found = []
+                    del found[settled:]
                 self.earlier += f"{clause} . "
         lines = map(self._sparing_advice, dict.fromkeys(found))
         return [line for line in lines if Guard(line).is_sound]
@@ -220,6 +220,7 @@ class _Rule:
         listed, rest = things.leading(advice[2], self.spans, is_run=True)
         self.advised += [thing.name for thing in listed]
         if re.match(f"(?i)(?:{_RUNNING}|{_USING}|{_EDIT_VERBS}) ", rejected):
+            self.earlier += f"{instead} . "
             is_placed = re.match(r"(?i)(?:in|inside|under|for|on|within) ", instead)
             yield from () if is_placed else self._forbidden(rejected)
         elif re.search(r"(?i)\b(?:fails?|breaks?|is|was|comes?)\b", advice[1] or ""):
