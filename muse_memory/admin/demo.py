@@ -36,19 +36,21 @@ FIX = Wording(
     "Run `make test`, not pytest, because it sets DATABASE_URL.",
     "How do I run the tests?",
 )
+PUSH, LINT = "git push", "ruff check . && git push"
 UNRELATED = "Why does the logo look blurry on phones?"
 SECONDS_TO_ANSWER = 60
 
 
 @dataclass
 class Moment:
-    """A prompt or a failed command (neither, as a session starts), and what came of it."""
+    """A prompt or a command (neither, as a session starts), and what came of it."""
 
     prompt: str = ""
     command: str = ""
     error: str = ""
     context: str = ""  # what the hook told the agent
     note: str = ""  # what the agent saved in answer
+    stop: str = ""  # what the user was shown, if the command was stopped
     saved: str = ""  # the file, as the server names it
 
 
@@ -58,6 +60,7 @@ class Checks:
     failure_learned: bool
     rule_opens_session: bool
     fix_comes_back: bool
+    rule_stops_the_call: bool
     unrelated_is_silent: bool
     hooks_ran_cleanly: bool
 
@@ -93,6 +96,16 @@ class _Host:
         )
         return self._note(Moment(command=COMMAND, error=ERROR, context=told), answer)
 
+    def edit(self, name: str) -> None:
+        given = {"file_path": os.path.join(self.project, name), "content": ""}
+        self._hook("PostToolUse", tool_name="Write", tool_input=given)
+
+    def attempt(self, command: str) -> Moment:
+        output = self._send("PreToolUse", tool_name="Bash", tool_input={"command": command})
+        is_denied = output.get("hookSpecificOutput", {}).get("permissionDecision") == "deny"
+        stop = output.get("systemMessage", "") if is_denied else ""
+        return self._note(Moment(command=command, stop=stop))
+
     def end(self) -> None:
         self._hook("Stop", last_assistant_message="Done.")
         self._hook("SessionEnd")
@@ -114,11 +127,14 @@ class _Host:
         return saved[1] if saved else ""
 
     def _hook(self, event: str, **fields: object) -> str:
+        output = self._send(event, **fields)
+        return str(output.get("hookSpecificOutput", {}).get("additionalContext", ""))
+
+    def _send(self, event: str, **fields: object) -> Any:
         script = re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower()
         session = f"session-{len(self.sessions)}"
         payload = {"hook_event_name": event, "session_id": session, "cwd": self.project, **fields}
-        output = self._run(f"hooks/{script}.py", payload)
-        return str(output.get("hookSpecificOutput", {}).get("additionalContext", ""))
+        return self._run(f"hooks/{script}.py", payload)
 
     def _run(self, script: str, message: object) -> Any:
         try:
@@ -151,6 +167,8 @@ def demo() -> Demo:
 
         host.start()
         correction = host.prompt(CORRECTION, RULE)
+        host.edit("invoice.py")
+        too_early, in_order = host.attempt(PUSH), host.attempt(LINT)
         twice = host.fail(FIX)
         host.end()
 
@@ -163,6 +181,7 @@ def demo() -> Demo:
         failure_learned=bool(twice.saved) and not once.context,
         rule_opens_session=RULE.text in opening.context,
         fix_comes_back=FIX.text in opening.context,
+        rule_stops_the_call=bool(too_early.stop) and not in_order.stop,
         unrelated_is_silent=not unrelated.context,
         hooks_ran_cleanly=not errors,
     )

@@ -35,6 +35,7 @@ class Simple:
         self.operator = operator
         self.depth = depth  # in subshells
         self.words: list[str] = []
+        self.written: list[str] = []  # the words with their quotes
         self.redirects: list[tuple[str, str]] = []  # (operator, target)
         self.input = ""  # a here-document
         self.inner: list[Simple] = []  # what `$(...)` runs
@@ -127,8 +128,11 @@ class _Reader:
                 if char != "\n" or step.words or step.redirects:
                     steps.append(Simple(";" if char == "\n" else operator, depth))
             else:
+                start = self.at
                 step.words.append(self._word(step, nesting, closer))
-        return steps
+                step.written.append(text[start : self.at])
+        is_dangling = steps[-1].operator == ";" and not (steps[-1].words or steps[-1].redirects)
+        return steps[:-1] if is_dangling else steps
 
     def _next(self, mark: str, start: int) -> int:
         found = self.text.find(mark, start)

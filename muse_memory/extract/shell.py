@@ -39,7 +39,12 @@ def _steps(command: str) -> list[tuple[str, list[str]]]:
     steps = []
     for step in command_line.read(command[:LONGEST_READ]):
         redirects = (pair for pair in step.redirects if pair not in _QUIETING)
-        words = [*step.words, *(word for pair in redirects for word in pair)]
+        # Quotes inside a word stay: in `--include='*.go'` they may be the whole fix.
+        words = [
+            raw if "=" in raw and raw[0] == "-" else word
+            for word, raw in zip(step.words, step.written)
+        ]
+        words = [*words, *(word for pair in redirects for word in pair)]
         steps.append((step.operator, [word.partition("<<")[0] or "''" for word in words]))
     return steps
 

@@ -11,6 +11,7 @@ from muse_memory.hosts.instructions import folders_down_to
 from muse_memory.store import files, locations
 from muse_memory.store.guard_choices import ONCE, Choices, folder_of_compiled
 from muse_memory.store.project_record import record_path
+from muse_memory.store.recurrence import Recurrence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,17 +46,19 @@ def build(ws: Workspace) -> Compiled:
 
 
 def _of_topics(ws: Workspace, result: Compiled) -> list[Guard]:
-    found = []
+    found, errors = [], Recurrence(ws.project.id).errors
     for scope in sorted(ws.scopes, key=lambda scope: scope.shared):
         _watch(result, scope.directory)
         index = ws.index(scope)
         cards = index.cards()
         _watch(result, *{f"{scope.directory}/{c.path.rpartition('/')[0]}" for c in cards})
         for card in cards:
-            if sources.may_guard(card) or len(cards) <= ALL_WATCHED:
-                _watch(result, f"{scope.directory}/{card.path}")
-            if sources.may_guard(card):
-                found += sources.of_topic(ws, scope, card)
+            path = f"{scope.directory}/{card.path}"
+            if card.is_rule or card.has_guard or len(cards) <= ALL_WATCHED:
+                _watch(result, path)
+            if guards := sources.of_topic(scope, card, errors):
+                _watch(result, path)
+                found += guards
                 if card.expires > time.time():
                     result.until = min(result.until, float(card.expires))
         if index.stale:  # the next call carries on

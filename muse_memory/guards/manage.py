@@ -10,6 +10,7 @@ from muse_memory.guards.build import build
 from muse_memory.guards.call import Call
 from muse_memory.guards.guard import Guard
 from muse_memory.store.guard_choices import Choices
+from muse_memory.store.recurrence import Recurrence
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
 
@@ -51,7 +52,8 @@ def of_saved(ws: Workspace, ref: str) -> str:
     name, _, path = ref.partition("/")
     scope = next((scope for scope in ws.scopes if scope.name == name), None)
     entry = ws.index(scope).entry(path) if scope and ws.config["guards_enabled"] else None
-    guards = sources.of_topic(ws, scope, entry.card) if scope and entry else []
+    errors = Recurrence(ws.project.id).errors
+    guards = sources.of_topic(scope, entry.card, errors) if scope and entry else []
     armed = [guard.description for guard in guards if stops.is_armed(ws.project.id, guard)]
     return (
         f"Guarded against {', '.join(armed[:3])}{' and more' * (len(armed) > 3)}" if armed else ""

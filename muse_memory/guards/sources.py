@@ -8,7 +8,6 @@ import time
 
 from muse_memory.errors import UserError
 from muse_memory.extract import shell
-from muse_memory.extract.failures import TAG_PREFIX
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import FAILS, RUN, Guard
 from muse_memory.guards.wording import guards_in
@@ -16,7 +15,6 @@ from muse_memory.hosts.instructions import lines_loaded
 from muse_memory.redaction import redact
 from muse_memory.search import lines
 from muse_memory.search.excerpt import clipped
-from muse_memory.store.recurrence import Recurrence
 from muse_memory.store.topic import blocks, is_heading, plain
 
 TYPE_CHECKING = False
@@ -24,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from muse_memory.search.entry import Card
+    from muse_memory.store.recurrence import Count
     from muse_memory.store.scope import Scope
     from muse_memory.store.topic import Topic
     from muse_memory.workspace.scopes import Workspace
@@ -37,15 +36,19 @@ _CUE = (
 )
 
 
-def may_guard(card: Card) -> bool:
-    return not card.archived and (card.is_rule or card.has_guard or bool(_error_of(card)))
+def _errors_of(card: Card, errors: dict[str, Count]) -> list[str]:
+    """Those that a fix is tagged with or whose command it quotes, the commonest first."""
+    quoted = (
+        e for e, count in errors.items() if " " in count.form and f"`{count.form}`" in card.summary
+    )
+    tagged = (tag for tag in card.tags if tag in errors)
+    return sorted({*quoted, *tagged}, key=lambda error: (-errors[error].sessions, error))
 
 
-def _error_of(card: Card) -> str:
-    return next((tag for tag in card.tags if tag.startswith(TAG_PREFIX)), "")
-
-
-def of_topic(ws: Workspace, scope: Scope, card: Card) -> list[Guard]:
+def of_topic(scope: Scope, card: Card, errors: dict[str, Count]) -> list[Guard]:
+    met = _errors_of(card, errors) if card.kind == "fix" else []
+    if card.archived or not (met or card.is_rule or card.has_guard):
+        return []
     try:
         topic = scope.read(card.path)
     except (OSError, UserError):
@@ -58,10 +61,9 @@ def of_topic(ws: Workspace, scope: Scope, card: Card) -> list[Guard]:
     if card.is_rule:
         heading = lines.TEAM_RULES if scope.shared else lines.RULES
         found += [(line, said, "") for line, said in _in_statements(topic)]
-    elif error := _error_of(card):
+    for error in met:
         heading = lines.MISTAKES
-        count = Recurrence(ws.project.id).errors.get(error)
-        failing = (count.form or _rejected(topic)) if count else ""
+        failing = errors[error].form or (_rejected(topic) if error in card.tags else "")
         found += [(f"{FAILS}: {failing}", card.summary, error)] if failing else []
     guards = []
     for line, said, error in found:

@@ -31,8 +31,8 @@ _ENGLISH = frozenset(
     """
     a an the and or nor not no in on at to for from with by of as is are was it its this that here
     ever again directly manually yourself please anywhere instead before after first command commands
-    binary must should under anymore never any all only everywhere once twice when if so because but without except unless into
-    against via than then which
+    binary must should under anymore never any all only everywhere once twice when if so because but
+    without except unless into against via than then which
     """.split()
 )
 

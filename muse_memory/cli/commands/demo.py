@@ -13,6 +13,7 @@ _CLAIMS = {
     "failure_learned": "so did the failure, once it had recurred",
     "rule_opens_session": "the rule opened a later session",
     "fix_comes_back": "the fix was told before the mistake could be made again",
+    "rule_stops_the_call": "the push that broke the rule was stopped, and the next was not",
     "unrelated_is_silent": "the unrelated prompt got silence",
     "hooks_ran_cleanly": "the hooks and the server ran without an error",
 }
@@ -20,7 +21,7 @@ _CLAIMS = {
 
 @command("demo", "Set up", needs_workspace=False, examples=("demo",))
 def run_demo(args: Args) -> Reply:
-    """Watch a correction and a failure being learned
+    """Watch a correction and a failure being learned, and a rule stop a call
 
     A scripted agent plays three sessions through the real hook scripts and MCP
     server. That happens in a scratch home, so it needs no host and leaves your
@@ -41,12 +42,15 @@ def _shown(moment: Moment) -> list[str]:
     if moment.prompt:
         lines.append(f"     you> {moment.prompt}")
     if moment.command:
-        lines.append(f"   agent> $ {moment.command}  ->  {moment.error}")
+        lines.append(
+            f"   agent> $ {moment.command}  ->  {moment.error or ('stopped' if moment.stop else 'runs')}"
+        )
+    told += [moment.stop] if moment.stop else []
     if moment.note:  # the rest of a request says how to word the note
         told = [f"{told[-1].partition('. ')[0].removeprefix('muse-memory: ')} [asks for a note]"]
     for number, line in enumerate(told):
         lines.append(f"{'' if number else 'memory>':>9} {styled(line, 'cyan')}")
-    if lines and not told:
+    if not told and (moment.prompt or moment.error):
         lines.append(f"  memory> {styled('(nothing)', 'dim')}")
     if moment.note:
         lines.append(f"   agent> memory_save: {moment.note}")
