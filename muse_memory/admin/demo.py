@@ -97,8 +97,8 @@ class _Host:
         return self._note(Moment(command=COMMAND, error=ERROR, context=told), answer)
 
     def edit(self, name: str) -> None:
-        given = {"file_path": os.path.join(self.project, name), "content": ""}
-        self._hook("PostToolUse", tool_name="Write", tool_input=given)
+        given = {"command": f"sed -i s/floor/round/ {name}"}
+        self._hook("PostToolUse", tool_name="Bash", tool_input=given)
 
     def attempt(self, command: str) -> Moment:
         output = self._send("PreToolUse", tool_name="Bash", tool_input={"command": command})

@@ -67,6 +67,7 @@ _BRANCH = r"(?:main|master|develop|dev|trunk|release)"
 # Other ways to say a thing that is understood, each with the usual way.
 _REWORDINGS = {
     rf"^{_BANNED}: ": "never ",
+    r"\b(before [\w ]{1,40}), (?=(?:always |you must )?run )": r"\1 ",
     r"\b(?:stay away from|steer clear of|refrain from|keep out of|stay out of)\b": "avoid touching",
     r"\bprefer (.{1,60}?) over\b": r"use \1, not",
     # "Lockfiles (`a.lock`, `b.lock`)" means what is in the brackets.

@@ -12,6 +12,15 @@ class InAHost:
     host = ""
     count = 0
 
+    def send(self, host, name, **changes):
+        self.session = changes["session_id"]
+        return super().send(host, name, **changes)
+
+    def environment(self, host):
+        """In Muse, any other session than the one named there is a subagent's."""
+        named = {"MUSE_SESSION_ID": self.session} if host == "muse" else {}
+        return {**super().environment(host), **named}
+
     def call(self, event, tool, given, session, **more):
         if not session:
             self.count += 1
