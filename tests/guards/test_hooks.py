@@ -47,7 +47,13 @@ class InAHost:
         return self.call(event, tool, given, session)
 
     def ran(self, command, session, output="", status=0):
-        if status and self.host != "codex":
+        if self.host == "codex":  # its payload has no exit status
+            item = {"type": "CommandExecution", "id": "call", "exit_code": status}
+            path = self.root / "rollout.jsonl"
+            path.write_text(json.dumps({"payload": {"item": item}}))
+            more = {"tool_response": output, "tool_use_id": "call", "transcript_path": str(path)}
+            self.shell(command, session, "PostToolUse", **more)
+        elif status:
             self.shell(
                 command, session, "PostToolUseFailure", error=f"Exit code {status}\n{output}"
             )
@@ -55,7 +61,7 @@ class InAHost:
             result = {
                 "muse": json.dumps({"exit_code": 0, "output": output}),
                 "claude-code": {"stdout": output, "stderr": ""},
-            }.get(self.host, output)
+            }[self.host]
             self.shell(command, session, "PostToolUse", tool_response=result)
 
     def only_guard(self):
