@@ -36,7 +36,7 @@ MEANINGS = {
     "proposal_ttl_days": "How long a proposal waits for review",
     "max_pending": "Proposals in each scope's queue; the least valuable makes room",
     "auto_cleanup": "Whether the hooks sweep",
-    "max_files_per_scope": "Live topics before automatic, unpinned captures are archived",
+    "max_files_per_scope": "Automatic, unpinned captures kept live. Your rules and other topics do not count",
     "max_chars_per_file": "Size at which an automatic topic's oldest statements are archived",
     "dedupe_threshold": "Similarity from which a statement counts as a repeat",
     "merge_threshold": "Similarity from which two automatic topics are merged",

@@ -2,8 +2,9 @@
 
 import random
 import unittest
+from unittest import mock
 
-from support import Sandbox, credentials
+from support import Sandbox, credentials, secret_shapes
 from support.properties import for_all
 
 from muse_memory.redaction import find_secrets, random_strings, redact
@@ -42,6 +43,27 @@ class Patterns(unittest.TestCase):
         ]
         self.assertEqual(left, [])
 
+    def test_labels_in_any_language_flags_and_config_forms(self):
+        for text, value in (pair for seed in range(3) for pair in secret_shapes.secrets(seed)):
+            self.assertNotIn(value[:5], redact(text))
+            self.assertNotIn(value[-5:], redact(text))
+        for text in secret_shapes.look_alikes(0):
+            self.assertEqual(redact(text), text)
+
+    def test_a_text_without_a_cue_compiles_no_pattern(self):
+        with mock.patch("re._compile", side_effect=AssertionError):
+            self.assertEqual(find_secrets("Rename Form2Field in the checkout, then build"), [])
+
+    def test_private_text_goes_but_talk_of_the_tag_stays(self):
+        for text in (
+            "a <private>b</private>",
+            'a <PRIVATE why="c">b<private>c</private>',
+            "a <private>b",
+        ):
+            self.assertEqual(redact(text), "a [redacted:private]")
+        for text in ("Wrap it in `<private>` tags", "ssh -i <private key> host"):
+            self.assertEqual(redact(text), text)
+
     def test_passwords_that_people_choose(self):
         for template, value in (
             ("The staging password is {}", "Tr0ub4dor-fake-77"),
@@ -67,7 +89,15 @@ class Patterns(unittest.TestCase):
 
     def test_long_repeats_finish(self):
         # In quadratic time, any one of these would take hours.
-        for unit in ("a", "=", "password=", "eyJ-", "-----BEGIN PRIVATE" + " KEY-----\n \n"):
+        for unit in (
+            "a",
+            "=",
+            "pass abc123 ",
+            "<private ",
+            "password=",
+            "eyJ-",
+            "-----BEGIN PRIVATE" + " KEY-----\n \n",
+        ):
             text = unit * (1_000_000 // len(unit))
             self.assertEqual(random_strings(redact(text)), [])
 
@@ -138,6 +168,13 @@ class OnDisk(Sandbox):
         for flag in ("--topic", "--tag", "--source", "--kind"):
             self.assertTrue(self.ok("save", f"Given as {flag}", flag, TOKEN)["redacted"], flag)
         self.ok("rename", self.topics()[0], f"key {TOKEN}")
+        self.assert_nowhere()
+
+    def test_a_topics_name_tells_that_its_text_is_a_password(self):
+        for topic in ("staging password", "ops/db-password", "Passwort"):
+            result = self.cli("save", RANDOM[:15], "--topic", topic, "--json")
+            self.assertEqual((result.status, result.json["action"]), (1, "blocked-secret"))
+        self.ok("save", f"{RANDOM[:15]} until the end of May", "--topic", "staging password")
         self.assert_nowhere()
 
     def test_a_bare_credential_is_refused(self):

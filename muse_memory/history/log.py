@@ -31,8 +31,11 @@ def log(
     wanted = " ".join(words).casefold().split()
     changes = (record for record in undo.changes(ws) if record["ours"])
     found: list[LogEntry] = []
-    recorded = timeline.entries(ws.project.id, start) if sessions else ()
-    visits = (e.as_json() for e in recorded if e.verb in (timeline.STARTED, timeline.ENDED))
+    recorded = timeline.entries(ws.project.id, start)
+    shown = (
+        (timeline.EXPIRED, timeline.STARTED, timeline.ENDED) if sessions else (timeline.EXPIRED,)
+    )
+    visits = (e.as_json() for e in recorded if e.verb in shown)
     for event in heapq.merge(changes, visits, key=lambda e: -e["time"]):
         if len(found) == limit:
             break
@@ -44,7 +47,7 @@ def log(
             verb=event["verb"],
             change=event.get("id"),
             session=event.get("session"),
-            files=undo.refs_in(event) if "files" in event else [],
+            files=undo.refs_in(event) if "files" in event else event.get("refs", []),
             undone=event.get("undone", False),
         )
         values = (entry.time, entry.actor, entry.verb, entry.change, entry.session)

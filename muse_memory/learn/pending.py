@@ -17,6 +17,8 @@ _SPEAKERS = {
     "auto": "the 1.1.0 queue",
     "tool-guard": "a guard",
     "sync": "a sync conflict",
+    "conflict": "two opposite rules",
+    "manual": "you",
 }
 
 

@@ -40,6 +40,9 @@ class Hook:
     @property
     def workspace(self) -> Workspace:
         if not self.workspace_even_if_off.config["enabled"]:
+            if self.event.prompt:  # memory may be on again by the time of the reply
+                self.session.note_heard(self.event.prompt)
+                self.session.had_private, self.session.turn = True, {"is_private": True}
             raise SwitchedOffError
         return self.workspace_even_if_off
 
@@ -58,7 +61,14 @@ class Hook:
                 lock_timeout=wait,
             )
             self._workspace = Workspace(self.start, caller)
+            self._warn_once(self._workspace.config.unclear)
         return self._workspace
+
+    def _warn_once(self, problem: str) -> None:
+        is_shown = self.event.name in ("SessionStart", "UserPromptSubmit") and not self.event.child
+        if is_shown and problem != self.session.warned_of:
+            self.session.warned_of = problem
+            self.notices += [f"muse-memory: {problem}"] if problem else []
 
     def tell(self, why: str, text: str) -> None:
         """Give the model stored topics, and count them."""

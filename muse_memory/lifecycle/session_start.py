@@ -6,6 +6,7 @@ from muse_memory.admin import warnings
 from muse_memory.admin.open_workspace import migrate
 from muse_memory.learn import notices
 from muse_memory.recall import digest
+from muse_memory.topics import rule_conflicts
 from muse_memory.workspace.session import note_activity
 
 TYPE_CHECKING = False
@@ -20,6 +21,7 @@ def handle(hook: Hook) -> None:
     migrate(ws)
     if not compacted:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
+    hook.notices += notices.of_opposite_rules(ws, rule_conflicts.look(ws))
     hook.session.stopped, hook.session.overridden = {}, []  # a new context has not decided
     opening = digest.opening(ws, hook.session, compacted=compacted)
     hook.tell("digest", opening.text)

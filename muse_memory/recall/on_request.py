@@ -120,6 +120,7 @@ def _described(ws: Workspace, hit: Hit, share: int) -> Found:
         pointer=ws.caller.wants_pointers,
         stale=stale,
         disputed=hit.scope.ref(card.path) in ws.disputed,
+        opposite=ws.opposite_of(hit.scope.ref(card.path)),
     )
     room = share - len(line("")) - 1
     return Found(

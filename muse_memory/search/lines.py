@@ -40,6 +40,7 @@ def hit_line(
     pointer: bool,
     stale: str = "",
     disputed: bool = False,
+    opposite: str = "",
 ) -> str:
     archived = " (archived)" if card.archived else ""
     # A topic of one statement is titled with that statement, which need not be said twice.
@@ -53,6 +54,8 @@ def hit_line(
         line += f" (stale: {stale})"
     if disputed:
         line += " (the user has since spoken against this; ask before you rely on it)"
+    elif opposite:
+        line += f" (conflicts with {opposite}; ask the user which holds)"
     line += f" (from {origin(scope, card.source)})"
     if scope.project:
         line += f" (in project {scope.project})"

@@ -123,6 +123,15 @@ def remove_older_than(directory: str, seconds: float) -> None:
             remove(path)
 
 
+def remove_unfinished(directory: str) -> None:
+    """What a kill left of writes. Histories are written by the journal, which clears its own."""
+    for folder, folders, names in os.walk(directory):
+        folders[:] = [name for name in folders if name not in ("history", "changes", "git")]
+        for path in (os.path.join(folder, name) for name in names if name.startswith(UNFINISHED)):
+            if age(path) > 3600:
+                remove(path)
+
+
 def age(path: str) -> float:
     try:
         return time.time() - os.stat(path).st_mtime

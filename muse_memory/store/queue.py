@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 SYNC = "sync"  # the source of a conflict between machines
 OVERRIDES = "tool-guard"  # of a review of a guard; like a tool's words, it needs the user
+CONFLICT = "conflict"  # that of two opposite rules
 _SHAPE: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("id", "text", "kind", "source"), str),
     "importance": int,
@@ -41,6 +42,7 @@ class Entry:
     for_agent: bool = False  # only a request to save: it is dropped if the agent passes it over
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
+    restores: str = ""  # the topic in the trash that approving it brings back
     filed: str = ""  # its own topic, if both stand until someone chooses
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
@@ -97,6 +99,12 @@ class GuardReview(Entry):
     guard_key: str = ""
 
 
+class RuleConflict(Entry):
+    """Two opposite rules both stand: `filed`, and `contradicts`, which may be an instruction file."""
+
+    contradicted: str = ""  # the id of the other's statement
+
+
 class FactCommand(Entry):
     """Setting or removing a keyed fact."""
 
@@ -129,6 +137,8 @@ def load(scope: Scope, entry_id: str) -> Entry | None:
         return SyncConflict(scope, fields)
     if fields["source"] == OVERRIDES:
         return GuardReview(scope, fields)
+    if fields["source"] == CONFLICT:
+        return RuleConflict(scope, fields)
     return FactCommand(scope, fields) if fields.get("key") else Proposal(scope, fields)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
@@ -13,7 +14,7 @@ from muse_memory.config import Config, has_password
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import find_secrets
 from muse_memory.store import files, locations
-from muse_memory.store.scope import Scope
+from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.text import decode
 
 KEY = "sync_remote"
@@ -93,6 +94,21 @@ def note(**news: object) -> None:
 
 def has_travelled(scope: Scope) -> bool:
     return os.path.exists(os.path.join(scope.state, "sync.json"))
+
+
+def note_purged(scope: Scope, name: str) -> None:
+    """For the next sync, which must not take another machine's edit of it."""
+    if has_travelled(scope):
+        files.append(purged_list(scope), f"{key_of(name)} {key_of(ARCHIVE + name)}\n".encode())
+
+
+def purged_list(scope: Scope) -> str:
+    return os.path.join(scope.state, "sync-purged")
+
+
+def key_of(path: str) -> str:
+    """Stands for a topic's path wherever a purge could not reach it."""
+    return hashlib.sha256(path.encode("utf-8", "replace")).hexdigest()[:16]
 
 
 def cache_directory() -> str:

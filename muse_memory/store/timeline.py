@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 STARTED, ENDED, TURN_ENDED = "session-start", "session-end", "turn-end"
 TOLD, LOOKED_UP, ASKED, ANSWERED, LEARNED = "told", "looked-up", "asked", "answered", "learned"
 STOPPED, REPEATED, CAME_BACK = "stopped", "repeated", "came-back"
+EXPIRED = "proposal-expired"
 DAYS = 90
 DAY_BYTES = 1024 * 1024  # a day that is this full takes only the starts and ends of sessions
 CALL_CHARS = 120

@@ -13,7 +13,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 from muse_memory.sync.git_process import GitError
-from muse_memory.sync.layout import can_sync, key_of
+from muse_memory.sync.layout import can_sync, key_of, purge_key
 from muse_memory.sync.remote import Remote, blob_id
 from muse_memory.sync.replica import Replica, folders_of, other_shelf_path
 from muse_memory.topics import merge, sync_conflicts
@@ -132,6 +132,14 @@ class Incoming:
         mine, base = blob_id(ours.data) if ours else "", replica.base(path)
         if mine == replica.theirs(path):
             return
+        purged = purge_key(key_of(split_shelf(path)[1]))
+        if theirs and purged in self._we_forgot and (replica.follows or not ours):
+            return  # an edit of what was purged here; its machine asks its user
+        if ours and purged in self._they_forgot and (base or not theirs):
+            self._give_up(change, ours, is_edited=mine not in self._they_forgot[purged])
+            if theirs:  # a new topic has taken the name
+                change.put(scope, path, theirs)
+            return
         if not replica.follows:
             if self._is_outdated(path, mine, theirs):
                 return
@@ -156,6 +164,14 @@ class Incoming:
                 change.put(scope, path, rest)
             elif ours:
                 self._remove(change, path, ours)
+
+    def _give_up(self, change: Change, ours: Topic, *, is_edited: bool) -> None:
+        """Another machine has purged it. An edit made here leaves only if the user says so."""
+        ref = self._scope.ref(change.shelve(self._scope, ours.path, TRASH))
+        change.afterwards.append(lambda: settled.settle(self._scope, ours.statements()))
+        if is_edited:
+            sync_conflicts.offer_purged(change, self._scope, ours, ref)
+            self.conflicts.append(ref)
 
     def _follows_rename(self, change: Change, path: str, base: str, theirs: Topic | None) -> bool:
         """If the side that lacks it has the same bytes under a new name, the edit goes there."""

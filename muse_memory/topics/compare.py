@@ -6,7 +6,13 @@ import re
 import time
 
 from muse_memory.config import GLOBAL
-from muse_memory.extract.contradiction import CLEAR, POSSIBLE, contradiction, speaks_against
+from muse_memory.extract.contradiction import (
+    CLEAR,
+    POSSIBLE,
+    contradiction,
+    opposes,
+    speaks_against,
+)
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts import instructions
 from muse_memory.search.entry import BANK, HANDOFF, RULE_KINDS
@@ -107,6 +113,35 @@ class Comparison:
                 clear = level == CLEAR and reaches and len(statements) == 1
                 found.append(Conflict(other, topic, said, clear))
         return found
+
+    def opposites(self) -> list[Conflict]:
+        """The statements, in any scope, that can hardly hold together with this one."""
+        return [
+            Conflict(other, topic, said, clear=False)
+            for other, topic in self._topics
+            if topic.kind not in _EVENTS
+            for said in claims(topic)[:100]
+            if self._is_opposite(Statement(said[:1000]))
+        ]
+
+    def opposite_lines(
+        self, lines: list[instructions.Instruction]
+    ) -> list[instructions.Instruction]:
+        stems = [term[:3] for term in self.statement.core]
+        return [
+            line
+            for line in lines
+            if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems)
+            if any(map(self._is_opposite, said := list(instructed(line.text, line.heading))))
+            if not any(is_alike(self.statement, theirs, 0.9) for theirs in said)
+        ]
+
+    def _is_opposite(self, theirs: Statement) -> bool:
+        ours = self.statement
+        level = max(contradiction(ours, theirs), contradiction(theirs, ours))
+        # Rules that differ in a name or a number alone are often about different things.
+        is_near = len(ours.terms ^ theirs.terms) <= 2 and opposes(ours, theirs)
+        return level == CLEAR or (level == POSSIBLE and is_near)
 
     def spoken_against(self) -> list[Conflict]:
         """The topics of one statement that this, a remark worded as a change, is about."""

@@ -54,7 +54,7 @@ def restore(
 ) -> Outcome:
     """Bring a topic back from the trash or the archive, under a new name if its own is taken."""
     with changing(ws, "restore") as change:
-        scope, shelved = refs.find(ws, ref, scope_name, (TRASH, ARCHIVE))
+        scope, shelved = refs.find_shelved(ws, ref, scope_name, if_revision)
         topic = refs.to_change(change, scope, shelved, if_revision)
         path = split_shelf(shelved)[1]
         path = change.free_path(scope, path) if change.exists(scope, path) else path
@@ -110,6 +110,7 @@ def rename(
             raise UserError(f"rename keeps a topic in {scope.name}; leave the scope out of NAME")
         target = names.path_for(redact(new_name))
         require_free(change, scope, target)
+        change.make_way(scope, target)
         change.move(scope, path, target)
         relinked, _ = links.follow(ws, change, {(scope, path): (scope, target)})
         change.afterwards.append(lambda: usage.carry((scope, path), (scope, target)))

@@ -56,6 +56,22 @@ def offer(change: Change, scope: Scope, path: str) -> bool:
     return not was_offered
 
 
+def offer_purged(change: Change, scope: Scope, edited: Topic, ref: str) -> None:
+    """Ask whether to keep what was edited here, and purged elsewhere. It lies in the trash."""
+    fields = {
+        "id": queue.id_of(f"purged {ref}"),
+        "text": _in_a_line(edited.statements()) or redact(edited.title[:400]),
+        "kind": edited.kind,
+        "importance": edited.importance,
+        "source": "manual",
+        "detail": f"an edit of {ref}, which another machine has purged; it is in the trash",
+        "queued_at": time.time(),
+        "expires": time.time() + _OFFERED_DAYS * DAY,
+        "restores": split_shelf(ref.partition("/")[2])[1],
+    }
+    change.set_bytes(scope, f"{QUEUE}{fields['id']}.json", files.to_json(fields))
+
+
 def other_side(proposal: SyncConflict) -> str:
     """What approving would replace."""
     rival, topic = map(

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from muse_memory.config import Config
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.store import files, locations
+from muse_memory.workspace.off_periods import switch_moments, switch_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,9 +23,9 @@ def switch(ws: Workspace, *, enabled: bool) -> None:
             would(f"Would switch memory {'on' if enabled else 'off'} for {ws.project.root}.")
         return
     with store_locked(ws):
-        moments = _moments(ws)
+        moments = switch_moments(ws)
         if len(moments) % 2 == enabled:
-            files.write_json(_record(ws), {"moments": [*moments, time.time()]})
+            files.write_json(switch_record(ws), {"moments": [*moments, time.time()]})
         settings = files.read_json(ws.private_config)
         settings.pop("enabled", None)
         # Say true only to overrule another file, so that a later `enabled: false` there still works.
@@ -33,12 +33,6 @@ def switch(ws: Workspace, *, enabled: bool) -> None:
         if overrules or not enabled:
             settings["enabled"] = enabled
         files.write_json(ws.private_config, settings)
-
-
-def periods_off(ws: Workspace) -> list[tuple[float, float]]:
-    """What was said in these is never mined from a transcript afterwards."""
-    moments = _moments(ws)
-    return list(zip(moments[::2], [*moments[1::2], float("inf")]))
 
 
 def _enabled_elsewhere(ws: Workspace) -> bool:
@@ -51,12 +45,3 @@ def _enabled_elsewhere(ws: Workspace) -> bool:
 def require_on(ws: Workspace) -> None:
     if not ws.config["enabled"]:
         raise UserError("memory is switched off for this project; run: muse-memory on")
-
-
-def _moments(ws: Workspace) -> list[float]:
-    """When it was switched off, then on, then off..."""
-    return list(files.read_json(_record(ws), moments=list).get("moments", []))
-
-
-def _record(ws: Workspace) -> str:
-    return os.path.join(os.path.dirname(ws.private_config), "switched.json")

@@ -50,6 +50,29 @@ class Format1(Sandbox):
         self.assertIn("ops/buoys.md is not UTF-8", self.cli("doctor").out)
         self.assertIn("Always run ruff before pushing", self.hook("SessionStart", "new").context)
 
+    def test_a_submodule_sees_the_memory_and_a_project_from_the_same_starter_does_not(self):
+        library = self.repository("library")
+        self.git("-c", "protocol.file.allow=always", "submodule", "add", str(library), "lib")
+        self.assertIn("cranes.md", self.topics(cwd=self.project / "lib"))
+        self.assertIn("cranes.md", self.topics())
+        other = self.root / "other"
+        self.git("clone", str(self.project), str(other))
+        self.git("remote", "set-url", "origin", "https://git.invalid/other.git", cwd=other)
+        moved = self.project.rename(self.root / "moved")
+        self.assertNotIn("cranes.md", self.topics(cwd=other))
+        self.assertIn("cranes.md", self.topics(cwd=moved))
+
+    def test_a_repository_at_home_keeps_its_memory_and_its_folders_are_projects(self):
+        (self.project / ".git").rename(self.home / ".git")
+        thesis, taxes, dotted = (self.home / name for name in ("thesis", "taxes", ".vim"))
+        for folder in (thesis, taxes, dotted):
+            folder.mkdir()
+        self.ok("save", "Cite by number", "--topic", "cite", cwd=thesis)
+        self.assertEqual(self.topics(cwd=taxes), ["language.md"])
+        for folder in (self.home, dotted):
+            self.assertIn("cranes.md", self.topics(cwd=folder))
+            self.assertNotIn("cite.md", self.topics(cwd=folder))
+
     def test_the_archive_and_the_trash_give_topics_back(self):
         self.assertEqual(self.ok("show", "old-moorings")["superseded_by"], "moorings.md")
         for name, word in (("old-moorings", "Redis"), ("shifts", "night")):
