@@ -48,10 +48,12 @@ class Lessons(RealHosts):
         for teacher, pupil, module in ((CLAUDE, CODEX, "tide"), (CODEX, CLAUDE, "moon")):
             with self.subTest(teacher=teacher):
                 (self.project / "lib" / f"{module}.py").touch()
-                (self.project / "check.py").write_text(f"import {module}\n")
-                self.talk(teacher, "Hello", {"shell": FAILING}, {"shell": WORKING})
-                before, after = self.talk(pupil, "Hello", {"shell": FAILING}).sent
-                lesson = rf"Use `{WORKING}`, not `{FAILING}`.*{module}"
+                # A script each: the first one's guard would stop the second lesson's failure.
+                failing, working = (c.replace("check", f"run_{module}") for c in (FAILING, WORKING))
+                (self.project / f"run_{module}.py").write_text(f"import {module}\n")
+                self.talk(teacher, "Hello", {"shell": failing}, {"shell": working})
+                before, after = self.talk(pupil, "Hello", {"shell": failing}).sent
+                lesson = rf"Use `{working}`, not `{failing}`.*{module}"
                 told = [len(re.findall(lesson, text)) for text in (before, after)]
                 self.assertEqual(told, [1, 2])  # as the session opens, and beside the error
 
