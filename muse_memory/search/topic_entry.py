@@ -34,7 +34,7 @@ MOST_MENTIONS = 40
 _NOT_SEARCHED = {
     *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
     *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
-    *("anchors", "anchored_in", "imported", "alwaysapply"),
+    *("anchors", "anchored_in", "imported", "alwaysapply", "guard"),
 }
 _NOT_SHOWN = {*_NOT_SEARCHED, "paths", "key", "aliases", "alias", "cssclasses"}
 _POSITION = {"agent", "commit", "branch", "phase"}  # bookkeeping in a decision or a work note
@@ -58,8 +58,7 @@ def read_entry(scope: Scope, path: str, stamp: int) -> Entry:
         topic, problem = None, str(error)
     if topic is None:  # it is listed, but no search finds it
         return Entry(entry_of(Topic(path, b""), stamp, problem).card, PASSAGE_BREAK, "", "")
-    if "\n<<<<<<< " in f"\n{topic.text}" and "\n>>>>>>> " in topic.text:
-        problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
+    if "\n        problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
         topic = topic.with_text(_MERGE_MARKER.sub("", topic.text))
     return entry_of(topic, stamp, problem)
 
@@ -116,8 +115,11 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     )
     if anchors := topic.items("anchors")[:MOST_ANCHORS]:
         card.anchors, card.anchored_in = anchors, topic.field("anchored_in")
+<<<<<<< HEAD
     if lapsed:
         card.lapsed = lapsed
+    if topic.items("guard"):
+        card.has_guard = True
     if card.whole and statements:
         card.openings = [" ".join(statement.split()[:8]) for statement in statements]
     if topic.kind == HANDOFF:
