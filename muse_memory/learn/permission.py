@@ -26,6 +26,7 @@ _OF_AN_ANSWER = {
     "kind",
     "tags",
     "paths",
+    "guard",
     "importance",
     "scope",
 }
@@ -52,7 +53,11 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
         tags = list(RULE_KINDS)  # sent as text, which the server reads, so it may make a rule
     kinds = (given.get("kind", ""), kind_of(str(given.get("text", ""))), *tags)
     is_pinned = given.get("pinned") or given.get("key") or given.get("importance") == 5
-    steers = is_pinned or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)
+    steers = (
+        is_pinned
+        or "guard" in given
+        or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)
+    )
     if session.read_outside and steers and not (asked and asked.source == PROMPT):
         return False
     is_last_step = MAIN in session.memorized and not command  # which `always_memorize` asks for

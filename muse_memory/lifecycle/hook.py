@@ -39,6 +39,15 @@ class Hook:
 
     @property
     def workspace(self) -> Workspace:
+        if not self.workspace_even_if_off.config["enabled"]:
+            if self.event.prompt:  # memory may be on again by the time of the reply
+                self.session.note_heard(self.event.prompt)
+                self.session.had_private, self.session.turn = True, {"is_private": True}
+            raise SwitchedOffError
+        return self.workspace_even_if_off
+
+    @property
+    def workspace_even_if_off(self) -> Workspace:
         if self._workspace is None:
             from muse_memory.workspace.caller import BY_HOOK, Caller
             from muse_memory.workspace.scopes import Workspace
@@ -51,13 +60,8 @@ class Hook:
                 deadline=self._deadline,
                 lock_timeout=wait,
             )
-            self._workspace = Workspace(self._start(), caller)
+            self._workspace = Workspace(self.start, caller)
             self._warn_once(self._workspace.config.unclear)
-        if not self._workspace.config["enabled"]:
-            if self.event.prompt:  # memory may be on again by the time of the reply
-                self.session.note_heard(self.event.prompt)
-                self.session.had_private, self.session.turn = True, {"is_private": True}
-            raise SwitchedOffError
         return self._workspace
 
     def _warn_once(self, problem: str) -> None:
@@ -82,7 +86,8 @@ class Hook:
     def deny(self, reason: str) -> None:
         self.decision = Decision(DENY, reason)
 
-    def _start(self) -> str:
+    @property
+    def start(self) -> str:
         """A tool event's directory is the tool's, so the session remembers where it began."""
         event, session = self.event, self.session
         may_be_elsewhere = event.tool.name or event.child
