@@ -8,10 +8,11 @@ from real_hosts.model import PORT
 GEMINI, OPENCODE, COPILOT = "gemini", "opencode", "copilot"
 _MODEL = f"http://127.0.0.1:{PORT}"
 _CONVERSATION = {
-    GEMINI: "gemini --model gemini-2.5-pro --yolo --prompt",
+    GEMINI: "gemini --model gemini-2.5-pro --prompt",
     OPENCODE: "opencode run --title test",
-    COPILOT: "copilot --allow-all --prompt",
+    COPILOT: "copilot --prompt",
 }
+_ALLOWING = {GEMINI: ["--yolo"], OPENCODE: [], COPILOT: ["--allow-all"]}
 _SETTINGS = {
     GEMINI: {
         ".gemini/settings.json": {
@@ -69,13 +70,14 @@ class OtherHost(RealHosts):
             (self.home / name).parent.mkdir(parents=True, exist_ok=True)
             (self.home / name).write_text(json.dumps(settings))
 
-    def ask(self, prompt, *turns, args=(), cwd=None):
+    def ask(self, prompt, *turns, args=(), cwd=None, allowing=True):
         """As `talk`, in this host."""
         if not (turns and "text" in turns[-1]):
             turns = (*turns, {"text": "Done."})
         # OpenCode would put quotes around an argument.
         words, stdin = ([], prompt) if self.host == OPENCODE else ([prompt], "")
         command = [*_CONVERSATION[self.host].split(), *words, *args]
+        command += _ALLOWING[self.host] if allowing else []
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
         run = self.isolated(*command, stdin=stdin, turns=turns, env=env, cwd=cwd)
         self.assertEqual(run.unplayed, [], run.out + run.err)
