@@ -44,7 +44,7 @@ _FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm")
 _WRAPPER = (
     r"(?ms)(?:^|(?<=>))[ \t]*<(ide_selection|ide_opened_file|ide_diagnostics|system-reminder"
     r"|task-notification|teammate-message|hook_prompt|subagent_notification|turn_aborted"
-    r"|hook_context|session_context|system_notification|skill-context)"
+    r"|hook_context|session_context|system_notification)"
     r"(?: [^<>]*)?>.*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
 )
 _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")

@@ -33,6 +33,7 @@ _KEYS = {
     "transcript_path": "transcriptPath",
     "last_assistant_message": "response",
 }
+_INVOKED = 'The user explicitly invoked the "'
 _STATUS = r"\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,10})>\s*\Z"
 _INSTRUCTIONS = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
 
@@ -48,6 +49,7 @@ class Copilot(Host):
     }
     path_keys = ("path",)
     our_prefixes = ("muse-memory-", "muse-memory/")  # the second in a request for permission
+    command_prefix = "/muse-memory:"
     keeps_transcripts = True
 
     def parse(self, payload: dict[str, Any]) -> Event:
@@ -61,7 +63,9 @@ class Copilot(Host):
             "tool_input": (parsed(given) or given) if isinstance(given, str) else given,
             "tool_response": at(payload, "toolResult", "textResultForLlm"),
         }
-        event = self.event({**payload, **common})
+        typed = _typed(text_at(payload, "prompt"))
+        event = self.event({**payload, **common, "prompt": typed or payload.get("prompt")})
+        event.expands_commands = bool(typed)  # it does so only in a terminal
         if event.name == "Stop" and not event.child:
             event.reply = _last_reply(event.transcript)
         return event
@@ -69,7 +73,7 @@ class Copilot(Host):
     def event(self, payload: dict[str, Any], prefixes: tuple[str, ...] | None = None) -> Event:
         event = super().event(payload, prefixes)
         tool, given = event.tool, payload.get("tool_input")
-        event.start, event.expands_commands, event.tells_of_compaction = event.cwd, False, False
+        event.start, event.tells_of_compaction = event.cwd, False
         event.disown_our_request()
         if tool.name == "apply_patch":
             tool.read_patch(text_at(given) or text_at(given, "input") or text_at(given, "patch"))
@@ -133,6 +137,15 @@ class Copilot(Host):
 
 def home() -> str:
     return locations.host_home("COPILOT_HOME", ".copilot")
+
+
+def _typed(prompt: str) -> str:
+    """The command behind a prompt that is a skill's text. Only ours show their arguments."""
+    if not prompt.startswith(_INVOKED):
+        return ""
+    name = prompt[len(_INVOKED) :].partition('"')[0]
+    arguments = prompt.partition(f"\nThe user ran {name}")[2].partition("\n\n")[0]
+    return (name + arguments).strip()
 
 
 def _last_reply(transcript: str) -> str:

@@ -39,6 +39,7 @@ def _hooks() -> dict[str, object]:
             # Any status but 0 denies a tool call, so a missing Python would lock the user out.
             "bash": f'{python} "${{PLUGIN_ROOT}}{rest} || true',
             "powershell": f'try {{ {python} "$env:PLUGIN_ROOT{rest} }} catch {{}}; exit 0',
+            "cwd": "/",  # and so would its default, the plugin, once that is removed
             "timeoutSec": seconds,
         }
         hooks[_EVENT_NAMES.get(event, event[0].lower() + event[1:])] = [hook]
