@@ -42,8 +42,15 @@ class Distribution(Sandbox):
         self.source.rename(self.root / "gone")
         self.assertIn("ruff", self.call(*program, "demo", **env))
         put_program(self.root / "bin", "muse", MUSE)
+        for name in ("gemini", "opencode"):
+            put_program(self.root / "bin", name)
         result = self.call(*program, "install", "--json", PATH=str(self.root / "bin"), **env)
         self.assertEqual(json.loads(result)["version"], __version__)
+        script = (self.home / ".config/opencode/plugins/muse-memory.js").read_text("utf-8")
+        self.assertIn("The user ran /muse-memory:recall", script)
+        self.assertTrue(
+            (self.home / ".gemini/extensions/muse-memory/commands/recall.toml").exists()
+        )
 
         plugin = self.data / "plugins/cache/local/muse-memory/digest/package"
         names = {

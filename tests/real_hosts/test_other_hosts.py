@@ -89,24 +89,44 @@ class OpenCode(SharingMemory, OtherHost):
         self.assertIn(RULE, last)
         self.assertEqual((len(self.topics()), self.proposals()), (1, []))
 
+    def test_it_asks_before_a_purge(self):
+        self.install(OPENCODE)
+        self.ok("save", RULE)
+        purge = {"mcp": "memory_purge", "input": {"ref": self.topics()[0]}}
+        run = self.isolated("opencode", "run", "--title", "test", "Hello", turns=[purge])
+        self.assertRegex(run.out + run.err, "permission requested: muse-memory_memory_purge")
+        self.assertEqual(len(self.topics()), 1)
+
 
 class Copilot(SharingMemory, OtherHost):
     host, instruction_file = COPILOT, ".github/copilot-instructions.md"
 
     def test_it_installs_from_a_git_url_and_install_takes_over(self):
         origin = self.repository("origin")
-        for name in ("muse_memory", "hooks", "mcp", "commands", "skills", ".github", ".claude-plugin"):
-            shutil.copytree(ROOT / name, origin / name, ignore=shutil.ignore_patterns("__pycache__"))
+        for name in (
+            "muse_memory",
+            "hooks",
+            "mcp",
+            "commands",
+            "skills",
+            ".github",
+            ".claude-plugin",
+        ):
+            shutil.copytree(
+                ROOT / name, origin / name, ignore=shutil.ignore_patterns("__pycache__")
+            )
         self.git("add", ".", cwd=origin)
         self.git("commit", "-m", "The plugin", cwd=origin)
+        url = "https://127.0.0.1/plugins/muse-memory.git"  # it takes no file: URL
+        (self.home / ".gitconfig").write_text(f'[url "{origin.as_uri()}"]\ninsteadOf = {url}\n')
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
-        self.isolated("copilot", "plugin", "marketplace", "add", origin.as_uri(), env=env)
+        self.isolated("copilot", "plugin", "marketplace", "add", url, env=env)
         self.isolated("copilot", "plugin", "install", SELECTOR, env=env)
         run = self.ask(RULE, args=["--output-format", "json"])
         self.assertIn("muse-memory learned", run.out)
         self.assertEqual(install.host_status()[-1].version, __version__)
         self.assertEqual(self.install(COPILOT)["hosts"][0]["action"], "upgrade")
-        (sent,) = self.ask("/recall the tide tables").sent
+        (sent,) = self.ask("/muse-memory:recall the tide tables").sent
         self.assertEqual(sent.count("The user ran /muse-memory:recall the tide tables"), 1)
         self.assertEqual(sent.count(RULE), 1)
 
@@ -114,7 +134,9 @@ class Copilot(SharingMemory, OtherHost):
         self.install(COPILOT)
         self.ask(
             "Hello",
-            {"shell": f"printf '#!/bin/sh\\nexit 127\\n' > broken; chmod +x broken; mv broken {self.bin}/python3"},
+            {
+                "shell": f"printf '#!/bin/sh\\nexit 127\\n' > broken; chmod +x broken; mv broken {self.bin}/python3"
+            },
             {"shell": f"mv {self.state}/plugin moved"},
             {"shell": "touch ran.txt"},
         )

@@ -27,6 +27,7 @@ class OpenCodeInstaller(Installer):
             },
             "guarded": before_tools(HOST),
             "mcp": {PLUGIN: {"type": "local", "command": [*PYTHON, f"{folder}/mcp/server.py"]}},
+            "permission": {f"{PLUGIN}_memory_{name}": "ask" for name in ("manage", "purge")},
             "skills": f"{folder}/skills",
             "commands": {
                 name: {"description": description, "template": template}

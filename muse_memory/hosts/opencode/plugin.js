@@ -56,6 +56,10 @@ async function server({ client, directory }) {
     async config(config) {
       config.mcp = { ...SETUP.mcp, ...config.mcp }
       config.command = { ...SETUP.commands, ...config.command }
+      // It would run every tool unasked. The last rule that matches wins, so the user's come last.
+      if (typeof config.permission !== "string") {
+        config.permission = { ...SETUP.permission, ...config.permission }
+      }
       config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), SETUP.skills] }
     },
 
