@@ -15,8 +15,11 @@ from muse_memory import __version__, hosts
 from muse_memory.admin import install
 from muse_memory.hosts import transcript
 from muse_memory.hosts.event import EVENTS
+from muse_memory.learn.errors import failure_of
 from muse_memory.learn.memorize import REQUEST
 from muse_memory.lifecycle import runner
+from muse_memory.workspace.caller import BY_HOOK, Caller
+from muse_memory.workspace.scopes import Workspace
 
 GEMINI, OPENCODE, COPILOT = OTHERS = ("gemini", "opencode", "copilot")
 RULE = "Always run make check before committing."
@@ -110,9 +113,13 @@ class Payloads(Recorded):
 
 class Answers(Recorded):
     def test_a_lesson_is_told_beside_its_error(self):
-        self.ok("save", f"When you see {ERROR}, run make develop.", "--kind", "error")
+        given = {"command": "python3 check.py"}  # a one-off `python3 -c` teaches nothing
+        call = {"tool_input": given, "toolArgs": given}
+        with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
+            failure = failure_of(ws, self.event(GEMINI, "PostToolUse-failed", **call).tool)
+        self.ok("save", "Run make develop first", "--kind", "fix", "--tag", failure.signatures[0])
         for host in OTHERS:
-            self.assertIn("make develop", self.answer(host, "PostToolUse-failed"))
+            self.assertIn("make develop", self.answer(host, "PostToolUse-failed", **call))
             self.assertEqual(self.answer(host, "PostToolUse-shell"), "")
 
     def test_the_next_prompt_brings_the_digest_back_after_a_compaction(self):

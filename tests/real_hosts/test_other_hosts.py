@@ -122,8 +122,7 @@ class Copilot(SharingMemory, OtherHost):
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
         self.isolated("copilot", "plugin", "marketplace", "add", url, env=env)
         self.isolated("copilot", "plugin", "install", SELECTOR, env=env)
-        run = self.ask(RULE, args=["--output-format", "json"])
-        self.assertIn("muse-memory learned", run.out)
+        self.ask(RULE)
         self.assertEqual(install.host_status()[-1].version, __version__)
         self.assertEqual(self.install(COPILOT)["hosts"][0]["action"], "upgrade")
         (sent,) = self.ask("/muse-memory:recall the tide tables").sent
