@@ -45,7 +45,9 @@ class Backfill(Earlier):
             sample = samples(host) / ("session.jsonl" if host == "muse" else "transcript.jsonl")
             self.place(host, "a").write_text(self.localised(sample.read_text("utf-8")), "utf-8")
         result = self.ok("backfill")
-        self.assertEqual([host for host, count in result["read"].items() if count == 1], list(HOSTS))
+        self.assertEqual(
+            [host for host, count in result["read"].items() if count == 1], list(HOSTS)
+        )
         self.assertIn("run the tests before a deploy", result["proposals"][0]["text"])
 
     def test_what_several_sessions_said_comes_first_and_nothing_is_filed(self):
