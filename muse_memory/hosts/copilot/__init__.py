@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import time
 
 from muse_memory.hosts import output
 from muse_memory.hosts.contract import Host
@@ -67,6 +68,7 @@ class Copilot(Host):
         event = self.event({**payload, **common, "prompt": typed or payload.get("prompt")})
         event.expands_commands = bool(typed)  # it does so only in a terminal
         if event.name == "Stop" and not event.child:
+            _wait_for_write(event.transcript, payload.get("timestamp"))
             event.reply = _last_reply(event.transcript)
         return event
 
@@ -146,6 +148,16 @@ def _typed(prompt: str) -> str:
     name = prompt[len(_INVOKED) :].partition('"')[0]
     arguments = prompt.partition(f"\nThe user ran {name}")[2].partition("\n\n")[0]
     return (name + arguments).strip()
+
+
+def _wait_for_write(transcript: str, milliseconds: object) -> None:
+    """Rows reach the file in batches, so the reply may not be there yet. Waits a second at most."""
+    if not (isinstance(milliseconds, int) and os.path.isfile(transcript)):
+        return
+    for _ in range(50):
+        if os.path.getmtime(transcript) * 1000 >= milliseconds:
+            return
+        time.sleep(0.02)
 
 
 def _last_reply(transcript: str) -> str:
