@@ -68,8 +68,7 @@ class Copilot(Host):
         event = self.event({**payload, **common, "prompt": typed or payload.get("prompt")})
         event.expands_commands = bool(typed)  # it does so only in a terminal
         if event.name == "Stop" and not event.child:
-            _wait_for_write(event.transcript, payload.get("timestamp"))
-            event.reply = _last_reply(event.transcript)
+            event.reply = _awaited_reply(event.transcript, payload.get("timestamp"))
         return event
 
     def event(self, payload: dict[str, Any], prefixes: tuple[str, ...] | None = None) -> Event:
@@ -150,14 +149,15 @@ def _typed(prompt: str) -> str:
     return (name + arguments).strip()
 
 
-def _wait_for_write(transcript: str, milliseconds: object) -> None:
-    """Rows reach the file in batches, so the reply may not be there yet. Waits a second at most."""
-    if not (isinstance(milliseconds, int) and os.path.isfile(transcript)):
-        return
-    for _ in range(50):
-        if os.path.getmtime(transcript) * 1000 >= milliseconds:
-            return
+def _awaited_reply(transcript: str, milliseconds: object) -> str:
+    """Rows reach the file in batches, the first of which creates it. Waits a second at most."""
+    since = milliseconds / 1000 if isinstance(milliseconds, int) else 0
+    for _ in range(50 if os.path.isdir(os.path.dirname(transcript)) else 0):
+        is_current = os.path.isfile(transcript) and os.path.getmtime(transcript) >= since
+        if is_current and (reply := _last_reply(transcript)):
+            return reply
         time.sleep(0.02)
+    return _last_reply(transcript)
 
 
 def _last_reply(transcript: str) -> str:
@@ -165,7 +165,10 @@ def _last_reply(transcript: str) -> str:
     for line in last_lines(transcript, 256 * 1024):
         row = parsed(line) if b'.message"' in line[:40] else None
         if row and not at(row, "agentId") and at(row, "type") != "system.message":
-            return text_at(row, "data", "content") if at(row, "type") == "assistant.message" else ""
+            is_final = at(row, "type") == "assistant.message" and not at(
+                row, "data", "toolRequests"
+            )
+            return text_at(row, "data", "content") if is_final else ""
     return ""
 
 
