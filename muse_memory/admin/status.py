@@ -25,6 +25,11 @@ _WHY = {
     "error": "beside an error",
     "subagent": "to a subagent",
 }
+_AFTER = {
+    activity.CHANGED_COURSE: "not tried again that turn",
+    timeline.REPEATED: "tried again",
+    activity.OPEN: "in a turn that has not ended",
+}
 
 
 class LastHook(NamedTuple):
@@ -111,7 +116,6 @@ def as_text(found: Status) -> str:
     if not found.hosts:
         head.append("No hook has ever run, so no agent has been told anything.")
         head.append("Run muse-memory install and start a new session, or run muse-memory doctor.")
-    changed, again = (found.stopped.get(k, 0) for k in (activity.CHANGED_COURSE, timeline.REPEATED))
     rows = {
         "Sessions": str(found.sessions),
         "Learned": _named(found.learned),
@@ -121,7 +125,8 @@ def as_text(found: Status) -> str:
             found.asked, [f"{found.asked.get(timeline.ANSWERED, 0)} answered with a save"]
         ),
         "Stopped": _total(
-            found.stopped, [f"{changed} not tried again that turn", f"{again} tried again"]
+            found.stopped,
+            [f"{found.stopped[k]} {how}" for k, how in _AFTER.items() if k in found.stopped],
         ),
         "Came back": _named([f"{ref} ({n})" for ref, n in found.came_back.items()]),
         "Not used": _named([f"{ref} ({n})" for ref, n in found.unused.items()]),

@@ -19,6 +19,7 @@ class Call:
         self.steps = [step for step in every_step(command) if step.words or step.redirects]
         self.commands = [commands_in(step.words) for step in self.steps]
         self.names = {c.program for layers in self.commands for c in layers}
+        self.names |= {task for layers in self.commands for c in layers for task in c.tasks}
         self.names |= {ANY, *(name.rstrip("0123456789.") for name in self.names)}
         # (path from the root, the text that it gains, the number of the step)
         self.writes = [(self._placed(self.cwd, path), text, 0) for path, text in added.items()]
@@ -53,15 +54,16 @@ class Call:
                 return path
         return ""
 
-    def chooses_for_the_user(self) -> bool:
-        """Whether it runs our own `guards` command to make one absolute, or to lift one."""
-        return any(
-            c.program.replace("_", "-") == "muse-memory"
-            and "guards" in c.operands
-            and any(flag.startswith(("--a", "--o")) for flag in c.flags)
-            for layers in self.commands
-            for c in layers
-        )
+    def chooses_for_the_user(self, *, has_absolute: bool) -> bool:
+        """Whether it runs our own command to make a guard absolute, or to lift one."""
+        for c in (c for layers in self.commands for c in layers):
+            if c.program.replace("_", "-") != "muse-memory":
+                continue
+            if "guards" in c.operands and any(flag.startswith(("--a", "--o")) for flag in c.flags):
+                return True
+            if has_absolute and c.operands[:1] == ["off"]:
+                return True
+        return False
 
     def _running(self, guard: Guard) -> str:
         if guard.subject.partition(" ")[0].rpartition("/")[2] not in self.names:

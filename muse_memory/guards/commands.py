@@ -27,6 +27,7 @@ _SAME = {
 
 class Command:
     def __init__(self, words: list[str]) -> None:
+        self.words = words
         self.written = "".join(words[:1]).removeprefix("./")
         self.program = program(self.written)
         self.operands: list[str] = []
@@ -57,10 +58,21 @@ class Command:
                 for word in self.operands
             ]
 
+    @property
+    def tasks(self) -> list[str]:
+        if self.program in _TASK_RUNNERS:
+            return self.operands
+        return self.operands[:1] if self.program in _SCRIPT_RUNNERS else []
+
     def is_a(self, named: Command) -> bool:
         """Whether this does all that `named` says, whatever else it does."""
         if named.program == ANY:
             return self.program not in _PRINTING and named.flags <= self.flags
+        if ":" in named.program:  # a task, whatever runs it
+            return named.program in self.tasks
+        is_passed_on = self.program in ("pnpm", "yarn", "bun") and named.program in self.words[1:2]
+        if is_passed_on and named.operands:  # `pnpm prisma db push`
+            return Command(self.words[1:]).is_a(named)
         if named.program not in (self.program, self.program.rstrip("0123456789.")):
             return False
         if not named.flags <= self.flags or (self.flags - named.flags) & _ASKING:

@@ -10,8 +10,8 @@ from muse_memory.errors import UserError
 from muse_memory.extract import shell
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import FAILS, RUN, Guard
-from muse_memory.guards.wording import guards_in
-from muse_memory.hosts.instructions import lines_loaded
+from muse_memory.guards.wording import guards_in, row_as_rule
+from muse_memory.hosts.instructions import Instruction, lines_loaded
 from muse_memory.redaction import redact
 from muse_memory.search import lines
 from muse_memory.search.excerpt import clipped
@@ -32,7 +32,7 @@ _INSTRUCTIONS = "From the instruction files."
 # Most lines have none of these, and need not be parsed.
 _CUE = (
     r"(?i)never|\bno\b|not\b|n.t\b|avoid|stop|\buses?\b|before|instead|rather|only|alone|off|ban|forb"
-    r"|prohib|disall|frozen|immut|skip|always|prefer|away|out of|refrain"
+    r"|prohib|disall|frozen|immut|skip|always|prefer|away|out of|refrain|prior"
 )
 
 
@@ -99,16 +99,27 @@ def _rejected(topic: Topic) -> str:
     return " except ".join([command, *fixes])
 
 
+def as_rules(found: list[Instruction]) -> Iterator[tuple[Instruction, str]]:
+    """Each line with its words. A table's row takes its meaning from the header."""
+    header, last = "", 0
+    for line in found:
+        is_row = "|" in line.text
+        if is_row and header and 0 < line.number - last <= 2:
+            yield line, row_as_rule(header, line.text)
+        else:
+            header = line.text if is_row else ""
+            yield line, line.text
+        last = line.number
+
+
 def of_instructions(ws: Workspace) -> tuple[list[Guard], set[str]]:
     """The guards, and the files that were read for them."""
     guards, paths = [], set()
-    for line in lines_loaded(ws.caller.host, ws.root, ws.project.start):
+    for line, rule in as_rules(lines_loaded(ws.caller.host, ws.root, ws.project.start)):
         paths.add(line.path)
-        if not re.search(_CUE, f"{line.heading} {line.text}") or not guards_in(
-            line.text, line.heading
-        ):
+        if not (re.search(_CUE, f"{line.heading} {rule}") and guards_in(rule, line.heading)):
             continue
-        text = redact(line.text)
+        text = redact(rule)
         name = line.path.removeprefix(os.path.join(ws.root, "")).replace("\\", "/")
         source = f"{name}:{line.number}"
         said = f"- {source[-150:]} ({clipped(redact(line.heading), 80)}): {clipped(text, 400)}"

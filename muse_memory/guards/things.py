@@ -11,7 +11,8 @@ COMMAND, PATH, TEXT = "command", "path", "text"
 _SPAN = r"\x00(\d+)\x01"
 _BEFORE = (
     r"(?:(?:the|a|an|any|our|old|legacy|new|plain|bare|raw|inline|hyphenated|global|generated|auto-generated"
-    r"|(?:files?|code|anything|everything|contents?) (?:in|under|inside|of|within|ending in|matching)"
+    r"|(?:files?|code|anything|everything|contents?|snapshots|fixtures|output|artifacts)"
+    r" (?:in|under|inside|of|within|ending in|matching)"
     r"|files?|folder|directory|globally installed|system) )*"
 )
 _AFTER = (
@@ -21,6 +22,7 @@ _AFTER = (
 _AND = r"(?:,? (?:or|and|nor)|,| /)(?: (?:no|never|use|run))? "
 _HARMLESS = (
     r"\b(?:by hand|manually|directly|yourself|ever|here|again|please|anywhere|at all|any ?more|first|instead"
+    r"|anything$"
     r"|(?:in|for|on|from) (?:this|the|our) (?:repo(?:sitory)?|project|code ?base|workspace|monorepo|checkout"
     r"|machine|box|app)"
     r"|in (?:all|any of) its forms|in any form|(?:under|in) any circumstances?|for any(?:thing| reason)"
@@ -128,6 +130,8 @@ def _classified(name: str, *, is_run: bool, is_code: bool) -> Thing | None:
     if is_code and (first.rpartition("/")[2] in words.PROGRAMS or is_script):
         name = re.sub(r" (?:<[^<>]*>|\.\.\.|\u2026)", "", name)
         return None if re.search(r"[|;<>$\"']", name) else Thing(COMMAND, name)
+    if first.startswith("__") and name in words.ANYWHERE:
+        return Thing(PATH, _glob(f"{name}/"))
     has_extension = "." in name and name.rpartition(".")[2] in words.EXTENSIONS
     is_file = has_extension or re.fullmatch(
         r"\.env[\w.*]*|\.[a-z]+(?:rc|ignore)|[A-Z][a-z]+file|LICENSE", name

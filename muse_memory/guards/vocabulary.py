@@ -41,6 +41,7 @@ FILE_TYPES = {
     "stylesheets": "*.css *.scss *.less",
     "markdown": "*.md",
 }
+KEYWORDS = {"any": ((": any", "as any", "<any>"), FILE_TYPES["typescript"])}
 TESTS = "*.test.* *.spec.* *_test.* test_* *_spec.*"
 EXTENSIONS = (
     "md mdx json jsonc yaml yml toml lock lockb txt ts tsx js jsx mjs py rb go rs java kt swift dart"

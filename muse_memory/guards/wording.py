@@ -19,7 +19,13 @@ LONGEST_RULE = 700
 _EXCEPTION = (
     r"\b(?:unless|except|exceptions?|other than|apart from|until|only (?:if|when|after|with)"
     r"|(?:is|are|'s) (?:fine|ok|okay|allowed|acceptable)|without (?:asking|my|explicit|approval|permission)"
-    r"|(?:if|where|when) (?:possible|you can)|ask (?:me )?first|last resort)\b"
+    r"|(?:if|where|when) (?:possible|you can)|ask (?:me )?first|last resort"
+    r"|(?:if|when) (?:I|the user) (?:\w+ly )?(?:ask|tell|say|request)s?|go ahead|no problem)\b"
+)
+# A heading or a label that keeps what follows to one part of a project, or one system.
+_PART = (
+    r"(?:(?:in|on|for) )?(?:the )?(?:front-?end|back-?end|client|server|mobile|ios|android|windows"
+    r"|macos|linux|ci|releas(?:e|es|ing)|legacy)(?: (?:only|app|process|rules|conventions))?"
 )
 _CONDITION = (
     r"\b(?:if|when|whenever|while|during|once (?:a|the|it|they)|after|without|usually|generally|ideally"
@@ -28,10 +34,13 @@ _CONDITION = (
 _BREAK = (
     r";|:\s|\s[-\u2013\u2014]+\s|\u2014|[()]|,? (?:so|but|because|since)\b"
     r"|, (?=(?:it|they|that|which|as|i|we|you|use|run|always|just|even|return|prefer|go|fix|add|ask)\b)"
+    # A comma before a clause of its own, which neither goes on with a list nor narrows it.
+    r"|, (?!(?:or|and|nor|not?|never|do|don't|in|on|at|for|from|to|with|within|inside|outside|under|against"
+    r"|before|then|only|instead|rather|like|such|\w+ly|\w+ing)\b)(?=[a-z]+(?: (?!or |and )[a-z']+){2,}\.?$)"
 )
 _NEVER = (
     r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may|shall) ?(?:not|n't|never)"
-    r"|under no circumstances|avoid|stop|no more|no)"
+    r"|under no circumstances(?: (?:should|may) you)?|avoid|stop(?= [\w-]+ing\b)|no more|no)"
 )
 _OPENING = r"^(?:(?:please|and|also|you|we|agents?|claude|i said|remember|just|absolutely),? )*"
 _RUNNING = r"(?:run|running|execute|invoke|launch|start|do)"
@@ -66,12 +75,23 @@ _FOR_EVERYTHING = (
 _BRANCH = r"(?:main|master|develop|dev|trunk|release)"
 # Other ways to say a thing that is understood, each with the usual way.
 _REWORDINGS = {
-    rf"^{_BANNED}: ": "never ",
+    rf"^{_BANNED}: ": "never touching ",
+    r"^read[- ]only(?: files| paths)?: ": "never edit ",
+    r"\b(?:treat|consider) (.{1,80}?) (?:as )?(read[- ]only|frozen|immutable|off[- ]limits)": r"\1 is \2",
+    r" directly is (?:not |un)supported": " is forbidden",
+    r"\bprior to\b": "before",
+    r"\b(?:make sure|ensure)(?: that)? (.{1,80}?) (?:pass(?:es)?|succeeds?|is clean)\b": r"run \1",
+    r"\b(?:type-?check|lint|format|test|build|verify)(?: \w+){0,2} (?:with|using|via)"
+    r" (.{1,60} before )": r"run \1",
+    r"(?<=\x01) when (?:committing|pushing)(?=[.!;]|$)": "",
+    r"\b(?:destructive|dangerous|interactive|generated)(?: git)? (?:commands|operations|files),?"
+    r" (?:like|such as) ": "",
     r"\b(before [\w ]{1,40}), (?=(?:always |you must )?run )": r"\1 ",
     r"\b(?:stay away from|steer clear of|refrain from|keep out of|stay out of)\b": "avoid touching",
     r"\bprefer (.{1,60}?) over\b": r"use \1, not",
     # "Lockfiles (`a.lock`, `b.lock`)" means what is in the brackets.
-    r"\b(?:the )?(?:(?:generated|dev|lock) ?)?(?:files?|server|code|folders?)"
+    r"\b(?:the )?(?:(?:generated|dev|lock|destructive|interactive) ?)?(?:git )?"
+    r"(?:files?|server|code|folders?|commands)"
     r" \(((?:\x00\d+\x01(?:,? or |, )?){1,9})\)": r"\1",
     rf"\b({_NEVER} (?:{_EDIT_VERBS}))((?: by hand| manually| directly)?(?:[.!;]|$))": r"\1 it\2",
 }
@@ -94,7 +114,55 @@ def guards_in(rule: str, heading: str = "") -> list[str]:
         text = f"{re.sub(f'(?i) {_PRONOUN}', '', heading)} {text}"
     for wording, usual in _REWORDINGS.items():
         text = re.sub(f"(?i){wording}", usual, text)
-    return _Rule(text, spans).guards()
+    found = _Rule(_with_commands_meant(text, spans), spans).guards()
+    if re.fullmatch(f"(?i){_PART}", heading) or re.match(f"(?i){_PART}:", text):
+        return [line for line in found if _names_its_files(Guard(line))]
+    return found
+
+
+def _names_its_files(guard: Guard) -> bool:
+    return guard.kind in (EDIT, CREATE) or (guard.kind == WRITE and bool(guard.where))
+
+
+def _narrows(clause: str) -> bool:
+    """Whether it is an afterthought that limits its sentence: "(on main)", "(web app only)"."""
+    if len(clause) < 30 and re.match(f"(?i)(?:in |on |only )?{_CONDITION}", clause):
+        return True
+    is_place = re.fullmatch(
+        r"(?i)(?:only )?(?:in|on|for|inside|against)(?: \S+){1,4}|[\w ]{1,20} only", clause
+    )
+    is_advice = re.search(r"(?i)\b(?:use|run|example|instance|speed|safety|consistency)\b", clause)
+    is_whole = re.fullmatch(_FOR_EVERYTHING, f" {clause}")
+    return bool(is_place) and not (is_advice or is_whole) and things.leftover(clause)
+
+
+def _with_commands_meant(text: str, spans: list[str]) -> str:
+    """ "Do not publish packages (`npm publish`)": the verb shows that the brackets hold no remedy."""
+
+    def reworded(found: re.Match[str]) -> str:
+        named = things.only(found[2], spans)
+        is_meant = named and all(found[1].lower() in thing.name.split()[1:] for thing in named)
+        return f"never run {found[2]}" if is_meant else found[0]
+
+    doing = r"(?!run)(\w+)(?: (?!\w+ly\b)\w+)?(?: yourself| globally)?"
+    return re.sub(rf"(?i)\b{_NEVER} {doing} \(([^()]{{1,60}})\)(?=[.!;]|$)", reworded, text)
+
+
+def row_as_rule(header: str, row: str) -> str:
+    """What a table's row says, if its columns are what not to use, what to use, and at most why."""
+    said = {}
+    for title, cell in zip(header.split("|"), row.split("|")):
+        title = title.replace("\u2019", "'").encode("ascii", "ignore").decode().strip()
+        if re.fullmatch(rf"(?i)(?:{_NEVER}|{_BANNED}|instead of|not|wrong)(?: use| run)?", title):
+            said["never"] = cell.strip()
+        elif re.fullmatch(r"(?i)(?:do|use|run|always|prefer|correct|instead)(?: instead)?", title):
+            said["use"] = cell.strip()
+        elif not re.fullmatch("(?i)why|reason", title):
+            return row
+    # A table of terms to avoid is advice on naming, and the names may be right elsewhere.
+    if said.get("never", "").partition(" ")[0].strip("`,") not in words.PROGRAMS:
+        return row
+    return f"Use {said.get('use', 'another')}. Never use {said['never']}"
 
 
 class _Rule:
@@ -117,7 +185,7 @@ class _Rule:
                         rf"(?i)(?:{_CONDITION}|(?:in|on|inside|for) (?!this|the r|all))", clause
                     )
                 )
-                if len(clause) < 30 and re.match(f"(?i)(?:in |on |only )?{_CONDITION}", clause):
+                if _narrows(clause):
                     del found[settled:]
                 self.earlier += f"{clause} . "
         lines = map(self._sparing_advice, dict.fromkeys(found))
@@ -152,6 +220,8 @@ class _Rule:
             yield from self._first(m[2], m[1])
         elif m := match(r"(.+?) (?:must|has to|needs to) (?:pass|be run|run) before (.+)"):
             yield from self._first(m[1], m[2])
+        elif m := match(rf"{_NEVER} (?:run|call|use) (.+?) without (\x00\d+\x01)"):
+            yield from self._wrapped(m[1], m[2])
         elif re.search(f"(?i){_CONDITION}", clause):
             return
         elif m := match(rf"{_NEVER} (.+)"):
@@ -207,6 +277,9 @@ class _Rule:
         subject = re.sub(r"(?i) (?:is|are|comes?|gets?) .* and$", "", subject)
         if not subject:  # "helm install: not allowed"
             subject = self.earlier.removesuffix(" . ").rpartition(" . ")[2]
+        if not verb and re.match(rf"(?i)(?:running|using|calling|{_EDIT_VERBS}) ", subject):
+            yield from self._forbidden(f"{subject}{rest}")
+            return
         is_file = all(thing.kind == PATH for thing in things.leading(subject, self.spans)[0])
         yield from self._forbidden(f"{verb or ('edit' if is_file else 'use')} {subject}{rest}")
         if not verb and is_file:
@@ -253,6 +326,13 @@ class _Rule:
             return
         if doing.startswith("touching "):  # said of commands too
             yield from self._forbidden(doing.removeprefix("touching "))
+        if m := re.fullmatch(r"(?i)(?:(?:run|call) (\S+)(?: directly)?|use (\S+) directly)", plain):
+            task = m[1] or m[2]
+            if re.fullmatch(r"(?!node:|bun:)[a-z][\w-]*(?::[\w-]+)+", task):
+                yield f"{RUN}: {task}"
+                return
+        if m := re.fullmatch(r"(?i)(?:use |using )?(?:the )?(\x00\d+\x01)(?: types?)?(.*)", doing):
+            yield from self._keyword(things.unmasked(m[1], self.spans), m[2], places)
         verbs = rf"(?i)(?:({_EDIT_VERBS})|(creat\w+)|({_RUNNING})|({_USING})) (.+)"
         m = re.fullmatch(verbs, doing)
         edit, create, run, use, named = m.groups() if m else ("", "", "", "", doing)
@@ -262,13 +342,16 @@ class _Rule:
             )
             rest = named[pronoun.end() :]
         else:
-            listed, rest = things.leading(named, self.spans, is_run=bool(run))
+            is_program = bool(run) or (use == "use" and named in words.PROGRAMS)
+            listed, rest = things.leading(named, self.spans, is_run=is_program)
         where, spared, rest = things.placed(rest, self.spans)
         if things.leftover(rest):
             return
         for thing in listed:
             if thing.kind == PATH and (edit or create):
                 yield from self._paths(EDIT if edit else CREATE, thing, where)
+            elif thing.kind == PATH and use == "commit" and not where and "*" not in thing.name:
+                yield f"{RUN}: git add {thing.name}"
             elif thing.kind == COMMAND and not (edit or create or where or use == "commit"):
                 is_placed = "/" in places
                 yield from () if is_placed or "&&" in thing.name else [f"{RUN}: {thing.name}"]
@@ -276,6 +359,15 @@ class _Rule:
                 files = where or places or things.types_in(self.text)
                 line = f"{WRITE}: {thing.name}" + f" in {files}" * bool(files)
                 yield line + "".join(f" except {glob}" for glob in spared.split())
+
+    def _keyword(self, name: str, rest: str, places: str) -> Iterator[str]:
+        """A plain word is looked for only in the forms that it has in its language."""
+        forms, types = words.KEYWORDS.get(name, ((), ""))
+        where, spared, rest = things.placed(rest, self.spans)
+        if not (spared or things.leftover(rest)):
+            files = where or places
+            files = files if "*." in files else f"{files} {types}".strip()
+            yield from (f"{WRITE}: {form} in {files}" for form in forms)
 
     def _imports(self, module: str, rest: str) -> Iterator[str]:
         where, spared, rest = things.placed(rest, self.spans)

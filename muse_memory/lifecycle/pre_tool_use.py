@@ -46,10 +46,12 @@ def _check(hook: Hook) -> None:
     if not found.rows:
         return
     call, breaches = call_of(hook, found), []
-    if call.chooses_for_the_user():
+    guards = found.guards()
+    if call.chooses_for_the_user(has_absolute=any(guard.mode == ABSOLUTE for guard in guards)):
+        hook.notices.append("muse-memory stopped the agent from changing a guard; only you can")
         hook.deny("Only the user can change a guard. Give them the command to run themselves.")
         return
-    for guard in found.guards():
+    for guard in guards:
         is_due = guard.kind == FIRST and guard.id in session.steps_due
         part = guard.mode != OFF and call.breach(guard, is_due=is_due)
         if part and (

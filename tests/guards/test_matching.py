@@ -16,6 +16,21 @@ WORDINGS = {
     "Lockfiles (`Cargo.lock`) should never be edited by hand.": ["edit: Cargo.lock"],
     "Don't leave `dbg!` in Rust code.": ["write: dbg! in *.rs"],
     "Before committing, run `make lint`.": ["first: make lint before git commit"],
+    "Treat `extern/` as read-only.": ["edit: extern/"],
+    "Off limits: `keys/`, `ops/live/`": ["edit: keys/", "edit: ops/live/"],
+    "Make sure `mix test` passes prior to pushing.": ["first: mix test before git push"],
+    "never use git stash, the checkout is shared": ["run: git stash"],
+    "Do not close issues (`gh issue close`).": ["run: gh issue close"],
+    "Never run `rspec` without `bundle exec`.": ["run: rspec except bundle exec"],
+    "Never run `db:wipe`.": ["run: db:wipe"],
+    "Don't commit `.env`.": ["run: git add .env"],
+    "No `any` in `api/`.": [f"write: {t} in api/ *.ts *.tsx" for t in (": any", "as any", "<any>")],
+    "Don't build manually (`make build`).": [],
+    "Stop `docker compose` first.": [],
+    "Never run `git push` (on main).": [],
+    "Use `pnpm` (not `npm`) for the web app.": [],
+    "Backend: never run `npm install`.": [],
+    "Never run `terraform apply`. If I tell you to, do.": [],
     "Never run `make deploy` unless I ask.": [],
     "Never run `make seed` in production.": [],
     "In CI, use `npm ci`, not `npm install`.": [],
@@ -41,6 +56,8 @@ COMMANDS = {
         ["git -C web push -uf", "git push origin +main"],
         ["git push --force-with-lease", "git push --dry-run -f", "git commit -m 'push --force'"],
     ),
+    "run: db:wipe": (["npm run db:wipe", "bin/rails db:wipe"], ["npm run db:seed", "rg db:wipe"]),
+    "run: prisma db push": (["pnpm prisma db push"], ["pnpm add prisma", "pnpm prisma db pull"]),
     "run: rm -rf": (["rm -f -R x", "/bin/rm --recursive --force x"], ["rm -r x"]),
     "edit: out/": (
         ["(cd src); date | tee out/a", "perl -pi -e s/a/b/ out/a", "cp a out/"],
@@ -52,6 +69,10 @@ COMMANDS = {
 class Matching(unittest.TestCase):
     def test_only_wording_that_is_wholly_understood_gives_a_guard(self):
         self.assertEqual({rule: guards_in(rule) for rule in WORDINGS}, WORDINGS)
+
+    def test_a_heading_can_keep_a_command_to_one_part_of_the_project(self):
+        self.assertEqual(guards_in("Never use `make`.", "On Windows"), [])
+        self.assertEqual(guards_in("Never use `make`. Never edit `a/`.", "Frontend"), ["edit: a/"])
 
     def test_a_command_is_read_as_a_shell_would(self):
         for line, (against, beside) in COMMANDS.items():

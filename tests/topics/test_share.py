@@ -1,3 +1,7 @@
+import os
+import select
+import unittest
+
 from support import Sandbox
 
 from muse_memory.search import lines
@@ -13,6 +17,22 @@ class Share(Sandbox):
 
     def refs(self):
         return sorted(f"{row['scope']}/{row['file']}" for row in self.ok("list"))
+
+    @unittest.skipUnless(hasattr(os, "openpty"), "needs a terminal")
+    def test_a_terminal_is_shown_the_change_to_a_file_and_asked(self):
+        for answer, status in ((b"\n", 1), (b"y\n", 0)):
+            ours, theirs = os.openpty()
+            self.addCleanup(os.close, ours)
+            self.addCleanup(os.close, theirs)
+            words = ("share", "pnpm", "--to", "AGENTS.md")
+            with self.cli_process(*words, stdin=theirs, stdout=theirs, stderr=theirs) as process:
+                os.write(ours, answer)
+                self.assertEqual(process.wait(60), status)
+            shown = b""
+            while b"[y/N]" not in shown and select.select([ours], [], [], 5)[0]:
+                shown += os.read(ours, 4096)
+            self.assertIn(f"+- {RULE}", shown.decode())
+            self.assertEqual(self.agents.exists(), status == 0)
 
     def test_several_are_one_change_and_a_global_one_is_copied(self):
         self.write("style.md", "Short lines\n", "global")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from muse_memory.cli.command import Args, Reply, command, flag
 from muse_memory.cli.terminal import table
+from muse_memory.errors import UsageError
 from muse_memory.guards import manage
 from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
 from muse_memory.workspace.scopes import Workspace
@@ -24,6 +25,8 @@ _STOPS = {ONCE: "once", ABSOLUTE: "always", OFF: "never"}
 )
 def run_guards(ws: Workspace, args: Args) -> Reply:
     """List the rules that stop a call, or try a call against them"""
+    if args.text and not args.path:
+        raise UsageError("--text needs --path, the file that it would be added to")
     rows = [manage.choose(ws, vars(args)[mode], mode) for mode in _STOPS if vars(args)[mode]]
     rows = rows or manage.listed(ws, args.call, args.path, args.text)
     if rows:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import sys
+
 from muse_memory.cli.command import ON_A_TOPIC, REF, Args, Reply, command, flag, switch
 from muse_memory.cli.replies import done
-from muse_memory.cli.terminal import styled
+from muse_memory.cli.terminal import say, styled
+from muse_memory.dry_run import DryRun
 from muse_memory.history.purge import purge
 from muse_memory.topics import facts, manage, share
 from muse_memory.workspace.scopes import Workspace
@@ -83,7 +86,7 @@ def run_rename(ws: Workspace, args: Args) -> Reply:
     "Organise",
     flag("ref", nargs="+", **REF[1]),
     *ON_A_TOPIC[1:],
-    flag("--to", metavar="FILE", help="move rules into this file of the checkout instead"),
+    flag("--to", metavar="FILE", help="move rules into this file instead; a terminal asks first"),
     examples=("share deploy staging", "share rule-pnpm --to AGENTS.md --dry-run"),
 )
 def run_share(ws: Workspace, args: Args) -> Reply:
@@ -92,6 +95,8 @@ def run_share(ws: Workspace, args: Args) -> Reply:
         result = share.share(ws, args.ref, args.scope, if_revision=args.if_revision)
         lines = [f"Shared {styled(', '.join(result.files or ()), 'cyan')}; {result.hint}"]
     else:
+        if not _agrees_to_share(ws, args):
+            return Reply({}, "Nothing was changed.", status=1)
         result = share.share_to(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
         lines = [f"Added to {args.to}; commit it to pass it on", result.excerpt or ""]
         lines += [f"Archived {ref}" for ref in result.files or () if ref not in (result.kept or ())]
@@ -99,3 +104,14 @@ def run_share(ws: Workspace, args: Args) -> Reply:
     notes += [f"Rewrote links in {ref}" for ref in result.relinked or ()]
     notes += [f"The team cannot follow the link from {link}" for link in result.broken_links or ()]
     return Reply(result, "\n".join(lines + notes), preview=lambda diff: "\n".join([diff, *notes]))
+
+
+def _agrees_to_share(ws: Workspace, args: Args) -> bool:
+    """At a terminal, show the change and ask. A script is not asked."""
+    if args.dry_run or "json" in args or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        return True
+    with DryRun() as preview:
+        share.share_to(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
+    say(f"{preview.diff.rstrip()}\n")
+    print("Make this change? [y/N] ", end="", flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
