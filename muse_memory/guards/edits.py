@@ -82,7 +82,8 @@ def _fits(name: str, glob: str) -> bool:
 
 def is_among(path: str, places: list[str]) -> bool:
     """In one of the folders and of one of the types, where these are given. Prose has to be named."""
-    types = [place for place in places if "." in place.rpartition("/")[2]]
+    names = {place: place.rpartition("/")[2] for place in places}
+    types = [place for place, name in names.items() if name.strip("*") and {".", "*"} & set(name)]
     folders = [place for place in places if place not in types]
     if os.path.isabs(path) or (not types and path.endswith(_PROSE)):
         return False

@@ -31,7 +31,7 @@ MOST_STATEMENTS = 200  # of a topic
 _INSTRUCTIONS = "From the instruction files."
 # Most lines have none of these, and need not be parsed.
 _CUE = (
-    r"(?i)never|\bno\b|not\b|n.t\b|avoid|stop|\buses?\b|before|instead|rather|only|alone|off|ban|forb"
+    r"(?i)never|\bno\b|not\b|n.ts?\b|avoid|stop|\buses?\b|before|instead|rather|only|alone|off|ban|forb"
     r"|prohib|disall|frozen|immut|skip|always|prefer|away|out of|refrain|prior"
 )
 

@@ -79,6 +79,8 @@ _REWORDINGS = {
     r"^read[- ]only(?: files| paths)?: ": "never edit ",
     r"\b(?:treat|consider) (.{1,80}?) (?:as )?(read[- ]only|frozen|immutable|off[- ]limits)": r"\1 is \2",
     r" directly is (?:not |un)supported": " is forbidden",
+    r"^(?:package manager|test runner|formatter|linter): (?!never|no|do|use)": "use ",
+    r" \(((?:not|never|instead of) [^()]{1,60})\)(?=[.!;]|$)": r", \1",
     r"\bprior to\b": "before",
     r"\b(?:make sure|ensure)(?: that)? (.{1,80}?) (?:pass(?:es)?|succeeds?|is clean)\b": r"run \1",
     r"\b(?:type-?check|lint|format|test|build|verify)(?: \w+){0,2} (?:with|using|via)"
@@ -292,7 +294,8 @@ class _Rule:
         )
         assert advice
         listed, rest = things.leading(advice[2], self.spans, is_run=True)
-        self.advised += [thing.name for thing in listed]
+        quoted = (things.unmasked(span, self.spans) for span in re.findall(r"\0\d+\x01", instead))
+        self.advised += [*(thing.name for thing in listed), *quoted]
         if re.match(f"(?i)(?:{_RUNNING}|{_USING}|{_EDIT_VERBS}) ", rejected):
             self.earlier += f"{instead} . "
             is_placed = re.match(r"(?i)(?:in|inside|under|for|on|within) ", instead)

@@ -167,11 +167,12 @@ class InAHost:
         (self.project / "AGENTS.md").write_text(
             "| Use | Don't use |\n|--|--|\n| `uv run pytest` | `pytest` |\n| `rg` | `grep` |\n\n"
             "Also\n\n| Avoid | When |\n|--|--|\n| `make` | offline |\n"
+            "## Don'ts\n- Run `git gc`\n"
         )
         found = [(row["guard"], row["source"]) for row in self.ok("guards")["guards"]]
         self.assertEqual(
             found,
-            [("run: pytest except uv run pytest", "AGENTS.md:3"), ("run: grep", "AGENTS.md:4")],
+            [("run: pytest except uv run pytest", "AGENTS.md:3"), ("run: grep", "AGENTS.md:4"), ("run: git gc", "AGENTS.md:12")],
         )
 
     def test_a_fault_of_ours_lets_the_call_run(self):

@@ -22,6 +22,8 @@ WORDINGS = {
     "never use git stash, the checkout is shared": ["run: git stash"],
     "Do not close issues (`gh issue close`).": ["run: gh issue close"],
     "Never run `rspec` without `bundle exec`.": ["run: rspec except bundle exec"],
+    "Run checks via `uv run mypy`, not bare `mypy`.": ["run: mypy except uv run mypy"],
+    "Test runner: vitest (not jest)": ["run: jest"],
     "Never run `db:wipe`.": ["run: db:wipe"],
     "Don't commit `.env`.": ["run: git add .env"],
     "No `any` in `api/`.": [f"write: {t} in api/ *.ts *.tsx" for t in (": any", "as any", "<any>")],
@@ -73,6 +75,12 @@ class Matching(unittest.TestCase):
     def test_a_heading_can_keep_a_command_to_one_part_of_the_project(self):
         self.assertEqual(guards_in("Never use `make`.", "On Windows"), [])
         self.assertEqual(guards_in("Never use `make`. Never edit `a/`.", "Frontend"), ["edit: a/"])
+
+    def test_a_rule_about_tests_covers_each_way_of_naming_them(self):
+        guard = Guard(*guards_in("Never use `sleep()` in tests."))
+        paths = ["t/test_a.py", "a_test.go", "a.spec.ts", "src/a.py"]
+        stopped = [p for p in paths if Call(str(ROOT), "", "", {p: "sleep(1)"}).breach(guard)]
+        self.assertEqual(stopped, paths[:3])
 
     def test_a_command_is_read_as_a_shell_would(self):
         for line, (against, beside) in COMMANDS.items():
