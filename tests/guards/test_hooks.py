@@ -172,7 +172,11 @@ class InAHost:
         found = [(row["guard"], row["source"]) for row in self.ok("guards")["guards"]]
         self.assertEqual(
             found,
-            [("run: pytest except uv run pytest", "AGENTS.md:3"), ("run: grep", "AGENTS.md:4"), ("run: git gc", "AGENTS.md:12")],
+            [
+                ("run: pytest except uv run pytest", "AGENTS.md:3"),
+                ("run: grep", "AGENTS.md:4"),
+                ("run: git gc", "AGENTS.md:12"),
+            ],
         )
 
     def test_a_fault_of_ours_lets_the_call_run(self):
