@@ -16,6 +16,11 @@ def done(result: Outcome) -> Reply:
     return Reply(result, f"{result.action.capitalize()} {ref}{hint}")
 
 
+def link_notes(result: Outcome) -> list[str]:
+    lines = [f"Rewrote links in {ref}" for ref in result.relinked or ()]
+    return lines + [f"The link from {link} leads nowhere" for link in result.broken_links or ()]
+
+
 def saved(result: Saved, guarded: str = "") -> Reply:
     lines = [f"{save.HEADLINES[result.action]} {styled(result.file, 'cyan')}"]
     lines += [guarded] if guarded else []

@@ -47,14 +47,28 @@ def choose(ws: Workspace, guard_id: str, mode: str) -> Listed:
     return Listed(guard.id, guard.line, mode, guard.source, 0)
 
 
-def of_saved(ws: Workspace, ref: str) -> str:
-    """What a topic that has just been saved guards against, if anything."""
+def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
     name, _, path = ref.partition("/")
     scope = next((scope for scope in ws.scopes if scope.name == name), None)
     entry = ws.index(scope).entry(path) if scope and ws.config["guards_enabled"] else None
     errors = Recurrence(ws.project.id).errors
     guards = sources.of_topic(scope, entry.card, errors) if scope and entry else []
-    armed = [guard.description for guard in guards if stops.is_armed(ws.project.id, guard)]
+    return [guard for guard in guards if stops.is_armed(ws.project.id, guard)]
+
+
+def listed_for(ws: Workspace, ref: str) -> list[Listed]:
+    """One topic's guards. No other topic is read."""
+    choices = Choices(ws.project.id)
+    return [
+        Listed(guard.id, guard.line, mode, ref, len(choices.overridden.get(key, ())))
+        for key, guard in {guard.key: guard for guard in _of_topic(ws, ref)}.items()
+        for mode in [choices.modes.get(key, guard.mode)]
+    ]
+
+
+def of_saved(ws: Workspace, ref: str) -> str:
+    """What a topic that has just been saved guards against, if anything."""
+    armed = [guard.description for guard in _of_topic(ws, ref)]
     return (
         f"Guarded against {', '.join(armed[:3])}{' and more' * (len(armed) > 3)}" if armed else ""
     )

@@ -14,6 +14,7 @@ from muse_memory.store.history import Version
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
+from muse_memory.topics import links
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_SYNC, BY_USER
@@ -136,8 +137,12 @@ def revert(
         if scope.shared and version.get("scope", scope.key) != scope.key:  # from before `share`
             refuse_secrets(Topic(path, content).text)
         change.set_bytes(scope, path, content)
+        broken = links.revive(ws, change, (scope, path))
+        relinked = links.follow_title(ws, change, (scope, path), current) if current else []
     hint = _REDACTED if history.is_redacted(version) else ""
-    return outcome("reverted", scope, path)._replace(version=number, hint=hint)
+    return outcome("reverted", scope, path)._replace(
+        version=number, hint=hint, relinked=relinked or None, broken_links=broken or None
+    )
 
 
 def undo(ws: Workspace, change_id: str = "") -> Undone:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
@@ -46,18 +47,13 @@ class Discovered(NamedTuple):
     imported: int
     followed: bool
     problem: str
+    scope: str = ""  # that it was imported into
 
 
 def discover(ws: Workspace) -> list[Discovered]:
     """Each source that has notes or is followed. `imported` counts the notes taken in before."""
     followed = {record["id"] for record in followed_sources.followed(ws.project.id)}
-    taken = [
-        entry.source
-        for ledger in map(Ledger, ws.all_scopes)
-        for entry in ledger.entries.values()
-        if entry.id and entry.id not in ledger.undone
-    ]
-    rows = []
+    taken, rows = _taken(ws), []
     for source in sources(ws):
         try:
             notes, problem = len(Scan(source).stamps), ""
@@ -71,12 +67,33 @@ def discover(ws: Workspace) -> list[Discovered]:
                     from_=source.form,
                     path=source.path,
                     notes=notes,
-                    imported=taken.count(source.id),
+                    imported=sum(taken[source.id].values()),
                     followed=source.id in followed,
                     problem=problem,
+                    scope=_commonest(taken[source.id]),
                 )
             )
     return rows
+
+
+def earlier_scope(ws: Workspace, source: Source) -> str:
+    """Where its notes went before, or "". In any other scope they would be there twice."""
+    return _commonest(_taken(ws)[source.id])
+
+
+def _commonest(counts: Counter[str]) -> str:
+    return max(counts, key=counts.__getitem__, default="")
+
+
+def _taken(ws: Workspace) -> defaultdict[str, Counter[str]]:
+    """For each source, how many of its notes each scope has taken in."""
+    taken: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for scope in ws.all_scopes:
+        ledger = Ledger(scope)
+        for entry in ledger.entries.values():
+            if entry.id and entry.id not in ledger.undone:
+                taken[entry.source][scope.name] += 1
+    return taken
 
 
 def sources(ws: Workspace) -> list[Source]:

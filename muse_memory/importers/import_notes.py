@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from muse_memory.dry_run import is_dry_run
-from muse_memory.errors import Remedy, UsageError, UserError
+from muse_memory.errors import ConflictError, Remedy, UsageError, UserError
 from muse_memory.importers import bundle, discover
 from muse_memory.importers.plan import ImportPlan
 from muse_memory.importers.source import CLAUDE, ENDINGS, MARKDOWN, MUXD, OBSIDIAN, Scan, Source
@@ -44,6 +44,7 @@ class Imported(NamedTuple):
     redacted: list[str]
     followed: bool
     change: str | None
+    signature: int = 0  # of the source as a dry run saw it
 
 
 def source_at(ws: Workspace, given: str, form: str | None = None) -> Source | None:
@@ -89,10 +90,16 @@ def may_be_store(folder: str) -> bool:
 
 
 def import_discovered(
-    ws: Workspace, source_id: str, scope_name: str | None = None, *, follow: bool = False
+    ws: Workspace,
+    source_id: str,
+    scope_name: str | None = None,
+    *,
+    follow: bool = False,
+    if_signature: int = 0,
 ) -> Imported:
     """For front ends that may name no path."""
-    return import_source(ws, discover.by_id(ws, source_id), scope_name, follow=follow)
+    source = discover.by_id(ws, source_id)
+    return import_source(ws, source, scope_name, follow=follow, if_signature=if_signature)
 
 
 def import_source(
@@ -102,14 +109,19 @@ def import_source(
     *,
     force: bool = False,
     follow: bool = False,
+    if_signature: int = 0,
     progress: Progress = lambda step, done, total: None,
 ) -> Imported:
     record = next(
         (r for r in followed_sources.followed(ws.project.id) if r["id"] == source.id), None
     )
-    scope = ws.scope(scope_name or (record["scope"] if record else None))
+    scope = ws.scope(
+        scope_name or (record["scope"] if record else discover.earlier_scope(ws, source))
+    )
     _refuse_overlap(source, scope)
     scan = Scan(source)
+    if if_signature not in (0, scan.signature):
+        raise ConflictError(f"{source.path} has changed since its preview; preview it again")
     if not (scan.stamps or scan.unread or follow):
         raise UserError(f"{source.path} holds no notes; check the path and --from")
     if follow and scope.shared:
@@ -144,6 +156,7 @@ def import_source(
         redacted=change.redacted,
         followed=is_followed,
         change=change.id if change.writes and not is_dry_run() else None,
+        signature=scan.signature if is_dry_run() else 0,
     )
 
 

@@ -88,7 +88,7 @@ def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
 def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
     """Said once, and again only after they have all fitted."""
     marker = _path(ws, "rules-left-out")
-    if bool(count) == os.path.exists(marker) or not os.access(locations.state_path(), os.W_OK):
+    if bool(count) == os.path.exists(marker) or not files.can_write(locations.state_path()):
         return []
     if not count:
         files.remove(marker)
@@ -112,7 +112,7 @@ def of_expiry(ws: Workspace) -> list[str]:
 
     soon = time.time() + WARNING_SECONDS
     count = sum(not proposal.certain and proposal.expires < soon for proposal in waiting(ws))
-    if not count or not os.access(os.path.dirname(marker), os.W_OK):
+    if not count or not files.can_write(os.path.dirname(marker)):
         return []
     files.write(marker, b"")
     subject = "1 proposal expires" if count == 1 else f"{count} proposals expire"
@@ -128,7 +128,7 @@ def put_off(ws: Workspace, count: int) -> None:
 def overdue(ws: Workspace) -> list[str]:
     path = _path(ws, "unannounced")
     count = len(files.read_bytes(path) or b"")
-    if not (count and os.access(os.path.dirname(path), os.W_OK) and files.remove(path)):
+    if not (count and files.can_write(os.path.dirname(path)) and files.remove(path)):
         return []
     return [
         f"muse-memory saved {count} {'note' if count == 1 else 'notes'} from your last turn. "

@@ -18,5 +18,20 @@ class Report:
         if ref and ref not in self.files:
             self.files.append(ref)
 
+    @property
+    def summary(self) -> str:
+        """What accepting one proposal did."""
+        if not self.files:
+            return (
+                "Switched the guard off." if "switched-off" in self.actions else "Nothing changed."
+            )
+        said = f"Filed as {self.files[0]}"
+        if "duplicate" in self.actions:
+            said = f"{self.files[0]} says this already, so no topic was added"
+        elif "resolved" in self.actions:
+            said = f"Kept {self.files[0]}"
+        replaced = f". It replaces {', '.join(self.superseded)}" if self.superseded else ""
+        return f"{said}{replaced}.{' A credential in it was redacted.' * self.redacted}"
+
     def _asdict(self) -> dict[str, object]:
         return vars(self)

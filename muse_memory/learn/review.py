@@ -44,6 +44,11 @@ def ranked(ws: Workspace) -> list[Entry]:
     return sorted(waiting(ws), key=lambda proposal: proposal.value, reverse=True)
 
 
+def undecided(ws: Workspace) -> list[Entry]:
+    """Ranked, and without what the next Stop files: that would be gone before anyone answered."""
+    return [proposal for proposal in ranked(ws) if not proposal.is_due]
+
+
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
     from muse_memory.redaction import redact
@@ -62,7 +67,7 @@ def contradicted(ws: Workspace, proposal_id: str) -> str:
 
 def consolidate(ws: Workspace) -> Report:
     """File what is certain, or what the user has approved, and drop what has expired."""
-    return _file(ws, "capture", [p for p in waiting(ws) if p.certain or p.approved])
+    return _file(ws, "capture", [p for p in waiting(ws) if p.is_due])
 
 
 def approve(ws: Workspace, ids: Sequence[str] = ()) -> Report:
@@ -80,6 +85,7 @@ def accept(
 ) -> Report:
     """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
     from muse_memory.learn.to_topic import Filing, note_of
+    from muse_memory.topics import rule_conflicts
     from muse_memory.topics.save import cleaned
     from muse_memory.workspace.write import changing
 
@@ -100,10 +106,14 @@ def accept(
             note = note._replace(
                 text=text, source="manual" if ws.caller.actor == BY_USER else "agent"
             )
-        filing = Filing(ws, change)
-        filing.file_approved(proposal, scope, cleaned(note, scope), supersede=supersede)
-    filing.report.change = change.id
-    return filing.report
+        filing, clean = Filing(ws, change), cleaned(note, scope)
+        filing.file_approved(proposal, scope, clean, supersede=supersede)
+    report = filing.report
+    report.change = change.id
+    report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
+    if proposal.contradicts and report.files and isinstance(proposal, queue.Proposal):
+        rule_conflicts.note_chosen(ws, report.files[0], proposal.contradicts, both=not supersede)
+    return report
 
 
 def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Entry]:

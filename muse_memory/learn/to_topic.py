@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.errors import UserError
 from muse_memory.extract.prose import without_private
 from muse_memory.extract.signals import in_prompt
@@ -99,8 +100,10 @@ class Filing:
                 conflict.ref == proposal.contradicts
                 and queue.id_of(conflict.said) == proposal.contradicted
             )
-            reverses = conflict.clear and proposal.source == "prompt"
-            return supersede and not scope.shared and (shown or reverses)
+            # What a rewording reverses has not been shown, so that pair comes up for review.
+            is_as_said = proposal.source == "prompt" and not _is_altered(proposal, scope, note)
+            is_beaten = shown or (conflict.clear and is_as_said)
+            return supersede and is_beaten and may_replace(scope, conflict.scope.name)
 
         # Edited words may no longer look like the contradiction that they are.
         known = self._compare(proposal.scope, note_of(proposal))
@@ -211,6 +214,11 @@ class Filing:
             change.put(scope, path, new.with_fields(supersedes=name))
         change.afterwards.append(lambda: settled.settle(old, [conflict.said]))
         self.report.superseded.append(conflict.ref)
+
+
+def may_replace(scope: Scope, other: str) -> bool:
+    """One project's exception leaves a note in place for the other projects that have it."""
+    return not scope.shared and (other not in (GLOBAL, FOLDER) or scope.name in (GLOBAL, other))
 
 
 def _is_altered(proposal: Entry, scope: Scope, note: Note) -> bool:

@@ -17,12 +17,12 @@ from muse_memory.workspace.scopes import Workspace
 _FORM = re.compile(r"""--(key|remove)(?:=|\s+)(?:"([^"]+)"|'([^']+)'|(?!-)(\S+))(.*)""", re.DOTALL)
 
 
-def note(ws: Workspace, arguments: str, session_id: str) -> None:
+def note(ws: Workspace, arguments: str, session_id: str) -> FactCommand | None:
     """A request that the tool would refuse is not queued: the agent reports the refusal."""
     form = _FORM.fullmatch(arguments.strip())
     is_off = ws.newer_format or not ws.config["capture_enabled"]
     if not form or is_off or has_private(arguments):
-        return
+        return None
     key, text, removes = form[2] or form[3] or form[4], form[5], form[1] == "remove"
     try:
         if removes:
@@ -33,11 +33,12 @@ def note(ws: Workspace, arguments: str, session_id: str) -> None:
             clean = save.cleaned(save.Note(text, key=key), scope)
             key, text = clean.key, clean.text
     except UserError:
-        return
+        return None
     fact = command(ws, proposals.proposed(ws, scope, text, "fact", 4, proposals.PROMPT), key)
     fact.id = queue.id_of(f"--key {key}")  # so the last word on a key replaces the others
     fact.removes, fact.certain, fact.session_id = removes, True, session_id
     queue.add(fact, ws.config["max_pending"])
+    return fact
 
 
 def command(ws: Workspace, value: Proposal, key: str) -> FactCommand:

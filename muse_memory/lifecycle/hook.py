@@ -10,6 +10,8 @@ from muse_memory.hosts.output import ALLOW, DENY, Decision
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
+    from muse_memory.recall.preview import Queued
+    from muse_memory.recall.prompt import Answer
     from muse_memory.workspace.scopes import Workspace
     from muse_memory.workspace.session import Session
 
@@ -25,6 +27,8 @@ class Hook:
         self.notices: list[str] = []  # for the user
         self.request = ""  # makes the agent take one more step before it stops
         self.decision: Decision | None = None  # on the tool call that is about to run
+        self.answer: Answer | None = None  # what a prompt recalled, and why
+        self.queued: list[Queued] = []  # what it taught
         self._deadline = time.monotonic() + seconds
         self._session: Session | None = None
         self._workspace: Workspace | None = None

@@ -56,8 +56,9 @@ def handle(hook: Hook) -> None:
             learner.turn.asks_for_last_work = asks_for_last_work
     finally:  # a store that cannot be written to still recalls
         taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
-        told = prompt.answer(ws, event.prompt, session.shown, taken_back).told
-        hook.tell("prompt", candidates.inject(ws, told, session.shown))
+        hook.answer = prompt.answer(ws, event.prompt, session.shown, taken_back)
+        hook.tell("prompt", candidates.inject(ws, hook.answer.told, session.shown))
+        hook.queued += learner.queued
         hook.context += learner.requests
 
 
@@ -69,4 +70,5 @@ def _note_command(hook: Hook, command: str, arguments: str) -> None:
     if command == "remember" and arguments.startswith("--"):
         from muse_memory.learn import typed_facts
 
-        typed_facts.note(hook.workspace, arguments, hook.event.session)
+        if fact := typed_facts.note(hook.workspace, arguments, hook.event.session):
+            hook.queued.append(fact)

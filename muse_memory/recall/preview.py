@@ -1,20 +1,19 @@
-"""What the hooks would do with a prompt in a new session, by their own code, writing nothing."""
+"""What the prompt hook did with a prompt, topic by topic and sentence by sentence."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, Union
 
-from muse_memory.hosts import slash_commands
 from muse_memory.hosts.event import USER
 from muse_memory.learn import proposals
-from muse_memory.learn.follow_up import from_user
-from muse_memory.recall import candidates, digest
-from muse_memory.recall.prompt import answer
+from muse_memory.recall.prompt import Answer
+from muse_memory.search.lines import refs_in
+from muse_memory.store.queue import FactCommand, Proposal
 from muse_memory.topics.compare import Comparison
 from muse_memory.workspace.scopes import Workspace
-from muse_memory.workspace.session import Session
 
 MOST_SHOWN = 10
+Queued = Union[Proposal, FactCommand]
 
 
 class Match(NamedTuple):
@@ -25,61 +24,46 @@ class Match(NamedTuple):
 
 
 class Sentence(NamedTuple):
+    """`action` is file, hold, skip, or ask: it is kept only if the agent saves it."""
+
     text: str
     action: str
     reason: str
     kind: str = ""
     scope: str = ""
-    repeats: str | None = ""
-    contradicts: str | None = ""
+    repeats: str = ""
+    contradicts: str = ""
+    is_asked: bool = False  # the agent is asked to save it in its own words
 
 
-class Preview(NamedTuple):
-    enabled: bool
-    digest: str
-    injected: str
-    matches: list[Match]
-    captures: list[Sentence]
+def matches(answer: Answer, injected: str) -> list[Match]:
+    told = refs_in(injected)
+    found = [Match(m.ref, m.card.title, m.ref in told, why) for m, why in answer.reasons.items()]
+    return sorted(found, key=lambda match: not match.injected)[:MOST_SHOWN]
 
 
-def preview(ws: Workspace, prompt: str) -> Preview:
-    session = Session("")  # with no id, it is never stored
-    opening = digest.opening(ws, session).text
-    captures, taken_back = _captured(ws, prompt)
-    found = answer(ws, prompt, session.shown, taken_back)
-    told = found.told
-    matches = [Match(m.ref, m.card.title, m in told, why) for m, why in found.reasons.items()]
-    matches.sort(key=lambda match: not match.injected)
-    injected = candidates.block(told)
-    return Preview(ws.config["enabled"], opening, injected, matches[:MOST_SHOWN], captures)
+def captures(ws: Workspace, prompt: str, queued: list[Queued], injected: str) -> list[Sentence]:
+    reasons = {s.text: s.reason for s in proposals.signals_in(ws.config, USER, prompt)}
+    rows = [_kept(ws, entry, reasons.pop(entry.text, ""), injected) for entry in queued]
+    no_news = "it is known already, or too faint a sign to follow up now"
+    rows += [Sentence(text, "skip", no_news) for text in reasons]
+    kept = {row.text for row in rows}
+    passed = [p for p in proposals.passed_over(ws.config, USER, prompt) if p["text"] not in kept]
+    return rows + [Sentence(item["text"], "skip", item["reason"]) for item in passed[:MOST_SHOWN]]
 
 
-def _captured(ws: Workspace, prompt: str) -> tuple[list[Sentence], set[str]]:
-    """A row for each sentence, and the topics that the prompt takes back."""
-    insisted = slash_commands.typed_command(prompt)[0] == "remember"
-    rows: list[Sentence] = []
-    taken_back: set[str] = set()
-    for signal in proposals.signals_in(ws.config, USER, prompt):
-        proposal = from_user(ws, signal, fresh=True, insisted=insisted, is_queued=False)
-        if not proposal:
-            reason = "memory or the project's instruction files say so already"
-            rows.append(Sentence(signal.text, "skip", reason))
-            continue
-        taken_back.update(proposal.reverses, [proposal.contradicts])
-        known = Comparison(ws, proposal.scope, proposal.text)
-        duplicate = known.duplicate()
-        rows.append(
-            Sentence(
-                text=proposal.text,
-                action="file" if proposal.certain else "hold",
-                reason=signal.reason,
-                kind=proposal.kind,
-                scope=proposal.scope.name,
-                repeats=duplicate[0].ref(duplicate[1].path) if duplicate else None,
-                contradicts=next(
-                    (conflict.ref for conflict in known.conflicts(proposal.kind)), None
-                ),
-            )
-        )
-    passed = proposals.passed_over(ws.config, USER, prompt)[:MOST_SHOWN]
-    return rows + [Sentence(item["text"], "skip", item["reason"]) for item in passed], taken_back
+def _kept(ws: Workspace, entry: Queued, reason: str, injected: str) -> Sentence:
+    if isinstance(entry, FactCommand):
+        text = entry.text if entry.removes else f"{entry.key}: {entry.text}"
+        return Sentence(text, "file", "you asked for it", entry.kind, entry.scope.name)
+    duplicate = Comparison(ws, entry.scope, entry.text).duplicate()
+    return Sentence(
+        text=entry.text,
+        action="file" if entry.certain else "ask" if entry.for_agent else "hold",
+        reason=reason or "it may teach something for other tasks",
+        kind=entry.kind,
+        scope=entry.scope.name,
+        repeats=duplicate[0].ref(duplicate[1].path) if duplicate else "",
+        contradicts=entry.contradicts or next(iter(entry.reverses), ""),
+        is_asked=f'"{entry.id}"' in injected,
+    )

@@ -24,6 +24,7 @@ class Match(NamedTuple):
     ref: str
     title: list[str]
     passage: list[str]
+    is_partial: bool = False  # it lacks one of the words as typed
 
 
 def matches(ws: Workspace, query: str, state: str) -> list[Match]:
@@ -48,8 +49,8 @@ def matches(ws: Workspace, query: str, state: str) -> list[Match]:
             if has_all or hit:
                 in_title = sum(bool(start.search(card.title)) for start in starts)
                 rank = (has_all, in_title * has_all, hit.final if hit else 0, card.updated)
-                marked = _marked(entry, starts, hit.matched if hit else set())
-                found.append((rank, Match(scope.ref(card.path), *marked)))
+                title, passage = _marked(entry, starts, hit.matched if hit else set())
+                found.append((rank, Match(scope.ref(card.path), title, passage, not has_all)))
     return [match for _, match in sorted(found, key=lambda pair: pair[0], reverse=True)]
 
 

@@ -58,7 +58,8 @@ def read_entry(scope: Scope, path: str, stamp: int) -> Entry:
         topic, problem = None, str(error)
     if topic is None:  # it is listed, but no search finds it
         return Entry(entry_of(Topic(path, b""), stamp, problem).card, PASSAGE_BREAK, "", "")
-    if "\n        problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
+    if "\n<<<<<<< " in f"\n{topic.text}" and "\n>>>>>>> " in topic.text:
+        problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
         topic = topic.with_text(_MERGE_MARKER.sub("", topic.text))
     return entry_of(topic, stamp, problem)
 
@@ -115,7 +116,6 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     )
     if anchors := topic.items("anchors")[:MOST_ANCHORS]:
         card.anchors, card.anchored_in = anchors, topic.field("anchored_in")
-<<<<<<< HEAD
     if lapsed:
         card.lapsed = lapsed
     if topic.items("guard"):

@@ -24,6 +24,10 @@ def _refuse_in_dry_run(path: str) -> None:
         raise OSError(errno.EROFS, "a dry run writes nothing", path)
 
 
+def can_write(path: str) -> bool:
+    return not is_dry_run() and os.access(path, os.W_OK)
+
+
 def fingerprint(text: str) -> str:
     """64-bit FNV-1a: the hash that Muse names directories by, and one that needs no import."""
     value = 0xCBF29CE484222325

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.store import files
 from muse_memory.store.scope import QUEUE
 
@@ -58,10 +59,14 @@ class Entry:
         return self.source.startswith("tool")
 
     @property
+    def is_due(self) -> bool:
+        return self.certain or self.approved
+
+    @property
     def value(self) -> tuple[float, ...]:
         said = max(1, len(self.sessions))
-        due = self.certain or self.approved
-        return due, not self.for_agent, not self.from_tool, said, self.importance, self.queued_at
+        trust = (self.is_due, not self.for_agent, not self.from_tool)
+        return *trust, said, self.importance, self.queued_at
 
     def save(self) -> None:
         fields = {key: value for key, value in vars(self).items() if key != "scope"}
@@ -159,6 +164,8 @@ def proposals(scope: Scope) -> list[Proposal]:
 
 def add(proposal: Entry, capacity: int) -> None:
     """When the queue is full, the least valuable goes: a tool's words first, then the oldest."""
+    if is_dry_run():
+        return
     scope = proposal.scope
     proposal.save()
     if len(ids(scope)) <= capacity:

@@ -24,7 +24,7 @@ def since_last_prompt(ws: Workspace) -> list[str]:
     for scope in ws.scopes:
         path = os.path.join(scope.state, "synced")
         found = files.read_bytes(path)
-        if found and os.access(scope.state, os.W_OK) and files.remove(path):
+        if found and files.can_write(scope.state) and files.remove(path):
             marks += found
     topics, conflicts = marks.count(b"."), marks.count(b"c")
     parts = [f"synced {topics} {'memory' if topics == 1 else 'memories'}"] if topics else []

@@ -13,9 +13,10 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.search.excerpt import clipped
 from muse_memory.search.lines import origin
 from muse_memory.search.topic_entry import read_entry
-from muse_memory.store import names, registry, usage
+from muse_memory.store import files, names, registry, usage
+from muse_memory.store.scope import LIVE, Scope
 from muse_memory.store.times import as_date
-from muse_memory.store.topic import Topic
+from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 from muse_memory.to_json import as_json
 from muse_memory.topics import browse, edit, save, titles
 from muse_memory.topics import links as linking
@@ -136,6 +137,17 @@ def topic(ws: Workspace, ref: str, state: str) -> dict[str, Any]:
     }
 
 
+def whereabouts(ws: Workspace, ref: str, seen: str = "") -> dict[str, str]:
+    """Where a topic has gone. One that was moved by hand is known by `seen`, its last revision."""
+    places = ((scope, path) for scope in ws.every_scope for path in scope.listing(LIVE) if seen)
+    same = (scope.ref(path) for scope, path in places if _revision_of(scope, path) == seen)
+    return {"ref": next(same, "") or linking.moved_to(ws, ref)}
+
+
+def _revision_of(scope: Scope, path: str) -> str:
+    return revision(files.read_bytes(scope.locate(path), LARGEST_TOPIC))
+
+
 def _titled(ws: Workspace, ref: str) -> dict[str, str]:
     scope_name, name = refs.split_scope(ref)
     found = (ws.index(scope).entry(name) for scope in ws.scopes_named(scope_name))
@@ -173,21 +185,23 @@ class Form(NamedTuple):
     tags: list[str]
     importance: int
     expires: str
+    guard: list[str]
     text: str
 
 
 def form_of(ws: Workspace, ref: str) -> Form:
     """Not redacted, or saving it would wipe a secret that someone typed into the file."""
-    ref, data, revision = edit.draft(ws, ref)
+    ref, data, current = edit.draft(ws, ref)
     topic = Topic(ref, data)
     return Form(
-        revision=revision,
+        revision=current,
         title=topic.field("title", "name"),
         description=topic.field("description"),
         kind=topic.kind,
         tags=topic.tags,
         importance=topic.importance,
         expires=as_date(topic.expires) if topic.expires else "",
+        guard=topic.items("guard"),
         text=topic.body,
     )
 
@@ -207,6 +221,8 @@ def create(ws: Workspace, note: save.Note, title: str, scope_name: str) -> Outco
         else:
             path = titles.derived_path(change, scope, clean.text, clean.kind or "note")
         topic = save.created(path, clean)
+        if "\n" not in clean.text:  # as it was typed, where a save would make a bullet of it
+            topic = topic.with_body(f"{clean.text}\n")
         change.put(scope, path, topic.with_fields(title=clean_title) if clean_title else topic)
     marks = [str(parts).count("[redacted:") for parts in ((clean, clean_title), (note, title))]
     return outcome("created", scope, path)._replace(redacted=marks[0] > marks[1])

@@ -12,7 +12,7 @@ from muse_memory.store import frontmatter, topic_faults
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, revision
 from muse_memory.text import NotUtf8Error, is_utf8
-from muse_memory.topics import facts, save, titles
+from muse_memory.topics import facts, links, save, titles
 from muse_memory.topics.results import Outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
@@ -119,12 +119,14 @@ def _change(
             facts.require_free_key(ws, scope, new)
         if new is not old:
             change.put(scope, path, _with_derived_fields(ws, old, new).touched())
+        relinked = links.follow_title(ws, change, (scope, path), old)
         saved = change.read(scope, path) or old
     before, after = (Topic(path, redact(topic.text).encode()).body for topic in (old, saved))
     return Outcome(
         action="unchanged" if new is old else "edited",
         scope=scope.name,
         file=path,
+        relinked=relinked or None,
         excerpt=_excerpt(before, after),
         redacted=after.count("[redacted:") > before.count("[redacted:") or bool(change.redacted),
         revision=revision(saved.data),
@@ -168,8 +170,9 @@ def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
 def _with_derived_fields(ws: Workspace, old: Topic, new: Topic) -> Topic:
     """Bring along the metadata that followed from the old text, unless it too was changed."""
     fields: dict[str, object] = {}
-    if old.field("title") == new.field("title") == titles.title_from(old.body):
-        fields["title"] = titles.title_from(new.body)
+    was, now = titles.title_from(old.body), titles.title_from(new.body)
+    if old.field("title") == new.field("title") == was != now:
+        fields["title"] = now
     said = old.statements()
     is_reworded = len(said) == 1 and said[0] not in new.statements()
     if old.source == new.source and (

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
 
 from muse_memory.search.entry import Card
+from muse_memory.store import history
 from muse_memory.store.change import Change, Name
 from muse_memory.store.links import Link, links_in
 from muse_memory.store.scope import Scope, split_shelf
+from muse_memory.store.topic import Topic
 from muse_memory.store.topic_faults import Fault, line_at
 from muse_memory.topics.link_targets import Node, Resolver
 from muse_memory.workspace import refs
@@ -108,21 +111,25 @@ def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
                 yield scope, card.path, (line_at(topic.text, link.start), detail, remedy)
 
 
-def follow(ws: Workspace, change: Change, moves: dict[Name, Name]) -> tuple[list[str], list[str]]:
+def follow(
+    ws: Workspace, change: Change, moves: dict[Name, Name], **altered: str
+) -> tuple[list[str], list[str]]:
     """Rewrite links so that each means what it did before the Change moved or copied these topics.
 
     That includes their own relative links, and those that a new name would capture.
+    `altered` is what else has changed on their cards.
     Returns the topics that were rewritten, and the links that no spelling can keep.
     """
     for other in ws.all_scopes:  # another process may have saved while we waited for the lock
         ws.index(other).refresh()
     before = _resolver(ws)
     moved = {
-        node: Node(new[0], Card({**vars(node.card), "path": new[1], "name": new[1]}))
+        node: Node(new[0], Card({**vars(node.card), "path": new[1], "name": new[1], **altered}))
         for node in before.nodes
         if (new := moves.get((node.scope, node.card.path)))
     }
-    copied = [node for node in moved if change.exists(node.scope, node.card.path)]
+    renamed = [node for node in moved if moved[node].ref != node.ref]
+    copied = [node for node in renamed if change.exists(node.scope, node.card.path)]
     after = Resolver([*(moved.get(node, node) for node in before.nodes), *copied])
     lost = set()
 
@@ -133,7 +140,7 @@ def follow(ws: Workspace, change: Change, moves: dict[Name, Name]) -> tuple[list
             return ""
         # We would still find it from another folder, but other readers of Markdown would not.
         is_displaced = not link.wiki and posixpath.dirname(was[1]) != posixpath.dirname(now[1])
-        is_renamed = before.by_name(*was, link) in moved
+        is_renamed = before.by_name(*was, link) in renamed
         target = moved.get(meant, meant)
         if not (is_renamed or is_displaced) and after.resolve(*now, link) == target:
             return ""
@@ -145,18 +152,70 @@ def follow(ws: Workspace, change: Change, moves: dict[Name, Name]) -> tuple[list
     rewritten = []
     for node in before.nodes:
         place = (moved.get(node, node).scope, moved.get(node, node).card.path)
-        if any(corrected(node, link) for link in node.links) and (topic := change.read(*place)):
-            pieces, done = [], 0
-            for link in links_in(topic.text):
-                if link.start >= done and (name := corrected(node, link)):
-                    pieces += [topic.text[done : link.start], name]
-                    done = link.end
-            relinked = topic.with_text("".join(pieces) + topic.text[done:])
-            if relinked.text != topic.text:
-                is_sealed = topic.automatic and topic.field("captured")
-                change.put(*place, relinked.sealed() if is_sealed else relinked)
-                rewritten.append(place[0].ref(place[1]))
+        is_affected = any(corrected(node, link) for link in node.links)
+        if is_affected and _relink(change, place, partial(corrected, node)):
+            rewritten.append(place[0].ref(place[1]))
     return sorted(rewritten), sorted(lost)
+
+
+def follow_title(ws: Workspace, change: Change, place: Name, old: Topic) -> list[str]:
+    """Keep the links that name a topic by the title that it had. Returns the topics rewritten."""
+    new = change.read(*place)
+    if not new or new.title == old.title:
+        return []
+    change.annotate = None  # no one has checked the other topics against the code
+    return follow(ws, change, {place: place}, title=new.title)[0]
+
+
+def revive(ws: Workspace, change: Change, place: Name) -> list[str]:
+    """Point an earlier text's links at where their topics are now. Returns those that stay dead."""
+    (scope, path), now, topic = place, _resolver(ws), change.read(*place)
+    links = links_in(topic.text) if topic else []
+    dead = [x for x in links if not now.resolve(scope, path, x) and _is_broken(ws, scope, path, x)]
+    former = _formerly(ws, now) if dead else {}
+    then, spellings = Resolver(former), {}
+    for link in dead:
+        found = then.resolve(scope, path, link)
+        if found and (former[found].scope.shared or not scope.shared):
+            source = Node(scope, Card({"path": path, "name": path}))
+            spellings[link] = _spelled(now, source, link, former[found])
+    _relink(change, place, lambda link: spellings.get(link, ""))
+    return [f"{scope.ref(path)} to {link.target}" for link in dead if link not in spellings]
+
+
+def moved_to(ws: Workspace, ref: str) -> str:
+    """The topic that once had this REF, or ""."""
+    return next(
+        (now.ref for was, now in _formerly(ws, _resolver(ws)).items() if was.ref == ref), ""
+    )
+
+
+def _formerly(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
+    """Each place and title that history has for a topic, with that topic."""
+    scopes, found = {scope.key: scope for scope in ws.all_scopes}, {}
+    for node in resolver.nodes:
+        for version in history.versions(node.scope, node.card.name):
+            name = version["name"]
+            title = Topic(name, history.content_of(version)).title
+            card = Card({**vars(node.card), "path": name, "name": name, "title": title})
+            found[Node(scopes.get(str(version.get("scope")), node.scope), card)] = node
+    return found
+
+
+def _relink(change: Change, place: Name, spelling: Callable[[Link], str]) -> bool:
+    """Returns whether any link changed. One whose `spelling` is empty stays."""
+    if not (topic := change.read(*place)):
+        return False
+    pieces, done = [], 0
+    for link in links_in(topic.text):
+        if link.start >= done and (name := spelling(link)):
+            pieces += [topic.text[done : link.start], name]
+            done = link.end
+    relinked = topic.with_text("".join(pieces) + topic.text[done:])
+    if relinked.text != topic.text:
+        is_sealed = topic.automatic and topic.field("captured")
+        change.put(*place, relinked.sealed() if is_sealed else relinked)
+    return relinked.text != topic.text
 
 
 def _spelled(resolver: Resolver, source: Node, link: Link, target: Node) -> str:

@@ -163,6 +163,15 @@ def _offer(ws: Workspace, pair: Pair) -> str:
     return pair.id
 
 
+def note_chosen(ws: Workspace, one: str, other: str, *, both: bool) -> None:
+    """The user has just seen these two side by side, so they are not put up for review again."""
+    for entry in filter(None, [queue.find(ws.scopes, offered) for offered in look(ws)]):
+        if {entry.scope.ref(entry.filed), entry.contradicts} == {one, other}:
+            entry.remove()
+            if both:
+                opposed.allow(ws.project.id, ws.root, entry.id)
+
+
 def other_side(ws: Workspace, conflict: queue.RuleConflict) -> str:
     from muse_memory.redaction import redact
 

@@ -1,20 +1,25 @@
 """The calls under /api/. Each takes the workspace, then its arguments by name.
 
-One that has a `revision` is refused unless the topic is at it. None takes a path.
+One that has a `revision` is refused unless the topic is at it. None opens a path.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from muse_memory.admin import doctor, other_projects
+from muse_memory import hosts
+from muse_memory.admin import doctor, other_projects, status, topic_health
 from muse_memory.errors import UsageError
+from muse_memory.guards import manage as guarding
+from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
 from muse_memory.history import undo as undoing
+from muse_memory.history.activity import by_session
 from muse_memory.importers import import_notes
 from muse_memory.importers.discover import discover
 from muse_memory.learn import review
 from muse_memory.learn.pending import described
-from muse_memory.recall import preview, typeahead
+from muse_memory.lifecycle.rehearsal import rehearse
+from muse_memory.recall import typeahead
 from muse_memory.to_json import as_json
 from muse_memory.topics import catalog, save
 from muse_memory.topics import edit as editing
@@ -35,7 +40,9 @@ def search(ws: Workspace, query: str, state: str = "live") -> object:
 
 
 def topic(ws: Workspace, ref: str, state: str = "live") -> object:
-    return catalog.topic(ws, ref, state)
+    shown = catalog.topic(ws, ref, state)
+    is_live = shown["state"] == "live"
+    return {**shown, "guards": guarding.listed_for(ws, shown["ref"]) if is_live else []}
 
 
 def create(
@@ -49,11 +56,12 @@ def create(
     tags: list[str] | None = None,
     importance: int | None = None,
     expires: str = "",
+    guard: list[str] | None = None,
 ) -> object:
     note = save.Note(
         text, name, kind, tags or (), importance, expires=expires, description=description
     )
-    return catalog.create(ws, note, title, scope)
+    return catalog.create(ws, note._replace(guard=guard or ()), title, scope)
 
 
 def edit(
@@ -67,10 +75,11 @@ def edit(
     tags: list[str] | None = None,
     importance: int | None = None,
     expires: str | None = None,
+    guard: list[str] | None = None,
 ) -> object:
     """What is left out stays as it is, and what is empty is cleared."""
     given = {"title": title, "description": description, "kind": kind, "tags": tags}
-    fields = {**given, "importance": importance, "expires": expires}
+    fields = {**given, "importance": importance, "expires": expires, "guard": guard}
     changed = {key: value for key, value in fields.items() if value is not None}
     return editing.edit(ws, ref, body=text, fields=changed, if_revision=revision)
 
@@ -81,6 +90,10 @@ def manage(ws: Workspace, ref: str, revision: str, action: str) -> object:
     if action == "share":
         return share(ws, [ref], if_revision=revision)
     return getattr(managing, action)(ws, ref, if_revision=revision)
+
+
+def rename(ws: Workspace, ref: str, revision: str, name: str) -> object:
+    return managing.rename(ws, ref, name, if_revision=revision)
 
 
 def copy(ws: Workspace, ref: str, revision: str, to: str) -> object:
@@ -106,16 +119,17 @@ def undo(ws: Workspace, change: str) -> object:
 
 
 def proposals(ws: Workspace) -> object:
-    items = as_json(list(map(described, review.ranked(ws))))
+    items = as_json(list(map(described, review.undecided(ws))))
     for item in items:
         item["earlier"] = item["contradicts"] and review.contradicted(ws, item["id"])
-    return {"proposals": items}
+    return {"proposals": items, "due": [p.text for p in review.waiting(ws) if p.is_due]}
 
 
 def accept(
     ws: Workspace, id: str, text: str = "", scope: str = "", supersede: bool = True
 ) -> object:
-    return review.accept(ws, id, text, scope, supersede=supersede)
+    report = review.accept(ws, id, text, scope, supersede=supersede)
+    return {**as_json(report), "summary": report.summary}
 
 
 def reject(ws: Workspace, id: str) -> object:
@@ -124,15 +138,49 @@ def reject(ws: Workspace, id: str) -> object:
 
 
 def overview(ws: Workspace) -> object:
-    return {**catalog.overview(ws), "waiting": len(review.waiting(ws))}
+    return {
+        **catalog.overview(ws),
+        "waiting": sum(not proposal.is_due for proposal in review.waiting(ws)),
+        "hosts": {host.name: host.label for host in hosts.every()},
+    }
+
+
+def activity(ws: Workspace) -> object:
+    titles = {row.ref: row.title for row in catalog.topics(ws, "live")}
+    return {"status": status.status(ws), "sessions": by_session(ws, status.DAYS), "titles": titles}
+
+
+def health(ws: Workspace) -> object:
+    return {**as_json(doctor.report(ws)), "troubles": topic_health.troubles(ws)}
+
+
+def try_prompt(ws: Workspace, prompt: str, host: str = hosts.NAMES[0]) -> object:
+    if host not in hosts.NAMES:
+        raise UsageError(f"host must be one of {', '.join(hosts.NAMES)}")
+    ws.quick_indexes()  # brought up to date here, because the dry run cannot keep them
+    return rehearse(ws.project.start, host, prompt)
+
+
+def try_call(ws: Workspace, command: str = "", file: str = "", text: str = "") -> object:
+    """Every guard, or those that a command or an edit goes against. Nothing is run."""
+    if "\0" in command + file:
+        raise UsageError("a command or a file name cannot hold a null character")
+    is_on = ws.config["enabled"] and ws.config["guards_enabled"]
+    return {"enabled": is_on, "guards": guarding.listed(ws, command, file, text)}
+
+
+def choose_guard(ws: Workspace, id: str, mode: str) -> object:
+    if mode not in (ONCE, ABSOLUTE, OFF):
+        raise UsageError(f"mode must be {ONCE}, {ABSOLUTE} or {OFF}")
+    return guarding.choose(ws, id, mode)
 
 
 def sources(ws: Workspace) -> object:
     return {"sources": discover(ws)}
 
 
-def import_source(ws: Workspace, source: str, scope: str = "") -> object:
-    return import_notes.import_discovered(ws, source, scope)
+def import_source(ws: Workspace, source: str, scope: str = "", signature: int = 0) -> object:
+    return import_notes.import_discovered(ws, source, scope, if_signature=signature)
 
 
 ROUTES: dict[tuple[str, str], Route] = {
@@ -145,9 +193,14 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "diff"): diff,
     ("GET", "proposals"): proposals,
     ("GET", "graph"): catalog.graph,
-    ("GET", "health"): doctor.report,
+    ("GET", "health"): health,
+    ("GET", "activity"): activity,
+    ("GET", "whereabouts"): catalog.whereabouts,
     ("GET", "sources"): sources,
-    ("POST", "try"): preview.preview,  # a prompt may be too long for a URL
+    ("POST", "try"): try_prompt,  # a prompt may be too long for a URL
+    ("POST", "try-call"): try_call,
+    ("POST", "guard"): choose_guard,
+    ("POST", "rename"): rename,
     ("POST", "topics"): create,
     ("POST", "edit"): edit,
     ("POST", "manage"): manage,

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
@@ -31,7 +32,7 @@ def _marks(project_id: str) -> list[str]:
 
 
 def note_working(project_id: str, session: Session) -> None:
-    for path in _marks(project_id):
+    for path in () if is_dry_run() else _marks(project_id):
         if files.age(path) > LONGEST_TURN or files.read_bytes(path) == _RESTING:
             files.remove(path)
     if session.read_outside:

@@ -17,7 +17,7 @@ CHROMIUM = OUTER_ENV.get("MUSE_MEMORY_TESTS_CHROMIUM") or next(
 )
 _FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync""".split()
-PATIENCE = 120_000  # ms; only a test that is going to fail waits this long
+PATIENCE = 8_000  # ms; only a test that is going to fail waits this long
 # A message would leave after ten seconds, and with it the Undo that a slow test has yet to press.
 _MESSAGES_STAY = """{
     const real = setTimeout;
@@ -125,14 +125,13 @@ class InBrowser(Served):
         if not request.url.startswith((f"{self.server.origin}/", "data:")):
             self.complaints.append(request.url)
 
-    def visit(self, place=""):
-        """Open the printed URL, then perhaps a place such as `review`, and wait for its view."""
+    def visit(self, place="browse"):
+        """Open the printed URL, then a place such as `review`, and wait for its view."""
         if self.page.url == "about:blank":
             self.page.goto(self.server.url)
-            self.page.wait_for_selector("main:not([aria-busy]) .browse")
-        if place:
-            self.page.evaluate(_GO, f"#/{place}")
-            self.page.wait_for_selector("main:not([aria-busy])")
+            self.page.wait_for_selector("main:not([aria-busy]) .page")
+        self.page.evaluate(_GO, f"#/{place}")
+        self.page.wait_for_selector("main:not([aria-busy])")
 
     def read(self, name):
         self.visit(f"browse?ref=project-personal/{name}")
@@ -140,6 +139,13 @@ class InBrowser(Served):
 
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).click()
+
+    def agree(self, name):
+        self.page.get_by_role("dialog").get_by_role("button", name=name).click()
+
+    def come_back(self):
+        """The window regains the focus."""
+        self.page.evaluate("dispatchEvent(new Event('focus'))")
 
     def control(self, label):
         return self.page.get_by_label(label, exact=True)

@@ -1,9 +1,13 @@
 """The calls under /api/, where the page alone would not show what they promise."""
 
 import inspect
+import json
+from itertools import product
 
 from support.browser import Served
 
+from muse_memory import hosts
+from muse_memory.lifecycle.runner import respond
 from muse_memory.ui.routes import ROUTES
 
 REF = "project-personal/deploy.md"
@@ -85,6 +89,7 @@ class Api(Served):
             ("edit", {"text": "Mine"}),
             ("revert", {"version": 1}),
             ("copy", {"to": to}),
+            ("rename", {"name": "other"}),
             *(("manage", {"action": action}) for action in ("pin", "archive", "forget", "share")),
         ):
             self.assertEqual(self.post(call, 409, **at, **more)["revision"], self.revision())
@@ -154,18 +159,63 @@ class Api(Served):
         for query in ("igrat", "", '"', "*"):
             self.assertEqual(self.get("search", query=query)["matches"], [])
 
-    def test_trying_a_prompt_gives_what_the_hooks_give_and_counts_no_use(self):
-        self.ok("save", "Always run ruff before pushing")
-        prompt = "When do we run the migrations? Never commit the lock file."
-        tried = self.post("try", prompt=prompt)
+    def test_trying_a_prompt_gives_what_each_hosts_hooks_give_and_writes_nothing(self):
+        self.configure(session_start_max_chars=600)
+        for number, tool in enumerate("ruff mypy bandit eslint shellcheck hadolint vale".split()):
+            rule = f"Always run {tool} on the changed files before pushing to branch {number}."
+            self.write(f"{tool}.md", f"---\nkind: rule\n---\n{rule}\n")
+        prompts = (
+            "When do we run the migrations? Never commit the lock file.",
+            "Should bandit run on the changed files?",
+            "No, that's wrong, the fixtures live in the shared folder",
+            "/remember --key port 8080",
+        )
+        said, kept = "", set()
+        for host, prompt in product(hosts.every(), prompts):
+            with self.subTest(host=host.name, prompt=prompt):
+                tried = self.post("try", prompt=prompt, host=host.name)
+                self.assertEqual(list(self.state.rglob("queue/*.json")), [])
+                session = {"session_id": f"{host.name} {prompt}", "cwd": str(self.project)}
+                for event, fields, text in (
+                    ("SessionStart", {"source": "startup"}, tried["digest"]),
+                    ("UserPromptSubmit", {"prompt": prompt}, tried["injected"]),
+                ):
+                    output = respond(event, json.dumps({**session, **fields}).encode(), host.name)
+                    self.assertEqual(context_in(json.loads(output or "{}")), text)
+                queued = list(self.state.rglob("queue/*.json"))
+                captures = [c for c in tried["captures"] if c["action"] != "skip"]
+                self.assertEqual(len(captures), len(queued))
+                said += tried["injected"]
+                kept |= {(c["text"], c["action"]) for c in captures}
+                for path in queued:
+                    path.unlink()
+        for part in ("deploy.md", "bandit.md", "call memory_save with replaces="):
+            self.assertIn(part, said)
+        self.assertLessEqual({("port: 8080", "file"), (prompts[0][31:], "file")}, kept)
+
+    def test_trying_and_searching_change_no_file(self):
+        def everything():
+            paths = (path for path in self.home.rglob("*") if path.is_file())
+            return {path: path.read_bytes() for path in paths if "index" not in path.name}
+
+        self.hold("Never edit the generated client.")
+        self.hook("PostToolUse", "other", tool_name="mcp__docs__fetch", tool_response="A page")
+        self.hook("Stop", "other")
+        self.get("topics")
+        before = everything()
+        tried = self.post(
+            "try", prompt="When do we run the migrations? Never commit the lock file."
+        )
         self.get("search", query="migrations")
-        self.assertEqual({topic["uses"] for topic in self.get("topics")["topics"]}, {0})
-        self.assertEqual(self.proposals(), [])
         self.assertIn("deploy.md", tried["injected"])
-        in_claude_code = {"env": {"CLAUDECODE": "1"}, "transcript_path": "none.jsonl"}
-        self.assertEqual(self.hook("SessionStart", **in_claude_code).context, tried["digest"])
-        said = self.hook("UserPromptSubmit", prompt=prompt, **in_claude_code)
-        self.assertEqual(said.context, tried["injected"])
-        kept = [(c["text"], c["action"]) for c in tried["captures"] if c["action"] != "skip"]
-        self.assertEqual(kept, [(p["text"], p["action"]) for p in self.proposals()])
-        self.assertEqual(len(kept), 1)
+        self.assertEqual(everything(), before)
+
+
+def context_in(output):
+    """Each host has its own place for it."""
+    texts = (v if "context" in k.lower() else context_in(v) for k, v in _items(output))
+    return "".join(texts)
+
+
+def _items(value):
+    return value.items() if isinstance(value, dict) else ()

@@ -59,11 +59,12 @@ class Browsing(InBrowser):
         self.sees("main", "This page needs its token")
         self.page.goto("about:blank")
         self.page.goto(self.server.single_use_url())
-        self.sees("main", "Nothing is remembered yet")
-        self.assertEqual(self.page.url, f"{self.server.origin}/#/browse")
+        self.sees("main", "No hook has ever run")
+        self.assertEqual(self.page.url, f"{self.server.origin}/#/activity")
         self.page.reload()
-        self.sees("main", "Nothing is remembered yet")
+        self.sees("main", "Run muse-memory install")
         for view, advice in (
+            ("Browse", "Nothing is remembered yet"),
             ("Review", "Nothing is waiting"),
             ("Graph", "nothing to draw"),
             ("Import", "No other tool"),
@@ -81,16 +82,25 @@ class Browsing(InBrowser):
         self.click("All 3")
         for menu, choice, title in (
             ("Folder", "ops/", "Deploying"),
-            ("Kind or tag", "#sql", "Database"),
+            ("Kind", "fact", "Deploying"),
             ("Status", "pinned", "Database"),
         ):
             self.control(menu).select_option(choice)
             self.lists(title)
             self.control(menu).select_option("")
+        self.control("Tag").fill("sq")
+        self.lists("Database")
+        self.page.reload()
+        self.lists("Database")
+        self.control("Tag").fill("")
+        self.control("Search").fill("short columns")
+        self.sees(".rows li:first-child .partial", "Partial matches")
+        self.control("Search").fill("")
         self.page.locator("main").press("/")
         self.page.keyboard.type("answ\n")  # Enter does not wait for the list to catch up
         self.sees(".topic h1", "Tone")
         self.lists("Tone")
+        self.expect(self.page.locator(".partial")).to_have_count(0)
         self.expect(self.page.locator(".row mark")).to_have_text("answ")
         self.control("Search").fill("zebra")
         self.click("Clear search and filters")
@@ -197,7 +207,7 @@ class Browsing(InBrowser):
         self.click("All topics", "link")
         self.expect(self.page.locator(".listing")).to_be_visible()
         self.assertFalse(self.page.evaluate(sticks_out))
-        for place, title in (("edit", "New topic"), ("try", "Try a prompt"), ("health", "Health")):
+        for place, title in (("edit", "New topic"), ("try", "Try"), ("health", "Health")):
             self.visit(place)
             self.sees("main h1", title)
             self.assertFalse(self.page.evaluate(sticks_out), place)
@@ -242,6 +252,11 @@ class Browsing(InBrowser):
         self.assertLess(after(self.page.keyboard.press, "0")["width"], start["width"] * 1.3)
         dot.click()
         self.sees(".topic h1", "Database")
+        self.visit("graph")
+        self.control("Search").fill("ton")
+        self.expect(self.page.locator(".names text")).to_have_text(["Tone"])
+        self.page.keyboard.press("Enter")
+        self.sees(".topic h1", "Tone")
 
     def test_text_has_enough_contrast_in_light_and_dark(self):
         def luminance(colour):

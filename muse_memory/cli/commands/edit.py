@@ -21,7 +21,7 @@ from muse_memory.cli.command import (
     read_input,
     read_text,
 )
-from muse_memory.cli.replies import done
+from muse_memory.cli.replies import done, link_notes
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.text import decode
@@ -97,7 +97,8 @@ def run_edit(ws: Workspace, args: Args) -> Reply:
     else:
         result = _in_editor(ws, args)
     warning = "A secret in it was redacted." if result.redacted else ""
-    return Reply(result, "\n".join(filter(None, [done(result).text, result.excerpt, warning])))
+    lines = [done(result).text, result.excerpt, *link_notes(result), warning]
+    return Reply(result, "\n".join(filter(None, lines)))
 
 
 def _in_editor(ws: Workspace, args: Args) -> Outcome:

@@ -13,7 +13,7 @@ from muse_memory.cli.command import (
     command,
     flag,
 )
-from muse_memory.cli.replies import done
+from muse_memory.cli.replies import done, link_notes
 from muse_memory.cli.terminal import styled, table
 from muse_memory.history import undo
 from muse_memory.history.log import log
@@ -112,4 +112,5 @@ def run_history(ws: Workspace, args: Args) -> Reply:
 )
 def run_revert(ws: Workspace, args: Args) -> Reply:
     """Put a topic back to an earlier version"""
-    return done(undo.revert(ws, args.ref, args.version, args.scope, if_revision=args.if_revision))
+    result = undo.revert(ws, args.ref, args.version, args.scope, if_revision=args.if_revision)
+    return Reply(result, "\n".join([done(result).text, *link_notes(result)]))

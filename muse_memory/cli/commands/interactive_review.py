@@ -12,6 +12,7 @@ from muse_memory.config import GLOBAL, PERSONAL, SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.learn import review
 from muse_memory.learn.pending import Pending, described
+from muse_memory.learn.to_topic import may_replace
 from muse_memory.workspace.scopes import Workspace
 
 _SCOPE_KEYS = {"g": GLOBAL, "p": PERSONAL, "t": SHARED}
@@ -21,7 +22,7 @@ _QUIT = ("q", "", "\x03", "\x04")
 @command("review", "Review", examples=("review",))
 def run_review(ws: Workspace, args: Args) -> Reply:
     """Step through the proposals: accept, edit, reject or change scope"""
-    items = [described(proposal) for proposal in review.ranked(ws)]
+    items = [described(proposal) for proposal in review.undecided(ws)]
     if items and not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UsageError("review needs a terminal; in a script, use pending, approve and reject")
     counts = {"accepted": 0, "rejected": 0, "waiting": len(items)}
@@ -44,7 +45,8 @@ def _decide(ws: Workspace, item: Pending, position: str) -> str:
         accepting = "[a]ccept"
         if earlier := review.contradicted(ws, item.id):
             say(styled(f"Contradicts {item.contradicts}: {earlier}", "yellow"))
-            accepting = "[a]ccept in its place  keep [b]oth"
+            replaces = may_replace(ws.scope(scope), item.contradicts.partition("/")[0])
+            accepting = f"[a]ccept {'in its place' if replaces else 'here only'}  keep [b]oth"
         key = _key(
             f"{accepting}  [e]dit  [r]eject  [s]cope  [n]ext  [q]uit", "aersn" + "b" * bool(earlier)
         )
@@ -64,7 +66,7 @@ def _decide(ws: Workspace, item: Pending, position: str) -> str:
                 return "rejected"
             else:
                 report = review.accept(ws, item.id, text, scope, supersede=key == "a")
-                say(f"Filed {styled(report.files[0], 'cyan')}")
+                say(report.summary)
                 return "accepted"
         except UserError as error:
             say(styled(str(error), "red"))

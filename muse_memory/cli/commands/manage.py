@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.cli.command import ON_A_TOPIC, REF, Args, Reply, command, flag, switch
-from muse_memory.cli.replies import done
+from muse_memory.cli.replies import done, link_notes
 from muse_memory.cli.terminal import styled
 from muse_memory.history.purge import purge
 from muse_memory.topics import facts, manage, share
@@ -74,7 +74,7 @@ def run_restore(ws: Workspace, args: Args) -> Reply:
 def run_rename(ws: Workspace, args: Args) -> Reply:
     """Give a topic another name or folder; links to it follow"""
     result = manage.rename(ws, args.ref, args.name, args.scope, if_revision=args.if_revision)
-    lines = [done(result).text, *(f"Rewrote links in {ref}" for ref in result.relinked or ())]
+    lines = [done(result).text, *link_notes(result)]
     return Reply(result, "\n".join(lines))
 
 

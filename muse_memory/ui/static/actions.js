@@ -2,7 +2,7 @@
 
 import { changeTopic, done } from "./changes.js";
 import { h } from "./dom.js";
-import { ask, button, field, select } from "./parts.js";
+import { ask, button, field, linkNotes, select } from "./parts.js";
 import { go } from "./route.js";
 
 export function actionsFor(topic, overview) {
@@ -10,7 +10,10 @@ export function actionsFor(topic, overview) {
 
   /** The page follows the topic to where it went. */
   async function manage(action, message) {
-    const result = await changeTopic("manage", topic, { action });
+    follow(await changeTopic("manage", topic, { action }), message, action);
+  }
+
+  function follow(result, message, action) {
     go("browse", {
       ref: `${result.scope}/${result.file}`,
       state: { archive: "archived", forget: "trash" }[action],
@@ -19,15 +22,24 @@ export function actionsFor(topic, overview) {
   }
 
   async function share() {
+    const plan = await changeTopic("manage", topic, { action: "share", dry_run: true });
     const about = h(
       "p",
       {},
-      "It moves to ",
+      plan.kept ? "Your other projects keep it, and a copy goes to " : "It moves to ",
       h("code", {}, ".agents/memory/"),
       " in the repository. Your team gets it once you commit it.",
     );
-    if (await ask("Share this topic?", "Share", about))
+    if (await ask("Share this topic?", "Share", about, linkNotes(plan)))
       await manage("share", "Shared. Commit it to pass it on.");
+  }
+
+  async function rename() {
+    const name = h("input", { value: topic.file.replace(/\.md$/, "") });
+    const about = h("p", {}, "Links to it are rewritten, and its history goes with it.");
+    if (!(await ask("Rename this topic", "Rename", about, field("File name", name)))) return;
+    const result = await changeTopic("rename", topic, { name: name.value });
+    follow(result, `Renamed to ${result.file}.`);
   }
 
   async function copy() {
@@ -57,6 +69,7 @@ export function actionsFor(topic, overview) {
       overview.scopes.includes("project-shared") &&
       button("Share", share, { look: "quiet", symbol: "share" }),
     others.length > 0 && button("Copy to…", copy, { look: "quiet", symbol: "copy" }),
+    button("Rename", rename, { look: "quiet", symbol: "rename" }),
     simple("Archive", "archive", "archive", "Archived."),
     forget,
   ];

@@ -2,6 +2,8 @@
 
 import { currentRoute } from "./route.js";
 
+const STOPPED = "The server has stopped. Run muse-memory ui again, and open the URL that it prints.";
+const RESTARTED = "The server has been restarted. Open the new URL that muse-memory ui printed.";
 let token = "";
 
 /** Take the token out of the address bar. It is stored for reloads and new tabs, and dies with the server. */
@@ -9,7 +11,7 @@ export function takeToken() {
   const given = /^#token=([\w-]+)/.exec(location.hash)?.[1];
   if (given) {
     token = given;
-    history.replaceState(null, "", "#/browse");
+    history.replaceState(null, "", "#/activity");
   }
   try {
     if (given) localStorage.setItem("token", given);
@@ -25,8 +27,9 @@ async function call(name, query, options = {}) {
   const search = new URLSearchParams(given.filter(([, value]) => value));
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   const response = await fetch(`/api/${name}?${search}`, { ...options, headers }).catch(() => {
-    throw new Error("The server has stopped. Run muse-memory ui again, and open the URL that it prints.");
+    throw Object.assign(new Error(STOPPED), { isCutOff: true });
   });
+  if (response.status === 401) throw Object.assign(new Error(RESTARTED), { status: 401, isCutOff: true });
   const data = await response.json();
   if (!response.ok) throw Object.assign(new Error(data.error), { status: response.status });
   return data;

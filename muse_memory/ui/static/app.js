@@ -1,5 +1,6 @@
 // The frame around the views. A view is {element, refresh?, navigate?, onKey?}.
 
+import { activityView } from "./activity.js";
 import { get, latestOnly, takeToken } from "./api.js";
 import { browseView } from "./browse.js";
 import { fill, h, isTyping } from "./dom.js";
@@ -8,22 +9,24 @@ import { graphView } from "./graph.js";
 import { healthView } from "./health.js";
 import { icon } from "./icons.js";
 import { importView } from "./import.js";
-import { empty, failure, pressShortcut } from "./parts.js";
+import { callout, empty, failure, pressShortcut } from "./parts.js";
 import { reviewView } from "./review.js";
 import { currentRoute, go, href } from "./route.js";
 import { tryView } from "./try.js";
 
 const VIEWS = new Map([
+  ["activity", { label: "Activity", open: activityView }],
   ["browse", { label: "Browse", open: browseView }],
   ["review", { label: "Review", open: reviewView }],
   ["graph", { label: "Graph", open: graphView }],
-  ["try", { label: "Try a prompt", open: tryView }],
+  ["try", { label: "Try", open: tryView }],
   ["import", { label: "Import", open: importView }],
   ["health", { label: "Health", open: healthView }],
   ["edit", { under: "browse", open: editorView }],
 ]);
 const main = document.querySelector("main");
 const projects = document.getElementById("project");
+const cutOff = document.getElementById("cut-off");
 const latest = latestOnly();
 const overview = {}; // shared with the views, and kept up to date in place
 let startedIn; // the project that a URL with none means
@@ -32,11 +35,12 @@ let shown = {};
 async function show() {
   const isNewRun = takeToken();
   const { view, params } = currentRoute();
-  const name = VIEWS.has(view) ? view : "browse";
+  const name = VIEWS.has(view) ? view : "activity";
   if (!isNewRun && shown.name === name && shown.project === params.project && shown.view.navigate) {
     return shown.view.navigate(params);
   }
   shown = {};
+  fill(cutOff);
   main.setAttribute("aria-busy", true);
   try {
     Object.assign(overview, await latest(get("overview")));
@@ -88,10 +92,16 @@ function drawRail(current) {
 async function refresh() {
   const before = shown;
   if (!before.view) return;
-  const [now] = await Promise.allSettled([get("overview"), before.view.refresh?.()]);
-  if (shown !== before || !now.value || JSON.stringify(now.value) === JSON.stringify(overview)) return;
-  Object.assign(overview, now.value);
-  drawRail(shown.name);
+  takeToken(); // another tab may have been given a new one
+  const [now] = await Promise.allSettled([get("overview")]);
+  // The view stays as it is, with whatever was typed in it.
+  fill(cutOff, now.reason?.isCutOff && callout("bad", now.reason.message));
+  if (shown !== before || !now.value) return;
+  if (JSON.stringify(now.value) !== JSON.stringify(overview)) {
+    Object.assign(overview, now.value);
+    drawRail(shown.name);
+  }
+  await Promise.allSettled([before.view.refresh?.()]);
 }
 
 projects.addEventListener("change", () => {

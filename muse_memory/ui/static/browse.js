@@ -45,6 +45,7 @@ export async function browseView(overview, params) {
     rootMargin: "600px",
   });
   let [topics, matches, rows, loaded, pause] = [[], null, [], "", 0];
+  let firstPartial;
 
   async function load({ onlySearch = false } = {}) {
     const { state, query } = filters.chosen;
@@ -74,6 +75,7 @@ export async function browseView(overview, params) {
       ?.filter(({ ref }) => byRef.has(ref))
       .map((match) => ({ ...byRef.get(match.ref), match }));
     rows = filters.apply(topics, found);
+    firstPartial = rows.find(({ match }) => match?.is_partial);
     fill(status, rows.length > 0 && counted(rows.length, found ? "result" : "topic"));
     fill(end, !rows.length && nothing());
     const hadFocus = list.contains(document.activeElement);
@@ -114,7 +116,7 @@ export async function browseView(overview, params) {
         topic.stale && badge("Stale", "warn"),
       ),
     );
-    return h("li", {}, link);
+    return h("li", {}, topic === firstPartial && h("h2.partial", {}, "Partial matches"), link);
   }
 
   function nothing() {
@@ -164,7 +166,7 @@ export async function browseView(overview, params) {
 
   function open(place) {
     while (list.children.length <= Math.min(place, rows.length - 1)) grow();
-    const link = list.children[Math.max(0, place)]?.firstChild;
+    const link = list.children[Math.max(0, place)]?.lastChild;
     link?.focus();
     link?.click();
   }

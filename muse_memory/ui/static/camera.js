@@ -29,9 +29,9 @@ export function camera(element, points, draw) {
     pan((view.x - x) * (change - 1), (view.y - y) * (change - 1));
   }
 
-  function fit() {
+  function fit(among = points) {
     const range = (axis) =>
-      points.reduce(
+      among.reduce(
         ([low, high], p) => [Math.min(low, p[axis]), Math.max(high, p[axis])],
         [Infinity, -Infinity],
       );

@@ -5,11 +5,11 @@ import { done } from "./changes.js";
 import { diffView } from "./diff.js";
 import { fill, h } from "./dom.js";
 import { markdown } from "./markdown.js";
-import { ask, button, callout, field, page, select } from "./parts.js";
-import { go } from "./route.js";
+import { ask, button, callout, field, joined, linkNotes, page, select } from "./parts.js";
+import { go, href } from "./route.js";
 import { capitalised, scopeLabel } from "./words.js";
 
-const BLANK = { title: "", description: "", kind: "", tags: [], importance: 3, expires: "", text: "" };
+const BLANK = { title: "", description: "", kind: "", tags: [], importance: 3, expires: "", guard: [], text: "" };
 const KINDS = ["rule", "preference", "decision", "fact", "fix", "gotcha", "note"];
 const IMPORTANCES = [
   ["1", "1, lowest"],
@@ -23,8 +23,10 @@ const drafts = new Map();
 
 addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
-export async function editorView(overview, { ref, scope }) {
-  const key = `${overview.project} ${ref ?? ""}`;
+/** `rescued` is the REF of a topic that has gone, whose draft is to become a new one. */
+export async function editorView(overview, { ref, scope, rescued }) {
+  const keyOf = (place) => href("edit", { ...place, project: overview.project });
+  const key = keyOf({ ref, rescued });
   const stored = drafts.get(key)?.stored ?? (ref ? await get("draft", { ref }) : BLANK);
   const inputs = inputsFor(stored);
   const untouched = values(); // as the browser holds them, which may not be quite as they were given
@@ -48,14 +50,7 @@ export async function editorView(overview, { ref, scope }) {
   /** Only what was changed is sent, so that the rest of the file stays byte for byte. */
   function changed() {
     const entries = Object.entries(values()).filter(([name, value]) => value !== untouched[name]);
-    const parse = {
-      importance: Number,
-      tags: (text) =>
-        text
-          .split(",")
-          .map((tag) => tag.trim())
-          .filter(Boolean),
-    };
+    const parse = { importance: Number, tags: splitAt(","), guard: splitAt("\n") };
     return Object.fromEntries(entries.map(([name, value]) => [name, parse[name]?.(value) ?? value]));
   }
 
@@ -100,8 +95,8 @@ export async function editorView(overview, { ref, scope }) {
 
   function asNew() {
     drafts.delete(key);
-    drafts.set(`${overview.project} `, { stored: BLANK, typed: values() });
-    go("edit", { scope: ref.split("/")[0] });
+    drafts.set(keyOf({ rescued: ref }), { stored: BLANK, typed: values() });
+    go("edit", { rescued: ref, scope: ref.split("/")[0] });
   }
 
   async function review(warning) {
@@ -121,7 +116,7 @@ export async function editorView(overview, { ref, scope }) {
       plan.diff && save,
       button("Back to editing", () => step(form)),
     );
-    step(h("div.stack", {}, warning, redacted, diffView(plan.diff), actions));
+    step(h("div.stack", {}, warning, redacted, linkNotes(plan), diffView(plan.diff), actions));
     (plan.diff ? save : actions.lastChild).focus({ preventScroll: true });
   }
 
@@ -168,6 +163,7 @@ export async function editorView(overview, { ref, scope }) {
       field("Importance", inputs.importance),
       field("Expires", inputs.expires),
     ),
+    field("Guards, one a line, beside those that a rule's words give", inputs.guard),
     h(
       "datalist",
       { id: "kinds" },
@@ -185,6 +181,7 @@ export async function editorView(overview, { ref, scope }) {
     "div.stack",
     {},
     drafts.has(key) && callout("plain", "These are your unsaved changes from earlier."),
+    !ref && otherDrafts(key),
     form,
   );
   inputs[ref ? "text" : "title"].dataset.focus = "";
@@ -195,6 +192,19 @@ export async function editorView(overview, { ref, scope }) {
       stage,
     ),
   };
+}
+
+const splitAt = (mark) => (text) =>
+  text
+    .split(mark)
+    .map((item) => item.trim())
+    .filter(Boolean);
+
+/** A draft's key is the address of its editor. */
+function otherDrafts(own) {
+  const link = ([key, { typed }]) => h("a", { href: key }, typed.title || typed.text.slice(0, 40) || "Untitled");
+  const others = [...drafts].filter(([key]) => key !== own);
+  return others.length > 0 && h("p.muted", {}, "Also unsaved: ", joined(others.map(link)));
 }
 
 function refusal(error) {
@@ -214,6 +224,7 @@ function inputsFor(stored) {
     kind: h("input", { value: stored.kind, list: "kinds", placeholder: "From the text" }),
     tags: h("input", { value: stored.tags.join(", "), placeholder: "deploy, staging" }),
     importance: select({}, IMPORTANCES, String(stored.importance)),
+    guard: h("textarea.code", { value: stored.guard.join("\n"), rows: 2, placeholder: "run: git push --force" }),
     expires: h("input", { type: "date", value: stored.expires.slice(0, 10) }),
   };
 }

@@ -6,7 +6,7 @@ import { fill, h, svg } from "./dom.js";
 import { icon } from "./icons.js";
 import { layOut } from "./layout.js";
 import { empty, page, scopeMark } from "./parts.js";
-import { href } from "./route.js";
+import { go, href } from "./route.js";
 import { counted } from "./words.js";
 
 const FADED_DAYS = 60;
@@ -45,6 +45,7 @@ export async function graphView() {
   const labels = svg("g", { class: "names", "aria-hidden": true });
   const picture = svg("svg", { role: "group", "aria-label": "Topics and their links" }, world, labels);
   let [pointed, grown] = [undefined, 1];
+  let found = null; // by the search
   const lens = camera(picture, nodes, (view) => {
     world.setAttribute("transform", `translate(${view.x} ${view.y}) scale(${view.scale})`);
     // From afar the dots grow, in steps, so that they can still be seen and hit.
@@ -53,7 +54,7 @@ export async function graphView() {
       dots.forEach((link, n) => link.firstChild.setAttribute("r", growth * radiusOf(nodes[n])));
     grown = growth;
     const first = pointed ? [pointed, ...pointed.neighbours] : [];
-    fill(labels, labelsFor(new Set([...first, ...nodes]), view, picture.getBoundingClientRect(), pointed));
+    fill(labels, labelsFor(new Set([...first, ...(found ?? nodes)]), view, picture.getBoundingClientRect(), pointed));
   });
 
   function point(event) {
@@ -65,6 +66,30 @@ export async function graphView() {
     lens.redraw();
   }
   picture.addEventListener("pointerover", point);
+
+  const count = h("small.muted", { "aria-live": "polite" });
+  const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput: find });
+  search.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && found?.length) go("browse", { ref: found[0].ref });
+  });
+
+  function find() {
+    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const fits = ({ title, ref }) => {
+      const names = `${title} ${ref.slice(ref.indexOf("/"))}`.toLowerCase();
+      return words.every((word) => names.includes(word));
+    };
+    found = words.length ? nodes.filter(fits) : null;
+    dots.forEach((link, n) => link.classList.toggle("dimmed", !fits(nodes[n])));
+    fill(count, found && `${counted(found.length, "topic")} found`);
+    lens.fit(found?.length ? found : nodes);
+  }
+
+  function onKey(event) {
+    if (event.key !== "/") return lens.onKey(event);
+    event.preventDefault();
+    search.select();
+  }
 
   const tool = (symbol, label, onclick) =>
     h("button.button", { "aria-label": label, title: label, onclick }, icon(symbol));
@@ -82,18 +107,19 @@ export async function graphView() {
         `${counted(nodes.length, "topic")}, ${counted(edges.length, "link")}. `,
         !edges.length && advice,
       ),
+      h("div.actions", {}, search, count),
     ),
     h(
       "div.tools",
       {},
       tool("plus", "Zoom in", () => lens.zoom(1.4)),
       tool("minus", "Zoom out", () => lens.zoom(1 / 1.4)),
-      tool("fit", "Fit", lens.fit),
+      tool("fit", "Fit", () => lens.fit()),
     ),
     picture,
     h("footer", {}, scopes.map(scopeMark), h("span.scope.faded", {}, `Untouched for ${FADED_DAYS} days`)),
   );
-  return { element, onKey: lens.onKey };
+  return { element, onKey };
 }
 
 const radiusOf = (node) => 7 + Math.min(11, 2 * Math.sqrt(node.neighbours.size));

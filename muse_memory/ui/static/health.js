@@ -1,18 +1,18 @@
-// Health: what `doctor` says, problems first.
+// Health: what `doctor` and `check` say, problems first.
 
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { button, callout, page, scopeMark } from "./parts.js";
-import { ago, counted } from "./words.js";
+import { button, callout, joined, page, scopeMark, sourceLink } from "./parts.js";
+import { ago, capitalised, counted } from "./words.js";
 
 export async function healthView() {
   const report = h("div.stack");
   const again = button("Check again", check, { symbol: "restore" });
 
   async function check() {
-    const { checks, scopes, hooks } = await get("health");
-    const problems = checks.filter(({ ok }) => !ok);
+    const { checks, scopes, hooks, troubles } = await get("health");
+    const problems = [...checks.filter(({ ok }) => !ok), ...troubles];
     const verdict = problems.length ? `${counted(problems.length, "problem")} found` : "No problems found";
     fill(
       report,
@@ -22,7 +22,7 @@ export async function healthView() {
         h(problems.length ? "h2.warn" : "h2.good", {}, icon(problems.length ? "warning" : "check"), verdict),
         again,
       ),
-      problems.map(({ detail, remedy }) => callout("warn", detail, h("p", {}, `Fix: ${remedy}`))),
+      problems.map(problem),
       h("div.tiles", {}, Object.entries(scopes).map(tile)),
       h("h2", {}, "Hooks"),
       hooks.length
@@ -46,9 +46,13 @@ export async function healthView() {
   }
 
   await check();
-  return {
-    element: page("Health", ["The same checks as ", h("code", {}, "muse-memory doctor"), "."], report),
-  };
+  const about = ["What ", h("code", {}, "doctor"), " and ", h("code", {}, "check"), " find, and any conflicts."];
+  return { element: page("Health", about, report) };
+}
+
+function problem({ detail, remedy, refs }) {
+  const places = refs && h("p.places", {}, joined(refs.map((ref) => sourceLink(ref))));
+  return callout("warn", refs ? capitalised(detail) : detail, places, h("p", {}, `Fix: ${remedy}`));
 }
 
 function tile([name, { files, pending, archived, trashed }]) {

@@ -4,7 +4,7 @@ import { get, latestOnly } from "./api.js";
 import { changeTopic, done } from "./changes.js";
 import { diffView } from "./diff.js";
 import { fill, h } from "./dom.js";
-import { badge, button, failure, select } from "./parts.js";
+import { ask, badge, button, failure, linkNotes, select } from "./parts.js";
 import { exactly, person } from "./words.js";
 
 const DONE = {
@@ -46,6 +46,8 @@ function entry(topic, version, current) {
   }
 
   async function restore() {
+    const plan = await changeTopic("revert", topic, { version: number, dry_run: true });
+    if (plan.broken_links && !(await ask(`Restore version ${number}?`, "Restore", linkNotes(plan)))) return;
     const result = await changeTopic("revert", topic, { version: number });
     done(`Version ${number} is back${result.hint ? `, but ${result.hint}` : ""}.`, result);
   }

@@ -2,6 +2,8 @@ import { svg } from "./dom.js";
 
 const circle = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 const PATHS = {
+  activity: `${circle(10, 10, 7)}M10 6v4l2.5 2`,
+  rename: "M3 6h14v8H3zM7 3.5v13M5.5 3.5h3M5.5 16.5h3",
   browse: "M5 3h10v14H5zM8 7h4M8 10h4M8 13h2",
   review: "M3 11l2-7h10l2 7v5H3zM3 11h4l1 2h4l1-2h4",
   graph: `${circle(5, 6, 2)}${circle(15, 5, 2)}${circle(11, 15, 2)}M7 5.8l6-.6M6.2 7.7l3.7 5.6M14.3 6.9l-2.6 6.2`,

@@ -22,11 +22,11 @@ const OUTCOMES = {
 export async function importView(overview) {
   const list = h("div.stack");
   const elsewhere = [
-    "For an Obsidian vault or any folder of Markdown, run ",
+    "For any other folder of Markdown, run ",
     h("code", {}, "muse-memory import PATH"),
     ".",
   ];
-  const looked = "It looked for Claude Code's auto memory, muxd facts, memory banks and Serena memories.";
+  const looked = "It looked for Obsidian vaults, and for the memories and rule folders of other agents.";
   let drawn;
 
   async function refresh() {
@@ -54,16 +54,21 @@ function card(source, overview) {
   const latest = latestOnly();
   const plan = h("div.stack");
   const scopes = overview.scopes.map((name) => [name, `Into ${scopeLabel(name)}`]);
-  const scope = select({ "aria-label": "Scope", onchange: () => fill(plan) }, scopes, overview.default_scope);
+  const home = source.scope ?? overview.default_scope;
+  const scope = select({ "aria-label": "Scope", onchange: () => fill(plan) }, scopes, home);
 
-  async function preview() {
+  async function preview(warning) {
     const request = { source: source.id, scope: scope.value };
     const report = await latest(post("import", { ...request, dry_run: true }));
     if (scope.value !== request.scope) return;
+    const seen = { ...request, signature: report.signature };
     const count = writesIn(report);
-    const apply = button(`Import ${counted(count, "note")}`, () => run(request), { look: "primary" });
+    const apply = button(`Import ${counted(count, "note")}`, () => run(seen), { look: "primary" });
+    const twice = `These notes are in ${scopeLabel(home)} already, so you would have them twice.`;
     fill(
       plan,
+      warning,
+      source.scope && source.scope !== request.scope && callout("warn", twice),
       outcomes(report),
       count > 0 &&
         h(
@@ -84,9 +89,14 @@ function card(source, overview) {
   }
 
   async function run(request) {
-    const report = await post("import", request);
-    fill(plan);
-    done(`Imported ${counted(writesIn(report), "note")}.`, report);
+    try {
+      const report = await post("import", request);
+      fill(plan);
+      done(`Imported ${counted(writesIn(report), "note")}.`, report);
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      await preview(callout("warn", "The notes changed after the preview, so nothing was imported. Here is a new one."));
+    }
   }
 
   const title = h("h2", {}, source.label || source.from, " ", source.followed && badge("Followed", "good"));

@@ -5,7 +5,10 @@ import { icon } from "./icons.js";
 import { href } from "./route.js";
 import { capitalised, scopeLabel } from "./words.js";
 
-/** While its action runs, further clicks are ignored. A failure is shown as a toast. */
+/**
+ * While its action runs, further clicks are ignored. So is the second half of a double click,
+ * which may land on a button that has just taken another's place. A failure is shown as a toast.
+ */
 export function button(label, action, { look = "plain", symbol, key } = {}) {
   const element = h(
     `button.button.${look}`,
@@ -14,8 +17,8 @@ export function button(label, action, { look = "plain", symbol, key } = {}) {
     h("span", {}, label),
     key && h("kbd", { "aria-hidden": true }, key),
   );
-  element.addEventListener("click", async () => {
-    if (element.hasAttribute("aria-busy")) return;
+  element.addEventListener("click", async (event) => {
+    if (event.detail > 1 || element.hasAttribute("aria-busy")) return;
     element.setAttribute("aria-busy", true);
     try {
       await action();
@@ -47,6 +50,21 @@ export const field = (label, control) => h("label.field", {}, h("span", {}, labe
 export const badge = (text, tone = "plain") => h(`span.badge.${tone}`, {}, text);
 export const topicLink = (ref, label = ref) => h("a", { href: href("browse", { ref }) }, label);
 export const scopeMark = (name) => h("span.scope", { "data-scope": name }, scopeLabel(name));
+
+/** A source may also be a line of an instruction file, which has no page. */
+export const sourceLink = (ref, label) =>
+  /^(global|folder|project-\w+|agent:[^/]+)\/.*\.md$/.test(ref) ? topicLink(ref, label) : h("code", {}, ref);
+
+export const joined = (nodes) => nodes.map((node, number) => [number > 0 && ", ", node]);
+
+/** What a change does to links, from its dry run. */
+export function linkNotes({ relinked, broken_links }) {
+  const broken = broken_links?.map((link) => h("p", {}, `From ${link}`));
+  return [
+    relinked && h("p.muted", {}, `Links are kept working in ${relinked.join(", ")}.`),
+    broken && callout("warn", "These links will lead nowhere", broken),
+  ];
+}
 
 export function page(title, about, ...content) {
   return h("div.page", {}, h("header", {}, h("h1", {}, title), h("p.muted", {}, about)), content);
@@ -96,6 +114,11 @@ export function ask(title, agree, ...content) {
       button(agree, () => dialog.close("yes"), { look: "primary" }),
     ),
   );
+  dialog.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+    event.preventDefault();
+    dialog.close("yes");
+  });
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

@@ -3,17 +3,26 @@
 import { announceChange, get, latestOnly, post } from "./api.js";
 import { done } from "./changes.js";
 import { fill, h } from "./dom.js";
-import { badge, button, callout, empty, page, pressShortcut, select, topicLink } from "./parts.js";
+import { badge, button, callout, empty, page, pressShortcut, select, sourceLink } from "./parts.js";
 import { scopeLabel } from "./words.js";
+
+const WIDER = ["global", "folder"]; // other projects have these too
+// Unsaved wordings, by project and proposal. Like the editor's drafts, they stay out of the browser's storage.
+const wordings = new Map();
+
+addEventListener("beforeunload", (event) => wordings.size && event.preventDefault());
 
 export async function reviewView(overview) {
   const latest = latestOnly();
   const list = h("div.proposals");
+  const due = h("div");
   let cards = new Map(); // by content, so that a card outlasts a refresh with whatever was typed in it
   let current;
 
   async function refresh() {
-    const { proposals } = await latest(get("proposals"));
+    const { proposals, due: texts } = await latest(get("proposals"));
+    const lines = texts.map((text) => h("p", {}, text));
+    fill(due, texts.length > 0 && callout("plain", "Filed without review when the agent's turn ends", lines));
     const keys = proposals.map((proposal) => JSON.stringify(proposal));
     if (cards.size && keys.join() === [...cards.keys()].join()) return;
     draw(
@@ -59,29 +68,28 @@ export async function reviewView(overview) {
     "Proposals and conflicts, the most valuable first. ",
     h("span.hint", {}, "Move with ", h("kbd", {}, "j"), " and ", h("kbd", {}, "k"), "."),
   ];
-  return { element: page("Review", about, list), refresh, onKey };
+  return { element: page("Review", about, list, due), refresh, onKey };
 }
 
 function card(proposal, overview, onDecided) {
   const { id, contradicts, earlier } = proposal;
-  const isFromSync = proposal.source === "sync"; // both sides are whole topics already
+  const key = `${overview.project} ${id}`;
+  // Both sides are whole topics already, or it is about a guard.
+  const isFixed = ["sync", "conflict"].includes(proposal.source) || proposal.kind === "guard";
   const words = h("p.words", {}, proposal.text);
-  const editor = h("textarea", { value: proposal.text, rows: 3, "aria-label": "Wording", hidden: true });
+  const editor = h("textarea", { value: wordings.get(key) ?? proposal.text, rows: 3, "aria-label": "Wording" });
   const scopes = [...new Set([...overview.scopes, proposal.scope])].map((name) => [name, scopeLabel(name)]);
   const scope = select(
-    { "aria-label": "Scope", disabled: isFromSync, onchange: moved },
+    { "aria-label": "Scope", disabled: isFixed, onchange: moved },
     scopes,
     proposal.scope,
   );
-  const limit = h(
-    "p.muted",
-    { hidden: true },
-    "A shared topic cannot replace one of your own. Keep both, then archive the earlier one.",
-  );
+  const limit = h("p.muted");
 
   async function decide(name, more, message) {
     try {
       const result = await post(name, { id, ...more });
+      wordings.delete(key);
       onDecided();
       done(message(result), result);
     } catch (error) {
@@ -93,13 +101,23 @@ function card(proposal, overview, onDecided) {
   function accept(supersede) {
     if (!editor.value.trim()) throw new Error("The wording is empty. Write it, or reject the proposal.");
     const text = editor.hidden ? "" : editor.value;
-    const filed = ({ files, superseded: [old] }) =>
-      `Filed as ${files[0]}${old ? `, in place of ${old}` : ""}`;
-    return decide("accept", { text, scope: scope.value, supersede }, filed);
+    return decide("accept", { text, scope: scope.value, supersede }, ({ summary }) => summary);
+  }
+
+  function showEditor(isShown) {
+    [words.hidden, editing.hidden] = [isShown, isShown || isFixed];
+    [editor.hidden, cancelling.hidden] = [!isShown, !isShown];
+  }
+
+  function cancel() {
+    wordings.delete(key);
+    editor.value = proposal.text;
+    element.focus();
+    showEditor(false);
   }
 
   function edit() {
-    [words.hidden, editor.hidden] = [true, false];
+    showEditor(true);
     editor.focus();
     editor.setSelectionRange(editor.value.length, editor.value.length);
   }
@@ -110,11 +128,15 @@ function card(proposal, overview, onDecided) {
   }
 
   function moved() {
-    accepting.disabled = Boolean(earlier) && scope.value === "project-shared";
-    limit.hidden = !accepting.disabled;
+    const [label, remark] = earlier ? reach(contradicts.split("/")[0], scope.value, isFixed) : ["Accept"];
+    accepting.disabled = !label;
+    accepting.firstChild.textContent = label || "Replace";
+    fill(limit, remark).hidden = !remark;
   }
 
-  const accepting = button(earlier ? "Replace" : "Accept", () => accept(true), { look: "primary", key: "a" });
+  const accepting = button("Accept", () => accept(true), { look: "primary", key: "a" });
+  const editing = button("Edit", edit, { key: "e" });
+  const cancelling = button("Cancel", cancel);
   const element = h(
     "article.proposal",
     { tabindex: -1, "aria-label": proposal.text },
@@ -134,7 +156,7 @@ function card(proposal, overview, onDecided) {
       h(
         "blockquote",
         {},
-        h("small", {}, "Earlier, in ", topicLink(contradicts)),
+        h("small", {}, "Earlier, in ", sourceLink(contradicts)),
         earlier && h("p", {}, earlier),
       ),
     h(
@@ -142,9 +164,9 @@ function card(proposal, overview, onDecided) {
       {},
       accepting,
       earlier && button("Keep both", () => accept(false), { key: "b" }),
-      !isFromSync && button("Edit", edit, { key: "e" }),
+      !isFixed && [editing, cancelling],
       button("Reject", () => decide("reject", {}, () => "Rejected."), { key: "r" }),
-      h("span.target", {}, !isFromSync && button("Move", move, { look: "quiet", key: "m" }), scope),
+      h("span.target", {}, !isFixed && button("Move", move, { look: "quiet", key: "m" }), scope),
     ),
     limit,
   );
@@ -152,5 +174,19 @@ function card(proposal, overview, onDecided) {
     if (event.key === "Escape") element.focus();
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) accepting.click();
   });
+  editor.addEventListener("input", () => wordings.set(key, editor.value));
+  showEditor(wordings.has(key));
+  moved();
   return element;
+}
+
+/** What accepting into one scope does to the earlier side of a conflict: the button's label, and a remark. */
+function reach(earlier, into, isFixed) {
+  if (isFixed && earlier !== into) return ["Keep this one", "Others rely on the earlier one, so it stays too."];
+  if (into === "project-shared" && !isFixed)
+    return ["", "A shared topic cannot replace one of your own. Keep both, then archive the earlier one."];
+  if (!WIDER.includes(earlier)) return ["Replace"];
+  if (into === earlier || into === "global") return ["Replace", "This replaces it for other projects too."];
+  const how = `To replace it for them too, choose ${scopeLabel(earlier)}.`;
+  return ["Accept here only", `Your other projects have the earlier one, so it stays. ${how}`];
 }

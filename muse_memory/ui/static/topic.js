@@ -3,6 +3,7 @@
 import { actionsFor } from "./actions.js";
 import { get, latestOnly } from "./api.js";
 import { fill, h } from "./dom.js";
+import { guardsOf } from "./guards.js";
 import { historyOf } from "./history.js";
 import { icon } from "./icons.js";
 import { markdown } from "./markdown.js";
@@ -19,15 +20,29 @@ const SHELVED = {
 export function topicPane(overview) {
   const element = h("section.topic", { "aria-label": "Topic" });
   const latest = latestOnly();
+  const revisions = new Map(); // as last seen, by REF
   let [place, drawn, early] = ["", "", null];
+
+  /** The page follows a topic that was renamed or shared meanwhile, or whose move was undone. */
+  async function find({ ref, state, tab }) {
+    try {
+      return await get("topic", { ref, state });
+    } catch (error) {
+      const now = error.status === 422 && (await get("whereabouts", { ref, seen: revisions.get(ref) })).ref;
+      if (!now || currentRoute().params.ref !== ref) throw error;
+      location.replace(href("browse", { ref: now, tab }));
+      return get("topic", { ref: now });
+    }
+  }
 
   async function content({ ref, state, tab }) {
     if (!ref) return { key: "none", nodes: welcome() };
-    const topic = await get("topic", { ref, state });
+    const topic = await find({ ref, state, tab });
+    revisions.set(topic.ref, topic.revision);
     const body = tab === "history" ? await historyOf(topic) : reading(topic);
     return {
       key: JSON.stringify([tab, topic]),
-      nodes: h("article", {}, head(topic, overview, { ref, state }, tab), body),
+      nodes: h("article", {}, head(topic, overview, { ref: topic.ref, state }, tab), body),
     };
   }
 
@@ -116,6 +131,7 @@ function reading(topic) {
     topic.expired && callout("warn", "This topic has expired, so it is not recalled."),
     topic.stale && callout("warn", "This may be out of date", h("p", {}, `${topic.stale}.`)),
     markdown(topic.text, { targets: topic.targets, title: topic.title }),
+    guardsOf(topic),
     h("div.links", {}, links("Links to", topic.links), links("Linked from", topic.backlinks)),
     facts(topic),
   ];

@@ -1,20 +1,35 @@
-// Try a prompt: what the hooks would tell the model, and what they would keep. It writes nothing.
+// Try: what the hooks would tell the model, keep or stop. It writes nothing.
 
 import { latestOnly, post } from "./api.js";
 import { fill, h } from "./dom.js";
-import { badge, callout, empty, failure, page, topicLink } from "./parts.js";
+import { callTrial } from "./guards.js";
+import { badge, callout, empty, failure, field, page, select, topicLink } from "./parts.js";
+import { href } from "./route.js";
 import { capitalised, scopeLabel } from "./words.js";
 
 const TYPING_PAUSE = 250; // ms
 const ACTIONS = {
   file: ["Filed", "good"],
   hold: ["Held for review", "warn"],
+  ask: ["Left to the agent", "warn"],
   skip: ["Passed over", "plain"],
 };
 let typed = ""; // outlasts a visit to a topic
+let host;
 
-export async function tryView() {
+export async function tryView(overview, { tab }) {
+  const { content, refresh } = tab === "command" ? callTrial() : promptTrial(overview);
+  const link = (label, name) =>
+    h("a", { href: href("try", { tab: name }), "aria-current": name === tab ? "page" : null }, label);
+  const tabs = h("nav.tabs", { "aria-label": "Trials" }, link("A prompt"), link("A command", "command"));
+  await refresh();
+  const about = "See what the hooks would do in a new session. Nothing is run, saved or counted.";
+  return { element: page("Try", about, tabs, content), refresh };
+}
+
+function promptTrial(overview) {
   const latest = latestOnly();
+  const hosts = select({ "aria-label": "Host", onchange: refresh }, Object.entries(overview.hosts), host);
   const prompt = h("textarea.prompt", {
     value: typed,
     rows: 3,
@@ -26,8 +41,9 @@ export async function tryView() {
   let [pause, drawn] = [0, ""];
 
   async function refresh() {
+    host = hosts.value;
     try {
-      const result = await latest(post("try", { prompt: typed }));
+      const result = await latest(post("try", { prompt: typed, host }));
       const key = JSON.stringify([result, !typed.trim()]);
       if (key !== drawn) fill(results, outcome(result));
       drawn = key;
@@ -42,16 +58,15 @@ export async function tryView() {
     clearTimeout(pause);
     pause = setTimeout(refresh, TYPING_PAUSE);
   });
-  await refresh();
-  const about = "See what a prompt would recall and teach, in a new session. Nothing is saved or counted.";
-  return { element: page("Try a prompt", about, prompt, results), refresh };
+  return { content: [h("div.actions", {}, field("Host", hosts)), prompt, results], refresh };
 }
 
 function outcome({ enabled, digest, injected, matches, captures }) {
   if (!enabled) return callout("warn", "Memory is switched off for this project, so the hooks do nothing.");
   const advice = "Ask about something that you have saved, or state a rule: “Never commit the lock file”.";
+  const exact = injected && told("The exact text that the model gets", injected);
   return [
-    typed.trim() ? [recalled(matches, injected), captured(captures)] : empty("try", "Type a prompt", advice),
+    typed.trim() ? [recalled(matches), captured(captures), exact] : empty("try", "Type a prompt", advice),
     digest && told("What every session opens with", digest),
   ];
 }
@@ -66,32 +81,28 @@ function verdict([label, tone], what, reason, ...more) {
   return h("li", {}, badge(label, tone), h("div", {}, h("p", {}, what), why, detail));
 }
 
-function section(title, rows, otherwise, ...more) {
+function section(title, rows, otherwise) {
   const list = rows.length ? h("ul.verdicts", {}, rows) : h("p.muted", {}, otherwise);
-  return h("section.stack", { "aria-label": title }, h("h2", {}, title), list, more);
+  return h("section.stack", { "aria-label": title }, h("h2", {}, title), list);
 }
 
-function recalled(matches, injected) {
+function recalled(matches) {
   const row = (match) =>
     verdict(
       match.injected ? ["Injected", "good"] : ["Left out", "plain"],
       topicLink(match.ref, match.title),
       match.why,
     );
-  return section(
-    "Recalled",
-    matches.map(row),
-    "No topic shares a word with it, so the hook stays silent.",
-    injected && told("The exact text that the model gets", injected),
-  );
+  return section("Recalled", matches.map(row), "No topic is recalled for it.");
 }
 
 function captured(captures) {
-  const row = ({ action, text, reason, kind, scope, repeats, contradicts }) =>
+  const row = ({ action, text, reason, kind, scope, repeats, contradicts, is_asked }) =>
     verdict(ACTIONS[action], text || "The whole prompt", reason, [
       action !== "skip" && !repeats && ` ${capitalised(kind)}, in ${scopeLabel(scope)}.`,
       repeats && [" It reinforces ", topicLink(repeats), "."],
       contradicts && [" It contradicts ", topicLink(contradicts), "."],
+      is_asked && " The agent is asked to save it in its own words.",
     ]);
   return section("Captured", captures.map(row), "Nothing in it would be kept.");
 }

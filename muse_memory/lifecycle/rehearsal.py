@@ -1,0 +1,52 @@
+"""A new session's first prompt, put to the hooks themselves in a dry run."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from muse_memory import hosts
+from muse_memory.dry_run import DryRun
+from muse_memory.hosts.contract import Host
+from muse_memory.hosts.event import Event
+from muse_memory.hosts.output import fitted
+from muse_memory.lifecycle import session_start, user_prompt_submit
+from muse_memory.lifecycle.hook import Hook, SwitchedOffError
+from muse_memory.recall import preview
+
+SECONDS = 30  # a dry run cannot keep an index, so it may have more to read than a hook has
+
+
+class Rehearsal(NamedTuple):
+    """`digest` and `injected` are all that the model gets at the start, and with the prompt."""
+
+    enabled: bool
+    digest: str
+    injected: str
+    matches: list[preview.Match]
+    captures: list[preview.Sentence]
+
+
+def rehearse(start: str, host_name: str, prompt: str) -> Rehearsal:
+    host = hosts.named(host_name)
+
+    def event(name: str, **fields: str) -> Event:  # of a session with no id, which is never stored
+        return host.event({"hook_event_name": name, "cwd": start, **fields})
+
+    hook = Hook(event("SessionStart", source="startup"), SECONDS)
+    with DryRun(), hook.workspace_even_if_off as ws:
+        try:
+            session_start.handle(hook)
+        except SwitchedOffError:
+            return Rehearsal(False, "", "", [], [])
+        digest = _delivered(host, hook)
+        hook.event, hook.context = event("UserPromptSubmit", prompt=prompt), []
+        user_prompt_submit.handle(hook)
+        injected = _delivered(host, hook)
+        matches = preview.matches(hook.answer, injected) if hook.answer else []
+        captures = preview.captures(ws, hook.event.prompt, hook.queued, injected)
+        return Rehearsal(True, digest, injected, matches, captures)
+
+
+def _delivered(host: Host, hook: Hook) -> str:
+    is_taken = host.render(hook.event, hook.context, [], "", None)
+    return fitted(hook.context, host.context_bytes) if is_taken else ""
