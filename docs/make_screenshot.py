@@ -32,6 +32,7 @@ TOPICS = (
         "ops/deploying.md",
         0.1,
         "title: Deploying to staging\nkind: note\ntags: [deploy, staging]\npinned: true\n"
+        'guard: ["first: make migrate before make deploy"]\n'
         "description: What to run, and in which order, to get a change onto staging",
         DEPLOY,
     ),
@@ -89,20 +90,12 @@ class Screenshot(InBrowser):
             when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() - days * 86_400))
             self.write(name, f"---\n{fields}\ncreated: {when}\n---\n{body}\n", scope)
         self.ok("recall", "deploying to staging", "--top-k", "1")
-        for output in (
-            "Always set TZ=UTC when running the tests.",
-            "Never edit the generated client.",
-        ):
-            self.hook(
-                "PostToolUse",
-                tool_name="read_file",
-                tool_input={"path": "docs/setup.md"},
-                tool_response=output,
-            )
+        self.hold("Always set TZ=UTC when running the tests.")
+        self.hold("Never edit the generated client.")
 
     def draw(self):
         self.furnish()
-        self.page.set_viewport_size({"width": 1280, "height": 820})
+        self.page.set_viewport_size({"width": 1280, "height": 900})
         self.read("ops/deploying.md")
         self.page.screenshot(path=DOCS / "web.png")
 

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from muse_memory.admin.check import check
+from muse_memory.admin.host_health import hook_runs
 from muse_memory.learn import review
 from muse_memory.recall import digest
 from muse_memory.search.lines import refs_in
+from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.session import Session
 
@@ -18,10 +20,11 @@ class Trouble(NamedTuple):
     detail: str
     remedy: str
     refs: list[str]
+    line: int = 0  # if it is a fault within one file
 
 
 def troubles(ws: Workspace) -> list[Trouble]:
-    return [*_conflicts(ws), *_left_out(ws), *_faults(ws)]
+    return [*_conflicts(ws), *_left_out(ws.project.start), *_faults(ws)]
 
 
 def _conflicts(ws: Workspace) -> Iterator[Trouble]:
@@ -31,9 +34,14 @@ def _conflicts(ws: Workspace) -> Iterator[Trouble]:
             yield Trouble("these two contradict each other", "choose between them in Review", sides)
 
 
-def _left_out(ws: Workspace) -> Iterator[Trouble]:
-    told = set(refs_in(digest.opening(ws, Session("")).text))
-    if refs := [c.ref for c in digest.standing(ws) if c.card.is_rule and c.ref not in told]:
+def _left_out(start: str) -> Iterator[Trouble]:
+    """In any host that is in use: their lines differ in length."""
+    missing: set[str] = set()
+    for host in {run.host for run in hook_runs()} or {""}:
+        with Workspace(start, Caller(BY_USER, host)) as ws:
+            told = refs_in(digest.opening(ws, Session("")).text)
+            missing |= {each.ref for each in digest.standing(ws) if each.card.is_rule} - set(told)
+    if refs := sorted(missing):
         rules = "1 rule does" if len(refs) == 1 else f"{len(refs)} rules do"
         detail = f"{rules} not fit at the start of a session, and will be told only when relevant"
         yield Trouble(detail, "archive the rules that you no longer need", refs)
@@ -48,4 +56,4 @@ def _faults(ws: Workspace) -> Iterator[Trouble]:
         for card in ws.index(scope).cards()
     }
     for file, line, _, detail, remedy in check(ws).problems:
-        yield Trouble(f"line {line}: {detail}", remedy, [shared.get(file, file)])
+        yield Trouble(detail, remedy, [shared.get(file, file)], line)

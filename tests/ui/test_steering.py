@@ -410,7 +410,7 @@ class OtherViews(InBrowser):
         self.assertEqual((self.topics(), self.proposals()), (["gateway.md"], []))
 
     def test_activity_shows_what_a_session_learned_told_and_stopped(self):
-        self.turn("Never force-push.")
+        self.turn("Never force-push to any branch.")
         self.hook("SessionStart", "two")
         self.hook("PreToolUse", "two", tool_name="bash", tool_input={"command": "git push -f"})
         self.visit("activity")
@@ -451,7 +451,7 @@ class OtherViews(InBrowser):
                 re.compile("contradict.*Always.md.*Never.md"),
                 "not fit at the start",
                 "Missing Page",
-                re.compile("auth.py.*project-personal/auth.md"),
+                re.compile("project-personal/auth.md.*auth.py"),
             ],
         )
         self.click("project-shared/team.md", "link")

@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
-import { badge, callout, empty, joined, page, sourceLink } from "./parts.js";
+import { badge, callout, empty, page, sourceLink } from "./parts.js";
 import { href } from "./route.js";
 import { ago, counted, exactly } from "./words.js";
 
@@ -46,7 +46,7 @@ export async function activityView(overview) {
     const visits = sessions
       .map((visit) => ({ ...visit, lines: visit.lines.filter(({ verb }) => verb in VERBS) }))
       .filter(({ lines }) => lines.length);
-    const advice = "Tell your agent a rule, such as “Never force-push”, and it will appear here.";
+    const advice = "Tell your agent a rule, such as “Always run ruff before pushing”, and it will appear here.";
     fill(
       report,
       warnings(status, overview),
@@ -117,6 +117,7 @@ function session({ session: id, host, began, lines }, open, titles, overview) {
 function line({ time, verb, refs, why, call, outcome }, titles) {
   const links = refs.map((ref) => sourceLink(ref, titles[ref]));
   const rest = links.splice(MOST_NAMED);
+  const row = (link) => h("p", {}, call && [h("code", {}, call), " goes against "], link);
   const remark = REMARKS[`${verb} ${outcome || why}`];
   return h(
     "li",
@@ -125,14 +126,9 @@ function line({ time, verb, refs, why, call, outcome }, titles) {
     h(
       "div",
       {},
-      h(
-        "p",
-        {},
-        call && [h("code", {}, call), " goes against "],
-        verb === "asked" ? "The agent was asked to save a lesson" : joined(links),
-      ),
+      verb === "asked" ? row("The agent was asked to save a lesson") : links.map(row),
+      rest.length > 0 && h("details", {}, h("summary", {}, `And ${rest.length} more`), rest.map(row)),
       remark && h("small", {}, remark),
-      rest.length > 0 && h("details", {}, h("summary", {}, `And ${rest.length} more`), joined(rest)),
     ),
   );
 }

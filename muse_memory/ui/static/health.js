@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
-import { button, callout, joined, page, scopeMark, sourceLink } from "./parts.js";
+import { button, callout, page, scopeMark, sourceLink } from "./parts.js";
 import { ago, capitalised, counted } from "./words.js";
 
 export async function healthView() {
@@ -13,6 +13,7 @@ export async function healthView() {
   async function check() {
     const { checks, scopes, hooks, troubles } = await get("health");
     const problems = [...checks.filter(({ ok }) => !ok), ...troubles];
+    const faults = problems.filter(({ line }) => line);
     const verdict = problems.length ? `${counted(problems.length, "problem")} found` : "No problems found";
     fill(
       report,
@@ -22,7 +23,8 @@ export async function healthView() {
         h(problems.length ? "h2.warn" : "h2.good", {}, icon(problems.length ? "warning" : "check"), verdict),
         again,
       ),
-      problems.map(problem),
+      problems.filter(({ line }) => !line).map(problem),
+      [...new Set(faults.map(({ refs }) => refs[0]))].map((ref) => faultsIn(ref, faults)),
       h("div.tiles", {}, Object.entries(scopes).map(tile)),
       h("h2", {}, "Hooks"),
       hooks.length
@@ -51,8 +53,15 @@ export async function healthView() {
 }
 
 function problem({ detail, remedy, refs }) {
-  const places = refs && h("p.places", {}, joined(refs.map((ref) => sourceLink(ref))));
+  const places = refs && h("div.places", {}, refs.map((ref) => h("p", {}, sourceLink(ref))));
   return callout("warn", refs ? capitalised(detail) : detail, places, h("p", {}, `Fix: ${remedy}`));
+}
+
+function faultsIn(ref, faults) {
+  const own = faults.filter(({ refs }) => refs[0] === ref);
+  const remedies = [...new Set(own.map(({ remedy }) => remedy))];
+  const lines = own.map(({ line, detail }) => h("p", {}, `Line ${line}: ${detail}`));
+  return callout("warn", sourceLink(ref), lines, h("p", {}, `Fix: ${remedies.join("; ")}`));
 }
 
 function tile([name, { files, pending, archived, trashed }]) {

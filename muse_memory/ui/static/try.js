@@ -8,6 +8,7 @@ import { href } from "./route.js";
 import { capitalised, scopeLabel } from "./words.js";
 
 const TYPING_PAUSE = 250; // ms
+const MOST_LEFT_OUT = 3; // before the rest are folded away
 const ACTIONS = {
   file: ["Filed", "good"],
   hold: ["Held for review", "warn"],
@@ -81,9 +82,9 @@ function verdict([label, tone], what, reason, ...more) {
   return h("li", {}, badge(label, tone), h("div", {}, h("p", {}, what), why, detail));
 }
 
-function section(title, rows, otherwise) {
+function section(title, rows, otherwise, more) {
   const list = rows.length ? h("ul.verdicts", {}, rows) : h("p.muted", {}, otherwise);
-  return h("section.stack", { "aria-label": title }, h("h2", {}, title), list);
+  return h("section.stack", { "aria-label": title }, h("h2", {}, title), list, more);
 }
 
 function recalled(matches) {
@@ -93,7 +94,11 @@ function recalled(matches) {
       topicLink(match.ref, match.title),
       match.why,
     );
-  return section("Recalled", matches.map(row), "No topic is recalled for it.");
+  const rows = matches.map(row);
+  const rest = rows.splice(matches.filter(({ injected }) => injected).length + MOST_LEFT_OUT);
+  const summary = h("summary", {}, `${rest.length} more left out`);
+  const more = rest.length > 0 && h("details.told", {}, summary, h("ul.verdicts", {}, rest));
+  return section("Recalled", rows, "No topic is recalled for it.", more);
 }
 
 function captured(captures) {
