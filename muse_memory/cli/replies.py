@@ -31,7 +31,8 @@ def saved(result: Saved, guarded: str = "") -> Reply:
 
 
 def report_text(report: Report) -> str:
-    lines = [f"Filed {styled(file, 'cyan')}" for file in report.files]
+    verb = "Already in" if set(report.actions) == {"duplicate"} else "Filed"
+    lines = [f"{verb} {styled(file, 'cyan')}" for file in report.files]
     lines += ["Switched the guard off."] if "switched-off" in report.actions else []
     lines = lines or ["Nothing to file."]
     lines += [f"Superseded {ref}" for ref in report.superseded]

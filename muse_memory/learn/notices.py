@@ -57,9 +57,16 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
         proposal.save()
     return [
         f"muse-memory: what you said may contradict {proposal.contradicts}. "
-        f"To replace that: {prefix(ws.caller.host)}approve {proposal.id}"
+        f"To {_effect_of(proposal)}: {prefix(ws.caller.host)}approve {proposal.id}"
         for proposal in new[:2]
     ]
+
+
+def _effect_of(proposal: queue.Proposal) -> str:
+    from muse_memory.learn.to_topic import may_replace
+
+    replaces = may_replace(proposal.scope, proposal.contradicts.partition("/")[0])
+    return "replace that" if replaces else "keep both"
 
 
 def of_opposite_rules(ws: Workspace, new: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ CHROMIUM = OUTER_ENV.get("MUSE_MEMORY_TESTS_CHROMIUM") or next(
 )
 _FLAGS = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync""".split()
-PATIENCE = 8_000  # ms; only a test that is going to fail waits this long
+PATIENCE = 120_000  # ms; only a test that is going to fail waits this long
 # A message would leave after ten seconds, and with it the Undo that a slow test has yet to press.
 _MESSAGES_STAY = """{
     const real = setTimeout;

@@ -46,12 +46,16 @@ export async function activityView(overview) {
     const visits = sessions
       .map((visit) => ({ ...visit, lines: visit.lines.filter(({ verb }) => verb in VERBS) }))
       .filter(({ lines }) => lines.length);
-    const advice = "Tell your agent a rule, such as “Always run ruff before pushing”, and it will appear here.";
+    const advice =
+      "Tell your agent a rule, such as “Always run ruff before pushing”, and it will appear here.";
     fill(
       report,
       warnings(status, overview),
       visits.length
-        ? [totals(status), visits.map((each, place) => session(each, place < OPEN_AT_FIRST, titles, overview))]
+        ? [
+            totals(status),
+            visits.map((each, place) => session(each, place < OPEN_AT_FIRST, titles, overview)),
+          ]
         : empty("activity", `Nothing has happened in ${status.days} days`, advice),
     );
   }

@@ -9,7 +9,16 @@ import { ask, button, callout, field, joined, linkNotes, page, select } from "./
 import { go, href } from "./route.js";
 import { capitalised, scopeLabel } from "./words.js";
 
-const BLANK = { title: "", description: "", kind: "", tags: [], importance: 3, expires: "", guard: [], text: "" };
+const BLANK = {
+  title: "",
+  description: "",
+  kind: "",
+  tags: [],
+  importance: 3,
+  expires: "",
+  guard: [],
+  text: "",
+};
 const KINDS = ["rule", "preference", "decision", "fact", "fix", "gotcha", "note"];
 const IMPORTANCES = [
   ["1", "1, lowest"],
@@ -202,7 +211,8 @@ const splitAt = (mark) => (text) =>
 
 /** A draft's key is the address of its editor. */
 function otherDrafts(own) {
-  const link = ([key, { typed }]) => h("a", { href: key }, typed.title || typed.text.slice(0, 40) || "Untitled");
+  const link = ([key, { typed }]) =>
+    h("a", { href: key }, typed.title || typed.text.slice(0, 40) || "Untitled");
   const others = [...drafts].filter(([key]) => key !== own);
   return others.length > 0 && h("p.muted", {}, "Also unsaved: ", joined(others.map(link)));
 }
@@ -224,7 +234,11 @@ function inputsFor(stored) {
     kind: h("input", { value: stored.kind, list: "kinds", placeholder: "From the text" }),
     tags: h("input", { value: stored.tags.join(", "), placeholder: "deploy, staging" }),
     importance: select({}, IMPORTANCES, String(stored.importance)),
-    guard: h("textarea.code", { value: stored.guard.join("\n"), rows: 2, placeholder: "run: git push --force" }),
+    guard: h("textarea.code", {
+      value: stored.guard.join("\n"),
+      rows: 2,
+      placeholder: "run: git push --force",
+    }),
     expires: h("input", { type: "date", value: stored.expires.slice(0, 10) }),
   };
 }

@@ -54,7 +54,10 @@ export async function graphView() {
       dots.forEach((link, n) => link.firstChild.setAttribute("r", growth * radiusOf(nodes[n])));
     grown = growth;
     const first = pointed ? [pointed, ...pointed.neighbours] : [];
-    fill(labels, labelsFor(new Set([...first, ...(found ?? nodes)]), view, picture.getBoundingClientRect(), pointed));
+    fill(
+      labels,
+      labelsFor(new Set([...first, ...(found ?? nodes)]), view, picture.getBoundingClientRect(), pointed),
+    );
   });
 
   function point(event) {

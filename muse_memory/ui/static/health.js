@@ -48,12 +48,24 @@ export async function healthView() {
   }
 
   await check();
-  const about = ["What ", h("code", {}, "doctor"), " and ", h("code", {}, "check"), " find, and any conflicts."];
+  const about = [
+    "What ",
+    h("code", {}, "doctor"),
+    " and ",
+    h("code", {}, "check"),
+    " find, and any conflicts.",
+  ];
   return { element: page("Health", about, report) };
 }
 
 function problem({ detail, remedy, refs }) {
-  const places = refs && h("div.places", {}, refs.map((ref) => h("p", {}, sourceLink(ref))));
+  const places =
+    refs &&
+    h(
+      "div.places",
+      {},
+      refs.map((ref) => h("p", {}, sourceLink(ref))),
+    );
   return callout("warn", refs ? capitalised(detail) : detail, places, h("p", {}, `Fix: ${remedy}`));
 }
 

@@ -21,11 +21,7 @@ const OUTCOMES = {
 
 export async function importView(overview) {
   const list = h("div.stack");
-  const elsewhere = [
-    "For any other folder of Markdown, run ",
-    h("code", {}, "muse-memory import PATH"),
-    ".",
-  ];
+  const elsewhere = ["For any other folder of Markdown, run ", h("code", {}, "muse-memory import PATH"), "."];
   const looked = "It looked for Obsidian vaults, and for the memories and rule folders of other agents.";
   let drawn;
 
@@ -95,7 +91,9 @@ function card(source, overview) {
       done(`Imported ${counted(writesIn(report), "note")}.`, report);
     } catch (error) {
       if (error.status !== 409) throw error;
-      await preview(callout("warn", "The notes changed after the preview, so nothing was imported. Here is a new one."));
+      await preview(
+        callout("warn", "The notes changed after the preview, so nothing was imported. Here is a new one."),
+      );
     }
   }
 

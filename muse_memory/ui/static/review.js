@@ -77,13 +77,13 @@ function card(proposal, overview, onDecided) {
   // Both sides are whole topics already, or it is about a guard.
   const isFixed = ["sync", "conflict"].includes(proposal.source) || proposal.kind === "guard";
   const words = h("p.words", {}, proposal.text);
-  const editor = h("textarea", { value: wordings.get(key) ?? proposal.text, rows: 3, "aria-label": "Wording" });
+  const editor = h("textarea", {
+    value: wordings.get(key) ?? proposal.text,
+    rows: 3,
+    "aria-label": "Wording",
+  });
   const scopes = [...new Set([...overview.scopes, proposal.scope])].map((name) => [name, scopeLabel(name)]);
-  const scope = select(
-    { "aria-label": "Scope", disabled: isFixed, onchange: moved },
-    scopes,
-    proposal.scope,
-  );
+  const scope = select({ "aria-label": "Scope", disabled: isFixed, onchange: moved }, scopes, proposal.scope);
   const limit = h("p.muted");
 
   async function decide(name, more, message) {
@@ -182,7 +182,8 @@ function card(proposal, overview, onDecided) {
 
 /** What accepting into one scope does to the earlier side of a conflict: the button's label, and a remark. */
 function reach(earlier, into, isFixed) {
-  if (isFixed && earlier !== into) return ["Keep this one", "Others rely on the earlier one, so it stays too."];
+  if (isFixed && earlier !== into)
+    return ["Keep this one", "Others rely on the earlier one, so it stays too."];
   if (into === "project-shared" && !isFixed)
     return ["", "A shared topic cannot replace one of your own. Keep both, then archive the earlier one."];
   if (!WIDER.includes(earlier)) return ["Replace"];
