@@ -95,7 +95,7 @@ class Screenshot(InBrowser):
 
     def draw(self):
         self.furnish()
-        self.page.set_viewport_size({"width": 1280, "height": 900})
+        self.page.set_viewport_size({"width": 1280, "height": 920})
         self.read("ops/deploying.md")
         self.page.screenshot(path=DOCS / "web.png")
 

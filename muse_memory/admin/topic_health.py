@@ -31,7 +31,9 @@ def _conflicts(ws: Workspace) -> Iterator[Trouble]:
     for entry in review.ranked(ws):
         if entry.filed and entry.contradicts:
             sides = [entry.scope.ref(entry.filed), entry.contradicts]
-            yield Trouble("these two contradict each other", "choose between them in Review", sides)
+            yield Trouble(
+                "these two may contradict each other", "choose between them in Review", sides
+            )
 
 
 def _left_out(start: str) -> Iterator[Trouble]:

@@ -410,13 +410,13 @@ class OtherViews(InBrowser):
         self.assertEqual((self.topics(), self.proposals()), (["gateway.md"], []))
 
     def test_activity_shows_what_a_session_learned_told_and_stopped(self):
-        self.turn("Never force-push to any branch.")
+        self.turn("Never use npm in this project.")
         self.hook("SessionStart", "two")
-        self.hook("PreToolUse", "two", tool_name="bash", tool_input={"command": "git push -f"})
+        self.hook("PreToolUse", "two", tool_name="bash", tool_input={"command": "npm install"})
         self.visit("activity")
-        self.sees(".visit li", ["ToldNever force-push", "Stoppedgit push -f", "LearnedNever force"])
+        self.sees(".visit li", ["ToldNever use npm", "Stoppednpm install", "LearnedNever use npm"])
         self.page.locator(".visit li", has_text="Stopped").get_by_role("link").click()
-        self.sees(".topic h1", "Never force-push")
+        self.sees(".topic h1", "Never use npm")
 
     def test_a_guard_is_seen_edited_made_firm_and_tried(self):
         self.ok("save", "Never force-push.", "--topic", "git")
