@@ -30,7 +30,10 @@ def rehearse(start: str, host_name: str, prompt: str) -> Rehearsal:
     host = hosts.named(host_name)
 
     def event(name: str, **fields: str) -> Event:  # of a session with no id, which is never stored
-        return host.event({"hook_event_name": name, "cwd": start, **fields})
+        payload = {"hook_event_name": name, "cwd": start, **fields}
+        made = host.event(payload)  # `parse` would take up the session that started this process
+        made.expands_commands = host.parse(payload).expands_commands
+        return made
 
     hook = Hook(event("SessionStart", source="startup"), SECONDS)
     with DryRun(), hook.workspace_even_if_off as ws:

@@ -175,13 +175,14 @@ class Api(Served):
             with self.subTest(host=host.name, prompt=prompt):
                 tried = self.post("try", prompt=prompt, host=host.name)
                 self.assertEqual(list(self.state.rglob("queue/*.json")), [])
-                session = {"session_id": f"{host.name} {prompt}", "cwd": str(self.project)}
+                session = dict.fromkeys(("session_id", "sessionId"), f"{host.name} {prompt}")
+                session["cwd"] = str(self.project)
                 for event, fields, text in (
                     ("SessionStart", {"source": "startup"}, tried["digest"]),
                     ("UserPromptSubmit", {"prompt": prompt}, tried["injected"]),
                 ):
                     output = respond(event, json.dumps({**session, **fields}).encode(), host.name)
-                    self.assertEqual(context_in(json.loads(output or "{}")), text)
+                    self.assertEqual(context_in(json.loads(output.split(b"\n")[-1] or "{}")), text)
                 queued = list(self.state.rglob("queue/*.json"))
                 captures = [c for c in tried["captures"] if c["action"] != "skip"]
                 self.assertEqual(len(captures), len(queued))

@@ -423,7 +423,7 @@ class OtherViews(InBrowser):
         self.read("git.md")
         self.sees(".guards li", "run: git push --force")
         self.click("Change them", "link")
-        self.page.get_by_label("Guards").fill("run: git reset --hard")
+        self.page.get_by_role("textbox", name="Guards").fill("run: git reset --hard")
         self.click("Review changes")
         self.click("Save")
         self.control("Mode of run: git reset --hard").select_option("Always stops")
