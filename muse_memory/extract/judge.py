@@ -61,7 +61,7 @@ def read(role: str, text: str) -> list[Sentence]:
     found, size, before = [], 0, ""
     is_plan = task_remarks.is_a_plan(text)
     for said, listed in prose.sentences(text):
-        if len(said) <= LONGEST_CAPTURE and said.count(" ") > 1:
+        if len(said) <= LONGEST_CAPTURE and len(said.replace("-", " ").split()) > 2:
             weighed = size < WEIGHED_CHARS
             if weighed or any(map(said.lower().__contains__, HINTS)):
                 found.append(Sentence(said, listed, before, weighed))

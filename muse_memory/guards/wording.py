@@ -390,7 +390,7 @@ class _Rule:
                 m := re.match(rf"(?i)(?:(?:run|use|do) )?(?:a |git )?(?:{pattern})(?![\w-])", plain)
             ):
                 continue
-            rest = plain[m.end() :]
+            rest = re.sub(r"^ (?:to|on) any (?:branch|remote)", "", plain[m.end() :])
             to = re.match(
                 rf"(?: directly| straight| changes| commits| code)* (?:to|on|onto) (?:the )?"
                 rf"((?:{_BRANCH}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",

@@ -19,6 +19,7 @@ PLAIN = {
         always use tabs
         Please always rebase before opening a pull request
         Never force-push to main.
+        Never force-push.
         NEVER EDIT THE LOCK FILE BY HAND
         Never ever commit the .env file!
         Don't ever run migrations against production.
