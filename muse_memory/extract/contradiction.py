@@ -12,6 +12,10 @@ _COMPARING = frozenset("over before after than".split())
 _ADDING = frozenset("also too another additionally".split())
 _CONDITIONS = frozenset("without unless until".split())
 _CODES = frozenset("http status code error errno exit signal issue ticket rfc rule warning".split())
+# A number after one of these says which, of several that exist side by side.
+_NUMBERED = frozenset(
+    "module service package component shard phase step stage team tier area".split()
+)
 _ANSWERING = frozenset("return respond answer use".split())
 _OF_MANY = frozenset("if when whenever support handle allow ignore block skip catch accept".split())
 _OPPOSITES = [
@@ -113,6 +117,8 @@ def _changed(new: Statement, old: Statement) -> int:
 def _is_one_case(statement: Statement, number: str) -> bool:
     """Whether the number picks a case, of which a rule may have many, instead of setting a value."""
     before = statement.words[: statement.words.index(number)] if number in statement.words else []
+    if not _NUMBERED.isdisjoint(before[-1:]):
+        return True
     is_code = not _CODES.isdisjoint(before[-2:]) and _ANSWERING.isdisjoint(before)
     is_target = any(a == "test" and b in ("on", "against") for a, b in zip(before, before[1:]))
     return is_code or is_target or not _OF_MANY.isdisjoint(before) or bool(statement.denials)
