@@ -38,6 +38,8 @@ _LEFT_OUT = cues.phrases(
 def unfit(sentence: Sentence, stated: plain.Stated | None) -> str:
     """Why a sentence is not kept whatever its score, if there is a reason."""
     said, leans = sum(tag not in EMPTY for tag in sentence.tags), _leans_back(sentence)
+    if stated and sentence.words[-1].replace("-", "", 1).isalpha() and "-" in sentence.words[-1]:
+        said += 1  # as in "never force-push"
     if said < 2 and not (
         stated and (sentence.before if leans else said and len(sentence.tags) > 4)
     ):

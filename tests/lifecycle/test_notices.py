@@ -2,7 +2,7 @@ import re
 
 from support.hosts import HostSandbox
 
-RULE = "Always run ruff before pushing."
+RULE = "Always write commit subjects in the imperative."
 
 
 class Notices(HostSandbox):
