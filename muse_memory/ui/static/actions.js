@@ -2,8 +2,9 @@
 
 import { changeTopic, done } from "./changes.js";
 import { h } from "./dom.js";
-import { ask, button, field, linkNotes, select } from "./parts.js";
+import { ask, button, callout, field, linkNotes, select } from "./parts.js";
 import { go } from "./route.js";
+import { capitalised } from "./words.js";
 
 export function actionsFor(topic, overview) {
   const others = overview.projects.filter(({ id }) => id !== overview.project);
@@ -34,12 +35,20 @@ export function actionsFor(topic, overview) {
       await manage("share", "Shared. Commit it to pass it on.");
   }
 
-  async function rename() {
-    const name = h("input", { value: topic.file.replace(/\.md$/, "") });
+  /** A name that is refused is asked for again, as it was typed. */
+  async function rename(typed, refusal) {
+    const now = topic.file.replace(/\.md$/, "");
+    const name = h("input", { value: typed ?? now });
     const about = h("p", {}, "Links to it are rewritten, and its history goes with it.");
-    if (!(await ask("Rename this topic", "Rename", about, field("File name", name)))) return;
-    const result = await changeTopic("rename", topic, { name: name.value });
-    follow(result, `Renamed to ${result.file}.`);
+    if (!(await ask("Rename this topic", "Rename", about, field("File name", name), refusal))) return;
+    if (name.value === now) return;
+    try {
+      const result = await changeTopic("rename", topic, { name: name.value });
+      follow(result, `Renamed to ${result.file}.`);
+    } catch (error) {
+      if (![400, 422].includes(error.status)) throw error;
+      await rename(name.value, callout("bad", capitalised(error.message)));
+    }
   }
 
   async function copy() {

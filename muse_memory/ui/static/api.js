@@ -2,8 +2,8 @@
 
 import { currentRoute } from "./route.js";
 
-const STOPPED = "The server has stopped. Run muse-memory ui again, and open the URL that it prints.";
-const RESTARTED = "The server has been restarted. Open the new URL that muse-memory ui printed.";
+const STOPPED = "The server has stopped. Run “muse-memory ui” again, and open the URL that it prints.";
+const RESTARTED = "The server has been restarted. Open the new URL that “muse-memory ui” printed.";
 let token = "";
 
 /** Take the token out of the address bar. It is stored for reloads and new tabs, and dies with the server. */

@@ -106,7 +106,7 @@ export function ask(title, agree, ...content) {
     "dialog",
     { "aria-label": title },
     h("h2", {}, title),
-    content,
+    h("div.stack", {}, content),
     h(
       "div.actions",
       {},

@@ -24,7 +24,8 @@ const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 
 export const scopeLabel = (name) => SCOPES[name] ?? name.replace("agent:", "Agent ");
 export const person = (name) => (Object.hasOwn(PEOPLE, name) ? PEOPLE[name] : name);
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A REF or a path at the start stays as it is spelled. */
+export const capitalised = (text) => text.replace(/^(?!\S*\/)./, (first) => first.toUpperCase());
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A moment is seconds since 1970, or an ISO timestamp. */
