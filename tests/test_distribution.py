@@ -8,7 +8,7 @@ import sys
 import zipfile
 
 from support import OUTER_ENV, ROOT, Sandbox, needs
-from support.stand_ins import MUSE, put_program
+from support.stand_ins import COPILOT_PLUGINS, MUSE, put_program
 
 from muse_memory import __version__
 from muse_memory.hosts import package
@@ -42,6 +42,7 @@ class Distribution(Sandbox):
         self.source.rename(self.root / "gone")
         self.assertIn("ruff", self.call(*program, "demo", **env))
         put_program(self.root / "bin", "muse", MUSE)
+        put_program(self.root / "bin", "copilot", COPILOT_PLUGINS)
         for name in ("gemini", "opencode"):
             put_program(self.root / "bin", name)
         result = self.call(*program, "install", "--json", PATH=str(self.root / "bin"), **env)
@@ -51,6 +52,11 @@ class Distribution(Sandbox):
         self.assertTrue(
             (self.home / ".gemini/extensions/muse-memory/commands/recall.toml").exists()
         )
+        copilot = json.loads((self.home / ".copilot/settings.json").read_text())
+        self.assertEqual(copilot["enabledPlugins"], {"muse-memory@muse-memory": True})
+        folder = self.root / copilot["extraKnownMarketplaces"]["muse-memory"]["source"]["path"]
+        manifest = json.loads((folder / ".github/plugin/plugin.json").read_text())
+        self.assertIn("hooks/pre_tool_use.py", (folder / manifest["hooks"]).read_text())
 
         plugin = self.data / "plugins/cache/local/muse-memory/digest/package"
         names = {

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from muse_memory import __version__, hosts, programs
-from muse_memory.admin.install import HostStatus, host_status, python_warnings
+from muse_memory.admin.install import HostStatus, host_status, python_warnings, why_unsupported
 from muse_memory.hosts import package
 from muse_memory.hosts.installer import installer_of
 from muse_memory.store import error_log, files
@@ -48,7 +48,9 @@ def plugins(ws: Workspace) -> Iterator[Finding]:
     for host in statuses:
         label, version = host.label, host.version
         install = f"run: muse-memory install --host {host.host}"
-        if host.installed and not host.enabled:
+        if refusal := why_unsupported(hosts.named(host.host)):
+            yield Finding(refusal, f"put that version on PATH, then {install}")
+        elif host.installed and not host.enabled:
             yield Finding(f"{label} has the plugin, but it is disabled", _to_start_hooks(host))
         elif host.installed and version not in ("", __version__):
             yield Finding(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
@@ -69,6 +70,19 @@ def host_status() -> list[HostStatus]:
     ]
 
 
+def why_unsupported(host: Host) -> str:
+    """Empty unless the program on PATH says that it is a version that cannot load the plugin."""
+    limit, program = installer_of(host).unsupported_from, _program(host)
+    try:
+        said = _run([program, "--version"]).stdout if limit and program else ""
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    found = re.search(r"(\d+)\.\d+\.\d+", said)
+    if found and int(found[1]) >= limit:
+        return f"{host.label} {found[0]} is not supported; the plugin needs version {limit - 1}"
+    return ""
+
+
 def copy_plugin(target: str) -> None:
     """Replace `target` with a clean plugin that can run, from a checkout or a wheel."""
     package.write_copy(package.contents(), target)
@@ -90,6 +104,9 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
         for host in chosen:
             installer = installer_of(host)
             action = "upgrade" if installer.installation().installed else "install"
+            if not dry_run and (refusal := why_unsupported(host)):
+                outcomes.append(Outcome(host.name, host.label, action, [], refusal))
+                continue
             outcome = _carry_out(host, action, installer.install_steps(folder), announce, dry_run)
             outcome = _with_files(outcome, _place, installer.placed_files(folder), dry_run)
             todo = [] if outcome.error else [*installer.to_start_hooks(), *installer.tips]
@@ -180,18 +197,22 @@ def _carry_out(
     return Outcome(host.name, host.label, action, commands, error)
 
 
+def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        env={**os.environ, **programs.search_variables()},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=COMMAND_SECONDS,
+    )
+
+
 def _failure_of(command: list[str]) -> str:
     """The last thing that a failing command said; empty if it succeeded."""
     try:
-        done = subprocess.run(
-            command,
-            env={**os.environ, **programs.search_variables()},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=COMMAND_SECONDS,
-        )
+        done = _run(command)
     except subprocess.TimeoutExpired:
         return f"no answer in {COMMAND_SECONDS} seconds"
     except OSError as error:

@@ -33,9 +33,14 @@ class Installer:
     """The half of a host's contract that no hook loads. Nothing here starts a program or writes."""
 
     tips: tuple[str, ...] = ()  # worth telling the user after an install
+    unsupported_from = 0  # the first major version of the host that cannot load the plugin, if any
 
     def manifests(self) -> dict[str, object]:
         """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""
+        return {}
+
+    def repository_files(self) -> dict[str, object]:
+        """Likewise for installing from the repository. The clean copy leaves these out."""
         return {}
 
     def examples(self) -> dict[str, object]:

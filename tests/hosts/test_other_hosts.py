@@ -9,10 +9,10 @@ import unittest
 from unittest import mock
 
 from support.hosts import HostSandbox, samples
-from support.stand_ins import put_program
+from support.stand_ins import COPILOT_PLUGINS, put_program
 
 from muse_memory import __version__, hosts
-from muse_memory.admin import install
+from muse_memory.admin import host_health, install
 from muse_memory.hosts import transcript
 from muse_memory.hosts.event import EVENTS
 from muse_memory.learn.errors import failure_of
@@ -204,6 +204,44 @@ class Installing(Recorded):
         self.assertTrue(install.uninstall([], print).plugin_removed)
         self.assertEqual(list(self.extension.parent.iterdir()), [])
         self.assertEqual(list(theirs.parent.iterdir()), [theirs])
+
+    def findings(self):
+        with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
+            return list(host_health.plugins(ws))
+
+    def test_doctor_knows_each_host_with_the_plugin_and_without(self):
+        put_program(self.bin, COPILOT, COPILOT_PLUGINS)
+        labels = {name: hosts.named(name).label for name in OTHERS}
+        missing = [
+            (f"{label} does not have the plugin", f"run: muse-memory install --host {name}")
+            for name, label in labels.items()
+        ]
+        self.assertEqual(self.findings(), missing)
+        install.install([], print)
+        self.assertEqual(
+            [text for text, _ in self.findings()],
+            [f"{label} has the plugin" for label in labels.values()],
+        )
+
+    def test_install_and_doctor_say_that_opencode_2_is_not_supported(self):
+        refusal = "OpenCode 2.2.5 is not supported; the plugin needs version 1"
+        put_program(self.bin, OPENCODE, "print('opencode v2.2.5')")
+        self.assertEqual([host.error for host in install.install([], print).hosts], ["", refusal])
+        self.assertEqual(self.versions(), {GEMINI: __version__})
+        put_program(self.bin, OPENCODE, "print('1.19.5')")
+        install.install([], print)
+        self.assertIn(OPENCODE, self.versions())
+        put_program(self.bin, OPENCODE, "print('2.2.5')")
+        self.assertEqual(self.findings()[-1][0], refusal)
+
+    def test_an_extension_that_gemini_installed_is_removed_by_gemini_first(self):
+        self.extension.mkdir(parents=True)
+        (self.extension / ".gemini-extension-install.json").write_text("{}")
+        for change in (install.install, install.uninstall):
+            (outcome,) = change([GEMINI], print).hosts
+            self.assertEqual(
+                outcome.commands, [["gemini", "extensions", "uninstall", "muse-memory"]]
+            )
 
     def test_a_folder_that_cannot_be_written_fails_its_own_host_alone(self):
         (self.home / ".gemini").write_text("not a folder")

@@ -89,12 +89,17 @@ class OpenCode(SharingMemory, OtherHost):
         self.assertIn(RULE, last)
         self.assertEqual((len(self.topics()), self.proposals()), (1, []))
 
-    def test_it_asks_before_a_purge(self):
+    def test_it_asks_before_a_purge_and_a_save_that_nobody_asked_for(self):
         self.install(OPENCODE)
         self.ok("save", RULE)
         purge = {"mcp": "memory_purge", "input": {"ref": self.topics()[0]}}
-        run = self.isolated("opencode", "run", "--title", "test", "Hello", turns=[purge])
-        self.assertRegex(run.out + run.err, "permission requested: muse-memory_memory_purge")
+        save = {"mcp": "memory_save", "input": {"text": LESSON}}
+        goes_on = {"OPENCODE_CONFIG_CONTENT": '{"experimental": {"continue_loop_on_deny": true}}'}
+        run = self.isolated(
+            "opencode", "run", "--title", "test", "Hello", env=goes_on, turns=[save, purge]
+        )
+        for tool in ("save", "purge"):
+            self.assertIn(f"permission requested: muse-memory_memory_{tool}", run.out + run.err)
         self.assertEqual(len(self.topics()), 1)
 
 

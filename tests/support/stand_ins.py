@@ -26,6 +26,19 @@ elif args == ["plugins", "remove", "muse-memory"] and cache.exists():
 else:
     sys.exit("refused")
 """
+# What Copilot CLI keeps in its settings when it installs from a folder.
+COPILOT_PLUGINS = """
+path = Path.home() / ".copilot/settings.json"
+path.parent.mkdir(exist_ok=True)
+settings = json.loads(path.read_text()) if path.exists() else {}
+if args[:3] == ["plugin", "marketplace", "add"]:
+    settings["extraKnownMarketplaces"] = {"muse-memory": {"source": {"path": args[3]}}}
+elif args == ["plugin", "install", "muse-memory@muse-memory"] and settings:
+    settings["enabledPlugins"] = {args[2]: True}
+else:
+    sys.exit("refused")
+path.write_text(json.dumps(settings))
+"""
 _OPENING = """
 import json, sys
 from pathlib import Path

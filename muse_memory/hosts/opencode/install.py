@@ -18,6 +18,8 @@ def _script() -> Path:
 
 
 class OpenCodeInstaller(Installer):
+    unsupported_from = 2  # which has another plugin API
+
     def placed_files(self, folder: str) -> dict[str, str]:
         setup = {
             "version": __version__,
@@ -26,8 +28,9 @@ class OpenCodeInstaller(Installer):
                 for event, (script, _, seconds) in EVENTS.items()
             },
             "guarded": before_tools(HOST),
+            "saving": f"{PLUGIN}_memory_save",
             "mcp": {PLUGIN: {"type": "local", "command": [*PYTHON, f"{folder}/mcp/server.py"]}},
-            "permission": {f"{PLUGIN}_memory_{name}": "ask" for name in ("manage", "purge")},
+            "permission": {f"{PLUGIN}_memory_{n}": "ask" for n in ("save", "manage", "purge")},
             "skills": f"{folder}/skills",
             "commands": {
                 name: {"description": description, "template": template}

@@ -17,6 +17,7 @@ function run(event, payload) {
 async function server({ client, directory }) {
   const sessions = new Map()
   const created = new Set()
+  const approved = new Set() // ids of calls
   let unawaited = Promise.resolve() // OpenCode does not wait for its events, so we do
 
   async function send(event, session, fields) {
@@ -82,8 +83,14 @@ async function server({ client, directory }) {
     },
 
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
-      if (!new RegExp(SETUP.guarded).test(tool)) return
       const call = { tool_name: tool, tool_use_id: callID, tool_input: args }
+      if (tool === SETUP.saving) {
+        // Decided now, so that the answer is ready the moment OpenCode asks.
+        const { decision } = await send("PermissionRequest", await sessionOf(sessionID), call)
+        if (decision?.behavior === "allow") approved.add(callID)
+        else approved.delete(callID)
+      }
+      if (!new RegExp(SETUP.guarded).test(tool)) return
       const answer = await send("PreToolUse", await sessionOf(sessionID), call)
       if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason)
     },
@@ -107,6 +114,11 @@ async function server({ client, directory }) {
 
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID
+      const isSave = type === "permission.asked" && properties.permission === SETUP.saving
+      if (isSave && approved.delete(properties.tool?.callID)) {
+        const reply = { path: { id, permissionID: properties.id }, body: { response: "once" } }
+        client.postSessionIdPermissionsPermissionId(reply).catch(() => {})
+      }
       if (type === "session.created") created.add(id)
       if (type === "session.idle") {
         later(id, (session) => {
