@@ -31,7 +31,7 @@ _Q = r"""["'`]?"""
 
 # What stands just before a password.
 _BEFORE = (
-    rf"{_FOREIGN}(?: {_PLAIN}){{0,5}} ?[:\uff1a=]? ?",
+    rf"{_FOREIGN}(?:,? (?:\w')?{_PLAIN}){{0,5}} ?[:\uff1a=]? ?",
     rf"{_LABEL}(?:'s|(?:,? \(?{_PLAIN}\)?){{0,5}},? (?:is|was|be|to|remains|becomes|now|still)) ",
     rf"{_LABEL}(?:\d|_[a-z]{{1,12}}| \({_PLAIN}\))?(?:: str)?\s{{0,3}}(?:[:\uff1a=-]|->|<-|→|:-|\?=)?\s{{1,9}}",
     rf"{_LABEL}(?:\d|_[a-z]{{1,12}})?(?:[:\uff1a=]|:-)",
@@ -43,7 +43,7 @@ _BEFORE = (
     # A user, then the password.
     rf"\b(?:logins?|log in|sign in|creds|credentials|account|user(?:name)?/pass\w*)\b"
     rf"(?: {_PLAIN}){{0,4}}:? {_Q}{_USER}{_Q}(?: / |[/:])",
-    rf"\b(?:log|sign) ?in as {_USER} (?:with|using|and) ",
+    rf"\b(?:log|sign) ?(?:in|on|into)(?: \S{{1,60}}){{0,4}} as {_USER} (?:with|using|and) ",
     rf"(?:\s-[ua]|--user|--auth) {_Q}{_USER}[:,]",
     rf"(?:htpasswd -\w*b\w* \S+|net user|add_user|change_password) {_USER} ",
     rf":\d{{4,5}}:[\w*-]{{1,40}}:{_USER}:",  # .pgpass

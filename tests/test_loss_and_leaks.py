@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import time
 from datetime import datetime, timezone
 from unittest import mock
 
 from support.hosts import row
+from support.machines import Pair
 from support.teaching import HOST, Teaching, in_turn
 
 RULE, HIDDEN = "Never force-push to main.", "Always bill Zebracorp in advance."
@@ -51,6 +53,16 @@ class SwitchedOff(Teaching):
         self.replies()
         self.assertEqual(self.ok("backfill")["transcripts"], 1)
         self.assertEqual((self.filed(), self.queued()), ([RULE], []))
+
+    @in_turn("enabled", "capture_enabled")
+    def test_it_holds_if_only_the_prompts_own_hook_saw_it(self, key):
+        self.configure(**{key: False})
+        self.logs(HIDDEN)
+        self.says(HIDDEN)
+        self.configure(**{key: True})
+        self.send(HOST, "SessionEnd", session_id="one")
+        self.assertEqual(self.ok("backfill")["transcripts"], 1)
+        self.assertEqual((self.filed(), self.queued()), ([], []))
 
     def test_a_reply_after_it_is_on_again_is_not_kept(self):
         self.configure(enabled=False)
@@ -101,6 +113,75 @@ class Private(Teaching):
         self.says(f"Always try {value} first on staging, if the password prompt comes up.")
         self.replies(f"Understood: {value} comes first whenever staging wants a password.")
         self.assertEqual((self.filed(), self.files_holding(value[:8])), ([], []))
+
+
+    @in_turn("Log in to the wiki as ops with {}", "Le mot de passe du NAS, c'est {}")
+    def test_a_password_some_words_from_its_label_is_redacted(self, form):
+        value = "fern" + str(7 * 13) + "Qzk"
+        self.ok("save", f"Backups run at night. {form.format(value)}")
+        self.assertEqual(self.files_holding(value), [])
+
+
+class PurgedAndRenamed(Pair):
+    @staticmethod
+    def prepare(a):
+        a.write("deal.md", "- Zebracorp pays forty thousand in May\n")
+
+    def check(self, *order):
+        for machine in order:
+            machine.go_offline()
+        self.a.ok("forget", "deal", "--purge")
+        self.b.ok("rename", "deal", "contract")
+        self.b.ok("edit", "contract", "--find", "May", "--replace", "June")
+        self.b.write("quay.md", "- The quay is wet in May\n")
+        for machine in order * 2:
+            machine.go_online()
+            machine.ok("sync")
+            self.assertNotIn("contract.md", self.a.files())
+        self.assertEqual([list(m.files()) for m in order], [["quay.md"]] * 2)
+        (asked,) = self.b.ok("pending")["scopes"]["project-personal"]["items"]
+        self.b.ok("approve", asked["id"])
+        self.settle(self.b, self.a)
+        self.assertIn("June", self.a.read("contract.md"))
+
+    def test_it_stays_gone_if_the_purge_is_sent_first(self):
+        self.check(self.a, self.b)
+
+    def test_it_stays_gone_if_the_edit_is_sent_first(self):
+        self.check(self.b, self.a)
+
+
+class Starters(Teaching):
+    def test_clones_without_an_origin_keep_apart_and_memory_follows_a_move(self):
+        first, second, moved = (self.root / name for name in ("first", "second", "moved"))
+        for clone in (first, second):
+            self.git("clone", str(self.project), str(clone))
+            self.git("remote", "remove", "origin", cwd=clone)
+        self.ok("save", RULE, "--topic", "own", cwd=first)
+        shutil.copytree(first, moved)  # as a move to another disk does
+        shutil.rmtree(first)
+        self.assertEqual((self.topics(cwd=second), self.topics(cwd=moved)), ([], ["own.md"]))
+
+
+class BothHold(Teaching):
+    @in_turn(
+        ("Always retry on 429.", "Always retry on 503."),
+        ("Always open port 80 in the firewall.", "Always open port 443 in the firewall."),
+        ("Always build for Node 18.", "Always build for Node 20."),
+    )
+    def test_a_second_case_does_not_replace_the_first(self, first, second):
+        self.turn(first)
+        self.turn(second)
+        self.assertEqual(sorted(self.filed()), sorted([first, second]))
+
+    def test_a_mention_of_what_is_forbidden_is_no_conflict(self):
+        story = "The deploy failed after a force-push to the release branch removed two commits."
+        self.write("incident.md", f"{story}\n\n- Force-push\n- Reflog\n")
+        (self.project / "AGENTS.md").write_text("- Force-pushing to a branch, sadly, is common\n")
+        self.turn("Never force-push to any branch.")
+        self.assertEqual((len(self.topics()), self.proposals()), (2, []))
+        self.write("habit.md", "Force-push to any branch.\n")
+        self.assertIn("conflicts with project-personal/habit.md", self.opens().context)
 
 
 class Names(Teaching):

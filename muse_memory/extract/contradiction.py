@@ -14,6 +14,12 @@ _CONDITIONS = frozenset("without unless until".split())
 _CODES = frozenset("http status code error errno exit signal issue ticket rfc rule warning".split())
 _ANSWERING = frozenset("return respond answer use".split())
 _OF_MANY = frozenset("if when whenever support handle allow ignore block skip catch accept".split())
+_ONE_OF_SEVERAL = frozenset("open expose publish build compile tests".split())
+_SERVING = frozenset("port listen listens run runs serve serves is".split())
+_PRESCRIBING = frozenset(
+    "always must should may can use uses prefer decided allowed required fine ok okay".split()
+)
+_ASIDE = frozenset("after before if when because about during".split())
 _OPPOSITES = [
     Statement(pair).terms
     for pair in ("before after", "above below", "enable disable", "run skip", "include exclude")
@@ -48,6 +54,8 @@ def opposes(one: Statement, other: Statement) -> bool:
 def _negated(new: Statement, old: Statement) -> int:
     if _CONDITIONS.intersection(new.words) != _CONDITIONS.intersection(old.words):
         return NONE  # "never push without running ruff" agrees with "run ruff, then push"
+    if _only_mentions(old, new) or _only_mentions(new, old):
+        return NONE
     takes_back, allows = _denies(new, old), _denies(old, new)
     if (takes_back or allows) and new.terms == old.terms:
         return CLEAR
@@ -60,6 +68,17 @@ def _negated(new: Statement, old: Statement) -> int:
         ends_it = takes_back and new.revises and "and" not in old.words
         return CLEAR if ends_it and len(added) <= bool(new.affirmed) else POSSIBLE
     return POSSIBLE if _excepts(new, old) or _excepts(old, new) else NONE
+
+
+def _only_mentions(text: Statement, ban: Statement) -> bool:
+    """Whether it speaks of what is forbidden, in a label or a story, without asking for it."""
+    if text.denials or ban.revises or not text.slots or _PRESCRIBING.intersection(text.words):
+        return False
+    leads = [lead for slot, lead in text.slots if ban.denied.intersection(slot.split())]
+    if "" in leads:  # it opens with it, as an order does
+        is_gerund = text.words[0].endswith("ing") and text.words[0] not in ban.words
+        return is_gerund or len(text.words) == 1
+    return bool(leads) and (_ASIDE.issuperset(leads) or len(text.terms - ban.terms) > 6)
 
 
 def _denies(one: Statement, other: Statement) -> bool:
@@ -99,6 +118,8 @@ def _changed(new: Statement, old: Statement) -> int:
         # Early in a sentence, a number tends to name its subject: "worker 2 sends the mail".
         is_value = ours[place][0].isdigit() and (place > 1 or place == len(ours) - 1)
         after = new.words[new.words.index(ours[place]) :] if ours[place] in new.words else ()
+        if not new.revises and _ONE_OF_SEVERAL.intersection(new.words[:4]):
+            is_value = is_value and bool(_BEING.intersection(new.words) or "use" in new.words)
         return CLEAR if is_value and _BEING.isdisjoint(after) else POSSIBLE
     if {ours[place], theirs[place]} in _OPPOSITES:
         return POSSIBLE
@@ -114,6 +135,8 @@ def _is_one_case(statement: Statement, number: str) -> bool:
     """Whether the number picks a case, of which a rule may have many, instead of setting a value."""
     before = statement.words[: statement.words.index(number)] if number in statement.words else []
     is_code = not _CODES.isdisjoint(before[-2:]) and _ANSWERING.isdisjoint(before)
+    is_status = len(number) == 3 and number[0] in "45" and before[-1:] == ["on"]
+    is_code = is_code or (is_status and _SERVING.isdisjoint(before))
     is_target = any(a == "test" and b in ("on", "against") for a, b in zip(before, before[1:]))
     return is_code or is_target or not _OF_MANY.isdisjoint(before) or bool(statement.denials)
 

@@ -6,6 +6,7 @@ import time
 
 from muse_memory.config import GLOBAL
 from muse_memory.recall.candidates import Candidate, block, fact_stamps, in_force
+from muse_memory.recall.host_rules import not_loaded
 from muse_memory.recall.lessons import likely_mistakes
 from muse_memory.search import lines
 from muse_memory.search.entry import BANK, HANDOFF
@@ -39,6 +40,8 @@ def opening(ws: Workspace, session: Session, *, compacted: bool = False) -> Dige
         listed.update(candidate.key for candidate in mistakes)
         noted = [o for o in _noted(ws, session) if not (o.card.is_fact or o.key in listed)]
     session.shown = {}
+    candidates = not_loaded(ws, candidates, session.shown)
+    noted = not_loaded(ws, noted, {})
     told = _fitted(ws, candidates, noted, mistakes)
     for candidate in told:
         # A prompt may still need more of a long topic.

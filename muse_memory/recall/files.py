@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.hosts.event import READ
 from muse_memory.recall.candidates import Candidate, inject, is_overridden, that_fit
+from muse_memory.recall.host_rules import not_loaded
 from muse_memory.search.paths import closeness
 
 TYPE_CHECKING = False
@@ -40,6 +42,8 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
         for _, candidate in ranked
         if not (candidate.is_in(shown) or is_overridden(ws, candidate))
     ]
+    if due and event.tool.kind == READ:
+        due = not_loaded(ws, due, shown)
     return inject(ws, that_fit(ws, due), shown)
 
 

@@ -126,7 +126,10 @@ def _matches(record: dict[str, Any], seen: dict[str, Any], *, in_place: bool = F
     is_its_clone = seen["origin"] == record["root"] or (
         not record["origin"] and os.path.isabs(seen["origin"])
     )
-    may_be = len(origins) == 1 or is_its_clone or (in_place and "" in origins)
+    # With no origin, only its age tells a moved .git from another clone. A move keeps that.
+    ages = {side.get("birth", "").partition(".")[2] for side in (seen, record)} - {""}
+    agree = len(origins) == 1 and len(ages) <= 1
+    may_be = agree or is_its_clone or (in_place and "" in origins)
     return may_be and bool(set(seen["commits"]) & set(record["commits"]))
 
 

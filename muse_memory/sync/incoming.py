@@ -8,6 +8,7 @@ import unicodedata
 from collections import defaultdict
 
 from muse_memory.errors import UserError
+from muse_memory.search.terms import terms
 from muse_memory.store import history, topic_faults
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
@@ -45,6 +46,28 @@ class Incoming:
         # What only one side knows to have been forgotten, by the key of its path.
         self._they_forgot = _by_key(replica.remote_forgotten - replica.forgotten)
         self._we_forgot = _by_key(replica.forgotten - replica.remote_forgotten)
+        self._trace_purges()
+
+    def _trace_purges(self) -> None:
+        """A purge extends to what the other side has made of the topic under a new name."""
+        replica = self.replica
+        for forgot, side in ((self._we_forgot, replica.remote), (self._they_forgot, replica.local)):
+            purged = replica.purged_and_moved(forgot)
+            self._remote.load(purged)
+            old = {version: self._version("", version) for version in purged}
+            for path in replica.paths() if purged else ():
+                is_new = (path in replica.local) != (path in replica.remote)
+                if path not in side or not is_new or replica.base(path):
+                    continue
+                topic = replica.unsent.get(path) or self._version(path, replica.theirs(path))
+                for version, was in old.items():
+                    if topic and was and _stems_from(topic, was):
+                        key = purge_key(key_of(split_shelf(path)[1]))
+                        forgot.setdefault(key, set()).add(version)
+                        if side is replica.remote:  # its machine has yet to hear
+                            replica.forgotten.add(f"{key} {version}")
+                        else:
+                            self.paths += [path] * (path not in self.paths)
 
     def _trace_moves(self) -> None:
         """Where both sides moved one topic, forgetting outranks archiving, and that renaming.
@@ -231,6 +254,12 @@ class Incoming:
         if not path.startswith(ARCHIVE) and target in ("", duplicate):
             # As on the machine where it was put away: an old transcript must not bring it back.
             change.afterwards.append(lambda: settled.settle(scope, ours.statements()))
+
+
+def _stems_from(topic: Topic, earlier: Topic) -> bool:
+    """Whether it keeps most of the earlier one's words, or has few others."""
+    new, old = (set(terms(" ".join(each.statements()))) for each in (topic, earlier))
+    return 2 * len(new & old) > min(len(new), len(old))
 
 
 def _by_key(lines: set[str]) -> dict[str, set[str]]:

@@ -57,7 +57,7 @@ class Replica:
         self.refused: dict[str, str] = {}  # why each file of the remote stays there
         self.follows = True
         self._stamps: dict[str, int] = {}
-        self._unsent: dict[str, Topic] = {}
+        self.unsent: dict[str, Topic] = {}
         self._purged = files.read_bytes(sync_state.purged_list(scope)) or b""
 
     def _mark_purged(self) -> None:
@@ -108,7 +108,7 @@ class Replica:
     def scan(self) -> int:
         """Read the topics that have changed here, and return how many have."""
         self._stamps = self.scope.listing(LIVE, ARCHIVE)
-        self.local, self.held, self._unsent = {}, {}, {}
+        self.local, self.held, self.unsent = {}, {}, {}
         missing = len(self._agreed)
         for path, stamp in self._stamps.items():
             key = key_of(path)
@@ -117,7 +117,7 @@ class Replica:
             self.local[path] = base if known == str(stamp) else self._read(path, base)
             if base and self.local[path] == base and path not in self.held:
                 self._agreed[key] = f"{base} {stamp}"
-        return missing + len(self._unsent.keys() - self.held.keys())
+        return missing + len(self.unsent.keys() - self.held.keys())
 
     def _read(self, path: str, base: str) -> str:
         try:
@@ -128,7 +128,7 @@ class Replica:
         if topic is None:
             return ""
         if (version := blob_id(topic.data)) != base:
-            self._unsent[path] = topic
+            self.unsent[path] = topic
             if find_secrets(f"{path}\n{topic.text}"):
                 self.held[path] = "it looks like it holds a credential"
             elif any(topic_faults.merge_markers(topic)):
@@ -167,6 +167,11 @@ class Replica:
         """The last versions of the paths that neither side has any more."""
         return {self._agreed[key][:40] for key in self._agreed.keys() - map(key_of, self.paths())}
 
+    def purged_and_moved(self, forgot: dict[str, set[str]]) -> set[str]:
+        """The versions that one side has purged, and the other no longer has under their name."""
+        purged = {v for key in forgot.keys() - self._agreed.keys() for v in forgot[key]}
+        return purged and purged & self.gone_from_both()
+
     def has_synced(self, head: str) -> None:
         """All that this commit brought is on the disk."""
         self.head, self._is_settled = head, False
@@ -183,7 +188,7 @@ class Replica:
         self.scan()
         writes: dict[str, bytes | None] = {}
         folders = {folder for path in self.remote for folder in folders_of(path)}
-        for path, topic in self._unsent.items():
+        for path, topic in self.unsent.items():
             if path in folders or any(folder in self.remote for folder in folders_of(path)):
                 self.held[path] = "the remote has a folder and a file of one name"
             if path not in self.held and path not in self.refused:

@@ -3,6 +3,8 @@
 import json
 
 from importers.base import WithSources
+from muse_memory.lifecycle.runner import respond
+from support import files_named
 
 RULES = {
     ".cursor/rules/core.mdc": "---\ndescription: Basics\nglobs: *.go\nalwaysApply: true\n---\n"
@@ -46,6 +48,22 @@ class RuleFiles(WithSources):
         ):
             self.assertEqual(self.touch(path).files, told, path)
         self.assertIn("Use ICU", self.tool("memory_recall", query="translations"))
+
+    def test_a_host_is_not_told_the_rules_that_it_loads_itself(self):
+        self.put(self.project, RULES)
+        self.ok("import", self.project / ".claude/rules")
+
+        def told(event, session, **fields):
+            data = {"hook_event_name": event, "session_id": session, "cwd": str(self.project)}
+            payload = json.dumps({**data, **fields}).encode()
+            return files_named(respond(event, payload, "claude-code").decode().replace("\\n", "\n"))
+
+        call = {"tool_input": {"file_path": str(self.project / "db/a.sql")}}
+        self.assertEqual(told("SessionStart", "one"), [])
+        self.assertEqual(told("PostToolUse", "one", tool_name="Read", **call), [])
+        self.assertEqual(told("PostToolUse", "two", tool_name="Write", **call), ["db/sql.md"])
+        (self.project / ".claude/rules/style.md").unlink()
+        self.assertEqual(told("SessionStart", "three"), ["style.md"])
 
     def test_a_subfolders_rules_are_about_that_folder(self):
         self.put(self.project / "app", RULES)

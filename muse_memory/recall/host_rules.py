@@ -1,0 +1,47 @@
+"""Imported rules whose original the host loads itself. Telling them would say them twice."""
+
+from __future__ import annotations
+
+import os
+
+from muse_memory import hosts
+from muse_memory.errors import UserError
+from muse_memory.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.recall.candidates import Candidate
+    from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Shown
+
+
+def not_loaded(ws: Workspace, candidates: list[Candidate], shown: Shown) -> list[Candidate]:
+    """The rest count as being in the context. A copy that differs from its original is told."""
+    imported = [c for c in candidates if c.card.is_rule and c.card.source == "markdown"]
+    originals = _originals(ws) if imported and ws.caller.host in hosts.NAMES else []
+    loaded = set()
+    for candidate in imported if originals else ():
+        if _gist(candidate.scope.locate(candidate.card.path)) in originals:
+            candidate.mark(shown)
+            loaded.add(candidate)
+    return [candidate for candidate in candidates if candidate not in loaded]
+
+
+def _originals(ws: Workspace) -> list[list[list[str]]]:
+    from muse_memory.hosts.instructions import MOST_FILES, folders_down_to
+
+    host = hosts.named(ws.caller.host)
+    paths = host.project_instructions(folders_down_to(ws.root, ws.project.start))
+    paths = [*paths, *host.user_instructions()][:MOST_FILES]
+    return [gist for path in paths if os.path.isfile(path) and (gist := _gist(path))]
+
+
+def _gist(path: str) -> list[list[str]]:
+    """What a file says, and of which files. Empty if it cannot be read."""
+    from muse_memory.store.topic import LARGEST_TOPIC, Topic
+
+    try:
+        topic = Topic("", files.read_bytes(path, LARGEST_TOPIC) or b"")
+        return [topic.statements(), topic.items("paths")]
+    except (OSError, UserError):
+        return []
