@@ -114,7 +114,6 @@ class Private(Teaching):
         self.replies(f"Understood: {value} comes first whenever staging wants a password.")
         self.assertEqual((self.filed(), self.files_holding(value[:8])), ([], []))
 
-
     @in_turn("Log in to the wiki as ops with {}", "Le mot de passe du NAS, c'est {}")
     def test_a_password_some_words_from_its_label_is_redacted(self, form):
         value = "fern" + str(7 * 13) + "Qzk"
@@ -176,6 +175,7 @@ class BothHold(Teaching):
 
     def test_a_mention_of_what_is_forbidden_is_no_conflict(self):
         story = "The deploy failed after a force-push to the release branch removed two commits."
+        story += "\n\nIf you force-push a branch, CI restarts, so you can use the new log."
         self.write("incident.md", f"{story}\n\n- Force-push\n- Reflog\n")
         (self.project / "AGENTS.md").write_text("- Force-pushing to a branch, sadly, is common\n")
         self.turn("Never force-push to any branch.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.extract.similarity import Statement
+from muse_memory.search.terms import terms
 
 NONE, POSSIBLE, CLEAR = range(3)
 # What follows one of these is a choice, so another name there may be another choice.
@@ -19,10 +20,11 @@ _NUMBERED = frozenset(
 _ANSWERING = frozenset("return respond answer use".split())
 _OF_MANY = frozenset("if when whenever support handle allow ignore block skip catch accept".split())
 _ONE_OF_SEVERAL = frozenset("open expose publish build compile tests".split())
+_TARGETING = frozenset("for on against port".split())
 _SERVING = frozenset("port listen listens run runs serve serves is".split())
-_PRESCRIBING = frozenset(
-    "always must should may can use uses prefer decided allowed required fine ok okay".split()
-)
+_PRESCRIBING = frozenset("always must should may can use uses prefer decided".split())
+_PERMITTING = frozenset("allowed required fine ok okay".split())
+_BETWEEN = frozenset("a an the you we i someone somebody anyone".split())
 _ASIDE = frozenset("after before if when because about during".split())
 _OPPOSITES = [
     Statement(pair).terms
@@ -76,13 +78,18 @@ def _negated(new: Statement, old: Statement) -> int:
 
 def _only_mentions(text: Statement, ban: Statement) -> bool:
     """Whether it speaks of what is forbidden, in a label or a story, without asking for it."""
-    if text.denials or ban.revises or not text.slots or _PRESCRIBING.intersection(text.words):
+    words = text.words
+    if text.denials or ban.revises or not ban.denials or _PRESCRIBING.intersection(words[:3]):
         return False
-    leads = [lead for slot, lead in text.slots if ban.denied.intersection(slot.split())]
-    if "" in leads:  # it opens with it, as an order does
-        is_gerund = text.words[0].endswith("ing") and text.words[0] not in ban.words
-        return is_gerund or len(text.words) == 1
-    return bool(leads) and (_ASIDE.issuperset(leads) or len(text.terms - ban.terms) > 6)
+    places = [n for n, word in enumerate(words[:200]) if ban.denied.intersection(terms(word))]
+    if not places or _PERMITTING.intersection(words):
+        return False
+    if places[0] == 0:  # it opens with it, as an order does
+        return len(words) == 1 or (words[0].endswith("ing") and words[0] not in ban.words)
+    leads = [word for word in words[: places[0]] if word not in _BETWEEN]
+    is_asked_for = _PRESCRIBING.intersection(leads[-2:])
+    is_long = len(text.terms - ban.terms) > 6
+    return not _ASIDE.isdisjoint(leads[-1:]) or (is_long and not is_asked_for)
 
 
 def _denies(one: Statement, other: Statement) -> bool:
@@ -122,8 +129,7 @@ def _changed(new: Statement, old: Statement) -> int:
         # Early in a sentence, a number tends to name its subject: "worker 2 sends the mail".
         is_value = ours[place][0].isdigit() and (place > 1 or place == len(ours) - 1)
         after = new.words[new.words.index(ours[place]) :] if ours[place] in new.words else ()
-        if not new.revises and _ONE_OF_SEVERAL.intersection(new.words[:4]):
-            is_value = is_value and bool(_BEING.intersection(new.words) or "use" in new.words)
+        is_value = is_value and not _may_be_one_of_several(new)
         return CLEAR if is_value and _BEING.isdisjoint(after) else POSSIBLE
     if {ours[place], theirs[place]} in _OPPOSITES:
         return POSSIBLE
@@ -133,6 +139,13 @@ def _changed(new: Statement, old: Statement) -> int:
     # "Use pnpm" and "use TypeScript" share too little to be about one choice.
     rivals = any({ours[place], theirs[place]} <= group for group in _RIVALS)
     return (len(ours) > 2) + (rivals or new.revises)
+
+
+def _may_be_one_of_several(statement: Statement) -> bool:
+    """A port to open or a version to build for, unless it is worded as a change."""
+    words = statement.words
+    is_target = not _TARGETING.isdisjoint(words) and not _ONE_OF_SEVERAL.isdisjoint(words[:4])
+    return is_target and _BEING.isdisjoint(words) and not statement.revises
 
 
 def _is_one_case(statement: Statement, number: str) -> bool:

@@ -2,9 +2,10 @@
 
 import json
 
+from support import files_named
+
 from importers.base import WithSources
 from muse_memory.lifecycle.runner import respond
-from support import files_named
 
 RULES = {
     ".cursor/rules/core.mdc": "---\ndescription: Basics\nglobs: *.go\nalwaysApply: true\n---\n"
