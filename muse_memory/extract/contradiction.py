@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.extract.similarity import Statement
+from muse_memory.search.terms import terms
 
 NONE, POSSIBLE, CLEAR = range(3)
 # What follows one of these is a choice, so another name there may be another choice.
@@ -18,6 +19,13 @@ _NUMBERED = frozenset(
 )
 _ANSWERING = frozenset("return respond answer use".split())
 _OF_MANY = frozenset("if when whenever support handle allow ignore block skip catch accept".split())
+_ONE_OF_SEVERAL = frozenset("open expose publish build compile tests".split())
+_TARGETING = frozenset("for on against port".split())
+_SERVING = frozenset("port listen listens run runs serve serves is".split())
+_PRESCRIBING = frozenset("always must should may can use uses prefer decided".split())
+_PERMITTING = frozenset("allowed required fine ok okay".split())
+_BETWEEN = frozenset("a an the you we i someone somebody anyone".split())
+_ASIDE = frozenset("after before if when because about during".split())
 _OPPOSITES = [
     Statement(pair).terms
     for pair in ("before after", "above below", "enable disable", "run skip", "include exclude")
@@ -52,6 +60,8 @@ def opposes(one: Statement, other: Statement) -> bool:
 def _negated(new: Statement, old: Statement) -> int:
     if _CONDITIONS.intersection(new.words) != _CONDITIONS.intersection(old.words):
         return NONE  # "never push without running ruff" agrees with "run ruff, then push"
+    if _only_mentions(old, new) or _only_mentions(new, old):
+        return NONE
     takes_back, allows = _denies(new, old), _denies(old, new)
     if (takes_back or allows) and new.terms == old.terms:
         return CLEAR
@@ -64,6 +74,22 @@ def _negated(new: Statement, old: Statement) -> int:
         ends_it = takes_back and new.revises and "and" not in old.words
         return CLEAR if ends_it and len(added) <= bool(new.affirmed) else POSSIBLE
     return POSSIBLE if _excepts(new, old) or _excepts(old, new) else NONE
+
+
+def _only_mentions(text: Statement, ban: Statement) -> bool:
+    """Whether it speaks of what is forbidden, in a label or a story, without asking for it."""
+    words = text.words
+    if text.denials or ban.revises or not ban.denials or _PRESCRIBING.intersection(words[:3]):
+        return False
+    places = [n for n, word in enumerate(words[:200]) if ban.denied.intersection(terms(word))]
+    if not places or _PERMITTING.intersection(words):
+        return False
+    if places[0] == 0:  # it opens with it, as an order does
+        return len(words) == 1 or (words[0].endswith("ing") and words[0] not in ban.words)
+    leads = [word for word in words[: places[0]] if word not in _BETWEEN]
+    is_asked_for = _PRESCRIBING.intersection(leads[-2:])
+    is_long = len(text.terms - ban.terms) > 6
+    return not _ASIDE.isdisjoint(leads[-1:]) or (is_long and not is_asked_for)
 
 
 def _denies(one: Statement, other: Statement) -> bool:
@@ -103,6 +129,7 @@ def _changed(new: Statement, old: Statement) -> int:
         # Early in a sentence, a number tends to name its subject: "worker 2 sends the mail".
         is_value = ours[place][0].isdigit() and (place > 1 or place == len(ours) - 1)
         after = new.words[new.words.index(ours[place]) :] if ours[place] in new.words else ()
+        is_value = is_value and not _may_be_one_of_several(new)
         return CLEAR if is_value and _BEING.isdisjoint(after) else POSSIBLE
     if {ours[place], theirs[place]} in _OPPOSITES:
         return POSSIBLE
@@ -114,12 +141,21 @@ def _changed(new: Statement, old: Statement) -> int:
     return (len(ours) > 2) + (rivals or new.revises)
 
 
+def _may_be_one_of_several(statement: Statement) -> bool:
+    """A port to open or a version to build for, unless it is worded as a change."""
+    words = statement.words
+    is_target = not _TARGETING.isdisjoint(words) and not _ONE_OF_SEVERAL.isdisjoint(words[:4])
+    return is_target and _BEING.isdisjoint(words) and not statement.revises
+
+
 def _is_one_case(statement: Statement, number: str) -> bool:
     """Whether the number picks a case, of which a rule may have many, instead of setting a value."""
     before = statement.words[: statement.words.index(number)] if number in statement.words else []
     if not _NUMBERED.isdisjoint(before[-1:]):
         return True
     is_code = not _CODES.isdisjoint(before[-2:]) and _ANSWERING.isdisjoint(before)
+    is_status = len(number) == 3 and number[0] in "45" and before[-1:] == ["on"]
+    is_code = is_code or (is_status and _SERVING.isdisjoint(before))
     is_target = any(a == "test" and b in ("on", "against") for a, b in zip(before, before[1:]))
     return is_code or is_target or not _OF_MANY.isdisjoint(before) or bool(statement.denials)
 
