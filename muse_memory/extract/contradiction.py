@@ -15,7 +15,7 @@ _CONDITIONS = frozenset("without unless until".split())
 _CODES = frozenset("http status code error errno exit signal issue ticket rfc rule warning".split())
 # A number after one of these says which, of several that exist side by side.
 _NUMBERED = frozenset(
-    "module service package component shard phase step stage team tier area".split()
+    "module service package component shard phase step stage team tier area migration".split()
 )
 _ANSWERING = frozenset("return respond answer use".split())
 _OF_MANY = frozenset("if when whenever support handle allow ignore block skip catch accept".split())

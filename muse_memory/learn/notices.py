@@ -63,7 +63,7 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
 
 
 def _effect_of(proposal: queue.Proposal) -> str:
-    from muse_memory.learn.to_topic import may_replace
+    from muse_memory.learn.file_topics import may_replace
 
     replaces = may_replace(proposal.scope, proposal.contradicts.partition("/")[0])
     return "replace that" if replaces else "keep both"

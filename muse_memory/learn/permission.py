@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.turn import Turn
-from muse_memory.learn.memorize import MAIN
+from muse_memory.learn.always_memorize import MAIN
 from muse_memory.learn.proposals import PROMPT
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue

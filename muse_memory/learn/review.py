@@ -84,7 +84,7 @@ def accept(
     ws: Workspace, proposal_id: str, text: str = "", scope_name: str = "", *, supersede: bool = True
 ) -> Report:
     """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
-    from muse_memory.learn.to_topic import Filing, note_of
+    from muse_memory.learn.file_topics import Filing, note_of
     from muse_memory.topics import rule_conflicts
     from muse_memory.topics.save import cleaned
     from muse_memory.workspace.write import changing
@@ -171,7 +171,7 @@ def note_approval(ws: Workspace, arguments: str) -> None:
 
 def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     """Rejecting a conflict by its id keeps the earlier side. "all" touches no topic."""
-    from muse_memory.learn.to_topic import withdraw
+    from muse_memory.learn.file_topics import withdraw
     from muse_memory.topics import rule_conflicts
     from muse_memory.workspace.write import changing
 
@@ -199,7 +199,7 @@ def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
 def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> Report:
     report = Report()
     if proposals:  # most turns have none, and then load none of this
-        from muse_memory.learn.to_topic import Filing, note_of
+        from muse_memory.learn.file_topics import Filing, note_of
         from muse_memory.workspace.write import changing
 
         with changing(ws, verb) as change:

@@ -6,7 +6,7 @@ import os
 
 from muse_memory.config import PERSONAL
 from muse_memory.importers import follow
-from muse_memory.learn import notices, replies, review, transcripts
+from muse_memory.learn import notices, review, transcripts, turn_end
 from muse_memory.topics import rule_conflicts, sweep
 from muse_memory.workspace import outside
 
@@ -23,7 +23,7 @@ def handle(hook: Hook) -> None:
     ws, session, reports = hook.workspace, hook.session, []
     if event.name == "Stop":
         session.note_turn_ended()
-        replies.end_turn(ws, session, event.reply)
+        turn_end.end_turn(ws, session, event.reply)
         outside.note_resting(ws.project.id, session)
     if session.requests:
         review.drop_unanswered(ws, session.id)
@@ -42,9 +42,9 @@ def handle(hook: Hook) -> None:
     if event.shows_notices and reports[-1].proposals_held:
         hook.notices += notices.of_conflicts(ws, event.session) + notices.of_expiry(ws)
     if event.name == "Stop" and ws.config["always_memorize"]:
-        from muse_memory.learn import memorize
+        from muse_memory.learn import always_memorize
 
-        hook.request = memorize.request(ws.config, hook.session, event)
+        hook.request = always_memorize.request(ws.config, hook.session, event)
     if os.path.isdir(os.path.join(ws.scope(PERSONAL).directory, "handoff")):
         from muse_memory.topics import commit_log
 

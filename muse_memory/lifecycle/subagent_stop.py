@@ -10,6 +10,6 @@ if TYPE_CHECKING:
 def handle(hook: Hook) -> None:
     event = hook.event
     if event.child and event.agent:  # a host's own agents, such as its summariser, have no name
-        from muse_memory.learn import memorize
+        from muse_memory.learn import always_memorize
 
-        hook.request = memorize.request(hook.workspace.config, hook.session, event)
+        hook.request = always_memorize.request(hook.workspace.config, hook.session, event)

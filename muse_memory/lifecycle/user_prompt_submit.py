@@ -38,9 +38,9 @@ def handle(hook: Hook) -> None:
     command, arguments = slash_commands.typed_command(event.prompt)
     instruction = slash_commands.instruction_for(command, arguments, event.host) if command else ""
     if ws.config["always_memorize"]:
-        from muse_memory.learn import memorize
+        from muse_memory.learn import always_memorize
 
-        memorize.note_prompt(session, event.prompt, is_command=bool(instruction))
+        always_memorize.note_prompt(session, event.prompt, is_command=bool(instruction))
     if instruction and not event.expands_commands:
         hook.context.append(instruction)
     facts = candidates.facts_in_force(ws)

@@ -7,7 +7,7 @@ from typing import Any
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError
-from muse_memory.learn import answers
+from muse_memory.learn import agent_saves
 from muse_memory.topics import decisions, section_edits, work_notes
 from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note
@@ -43,7 +43,7 @@ def save(
             scope or None,
             supersedes=links["supersedes"],
             if_revision=if_revision,
-            write=partial(answers.save, replaces=links["replaces"]),
+            write=partial(agent_saves.save, replaces=links["replaces"]),
         )
     unused = [name for name in _METADATA if getattr(note, name)] + [k for k in links if links[k]]
     if unused:

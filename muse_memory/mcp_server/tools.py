@@ -13,7 +13,7 @@ from muse_memory.history import undo
 from muse_memory.history.purge import purge
 from muse_memory.importers.discover import discover
 from muse_memory.importers.import_notes import import_discovered
-from muse_memory.learn import answers, review
+from muse_memory.learn import agent_saves, review
 from muse_memory.learn.pending import pending
 from muse_memory.mcp_server import remedies
 from muse_memory.mcp_server import sections as with_sections
@@ -79,7 +79,7 @@ def memory_save(
                 "append and find go with topic, and not with each other, key, supersedes or replaces"
             )
         return _edit(ws, scope, find, if_revision, **note)
-    result = answers.save(
+    result = agent_saves.save(
         ws,
         save.Note(**note),
         scope,

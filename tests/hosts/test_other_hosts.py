@@ -15,8 +15,8 @@ from muse_memory import __version__, hosts
 from muse_memory.admin import install
 from muse_memory.hosts import transcript
 from muse_memory.hosts.event import EVENTS
+from muse_memory.learn.always_memorize import REQUEST
 from muse_memory.learn.errors import failure_of
-from muse_memory.learn.memorize import REQUEST
 from muse_memory.lifecycle import runner
 from muse_memory.workspace.caller import BY_HOOK, Caller
 from muse_memory.workspace.scopes import Workspace

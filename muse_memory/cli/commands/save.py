@@ -18,7 +18,7 @@ from muse_memory.cli.command import (
 from muse_memory.cli.replies import heading, report_text, saved
 from muse_memory.errors import UsageError
 from muse_memory.guards.manage import of_saved
-from muse_memory.learn import answers, to_topic
+from muse_memory.learn import agent_saves, file_topics
 from muse_memory.topics import browse, decisions, facts, save, work_notes
 from muse_memory.workspace.scopes import Workspace
 
@@ -75,9 +75,9 @@ def run_save(ws: Workspace, args: Args) -> Reply:
             raise UsageError(
                 "--auto saves many topics; leave out --key, --guard, --supersedes and --if-revision"
             )
-        report = to_topic.file_text(ws, note, args.scope)
+        report = file_topics.file_text(ws, note, args.scope)
         return Reply(report, report_text(report))
-    result = answers.save(
+    result = agent_saves.save(
         ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision
     )
     return saved(result, of_saved(ws, result.file))

@@ -8,7 +8,7 @@ from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.similarity import Statement, covers
 from muse_memory.learn import proposals, review, typed_facts
-from muse_memory.learn.to_topic import withdraw
+from muse_memory.learn.file_topics import withdraw
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue, timeline
 from muse_memory.store.queue import Proposal
