@@ -116,14 +116,8 @@ class MuseManifest(unittest.TestCase):
         )
 
     def test_nothing_outranks_or_adds_to_the_manifests(self):
-        for name in ("plugin.json", "marketplace.json", "agents", ".mcp.json"):
+        for name in ("plugin.json", "marketplace.json", "agents", "hooks/hooks.json", ".mcp.json"):
             self.assertFalse((ROOT / name).exists(), name)
-
-    def test_geminis_hooks_match_nothing_in_claude_code_and_stay_out_of_the_clean_copy(self):
-        gemini, claude = (load(f"{f}/hooks.json")["hooks"] for f in ("hooks", ".claude-plugin"))
-        shared = {name: gemini[name][0]["matcher"] for name in gemini.keys() & claude.keys()}
-        self.assertEqual(shared, {"SessionStart": " ", "SessionEnd": " "})
-        self.assertNotIn("hooks/hooks.json", package.contents())
 
 
 class MusePackage(Sandbox):

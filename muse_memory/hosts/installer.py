@@ -39,10 +39,6 @@ class Installer:
         """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""
         return {}
 
-    def repository_files(self) -> dict[str, object]:
-        """Likewise for installing from the repository. The clean copy leaves these out."""
-        return {}
-
     def examples(self) -> dict[str, object]:
         """Likewise for wiring it by hand, by name within its folder of examples/."""
         return {}

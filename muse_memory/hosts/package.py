@@ -37,9 +37,6 @@ def contents() -> dict[str, bytes]:
         if not (source / part).exists():
             raise UserError(f"{source / part} is missing; reinstall muse-memory, then try again")
         found.update(_files(source / part, part))
-    for host in hosts.every():
-        for name in installer_of(host).repository_files():
-            found.pop(name, None)
     return {**found, **generated()}
 
 
@@ -50,7 +47,6 @@ def generated(*, with_examples: bool = False) -> dict[str, bytes]:
         installer = installer_of(host)
         examples = installer.examples() if with_examples else {}
         found.update(installer.manifests())
-        found.update(installer.repository_files() if with_examples else {})
         found.update({f"examples/{host.name}/{name}": examples[name] for name in examples})
     return {
         name: (value if isinstance(value, str) else json.dumps(value, indent=2) + "\n").encode()

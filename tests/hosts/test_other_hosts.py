@@ -234,15 +234,6 @@ class Installing(Recorded):
         put_program(self.bin, OPENCODE, "print('2.2.5')")
         self.assertEqual(self.findings()[-1][0], refusal)
 
-    def test_an_extension_that_gemini_installed_is_removed_by_gemini_first(self):
-        self.extension.mkdir(parents=True)
-        (self.extension / ".gemini-extension-install.json").write_text("{}")
-        for change in (install.install, install.uninstall):
-            (outcome,) = change([GEMINI], print).hosts
-            self.assertEqual(
-                outcome.commands, [["gemini", "extensions", "uninstall", "muse-memory"]]
-            )
-
     def test_a_folder_that_cannot_be_written_fails_its_own_host_alone(self):
         (self.home / ".gemini").write_text("not a folder")
         outcomes = install.install([], print).hosts

@@ -1,7 +1,7 @@
 """Gemini CLI loads any folder in its `extensions`, so install writes one that starts our copy.
 
-The repository is an extension too. That puts these hooks in hooks/hooks.json, which Claude Code
-also loads: it skips the events that it does not know, and matches neither of the two that it does.
+The plugin itself cannot be the extension: its hooks would have to be in hooks/hooks.json, which
+Claude Code loads too, and `claude plugin validate --strict` fails on Gemini's names for events.
 """
 
 from __future__ import annotations
@@ -9,12 +9,11 @@ from __future__ import annotations
 import json
 import os
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 
 from muse_memory.hosts.event import EVENTS, list_at, text_at
 from muse_memory.hosts.gemini import EVENT_NAMES, HOST, home
-from muse_memory.hosts.installer import PLUGIN, Installation, Installer, Step, read_json, read_text
+from muse_memory.hosts.installer import PLUGIN, Installation, Installer, read_json, read_text
 from muse_memory.hosts.manifests import ABOUT, PYTHON, before_tools, commands, server
 from muse_memory.store import locations
 
@@ -33,52 +32,37 @@ def _command(script: Path) -> str:
     return f"{shlex.join([*PYTHON, str(script), HOST.name])} || exit 1"
 
 
-def _hooks(command: Callable[[str], str]) -> dict[str, object]:
+def _hooks(folder: str) -> dict[str, object]:
     # PreCompress comes before every request as "auto", whether or not anything is compressed.
     matchers = {"PreToolUse": before_tools(HOST), "PreCompact": "manual"}
-    # Gemini trims a matcher, so to it a space matches everything, and to Claude Code nothing.
-    matchers.update(SessionStart=" ", SessionEnd=" ")
     groups = {}
     for event, name in EVENT_NAMES.items():
         script, _, seconds = EVENTS[event]
-        line = command(script)
-        hook = {"name": PLUGIN, "type": "command", "command": line, "timeout": 1000 * seconds}
+        command = _command(Path(folder, "hooks", f"{script}.py"))
+        hook = {"name": PLUGIN, "type": "command", "command": command, "timeout": 1000 * seconds}
         matcher = {"matcher": matchers[event]} if event in matchers else {}
         groups[name] = [{**matcher, "hooks": [hook]}]
     return {"hooks": groups}
 
 
-def _files(root: str, command: Callable[[str], str]) -> dict[str, str]:
-    manifest = {**ABOUT, "mcpServers": {PLUGIN: server(root)}}
-    found = {
-        "gemini-extension.json": json.dumps(manifest, indent=2) + "\n",
-        "hooks/hooks.json": json.dumps(_hooks(command), indent=2) + "\n",
-    }
-    for name, (description, template) in commands().items():
-        table = {"description": description, "prompt": template.replace("$ARGUMENTS", "{{args}}")}
-        rows = (f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in table.items())
-        found[f"commands/{name}.toml"] = "".join(rows)
-    return found
-
-
 class GeminiInstaller(Installer):
-    def repository_files(self) -> dict[str, object]:
-        root = "${extensionPath}"
-        # One line for sh and PowerShell, which have no `||` in common.
-        line = f'{" ".join(PYTHON)} "{root}/hooks/SCRIPT.py" {HOST.name}; exit 0'
-        return dict(_files(root, lambda script: line.replace("SCRIPT", script)))
-
     def placed_files(self, folder: str) -> dict[str, str]:
-        placed = _files(folder, lambda script: _command(Path(folder, "hooks", f"{script}.py")))
-        placed[_SKILL] = read_text(Path(locations.plugin_files(), _SKILL))
+        manifest = {**ABOUT, "mcpServers": {PLUGIN: server(folder)}}
+        placed = {
+            "gemini-extension.json": json.dumps(manifest, indent=2),
+            "hooks/hooks.json": json.dumps(_hooks(folder), indent=2),
+            _SKILL: read_text(Path(locations.plugin_files(), _SKILL)),
+        }
+        for name, (description, template) in commands().items():
+            table = {
+                "description": description,
+                "prompt": template.replace("$ARGUMENTS", "{{args}}"),
+            }
+            rows = (
+                f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in table.items()
+            )
+            placed[f"commands/{name}.toml"] = "".join(rows)
         return {str(_extension() / name): text for name, text in placed.items()}
-
-    def install_steps(self, folder: str) -> list[Step]:
-        return self.uninstall_steps()
-
-    def uninstall_steps(self) -> list[Step]:
-        is_its_own = (_extension() / ".gemini-extension-install.json").exists()
-        return [Step(("extensions", "uninstall", PLUGIN))] if is_its_own else []
 
     def installation(self) -> Installation:
         version = text_at(read_json(_extension() / "gemini-extension.json"), "version")
