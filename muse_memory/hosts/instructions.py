@@ -16,18 +16,16 @@ LARGEST_FILE = 256 * 1024
 LARGEST_TOTAL = 1024 * 1024
 MOST_FILES = 100
 _LONGEST_LINE = 4000
-_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?")
-_HEADING = re.compile(r"#{1,6}\s+(.*)|\*\*([^*]+[^*.!])\*\*$")
-_RULER = re.compile(r"[-=*_|: ]{3,}$")
-_NOT_PROSE = re.compile(
-    r"\A---\n.*?\n---$|^[ \t]*<!--.*?(?:-->|\Z)"
-    r"|^[ \t>]*(?:[-*+] +)?(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t>]*\1[`~]*[ \t]*$|\Z)",
-    re.DOTALL | re.MULTILINE,
+# Patterns are compiled when first used: most hooks only look at the files' times.
+_BULLET = r"(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?"
+_HEADING = r"#{1,6}\s+(.*)|\*\*([^*]+[^*.!])\*\*$"
+_RULER = r"[-=*_|: ]{3,}$"
+_NOT_PROSE = (
+    r"(?sm)\A---\n.*?\n---$|^[ \t]*<!--.*?(?:-->|\Z)"
+    r"|^[ \t>]*(?:[-*+] +)?(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:\n[ \t>]*\1[`~]*[ \t]*$|\Z)"
 )
 # Code spans keep their backticks: they mark a command, and what is in them is not emphasis.
-_MARKUP = re.compile(
-    r"(`[^`]*`)|\[([^\[\]]*)\]\([^()]*\)|(?<![\w*/])(\*{1,3}|_{1,3})([^\s*_][^*]{0,300}?)(?<!\s)\3(?![\w*])"
-)
+_MARKUP = r"(`[^`]*`)|\[([^\[\]]*)\]\([^()]*\)|(?<![\w*/])(\*{1,3}|_{1,3})([^\s*_][^*]{0,300}?)(?<!\s)\3(?![\w*])"
 
 
 class Instruction:
@@ -55,6 +53,18 @@ def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
         for path in named.user_instructions():
             reader.read(path, named.import_depth)
     return reader.found
+
+
+def project_files(host_name: str, root: str, start: str) -> list[str]:
+    """Those that exist, without their imports. Without a host's name, every host's."""
+    folders = folders_down_to(os.path.abspath(root), os.path.abspath(start or root))
+    chosen = [hosts.named(host_name)] if host_name in hosts.NAMES else hosts.every()
+    return [
+        path
+        for host in chosen
+        for path in host.project_instructions(folders)
+        if os.path.isfile(path)
+    ]
 
 
 def folders_down_to(root: str, start: str) -> list[str]:
@@ -101,10 +111,10 @@ def _instructions(path: str, text: str) -> Iterator[Instruction]:
     section = ""
     introductions: list[tuple[int, str]] = []  # (indent, text); a paragraph's indent is -1
     for number, indent, block in _blocks(text):
-        if heading := _HEADING.match(block):
+        if heading := re.match(_HEADING, block):
             section, introductions = _plain(heading[1] or heading[2]).rstrip("# "), []
             continue
-        bullet = _BULLET.match(block)
+        bullet = re.match(_BULLET, block)
         if not bullet and not indent:
             indent = -1
         introductions = [entry for entry in introductions if entry[0] < indent]
@@ -119,16 +129,16 @@ def _instructions(path: str, text: str) -> Iterator[Instruction]:
 
 def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
     """(line number, indent, text on one line) of each heading, bullet, table row and paragraph."""
-    prose = _NOT_PROSE.sub(lambda match: "\n" * match[0].count("\n"), text)
+    prose = re.sub(_NOT_PROSE, lambda match: "\n" * match[0].count("\n"), text)
     first, indent = 0, 0
     lines: list[str] = []
     for number, raw in enumerate([*prose.split("\n"), ""], 1):
         line = raw[:_LONGEST_LINE].lstrip("> \t").rstrip()
-        if len(lines) == 1 and not _BULLET.match(lines[0]) and re.fullmatch("===+|---+", line):
+        if len(lines) == 1 and not re.match(_BULLET, lines[0]) and re.fullmatch("===+|---+", line):
             lines = [f"# {lines[0].lstrip('# ')}"]
-        is_break = not line or _RULER.match(line)
-        starts_block = _BULLET.match(line) or _HEADING.match(line) or line.startswith("|")
-        if lines and (is_break or starts_block or _HEADING.match(lines[0])):
+        is_break = not line or re.match(_RULER, line)
+        starts_block = re.match(_BULLET, line) or re.match(_HEADING, line) or line.startswith("|")
+        if lines and (is_break or starts_block or re.match(_HEADING, lines[0])):
             yield first, indent, " ".join(lines)
             lines = []
         if not is_break:
@@ -138,4 +148,4 @@ def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _plain(text: str) -> str:
-    return _MARKUP.sub(lambda match: match[1] or match[2] or match[4] or "", text).strip("| ")
+    return re.sub(_MARKUP, lambda match: match[1] or match[2] or match[4] or "", text).strip("| ")

@@ -16,6 +16,7 @@ class Pair(Record):
 
 class Opposed(Record):
     state: str = ""  # of the topics and instruction files, when comparing began
+    files: list[str] = []  # the instruction files, of any host, that were read then
     compared: int = 0  # how many rules, newest first
     pairs: list[dict[str, object]] = []
 

@@ -13,6 +13,7 @@ from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.hosts import instructions
 from muse_memory.store import opposed, queue
+from muse_memory.store.listing import stamp_of
 from muse_memory.store.opposed import Pair
 
 TYPE_CHECKING = False
@@ -50,13 +51,18 @@ def _look(ws: Workspace) -> list[str]:
     record = opposed.load(ws.project.id, ws.root)
     if not (rules or record.pairs):
         return []
-    lines = instructions.lines_loaded("", ws.root, ws.project.start)
-    paths = sorted({line.path for line in lines})
-    state = str([*(index.signature for index in indexes), *map(_stamp, paths)])
-    if state != record.state:
-        record.state, record.compared = state, 0
-    elif record.compared >= len(rules):
+
+    def state() -> str:
+        return str([*(index.signature for index in indexes), *map(_stamp, record.files)])
+
+    # While nothing has changed, no file is read and no other host's code is loaded.
+    ours = instructions.project_files(ws.caller.host, ws.root, ws.project.start)
+    if set(ours) <= set(record.files) and state() == record.state and record.compared >= len(rules):
         return []
+    lines = instructions.lines_loaded("", ws.root, ws.project.start)
+    record.files = sorted({*ours, *(line.path for line in lines)})
+    if state() != record.state:
+        record.state, record.compared = state(), 0
     pairs = {pair.id: pair for pair in opposed.pairs_in(record) if _stands(ws, pair, lines)}
     rules.sort(key=lambda rule: (-rule[1].updated, rule[0].key, rule[1].path))
     until, offered = min(time.monotonic() + SECONDS, ws.caller.deadline), []
@@ -76,9 +82,8 @@ def _look(ws: Workspace) -> list[str]:
     return offered
 
 
-def _stamp(path: str) -> tuple[int, int]:
-    status = os.stat(path)
-    return status.st_size, status.st_mtime_ns
+def _stamp(path: str) -> int:
+    return stamp_of(os.stat(path)) if os.path.exists(path) else 0
 
 
 def _pairs_with(

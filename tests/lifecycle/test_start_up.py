@@ -29,10 +29,10 @@ class TheUsualPath(Sandbox):
         self.printed = done.stdout.decode()
         return set(re.findall(r"(?m)^import time: +\d.*\| +(\S+)", done.stderr.decode()))
 
-    def loaded_by(self, script, **fields):
+    def loaded_by(self, script, *host, **fields):
         """Our modules that the hook loads, once it is known to load nothing costly."""
         payload = json.dumps({"session_id": "two", "cwd": str(self.project), **fields}).encode()
-        names = self.imports([str(ROOT / "hooks" / f"{script}.py")], payload)
+        names = self.imports([str(ROOT / "hooks" / f"{script}.py"), *host], payload)
         ours = {name.partition(".")[2] for name in names if name.startswith("muse_memory")}
         others = {name for name in names if not name.startswith("muse_memory")}
         self.assertIn(f"lifecycle.{script}", ours)
@@ -49,9 +49,11 @@ class TheUsualPath(Sandbox):
         self.assertEqual(loaded.intersection(modules), set())
 
     def test_the_digest_loads_no_ranking_or_capture(self):
-        loaded = self.loaded_by("session_start", source="startup")
+        loaded = self.loaded_by("session_start", "claude-code", source="startup")
         self.assertIn("Never force push", self.printed)
         self.assert_spared(loaded, "search.rank", "extract.signals", "redaction")
+        self.assertEqual([name for name in loaded if name.startswith("hosts.gemini")], [])
+        self.assertTrue((ROOT / "muse_memory/hosts/gemini").is_dir())
 
     def test_a_prompt_loads_nothing_that_parses_or_writes_topics(self):
         loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
