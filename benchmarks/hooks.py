@@ -36,6 +36,7 @@ def turn(prompt: str) -> dict[str, tuple[str, dict[str, Any]]]:
     return {
         "SessionStart": ("SessionStart", {"source": "startup"}),
         "UserPromptSubmit": ("UserPromptSubmit", {"prompt": prompt}),
+        "PreToolUse": ("PreToolUse", shell),
         "PostToolUse, nothing to do": ("PostToolUse", shell),
         "PostToolUse, a file was read": ("PostToolUse", read),
         "Stop, nothing to file": ("Stop", {"last_assistant_message": "Done."}),

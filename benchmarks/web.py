@@ -52,7 +52,8 @@ def one_round(page: Page, url: str, word: str) -> dict[str, float]:
         return lambda: page.locator(selector).first.dispatch_event("click")
 
     page.goto("about:blank")
-    timed("Load the page", lambda: page.goto(url), ".row")
+    timed("Load the page", lambda: page.goto(url), "a[href='#/browse']")
+    timed("List the topics", lambda: page.click("a[href='#/browse']"), ".row")
     timed(
         "Choose a scope",
         press("[data-name='scope global']"),
