@@ -71,7 +71,7 @@ def reindex(ws: Workspace) -> Reindexed:
     counts: dict[str, dict[str, int]] = {}
     for scope in ws.scopes:
         (ws.index(scope).refresh if is_dry_run() else ws.index(scope).rebuild)()
-        topics, _, passages = ws.index(scope).totals()
+        topics, _, passages, *_ = ws.index(scope).totals()
         total = counts.setdefault(scope.name, {"indexed": 0, "chunks": 0})
         total["indexed"] += topics
         total["chunks"] += passages

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.search import lines
+from muse_memory.search.entry import FACTS
 from muse_memory.search.excerpt import around, clipped
 from muse_memory.store import usage
 
@@ -72,7 +73,9 @@ def block(told: dict[Candidate, str], remarks: Sequence[str] = ()) -> str:
 
 def facts_in_force(ws: Workspace) -> list[Candidate]:
     facts = [
-        Candidate(i.scope, card, card.summary) for i in ws.quick_indexes() for card in i.facts()
+        Candidate(i.scope, card, card.summary)
+        for i in ws.hook_indexes()
+        for card in i.labelled(FACTS)
     ]
     return in_force(ws, facts)
 

@@ -9,7 +9,7 @@ from muse_memory.recall.candidates import Candidate, block, fact_stamps, in_forc
 from muse_memory.recall.host_rules import not_loaded
 from muse_memory.recall.lessons import likely_mistakes
 from muse_memory.search import lines
-from muse_memory.search.entry import BANK, HANDOFF
+from muse_memory.search.entry import BANK, HANDOFF, STANDING
 from muse_memory.store import usage
 from muse_memory.store.recurrence import Recurrence
 
@@ -129,10 +129,12 @@ def fit(
 def standing(ws: Workspace) -> list[Candidate]:
     """Most useful first."""
     now, ranked = time.time(), []
-    for index in ws.quick_indexes():
+    for index in ws.hook_indexes():
         scope = index.scope
         cards = [
-            card for card in index.standing() if index.shows(card) and not card.is_expired(now)
+            card
+            for card in index.labelled(STANDING)
+            if index.shows(card) and not card.is_expired(now)
         ]
         uses = usage.load(scope) if cards else {}
         for card in cards:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import time
 
 from muse_memory.hosts.event import READ
 from muse_memory.recall.candidates import Candidate, inject, is_overridden, that_fit
 from muse_memory.recall.host_rules import not_loaded
+from muse_memory.search.entry import ABOUT_FILE
 from muse_memory.search.paths import closeness
 
 TYPE_CHECKING = False
@@ -18,30 +18,22 @@ if TYPE_CHECKING:
 
 
 def for_files(ws: Workspace, session: Session, event: Event) -> str:
-    now, found = time.time(), {}
+    ranks: dict[Candidate, tuple[float, ...]] = {}
     for path in filter(None, (_in_checkout(ws, event.cwd, path) for path in event.tool.paths[:20])):
-        name = path.rpartition("/")[2]
-        for index in ws.quick_indexes():
-            for entry in index.about(path.split("/")[-50:]):
-                card = entry.card
-                is_told = index.shows(card) and not card.is_expired(now)
-                if is_told and (close := closeness(card, path)):
+        names = path.split("/")[-50:]
+        for index in ws.hook_indexes():
+            cards = {c.path: c for name in ("", *names) for c in index.labelled(ABOUT_FILE + name)}
+            for card in filter(index.shows, cards.values()):
+                if (close := closeness(card, path)) and (entry := index.entry(card.path)):
                     texts = entry.text.split("\n")
-                    passage = next((n for n, text in enumerate(texts) if name in text), 0)
-                    candidate = Candidate(
-                        index.scope, card, entry.passage(passage), passage, {name.lower()}
-                    )
-                    found[candidate.key] = (
-                        (close, card.whole, card.importance, card.updated),
-                        candidate,
-                    )
-    ranked = sorted(found.values(), key=lambda pair: pair[0], reverse=True)
+                    passage = next((n for n, text in enumerate(texts) if names[-1] in text), 0)
+                    text, terms = entry.passage(passage), {names[-1].lower()}
+                    candidate = Candidate(index.scope, card, text, passage, terms)
+                    ranks[candidate] = close, card.whole, card.importance, card.updated
+    found = {candidate.key: candidate for candidate in ranks}
     shown = session.shown_to(event.child) if found else {}
-    due = [
-        candidate
-        for _, candidate in ranked
-        if not (candidate.is_in(shown) or is_overridden(ws, candidate))
-    ]
+    ranked = sorted(found.values(), key=ranks.__getitem__, reverse=True)
+    due = [each for each in ranked if not (each.is_in(shown) or is_overridden(ws, each))]
     if due and event.tool.kind == READ:
         due = not_loaded(ws, due, shown)
     return inject(ws, that_fit(ws, due), shown)

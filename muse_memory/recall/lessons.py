@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from muse_memory.recall.candidates import Candidate, block
+from muse_memory.search.entry import LESSONS
 from muse_memory.store import usage
 from muse_memory.store.recurrence import Recurrence
 from muse_memory.topics.error_lessons import lessons_for
@@ -46,9 +47,9 @@ def likely_mistakes(ws: Workspace, recurrence: Recurrence) -> list[Candidate]:
     found = {
         candidate.key: candidate for candidate in _candidates(ws, recurring[: 3 * MOST_RECURRING])
     }
-    for index in ws.quick_indexes():
-        for card in () if index.scope.shared else index.latest_lessons(LATEST_FIXES):
-            if card.updated > time.time() - NEW_SECONDS and not card.is_expired(time.time()):
+    for index in ws.hook_indexes():
+        for card in () if index.scope.shared else index.labelled(LESSONS, LATEST_FIXES):
+            if card.updated > time.time() - NEW_SECONDS:
                 candidate = Candidate(index.scope, card, card.summary)
                 found.setdefault(candidate.key, candidate)
 

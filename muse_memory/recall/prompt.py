@@ -30,7 +30,7 @@ def answer(ws: Workspace, prompt: str, shown: Shown, taken_back: Collection[str]
     command, arguments = slash_commands.typed_command(prompt)
     if command and slash_commands.instruction_for(command, arguments):
         return Answer({}, {})
-    search = Search(ws.quick_indexes(), own_words(arguments if command else prompt), DEPTH)
+    search = Search(ws.hook_indexes(), own_words(arguments if command else prompt), DEPTH)
     due, reasons = [], {}
     for hit, (is_relevant, reason) in zip(search.hits, verdicts(search)):
         match = Candidate(hit.scope, hit.card, hit.excerpt, hit.passage, hit.matched)

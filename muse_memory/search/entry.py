@@ -14,6 +14,11 @@ DECISION, HANDOFF, BANK = "decision", "handoff", "bank"
 RULE_KINDS = ("rule", "preference")
 COMMITS = "Commits"  # the section of a work note that Stop writes
 
+LIVE_TOPICS, ARCHIVED, STANDING, FACTS, KEYED = "live", "archived", "standing", "facts", "keyed"
+SWEEPABLE, IN_OVERVIEW = "sweepable", "overview"
+LESSONS = "lessons"  # a fix that was learned here, or a fact that the user had to point out
+ABOUT_FILE = "file:"  # before a file's or a folder's name; alone, for globs, which could fit any
+
 
 class Card:
     """A topic's metadata, enough to list, sweep or introduce it without opening the file."""
@@ -66,32 +71,32 @@ class Card:
         return self.kind in RULE_KINDS
 
     @property
-    def is_lesson(self) -> bool:
-        """A fix that was learned here, or a fact that the user had to point out to the agent."""
-        is_learned = self.source in ("agent", "session") and not self.archived
-        return is_learned and (self.kind == "fix" or (self.kind == "fact" and self.importance > 3))
-
-    @property
     def is_blank(self) -> bool:
         return self.kind == BANK and not self.statements
-
-    @property
-    def weight(self) -> int:
-        """The heaviest are listed in MEMORY.md. 0 is never listed."""
-        is_listed = not (self.archived or self.kind == HANDOFF or self.is_blank)
-        return is_listed * (10 * self.pinned + self.importance)
-
-    @property
-    def may_be_swept(self) -> bool:
-        return bool(self.automatic or self.expires) and not (self.pinned or self.archived)
 
     def is_expired(self, now: float) -> bool:
         return 0 < self.expires < now and not self.pinned
 
-    def file_names(self) -> set[str]:
-        """What to look it up by when a file is touched. Globs, which could fit any, give ""."""
-        names = {path.rstrip("/").rpartition("/")[2] for path in self.mentions}
-        return set() if self.archived else names | ({""} if self.globs else set())
+    def labels(self) -> dict[str, float]:
+        """What an index finds it by without a search, each with its rank there."""
+        if self.archived:
+            return {ARCHIVED: 0}
+        is_lesson = self.kind == "fix" or (self.kind == "fact" and self.importance > 3)
+        holds = {
+            LIVE_TOPICS: True,
+            STANDING: self.standing,
+            FACTS: self.standing and self.is_fact,
+            KEYED: self.key,
+            SWEEPABLE: (self.automatic or self.expires) and not self.pinned,
+            ABOUT_FILE: self.globs,
+            **{ABOUT_FILE + path.rstrip("/").rpartition("/")[2]: True for path in self.mentions},
+        }
+        labels: dict[str, float] = {label: 0 for label in holds if holds[label]}
+        if is_lesson and self.source in ("agent", "session"):
+            labels[LESSONS] = self.updated
+        if not (self.kind == HANDOFF or self.is_blank):
+            labels[IN_OVERVIEW] = (10 * self.pinned + self.importance) * 1e11 + self.updated
+        return labels
 
 
 class Entry:

@@ -35,7 +35,7 @@ class Search:
         self.hits: list[Hit] = []
         terms = list(self.query.weights)
         found = [index.frequencies(terms) for index in indexes] if terms else []
-        sizes = [index.sizes() for index in indexes] if terms else []
+        sizes = [index.totals() for index in indexes] if terms else []
         totals = [sum(column) for column in zip([0] * 6, *sizes)]
         self.views = [
             View(self.query, _pooled(found, view), totals[view], totals[3 + view])
@@ -65,9 +65,7 @@ class Search:
         uses, added = usage.load(index.scope) if entries else {}, []
         for entry in entries:
             card = entry.card
-            if (card.archived or card.is_expired(self._now)) and not self._archived:
-                continue
-            if not index.shows(card):
+            if not index.shows(card, shelved=self._archived):
                 continue
             if self._period and not self._period[0] <= card.updated < self._period[1]:
                 continue

@@ -1,15 +1,36 @@
-"""The same index, built in memory for one run: for no FTS5, or a store that cannot be written."""
+"""An index built in memory for one run: for no FTS5, or a store that cannot be written."""
 
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Iterable
 
 from muse_memory.search.entry import Card, Entry
-from muse_memory.search.tally import Tally
+from muse_memory.store.listing import signature_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+
+class Tally:
+    """The statistics that some entries add to an index, less what others take away."""
+
+    def __init__(self) -> None:
+        # For each of an entry's three views, how many texts there are; then how many terms.
+        # Then how many topics are archived, and the signature of the files.
+        self.totals = [0] * 8
+        self.views: list[Counter[str]] = [Counter(), Counter(), Counter()]
+
+    def count(self, entry: Entry, sign: int = 1) -> None:
+        self.totals[-2] += sign * entry.card.archived
+        self.totals[-1] += sign * signature_of({entry.card.path: entry.card.stamp})
+        whole, head, passages = entry.views()
+        for view, texts in enumerate(([whole], [head], passages)):
+            self.totals[view] += sign * len(texts)
+            self.totals[3 + view] += sign * sum(map(len, texts))
+            for terms in texts:
+                (self.views[view].update if sign > 0 else self.views[view].subtract)(set(terms))
+
+    def of(self, term: str) -> list[int]:
+        return [counts.get(term, 0) for counts in self.views]
 
 
 class MemoryIndex:
@@ -18,62 +39,33 @@ class MemoryIndex:
 
     def erase(self) -> None:
         self._entries: dict[str, Entry] = {}
-        self._tally = Tally()
-        self._complete = False
+        self._tally, self._is_complete = Tally(), False
 
-    def close(self) -> None:
-        self.erase()
+    close = erase
 
-    def is_complete(self) -> bool:
-        return self._complete
+    def state(self) -> tuple[bool, list[int], dict[str, int]]:
+        return self._is_complete, self._tally.totals, {}
+
+    def note_folders(self, folders: dict[str, int]) -> None:
+        """No later run could use them."""
 
     def stamps(self, start: int = 0, count: int = -1) -> dict[str, int]:
-        stamps = [(path, entry.card.stamp) for path, entry in self._entries.items()]
-        return dict(stamps[start : None if count < 0 else start + count])
+        return {path: entry.card.stamp for path, entry in self._entries.items()}
 
     def update(self, entries: list[Entry], gone: Iterable[str], complete: bool) -> None:
-        for path in (*gone, *(entry.card.path for entry in entries)):
-            if path in self._entries:
-                self._tally.count(self._entries.pop(path), -1)
+        for path in self._entries.keys() & {*gone, *(entry.card.path for entry in entries)}:
+            self._tally.count(self._entries.pop(path), -1)
         for entry in entries:
             self._entries[entry.card.path] = entry
             self._tally.count(entry)
-        self._complete = complete
+        self._is_complete = complete
 
-    def cards(self, *, archived: bool) -> list[Card]:
-        return [entry.card for entry in self._entries.values() if entry.card.archived == archived]
-
-    def archive_size(self) -> int:
-        return len(self.cards(archived=True))
-
-    def heaviest(self, limit: int, now: float) -> list[Card]:
-        cards = (c for c in self.cards(archived=False) if c.weight and not c.is_expired(now))
-        return sorted(cards, key=lambda card: (-card.weight, -card.updated, card.path))[:limit]
-
-    def sweepable(self) -> list[Card]:
-        return [card for card in self.cards(archived=False) if card.may_be_swept]
-
-    def keyed(self) -> list[Card]:
-        return [card for card in self.cards(archived=False) if card.key]
-
-    def standing(self) -> list[Card]:
-        return [card for card in self.cards(archived=False) if card.standing]
-
-    def facts(self) -> list[Card]:
-        return [card for card in self.standing() if card.is_fact]
-
-    def latest_lessons(self, limit: int) -> list[Card]:
-        lessons = (card for card in self.cards(archived=False) if card.is_lesson)
-        return sorted(lessons, key=lambda card: -card.updated)[:limit]
-
-    def about(self, names: list[str]) -> list[Entry]:
-        return [entry for entry in self._entries.values() if entry.card.file_names() & {*names, ""}]
+    def cards(self, label: str) -> list[Card]:
+        cards = (entry.card for entry in self._entries.values() if label in entry.card.labels())
+        return sorted(cards, key=lambda card: (-card.labels()[label], card.path))
 
     def at(self, path: str) -> list[Entry]:
         return [self._entries[path]] if path in self._entries else []
-
-    def totals(self) -> list[int]:
-        return self._tally.totals
 
     def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
         return {term: counts for term in terms if (counts := self._tally.of(term))[0]}

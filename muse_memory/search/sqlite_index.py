@@ -12,31 +12,25 @@ from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from muse_memory.store.scope import Scope
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 3
+VERSION = 4
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
 NO_WAL = "no-wal.db"  # takes the place of WORDS on a disk that cannot share memory or lock
-_SCHEMA = """
+_EMPTY = "(1, 0, '[0, 0, 0, 0, 0, 0, 0, 0]', '{}')"
+_SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE VIRTUAL TABLE IF NOT EXISTS search USING fts5(head, terms, text UNINDEXED, tokenize = ascii);
-CREATE TABLE IF NOT EXISTS topics (
-    id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp, archived, standing, learned,
-    weight, updated, expires, sweepable, keyed, card);
-CREATE INDEX IF NOT EXISTS archive ON topics (archived) WHERE archived;
-CREATE INDEX IF NOT EXISTS overview ON topics (weight DESC, updated DESC, path) WHERE weight;
-CREATE INDEX IF NOT EXISTS sweep ON topics (sweepable) WHERE sweepable;
-CREATE INDEX IF NOT EXISTS keys ON topics (keyed) WHERE keyed;
-CREATE INDEX IF NOT EXISTS lessons ON topics (learned) WHERE learned;
-CREATE INDEX IF NOT EXISTS standing_topics ON topics (standing) WHERE standing;
+CREATE TABLE IF NOT EXISTS topics (id INTEGER PRIMARY KEY, path TEXT, stamp, card);
+CREATE INDEX IF NOT EXISTS stamps ON topics (path, stamp);
+CREATE TABLE IF NOT EXISTS labels (label, rank, path, PRIMARY KEY (label, rank, path)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS vocabulary (term PRIMARY KEY, topics, heads, passages) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS file_names (name, topic, PRIMARY KEY (name, topic)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, complete, totals);
-INSERT OR IGNORE INTO state VALUES (1, 0, '[0, 0, 0, 0, 0, 0, 0]');
+CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, complete, totals, folders);
+INSERT OR IGNORE INTO state VALUES {_EMPTY};
 PRAGMA user_version = 1;
 COMMIT;
 """
@@ -100,29 +94,33 @@ def _connect(path: str, journal: str, *, has_locks: bool = True) -> sqlite3.Conn
 class SqliteIndex:
     def __init__(self, scope: Scope) -> None:
         self._db = _open(scope)
+        self._run, self.close = self._db.execute, self._db.close
 
-    def close(self) -> None:
-        self._db.close()
+    def state(self) -> tuple[bool, list[int], dict[str, int]]:
+        """Whether every file has been read, the totals, and the stamps of the folders as listed."""
+        complete, totals, folders = self._run(
+            "SELECT complete, totals, folders FROM state"
+        ).fetchone()
+        return bool(complete), json.loads(totals), json.loads(folders)
 
-    def is_complete(self) -> bool:
-        return bool(self._db.execute("SELECT complete FROM state").fetchone()[0])
-
-    def totals(self) -> list[int]:
-        return list(json.loads(self._db.execute("SELECT totals FROM state").fetchone()[0]))
+    def note_folders(self, folders: dict[str, int]) -> None:
+        try:
+            if not is_dry_run():
+                self._run("UPDATE state SET folders = ?", (json.dumps(folders),))
+        except sqlite3.OperationalError:
+            pass  # busy or read-only, which only costs the next hook a listing
 
     def stamps(self, start: int = 0, count: int = -1) -> dict[str, int]:
-        return dict(
-            self._db.execute("SELECT path, stamp FROM topics LIMIT ? OFFSET ?", (count, start))
-        )
+        return dict(self._run("SELECT path, stamp FROM topics LIMIT ? OFFSET ?", (count, start)))
 
     def update(self, entries: list[Entry], gone: Iterable[str], complete: bool) -> None:
-        from muse_memory.search.tally import Tally
+        from muse_memory.search.memory_index import Tally
 
         if is_dry_run():
             raise OSError("a dry run leaves the index as it is")
         tally = Tally()
         with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
+            self._run("BEGIN IMMEDIATE")
             paths = (*gone, *(entry.card.path for entry in entries))
             for old in [old for path in paths for old in self.at(path)]:
                 tally.count(old, -1)
@@ -130,108 +128,67 @@ class SqliteIndex:
             for entry in entries:
                 tally.count(entry)
                 self._add(entry)
-            counts = [(*tally.of(term), term) for term in tally.terms()]
+            counts = [(*tally.of(term), term) for term in sorted(tally.views[0])]
             self._db.executemany(_ADD_TERM, [count[-1:] for count in counts])
             self._db.executemany(_COUNT_TERM, counts)
-            dropped = [(term,) for term in tally.terms() if tally.of(term)[0] < 0]
+            dropped = [(term,) for term, change in tally.views[0].items() if change < 0]
             self._db.executemany("DELETE FROM vocabulary WHERE term = ? AND NOT topics", dropped)
-            totals = json.dumps([a + b for a, b in zip(self.totals(), tally.totals)])
-            self._db.execute("UPDATE state SET complete = ?, totals = ?", (complete, totals))
+            totals = json.dumps([a + b for a, b in zip(self.state()[1], tally.totals)])
+            self._run("UPDATE state SET complete = ?, totals = ?", (complete, totals))
 
     def _add(self, entry: Entry) -> None:
-        run, card = self._db.execute, entry.card
-        standing = card.standing and 1 + card.is_fact
-        learned = card.is_lesson and card.updated
-        row = (
-            card.path,
-            card.stamp,
-            card.archived,
-            standing,
-            learned,
-            card.weight,
-            card.updated,
-            0 if card.pinned else card.expires,
-            card.may_be_swept,
-            bool(card.key) and not card.archived,
-            json.dumps(vars(card)),
+        card = entry.card
+        # Archived topics count down from 0, so that a search can leave them out by id alone.
+        edge = (
+            "min(0, ifnull(min(id), 0)) - 1" if card.archived else "max(0, ifnull(max(id), 0)) + 1"
         )
-        number = run(f"INSERT INTO topics VALUES (NULL, {_marks(row)})", row).lastrowid
+        row = (card.path, card.stamp, json.dumps(vars(card)))
+        number = self._run(f"INSERT INTO topics SELECT {edge}, ?, ?, ? FROM topics", row).lastrowid
         texts = (number, entry.head, entry.terms, entry.text)
-        run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
-        for name in card.file_names():
-            run("INSERT INTO file_names VALUES (?, ?)", (name, number))
+        self._run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
+        self._db.executemany("INSERT INTO labels VALUES (?, ?, ?)", _labels(card))
 
     def _remove(self, card: Card) -> None:
-        run = self._db.execute
-        [number] = run("SELECT id FROM topics WHERE path = ?", (card.path,)).fetchone()
-        run("DELETE FROM search WHERE rowid = ?", (number,))
-        run("DELETE FROM topics WHERE id = ?", (number,))
-        for name in card.file_names():
-            run("DELETE FROM file_names WHERE name = ? AND topic = ?", (name, number))
+        number = self._run("SELECT id FROM topics WHERE path = ?", (card.path,)).fetchone()
+        self._run("DELETE FROM search WHERE rowid = ?", number)
+        self._run("DELETE FROM topics WHERE id = ?", number)
+        self._db.executemany(
+            "DELETE FROM labels WHERE label = ? AND rank = ? AND path = ?", _labels(card)
+        )
 
     def erase(self) -> None:
         """Overwrite the contents, for any process that still has the file open."""
         self._db.executescript(
             "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; DELETE FROM topics; DELETE FROM search;"
-            "DELETE FROM vocabulary; DELETE FROM file_names;"
-            "UPDATE state SET complete = 0, totals = '[0, 0, 0, 0, 0, 0, 0]';"
+            f"DELETE FROM vocabulary; DELETE FROM labels; REPLACE INTO state VALUES {_EMPTY};"
             "INSERT INTO search (search) VALUES ('rebuild'); COMMIT;"
         )
 
-    def cards(self, *, archived: bool) -> list[Card]:
-        return self._cards("archived" if archived else "NOT archived")
-
-    def archive_size(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM topics WHERE archived").fetchone()[0])
-
-    def heaviest(self, limit: int, now: float) -> list[Card]:
-        order = f"ORDER BY weight DESC, updated DESC, path LIMIT {limit}"
-        return self._cards(f"weight AND NOT (0 < expires AND expires < {now}) {order}")
-
-    def sweepable(self) -> list[Card]:
-        return self._cards("sweepable")
-
-    def keyed(self) -> list[Card]:
-        return self._cards("keyed")
-
-    def standing(self) -> list[Card]:
-        return self._cards("standing")
-
-    def facts(self) -> list[Card]:
-        return self._cards("standing AND standing = 2")  # the first half selects the partial index
-
-    def latest_lessons(self, limit: int) -> list[Card]:
-        return self._cards(f"learned ORDER BY learned DESC LIMIT {limit}")
-
-    def about(self, names: list[str]) -> list[Entry]:
-        naming = f"SELECT topic FROM file_names WHERE name IN ({_marks(names)}, '')"
-        return self._entries(f"id IN ({naming})", names)
+    def cards(self, label: str) -> Iterator[Card]:
+        every = "SELECT card FROM labels CROSS JOIN topics USING (path)"
+        rows = self._run(f"{every} WHERE label = ? ORDER BY rank, labels.path", (label,))
+        return (Card(json.loads(card)) for (card,) in rows)
 
     def at(self, path: str) -> list[Entry]:
         return self._entries("path = ?", [path])
 
     def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
         terms = terms[:900]  # older SQLite takes at most 999 parameters
-        rows = self._db.execute(f"SELECT * FROM vocabulary WHERE term IN ({_marks(terms)})", terms)
+        marks = ", ".join("?" * len(terms))
+        rows = self._run(f"SELECT * FROM vocabulary WHERE term IN ({marks})", terms)
         return {term: counts for term, *counts in rows}
 
     def candidates(self, terms: list[str], limit: int, archived: bool) -> list[Entry]:
-        best = (
-            "SELECT id FROM search JOIN topics ON search.rowid = id WHERE search MATCH ?"
-            " AND archived <= ? ORDER BY bm25(search, 3, 1) LIMIT ?"
-        )
+        live = "" if archived else "AND rowid > 0"
+        best = f"SELECT rowid FROM search WHERE search MATCH ? {live} ORDER BY bm25(search, 3, 1) LIMIT ?"
         match = " OR ".join(f'"{term}"' for term in terms)  # terms hold no quotes
-        return self._entries(f"id IN ({best})", (match, archived, limit))
-
-    def _cards(self, condition: str) -> list[Card]:
-        rows = self._db.execute(f"SELECT card FROM topics WHERE {condition}")
-        return list(map(Card, json.loads(f"[{','.join(row[0] for row in rows)}]")))
+        return self._entries(f"id IN ({best})", (match, limit))
 
     def _entries(self, condition: str, values: Sequence[object]) -> list[Entry]:
-        every = "SELECT card, head, terms, text FROM topics JOIN search ON search.rowid = id"
-        rows = self._db.execute(f"{every} WHERE {condition}", values)
+        every = "SELECT card, head, terms, text FROM topics CROSS JOIN search ON search.rowid = id"
+        rows = self._run(f"{every} WHERE {condition}", values)
         return [Entry(Card(json.loads(card)), *texts) for card, *texts in rows]
 
 
-def _marks(values: Sequence[object]) -> str:
-    return ", ".join("?" * len(values))
+def _labels(card: Card) -> list[tuple[str, float, str]]:
+    return [(label, -rank, card.path) for label, rank in card.labels().items()]

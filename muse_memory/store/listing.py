@@ -20,6 +20,14 @@ def stamp_of(status: os.stat_result) -> int:
     return (status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size) & 0x7FFFFFFFFFFFFFFF
 
 
+def stamp_at(path: str) -> int:
+    """0 if nothing is there."""
+    try:
+        return stamp_of(os.stat(path))
+    except OSError:
+        return 0
+
+
 def signature_of(stamps: dict[str, int]) -> int:
     """A sum over the files, so that one can be added or taken out without listing the rest."""
     return sum(stamps.values()) + (sum(map(zlib.crc32, map(str.encode, stamps))) << 96)
@@ -57,17 +65,16 @@ def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
 
 
 def folder_stamps(directory: str) -> dict[str, int]:
-    folders = (folder for folder, _, _ in os.walk(directory))
-    return {os.path.relpath(folder, directory): stamp_of(os.stat(folder)) for folder in folders}
+    stamps = {".": stamp_at(directory)}
+    for parent, folders, _ in os.walk(directory):  # each is stamped before it is listed
+        folders[:] = [name for name in folders if name[0] != "." or name == ".archive"]
+        paths = (os.path.join(parent, name) for name in folders)
+        stamps.update({os.path.relpath(path, directory): stamp_at(path) for path in paths})
+    return stamps
 
 
 def are_unchanged(directory: str, stamps: dict[str, int]) -> bool:
-    try:
-        return all(
-            stamp_of(os.stat(f"{directory}/{path}")) == stamp for path, stamp in stamps.items()
-        )
-    except OSError:
-        return False
+    return all(stamp_at(f"{directory}/{path}") == stamp for path, stamp in stamps.items())
 
 
 def _depth(prefix: str) -> int:

@@ -218,7 +218,7 @@ def stats(ws: Workspace) -> dict[str, ScopeStats]:
 def _scope_stats(ws: Workspace, scope: Scope) -> ScopeStats:
     index = ws.index(scope)
     cards = index.cards()
-    indexed, _, passages = index.totals()
+    indexed, _, passages, *_ = index.totals()
     return ScopeStats(
         dir=scope.directory,
         files=len(cards),

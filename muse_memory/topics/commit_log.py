@@ -6,7 +6,7 @@ import os
 import time
 
 from muse_memory.config import PERSONAL
-from muse_memory.search.entry import COMMITS, HANDOFF
+from muse_memory.search.entry import COMMITS, HANDOFF, STANDING
 from muse_memory.store import files, git
 
 TYPE_CHECKING = False
@@ -24,7 +24,9 @@ def catch_up(ws: Workspace) -> None:
     if not ws.project.checkout or scope not in ws.scopes:
         return
     cards = [
-        c for c in ws.index(scope).standing() if c.kind == HANDOFF and ws.project.is_on(c.branch)
+        c
+        for c in ws.index(scope).labelled(STANDING)
+        if c.kind == HANDOFF and ws.project.is_on(c.branch)
     ]
     head = ws.project.checkout.head()[:12] if cards else ""
     for card in cards if head else ():

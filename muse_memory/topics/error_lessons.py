@@ -23,7 +23,7 @@ def lessons_for(ws: Workspace, signatures: list[str], quoted: str = "") -> list[
     hashes = terms(" ".join(signature.partition("-")[2] for signature in signatures))
     found = [
         (index.scope, entry.card)
-        for index in ws.quick_indexes()
+        for index in ws.hook_indexes()
         for entry in index.candidates(hashes + terms(quoted), 40)
         if is_about(entry.card) and not entry.card.is_expired(time.time())
     ]

@@ -7,7 +7,7 @@ import difflib
 from muse_memory.config import PERSONAL
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.search.entry import Card
+from muse_memory.search.entry import KEYED, Card
 from muse_memory.store import names
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, Scope
@@ -39,7 +39,7 @@ def _keyed(ws: Workspace, scope: Scope) -> list[Card]:
     """Latest first. Other notes may have a `key` property that means something else."""
     index = ws.index(scope)
     index.catch_up()  # another process may have saved while we waited for the lock
-    cards = (card for card in index.keyed() if card.pinned or card.kind == "fact")
+    cards = (card for card in index.labelled(KEYED) if card.pinned or card.kind == "fact")
     return sorted(cards, key=lambda card: (card.updated, card.path), reverse=True)
 
 

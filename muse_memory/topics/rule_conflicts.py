@@ -12,6 +12,7 @@ from muse_memory.config import GLOBAL, SHARED
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.hosts import instructions
+from muse_memory.search.entry import STANDING
 from muse_memory.store import opposed, queue
 from muse_memory.store.listing import stamp_of
 from muse_memory.store.opposed import Pair
@@ -41,11 +42,11 @@ def look(ws: Workspace) -> list[str]:
 
 
 def _look(ws: Workspace) -> list[str]:
-    indexes, now = ws.quick_indexes(), time.time()
+    indexes, now = ws.hook_indexes(), time.time()
     rules = [
         (index.scope, card)
         for index in indexes
-        for card in index.standing()
+        for card in index.labelled(STANDING)
         if card.is_rule and not card.is_expired(now)
     ]
     record = opposed.load(ws.project.id, ws.root)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.search.entry import SWEEPABLE
 from muse_memory.store import files, locations, usage
 
 TYPE_CHECKING = False
@@ -26,11 +27,10 @@ def cleanup(ws: Workspace) -> dict[str, Any]:
 
 def sweep_if_due(ws: Workspace) -> None:
     """After a turn: follow the files, count uses, and sweep for a bounded time if it is due."""
-    for scope in ws.main_scopes:
-        if not os.path.isdir(scope.directory):
-            continue
-        index = ws.index(scope)
+    for index in ws.hook_indexes():
         index.spot_check()
+        if (scope := index.scope) not in ws.main_scopes:
+            continue
         if usage.log_size(scope) > LARGEST_USE_LOG:
             _count_uses(ws, scope)
         if scope.shared or index.stale or not ws.config["auto_cleanup"]:
@@ -68,7 +68,7 @@ def _sweep(ws: Workspace, scope: Scope, most_moves: float) -> dict[str, Any]:
         if not scope.shared and os.path.isdir(scope.directory):
             index = ws.index(scope)
             index.catch_up()
-            sweep.plan(index.sweepable())
+            sweep.plan(index.labelled(SWEEPABLE))
             written = [write.path for write in change.writes]
             change.afterwards += [lambda: refresh(ws, scope, written), _drop_old_state]
             if most_moves > MOVES_PER_TURN or files.age(_marker(scope)) > SWEEP_INTERVAL:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.search.entry import COMMITS, HANDOFF
+from muse_memory.search.entry import COMMITS, HANDOFF, STANDING
 from muse_memory.store import names, sections
 from muse_memory.store.change import Change
 from muse_memory.store.scope import Scope
@@ -35,7 +35,11 @@ def current(ws: Workspace, phase: str = "") -> list[str]:
             [scope.ref(path)] if (path := _path(ws, scope, section_edits.one_line(phase))) else []
         )
     index = ws.index(scope)
-    cards = [card for card in index.standing() if card.kind == HANDOFF and index.shows(card)]
+    cards = [
+        card
+        for card in index.labelled(STANDING)
+        if card.kind == HANDOFF and index.shows(card, shelved=True)
+    ]
     return [scope.ref(card.path) for card in sorted(cards, key=lambda card: card.phase)]
 
 
@@ -73,7 +77,7 @@ def update(
 def _path(ws: Workspace, scope: Scope, phase: str) -> str:
     """A phase may also be given as its note's REF."""
     name = refs.split_scope(phase)[1].removesuffix(".md") + ".md"
-    notes = [card for card in ws.index(scope).standing() if card.kind == HANDOFF]
+    notes = [card for card in ws.index(scope).labelled(STANDING) if card.kind == HANDOFF]
     for card in sorted(notes, key=lambda card: (-card.updated, len(card.path))):
         if not phase and not card.phase and ws.project.is_on(card.branch):
             return card.path

@@ -157,7 +157,8 @@ def health(ws: Workspace) -> object:
 def try_prompt(ws: Workspace, prompt: str, host: str = hosts.NAMES[0]) -> object:
     if host not in hosts.NAMES:
         raise UsageError(f"host must be one of {', '.join(hosts.NAMES)}")
-    ws.quick_indexes()  # brought up to date here, because the dry run cannot keep them
+    for index in ws.hook_indexes():
+        index.refresh()  # here, because the dry run cannot keep them
     return rehearse(ws.project.start, host, prompt)
 
 

@@ -9,7 +9,7 @@ import os
 import re
 from urllib.parse import quote
 
-from muse_memory.search.entry import Card
+from muse_memory.search.entry import IN_OVERVIEW, Card
 from muse_memory.search.excerpt import clipped
 from muse_memory.search.index import Index
 from muse_memory.store import files, git, overview_notes
@@ -64,9 +64,10 @@ def _keep_out_of_git(scope: Scope) -> bool:
 
 
 def _generated(index: Index) -> str:
-    live, archived = index.counts()
+    topics, *_, archived, _ = index.totals()
+    live = topics - archived
     chosen, room = [], MOST_BYTES - 400  # the markers, headings and footer
-    for card in index.heaviest(MOST_ROWS):
+    for card in index.labelled(IN_OVERVIEW, MOST_ROWS):
         room -= len(_row(card).encode()) + 2
         if room < 0:
             break
@@ -77,8 +78,8 @@ def _generated(index: Index) -> str:
         if rows := [_row(card) for card in chosen if _section(card) == section]:
             lines += ["", f"## {section}", "", *rows]
     more = f" · {live - len(chosen)} more not listed" if live > len(chosen) else ""
-    topics = f"{live} topic{'' if live == 1 else 's'}"
-    return "\n".join([*lines, "", f"_{topics} · {archived} archived{more}_", END])
+    counted = f"{live} topic{'' if live == 1 else 's'}"
+    return "\n".join([*lines, "", f"_{counted} · {archived} archived{more}_", END])
 
 
 def _section(card: Card) -> str:

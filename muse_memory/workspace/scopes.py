@@ -8,7 +8,7 @@ import time
 from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
-from muse_memory.search.index import Index
+from muse_memory.search.index import Index, skip_large_scans
 from muse_memory.store import files, git, locations, opposed, queue, wider_scopes
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
@@ -126,9 +126,11 @@ class Workspace:
             self._indexes[scope.key] = Index(scope, self.caller.deadline, self.project.is_on)
         return self._indexes[scope.key]
 
-    def quick_indexes(self) -> list[Index]:
+    def hook_indexes(self) -> list[Index]:
         """As a hook reads them. A scope that has no folder yet is not worth an empty index."""
-        return [self.index(s).skip_scan() for s in self.scopes if os.path.isdir(s.directory)]
+        indexes = [self.index(scope) for scope in self.scopes if os.path.isdir(scope.directory)]
+        skip_large_scans([index for index in indexes if not index.is_refreshed])
+        return indexes
 
     @property
     def freshness(self) -> Freshness:

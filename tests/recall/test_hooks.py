@@ -129,6 +129,7 @@ class ALargeScope(Sandbox):
         patch = mock.patch.object(index, "ALWAYS_LISTED", 1)
         patch.start()
         self.addCleanup(patch.stop)
+        self.told("hello")  # the first hook lists the files
 
     def told(self, prompt, deadline=float("inf")):
         with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
@@ -155,7 +156,7 @@ class ALargeScope(Sandbox):
                 mock.patch("muse_memory.search.index.ALWAYS_LISTED", 2),
                 Workspace(str(self.project), Caller(BY_HOOK)) as ws,
             ):
-                index = ws.index(ws.scope())
+                [index] = ws.hook_indexes()
                 index.spot_check()
                 return bool(index.candidates([word], 5))
 
@@ -165,11 +166,20 @@ class ALargeScope(Sandbox):
         self.write("new.md", "The okapi cluster is new.")
         self.assertTrue(finds("okapi"))
 
-    def test_a_new_file_is_seen_by_the_end_of_the_turn(self):
-        self.write("cache.md", "The session cache is Redis.")
+    def test_a_file_that_is_added_or_replaced_is_seen_by_the_next_prompt(self):
         self.assertEqual(self.told("what is the session cache?"), "")
-        self.hook("Stop")
+        self.write("ops/cache.md", "The session cache is Redis.")
         self.assertIn("Redis", self.told("what is the session cache?"))
+        self.write("ops/draft", "The mail queue is Postfix.").replace(
+            self.note.parent / "ops/cache.md"
+        )
+        self.assertIn("Postfix", self.told("what is the mail queue?"))
+
+    def test_a_prompt_lists_no_file_while_the_folders_are_unchanged(self):
+        self.told(ASKED)
+        with mock.patch.object(Scope, "listing") as listing:
+            self.assertIn("UTC", self.told(ASKED))
+        listing.assert_not_called()
 
     def test_a_write_lists_the_scope_once_and_reads_no_other_card(self):
         listing = mock.patch.object(Scope, "listing", autospec=True, side_effect=Scope.listing)
@@ -180,7 +190,7 @@ class ALargeScope(Sandbox):
         self.assertIn("Redis", self.told("what is the session cache?"))
         with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
             expected = signature_of(ws.scope().listing(""))
-            self.assertEqual(ws.index(ws.scope()).skip_scan().signature, expected)
+            self.assertEqual(ws.hook_indexes()[0].signature, expected)
 
     def test_a_first_index_stops_at_the_deadline_and_resumes(self):
         for name in ("cache", "queue", "mailer"):
