@@ -29,7 +29,7 @@ def run(event: str) -> None:
     try:
         gc.disable()  # the process is over before cycles could matter
         prepare()
-        from muse_memory.lifecycle.runner import main
+        from muse_memory.lifecycle.hook import main
 
         main(event, *sys.argv[1:2])  # the host's name, if the manifest gives it
     finally:

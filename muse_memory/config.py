@@ -51,19 +51,25 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
 
 
 class Config:
-    """The effective values, and a line in `problems` for each thing that was skipped."""
+    """The effective values, and a line in `problems` for each thing that was skipped.
 
-    def __init__(self) -> None:
+    It reads the user's file, the repository's, and the user's for one project, in that order.
+    """
+
+    def __init__(self, user: str = "", repository: str = "", private: str = "") -> None:
         self.values = {key: default for key, (default, _, _) in KEYS.items()}
         self.chosen: set[str] = set()  # the keys that a file sets
         self.problems: list[str] = []
         self.off_in: list[str] = []  # the files that switch learning off
         self.unclear = ""  # why nothing is learned: a file may have been meant to say so
+        self._layer(user, trusted=True)
+        self._layer(repository, trusted=False)
+        self._layer(private, trusted=True)
 
     def __getitem__(self, key: str) -> Any:
         return self.values[key]
 
-    def layer(self, path: str, *, trusted: bool) -> None:
+    def _layer(self, path: str, *, trusted: bool) -> None:
         """Lay the file at `path`, if there is one, over the values so far."""
         for key, given in self._read(path).items():
             if key.startswith("$"):

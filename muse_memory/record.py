@@ -13,24 +13,29 @@ if TYPE_CHECKING:
 class Record:
     """A subclass lists its fields, each with a default. Every instance gets its own lists and dicts."""
 
+    _defaults: dict[str, Any]
+
+    def __init_subclass__(cls) -> None:
+        own = vars(cls)
+        cls._defaults = {name: own[name] for name in cls.__annotations__ if name in own}
+
     def __init__(self, **fields: Any) -> None:
-        for name, default in vars(type(self)).items():
-            if name in type(self).__annotations__:
-                own = default.copy() if isinstance(default, (list, dict)) else default
-                given = fields.get(name, own)
-                # A file from another version, or a damaged one, costs only the field that differs.
-                setattr(self, name, given if isinstance(given, type(default)) else own)
+        for name, default in self._defaults.items():
+            # A file from another version, or a damaged one, costs only the field that differs.
+            if isinstance(given := fields.get(name), type(default)):
+                setattr(self, name, given)
+            elif isinstance(default, (list, dict)):
+                setattr(self, name, default.copy())
 
     def as_json(self) -> dict[str, Any]:
         """The fields that differ from their defaults."""
-        defaults = vars(type(self))
-        fields = {name: getattr(self, name) for name in type(self).__annotations__}
-        return {name: _plain(value) for name, value in fields.items() if value != defaults[name]}
+        defaults = self._defaults
+        return {k: _plain(v) for k, v in vars(self).items() if k in defaults and v != defaults[k]}
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, list):
-        return [_plain(item) for item in value]
+        return list(map(_plain, value))
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     return value.as_json() if isinstance(value, Record) else value

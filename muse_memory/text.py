@@ -42,6 +42,11 @@ def tidy(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def printable(text: str) -> str:
+    """One line, without what could move a terminal's cursor."""
+    return text if text.isprintable() else "".join(filter(str.isprintable, text))
+
+
 def encodable(text: str) -> str:
     """Replace lone surrogates, which JSON and command lines can carry but files cannot."""
     return text.encode("utf-8", "replace").decode("utf-8")

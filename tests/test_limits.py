@@ -6,8 +6,8 @@ import unittest
 
 from support import Sandbox
 
-from muse_memory.lifecycle.runner import LARGEST_INPUT
-from muse_memory.store.listing import DEEPEST_FOLDER
+from muse_memory.lifecycle.hook import LARGEST_INPUT
+from muse_memory.store.scope import DEEPEST_FOLDER
 from muse_memory.store.topic import LARGEST_TOPIC
 
 

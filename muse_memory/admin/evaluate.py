@@ -21,8 +21,7 @@ from muse_memory.recall import candidates, on_request
 from muse_memory.recall.prompt import answer
 from muse_memory.store import files
 from muse_memory.text import decode
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 # A case or two under what the built-in set scores: they catch breakage, and prove no quality.
 FLOORS = {

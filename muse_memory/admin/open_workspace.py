@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from muse_memory.dry_run import is_dry_run
 from muse_memory.importers.v1 import stores
 from muse_memory.workspace.scopes import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.workspace.caller import Caller
+    from muse_memory.workspace.scopes import Caller
 
 
 def open_workspace(start: str, caller: Caller, only: list[str] | None = None) -> Workspace:
@@ -18,7 +17,7 @@ def open_workspace(start: str, caller: Caller, only: list[str] | None = None) ->
 
 
 def migrate(ws: Workspace) -> None:
-    if not ws.config["enabled"] or ws.newer_format or is_dry_run():
+    if not ws.config["enabled"] or ws.is_read_only:
         return
     try:
         found = stores.unseen(ws.project, ws.all_scopes)

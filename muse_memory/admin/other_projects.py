@@ -16,8 +16,7 @@ from muse_memory.store.scope import Scope
 from muse_memory.topics import facts
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import Caller
-from muse_memory.workspace.scopes import Workspace, personal_scope, project_scopes
+from muse_memory.workspace.scopes import Caller, Workspace, personal_scope, project_scopes
 from muse_memory.workspace.write import changing
 
 

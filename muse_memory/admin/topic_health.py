@@ -11,8 +11,7 @@ from muse_memory.admin.host_health import hook_runs
 from muse_memory.learn import review
 from muse_memory.recall import digest
 from muse_memory.search.lines import refs_in
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 from muse_memory.workspace.session import Session
 
 
@@ -41,7 +40,7 @@ def _left_out(start: str) -> Iterator[Trouble]:
     missing: set[str] = set()
     for host in {run.host for run in hook_runs()} or {""}:
         with Workspace(start, Caller(BY_USER, host)) as ws:
-            told = refs_in(digest.opening(ws, Session("")).text)
+            told = refs_in(digest.opening(ws, Session(""))[0])
             missing |= {each.ref for each in digest.standing(ws) if each.card.is_rule} - set(told)
     if refs := sorted(missing):
         rules = "1 rule does" if len(refs) == 1 else f"{len(refs)} rules do"

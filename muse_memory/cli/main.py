@@ -19,7 +19,7 @@ from muse_memory.redaction import redact
 from muse_memory.sync import schedule
 from muse_memory.to_json import as_json
 from muse_memory.workspace import diagnostics
-from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import BY_USER, Caller
 from muse_memory.workspace.write import Change
 
 

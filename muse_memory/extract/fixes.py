@@ -52,7 +52,7 @@ def _fix(failure: Step, between: list[Step], worked: str) -> Fix | None:
         text = (
             f"Run `{in_brief(failure.command)}` from the project's root, since it failed elsewhere"
         )
-        return Fix(failure, f"{text}{_label(failure)}.", certain=True)
+        return Fix(failure, f"{text}{label_of(failure)}.", certain=True)
     if shell.is_changed_form(failure.command, worked, failure.unknown):
         return Fix(failure) if edited or repairs or went_home else _another_way(failure, worked)
     if not shell.runs_again(failure.command, worked):
@@ -65,7 +65,7 @@ def _fix(failure: Step, between: list[Step], worked: str) -> Fix | None:
     preparing = [command for command in repairs if _prepares(command)]
     if len(set(preparing)) == 1 and preparing[0] == repairs[0]:
         (failed,), (first,) = _quotable(failure.command), _quotable(preparing[0])
-        text = f"Run `{first}` before `{failed}`, which failed without it{_label(failure)}."
+        text = f"Run `{first}` before `{failed}`, which failed without it{label_of(failure)}."
         # Something was missing, one step provided it, and the very same command then passed.
         certain = failure.cause != CODE and len(repairs) == 1 and "install" in first
         return Fix(failure, text, certain=certain) if failed and first else Fix(failure)
@@ -76,7 +76,7 @@ def _another_way(failure: Step, worked: str) -> Fix:
     failed, changed = _quotable(failure.command, worked)
     if not (failed and changed) or failed == changed:
         return Fix(failure)
-    text = f"Use `{changed}`, not `{failed}`, which failed{_label(failure)}."
+    text = f"Use `{changed}`, not `{failed}`, which failed{label_of(failure)}."
     # With other arguments, it may have passed by doing something else.
     is_same_work = failure.cause == MISSING and shell.job(worked)[1:][-1:] in (
         [],
@@ -103,7 +103,7 @@ def evident_fix(failure: Step) -> str:
     return ""
 
 
-def _label(failure: Step) -> str:
+def label_of(failure: Step) -> str:
     return f" ({failure.label})" if failure.label else ""
 
 

@@ -6,6 +6,8 @@ judge cannot learn the vocabulary of one project.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from muse_memory.extract.word_classes import CLASSES, ENDINGS, GRAMMAR, PHRASES, SHORT_FORMS
 
 PAUSE = ","
@@ -23,23 +25,20 @@ _FILLERS = frozenset((PAUSE, "CHAT", "AND", "PLEASE", "JUST", "ASIDE"))
 _SUBJECTS = frozenset(("I", "WE", "YOU", "IT", "THIS", "THERE"))
 # What these mean depends on the rest of the sentence, so each is paired with every other class.
 _TELLING = frozenset(("I", "WE", "SHOULD", "NOT", "ALWAYS", "USE", "EVERY", "ALL", "ONLY"))
-_seen: dict[str, list[tuple[str, str]]] = {}
 
 
 class Sentence:
     """`words` are in lower case, with `,` for a pause; `tags` are their classes."""
 
     def __init__(
-        self, text: str, listed: bool = False, before: str = "", weighed: bool = True
+        self, text: str, listed: bool = False, before: str = "", is_scored: bool = True
     ) -> None:
         self.text = text
         self.listed = listed
         self.before = before  # the sentence said before this one
-        self.weighed = weighed
+        self.is_scored = is_scored
         self.in_plan = False
-        if len(_seen) > 20_000:
-            _seen.clear()
-        read = [pair for token in _tokens(text) for pair in _seen.get(token) or _read(token)]
+        read = [pair for token in _tokens(text) for pair in _read(token)]
         self.words = [word for word, _ in read]
         self.tags = [tag for _, tag in read]
         self.spaced = f" {' '.join(self.words)} "
@@ -69,6 +68,7 @@ def _tokens(text: str) -> list[str]:
     return text.replace("(", " - ").split()
 
 
+@lru_cache(20_000)
 def _read(token: str) -> list[tuple[str, str]]:
     bare = token.strip(_PUNCTUATION)
     word = bare.lower()
@@ -82,7 +82,6 @@ def _read(token: str) -> list[tuple[str, str]]:
     read = [(each, _CLASS_OF.get(each) or _tag_by_shape(each, bare)) for each in words]
     if not read or token[-1] in ",;:)":
         read.append((PAUSE, PAUSE))
-    _seen[token] = read
     return read
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import doubts, form, plain, prose, task_remarks
+from functools import cache
+
+from muse_memory.extract import form, plain, prose
 from muse_memory.extract.cues import HINTS, LONGEST_CAPTURE
 from muse_memory.extract.form import Sentence
 from muse_memory.extract.weights import WEIGHTS
@@ -22,8 +24,7 @@ _READS_AS = {
 }
 LOOSE_WORDING = 100  # added to the score of a user's statement that is not firm
 # The weights read this far into a message. Past it, only plain statements count.
-WEIGHED_CHARS = 1200
-_tables: dict[str, dict[str, int]] = {}
+SCORED_CHARS = 1200
 
 
 class Verdict:
@@ -59,12 +60,12 @@ class Verdict:
 def read(role: str, text: str) -> list[Sentence]:
     """The sentences of a message that could be captures."""
     found, size, before = [], 0, ""
-    is_plan = task_remarks.is_a_plan(text)
+    is_plan = f"\n{text}".count("\n#") > 2
     for said, listed in prose.sentences(text):
         if len(said) <= LONGEST_CAPTURE and len(said.replace("-", " ").split()) > 2:
-            weighed = size < WEIGHED_CHARS
-            if weighed or any(map(said.lower().__contains__, HINTS)):
-                found.append(Sentence(said, listed, before, weighed))
+            is_scored = size < SCORED_CHARS
+            if is_scored or any(map(said.lower().__contains__, HINTS)):
+                found.append(Sentence(said, listed, before, is_scored))
                 found[-1].in_plan = is_plan
         size, before = size + len(said), said
     return found
@@ -78,26 +79,25 @@ def verdicts(
     for verdict in found:
         if verdict.importance != CERTAIN or role != USER:
             continue
-        if task_remarks.is_a_brief(sentences) or task_remarks.limits_a_job(
-            verdict.sentence, sentences
-        ):
+        from muse_memory.extract.doubts import is_a_brief, limits_a_job
+
+        if is_a_brief(sentences) or limits_a_job(verdict.sentence, sentences):
             verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
     return found
 
 
+@cache
 def _weights(role: str) -> dict[str, int]:
-    if role not in _tables:
-        table: dict[str, int] = {}
-        for line in WEIGHTS.get(role, "").splitlines():
-            weight, _, names = line.partition(" ")
-            table.update(dict.fromkeys(names.split(" | "), int(weight)))
-        _tables[role] = table
-    return _tables[role]
+    table: dict[str, int] = {}
+    for line in WEIGHTS.get(role, "").splitlines():
+        weight, _, names = line.partition(" ")
+        table.update(dict.fromkeys(names.split(" | "), int(weight)))
+    return table
 
 
 def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[str, int]) -> Verdict:
     stated, counted = plain.statement(sentence), {}
-    if sentence.weighed:
+    if sentence.is_scored:
         found = form.features(sentence) | form.signals(sentence) | of_message
         counted = {name: weights[name] for name in found if name in weights}
         if stated and not stated.firm and role == USER:
@@ -109,6 +109,8 @@ def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[st
         verdict.importance, verdict.settled_by = floor, f"says {stated.wording!r}"
     if verdict.importance == NOTHING:
         return verdict
+    from muse_memory.extract import doubts
+
     if fault := doubts.unfit(sentence, stated):
         verdict.importance, verdict.settled_by = NOTHING, fault
     elif doubt := doubts.doubt(sentence, stated):

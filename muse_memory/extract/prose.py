@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from muse_memory.extract.cues import AFTERTHOUGHTS, LONGEST_CAPTURE
 
 LONGEST_MESSAGE = 20_000
@@ -73,6 +75,7 @@ def opening(text: str, limit: int) -> str:
     return text[: max(text.rfind("\n", 0, limit), text.rfind(". ", 0, limit)) + 1]
 
 
+@lru_cache(1)  # a prompt is read for its signals, its requests and its changes
 def sentences(message: str) -> list[tuple[str, bool]]:
     """Each sentence, and whether it is part of a list item or heading."""
     found = []

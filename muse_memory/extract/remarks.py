@@ -1,4 +1,4 @@
-"""Remarks that hint at a lesson without stating one: corrections, complaints, conventions in passing.
+"""Remarks that hint at a lesson without stating one: corrections, conventions, returning requests.
 
 Patterns are matched against a sentence as `form` reads it: lower case, contractions spelled out,
 `,` for any pause, and `<code>` for what is in backticks.
@@ -8,7 +8,11 @@ from __future__ import annotations
 
 import re
 
+from muse_memory.extract import prose
+from muse_memory.extract.cues import phrases
 from muse_memory.extract.form import Sentence
+from muse_memory.search.terms import terms
+from muse_memory.search.word_lists import EVERYDAY
 
 STRONG, FAIR, WEAK = 3, 2, 1
 
@@ -20,31 +24,9 @@ _LASTING = (
 )
 _REPEATS, _CORRECTS = "the user expected this unasked", "the user corrects you"
 # A change is worded with one of these, so other prompts need no pattern.
-_CHANGE_WORDS = (
-    *(
-        "dropp",
-        "ditch",
-        "retir",
-        "movin",
-        "moved",
-        "switch",
-        "migrat",
-        "stop",
-        "longer",
-        "more",
-        "now",
-    ),
-    *(
-        "fine to",
-        "ok to",
-        "okay to",
-        "actually",
-        "my mind",
-        "scratch",
-        "forget",
-        "t need to",
-        "t have to",
-    ),
+_CHANGE_WORDS = phrases(
+    "dropp|ditch|retir|movin|moved|switch|migrat|stop|longer|more|now|fine to|ok to|okay to"
+    "|actually|my mind|scratch|forget|t need to|t have to"
 )
 # (strength, kind, what it shows, words of which one has to be there, pattern). The first match counts.
 _REMARKS = (
@@ -52,18 +34,7 @@ _REMARKS = (
         STRONG,
         "rule",
         _REPEATS,
-        (
-            "told",
-            "said",
-            "again",
-            "times",
-            "keep",
-            "always",
-            "forgot",
-            "did not",
-            "does not",
-            "asked",
-        ),
+        phrases("told|said|again|times|keep|always|forgot|did not|does not|asked"),
         r" (?:i|we) (?:have |had )?(?:already |just )?(?:told you|said|asked you)|how many times"
         r"| you (?:keep \w+ing|always|forgot|still did not)| why did not you | why did you not "
         r"|^ (?:did|does) not (?:we|i|you|your) | (?:not|never) (?:ever )?do (?:that|this|it) again"
@@ -125,6 +96,14 @@ _REMARKS = (
         r"| you can (?:actually |also |just )?(?:use|run|check|test|ssh|find) | without having to ",
     ),
 )
+LONGEST_PROMPT, LONGEST_REQUEST, MOST_TERMS = 600, 100, 7
+_BETWEEN = (",", ";", "，", "；", "。", " and ", " then ", " also ", " afterwards ")  # noqa: RUF001
+# Asking for these is how any piece of work is steered, so their return says nothing.
+_STEERING = """
+    commit push merge pr pull request create open continue resume proceed implement plan following
+    fix address resolve retry change changes issue issues error fail failing ci action attached
+    check look log file work works working status finish finished feel free ship everything
+""".split()
 
 
 class Remark:
@@ -162,3 +141,37 @@ def revises(text: str) -> bool:
             text.replace("\u2019", "'"),
         )
     )
+
+
+def requests_in(prompt: str) -> list[str]:
+    said = [sentence for sentence, listed in prose.sentences(prompt) if not listed]
+    if sum(map(len, said)) > LONGEST_PROMPT:
+        return []
+    text = "\n".join(f" {sentence[:1].lower()}{sentence[1:]}" for sentence in said)
+    for mark in _BETWEEN:
+        text = text.replace(mark, "\n ")
+    clauses = (part.strip(" .!?") for part in text.split("\n"))
+    return [clause for clause in clauses if len(clause) <= LONGEST_REQUEST and subject_of(clause)][
+        :6
+    ]
+
+
+def subject_of(request: str) -> set[str]:
+    """The terms that two wordings of one request share. Empty for chatter and mere steering."""
+    words = [word for word in request.split() if "/" not in word and not word[0].isdigit()]
+    telling = set(terms(" ".join(w for w in words if w.lower().strip(".,!?") not in EVERYDAY)))
+    telling.discard("md")
+    is_request = len(words) > 1 or not request.isascii()
+    fits = is_request and len(telling) <= MOST_TERMS + 10 * (not request.isascii())
+    return telling if fits and len(terms(request)) > 1 and _does_more_than_steer(telling) else set()
+
+
+def is_same_request(one: set[str], other: set[str]) -> bool:
+    shared = one & other
+    return len(shared) >= 0.6 * len(one | other) and _does_more_than_steer(shared)
+
+
+def _does_more_than_steer(stems: set[str]) -> bool:
+    """Stemming the whole list would slow a hook, so only words that start alike are stemmed."""
+    alike = {stem: " ".join(word for word in _STEERING if word[:2] == stem[:2]) for stem in stems}
+    return any(stem not in terms(words) for stem, words in alike.items())

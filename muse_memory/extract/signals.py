@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import doubts, form, judge, languages, plain, prose, remarks, task_remarks
+from functools import lru_cache
+
+from muse_memory.extract import form, judge, languages, plain, prose, remarks
 from muse_memory.extract.cues import EVERYWHERE, LONGEST_CAPTURE
 from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.hosts.event import ASSISTANT, USER
@@ -15,6 +17,7 @@ LONGEST_REMARK = 1200
 # Passing talk uses the words of a remark too, so the weights must not speak against it.
 CURT_WORDS = 8  # unless the remark is all that the sentence says
 LEAST_SCORE = {STRONG: -250, FAIR: -150}
+_STRENGTHS = {judge.CERTAIN: STRONG, judge.LIKELY: FAIR, judge.POSSIBLE: WEAK}
 
 
 class Signal:
@@ -32,16 +35,13 @@ class Signal:
 
 def in_prompt(prompt: str, question: str = "") -> list[Signal]:
     """The strongest first. `question` is the one that the prompt answers, if any."""
-    text = _clean(prompt)
+    text = cleaned(prompt)
     said = [sentence for sentence, _ in prose.sentences(text)]
     is_short = sum(map(len, said)) <= LONGEST_REMARK
     found = []
     if question and remarks.consents(question, text):
-        found.append(
-            Signal(
-                said[0] if said else "yes", "rule", STRONG, "the user agrees to a way of working"
-            )
-        )
+        reason = "the user agrees to a way of working"
+        found.append(Signal(said[0] if said else "yes", "rule", STRONG, reason))
     if is_short and languages.is_foreign(" ".join(said)):
         found.append(_foreign(said))
     else:
@@ -52,7 +52,7 @@ def in_prompt(prompt: str, question: str = "") -> list[Signal]:
 
 def in_reply(reply: str) -> list[Signal]:
     """The assistant's prose is never a note. At most, the agent is asked whether it found a lesson."""
-    verdicts = judge.verdicts(ASSISTANT, judge.read(ASSISTANT, _clean(reply)))
+    verdicts = judge.verdicts(ASSISTANT, judge.read(ASSISTANT, cleaned(reply)))
     verdicts.sort(key=lambda verdict: -verdict.score)
     reason = "your last reply may have reported something that was hard to find"
     found = [
@@ -65,7 +65,9 @@ def in_reply(reply: str) -> list[Signal]:
 
 def passed_over(prompt: str) -> list[tuple[str, str]]:
     """Each sentence that gave no signal, and why. An empty sentence stands for them all."""
-    verdicts = judge.verdicts(USER, judge.read(USER, _clean(prompt)))
+    from muse_memory.extract import doubts
+
+    verdicts = judge.verdicts(USER, judge.read(USER, cleaned(prompt)))
     taken = " ".join(signal.text for signal in in_prompt(prompt))
     if not (verdicts or taken):
         wanted = f"of three words to {LONGEST_CAPTURE} characters"
@@ -89,25 +91,29 @@ def kind_of(text: str) -> str:
     return "rule" if languages.is_foreign_rule(opening) else "note"
 
 
-def _clean(text: str) -> str:
+@lru_cache(1)
+def cleaned(text: str) -> str:
     """Only the whole text shows a secret that spans sentences."""
     return redact_unasked(prose.opening(prose.without_private(text), prose.LONGEST_MESSAGE + 2000))
 
 
 def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
     sentence = verdict.sentence
+    remark = remarks.remark_in(sentence) if is_short else None
+    if not (verdict.importance or remark):
+        return None
+    from muse_memory.extract import doubts
+
     if verdict.importance == judge.CERTAIN and verdict.is_stated:
         text = doubts.standing_alone(sentence)
         return Signal(text, plain.kind(sentence), CERTAIN, verdict.reason)
     if not is_short or doubts.one_off(sentence):
         return None
-    strength = {judge.CERTAIN: STRONG, judge.LIKELY: FAIR, judge.POSSIBLE: WEAK}.get(
-        verdict.importance, 0
-    )
-    if strength == WEAK and task_remarks.orders_work(sentence):
+    strength = _STRENGTHS.get(verdict.importance, 0)
+    if strength == WEAK and doubts.orders_work(sentence):
         strength = 0
     kind, reason = plain.kind(sentence), "the user may have said something that lasts"
-    if remark := remarks.remark_in(sentence):
+    if remark:
         is_idle_question = sentence.asks and remark.strength < STRONG
         is_curt = remark.strength == STRONG and len(sentence.words) <= CURT_WORDS
         is_borne_out = (

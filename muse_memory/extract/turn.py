@@ -6,13 +6,21 @@ all of its text is redacted and short.
 
 from __future__ import annotations
 
+from muse_memory.hosts.event import EDIT, SHELL
 from muse_memory.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from muse_memory.hosts.event import ToolCall
+
 MOST_STEPS, MOST_EDITS = 30, 20
+# Output that has none of these shows no failure.
+_ERROR_WORDS = (
+    *("error", "err!", "fatal", "not found", "no matches", "option", "***", "exception"),
+    *("not recognized", "bad substitution", "denied", ".go:"),
+)
 
 
 class Step(Record):
@@ -54,3 +62,17 @@ class Turn(Record):
 
     def unsolved(self) -> list[Step]:
         return [step for step in self.steps if step.signature and not step.is_solved]
+
+    def note_call(self, tool: ToolCall, root: str) -> None:
+        self.calls += 1
+        self.quotes_memory |= tool.memory_tool in ("memory_list", "memory_manage", "memory_purge")
+        for path in tool.paths if tool.kind == EDIT and not tool.failed else ():
+            name = path.replace("\\", "/").removeprefix(root.replace("\\", "/") + "/")
+            self.add(Step(edited="(private)" if self.is_private else name[-200:]))
+
+    def may_learn_from(self, tool: ToolCall) -> bool:
+        """Whether a command may have failed, or have solved an earlier failure. Most have not."""
+        if tool.kind != SHELL or tool.interrupted:
+            return False
+        ends = f"{tool.output[:20_000]}{tool.output[-20_000:]}".lower()
+        return tool.failed or bool(self.unsolved()) or any(word in ends for word in _ERROR_WORDS)

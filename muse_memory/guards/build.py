@@ -6,12 +6,12 @@ import time
 from contextlib import suppress
 
 from muse_memory.guards import compiled, sources
-from muse_memory.guards.compiled import Compiled, stamp
+from muse_memory.guards.compiled import Compiled
 from muse_memory.hosts.instructions import folders_down_to
 from muse_memory.store import files, locations
-from muse_memory.store.guard_choices import ONCE, Choices, folder_of_compiled
+from muse_memory.store.files import stamp_at
 from muse_memory.store.project_record import record_path
-from muse_memory.store.recurrence import Recurrence
+from muse_memory.store.project_state import ONCE, GuardChoices, Recurrence, compiled_guards_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ KEPT_SECONDS = 7 * 86_400
 
 
 def build(ws: Workspace) -> Compiled:
-    choices = Choices(ws.project.id)
+    choices = GuardChoices(ws.project.id)
     result = Compiled(project=ws.project.id, root=ws.root, until=time.time() + KEPT_SECONDS)
     settings = (locations.user_config(), ws.project_config, ws.private_config, choices.path)
     _watch(result, *settings, record_path(ws.project.root))
@@ -68,13 +68,13 @@ def _of_topics(ws: Workspace, result: Compiled) -> list[Guard]:
 
 def _watch(result: Compiled, *paths: str) -> None:
     for path in paths:
-        result.stamps.setdefault(path, stamp(path))
+        result.stamps.setdefault(path, stamp_at(path))
 
 
 def rebuild(ws: Workspace, start: str) -> Compiled:
     result = build(ws)
     with suppress(OSError):  # guards work on a read-only store too, only more slowly
         if not ws.newer_format:
-            files.remove_older_than(folder_of_compiled(), KEPT_SECONDS)
+            files.remove_older_than(compiled_guards_folder(), KEPT_SECONDS)
             files.write_json(compiled.path_for(ws.caller.host, start), result.as_json())
     return result

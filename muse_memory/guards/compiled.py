@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from muse_memory import __version__, hosts
 from muse_memory.guards.guard import Guard
 from muse_memory.record import Record, parse_json
 from muse_memory.store import files, locations
-from muse_memory.store.guard_choices import folder_of_compiled
+from muse_memory.store.files import stamp_at
+from muse_memory.store.project_state import compiled_guards_folder
 
 
 class Compiled(Record):
@@ -27,17 +27,9 @@ class Compiled(Record):
     def is_current(self, host: str) -> bool:
         return (
             time.time() < self.until
-            and all(stamp(path) == known for path, known in self.stamps.items())
+            and all(stamp_at(path) == known for path, known in self.stamps.items())
             and instruction_files(host, self.folders) == self.instruction_files
         )
-
-
-def stamp(path: str) -> int:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return 0
-    return status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size
 
 
 def instruction_files(host_name: str, folders: list[str]) -> list[str]:
@@ -49,7 +41,7 @@ def instruction_files(host_name: str, folders: list[str]) -> list[str]:
 
 def path_for(host: str, start: str) -> str:
     name = files.fingerprint(f"{__version__} {host} {start} {locations.user_config()}")
-    return f"{folder_of_compiled()}{name}.json"
+    return f"{compiled_guards_folder()}{name}.json"
 
 
 def load(host: str, start: str) -> Compiled:

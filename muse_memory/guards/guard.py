@@ -7,18 +7,11 @@ write: console.log in src/       first: ruff before git push           fails: go
 from __future__ import annotations
 
 from muse_memory.store.files import fingerprint
-from muse_memory.store.guard_choices import ABSOLUTE as ABSOLUTE
-from muse_memory.store.guard_choices import OFF as OFF
-from muse_memory.store.guard_choices import ONCE as ONCE
+from muse_memory.store.project_state import ABSOLUTE as ABSOLUTE
+from muse_memory.store.project_state import OFF as OFF
+from muse_memory.store.project_state import ONCE as ONCE
 
-RUN, EDIT, CREATE, WRITE, FIRST, FAILS = KINDS = (
-    "run",
-    "edit",
-    "create",
-    "write",
-    "first",
-    "fails",
-)
+RUN, EDIT, CREATE, WRITE, FIRST, FAILS = KINDS = "run edit create write first fails".split()
 COMMITS = "commits"  # the place of a text that is not for commit messages
 LONGEST = 300
 _JOINTS = {WRITE: " in ", FIRST: " before "}

@@ -9,8 +9,7 @@ from muse_memory.guards import sources, stops
 from muse_memory.guards.build import build
 from muse_memory.guards.call import Call
 from muse_memory.guards.guard import Guard
-from muse_memory.store.guard_choices import Choices
-from muse_memory.store.recurrence import Recurrence
+from muse_memory.store.project_state import GuardChoices, Recurrence
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
 
@@ -30,7 +29,7 @@ def _armed(ws: Workspace) -> list[Guard]:
 def listed(ws: Workspace, command: str = "", path: str = "", text: str = "") -> list[Listed]:
     """All of them, or those that this command, or adding this text to this file, goes against."""
     call = Call(ws.root, ws.project.start, command, {path: text} if path else {})
-    overridden = Choices(ws.project.id).overridden
+    overridden = GuardChoices(ws.project.id).overridden
     return [
         Listed(guard.id, guard.line, guard.mode, guard.source, len(overridden.get(guard.key, ())))
         for guard in _armed(ws)
@@ -43,7 +42,7 @@ def choose(ws: Workspace, guard_id: str, mode: str) -> Listed:
     if not guard:
         raise UserError(f"no guard has the id {guard_id[:40]}", Remedy("guards"))
     with store_locked(ws):
-        Choices(ws.project.id).choose(guard.key, mode)
+        GuardChoices(ws.project.id).choose(guard.key, mode)
     return Listed(guard.id, guard.line, mode, guard.source, 0)
 
 
@@ -58,7 +57,7 @@ def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
 
 def listed_for(ws: Workspace, ref: str) -> list[Listed]:
     """One topic's guards. No other topic is read."""
-    choices = Choices(ws.project.id)
+    choices = GuardChoices(ws.project.id)
     return [
         Listed(guard.id, guard.line, mode, ref, len(choices.overridden.get(key, ())))
         for key, guard in {guard.key: guard for guard in _of_topic(ws, ref)}.items()

@@ -14,15 +14,16 @@ from muse_memory.guards.wording import guards_in, row_as_rule
 from muse_memory.hosts.instructions import Instruction, lines_loaded
 from muse_memory.redaction import redact
 from muse_memory.search import lines
-from muse_memory.search.excerpt import clipped
+from muse_memory.search.lines import clipped
 from muse_memory.store.topic import blocks, is_heading, plain
+from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from muse_memory.search.entry import Card
-    from muse_memory.store.recurrence import Count
+    from muse_memory.store.project_state import Count
     from muse_memory.store.scope import Scope
     from muse_memory.store.topic import Topic
     from muse_memory.workspace.scopes import Workspace
@@ -123,7 +124,7 @@ def of_instructions(ws: Workspace) -> tuple[list[Guard], set[str]]:
         name = line.path.removeprefix(os.path.join(ws.root, "")).replace("\\", "/")
         source = f"{name}:{line.number}"
         said = f"- {source[-150:]} ({clipped(redact(line.heading), 80)}): {clipped(text, 400)}"
-        shown = lines.inert("".join(filter(str.isprintable, said.replace(" (): ", ": ", 1))))
+        shown = lines.inert(printable(said.replace(" (): ", ": ", 1)))
         reason = lines.fenced({_INSTRUCTIONS: [shown]})
         guards += [Guard(each, source, reason) for each in guards_in(text, line.heading)]
     return guards, paths

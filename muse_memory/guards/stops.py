@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import time
-
 from muse_memory.guards.guard import Guard
-from muse_memory.store import files, queue
-from muse_memory.store.guard_choices import ABSOLUTE, Choices
-from muse_memory.store.recurrence import Recurrence
+from muse_memory.store import files, queue, timeline
+from muse_memory.store.project_state import ABSOLUTE, GuardChoices, Recurrence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,11 +22,11 @@ def is_armed(project: str, guard: Guard) -> bool:
     if not guard.error:
         return True
     count = Recurrence(project).errors.get(guard.error)
-    return bool(count and count.sessions > Choices(project).retired.get(guard.key, 1))
+    return bool(count and count.sessions > GuardChoices(project).retired.get(guard.key, 1))
 
 
 def retire(project: str, guard: Guard) -> None:
-    choices, count = Choices(project), Recurrence(project).errors.get(guard.error)
+    choices, count = GuardChoices(project), Recurrence(project).errors.get(guard.error)
     choices.retired[guard.key] = count.sessions if count else 1
     choices.overridden.pop(guard.key, None)
     choices.save()
@@ -44,7 +41,7 @@ def decide(
         name, mark = guard.name_for(child), files.fingerprint(part[:2000])[-6:]
         earlier = session.stopped.get(name, [])
         if mark in earlier:
-            session.timeline.repeated(guard.source)
+            session.timeline.add(timeline.REPEATED, [guard.source])
         if mark in earlier and guard.mode != ABSOLUTE:
             session.overridden = [*session.overridden, name]
             overridden.append(guard)
@@ -73,7 +70,7 @@ def notice(guard: Guard) -> str:
 
 def note_override(ws: Workspace, session: Session, guard: Guard) -> str:
     """Returns the id of its review, if it has just gone there. Until then and after, it still guards."""
-    choices, mark = Choices(ws.project.id), files.fingerprint(session.id)[-6:]
+    choices, mark = GuardChoices(ws.project.id), files.fingerprint(session.id)[-6:]
     sessions = choices.overridden.setdefault(guard.key, [])
     # The guard of a fix needs no review: it retires when its command works.
     if guard.error or mark in sessions or len(sessions) >= OVERRIDES_TO_REVIEW or ws.newer_format:
@@ -82,17 +79,11 @@ def note_override(ws: Workspace, session: Session, guard: Guard) -> str:
     choices.save()
     if len(sessions) < OVERRIDES_TO_REVIEW or not ws.scopes:
         return ""
-    fields = {
-        "id": guard.key[-8:],
-        "text": f"Switch off the guard against {guard.description} ({guard.source})",
-        "detail": f"overridden in {len(sessions)} sessions",
-        "kind": "guard",
-        "importance": 3,
-        "source": queue.OVERRIDES,
-        "queued_at": time.time(),
-        "expires": time.time() + ws.config["proposal_ttl_days"] * 86_400,
-        "guard_key": guard.key,
-    }
     own = next((s for s in ws.scopes if s.key.startswith(ws.project.id)), ws.scopes[0])
-    queue.add(queue.GuardReview(own, fields), ws.config["max_pending"])
-    return guard.key[-8:]
+    text = f"Switch off the guard against {guard.description} ({guard.source})"
+    days = ws.config["proposal_ttl_days"]
+    review = queue.GuardReview.new(own, days, text=text, kind="guard", source=queue.OVERRIDES)
+    review.id, review.guard_key = guard.key[-8:], guard.key
+    review.detail = f"overridden in {len(sessions)} sessions"
+    queue.add(review, ws.config["max_pending"])
+    return review.id

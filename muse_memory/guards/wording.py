@@ -13,111 +13,49 @@ from muse_memory.guards import things
 from muse_memory.guards import vocabulary as words
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import COMMITS, CREATE, EDIT, FIRST, RUN, WRITE, Guard
+from muse_memory.guards.phrases import (
+    BANNED,
+    BRANCH,
+    BREAK,
+    CONDITION,
+    EDIT_VERBS,
+    EDITING,
+    EXCEPTION,
+    FOR_EVERYTHING,
+    NEVER,
+    NEVER_HEADING,
+    OPENING,
+    PART,
+    PRONOUN,
+    REJECTING,
+    REWORDINGS,
+    RUNNING,
+    USING,
+)
 from muse_memory.guards.things import COMMAND, PATH, TEXT, Thing
 
 LONGEST_RULE = 700
-_EXCEPTION = (
-    r"\b(?:unless|except|exceptions?|other than|apart from|until|only (?:if|when|after|with)"
-    r"|(?:is|are|'s) (?:fine|ok|okay|allowed|acceptable)|without (?:asking|my|explicit|approval|permission)"
-    r"|(?:if|where|when) (?:possible|you can)|ask (?:me )?first|last resort"
-    r"|(?:if|when) (?:I|the user) (?:\w+ly )?(?:ask|tell|say|request)s?|go ahead|no problem)\b"
-)
-# A heading or a label that keeps what follows to one part of a project, or one system.
-_PART = (
-    r"(?:(?:in|on|for) )?(?:the )?(?:front-?end|back-?end|client|server|mobile|ios|android|windows"
-    r"|macos|linux|ci|releas(?:e|es|ing)|legacy)(?: (?:only|app|process|rules|conventions))?"
-)
-_CONDITION = (
-    r"\b(?:if|when|whenever|while|during|once (?:a|the|it|they)|after|without|usually|generally|ideally"
-    r"|try to|sometimes|used to|prod|production|staging|on (?:windows|macos|linux|ci))\b"
-)
-_BREAK = (
-    r";|:\s|\s[-\u2013\u2014]+\s|\u2014|[()]|,? (?:so|but|because|since)\b"
-    r"|, (?=(?:it|they|that|which|as|i|we|you|use|run|always|just|even|return|prefer|go|fix|add|ask)\b)"
-    # A comma before a clause of its own, which neither goes on with a list nor narrows it.
-    r"|, (?!(?:or|and|nor|not?|never|do|don't|in|on|at|for|from|to|with|within|inside|outside|under|against"
-    r"|before|then|only|instead|rather|like|such|\w+ly|\w+ing)\b)(?=[a-z]+(?: (?!or |and )[a-z']+){2,}\.?$)"
-)
-_NEVER = (
-    r"(?:never(?: ever)?|do not(?: ever)?|don'?t(?: ever)?|(?:must|should|may|shall) ?(?:not|n't|never)"
-    r"|under no circumstances(?: (?:should|may) you)?|avoid|stop(?= [\w-]+ing\b)|no more|no)"
-)
-_OPENING = r"^(?:(?:please|and|also|you|we|agents?|claude|i said|remember|just|absolutely),? )*"
-_RUNNING = r"(?:run|running|execute|invoke|launch|start|do)"
-_USING = (
-    r"(?:use|using|call|calling|pass|add|adding|write|leave|introduce|put|commit|include|cast with)"
-)
-_EDITING = (
-    r"(?:hand[- ])?(?:edit|modify|modifie|chang|touch|alter|updat|overwrit|patch|write (?:to|in|into))"
-    r"(?:e|es|s|ing|ed|d)?\b"
-)
-_EDIT_VERBS = (
-    rf"(?:make (?:any )?)?(?:(?:manual|direct)(?:ly)? )?(?:\w+(?:,| or|, or) ){{0,2}}{_EDITING}"
-    r"(?:(?:,| or|, or) \w+){0,2}(?: to| in)?"
-)
-_BANNED = (
-    r"(?:strictly )?(?:forbidden|banned|prohibited|not allowed|not permitted|disallowed|off[- ]limits"
-    r"|off the table|not to be (?:used|run))"
-)
-_PRONOUN = (
-    r"(?:it|them|these|those|(?:that|this|these|those|the) (?:files?|folder|directory|command)"
-    r"|(?:anything|files) (?:in )?there)\b(?! (?:in|under|inside) (?!this))"
-)
-_NEVER_HEADING = (
-    rf"(?:what )?(?:{_NEVER}|don'?ts|{_BANNED}|things to avoid|not to do)"
-    r"(?: do(?: this| these)?| commands| actions)?"
-)
-_REJECTING = r"(?:,? (?:and )?(?:never|don'?t|do not)|,? instead of|,? rather than|(?:,| and) not)"
-_FOR_EVERYTHING = (
-    r" for (?:everything|all|packages?|dependenc\w+)\b.*| as (?:the|our) package manager"
-    r"| only| exclusively"
-)
-_BRANCH = r"(?:main|master|develop|dev|trunk|release)"
-# Other ways to say a thing that is understood, each with the usual way.
-_REWORDINGS = {
-    rf"^{_BANNED}: ": "never touching ",
-    r"^read[- ]only(?: files| paths)?: ": "never edit ",
-    r"\b(?:treat|consider) (.{1,80}?) (?:as )?(read[- ]only|frozen|immutable|off[- ]limits)": r"\1 is \2",
-    r" directly is (?:not |un)supported": " is forbidden",
-    r"^(?:package manager|test runner|formatter|linter): (?!never|no|do|use)": "use ",
-    r" \(((?:not|never|instead of) [^()]{1,60})\)(?=[.!;]|$)": r", \1",
-    r"\bprior to\b": "before",
-    r"\b(?:make sure|ensure)(?: that)? (.{1,80}?) (?:pass(?:es)?|succeeds?|is clean)\b": r"run \1",
-    r"\b(?:type-?check|lint|format|test|build|verify)(?: \w+){0,2} (?:with|using|via)"
-    r" (.{1,60} before )": r"run \1",
-    r"(?<=\x01) when (?:committing|pushing)(?=[.!;]|$)": "",
-    r"\b(?:destructive|dangerous|interactive|generated)(?: git)? (?:commands|operations|files),?"
-    r" (?:like|such as) ": "",
-    r"\b(before [\w ]{1,40}), (?=(?:always |you must )?run )": r"\1 ",
-    r"\b(?:stay away from|steer clear of|refrain from|keep out of|stay out of)\b": "avoid touching",
-    r"\bprefer (.{1,60}?) over\b": r"use \1, not",
-    # "Lockfiles (`a.lock`, `b.lock`)" means what is in the brackets.
-    r"\b(?:the )?(?:(?:generated|dev|lock|destructive|interactive) ?)?(?:git )?"
-    r"(?:files?|server|code|folders?|commands)"
-    r" \(((?:\x00\d+\x01(?:,? or |, )?){1,9})\)": r"\1",
-    rf"\b({_NEVER} (?:{_EDIT_VERBS}))((?: by hand| manually| directly)?(?:[.!;]|$))": r"\1 it\2",
-}
 
 
 def guards_in(rule: str, heading: str = "") -> list[str]:
     spans: list[str] = []
     text = things.masked(rule, spans)
     heading = heading.replace("\u2019", "'").encode("ascii", "ignore").decode().strip(" :!.*")
-    is_qualified = re.search(f"(?i){_EXCEPTION}", f"{heading} {text}")
+    is_qualified = re.search(f"(?i){EXCEPTION}", f"{heading} {text}")
     if (
         len(rule) > LONGEST_RULE
         or is_qualified
-        or re.search(rf"(?i){_CONDITION}|\b(?:example|ask)", heading)
+        or re.search(rf"(?i){CONDITION}|\b(?:example|ask)", heading)
     ):
         return []
-    if re.fullmatch(f"(?i){_NEVER_HEADING}", heading) and not re.match(rf"(?i){_NEVER}\b", text):
+    if re.fullmatch(f"(?i){NEVER_HEADING}", heading) and not re.match(rf"(?i){NEVER}\b", text):
         text = f"never {text}"
-    elif re.fullmatch(rf"(?i){_NEVER} (?:{_EDIT_VERBS}|{_RUNNING})(?: {_PRONOUN})?", heading):
-        text = f"{re.sub(f'(?i) {_PRONOUN}', '', heading)} {text}"
-    for wording, usual in _REWORDINGS.items():
+    elif re.fullmatch(rf"(?i){NEVER} (?:{EDIT_VERBS}|{RUNNING})(?: {PRONOUN})?", heading):
+        text = f"{re.sub(f'(?i) {PRONOUN}', '', heading)} {text}"
+    for wording, usual in REWORDINGS.items():
         text = re.sub(f"(?i){wording}", usual, text)
     found = _Rule(_with_commands_meant(text, spans), spans).guards()
-    if re.fullmatch(f"(?i){_PART}", heading) or re.match(f"(?i){_PART}:", text):
+    if re.fullmatch(f"(?i){PART}", heading) or re.match(f"(?i){PART}:", text):
         return [line for line in found if _names_its_files(Guard(line))]
     return found
 
@@ -128,13 +66,13 @@ def _names_its_files(guard: Guard) -> bool:
 
 def _narrows(clause: str) -> bool:
     """Whether it is an afterthought that limits its sentence: "(on main)", "(web app only)"."""
-    if len(clause) < 30 and re.match(f"(?i)(?:in |on |only )?{_CONDITION}", clause):
+    if len(clause) < 30 and re.match(f"(?i)(?:in |on |only )?{CONDITION}", clause):
         return True
     is_place = re.fullmatch(
         r"(?i)(?:only )?(?:in|on|for|inside|against)(?: \S+){1,4}|[\w ]{1,20} only", clause
     )
     is_advice = re.search(r"(?i)\b(?:use|run|example|instance|speed|safety|consistency)\b", clause)
-    is_whole = re.fullmatch(_FOR_EVERYTHING, f" {clause}")
+    is_whole = re.fullmatch(FOR_EVERYTHING, f" {clause}")
     return bool(is_place) and not (is_advice or is_whole) and things.leftover(clause)
 
 
@@ -147,7 +85,7 @@ def _with_commands_meant(text: str, spans: list[str]) -> str:
         return f"never run {found[2]}" if is_meant else found[0]
 
     doing = r"(?!run)(\w+)(?: (?!\w+ly\b)\w+)?(?: yourself| globally)?"
-    return re.sub(rf"(?i)\b{_NEVER} {doing} \(([^()]{{1,60}})\)(?=[.!;]|$)", reworded, text)
+    return re.sub(rf"(?i)\b{NEVER} {doing} \(([^()]{{1,60}})\)(?=[.!;]|$)", reworded, text)
 
 
 def row_as_rule(header: str, row: str) -> str:
@@ -155,7 +93,7 @@ def row_as_rule(header: str, row: str) -> str:
     said = {}
     for title, cell in zip(header.split("|"), row.split("|")):
         title = title.replace("\u2019", "'").encode("ascii", "ignore").decode().strip()
-        if re.fullmatch(rf"(?i)(?:{_NEVER}|{_BANNED}|instead of|not|wrong)(?: use| run)?", title):
+        if re.fullmatch(rf"(?i)(?:{NEVER}|{BANNED}|instead of|not|wrong)(?: use| run)?", title):
             said["never"] = cell.strip()
         elif re.fullmatch(r"(?i)(?:do|use|run|always|prefer|correct|instead)(?: instead)?", title):
             said["use"] = cell.strip()
@@ -177,14 +115,14 @@ class _Rule:
         found: list[str] = []
         for sentence in re.split(r"(?<=[.!?])\s+", self.text):
             is_conditional, settled = sentence.endswith("?"), len(found)
-            for clause in re.split(f"(?i){_BREAK}", sentence):
+            for clause in re.split(f"(?i){BREAK}", sentence):
                 clause = clause.strip(" .!,")
                 if not is_conditional:
-                    found += self._in_clause(re.sub(f"(?i){_OPENING}", "", clause))
+                    found += self._in_clause(re.sub(f"(?i){OPENING}", "", clause))
                 # What follows "If ...:" or "In production:" holds only then.
                 is_conditional |= bool(
                     re.match(
-                        rf"(?i)(?:{_CONDITION}|(?:in|on|inside|for) (?!this|the r|all))", clause
+                        rf"(?i)(?:{CONDITION}|(?:in|on|inside|for) (?!this|the r|all))", clause
                     )
                 )
                 if _narrows(clause):
@@ -210,40 +148,40 @@ class _Rule:
             return re.fullmatch(pattern, clause, re.IGNORECASE)
 
         if advice := match(r"(?:always |only )?(?:use|run|prefer|go through) (.+)"):
-            listed = things.leading(re.split(_REJECTING, advice[1])[0], self.spans)[0]
+            listed = things.leading(re.split(REJECTING, advice[1])[0], self.spans)[0]
             self.advised += [
                 thing.name for thing in listed if thing.kind == COMMAND or "/" in thing.name
             ]
         if m := match(r"(?:always |make sure to |must )?run (.+?) before (.+)"):
             yield from self._first(m[1], m[2])
         elif (m := match(r"before (.+?),? (?:always |you must )?run (.+)")) or (
-            m := match(rf"{_NEVER} (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?")
+            m := match(rf"{NEVER} (.+?) (?:without|before) (?:first )?running (.+?)(?: first)?")
         ):
             yield from self._first(m[2], m[1])
         elif m := match(r"(.+?) (?:must|has to|needs to) (?:pass|be run|run) before (.+)"):
             yield from self._first(m[1], m[2])
-        elif m := match(rf"{_NEVER} (?:run|call|use) (.+?) without (\x00\d+\x01)"):
+        elif m := match(rf"{NEVER} (?:run|call|use) (.+?) without (\x00\d+\x01)"):
             yield from self._wrapped(m[1], m[2])
-        elif re.search(f"(?i){_CONDITION}", clause):
+        elif re.search(f"(?i){CONDITION}", clause):
             return
-        elif m := match(rf"{_NEVER} (.+)"):
+        elif m := match(rf"{NEVER} (.+)"):
             yield from self._forbidden(m[1])
         elif m := match(r"(?:leave (.+) alone(?: and .*)?|(?:keep your )?hands off (.+))"):
             yield from self._forbidden(f"edit {m[1] or m[2]}")
         elif m := match(
             rf"(.+?)(?: is| are)? (?:read[- ]only|frozen|immutable)"
-            rf"|(.+?) {_NEVER} be {_EDITING}(.*)"
+            rf"|(.+?) {NEVER} be {EDITING}(.*)"
         ):
             yield from self._passive("edit", m[1] or m[2], m[3] or "")
-        elif m := match(rf"(.*?)(?: is| are)? ?(?:{_BANNED}|{_NEVER} be (?:used|run|called))(.*)"):
+        elif m := match(rf"(.*?)(?: is| are)? ?(?:{BANNED}|{NEVER} be (?:used|run|called))(.*)"):
             yield from self._passive("", m[1], m[2])
-        elif m := match(rf"(.+?){_REJECTING} (.+)"):
+        elif m := match(rf"(.+?){REJECTING} (.+)"):
             yield from self._replaced(m[1], m[2])
-        elif m := match(rf"(?:always|only) {_RUNNING} (.+?) (?:via|through|with|using) (.+)"):
+        elif m := match(rf"(?:always|only) {RUNNING} (.+?) (?:via|through|with|using) (.+)"):
             yield from self._wrapped(m[1], m[2])
         elif m := match(r"(?:(?:always|only|this (?:project|repo)) )?uses? (?:only )?(\S+)(.*)"):
             name = things.unmasked(m[1], self.spans)
-            if re.fullmatch(_FOR_EVERYTHING, m[2]) or not things.leftover(m[2]):
+            if re.fullmatch(FOR_EVERYTHING, m[2]) or not things.leftover(m[2]):
                 yield from (
                     f"{RUN}: {rival}"
                     for rival in words.RIVALS.get(name, ())
@@ -279,7 +217,7 @@ class _Rule:
         subject = re.sub(r"(?i) (?:is|are|comes?|gets?) .* and$", "", subject)
         if not subject:  # "helm install: not allowed"
             subject = self.earlier.removesuffix(" . ").rpartition(" . ")[2]
-        if not verb and re.match(rf"(?i)(?:running|using|calling|{_EDIT_VERBS}) ", subject):
+        if not verb and re.match(rf"(?i)(?:running|using|calling|{EDIT_VERBS}) ", subject):
             yield from self._forbidden(f"{subject}{rest}")
             return
         is_file = all(thing.kind == PATH for thing in things.leading(subject, self.spans)[0])
@@ -296,7 +234,7 @@ class _Rule:
         listed, rest = things.leading(advice[2], self.spans, is_run=True)
         quoted = (things.unmasked(span, self.spans) for span in re.findall(r"\0\d+\x01", instead))
         self.advised += [*(thing.name for thing in listed), *quoted]
-        if re.match(f"(?i)(?:{_RUNNING}|{_USING}|{_EDIT_VERBS}) ", rejected):
+        if re.match(f"(?i)(?:{RUNNING}|{USING}|{EDIT_VERBS}) ", rejected):
             self.earlier += f"{instead} . "
             is_placed = re.match(r"(?i)(?:in|inside|under|for|on|within) ", instead)
             yield from () if is_placed else self._forbidden(rejected)
@@ -336,10 +274,10 @@ class _Rule:
                 return
         if m := re.fullmatch(r"(?i)(?:use |using )?(?:the )?(\x00\d+\x01)(?: types?)?(.*)", doing):
             yield from self._keyword(things.unmasked(m[1], self.spans), m[2], places)
-        verbs = rf"(?i)(?:({_EDIT_VERBS})|(creat\w+)|({_RUNNING})|({_USING})) (.+)"
+        verbs = rf"(?i)(?:({EDIT_VERBS})|(creat\w+)|({RUNNING})|({USING})) (.+)"
         m = re.fullmatch(verbs, doing)
         edit, create, run, use, named = m.groups() if m else ("", "", "", "", doing)
-        if pronoun := re.match(f"(?i){_PRONOUN}", named):
+        if pronoun := re.match(f"(?i){PRONOUN}", named):
             listed = things.first_in(
                 self.earlier, self.spans, PATH if edit else COMMAND if run else ""
             )
@@ -393,14 +331,14 @@ class _Rule:
             rest = re.sub(r"^ (?:to|on) any (?:branch|remote)", "", plain[m.end() :])
             to = re.match(
                 rf"(?: directly| straight| changes| commits| code)* (?:to|on|onto) (?:the )?"
-                rf"((?:{_BRANCH}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",
+                rf"((?:{BRANCH}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",
                 rest,
             )
             if to and "push" in command and not things.leftover(rest[to.end() :]):
-                yield from (f"{RUN}: {command} {name}" for name in re.findall(_BRANCH, to[1]))
+                yield from (f"{RUN}: {command} {name}" for name in re.findall(BRANCH, to[1]))
             elif not things.leftover(rest) and "direct" not in plain:
                 yield f"{RUN}: {command}"
             elif (other := re.match(" or (.+)", rest)) and (more := list(self._git(other[1]))):
-                is_narrowed = re.search(_BRANCH, rest)  # "never force-push or push to main"
+                is_narrowed = re.search(BRANCH, rest)  # "never force-push or push to main"
                 yield from more if is_narrowed else [f"{RUN}: {command}", *more]
             return

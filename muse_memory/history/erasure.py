@@ -11,12 +11,11 @@ from urllib.parse import unquote
 from muse_memory.history.traces import Traces, files_under, text_of
 from muse_memory.record import parse_json
 from muse_memory.search.terms import terms
-from muse_memory.store import error_log, files, history, last_work, locations, timeline, usage
+from muse_memory.store import error_log, files, history, locations, timeline, usage
 from muse_memory.store.change import Name
-from muse_memory.store.guard_choices import folder_of_compiled
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
-from muse_memory.store.recurrence import Recurrence
+from muse_memory.store.project_state import LastWork, Recurrence, compiled_guards_folder, path_in
 from muse_memory.store.scope import OVERVIEW, Scope, split_shelf
 from muse_memory.store.topic import Topic, revision
 from muse_memory.workspace.scopes import Workspace
@@ -169,14 +168,14 @@ class Erasure:
                 )
                 if names_it or self.traces.echoed_in(f"{count.text} {count.label} {count.fix}"):
                     del counts[key]
-                    self._add("counts", Step(recurrence.path, recurrence.as_bytes()))
+                    self._add("counts", Step(recurrence.path, files.to_json(recurrence.as_json())))
 
     def _leftovers(self) -> None:
         """Sessions, damaged files that were set aside, and what a killed writer had begun."""
         sessions = (
             locations.state_path("sessions", ""),
-            folder_of_compiled(),
-            last_work.folder(self._ws.project.id),
+            compiled_guards_folder(),
+            path_in(self._ws.project.id, LastWork.FOLDER),
         )
         state = locations.state_path()
         unfinished = [

@@ -17,8 +17,7 @@ from muse_memory.store.topic import Topic, revision
 from muse_memory.topics import links
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import BY_SYNC, BY_USER
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_SYNC, BY_USER, Workspace
 from muse_memory.workspace.write import changing
 
 PURGE = "purge"

@@ -16,8 +16,7 @@ from muse_memory.importers.source import CLAUDE, ENDINGS, MARKDOWN, MUXD, OBSIDI
 from muse_memory.record import parse_json
 from muse_memory.store import files, followed_sources, git, locations
 from muse_memory.store.import_ledger import Ledger
-from muse_memory.workspace.caller import BY_USER
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Workspace
 
 _BANKS = ("", "docs/", ".crux/", ".cline/", ".roo/", ".cursor/", ".kilocode/rules/")
 _IN_PROJECT = (

@@ -6,6 +6,7 @@ import time
 
 from muse_memory.errors import BusyError, UserError
 from muse_memory.store import error_log, files, followed_sources
+from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def catch_up(ws: Workspace) -> list[str]:
                 error_log.log_error("follow", error)
                 notices.append(f"muse-memory cannot follow a source: {error}")
             followed_sources.keep(ws.project.id, {**record, "problem": str(error)})
-    return ["".join(filter(str.isprintable, notice)) for notice in notices]
+    return [printable(notice) for notice in notices]
 
 
 def _catch_up(ws: Workspace, record: dict[str, Any], deadline: float) -> list[str]:

@@ -17,7 +17,7 @@ from muse_memory.record import parse_json
 from muse_memory.redaction import redact
 from muse_memory.store import files, names
 from muse_memory.store.links import links_in
-from muse_memory.store.listing import OVERVIEW, is_topic_name
+from muse_memory.store.scope import OVERVIEW, is_topic_name
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, is_heading, revision
 from muse_memory.text import decode, tidy

@@ -9,7 +9,7 @@ import zlib
 
 from muse_memory.errors import UserError
 from muse_memory.store import files
-from muse_memory.store.listing import stamp_of
+from muse_memory.store.files import stamp_of
 from muse_memory.text import decode, encodable
 
 CLAUDE, OBSIDIAN, MUXD, MARKDOWN = "claude", "obsidian", "muxd", "markdown"

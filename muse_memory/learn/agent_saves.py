@@ -16,8 +16,7 @@ from muse_memory.topics.compare import Comparison, claims
 from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note, cleaned
 from muse_memory.topics.save import save as save_note
-from muse_memory.workspace import noting, outside, refs, settled
-from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace import refs, session, settled, trust
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -32,13 +31,18 @@ def save(
     if_revision: str = "",
 ) -> Saved:
     """`replaces` names a proposal that this puts better. One that has gone meanwhile is no error."""
-    is_agent = ws.caller.actor == BY_AGENT
+    is_agent = ws.caller.is_agent
     asked = queue.find(ws.all_scopes, replaces)
     if asked and asked.from_tool and is_agent:
         raise review.needs_the_user(asked)
     asked = asked if isinstance(asked, Proposal) else None
     is_users_word = bool(asked and asked.source == proposals.PROMPT)
-    if is_agent and not is_users_word and _is_instruction(note) and outside.was_read(ws.project.id):
+    if (
+        is_agent
+        and not is_users_word
+        and trust.was_read(ws.project.id)
+        and trust.steers(note._asdict())
+    ):
         return _hold(ws, note, scope_name)
     answered = asked or (_restated(ws, note.text, note.kind) if is_agent else None)
     if answered:
@@ -56,17 +60,12 @@ def save(
         if_revision=if_revision,
     )
     if answered:
-        noting.note(ws, timeline.ANSWERED, [result.file], answered.session_id, request=answered.id)
+        session.note_in_timeline(
+            ws, timeline.ANSWERED, [result.file], answered.session_id, request=answered.id
+        )
     if not is_dry_run():
         _settle(ws, note.text, answered)
     return result
-
-
-def _is_instruction(note: Note) -> bool:
-    """Whether every later session would be told to follow it."""
-    kinds = (note.kind.strip().lower(), kind_of(note.text), *note.tags)
-    is_pinned = note.pinned or note.key or note.importance == 5 or note.guard
-    return bool(is_pinned) or any(kind in RULE_KINDS for kind in kinds)
 
 
 def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
@@ -149,4 +148,4 @@ def _settle(ws: Workspace, text: str, answered: Proposal | None) -> None:
             withdraw(change, answered)
     if answered:
         settled.settle_entry(answered)
-    review.drop_covered(ws, text, by_user=ws.caller.actor != BY_AGENT)
+    review.drop_covered(ws, text, by_user=not ws.caller.is_agent)

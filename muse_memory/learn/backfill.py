@@ -17,8 +17,8 @@ from muse_memory.learn import review, transcripts
 from muse_memory.learn.learner import EARLIER, Learner
 from muse_memory.learn.pending import Pending, described
 from muse_memory.store import files, git, locations, queue
+from muse_memory.store.project_state import Count, Recurrence
 from muse_memory.store.queue import Proposal
-from muse_memory.store.recurrence import Count, Recurrence
 from muse_memory.workspace import on_off
 from muse_memory.workspace.off_periods import periods_off
 from muse_memory.workspace.scopes import Workspace

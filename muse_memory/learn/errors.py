@@ -14,7 +14,7 @@ from muse_memory.learn import proposals, requests
 from muse_memory.redaction import redact_unasked
 from muse_memory.search.lines import inert
 from muse_memory.store import queue
-from muse_memory.store.recurrence import Count
+from muse_memory.store.project_state import Count
 from muse_memory.topics.error_lessons import lessons_for
 from muse_memory.workspace import settled
 
@@ -77,15 +77,13 @@ def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
         return
     if lessons := lessons_for(learner.ws, signatures, step.quoted):
         learner.note_return([scope.ref(card.path) for scope, card in lessons], "error")
-        is_due = count.sessions >= max(count.asked_at, 1) + DESPITE_A_LESSON and requests.is_due(
-            count
-        )
+        is_due = count.sessions >= max(count.asked_at, 1) + DESPITE_A_LESSON and count.is_due
         reason = "keeps failing like this, although there is a note on it"
         _ask(learner, step, count, WEAK if is_due else 0, reason)
     elif count.sessions > 1:
         reason = f"has now failed like this in {count.sessions} sessions"
         strength = FAIR if step.cause == CODE and count.sessions == 2 else STRONG
-        _ask(learner, step, count, strength * requests.is_due(count), reason)
+        _ask(learner, step, count, strength * count.is_due, reason)
         # A glob misses now and then in any project, so it takes one more session to be a habit.
         is_habit = count.sessions > (1 if step.unknown else 2)
         if is_habit and (evident := fixes.evident_fix(step)):
@@ -114,13 +112,11 @@ def _note_fix(learner: Learner, fix: fixes.Fix) -> None:
 
 def _ask(learner: Learner, step: Step, count: Count, strength: int, reason: str) -> None:
     if strength and learner.may_ask(strength):
-        text = f"`{fixes.in_brief(step.command)}` failed{f' ({step.label})' if step.label else ''}"
+        text = f"`{fixes.in_brief(step.command)}` failed{fixes.label_of(step)}"
         proposal = _proposal(learner, step, text)
         if proposal and not queue.load(proposal.scope, proposal.id):
             proposal.for_agent = True
-            reason = inert(
-                f"`{proposal.command}` {reason}{f' ({step.label})' if step.label else ''}"
-            )
+            reason = inert(f"`{proposal.command}` {reason}{fixes.label_of(step)}")
             learner.ask(proposal, requests.about_failure(proposal, reason), count)
 
 

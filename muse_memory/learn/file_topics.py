@@ -14,7 +14,7 @@ from muse_memory.learn.report import Report
 from muse_memory.learn.typed_facts import carry_out
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
-from muse_memory.store.guard_choices import OFF, Choices
+from muse_memory.store.project_state import OFF, GuardChoices
 from muse_memory.store.queue import Entry, FactCommand, Proposal, RuleConflict, SyncConflict
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
@@ -79,7 +79,7 @@ class Filing:
         if isinstance(proposal, (SyncConflict, RuleConflict)):
             return self._decide(proposal, scope, note, supersede=supersede)
         if isinstance(proposal, queue.GuardReview):
-            choices = Choices(self._ws.project.id)
+            choices = GuardChoices(self._ws.project.id)
             self._change.afterwards.append(partial(choices.choose, proposal.guard_key, OFF))
             self.report.count("switched-off")
             return self._change.remove(proposal.scope, proposal.path)
@@ -96,10 +96,8 @@ class Filing:
             return self.report.count("resolved", scope.ref(path))
 
         def wins(conflict: Conflict) -> bool:
-            shown = (
-                conflict.ref == proposal.contradicts
-                and queue.id_of(conflict.said) == proposal.contradicted
-            )
+            is_named = conflict.ref == proposal.contradicts
+            shown = is_named and queue.id_of(conflict.said) == proposal.contradicted
             # What a rewording reverses has not been shown, so that pair comes up for review.
             is_as_said = proposal.source == "prompt" and not _is_altered(proposal, scope, note)
             is_beaten = shown or (conflict.clear and is_as_said)
@@ -143,18 +141,14 @@ class Filing:
     ) -> str:
         """Returns the path of the topic that now says it."""
         known = known or self._compare(scope, note)
-        conflicts = {
-            conflict.ref: conflict for conflict in [*known.conflicts(note.kind), *(also or ())]
-        }
+        conflicts = {each.ref: each for each in [*known.conflicts(note.kind), *(also or ())]}
         beaten = [] if scope.shared else list(filter(wins, conflicts.values()))
         if duplicate := self._duplicate(known, note):
             scope, topic = duplicate
             self._reinforce(scope, topic, note)
         else:
             path = derived_path(self._change, scope, note.title or note.text, note.kind)
-            pinned = note.pinned or any(
-                conflict.clear and conflict.topic.pinned for conflict in beaten
-            )
+            pinned = note.pinned or any(each.clear and each.topic.pinned for each in beaten)
             keys = (c.topic.field("key") for c in beaten if c.clear and c.scope.key == scope.key)
             key = next(keys, "") if pinned else ""
             topic = created(path, note._replace(pinned=pinned, key=key)).sealed()
@@ -200,9 +194,7 @@ class Filing:
             shelved = change.shelve(old, topic.path, ARCHIVE, superseded_by=successor)
             self.report.learned.pop(conflict.ref, None)
         else:
-            holding = (
-                block for block in blocks(topic.body) if plain(block).startswith(conflict.said)
-            )
+            holding = (each for each in blocks(topic.body) if plain(each).startswith(conflict.said))
             block = min(holding, key=len)
             rest = f"\n{topic.body}\n".replace(f"\n{block}\n", "\n", 1)[1:-1]
             change.put(old, topic.path, topic.with_body(rest).touched())
@@ -263,11 +255,8 @@ def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> Repor
             if clean.topic:
                 filing.add_to_topic(scope, found)
             else:
-                importance, source = (
-                    note.importance or max(2, capture.strength),
-                    clean.source or "auto",
-                )
-                kind = clean.kind or capture.kind
+                importance = note.importance or max(2, capture.strength)
+                kind, source = clean.kind or capture.kind, clean.source or "auto"
                 filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
     filing.report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
     return filing.report

@@ -17,12 +17,12 @@ from muse_memory.workspace import settled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from muse_memory.learn.learner import Learner
+    from muse_memory.store.project_state import Count
     from muse_memory.store.queue import Proposal
-    from muse_memory.store.recurrence import Count
     from muse_memory.workspace.scopes import Workspace
+
+MOST_FOREIGN = 3  # requests in a session, for messages whose wording we cannot judge
 
 
 def follow_up(
@@ -47,20 +47,12 @@ def follow_up(
 
 def _take_signal(learner: Learner, signal: Signal) -> None:
     """One request for a prompt is enough: the agent has all of it in view."""
-    has_turn = not signal.is_foreign or learner.session.foreign_requests < requests.MOST_FOREIGN
+    has_turn = not signal.is_foreign or learner.session.foreign_requests < MOST_FOREIGN
     may_ask = has_turn and not learner.requests and learner.may_ask(signal.strength)
     is_kept = signal.stands_alone or signal.strength >= STRONG
     if not (may_ask or is_kept):
         return
-    insisted = learner.turn.command == "remember"
-    proposal = from_user(
-        learner.ws,
-        signal,
-        fresh=learner.is_live,
-        insisted=insisted,
-        is_queued=not learner.is_earlier,
-        on_repeat=lambda ref: learner.note_return([] if insisted else [ref], "correction"),
-    )
+    insisted, proposal = learner.turn.command == "remember", _proposal_of(learner, signal)
     if not proposal or any(proposal.id == earlier.id for earlier in learner.queued[-5:]):
         return
     disputes = proposal.contradicts and proposal.contradicts not in learner.session.disputed
@@ -71,9 +63,8 @@ def _take_signal(learner: Learner, signal: Signal) -> None:
         learner.ask(proposal, requests.about_command(proposal))
     elif disputes and learner.is_live:
         learner.session.disputed.append(proposal.contradicts)
-        said = Comparison(learner.ws, proposal.scope, proposal.text).statement_of(
-            proposal.contradicts
-        )
+        known = Comparison(learner.ws, proposal.scope, proposal.text)
+        said = known.statement_of(proposal.contradicts)
         learner.ask(proposal, requests.about_dispute(proposal, inert(redact(said)[:200])))
     elif may_ask and not proposal.certain:
         learner.session.foreign_requests += signal.is_foreign
@@ -102,16 +93,9 @@ def _ask_about_finding(learner: Learner, finding: str) -> None:
         learner.ask(proposal, requests.about_remark(proposal, reason))
 
 
-def from_user(
-    ws: Workspace,
-    signal: Signal,
-    *,
-    fresh: bool,
-    insisted: bool = False,
-    is_queued: bool = True,
-    on_repeat: Callable[[str], None] = lambda ref: None,
-) -> Proposal | None:
-    """None if it is no news. Only the user, saying it `fresh`, reopens what was settled."""
+def _proposal_of(learner: Learner, signal: Signal) -> Proposal | None:
+    """None if it is no news. Only the user, saying it afresh, reopens what was settled."""
+    ws, fresh, insisted = learner.ws, learner.is_live, learner.turn.command == "remember"
     scope = proposals.scope_for(ws, everywhere=signal.everywhere)
     if not scope or (not fresh and settled.is_settled(scope, signal.text)):
         return None
@@ -122,7 +106,7 @@ def from_user(
     proposal.for_agent = not signal.stands_alone
     known = Comparison(ws, scope, signal.text)
     if same := known.duplicate():  # filing the user's repeat reinforces the topic
-        on_repeat(same[0].ref(same[1].path))
+        learner.note_return([] if insisted else [same[0].ref(same[1].path)], "correction")
         return proposal if fresh and proposal.certain else None
     conflicts = known.conflicts(signal.kind)
     if proposal.certain and fresh:
@@ -133,7 +117,9 @@ def from_user(
         proposal.note_conflict(conflicts[0].ref, conflicts[0].said)
         proposal.certain, proposal.for_agent = proposal.certain and fresh, False
     is_news = conflicts or insisted or scope.name == GLOBAL or not known.is_instructed()
-    return proposal if is_news and not (is_queued and _joins_another(ws, proposal)) else None
+    return (
+        proposal if is_news and (learner.is_earlier or not _joins_another(ws, proposal)) else None
+    )
 
 
 def _against_memory(ws: Workspace, revisions: list[str]) -> Signal | None:

@@ -7,14 +7,13 @@ nothing after private text does.
 from __future__ import annotations
 
 from muse_memory.dry_run import is_dry_run
-from muse_memory.extract import prose, remarks, routines
+from muse_memory.extract import prose, remarks, signals
 from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import USER
 from muse_memory.hosts.slash_commands import typed_command
-from muse_memory.learn import proposals, requests
-from muse_memory.redaction import redact_unasked
+from muse_memory.learn import proposals
 from muse_memory.store import queue, timeline
-from muse_memory.store.recurrence import Count, Recurrence
+from muse_memory.store.project_state import Count, Recurrence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,6 +24,10 @@ if TYPE_CHECKING:
 # When a turn is heard: as it happens, from this session's transcript, or from an earlier one's.
 LIVE, MISSED, EARLIER = "live", "missed", "earlier"
 KEPT_PROMPT_CHARS = 300
+# A signal is followed up while less than this share of the project's recent turns had a request.
+# So weak ones fill the quiet stretches, and cannot use up what the strong ones need.
+_ROOM = {remarks.STRONG: 0.3, remarks.FAIR: 0.21, remarks.WEAK: 0.08}
+MOST_REQUESTS = 3  # in a turn
 
 
 class Learner:
@@ -57,7 +60,7 @@ class Learner:
         session.note_heard(prompt)
         if not self.is_on:
             return
-        said = redact_unasked(prose.opening(prose.without_private(prompt), prose.LONGEST_MESSAGE))
+        said = signals.cleaned(prompt)
         sentences = [sentence for sentence, _ in prose.sentences(said)]
         self.turn.prompt = " ".join(sentences)[:KEPT_PROMPT_CHARS]
         if self.is_live:
@@ -75,9 +78,8 @@ class Learner:
             follow_up(self, found, revisions, returning, finding)
 
     def may_ask(self, strength: int) -> bool:
-        if not self.is_live or self.turn.requests >= requests.MOST_IN_A_TURN:
-            return False
-        return requests.has_room(self.recurrence, strength)
+        has_room = self.recurrence.share_asked < _ROOM[min(strength, remarks.STRONG)]
+        return self.is_live and has_room and self.turn.requests < MOST_REQUESTS
 
     def ask(self, proposal: Proposal, request: str, count: Count | None = None) -> None:
         self.add(proposal)
@@ -103,17 +105,13 @@ class Learner:
     def _count_requests(self, prompt: str, stated: list[str]) -> Count | None:
         """Returns the one that has returned most often, of those that are due a request to save."""
         counts, due = self.recurrence.requests, []
-        for request in routines.requests_in(prompt):
-            if any(
-                request.lower() in text or text.rstrip(".!") in request.lower() for text in stated
-            ):
+        for request in remarks.requests_in(prompt):
+            if any(request.lower() in s or s.rstrip(".!") in request.lower() for s in stated):
                 continue  # it is a note already
-            subject = routines.subject(request)
-            alike = (
-                count for count in counts.values() if routines.is_same(subject, set(count.terms))
-            )
+            subject = remarks.subject_of(request)
+            alike = (c for c in counts.values() if remarks.is_same_request(subject, set(c.terms)))
             count = next(alike, None) or Count(text=request, terms=sorted(subject))
             counts.setdefault(queue.id_of(count.text), count)
-            if count.note(self.name) and count.sessions > 1 and requests.is_due(count):
+            if count.note(self.name) and count.sessions > 1 and count.is_due:
                 due.append(count)
         return max(due, key=lambda count: count.sessions, default=None)

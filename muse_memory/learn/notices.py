@@ -7,7 +7,9 @@ import time
 
 from muse_memory.hosts.slash_commands import prefix
 from muse_memory.store import files, locations, queue
+from muse_memory.store.project_state import path_in
 from muse_memory.store.scope import ARCHIVE
+from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +25,8 @@ def of_filing(ws: Workspace, reports: list[Report], guarded: str = "") -> list[s
     if not learned:
         forgot = (report for report in reports if "forgotten" in report.actions)
         refs = [ref.partition("/")[2] for report in forgot for ref in report.files]
-        return [
-            f"muse-memory forgot {ref}. To undo: {prefix(ws.caller.host)}restore {ref}"
-            for ref in refs[:1]
-        ]
-    text = "".join(filter(str.isprintable, learned[0].rstrip(".")))
+        return [f"muse-memory forgot {ref}. To undo: {_slash(ws)}restore {ref}" for ref in refs[:1]]
+    text = printable(learned[0].rstrip("."))
     notice = f'muse-memory saved "{text if len(text) <= 80 else text[:79] + "…"}"'
     notice += f" and {len(learned) - 1} more" if len(learned) > 1 else ""
     if replaced:
@@ -36,7 +35,7 @@ def of_filing(ws: Workspace, reports: list[Report], guarded: str = "") -> list[s
     # The slash command needs no CLI on PATH, but it can only take back one new topic.
     if len(learned) == 1 and not replaced:
         (ref,) = (ref for report in reports for ref in report.learned)
-        return [f"{notice}. To undo: {prefix(ws.caller.host)}forget {ref.partition('/')[2]}"]
+        return [f"{notice}. To undo: {_slash(ws)}forget {ref.partition('/')[2]}"]
     changes = " and ".join(str(report.change) for report in reversed(reports) if report.learned)
     return [f"{notice}. To undo, tell the agent: undo memory change {changes}"]
 
@@ -57,7 +56,7 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
         proposal.save()
     return [
         f"muse-memory: what you said may contradict {proposal.contradicts}. "
-        f"To {_effect_of(proposal)}: {prefix(ws.caller.host)}approve {proposal.id}"
+        f"To {_effect_of(proposal)}: {_slash(ws)}approve {proposal.id}"
         for proposal in new[:2]
     ]
 
@@ -71,11 +70,7 @@ def _effect_of(proposal: queue.Proposal) -> str:
 
 def of_opposite_rules(ws: Workspace, new: list[str]) -> list[str]:
     pairs = "two rules contradict" if len(new) == 1 else f"{len(new)} pairs of rules contradict"
-    return (
-        [f"muse-memory: {pairs} each other. To choose: {prefix(ws.caller.host)}approve"]
-        if new
-        else []
-    )
+    return [f"muse-memory: {pairs} each other. To choose: {_slash(ws)}approve"] if new else []
 
 
 def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
@@ -85,7 +80,7 @@ def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
         for scope in (scope for scope in ws.scopes if scope.name == name):
             old = None if scope.stamp(path) else scope.read(ARCHIVE + path)
             if old and (new := old.field("superseded_by")):
-                undo = f"{prefix(ws.caller.host)}restore {scope.ref(path)}"
+                undo = f"{_slash(ws)}restore {scope.ref(path)}"
                 found.append(
                     f"muse-memory saved {new} in place of {path}. To bring that back: {undo}"
                 )
@@ -94,7 +89,7 @@ def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
 
 def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
     """Said once, and again only after they have all fitted."""
-    marker = _path(ws, "rules-left-out")
+    marker = path_in(ws.project.id, "rules-left-out")
     if bool(count) == os.path.exists(marker) or not files.can_write(locations.state_path()):
         return []
     if not count:
@@ -104,12 +99,12 @@ def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
     rules = "1 rule does" if count == 1 else f"{count} rules do"
     return [
         f"muse-memory: {rules} not fit at the start of a session, and will be told only when relevant. "
-        f"To make room: {prefix(ws.caller.host)}memories, then {prefix(ws.caller.host)}archive NAME"
+        f"To make room: {_slash(ws)}memories, then {_slash(ws)}archive NAME"
     ]
 
 
 def of_expiry(ws: Workspace) -> list[str]:
-    marker = _path(ws, "expiry-announced")
+    marker = path_in(ws.project.id, "expiry-announced")
     queues = (os.path.join(scope.state, "queue") for scope in ws.scopes)
     if ws.newer_format or not any(map(files.names_in, queues)):
         return []
@@ -123,25 +118,25 @@ def of_expiry(ws: Workspace) -> list[str]:
         return []
     files.write(marker, b"")
     subject = "1 proposal expires" if count == 1 else f"{count} proposals expire"
-    return [f"muse-memory: {subject} within two days. To review: {prefix(ws.caller.host)}approve"]
+    return [f"muse-memory: {subject} within two days. To review: {_slash(ws)}approve"]
 
 
 def put_off(ws: Workspace, count: int) -> None:
     """For when the host shows nothing. Only a count is kept, so that a purge leaves no text."""
     if count:
-        files.append(_path(ws, "unannounced"), b"." * count)
+        files.append(path_in(ws.project.id, "unannounced"), b"." * count)
 
 
 def overdue(ws: Workspace) -> list[str]:
-    path = _path(ws, "unannounced")
+    path = path_in(ws.project.id, "unannounced")
     count = len(files.read_bytes(path) or b"")
     if not (count and files.can_write(os.path.dirname(path)) and files.remove(path)):
         return []
     return [
         f"muse-memory saved {count} {'note' if count == 1 else 'notes'} from your last turn. "
-        f"To see: {prefix(ws.caller.host)}memories. To undo: {prefix(ws.caller.host)}forget NAME"
+        f"To see: {_slash(ws)}memories. To undo: {_slash(ws)}forget NAME"
     ]
 
 
-def _path(ws: Workspace, name: str) -> str:
-    return os.path.join(os.path.dirname(ws.private_config), name)
+def _slash(ws: Workspace) -> str:
+    return prefix(ws.caller.host)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from muse_memory.config import GLOBAL, PERSONAL
-from muse_memory.extract.signals import kind_of
 from muse_memory.extract.turn import Turn
 from muse_memory.learn.always_memorize import MAIN
 from muse_memory.learn.proposals import PROMPT
-from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue
+from muse_memory.workspace import trust
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,18 +17,9 @@ if TYPE_CHECKING:
 
 _SAVING_COMMANDS = ("remember", "memorize", "handoff")
 # An answer makes one new topic. Any other argument could change a topic that is there.
-_OF_AN_ANSWER = {
-    "text",
-    "replaces",
-    "title",
-    "description",
-    "kind",
-    "tags",
-    "paths",
-    "guard",
-    "importance",
-    "scope",
-}
+_OF_AN_ANSWER = set(
+    "text replaces title description kind tags paths guard importance scope".split()
+)
 
 
 def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
@@ -39,7 +29,8 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
     replaces, command = given.get("replaces"), Turn(**session.turn).command
     is_open = isinstance(replaces, str) and replaces in session.requests
     asked = queue.find(ws.scopes, str(replaces)) if is_open else None
-    is_users_word = command in _SAVING_COMMANDS or bool(asked and asked.source == PROMPT)
+    is_asked_by_user = asked and asked.source == PROMPT
+    is_users_word = command in _SAVING_COMMANDS or is_asked_by_user
     scope = given.get("scope") or (asked.scope.name if asked else ws.config["default_scope"])
     if scope != PERSONAL and not (scope == GLOBAL and is_users_word):
         return False
@@ -48,17 +39,7 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
         for name in ("topic", "supersedes")
     ):
         return False
-    tags = given.get("tags", [])
-    if not (isinstance(tags, list) and isinstance(given.get("importance", 0), int)):
-        tags = list(RULE_KINDS)  # sent as text, which the server reads, so it may make a rule
-    kinds = (given.get("kind", ""), kind_of(str(given.get("text", ""))), *tags)
-    is_pinned = given.get("pinned") or given.get("key") or given.get("importance") == 5
-    steers = (
-        is_pinned
-        or "guard" in given
-        or any(str(kind).strip().lower() in RULE_KINDS for kind in kinds)
-    )
-    if session.read_outside and steers and not (asked and asked.source == PROMPT):
+    if session.read_outside and not is_asked_by_user and trust.steers(given):
         return False
     is_last_step = MAIN in session.memorized and not command  # which `always_memorize` asks for
     is_answer = bool(asked) or (is_last_step and not replaces)

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import time
-
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.extract import signals
 from muse_memory.extract.signals import Signal
 from muse_memory.hosts.event import ASSISTANT, USER
 from muse_memory.hosts.slash_commands import typed_command
-from muse_memory.store import queue
 from muse_memory.store.queue import Proposal
 
 TYPE_CHECKING = False
@@ -68,13 +65,5 @@ def scope_for(ws: Workspace, *, everywhere: bool = False) -> Scope | None:
 def proposed(
     ws: Workspace, scope: Scope, text: str, kind: str, importance: int, source: str
 ) -> Proposal:
-    fields = {
-        "id": queue.id_of(text),
-        "text": text,
-        "kind": kind,
-        "importance": importance,
-        "source": source,
-        "queued_at": time.time(),
-        "expires": time.time() + ws.config["proposal_ttl_days"] * 86_400,
-    }
-    return Proposal(scope, fields)
+    days = ws.config["proposal_ttl_days"]
+    return Proposal.new(scope, days, text=text, kind=kind, importance=importance, source=source)

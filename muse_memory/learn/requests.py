@@ -3,30 +3,12 @@
 from __future__ import annotations
 
 from muse_memory.config import GLOBAL
-from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.store.queue import Proposal
-    from muse_memory.store.recurrence import Count, Recurrence
-
-# A signal is followed up while less than this share of the project's recent turns had a request.
-# So weak ones fill the quiet stretches, and cannot use up what the strong ones need.
-_ROOM = {STRONG: 0.3, FAIR: 0.21, WEAK: 0.08}
-MOST_IN_A_TURN = 3
-MOST_FOREIGN = 3  # in a session, for messages whose wording we cannot judge
-MOST_FOR_ONE_THING = 4
 
 _GOOD_NOTE = "text (stands alone, says why), title (short), description (as someone would ask), guard (if any)"
-
-
-def has_room(recurrence: Recurrence, strength: int) -> bool:
-    return recurrence.share_asked < _ROOM[min(strength, STRONG)]
-
-
-def is_due(count: Count) -> bool:
-    """What the agent passed over is raised again only when it has recurred twice as often."""
-    return count.asks < MOST_FOR_ONE_THING and count.sessions >= 2 * count.asked_at
 
 
 def about_remark(proposal: Proposal, reason: str) -> str:

@@ -8,10 +8,10 @@ from functools import partial
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.learn.report import Report
-from muse_memory.store import files, queue, timeline
+from muse_memory.store import queue, timeline
 from muse_memory.store.scope import TRASH
 from muse_memory.workspace import settled
-from muse_memory.workspace.caller import BY_USER
+from muse_memory.workspace.scopes import BY_USER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,25 +92,21 @@ def accept(
     with changing(ws, "approve") as change:
         proposal = _approvable(ws, [proposal_id])[0]
         scope = ws.scope(scope_name) if scope_name else proposal.scope
-        if (
-            supersede
-            and scope.shared
-            and not proposal.scope.shared
-            and contradicted(ws, proposal.id)
-        ):
+        is_sharing = scope.shared and not proposal.scope.shared
+        if supersede and is_sharing and contradicted(ws, proposal.id):
             raise UserError(
                 f"a shared topic cannot replace {proposal.contradicts}; keep both, then archive that one"
             )
-        note = note_of(proposal)
-        if text and text != note.text:  # the words are now the editor's
-            note = note._replace(
+        note_in_timeline = note_of(proposal)
+        if text and text != note_in_timeline.text:  # the words are now the editor's
+            note_in_timeline = note_in_timeline._replace(
                 text=text, source="manual" if ws.caller.actor == BY_USER else "agent"
             )
-        filing, clean = Filing(ws, change), cleaned(note, scope)
+        filing, clean = Filing(ws, change), cleaned(note_in_timeline, scope)
         filing.file_approved(proposal, scope, clean, supersede=supersede)
     report = filing.report
     report.change = change.id
-    report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
+    report.redacted = clean.text.count("[redacted:") > note_in_timeline.text.count("[redacted:")
     if proposal.contradicts and report.files and isinstance(proposal, queue.Proposal):
         rule_conflicts.note_chosen(ws, report.files[0], proposal.contradicts, both=not supersede)
     return report
@@ -135,7 +131,7 @@ def drop_unanswered(ws: Workspace, session_id: str) -> None:
     """The requests to save that the agent has passed over."""
     for proposal in (p for scope in ws.scopes for p in queue.entries(scope) if p.for_agent):
         if proposal.session_id == session_id or proposal.queued_at < time.time() - 86_400:
-            files.remove(proposal.scope.locate(proposal.path))
+            proposal.remove()
 
 
 def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
@@ -148,14 +144,11 @@ def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
             continue
         if proposal.id == queue.id_of(text[:1000]):
             is_covered = by_user or not proposal.from_tool
+        elif proposal.certain or proposal.contradicts or isinstance(proposal, queue.FactCommand):
+            continue
         else:
-            is_plain = not (
-                proposal.certain or proposal.contradicts or isinstance(proposal, queue.FactCommand)
-            )
-            is_covered = is_plain and covers(text, proposal.text)
-            is_covered = is_covered and not contradiction(
-                Statement(text[:1000]), Statement(proposal.text)
-            )
+            sides = map(Statement, (text[:1000], proposal.text))
+            is_covered = covers(text, proposal.text) and not contradiction(*sides)
         if is_covered:
             settled.settle_entry(proposal)
 
@@ -221,11 +214,11 @@ def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> Report:
     left = [proposal for proposal in left if not proposal.for_agent]
     now = time.time()
     expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
-    for proposal in () if is_dry_run() or ws.newer_format else expired:
+    for proposal in () if ws.is_read_only else expired:
         if proposal.expires <= now:
-            from muse_memory.workspace.noting import note
+            from muse_memory.workspace.session import note_in_timeline
 
-            note(ws, timeline.EXPIRED, [f"proposal {proposal.id}"])
+            note_in_timeline(ws, timeline.EXPIRED, [f"proposal {proposal.id}"])
         settled.settle_entry(proposal, lasting=False)
     report.proposals_held, report.proposals_expired = len(left) - len(expired), len(expired)
     return report

@@ -62,7 +62,7 @@ def catch_up(ws: Workspace, session: Session, event: Event) -> bool:
 
 def learn_from(learner: Learner, events: Iterable[Event]) -> None:
     """Calls before the first prompt are passed over: their turn may have been private."""
-    from muse_memory.learn import errors, steps
+    from muse_memory.learn import errors
 
     for event in events:
         if time.monotonic() > learner.ws.caller.deadline:
@@ -70,6 +70,6 @@ def learn_from(learner: Learner, events: Iterable[Event]) -> None:
         if event.name == "UserPromptSubmit" and event.from_user:
             learner.begin_turn(event.prompt)
         elif event.tool.name and learner.session.heard:
-            steps.note_call(learner.turn, event.tool, learner.ws.root)
-            if steps.may_teach(learner.turn, event.tool):
+            learner.turn.note_call(event.tool, learner.ws.root)
+            if learner.turn.may_learn_from(event.tool):
                 errors.note_command(learner, event.tool, errors.failure_of(learner.ws, event.tool))

@@ -8,7 +8,7 @@ from muse_memory.extract import prose
 from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import ASSISTANT
 from muse_memory.redaction import redact, redact_unasked
-from muse_memory.store import last_work
+from muse_memory.store.project_state import LastWork
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def _note_work(ws: Workspace, session: Session, turn: Turn, said: list[str]) -> 
         opening, closing = reply[:OPENING_CHARS], reply[-CLOSING_CHARS:]
         reply = f"{opening.rpartition(' ')[0]} … {closing.partition(' ')[2]}"
     if turn.edited or len(reply) > 25:
-        work = last_work.LastWork(session=session.id, time=int(time.time()))
+        work = LastWork(ws.project.id, ws.project.branch)
+        work.session, work.time = session.id, int(time.time())
         work.prompt, work.reply, work.edited = turn.prompt, reply, list(map(redact, turn.edited))
-        last_work.save(ws.project.id, ws.project.branch(), work)
+        work.save()

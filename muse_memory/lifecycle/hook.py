@@ -1,11 +1,17 @@
-"""One run of a hook: the event, what it opens on demand, and what it has to say."""
+"""One run of a hook. Any input gives valid output or none, and errors are logged."""
 
 from __future__ import annotations
 
+import json
 import os
+import sys
 import time
 
+from muse_memory import hosts
+from muse_memory.errors import BusyError
+from muse_memory.hosts.event import EVENTS
 from muse_memory.hosts.output import ALLOW, DENY, Decision
+from muse_memory.workspace import diagnostics
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +20,8 @@ if TYPE_CHECKING:
     from muse_memory.recall.prompt import Answer
     from muse_memory.workspace.scopes import Workspace
     from muse_memory.workspace.session import Session
+
+LARGEST_INPUT = 16 * 1024 * 1024
 
 
 class SwitchedOffError(Exception):
@@ -53,8 +61,7 @@ class Hook:
     @property
     def workspace_even_if_off(self) -> Workspace:
         if self._workspace is None:
-            from muse_memory.workspace.caller import BY_HOOK, Caller
-            from muse_memory.workspace.scopes import Workspace
+            from muse_memory.workspace.scopes import BY_HOOK, Caller, Workspace
 
             wait = min(2, self._deadline - time.monotonic())
             caller = Caller(
@@ -74,7 +81,7 @@ class Hook:
             self.session.warned_of = problem
             self.notices += [f"muse-memory: {problem}"] if problem else []
 
-    def tell(self, why: str, text: str) -> None:
+    def inject(self, why: str, text: str) -> None:
         """Give the model stored topics, and count them."""
         if text:
             from muse_memory.search.lines import refs_in
@@ -115,3 +122,43 @@ class Hook:
             self._workspace.__exit__()
         if self._session:
             self._session.save()
+
+
+def main(name: str, host: str = "") -> None:
+    """Answer the payload on stdin. Without a host's name, the sender is guessed."""
+    try:
+        data = sys.stdin.buffer.read(LARGEST_INPUT)
+        while sys.stdin.buffer.read(1 << 20):
+            data = b""  # too large to use, but the host expects all of it to be read
+        sys.stdout.buffer.write(respond(name, data, host))
+        sys.stdout.buffer.flush()
+    except Exception as error:
+        diagnostics.report(name, error)
+
+
+def respond(name: str, data: bytes, host: str = "") -> bytes:
+    try:
+        payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        return b""
+    if not isinstance(payload, dict):
+        return b""
+    module, seconds, _ = EVENTS[name]
+    hook = Hook(hosts.parse_event(name, payload, host), seconds)
+    diagnostics.note_run(hook.event.host, name, diagnostics.RUNNING)
+    outcome, log = diagnostics.OK, ""
+    handler = __import__(f"muse_memory.lifecycle.{module}", fromlist=["handle"])
+    for step in (handler.handle, Hook.close):
+        try:
+            step(hook)
+        except (SwitchedOffError, BusyError):
+            pass  # what is queued stays queued for the next turn
+        except Exception as error:
+            outcome = diagnostics.FAILED
+            log = diagnostics.report(name, error)
+    if name == "SessionStart" and outcome == diagnostics.FAILED and not hook.notices:
+        # This is the hook that reports the others' failures, so nothing else would report its own.
+        hook.notices.append(f"muse-memory could not load your memory; see {log}")
+    diagnostics.note_run(hook.event.host, name, outcome)
+    render = hosts.named(hook.event.host).render
+    return render(hook.event, hook.context, hook.notices, hook.request, hook.decision)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from muse_memory.extract.turn import Turn
 from muse_memory.hosts.event import EDIT, SHELL
-from muse_memory.learn import steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,21 +16,21 @@ def handle(hook: Hook) -> None:
     event, tool, session = hook.event, hook.event.tool, hook.session
     turn = Turn(**session.turn)
     if tool.is_outside and not session.read_outside:  # a subagent's report carries what it read
-        from muse_memory.workspace import outside
+        from muse_memory.workspace import trust
 
         session.read_outside = True
-        outside.note_working(hook.workspace.project.id, session)
+        trust.note_working(hook.workspace.project.id, session)
     if session.heard or tool.paths:
-        steps.note_call(turn, tool, hook.workspace.root if tool.paths else "")
+        turn.note_call(tool, hook.workspace.root if tool.paths else "")
         session.turn = turn.as_json()
-    if steps.may_teach(turn, tool):
+    if turn.may_learn_from(tool):
         _follow_command(hook)
     if tool.kind == SHELL or (tool.kind == EDIT and not tool.failed):
         _follow_guards(hook)
     if tool.paths and not tool.failed:
         from muse_memory.recall import files
 
-        hook.tell("file", files.for_files(hook.workspace, session, event))
+        hook.inject("file", files.for_files(hook.workspace, session, event))
 
 
 def _follow_guards(hook: Hook) -> None:
@@ -69,7 +68,7 @@ def _follow_command(hook: Hook) -> None:
     failure = errors.failure_of(ws, event.tool)
     if failure:
         shown = hook.session.shown_to(event.child)
-        hook.tell("error", lessons.beside_error(ws, failure, shown))
+        hook.inject("error", lessons.beside_error(ws, failure, shown))
     if not event.child:
         with Learner(ws, hook.session) as learner:
             errors.note_command(learner, event.tool, failure)

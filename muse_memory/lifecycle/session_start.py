@@ -23,8 +23,8 @@ def handle(hook: Hook) -> None:
         hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
     hook.notices += notices.of_opposite_rules(ws, rule_conflicts.look(ws))
     hook.session.stopped, hook.session.overridden = {}, []  # a new context has not decided
-    opening = digest.opening(ws, hook.session, compacted=compacted)
-    hook.tell("digest", opening.text)
+    text, rules_left_out = digest.opening(ws, hook.session, compacted=compacted)
+    hook.inject("digest", text)
     if not compacted:
-        hook.notices += notices.of_rules_left_out(ws, opening.rules_left_out)
+        hook.notices += notices.of_rules_left_out(ws, rules_left_out)
         note_activity(ws, hook.event)

@@ -8,7 +8,7 @@ from muse_memory.config import PERSONAL
 from muse_memory.importers import follow
 from muse_memory.learn import notices, review, transcripts, turn_end
 from muse_memory.topics import rule_conflicts, sweep
-from muse_memory.workspace import outside
+from muse_memory.workspace import trust
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def handle(hook: Hook) -> None:
     if event.name == "Stop":
         session.note_turn_ended()
         turn_end.end_turn(ws, session, event.reply)
-        outside.note_resting(ws.project.id, session)
+        trust.note_resting(ws.project.id, session)
     if session.requests:
         review.drop_unanswered(ws, session.id)
     hook.notices += notices.of_replaced(ws, session.disputed)

@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 
 def handle(hook: Hook) -> None:
     for text in subagent.for_subagent(hook.workspace, hook.session, hook.event):
-        hook.tell("subagent", text)
+        hook.inject("subagent", text)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
 from muse_memory.learn.learner import Learner
-from muse_memory.recall import candidates, last_work, prompt
-from muse_memory.workspace import outside
+from muse_memory.recall import candidates, prompt
+from muse_memory.workspace import trust
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,14 +23,14 @@ def handle(hook: Hook) -> None:
         from muse_memory.admin.open_workspace import migrate
 
         migrate(ws)
-    outside.note_working(ws.project.id, session)
+    trust.note_working(ws.project.id, session)
     if not (event.from_user and event.prompt.strip()):
         return
     hook.notices += notices.overdue(ws)
     if session.before_compaction and not event.tells_of_compaction:
         from muse_memory.recall import digest
 
-        hook.tell("digest", digest.opening(ws, session, compacted=True).text)
+        hook.inject("digest", digest.opening(ws, session, compacted=True)[0])
     if ws.config["sync_remote"]:
         from muse_memory.sync.notices import since_last_prompt
 
@@ -47,10 +47,10 @@ def handle(hook: Hook) -> None:
     if candidates.fact_stamps(facts) != session.facts:
         from muse_memory.recall import subagent
 
-        hook.tell("prompt", subagent.changed_facts(ws, session, facts))
-    asks_for_last_work = last_work.is_asked_for(event.prompt, opens_session=not session.heard)
+        hook.inject("prompt", subagent.changed_facts(ws, session, facts))
+    asks_for_last_work = prompt.asks_for_last_work(event.prompt, opens_session=not session.heard)
     if asks_for_last_work:
-        hook.tell("prompt", last_work.account(ws, session))
+        hook.inject("prompt", prompt.last_work(ws, session))
     _note_command(hook, command, arguments)
     learner = Learner(ws, session)
     try:
@@ -61,7 +61,7 @@ def handle(hook: Hook) -> None:
     finally:  # a store that cannot be written to still recalls
         taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
         hook.answer = prompt.answer(ws, event.prompt, session.shown, taken_back)
-        hook.tell("prompt", candidates.inject(ws, hook.answer.told, session.shown))
+        hook.inject("prompt", candidates.inject(ws, hook.answer.told, session.shown))
         hook.queued += learner.queued
         hook.context += learner.requests
 

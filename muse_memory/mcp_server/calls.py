@@ -18,8 +18,7 @@ from muse_memory.mcp_server.remedies import for_agent
 from muse_memory.redaction import redact
 from muse_memory.text import encodable
 from muse_memory.workspace import diagnostics, worktrees
-from muse_memory.workspace.caller import BY_AGENT, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_AGENT, Caller, Workspace
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.search import lines
 from muse_memory.search.entry import FACTS
-from muse_memory.search.excerpt import around, clipped
+from muse_memory.search.lines import around, clipped
 from muse_memory.store import usage
 
 TYPE_CHECKING = False
@@ -23,13 +23,19 @@ _NOT_THE_USERS = ("reply", "tool-failure")  # sources whose rules earlier versio
 
 
 class Candidate:
-    """A topic that could be told: the text to tell, and the terms to keep if it has to be cut."""
+    """A topic that could be told: its text, by default the summary, and the terms to keep in a cut."""
 
     def __init__(
-        self, scope: Scope, card: Card, text: str, passage: int = 0, terms: set[str] | None = None
+        self,
+        scope: Scope,
+        card: Card,
+        text: str | None = None,
+        passage: int = 0,
+        terms: set[str] | None = None,
     ) -> None:
         self.scope, self.card = scope, card
-        self.text, self.passage, self.terms = text, passage, terms
+        self.text = text or card.summary
+        self.passage, self.terms = passage, terms
         self.key, self.ref = f"{scope.key}:{card.path}", scope.ref(card.path)
         self.heading = lines.NOTES
         if card.is_rule and card.source not in _NOT_THE_USERS:
@@ -42,17 +48,13 @@ class Candidate:
         return self.framed(ws, text)
 
     def framed(self, ws: Workspace, text: str) -> str:
-        stale = ws.staleness(self.scope, self.card)
-        pointer, disputed = ws.caller.wants_pointers and self.has_pointer, self.ref in ws.disputed
-        return lines.hit_line(
-            self.scope,
-            self.card,
-            text,
-            pointer=pointer,
-            stale=stale,
-            disputed=disputed,
-            opposite=ws.opposite_of(self.ref),
-        )
+        warnings = [f"stale: {stale}"] if (stale := ws.staleness(self.scope, self.card)) else []
+        if self.ref in ws.disputed:
+            warnings.append("the user has since spoken against this; ask before you rely on it")
+        elif opposite := ws.opposite_of(self.ref):
+            warnings.append(f"conflicts with {opposite}; ask the user which holds")
+        pointer = ws.caller.wants_pointers and self.has_pointer
+        return lines.hit_line(self.scope, self.card, text, warnings, pointer=pointer)
 
     def is_in(self, shown: Shown) -> bool:
         return shown.get(self.key, [])[:1] == [self.card.stamp]
@@ -72,37 +74,24 @@ def block(told: dict[Candidate, str], remarks: Sequence[str] = ()) -> str:
 
 
 def facts_in_force(ws: Workspace) -> list[Candidate]:
-    facts = [
-        Candidate(i.scope, card, card.summary)
-        for i in ws.hook_indexes()
-        for card in i.labelled(FACTS)
-    ]
+    facts = [Candidate(i.scope, card) for i in ws.hook_indexes() for card in i.labelled(FACTS)]
     return in_force(ws, facts)
 
 
 def fact_stamps(candidates: list[Candidate]) -> dict[str, int]:
     """What a session keeps of the facts, to notice when they change."""
-    return {
-        candidate.key: candidate.card.stamp for candidate in candidates if candidate.card.is_fact
-    }
+    return {each.key: each.card.stamp for each in candidates if each.card.is_fact}
 
 
 def in_force(ws: Workspace, candidates: list[Candidate]) -> list[Candidate]:
     """Without the facts whose key has a value nearer to the project. A repository's hide none."""
-    own = [
-        candidate
-        for candidate in candidates
-        if candidate.card.is_fact and not candidate.scope.shared
-    ]
     wider = [scope for name in (FOLDER, GLOBAL) for scope in ws.scopes if scope.name == name]
-    distance = {scope: far for far, scope in enumerate(wider, 1)}
-    nearest: dict[str, int] = {}
-    hidden = set()
-    for candidate in sorted(own, key=lambda candidate: distance.get(candidate.scope, 0)):
-        far = distance.get(candidate.scope, 0)
-        if nearest.setdefault(candidate.card.key.casefold(), far) < far:
-            hidden.add(candidate)
-    return [candidate for candidate in candidates if candidate not in hidden]
+    own = (each for each in candidates if each.card.is_fact and not each.scope.shared)
+    distances = {fact: wider.index(fact.scope) if fact.scope in wider else -1 for fact in own}
+    furthest_first = sorted(distances, key=distances.__getitem__, reverse=True)
+    nearest = {fact.card.key.casefold(): distances[fact] for fact in furthest_first}
+    hidden = {fact for fact, far in distances.items() if far > nearest[fact.card.key.casefold()]}
+    return [each for each in candidates if each not in hidden]
 
 
 def is_overridden(ws: Workspace, candidate: Candidate) -> bool:
@@ -114,15 +103,12 @@ def that_fit(ws: Workspace, candidates: list[Candidate]) -> dict[Candidate, str]
     """The leading candidates that fit one injection, with their lines. A short topic is not cut."""
     room = min(INJECTION_CHARS, ws.config["recall_max_chars"]) - lines.FENCE_CHARS
     candidates = candidates[: ws.config["recall_top_k"]]
-    least = []
-    for candidate in candidates:
-        frame = len(candidate.framed(ws, "")) + 1
-        text = (
-            len(candidate.text)
-            if candidate.card.whole
-            else min(len(candidate.text), SHORTEST_EXCERPT)
-        )
-        least.append(frame + text)
+    least = [
+        len(each.framed(ws, ""))
+        + 1
+        + len(each.text[: None if each.card.whole else SHORTEST_EXCERPT])
+        for each in candidates
+    ]
     while len(least) > 1 and sum(least) > room:
         least.pop()
     told = {}

@@ -11,7 +11,7 @@ from muse_memory.recall.lessons import likely_mistakes
 from muse_memory.search import lines
 from muse_memory.search.entry import BANK, HANDOFF, STANDING
 from muse_memory.store import usage
-from muse_memory.store.recurrence import Recurrence
+from muse_memory.store.project_state import Recurrence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,51 +26,38 @@ FRAME_CHARS = lines.FENCE_CHARS + len(LEFT_OUT) + 6
 LESSON_CHARS_A_PROMPT, LEAST_LESSON_CHARS, MOST_LESSON_CHARS = 500, 1200, 2600
 
 
-class Digest:
-    def __init__(self, text: str, rules_left_out: int) -> None:
-        self.text, self.rules_left_out = text, rules_left_out
-
-
-def opening(ws: Workspace, session: Session, *, compacted: bool = False) -> Digest:
+def opening(ws: Workspace, session: Session, *, compacted: bool = False) -> tuple[str, int]:
+    """The digest, and how many rules it had no room for."""
     candidates, noted = standing(ws), []
     session.facts = fact_stamps(candidates)
-    listed = {candidate.key for candidate in candidates}
-    mistakes = _lessons(ws, listed)
+    lessons = _lessons(ws, {each.key for each in candidates})
     if compacted:
-        listed.update(candidate.key for candidate in mistakes)
-        noted = [o for o in _noted(ws, session) if not (o.card.is_fact or o.key in listed)]
+        listed = {each.key for each in (*candidates, *lessons)}
+        noted = [
+            each for each in _noted(ws, session) if not (each.card.is_fact or each.key in listed)
+        ]
     session.shown = {}
-    candidates = not_loaded(ws, candidates, session.shown)
-    noted = not_loaded(ws, noted, {})
-    told = _fitted(ws, candidates, noted, mistakes)
-    for candidate in told:
-        # A prompt may still need more of a long topic.
-        is_whole = (
-            "…" not in candidate.text
-            if _is_page(candidate)
-            else candidate.card.whole or candidate.passage
-        )
+    candidates, noted = not_loaded(ws, candidates, session.shown), not_loaded(ws, noted, {})
+    told = _fitted(ws, candidates, noted, lessons)
+    for each in told:  # a prompt may still need more of a long topic
+        is_whole = "…" not in each.text if _is_page(each) else each.card.whole or each.passage
         if is_whole:
-            candidate.mark(session.shown)
-    order = sorted(told, key=lambda candidate: candidate.scope.shared or not candidate.card.is_fact)
-    left_out = [candidate for candidate in (*candidates, *noted) if candidate not in told]
-    text = block(
-        {candidate: told[candidate] for candidate in order},
-        [LEFT_OUT.format(len(left_out))] if left_out else [],
-    )
-    return Digest(text, sum(candidate.card.is_rule for candidate in left_out))
+            each.mark(session.shown)
+    facts_first = sorted(told, key=lambda each: each.scope.shared or not each.card.is_fact)
+    left_out = [each for each in (*candidates, *noted) if each not in told]
+    remarks = [LEFT_OUT.format(len(left_out))] if left_out else []
+    text = block({each: told[each] for each in facts_first}, remarks)
+    return text, sum(each.card.is_rule for each in left_out)
 
 
 def _lessons(ws: Workspace, listed: set[str]) -> list[Candidate]:
     recurrence = Recurrence(ws.project.id)
     room = int(LESSON_CHARS_A_PROMPT * recurrence.prompts_in_a_session)
     room = min(max(room, LEAST_LESSON_CHARS), MOST_LESSON_CHARS)
-    candidates = [
-        candidate for candidate in likely_mistakes(ws, recurrence) if candidate.key not in listed
-    ]
-    for candidate in candidates:
-        candidate.heading = lines.MISTAKES if candidate.card.kind == "fix" else lines.NOTES
-    return list(fit(ws, candidates, room, LEAST_LESSON_CHARS // 2))
+    lessons = [each for each in likely_mistakes(ws, recurrence) if each.key not in listed]
+    for lesson in lessons:
+        lesson.heading = lines.MISTAKES if lesson.card.kind == "fix" else lines.NOTES
+    return list(fit(ws, lessons, room, LEAST_LESSON_CHARS // 2))
 
 
 def _is_page(candidate: Candidate) -> bool:
@@ -82,7 +69,11 @@ def _fitted(
 ) -> dict[Candidate, str]:
     """Pins and rules take half of the room at most, and then go on beyond it, as mistakes do."""
     room = ws.config["session_start_max_chars"] - FRAME_CHARS
-    elastic = [o for o in candidates if (o.card.pinned or o.card.is_rule) and not _is_page(o)]
+    elastic = [
+        each
+        for each in candidates
+        if (each.card.pinned or each.card.is_rule) and not _is_page(each)
+    ]
     if not is_elastic(ws):
         candidates, elastic, mistakes = candidates + mistakes, [], []
     make_room(ws, elastic)
@@ -96,7 +87,7 @@ def _fitted(
         candidates += noted
     told = fit(ws, candidates, room, room)
     more = sorted(
-        (o for o in elastic if o not in told), key=lambda candidate: not candidate.card.is_fact
+        (each for each in elastic if each not in told), key=lambda each: not each.card.is_fact
     )
     for rest in (more, mistakes):
         told.update(fit(ws, rest, lines.MOST_BYTES, room, beside=told.values()))
@@ -105,9 +96,8 @@ def _fitted(
 
 def make_room(ws: Workspace, candidates: list[Candidate]) -> None:
     """Where rules are many, one that is told whole does without the pointer to its file."""
-    if ws.caller.wants_pointers and len(
-        fit(ws, candidates, lines.MOST_BYTES // 2, lines.MOST_BYTES)
-    ) < len(candidates):
+    most = lines.MOST_BYTES
+    if ws.caller.wants_pointers and len(fit(ws, candidates, most // 2, most)) < len(candidates):
         for candidate in candidates:
             candidate.has_pointer = not (candidate.card.is_rule and candidate.card.whole)
 
@@ -121,35 +111,21 @@ def fit(
     ws: Workspace, candidates: list[Candidate], room: int, longest: int, beside: Iterable[str] = ()
 ) -> dict[Candidate, str]:
     """The leading candidates that fit the room, each with its line."""
-    return dict(
-        zip(candidates, lines.fitting((o.line(ws, longest) for o in candidates), room, beside))
-    )
+    wanted = (each.line(ws, longest) for each in candidates)
+    return dict(zip(candidates, lines.fitting(wanted, room, beside)))
 
 
 def standing(ws: Workspace) -> list[Candidate]:
-    """Most useful first."""
-    now, ranked = time.time(), []
+    """Most useful first. A repository cannot crowd out the user's own rules by pinning its topics."""
+    ranks = {}
     for index in ws.hook_indexes():
-        scope = index.scope
-        cards = [
-            card
-            for card in index.labelled(STANDING)
-            if index.shows(card) and not card.is_expired(now)
-        ]
+        scope, cards = index.scope, list(filter(index.shows, index.labelled(STANDING)))
         uses = usage.load(scope) if cards else {}
         for card in cards:
-            # A repository cannot crowd out the user's own rules by pinning its topics.
-            rank = (
-                not scope.shared,
-                card.is_fact,
-                card.pinned,
-                not card.automatic,
-                card.importance,
-            )
-            ties = (uses.get(card.name, usage.UNUSED)[0], scope.name != GLOBAL, card.updated)
-            ranked.append(((*rank, *ties, card.path), Candidate(scope, card, card.summary)))
-    ranked.sort(key=lambda pair: pair[0], reverse=True)
-    return in_force(ws, [candidate for _, candidate in ranked])
+            rank = not scope.shared, card.is_fact, card.pinned, not card.automatic, card.importance
+            ties = uses.get(card.name, usage.UNUSED)[0], scope.name != GLOBAL, card.updated
+            ranks[Candidate(scope, card)] = *rank, *ties, card.path
+    return in_force(ws, sorted(ranks, key=ranks.__getitem__, reverse=True))
 
 
 def _noted(ws: Workspace, session: Session) -> Iterator[Candidate]:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import time
 
-from muse_memory.recall.candidates import Candidate, block
+from muse_memory.recall.candidates import Candidate, inject
 from muse_memory.search.entry import LESSONS
-from muse_memory.store import usage
-from muse_memory.store.recurrence import Recurrence
+from muse_memory.store.project_state import Recurrence
 from muse_memory.topics.error_lessons import lessons_for
 
 TYPE_CHECKING = False
@@ -22,35 +21,27 @@ NEW_SECONDS = 14 * 86_400
 
 
 def _candidates(ws: Workspace, signatures: list[str], quoted: str = "") -> list[Candidate]:
-    return [
-        Candidate(scope, card, card.summary) for scope, card in lessons_for(ws, signatures, quoted)
-    ]
+    return [Candidate(scope, card) for scope, card in lessons_for(ws, signatures, quoted)]
 
 
 def beside_error(ws: Workspace, failure: Failure, shown: Shown) -> str:
     """Once in a context. A line that was told earlier is still worth having beside the error."""
-    told = {}
-    for candidate in _candidates(ws, failure.signatures, failure.quoted)[:MOST_BESIDE_AN_ERROR]:
-        candidate.key = f"solved:{candidate.key}"
-        if not candidate.is_in(shown):
-            candidate.mark(shown)
-            told[candidate] = candidate.framed(ws, candidate.text)
-            if not ws.newer_format:
-                usage.note(candidate.scope, [candidate.card.name])
-    return block(told)
+    lessons = _candidates(ws, failure.signatures, failure.quoted)[:MOST_BESIDE_AN_ERROR]
+    for lesson in lessons:
+        lesson.key = f"solved:{lesson.key}"
+    new = (lesson for lesson in lessons if not lesson.is_in(shown))
+    return inject(ws, {lesson: lesson.framed(ws, lesson.text) for lesson in new}, shown)
 
 
 def likely_mistakes(ws: Workspace, recurrence: Recurrence) -> list[Candidate]:
     """Lessons whose error has recurred, the commonest first. Then those too new to tell yet."""
     errors = recurrence.errors
     recurring = sorted((s for s in errors if errors[s].sessions > 1), key=lambda s: -errors[s].seen)
-    found = {
-        candidate.key: candidate for candidate in _candidates(ws, recurring[: 3 * MOST_RECURRING])
-    }
+    found = {lesson.key: lesson for lesson in _candidates(ws, recurring[: 3 * MOST_RECURRING])}
     for index in ws.hook_indexes():
         for card in () if index.scope.shared else index.labelled(LESSONS, LATEST_FIXES):
             if card.updated > time.time() - NEW_SECONDS:
-                candidate = Candidate(index.scope, card, card.summary)
+                candidate = Candidate(index.scope, card)
                 found.setdefault(candidate.key, candidate)
 
     def rank(candidate: Candidate) -> tuple[int, float]:

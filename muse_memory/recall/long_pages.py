@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.search.entry import BANK, HANDOFF
-from muse_memory.search.excerpt import cut_evenly, shares
+from muse_memory.search.lines import cut_evenly, shares
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,9 +20,13 @@ def fitted(
 ) -> list[Candidate]:
     """Facts, work notes, the other standing topics, the bank, then what a compaction dropped."""
     # A repository's note does not get ahead of the user's own rules.
-    work = [o for o in standing if o.card.kind == HANDOFF and not o.scope.shared]
-    bank = sorted((o for o in standing if o.card.kind == BANK), key=_page_rank)
-    facts = [o for o in standing if o.card.is_fact and not o.scope.shared and o not in work + bank]
+    work = [each for each in standing if each.card.kind == HANDOFF and not each.scope.shared]
+    bank = sorted((each for each in standing if each.card.kind == BANK), key=_page_rank)
+    facts = [
+        each
+        for each in standing
+        if each.card.is_fact and not each.scope.shared and each not in work + bank
+    ]
     placed = {*work, *bank, *facts}
     rest = [candidate for candidate in standing if candidate not in placed]
     work.sort(key=lambda candidate: (bool(candidate.card.phase), -candidate.card.updated))

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from muse_memory.errors import UsageError
 from muse_memory.recall import semantic
+from muse_memory.recall.candidates import Candidate
 from muse_memory.recall.prompt import answer
 from muse_memory.search import lines
-from muse_memory.search.excerpt import around
+from muse_memory.search.lines import around
 from muse_memory.search.matches import Search
 from muse_memory.search.rank import Hit
 from muse_memory.store import timeline, usage
 from muse_memory.store.scope import Scope
 from muse_memory.store.times import DAY, given_time
-from muse_memory.workspace import noting
+from muse_memory.workspace import session
 from muse_memory.workspace.scopes import Workspace
 
 NOTHING = "(no relevant memory)"
@@ -78,11 +79,11 @@ def explained(ws: Workspace, query: str, hits: list[Found]) -> list[Found]:
         (match.scope.name, match.card.name): (match in found.told, why)
         for match, why in reversed(found.reasons.items())
     }
-    unseen = False, "the hook weighs only this project's closest live topics"
+    unseen = False, "the hook looks only at this project's closest live topics"
     rows = []
     for hit in hits:
-        is_weighed = not (hit.archived or hit.project)
-        injected, why = verdicts.get((hit.scope, hit.file), unseen) if is_weighed else unseen
+        is_in_view = not (hit.archived or hit.project)
+        injected, why = verdicts.get((hit.scope, hit.file), unseen) if is_in_view else unseen
         rows.append(hit._replace(injected=injected, why=why))
     return rows
 
@@ -90,7 +91,7 @@ def explained(ws: Workspace, query: str, hits: list[Found]) -> list[Found]:
 def note_lookup(ws: Workspace, refs: list[str], text: str) -> str:
     """Count the text that the agent has fetched for itself, and return it."""
     if not any(scope.project for scope in ws.scopes):  # a sibling project is only read
-        noting.note(ws, timeline.LOOKED_UP, refs, chars=len(text))
+        session.note_in_timeline(ws, timeline.LOOKED_UP, refs, chars=len(text))
     return text
 
 
@@ -113,15 +114,7 @@ def _day(text: str | None, default: float) -> float:
 
 def _described(ws: Workspace, hit: Hit, share: int) -> Found:
     card, stale = hit.card, ws.staleness(hit.scope, hit.card)
-    line = partial(
-        lines.hit_line,
-        hit.scope,
-        card,
-        pointer=ws.caller.wants_pointers,
-        stale=stale,
-        disputed=hit.scope.ref(card.path) in ws.disputed,
-        opposite=ws.opposite_of(hit.scope.ref(card.path)),
-    )
+    line = partial(Candidate(hit.scope, card).framed, ws)
     room = share - len(line("")) - 1
     return Found(
         chunk_id=f"{hit.scope.ref(card.path)}#{hit.passage}",

@@ -11,8 +11,8 @@ from muse_memory.redaction import redact
 from muse_memory.search.rank import rarity
 
 if TYPE_CHECKING:
-    from muse_memory.search.embedder import Embedder
     from muse_memory.search.matches import Search
+    from muse_memory.search.vectors import Embedder
     from muse_memory.workspace.scopes import Workspace
 
 QUERY_SECONDS = 3.0
@@ -27,7 +27,7 @@ UNRELATED = 0.15
 def embedder_for(ws: Workspace) -> Embedder | None:
     if not (ws.config["embedding_url"] and ws.config["embedding_model"]):
         return None
-    from muse_memory.search.embedder import Embedder
+    from muse_memory.search.vectors import Embedder
 
     return Embedder(ws.config["embedding_url"], ws.config["embedding_model"])
 

@@ -41,9 +41,7 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     """Facts, pins and rules, then its own notebook. Neither can crowd out the other."""
     # Unnamed ones may be the host's own, which start on every turn: nothing is kept for those.
     shown = session.shown_to(event.child) if event.agent and event.child else {}
-    pins = [
-        candidate for candidate in standing(ws) if candidate.card.pinned or candidate.card.is_rule
-    ]
+    pins = [each for each in standing(ws) if each.card.pinned or each.card.is_rule]
     make_room(ws, pins)
     notes = _notebook(ws, event.agent)
     room = ws.config["session_start_max_chars"] // (2 if pins and notes else 1)
@@ -53,10 +51,8 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     if not (told and notes):
         return [text]
     scope = f'scope="{notes[0].scope.name}"'
-    return [
-        text,
-        f"muse-memory: your own notebook is {scope}, for memory_recall and memory_save.",
-    ]
+    notebook = f"muse-memory: your own notebook is {scope}, for memory_recall and memory_save."
+    return [text, notebook]
 
 
 def _notebook(ws: Workspace, agent: str) -> list[Candidate]:
@@ -65,7 +61,7 @@ def _notebook(ws: Workspace, agent: str) -> list[Candidate]:
     scope, now = ws.scope(f"{AGENT}:{agent}"), time.time()
     cards = [card for card in ws.index(scope).cards() if not card.is_expired(now)]
     cards.sort(key=lambda c: (c.pinned, c.standing, c.importance, c.updated, c.path), reverse=True)
-    return [Candidate(scope, card, card.summary) for card in cards if card.summary]
+    return [Candidate(scope, card) for card in cards if card.summary]
 
 
 def _brief(
@@ -76,18 +72,12 @@ def _brief(
     beside: list[str] | None = None,
 ) -> dict[Candidate, str]:
     """Given what is told `beside` them, facts and rules go on beyond the room while a host takes them."""
-    room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"]) - FRAME_CHARS
-    if not is_elastic(ws):
-        room = min(
-            room, ws.config["session_start_max_chars"] - FRAME_CHARS - len("\n".join(beside or ()))
-        )
+    taken = 0 if is_elastic(ws) else len("\n".join(beside or ()))
+    room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"] - taken) - FRAME_CHARS
     told = fit(ws, candidates, room, room, beside or ())
     if beside is not None and is_elastic(ws):
-        more = [
-            candidate
-            for candidate in candidates
-            if (candidate.card.is_fact or candidate.card.is_rule) and candidate not in told
-        ]
+        rest = (each for each in candidates if each not in told)
+        more = [each for each in rest if each.card.is_fact or each.card.is_rule]
         told.update(fit(ws, more, lines.MOST_BYTES, room, [*beside, *told.values()]))
     for candidate in told:
         if candidate.card.whole:

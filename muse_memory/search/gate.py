@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from muse_memory.search.rank import IMAGINED, rarity
-from muse_memory.search.terms import terms
-from muse_memory.search.word_lists import EVERYDAY, is_common
+from muse_memory.search.terms import stem, terms
+from muse_memory.search.word_lists import COMMON, EVERYDAY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.search.entry import Card
     from muse_memory.search.matches import Search
+    from muse_memory.search.query import Query
     from muse_memory.search.rank import Hit
 
 # A score has to be worth this many words that occur in one topic alone.
@@ -26,6 +29,15 @@ SUBJECT_COVERAGE = 1 / 3
 RUNNER_UP = 0.7
 MOST_HITS = 3
 _PLACES = ("on", "in", "at", "to", "from", "through")
+_CUES = """
+    why should shouldn't shall instead rather versus vs switch switching swap replace replacing move
+    moving migrate migrating adopt drop ditch reconsider revisit rethink choose chose pick picked
+    consider considering decide decided alternative alternatives better
+""".split()
+_PHRASES = (
+    *("what about", "how about", "what if", "let's use", "let's try", "could we", "can we use"),
+    *("thinking about", "thinking of", "go back to", "go with", "get rid of", "remind me"),
+)
 
 
 def verdicts(search: Search) -> list[tuple[bool, str]]:
@@ -33,17 +45,15 @@ def verdicts(search: Search) -> list[tuple[bool, str]]:
     found: list[tuple[bool, str]] = []
     best, spoken = 0.0, 0
     for hit in search.hits:
-        speak, why = _alone(hit, search)
-        if hit.card.is_record and not speak:
-            from muse_memory.search.decision_cues import reopens
-
-            if reopens(search.query, hit):
-                speak, why = True, "the prompt reopens this decision"
         if hit.card.archived:
             speak, why = False, "it is archived"
-        elif speak and (hit.final < RUNNER_UP * best or spoken == MOST_HITS):
+        elif hit.final < RUNNER_UP * best or spoken == MOST_HITS:
             speak, why = False, "better matches come first"
-        elif speak:
+        else:
+            speak, why = _alone(hit, search)
+            if hit.card.is_record and not speak and _reopens(search.query, hit):
+                speak, why = True, "the prompt reopens this decision"
+        if speak:
             best, spoken = best or hit.final, spoken + 1
         found.append((speak, why))
     return found
@@ -76,8 +86,19 @@ def _alone(hit: Hit, search: Search) -> tuple[bool, str]:
 
 
 def _worth(words: set[str]) -> float:
-    common = sum(map(is_common, words))
+    common = sum(map(_is_common, words))
     return len(words) - common + COMMON_WORD * common
+
+
+@lru_cache(10_000)
+def _is_common(term: str) -> bool:
+    """Stemming the whole list would slow a hook, so only words that start alike are stemmed."""
+    start = f" {term[:-1] if len(term) > 3 else term}"  # a stem's last letter may not be the word's
+    alike = (
+        start[1:] + rest[:20].partition(" ")[0].partition("\n")[0]
+        for rest in COMMON.split(start)[1:]
+    )
+    return len(term) < 2 or term.isdigit() or any(term in (word, stem(word)) for word in alike)
 
 
 def _subjects(card: Card) -> list[set[str]]:
@@ -97,3 +118,14 @@ def _opening(statement: str) -> set[str]:
         elif opening:
             break
     return opening
+
+
+def _reopens(query: Query, hit: Hit) -> bool:
+    """Whether the prompt questions a recorded decision, which then needs fewer words."""
+    words = [word.strip(".,;:!?()\"'") for word in query.text.lower().split()]
+    if set(words).isdisjoint(_CUES) and not any(cue in " ".join(words) for cue in _PHRASES):
+        return False
+    cues = terms(" ".join(_CUES))
+    subject = {term for term in hit.sentence if query.weights[term] == 1 and term not in cues}
+    shared = len(subject & hit.matched)
+    return shared >= 2 or shared >= len(subject) / 2 > 0

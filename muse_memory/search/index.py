@@ -8,8 +8,7 @@ from itertools import islice
 
 from muse_memory.search.entry import ARCHIVED, LIVE_TOPICS, Card, Entry
 from muse_memory.store import files
-from muse_memory.store.listing import are_unchanged, folder_stamps, signature_of
-from muse_memory.store.scope import ARCHIVE, LIVE
+from muse_memory.store.scope import ARCHIVE, LIVE, are_unchanged, folder_stamps, signature_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

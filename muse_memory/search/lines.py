@@ -1,12 +1,13 @@
-"""How a topic is shown to an agent: one line each, inside a fence that stored text cannot close."""
+"""How a topic is shown to an agent: cut to one line, inside a fence that stored text cannot close."""
 
 from __future__ import annotations
 
 from muse_memory.hosts.output import size_of
+from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from muse_memory.search.entry import Card
     from muse_memory.store.scope import Scope
@@ -25,6 +26,8 @@ _ORIGINS = {
     **dict.fromkeys(("session", "auto"), "session"),
     "reply": "assistant",
 }
+_STUB = 100
+_ENDINGS = (". ", "! ", "? ", "。", "！", "？")  # noqa: RUF001
 
 
 def origin(scope: Scope, source: str) -> str:
@@ -33,14 +36,7 @@ def origin(scope: Scope, source: str) -> str:
 
 
 def hit_line(
-    scope: Scope,
-    card: Card,
-    excerpt: str,
-    *,
-    pointer: bool,
-    stale: str = "",
-    disputed: bool = False,
-    opposite: str = "",
+    scope: Scope, card: Card, excerpt: str, warnings: Sequence[str] = (), *, pointer: bool
 ) -> str:
     state = "archived" if card.archived else card.lapsed and f"{card.lapsed}, not in force"
     # A topic of one statement is titled with that statement, which need not be said twice.
@@ -50,18 +46,12 @@ def hit_line(
     title = card.kind.capitalize() if repeats and is_sentence else card.title
     title = card.key[:100] if card.is_fact else title
     line = f"- [{scope.ref(card.path)}]{state and f' ({state})'} {title}: {excerpt}"
-    if stale:
-        line += f" (stale: {stale})"
-    if disputed:
-        line += " (the user has since spoken against this; ask before you rely on it)"
-    elif opposite:
-        line += f" (conflicts with {opposite}; ask the user which holds)"
-    line += f" (from {origin(scope, card.source)})"
+    notes = [*warnings, f"from {origin(scope, card.source)}"]
     if scope.project:
-        line += f" (in project {scope.project})"
+        notes.append(f"in project {scope.project}")
     if pointer and scope.pointer(card.path):
-        line += f" (read_memory {scope.pointer(card.path)})"
-    return inert(line if line.isprintable() else "".join(filter(str.isprintable, line)))
+        notes.append(f"read_memory {scope.pointer(card.path)}")
+    return inert(printable(line + "".join(f" ({note})" for note in notes)))
 
 
 def refs_in(text: str) -> list[str]:
@@ -96,3 +86,74 @@ def fenced(sections: dict[str, list[str]]) -> str:
 
 
 FENCE_CHARS = len(fenced({RULES: [""], NOTES: [""]}))
+
+
+def sentences(line: str, longest: int) -> list[str]:
+    """The sentences of a line. One that is too long comes in pieces, cut between words."""
+    for ending in _ENDINGS:
+        line = line.replace(ending, ending.strip() + "\n")
+    found = []
+    for sentence in line.split("\n"):
+        start = 0
+        while len(sentence) - start > longest:
+            space = sentence.rfind(" ", start + longest // 2, start + longest)
+            end = space if space > 0 else start + longest
+            found.append(sentence[start:end].strip())
+            start = end
+        found.append(sentence[start:].strip())
+    return [sentence for sentence in found if sentence]
+
+
+def around(line: str, stems: set[str], limit: int) -> str:
+    """At most `limit` characters that include the sentence with the most of these stems."""
+    if len(line) <= limit:
+        return line
+    parts = sentences(line, limit)
+    # A stem's last letter may not be the word's: "deploi", "retri".
+    roots = [stem[:-1] if len(stem) > 3 else stem for stem in stems]
+    counts = [sum(root in part.lower() for root in roots) for part in parts]
+    first = last = counts.index(max(counts))
+    while last + 1 < len(parts) and len(" ".join(parts[first : last + 2])) <= limit:
+        last += 1
+    while first and len(" ".join(parts[first - 1 : last + 1])) <= limit:
+        first -= 1
+    text = " ".join(parts[first : last + 1])
+    is_cut = last + 1 < len(parts) and text[-1] not in "".join(_ENDINGS)
+    return f"{text[: limit - 1]}…" if is_cut else text
+
+
+def clipped(line: str, limit: int) -> str:
+    """At most `limit` characters: whole sentences if they fill enough of it, else whole words."""
+    if len(line) <= limit:
+        return line
+    end = max(line.rfind(ending, 0, limit) for ending in _ENDINGS)
+    if end > limit // 3:
+        return line[: end + 1]
+    space = line.rfind(" ", limit // 2, limit - 1)
+    return line[: space if space > 0 else limit - 1].rstrip(" ,;:") + "…"
+
+
+def cut_evenly(parts: Sequence[str], limit: int) -> list[str]:
+    """Parts that, joined by spaces, fit the limit. Each cut shows, and none leaves a mere stub."""
+    kept: list[str] = []
+    least = 0
+    for part in parts:
+        least += min(len(part), _STUB) + 1
+        if kept and least > limit + 1:
+            kept[-1] = kept[-1].rstrip(".…") + "…"
+            break
+        kept.append(part)
+    rooms = shares([len(part) for part in kept], limit + 1 - len(kept))
+    return [
+        part if len(part) <= room else clipped(part, room - 1).rstrip(".…") + "…"
+        for part, room in zip(kept, rooms)
+    ]
+
+
+def shares(wanted: list[int], room: int) -> list[int]:
+    """Divide the room evenly. What one does not need goes to the others."""
+    given = list(wanted)
+    for served, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        given[place] = min(wanted[place], room // (len(wanted) - served))
+        room -= given[place]
+    return given

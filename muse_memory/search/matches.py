@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import time
 
-from muse_memory.search.dates import period_named
-from muse_memory.search.query import Query
+from muse_memory.search.query import Query, period_named
 from muse_memory.search.rank import Hit, View
 from muse_memory.store import usage
 

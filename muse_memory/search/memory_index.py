@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from muse_memory.search.entry import Card, Entry
-from muse_memory.store.listing import signature_of
+from muse_memory.store.scope import signature_of
 
 
 class Tally:

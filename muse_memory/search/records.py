@@ -1,10 +1,13 @@
-"""Decision records as teams write them (Nygard's form, MADR): their status and their decision."""
+"""Topics that have sections: work notes, memory-bank pages and decision records (Nygard's, MADR)."""
 
 from __future__ import annotations
 
 import re
 
-from muse_memory.search.entry import BANK, HANDOFF, RULE_KINDS
+from muse_memory.search.entry import BANK, DECISION, HANDOFF, RULE_KINDS
+from muse_memory.search.lines import cut_evenly
+from muse_memory.store import sections
+from muse_memory.store.times import as_date
 from muse_memory.store.topic import Topic, blocks, is_heading, plain
 
 _NOT_IN_FORCE = re.compile(
@@ -16,6 +19,7 @@ _STATUS_LINE = re.compile(r"(?im)^[-*_|># \t]{0,9}status[*_ \t]{0,20}[:|](.{1,30
 _DECISION = re.compile(r"(?:the )?decision(?: outcome)?$")
 _OPENING_CHARS = 600
 _NOT_RECORDS = (HANDOFF, BANK, "fix", "fact", *RULE_KINDS)  # their text may speak of any status
+LONGEST = {DECISION: 600, HANDOFF: 1400, BANK: 1400}
 
 
 def lapsed_status(topic: Topic) -> str:
@@ -56,3 +60,24 @@ def _sections(topic: Topic) -> dict[str, list[str]]:
         for said in above.values() if block else ():
             said.append(plain(block))
     return found
+
+
+def outline(topic: Topic) -> list[str]:
+    """Empty for any other topic, such as a decision that was only said in passing."""
+    if topic.kind not in LONGEST or (topic.kind == DECISION and not is_record(topic)):
+        decided = decision(topic)
+        return cut_evenly([f"Decision: {decided}"], LONGEST[DECISION]) if decided else []
+    parts = []
+    for heading, text in sections.split(topic.body):
+        # What is still to do must survive a cut.
+        if said := sorted(sections.items(text), key=lambda item: item[:3].lower() == "[x]"):
+            joined = " ".join(item if item[-1:] in ".!?:;" else f"{item};" for item in said)
+            joined = f"{joined[:-1]}." if joined.endswith(";") else joined
+            parts.append(f"{heading}: {joined}" if heading else joined)
+    if parts and topic.kind == HANDOFF:
+        parts.insert(0, f"As of {as_date(topic.updated)}.")
+    return cut_evenly(parts, LONGEST[topic.kind])
+
+
+def is_record(topic: Topic) -> bool:
+    return topic.kind == DECISION and bool(topic.field("agent"))

@@ -15,9 +15,8 @@ from muse_memory.search.entry import (
     Card,
     Entry,
 )
-from muse_memory.search.excerpt import clipped, sentences
-from muse_memory.search.outlines import is_record, outline
-from muse_memory.search.records import lapsed_status
+from muse_memory.search.lines import clipped, sentences
+from muse_memory.search.records import is_record, lapsed_status, outline
 from muse_memory.search.terms import terms
 from muse_memory.store import files
 from muse_memory.store.links import links_in

@@ -1,7 +1,5 @@
 """Word lists for English."""
 
-from muse_memory.search.stemmer import stem
-
 # These say nothing about a subject, and are not indexed.
 STOPWORDS = frozenset(
     """
@@ -115,23 +113,4 @@ _LISTED = """
     variable verification version via view visible visual walk warn warning watch web website wide
     window word workflow workspace wrap wrapper written wrote www yaml yml zero
 """
-_WORDS = " ".join((_LISTED, *EVERYDAY, *TASK))  # a query knows those only as they are spelled
-_known: dict[str, bool] = {}
-
-
-def is_common(term: str) -> bool:
-    if term not in _known:
-        _known[term] = len(term) < 2 or term.isdigit() or _is_listed(term)
-    return _known[term]
-
-
-def _is_listed(term: str) -> bool:
-    """Stemming the whole list would slow a hook, so only words that start alike are stemmed."""
-    start = f" {term[:-1] if len(term) > 3 else term}"  # a stem's last letter may not be the word's
-    at = _WORDS.find(start)
-    while at >= 0:
-        word = _WORDS[at : at + 20].split()[0]
-        if term in (word, stem(word)):
-            return True
-        at = _WORDS.find(start, at + 1)
-    return False
+COMMON = " ".join((_LISTED, *EVERYDAY, *TASK))

@@ -135,12 +135,8 @@ class Change:
         """Append to a file of the user's. Undo needs only its length, so history keeps no copy."""
         after = (before or b"") + added
         length = None if before is None else len(before)
-        self.notes["added"] = {
-            "place": place,
-            "name": name,
-            "length": length,
-            "after": revision(after),
-        }
+        note = {"place": place, "name": name, "length": length, "after": revision(after)}
+        self.notes["added"] = note
         self._file = name, journal.Step(place, after, True, before, private=False)
 
     def take_from_file(self, added: dict[str, Any]) -> None:
@@ -253,9 +249,8 @@ def _words(topic: Topic | None) -> tuple[str, str] | None:
 
 def refuse_secrets(text: str, known: str = "") -> None:
     """The shared scope gets committed, so it refuses what other scopes would redact."""
-    if redact(text, keep_from=known) != text or set(random_strings(text)) - set(
-        random_strings(known)
-    ):
+    new_strings = set(random_strings(text)) - set(random_strings(known))
+    if new_strings or redact(text, keep_from=known) != text:
         raise UserError(
             "this looks like it holds a credential or private text, and project-shared gets committed; "
             "take the value out, or save to project-personal",

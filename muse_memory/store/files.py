@@ -168,3 +168,16 @@ def set_aside(path: str) -> None:
         os.rename(path, f"{path}{CORRUPT}{time.time_ns()}")
     except OSError:
         pass  # gone already, or a read-only store, where nothing can overwrite it either
+
+
+def stamp_of(status: os.stat_result) -> int:
+    """Differs after any edit, even one that keeps the size and puts the old time back."""
+    return (status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size) & 0x7FFFFFFFFFFFFFFF
+
+
+def stamp_at(path: str) -> int:
+    """0 if nothing is there."""
+    try:
+        return stamp_of(os.stat(path))
+    except OSError:
+        return 0

@@ -43,11 +43,8 @@ def read_version(path: str) -> Version:
     version = files.read_json(path, **_VERSION)
     try:
         # The revision is that of the file, so it does not fit a text that has been redacted.
-        if (
-            not version
-            or revision(content_of(version)) == version["revision"]
-            or is_redacted(version)
-        ):
+        is_whole = version and revision(content_of(version)) == version["revision"]
+        if is_whole or not version or is_redacted(version):
             return version
     except UnicodeError:
         pass
@@ -74,13 +71,8 @@ def version_of(scope: Scope, name: str, data: bytes, **origin: object) -> Versio
     text = stored_text(data)
     clean = redact(text)
     content = data.decode("utf-8", "surrogateescape") if clean == text else clean
-    return {
-        "scope": scope.key,
-        "name": name,
-        "revision": revision(data),
-        **origin,
-        "content": content,
-    }
+    known = {"scope": scope.key, "name": name, "revision": revision(data)}
+    return {**known, **origin, "content": content}
 
 
 def edited_outside(scope: Scope, name: str, path: str, data: bytes) -> Version:

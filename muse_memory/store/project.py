@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from muse_memory.errors import BusyError
 from muse_memory.store import files, git, locations
 from muse_memory.store.project_record import read_record, record_path, stamp
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 
 class Project:
-    """`root` is the main working tree or, outside git, the start directory."""
+    """`root` is the main working tree or, outside git, the start directory.
+
+    `working_root` differs from it in another worktree.
+    """
 
     def __init__(self, start: str, *, read_only: bool) -> None:
         self.start = start
         self.checkout = git.find_checkout(start)
         self.root = self.checkout.main_root if self.checkout else start
+        self.working_root = self.checkout.root if self.checkout else start
         self.record = read_record(record_path(self.root))
         self.topics = ""
         # Outside git there is nothing to recognise a directory by but its path.
@@ -33,19 +35,16 @@ class Project:
                 self.record, self.topics = registry.look_up(self.root, self.checkout)
         self.topics = self.topics or locations.project_topics(self.root)
         self.id: str = self.record.get("id") or files.fingerprint(self.root)
-        self._branch: str | None = None
-        self._earlier_names: set[str] | None = None
-
-    def branch(self) -> str:
-        """Read when first asked for. Empty outside git."""
-        if self._branch is None:
-            self._branch = self.checkout.branch() if self.checkout else ""
-        return self._branch
 
     def is_on(self, branch: str) -> bool:
         """Whether that is the current branch, under this name or an earlier one."""
-        if branch == self.branch() or not self.checkout:
-            return branch == self.branch()
-        if self._earlier_names is None:
-            self._earlier_names = self.checkout.earlier_names(self.branch())
-        return branch in self._earlier_names
+        return branch == self.branch or branch in self._earlier_names
+
+    @cached_property
+    def branch(self) -> str:
+        """Empty outside git."""
+        return self.checkout.branch() if self.checkout else ""
+
+    @cached_property
+    def _earlier_names(self) -> set[str]:
+        return self.checkout.earlier_names(self.branch) if self.checkout else set()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.store import files
@@ -11,7 +12,7 @@ from muse_memory.store.scope import QUEUE
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import Any, Self
 
     from muse_memory.store.scope import Scope
 
@@ -49,6 +50,12 @@ class Entry:
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)
         self.scope = scope
+
+    @classmethod
+    def new(cls, scope: Scope, days: float, **fields: Any) -> Self:
+        """One that expires in so many days."""
+        times = {"queued_at": time.time(), "expires": time.time() + days * 86_400}
+        return cls(scope, {"id": id_of(fields["text"]), "importance": 3, **times, **fields})
 
     @property
     def path(self) -> str:
@@ -138,13 +145,9 @@ def load(scope: Scope, entry_id: str) -> Entry | None:
     fields = files.read_json(scope.locate(f"{QUEUE}{entry_id}.json"), **_SHAPE)
     if not fields:
         return None
-    if fields["source"] == SYNC:
-        return SyncConflict(scope, fields)
-    if fields["source"] == OVERRIDES:
-        return GuardReview(scope, fields)
-    if fields["source"] == CONFLICT:
-        return RuleConflict(scope, fields)
-    return FactCommand(scope, fields) if fields.get("key") else Proposal(scope, fields)
+    kinds = {SYNC: SyncConflict, OVERRIDES: GuardReview, CONFLICT: RuleConflict}
+    kind: type[Entry] = kinds.get(fields["source"], FactCommand if fields.get("key") else Proposal)
+    return kind(scope, fields)
 
 
 def find(scopes: list[Scope], entry_id: str) -> Entry | None:

@@ -7,13 +7,11 @@ A path within a scope uses `/` and may start with a shelf. `.archive/` lies besi
 from __future__ import annotations
 
 import os
+import zlib
 
 from muse_memory.config import SHARED
 from muse_memory.errors import UserError
 from muse_memory.store import files, locations
-from muse_memory.store.listing import DEEPEST_FOLDER, has_sidecars, stamp_of, walk
-from muse_memory.store.listing import OVERVIEW as OVERVIEW
-from muse_memory.store.listing import is_topic_name as is_topic_name
 from muse_memory.text import NotUtf8Error, is_utf8
 
 TYPE_CHECKING = False
@@ -21,6 +19,9 @@ if TYPE_CHECKING:
     from muse_memory.store.topic import Topic
 
 LIVE, ARCHIVE, TRASH, QUEUE = "", ".archive/", ".trash/", ".queue/"
+OVERVIEW = "MEMORY.md"
+DEEPEST_FOLDER = 12
+SIDECARS = (".memory-meta.json", ".pending.jsonl")
 
 
 def split_shelf(path: str) -> tuple[str, str]:
@@ -75,7 +76,7 @@ class Scope:
 
     def stamp(self, path: str) -> int | None:
         try:
-            return stamp_of(os.stat(self.locate(path)))
+            return files.stamp_of(os.stat(self.locate(path)))
         except (OSError, UserError):
             return None
 
@@ -111,3 +112,61 @@ class Scope:
         if has_sidecars(self.directory):  # until it is converted, that folder is 1.1.0's archive
             return {path: stamp for path, stamp in found.items() if not path.startswith("archive/")}
         return found
+
+
+def has_sidecars(directory: str) -> bool:
+    """Whether 1.1.0 kept a store there."""
+    return any(os.path.isfile(os.path.join(directory, name)) for name in SIDECARS)
+
+
+def signature_of(stamps: dict[str, int]) -> int:
+    """A sum over the files, so that one can be added or taken out without listing the rest."""
+    return sum(stamps.values()) + (sum(map(zlib.crc32, map(str.encode, stamps))) << 96)
+
+
+def is_topic_name(name: str) -> bool:
+    return name.endswith(".md") and name.lower() != OVERVIEW.lower()
+
+
+def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
+    """Add the stamp of each topic to `found`. This loop is most of what a large store costs."""
+    try:
+        # Through a descriptor, the system does not resolve the whole path again for each file.
+        place = os.open(directory, os.O_DIRECTORY) if os.scandir in os.supports_fd else directory
+    except OSError:
+        return
+    try:
+        for entry in os.scandir(place):
+            name = entry.name
+            if name[0] == "." or not name.isprintable():
+                continue
+            if name.endswith(".md") and entry.is_file(follow_symlinks=False):
+                if prefix or name.lower() != "memory.md":
+                    try:
+                        found[prefix + name] = files.stamp_of(entry.stat())
+                    except OSError:
+                        continue  # removed while we were looking
+            elif entry.is_dir(follow_symlinks=False) and _depth(prefix) < DEEPEST_FOLDER - 1:
+                walk(os.path.join(directory, name), f"{prefix}{name}/", found)
+    except OSError:
+        pass  # absent or unreadable
+    finally:
+        if isinstance(place, int):
+            os.close(place)
+
+
+def folder_stamps(directory: str) -> dict[str, int]:
+    stamps = {".": files.stamp_at(directory)}
+    for parent, folders, _ in os.walk(directory):  # each is stamped before it is listed
+        folders[:] = [name for name in folders if name[0] != "." or name == ".archive"]
+        paths = (os.path.join(parent, name) for name in folders)
+        stamps.update({os.path.relpath(path, directory): files.stamp_at(path) for path in paths})
+    return stamps
+
+
+def are_unchanged(directory: str, stamps: dict[str, int]) -> bool:
+    return all(files.stamp_at(f"{directory}/{path}") == stamp for path, stamp in stamps.items())
+
+
+def _depth(prefix: str) -> int:
+    return prefix.count("/") - prefix.startswith(".")  # a shelf does not count

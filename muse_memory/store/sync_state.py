@@ -41,9 +41,7 @@ def checked_url(url: str, start: str) -> str:
 
 def user_config() -> Config:
     """Sync is the machine's, so no project's settings are laid over it."""
-    config = Config()
-    config.layer(locations.user_config(), trusted=True)
-    return config
+    return Config(locations.user_config())
 
 
 def configured() -> str:

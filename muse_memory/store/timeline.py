@@ -2,11 +2,7 @@
 
 An entry names topics and counts characters. Its only text is a stopped call, redacted and cut.
 
-A hook collects its entries in `hook.session.timeline`. They are appended as one when the hook
-closes, with the project, host and session, unless the turn is private:
-
-    hook.session.timeline.stopped("project-personal/rule-pnpm.md", "npm install")
-    hook.session.timeline.repeated("AGENTS.md:12")
+A hook's entries are appended as one when it closes, unless the turn is private.
 """
 
 from __future__ import annotations
@@ -16,6 +12,7 @@ import time
 
 from muse_memory.record import Record, parse_json
 from muse_memory.store import files, locations
+from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +20,7 @@ if TYPE_CHECKING:
 
 STARTED, ENDED, TURN_ENDED = "session-start", "session-end", "turn-end"
 TOLD, LOOKED_UP, ASKED, ANSWERED, LEARNED = "told", "looked-up", "asked", "answered", "learned"
+# A stop whose call is not REPEATED before the turn ends counts as a change of course.
 STOPPED, REPEATED, CAME_BACK = "stopped", "repeated", "came-back"
 EXPIRED = "proposal-expired"
 DAYS = 90
@@ -53,23 +51,12 @@ class Timeline:
         self.entries.append(Entry(verb=verb, refs=list(refs), **fields))
 
     def stopped(self, source: str, call: str, chars: int = 0) -> None:
-        """A guard stopped a call.
-
-        `source` is the topic's ref, or FILE:LINE. `call` is the command or the path, as it came.
-        `chars` is the length of the reason that the model was given.
-        """
+        """`source` is the guard's topic, or FILE:LINE; `chars` the length of its reason."""
         from muse_memory.redaction import redact
 
         brief = "" if "<private" in call.lower() else " ".join(redact(call[:4000]).split())
-        brief = "".join(filter(str.isprintable, brief[:CALL_CHARS]))
+        brief = printable(brief[:CALL_CHARS])
         self.add(STOPPED, [source], call=brief, chars=chars)
-
-    def repeated(self, source: str) -> None:
-        """The agent made the call that `source` stopped again, whether or not it ran this time.
-
-        A stop that its turn ends without this counts as a change of course.
-        """
-        self.add(REPEATED, [source])
 
     def save(self, project: str, host: str, session: str) -> None:
         entries, self.entries = self.entries, []

@@ -99,10 +99,8 @@ class Topic:
     @property
     def automatic(self) -> bool:
         """Captured, and not edited by anyone since. Sweeps touch nothing else."""
-        return self.source in AUTOMATIC_SOURCES and self.field("captured") in (
-            "",
-            checksum(self.body),
-        )
+        is_captured = self.source in AUTOMATIC_SOURCES
+        return is_captured and self.field("captured") in ("", checksum(self.body))
 
     def statements(self) -> list[str]:
         """Each bullet or paragraph as one line, without the trailing #tags that 1.1.0 added."""

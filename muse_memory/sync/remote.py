@@ -16,6 +16,7 @@ from muse_memory.redaction import redact
 from muse_memory.store import files, sync_state
 from muse_memory.sync import git_process
 from muse_memory.sync.git_process import Deadline, GitError, SyncError
+from muse_memory.text import printable
 
 BRANCH = "refs/heads/muse-memory"
 _FETCHED, _BUILT = "refs/fetched", "refs/built"
@@ -170,7 +171,7 @@ def _explained(error: GitError, problem: str) -> SyncError:
     # The remote's own words say more than git's summary of them.
     telling = [line for start in ("remote: ", "!", "") for line in lines if line.startswith(start)]
     said = [*telling, "?"][0].rpartition("\t")[2].removeprefix("fatal: ").rstrip(".:")
-    said = redact(re.sub(r"://[^/\s]*@", "://", "".join(filter(str.isprintable, said))))[:200]
+    said = redact(re.sub(r"://[^/\s]*@", "://", printable(said)))[:200]
     if re.search(_REFUSALS, str(error)):
         return SyncError(
             f"the remote refused the login ({said})",

@@ -15,8 +15,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.scope import QUEUE, TRASH
 from muse_memory.sync import run
 from muse_memory.sync.git_process import Deadline
-from muse_memory.workspace.caller import BY_SYNC, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_SYNC, Caller, Workspace
 
 # Seconds.
 LOOK_EVERY, PULL_EVERY = 1.0, 60.0

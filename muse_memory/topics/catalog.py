@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 from muse_memory import __version__
 from muse_memory.errors import UsageError, UserError
-from muse_memory.search.excerpt import clipped
-from muse_memory.search.lines import origin
+from muse_memory.search.lines import clipped, origin
 from muse_memory.search.topic_entry import read_entry
 from muse_memory.store import files, names, registry, usage
 from muse_memory.store.scope import LIVE, Scope

@@ -73,7 +73,7 @@ def _add(ws: Workspace, scope: Scope, path: str, since: str, head: str) -> bool:
 
 
 def _reflog(ws: Workspace) -> str:
-    branch = ws.project.branch()
+    branch = ws.project.branch
     return "HEAD" if branch.startswith(git.DETACHED) else f"refs/heads/{branch}"
 
 

@@ -37,7 +37,7 @@ def is_rewordable(topic: Topic) -> bool:
 
 def claims(topic: Topic) -> list[str]:
     """What it holds to be so. A decision record also tells of options that were turned down."""
-    from muse_memory.search.outlines import is_record
+    from muse_memory.search.records import is_record
 
     return topic.statements()[: 1 if is_record(topic) else None]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import DECISION
-from muse_memory.search.excerpt import clipped
+from muse_memory.search.lines import clipped
 from muse_memory.search.terms import terms
 from muse_memory.store import sections
 from muse_memory.store.scope import Scope
@@ -14,7 +14,6 @@ from muse_memory.store.topic import Topic
 from muse_memory.topics import save, section_edits, titles
 from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 
 SECTIONS = ("Rationale", "Context", "Outcome")
@@ -79,7 +78,7 @@ def decide(
 
 
 def _who(ws: Workspace) -> str:
-    return (ws.caller.host or "agent") if ws.caller.actor == BY_AGENT else "user"
+    return (ws.caller.host or "agent") if ws.caller.is_agent else "user"
 
 
 def _named(ws: Workspace, ref: str, scope_name: str | None) -> Topic | None:

@@ -15,7 +15,6 @@ from muse_memory.text import NotUtf8Error, is_utf8
 from muse_memory.topics import facts, links, save, titles
 from muse_memory.topics.results import Outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -175,11 +174,9 @@ def _with_derived_fields(ws: Workspace, old: Topic, new: Topic) -> Topic:
         fields["title"] = now
     said = old.statements()
     is_reworded = len(said) == 1 and said[0] not in new.statements()
-    if old.source == new.source and (
-        old.automatic or (is_reworded and ws.caller.actor == BY_AGENT)
-    ):
+    if old.source == new.source and (old.automatic or (is_reworded and ws.caller.is_agent)):
         # Sweeps now leave it alone, and an agent's words do not pass for the user's.
-        fields.update(source="agent" if ws.caller.actor == BY_AGENT else "manual", captured=None)
+        fields.update(source="agent" if ws.caller.is_agent else "manual", captured=None)
     return new.with_fields(**fields)
 
 

@@ -9,13 +9,12 @@ import os
 import time
 
 from muse_memory.config import GLOBAL, SHARED
-from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.hosts import instructions
 from muse_memory.search.entry import STANDING
-from muse_memory.store import opposed, queue
-from muse_memory.store.listing import stamp_of
-from muse_memory.store.opposed import Pair
+from muse_memory.store import queue
+from muse_memory.store.files import stamp_at
+from muse_memory.store.project_state import OppositeRules, Pair
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ _OFFERED_SECONDS = 365 * 86_400
 
 def look(ws: Workspace) -> list[str]:
     """Compare what has not been compared since anything changed. Returns the new proposals' ids."""
-    if ws.newer_format or is_dry_run():
+    if ws.is_read_only:
         return []
     try:
         return _look(ws)
@@ -49,12 +48,12 @@ def _look(ws: Workspace) -> list[str]:
         for card in index.labelled(STANDING)
         if card.is_rule and not card.is_expired(now)
     ]
-    record = opposed.load(ws.project.id, ws.root)
+    record = OppositeRules(ws.project.id, ws.root)
     if not (rules or record.pairs):
         return []
 
     def state() -> str:
-        return str([*(index.signature for index in indexes), *map(_stamp, record.files)])
+        return str([*(index.signature for index in indexes), *map(stamp_at, record.files)])
 
     # While nothing has changed, no file is read and no other host's code is loaded.
     ours = instructions.project_files(ws.caller.host, ws.root, ws.project.start)
@@ -64,7 +63,7 @@ def _look(ws: Workspace) -> list[str]:
     record.files = sorted({*ours, *(line.path for line in lines)})
     if state() != record.state:
         record.state, record.compared = state(), 0
-    pairs = {pair.id: pair for pair in opposed.pairs_in(record) if _stands(ws, pair, lines)}
+    pairs = {pair.id: pair for pair in record.pairs if _stands(ws, pair, lines)}
     rules.sort(key=lambda rule: (-rule[1].updated, rule[0].key, rule[1].path))
     until, offered = min(time.monotonic() + SECONDS, ws.caller.deadline), []
     for scope, card in rules[record.compared :]:
@@ -75,16 +74,12 @@ def _look(ws: Workspace) -> list[str]:
         record.compared += 1
         if time.monotonic() > until:
             break
-    for ended in {pair.id for pair in opposed.pairs_in(record)} - pairs.keys():
+    for ended in {pair.id for pair in record.pairs} - pairs.keys():
         if entry := queue.find(ws.scopes, ended):
             entry.remove()
-    record.pairs = [pair.as_json() for pair in pairs.values()]
-    opposed.save(ws.project.id, ws.root, record)
+    record.pairs = list(pairs.values())
+    record.save()
     return offered
-
-
-def _stamp(path: str) -> int:
-    return stamp_of(os.stat(path)) if os.path.exists(path) else 0
 
 
 def _pairs_with(
@@ -175,7 +170,7 @@ def note_chosen(ws: Workspace, one: str, other: str, *, both: bool) -> None:
         if {entry.scope.ref(entry.filed), entry.contradicts} == {one, other}:
             entry.remove()
             if both:
-                opposed.allow(ws.project.id, ws.root, entry.id)
+                OppositeRules(ws.project.id, ws.root).allow(entry.id)
 
 
 def other_side(ws: Workspace, conflict: queue.RuleConflict) -> str:
@@ -201,4 +196,4 @@ def decide(ws: Workspace, change: Change, conflict: queue.RuleConflict, winner: 
             change.shelve(scope, path, ARCHIVE, superseded_by=winner.removeprefix(f"{name}/"))
             break
     if not winner:
-        change.afterwards.append(lambda: opposed.allow(ws.project.id, ws.root, conflict.id))
+        change.afterwards.append(lambda: OppositeRules(ws.project.id, ws.root).allow(conflict.id))

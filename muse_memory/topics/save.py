@@ -29,7 +29,6 @@ from muse_memory.topics import facts, titles
 from muse_memory.topics.compare import Comparison, claims
 from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -79,9 +78,7 @@ def save(
     scope = ws.scope(scope_name)
     if not scope_name and scope not in ws.scopes:  # it would never be recalled
         raise UserError(f"{scope.name} is not among the scopes in use; name the scope to save to")
-    note = note._replace(
-        topic=topic, source="agent" if ws.caller.actor == BY_AGENT else note.source
-    )
+    note = note._replace(topic=topic, source="agent" if ws.caller.is_agent else note.source)
     clean = cleaned(note, scope)
     with changing(ws, "save", is_users_word=is_users_word) as change:
         # Archived first, so that the new topic may take its name.

@@ -13,7 +13,6 @@ from muse_memory.store.topic import Topic, as_block, revision
 from muse_memory.topics import save
 from muse_memory.topics.results import Saved
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -51,7 +50,7 @@ def written(ws: Workspace, change: Change, scope: Scope, old: Topic | None, new:
     is_changed = old is None or new.data != old.data
     if is_changed:
         # Words that an agent had a hand in must not pass for the user's.
-        source = {"source": "agent"} if ws.caller.actor == BY_AGENT else {}
+        source = {"source": "agent"} if ws.caller.is_agent else {}
         change.put(scope, new.path, new.with_fields(**source).touched())
     saved = change.read(scope, new.path)
     return Saved(

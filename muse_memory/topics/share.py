@@ -17,8 +17,7 @@ from muse_memory.store.topic import LARGEST_TOPIC, Topic, blocks, is_heading
 from muse_memory.topics import facts, links, manage
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.caller import BY_USER
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Workspace
 from muse_memory.workspace.write import changing
 
 _WIDER = (GLOBAL, FOLDER)  # other projects rely on these, so they are copied

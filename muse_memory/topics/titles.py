@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.search.excerpt import clipped
+from muse_memory.search.lines import clipped
 from muse_memory.search.word_lists import EVERYDAY, STOPWORDS
 from muse_memory.store import files, names
 from muse_memory.store.change import Change

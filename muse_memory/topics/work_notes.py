@@ -54,7 +54,7 @@ def update(
     scope, phase = ws.scope(PERSONAL), section_edits.one_line(phase)
     if scope not in ws.scopes:
         raise UserError(f"work notes are kept in {PERSONAL}, which is not among the scopes in use")
-    if redact(ws.project.branch()) != ws.project.branch():
+    if redact(ws.project.branch) != ws.project.branch:
         raise UserError("this branch's name looks like a credential; rename the branch")
     with changing(ws, "handoff") as change:
         ws.index(scope).refresh()  # another session may have started the note meanwhile
@@ -65,9 +65,9 @@ def update(
             topic = topic.with_body(body)
         elif not old:
             raise UsageError("there is nothing to note; give the status or the next steps")
-        if topic.field("branch") != ws.project.branch():  # it moves with the work
+        if topic.field("branch") != ws.project.branch:  # it moves with the work
             is_renamed = ws.project.is_on(topic.field("branch"))
-            moved = {"branch": ws.project.branch()} if is_renamed else _position(ws)
+            moved = {"branch": ws.project.branch} if is_renamed else _position(ws)
             topic = topic.with_fields(**moved) if is_renamed or topic.field("phase") else topic
         result = section_edits.written(ws, change, scope, old, topic)
     redacted = any(redact(text) != text for texts in parts.values() for text in texts)
@@ -90,18 +90,18 @@ def _free_path(ws: Workspace, change: Change, scope: Scope, phase: str) -> str:
     if refs.split_scope(phase)[1].startswith(f"{HANDOFF}/"):
         raise UserError(f"{phase} is not a work note; leave it out to start this branch's")
     return change.free_path(
-        scope, f"{HANDOFF}/{names.slug(phase or ws.project.branch() or 'work')}.md"
+        scope, f"{HANDOFF}/{names.slug(phase or ws.project.branch or 'work')}.md"
     )
 
 
 def _started(ws: Workspace, path: str, phase: str) -> Topic:
-    title = f"Work on {phase or ws.project.branch() or 'this project'}"
+    title = f"Work on {phase or ws.project.branch or 'this project'}"
     return new_topic(path, "", title=title, kind=HANDOFF, phase=phase, **_position(ws))
 
 
 def _position(ws: Workspace) -> dict[str, str]:
     checkout = ws.project.checkout
-    return {"branch": ws.project.branch(), "commit": checkout.head()[:12] if checkout else ""}
+    return {"branch": ws.project.branch, "commit": checkout.head()[:12] if checkout else ""}
 
 
 def _revised(body: str, parts: Mapping[str, Sequence[str]]) -> str:

@@ -14,7 +14,7 @@ from muse_memory.to_json import as_json
 from muse_memory.topics import catalog
 from muse_memory.ui.routes import ROUTES, Route
 from muse_memory.workspace import diagnostics
-from muse_memory.workspace.caller import BY_USER, Caller
+from muse_memory.workspace.scopes import BY_USER, Caller
 
 LONGEST_PREVIEW = 500_000  # characters; the diff of an import holds every new note whole
 _TYPES = {"str": str, "int": int, "bool": bool, "list[str]": list}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 IN, MAKE, SCRIPT = " in ", "make ", "script "
 LARGEST_SOURCE = 1024 * 1024
 # How far to look for something that has moved, without git's list of files.
-MOST_LISTED, MOST_LISTED_QUICKLY, MOST_READ_QUICKLY = 50_000, 3000, 4 * LARGEST_SOURCE
+MOST_LISTED, MOST_LISTED_IN_A_HOOK, MOST_READ_IN_A_HOOK = 50_000, 3000, 4 * LARGEST_SOURCE
 _NOT_SOURCE = ("node_modules", "__pycache__", "venv", "vendor", "dist", "build", "target")
 _COMMENTS = ("# ", "//", "/*", "* ", "-- ", "<!--", '"""')
 _DECLARING = frozenset(
@@ -37,11 +37,11 @@ _USING = frozenset("return await new yield throw raise else if elif while assert
 
 
 class Tree:
-    """A checkout's files. In a `quick` it starts no process, and reads only so much."""
+    """A checkout's files. In a hook it starts no process, and reads only so much."""
 
-    def __init__(self, root: str, *, quick: bool) -> None:
-        self.root, self._quick = root, quick
-        self._allowance = MOST_READ_QUICKLY if quick else float("inf")
+    def __init__(self, root: str, *, in_hook: bool) -> None:
+        self.root, self._in_hook = root, in_hook
+        self._allowance = MOST_READ_IN_A_HOOK if in_hook else float("inf")
         self._listing: list[str] | None = None
         self._reasons: dict[tuple[str, bool], str] = {}
 
@@ -78,7 +78,7 @@ class Tree:
         folders = set(path.split("/")[:-1])
         others.sort(key=lambda other: -len(folders.intersection(other.split("/"))))
         # Half is kept back for the files that other anchors name.
-        near = (other for other in others if self._allowance > MOST_READ_QUICKLY / 2)
+        near = (other for other in others if self._allowance > MOST_READ_IN_A_HOOK / 2)
         return any(holds(self.read(other) or "", name) for other in near)
 
     def locate(self, path: str) -> str:
@@ -107,7 +107,7 @@ class Tree:
     def listing(self) -> list[str]:
         if self._listing is None:
             unignored = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-            listed = None if self._quick else git.ask(self.root, *unignored)
+            listed = None if self._in_hook else git.ask(self.root, *unignored)
             if listed:
                 deleted = git.ask(self.root, "ls-files", "-z", "--deleted") or ""
                 self._listing = sorted(set(listed.split("\0")) - {"", *deleted.split("\0")})
@@ -116,7 +116,7 @@ class Tree:
         return self._listing
 
     def _walk(self) -> Iterator[str]:
-        left = MOST_LISTED_QUICKLY if self._quick else MOST_LISTED
+        left = MOST_LISTED_IN_A_HOOK if self._in_hook else MOST_LISTED
         for folder, folders, names in os.walk(self.root):
             folders[:] = sorted(f for f in folders if f[0] != "." and f not in _NOT_SOURCE)
             prefix = os.path.join(folder, "")[len(os.path.join(self.root, "")) :]

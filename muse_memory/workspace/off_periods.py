@@ -48,9 +48,7 @@ def _brought_up_to_date(ws: Workspace, record: str, path: str, moments: list[flo
         return moments
     if path in ws.config.off_in:  # `on` has overruled it for this project
         return [*moments, _last_changed(ws.private_config)]
-    config = Config()
-    config.layer(path, trusted=True)
-    if not config.off_in:
+    if not Config(path).off_in:
         moments = [*moments, _last_changed(path)]
         _save(record, path, moments)
     return moments

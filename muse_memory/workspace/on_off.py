@@ -29,17 +29,10 @@ def switch(ws: Workspace, *, enabled: bool) -> None:
         settings = files.read_json(ws.private_config)
         settings.pop("enabled", None)
         # Say true only to overrule another file, so that a later `enabled: false` there still works.
-        overrules = enabled and not _enabled_elsewhere(ws)
+        overrules = enabled and not Config(locations.user_config(), ws.project_config)["enabled"]
         if overrules or not enabled:
             settings["enabled"] = enabled
         files.write_json(ws.private_config, settings)
-
-
-def _enabled_elsewhere(ws: Workspace) -> bool:
-    config = Config()
-    config.layer(locations.user_config(), trusted=True)
-    config.layer(ws.project_config, trusted=False)
-    return bool(config["enabled"])
 
 
 def require_on(ws: Workspace) -> None:

@@ -10,13 +10,13 @@ import re
 from urllib.parse import quote
 
 from muse_memory.search.entry import IN_OVERVIEW, Card
-from muse_memory.search.excerpt import clipped
 from muse_memory.search.index import Index
+from muse_memory.search.lines import clipped
 from muse_memory.store import files, git, overview_notes
 from muse_memory.store.overview_notes import BEGIN, END, without_old_list
 from muse_memory.store.scope import OVERVIEW, Scope
 from muse_memory.store.times import as_date
-from muse_memory.text import NotUtf8Error, with_newlines_of
+from muse_memory.text import NotUtf8Error, printable, with_newlines_of
 
 MOST_ROWS, MOST_BYTES = 48, 4096
 _SECTIONS = {
@@ -96,5 +96,5 @@ def _row(card: Card) -> str:
 
 def markdown_text(text: str) -> str:
     """Text that stays text inside a link, a table cell or a list."""
-    visible = "".join(filter(str.isprintable, text))
+    visible = printable(text)
     return re.sub(r"[\\\[\]|]", r"\\\g<0>", visible).replace("<", "&lt;")

@@ -4,43 +4,63 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cached_property
 
+from muse_memory import hosts
 from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHARED, Config
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.index import Index, skip_large_scans
-from muse_memory.store import files, git, locations, opposed, queue, wider_scopes
+from muse_memory.store import files, git, locations, queue, wider_scopes
 from muse_memory.store.project import Project
+from muse_memory.store.project_state import OppositeRules, path_in
 from muse_memory.store.scope import Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from muse_memory.search.entry import Card
-    from muse_memory.workspace.caller import Caller
+    from muse_memory.store.change import Change
     from muse_memory.workspace.staleness import Freshness
 
+BY_USER, BY_AGENT, BY_HOOK, BY_SYNC = "user", "agent", "hook", "sync"
 NEWER_FORMAT = "a newer muse-memory wrote this store, so this one only reads it; upgrade the plugin"
+
+
+class Caller:
+    def __init__(
+        self,
+        actor: str,
+        host: str = "",
+        *,
+        session: str = "",
+        wants_pointers: bool = True,
+        deadline: float = float("inf"),
+        lock_timeout: float = 30,
+        on_change: Callable[[Change], object] = lambda change: None,
+    ) -> None:
+        self.actor, self.host, self.session = actor, host, session
+        self.is_agent, self.is_hook = actor == BY_AGENT, actor == BY_HOOK
+        self.wants_pointers = wants_pointers and (not host or hosts.named(host).follows_pointers)
+        self.deadline = deadline  # monotonic; bounds indexing, reading transcripts and sweeping
+        self.lock_timeout = lock_timeout
+        self.on_change = on_change  # called with each Change that wrote something
 
 
 class Workspace:
     """Use as a context manager. `only` names the scopes to use, in place of the configured ones."""
 
-    def __init__(
-        self,
-        start: str,
-        caller: Caller,
-        only: list[str] | None = None,
-    ) -> None:
+    def __init__(self, start: str, caller: Caller, only: list[str] | None = None) -> None:
         if not os.path.isdir(start):
             raise UserError(f"{start} is not a directory")
         self.caller = caller
         self.newer_format = _note_format() > locations.FORMAT
-        self.project = Project(os.path.realpath(start), read_only=self.newer_format or is_dry_run())
-        self.config = Config()
-        self.config.layer(locations.user_config(), trusted=True)
-        self.config.layer(self.project_config, trusted=False)
-        self.config.layer(self.private_config, trusted=True)
-        if self.config.off_in and not (self.newer_format or is_dry_run()):
+        self.project = Project(os.path.realpath(start), read_only=self.is_read_only)
+        self.root = self.project.working_root
+        self.project_config, self.private_config = _config_files(self.project)
+        self.config = Config(locations.user_config(), self.project_config, self.private_config)
+        if self.config.off_in and not self.is_read_only:
             from muse_memory.workspace.off_periods import note_off
 
             note_off(self)
@@ -58,9 +78,6 @@ class Workspace:
         notebooks = [] if only else self.scopes_named(AGENT)
         self.every_scope = [*self.scopes, *notebooks]  # what is checked, exported and browsed
         self._indexes: dict[str, Index] = {}
-        self._disputed: set[str] | None = None
-        self._opposed: dict[str, str] | None = None
-        self._freshness: Freshness | None = None
 
     def __enter__(self) -> Workspace:
         return self
@@ -69,23 +86,13 @@ class Workspace:
         for index in self._indexes.values():
             index.close()
 
+    @property
+    def is_read_only(self) -> bool:
+        return self.newer_format or is_dry_run()
+
     def require_writable(self) -> None:
         if self.newer_format:
             raise UserError(NEWER_FORMAT)
-
-    @property
-    def root(self) -> str:
-        """The current checkout or, outside git, the start directory."""
-        return self.project.checkout.root if self.project.checkout else self.project.root
-
-    @property
-    def project_config(self) -> str:
-        return os.path.join(self.root, ".muse", "memory.json")
-
-    @property
-    def private_config(self) -> str:
-        """The user's settings for this one project, kept outside the repository."""
-        return locations.state_path("scopes", self.project.id, "config.json")
 
     @property
     def main_scopes(self) -> list[Scope]:
@@ -132,40 +139,33 @@ class Workspace:
         skip_large_scans([index for index in indexes if not index.is_refreshed])
         return indexes
 
-    @property
+    @cached_property
     def freshness(self) -> Freshness:
-        if self._freshness is None:
-            from muse_memory.workspace.staleness import Freshness
+        from muse_memory.workspace.staleness import Freshness
 
-            self._freshness = Freshness(self)
-        return self._freshness
+        return Freshness(self)
 
-    @property
+    @cached_property
+    def _queued(self) -> list[queue.Entry]:
+        return [entry for scope in self.scopes for entry in queue.entries(scope)]
+
+    @cached_property
     def disputed(self) -> set[str]:
         """The topics that the user has spoken against, while that waits for review."""
-        if self._disputed is None:
-            waiting = (
-                p
-                for scope in self.scopes
-                for p in queue.proposals(scope)
-                if p.expires > time.time()
-            )
-            self._disputed = {p.contradicts for p in waiting if p.source == "prompt"}
-        return self._disputed
+        said = (e for e in self._queued if isinstance(e, queue.Proposal) and e.source == "prompt")
+        return {proposal.contradicts for proposal in said if proposal.expires > time.time()}
+
+    @cached_property
+    def _opposites(self) -> dict[str, str]:
+        pairs = OppositeRules(self.project.id, self.root).pairs
+        sides = [(pair.one, pair.other) for pair in pairs if not pair.is_allowed]
+        conflicts = (entry for entry in self._queued if isinstance(entry, queue.SyncConflict))
+        sides += [(entry.scope.ref(entry.filed), entry.contradicts) for entry in conflicts]
+        return {**dict(sides), **{other: one for one, other in sides}}
 
     def opposite_of(self, ref: str) -> str:
         """The topic or instruction file that was found to say the opposite; empty if there is none."""
-        if self._opposed is None:
-            pairs = opposed.pairs_in(opposed.load(self.project.id, self.root))
-            sides = [(pair.one, pair.other) for pair in pairs if not pair.is_allowed]
-            waiting = (entry for scope in self.scopes for entry in queue.entries(scope))
-            sides += [
-                (entry.scope.ref(entry.filed), entry.contradicts)
-                for entry in waiting
-                if isinstance(entry, queue.SyncConflict)
-            ]
-            self._opposed = {**dict(sides), **{other: one for one, other in sides}}
-        other = self._opposed.get(ref, "")
+        other = self._opposites.get(ref, "")
         return other if other and self.has(other) else ""
 
     def has(self, ref: str) -> bool:
@@ -180,6 +180,12 @@ class Workspace:
         return (
             self.freshness.in_brief(scope, card.anchors, card.anchored_in) if card.anchors else ""
         )
+
+
+def _config_files(project: Project) -> tuple[str, str]:
+    """The repository's settings, and the user's for this one project, which lie outside it."""
+    private = path_in(project.id, "config.json")
+    return os.path.join(project.working_root, ".muse", "memory.json"), private
 
 
 def _note_format() -> int:
@@ -229,9 +235,6 @@ def _superprojects_scopes(project: Project) -> list[Scope]:
     if not checkout:
         return []
     outer = Project(checkout.root, read_only=True)
-    config = Config()
-    config.layer(os.path.join(checkout.root, ".muse", "memory.json"), trusted=False)
-    config.layer(locations.state_path("scopes", outer.id, "config.json"), trusted=True)
-    scopes = project_scopes(outer) if config["enabled"] else []
+    scopes = project_scopes(outer) if Config("", *_config_files(outer))["enabled"] else []
     # Without pointers: Muse was not started there.
     return [*(Scope(s.name, s.directory, s.key) for s in scopes), *_superprojects_scopes(outer)]

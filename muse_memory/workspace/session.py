@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from muse_memory.record import Record
 from muse_memory.store import files, locations, timeline
 
@@ -17,14 +19,13 @@ MOST_HEARD = 50
 
 # For each topic in a context: the stamp of its file, and the passage that was told.
 Shown = dict[str, list[int]]
+LONGEST_TURN = 6 * 3600
 
 
 class Session(Record):
     start: str = ""  # the directory that it began in
     turn: dict[str, Any] = {}  # the current `Turn`
-    heard: list[
-        str
-    ] = []  # fingerprints of the latest prompts, which the transcript need not repeat
+    heard: list[str] = []  # fingerprints of the latest prompts, to pass over in the transcript
     had_private: bool = False  # any later reply may repeat it
     warned_of: str = ""  # the fault in the settings that the user has been shown
     read_outside: bool = False  # the web, or another server's tool
@@ -103,3 +104,29 @@ def note_activity(ws: Workspace, event: Event) -> None:
         now = timeline.Timeline()
         now.add(timeline.STARTED if event.name == "SessionStart" else timeline.ENDED)
         now.save(ws.project.id, event.host, event.session)
+
+
+def note_in_timeline(
+    ws: Workspace, verb: str, refs: list[str], session: str = "", **fields: object
+) -> None:
+    """Add to the timeline from outside a hook, where no session is known."""
+    if not refs or ws.is_read_only:
+        return
+    if not (ws.caller.is_agent and _may_be_private(ws)):
+        now = timeline.Timeline()
+        now.add(verb, refs, **fields)
+        now.save(ws.project.id, ws.caller.host, session or ws.caller.session)
+
+
+def _may_be_private(ws: Workspace) -> bool:
+    """A tool call does not say whose it is, so a private turn anywhere in the checkout counts."""
+    folder, root = locations.state_path("sessions"), os.path.join(ws.root, "")
+    roots = root, os.path.join(ws.project.root, "")  # it may have entered this worktree from there
+    for path in (os.path.join(folder, name) for name in files.names_in(folder)):
+        if path.endswith(".json") and files.age(path) < LONGEST_TURN:
+            session = files.read_json(path)
+            start = os.path.join(os.path.realpath(str(session.get("start", root))), "")
+            turn = session.get("turn")
+            if isinstance(turn, dict) and turn.get("is_private") and start.startswith(roots):
+                return True
+    return False

@@ -7,7 +7,6 @@ import time
 
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.search.entry import HANDOFF, MOST_ANCHORS
-from muse_memory.workspace.caller import BY_HOOK
 from muse_memory.workspace.checkout_files import IN, Tree
 
 TYPE_CHECKING = False
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
 
 REASONS_IN_A_LINE = 2
+_REMEDY = "correct the topic, or edit it with --clear anchors if it is still right"
 
 
 class Freshness:
@@ -27,8 +27,8 @@ class Freshness:
 
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
-        self._tree = Tree(ws.root, quick=ws.caller.actor == BY_HOOK)
-        self._saving_tree = Tree(ws.root, quick=False) if ws.caller.actor == BY_HOOK else self._tree
+        self._tree = Tree(ws.root, in_hook=ws.caller.is_hook)
+        self._saving_tree = Tree(ws.root, in_hook=False) if ws.caller.is_hook else self._tree
 
     def anchored(self, scope: Scope, topic: Topic) -> Topic:
         """The topic with a record of what it names that exists."""
@@ -49,7 +49,7 @@ class Freshness:
 
     def gone(self, scope: Scope, anchors: Sequence[str], project: str) -> dict[str, str]:
         if scope.project and scope not in self._ws.all_scopes and os.path.isdir(scope.project):
-            return Tree(scope.project, quick=False).gone(anchors[:MOST_ANCHORS])
+            return Tree(scope.project, in_hook=False).gone(anchors[:MOST_ANCHORS])
         is_checkable = self._is_about_here(scope, project)
         return self._tree.gone(anchors[:MOST_ANCHORS]) if is_checkable else {}
 
@@ -74,10 +74,7 @@ def stale_topics(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
             gone = ws.freshness.gone(scope, card.anchors, card.anchored_in)
             if gone and (topic := scope.read(card.path)):
                 for anchor, reason in gone.items():
-                    remedy = (
-                        "correct the topic, or edit it with --clear anchors if it is still right"
-                    )
-                    yield scope, card.path, (_line_naming(topic, anchor), reason, remedy)
+                    yield scope, card.path, (_line_naming(topic, anchor), reason, _REMEDY)
 
 
 def _line_naming(topic: Topic, anchor: str) -> int:

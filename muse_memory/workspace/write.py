@@ -4,19 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
-from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import error_log, journal, locations, timeline
 from muse_memory.store.change import Change as Change
-from muse_memory.store.listing import has_sidecars
 from muse_memory.store.lock import locked
-from muse_memory.store.scope import QUEUE, TRASH, Scope, split_shelf
+from muse_memory.store.scope import QUEUE, TRASH, Scope, has_sidecars, split_shelf
 from muse_memory.store.topic import Topic
-from muse_memory.workspace import noting, outside, overview
-from muse_memory.workspace.caller import BY_AGENT
+from muse_memory.workspace import overview, session, trust
 from muse_memory.workspace.scopes import Workspace
 
 # These write new words about this checkout. The rest move, restore or bring in old ones.
@@ -27,16 +24,15 @@ _STEERING = ("save", "edit", "pin", "revert")
 @contextmanager
 def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterator[Change]:
     """Plan inside the block. An exception there, or a dry run, writes nothing."""
-    if is_dry_run():
-        change = _new_change(ws, verb)
-        yield change
-        would(change.diff())
-        return
-    with store_locked(ws):
-        change = _new_change(ws, verb)
+    with nullcontext() if is_dry_run() else store_locked(ws):
+        change = Change(verb, ws.caller.actor)
         change.notes["project"] = ws.project.id
+        change.annotate = ws.freshness.anchored if verb in _AUTHORING else None
         yield change
-        if ws.caller.actor == BY_AGENT and verb in _STEERING and not is_users_word:
+        if is_dry_run():
+            would(change.diff())
+            return
+        if ws.caller.is_agent and verb in _STEERING and not is_users_word:
             _refuse_new_rules(ws, change)
         change.afterwards.append(lambda: _note_in_timeline(ws, change))
         change.apply()
@@ -56,27 +52,24 @@ def _note_in_timeline(ws: Workspace, change: Change) -> None:
     if change.verb in _AUTHORING:
         new = [w for w in change.writes if w.before is None and not split_shelf(w.path)[0]]
         refs = [write.scope.ref(write.path) for write in new]
-        noting.note(ws, timeline.LEARNED, refs, why=change.actor)
+        session.note_in_timeline(ws, timeline.LEARNED, refs, why=change.actor)
 
 
 def _refuse_new_rules(ws: Workspace, change: Change) -> None:
-    """A page that the agent has read must not come to be told to every later session."""
-    for _, path, before, after in change.writes if outside.was_read(ws.project.id) else ():
-        topic = Topic(path, after or b"")
-        stands = topic.kind in RULE_KINDS or topic.pinned or topic.importance == 5
-        stands = stands or any(Topic(path, data or b"").items("guard") for data in (before, after))
-        if stands and after != before and not split_shelf(path)[0]:
+    for _, path, before, after in change.writes if trust.was_read(ws.project.id) else ():
+        old, new = Topic(path, before or b""), Topic(path, after or b"")
+        guard = old.items("guard") + new.items("guard")
+        fields = {
+            "kind": new.kind,
+            "pinned": new.pinned,
+            "importance": new.importance,
+            "guard": guard,
+        }
+        if trust.steers(fields) and not split_shelf(path)[0]:
             raise UserError(
                 "this session has read text from outside, so it cannot change a rule or pin by itself; "
                 "save the new wording without a topic, and the user can accept it"
             )
-
-
-def _new_change(ws: Workspace, verb: str) -> Change:
-    change = Change(verb, ws.caller.actor)
-    if verb in _AUTHORING:
-        change.annotate = ws.freshness.anchored
-    return change
 
 
 @contextmanager

@@ -5,8 +5,7 @@ from support.teaching import Teaching
 
 from muse_memory.history import activity
 from muse_memory.store import timeline
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 RULE = "Always use pnpm, never npm."
 REF = "project-personal/pnpm.md"
@@ -48,10 +47,10 @@ class Status(Teaching):
     def test_a_change_of_course_is_known_only_once_the_turn_has_ended(self):
         self.guard("stopped", REF, "npm install")
         self.guard("stopped", "AGENTS.md:3", "git push -f")
-        self.guard("repeated", "AGENTS.md:3")
+        self.guard("add", timeline.REPEATED, ["AGENTS.md:3"])
         self.assertEqual(self.ok("status")["stopped"], {"open": 1, "repeated": 1})
         self.hook("Stop")
-        self.guard("repeated", REF)
+        self.guard("add", timeline.REPEATED, [REF])
         self.assertEqual(self.ok("status")["stopped"], {"changed-course": 1, "repeated": 1})
 
     def test_a_stopped_call_is_redacted(self):

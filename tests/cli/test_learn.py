@@ -6,8 +6,7 @@ from support.hosts import HOSTS, HostSandbox, row, samples
 
 from muse_memory.learn import backfill
 from muse_memory.store.times import as_timestamp
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 RULE = "Always run ruff before pushing."
 DECISION = "We decided to store prices in cents."

@@ -13,8 +13,7 @@ from muse_memory.history.undo import undo
 from muse_memory.store import timeline
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
 from muse_memory.topics import manage, save, share
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 
 class WithAPast(Sandbox):

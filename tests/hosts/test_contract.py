@@ -13,7 +13,7 @@ from muse_memory.admin import install
 from muse_memory.hosts import output, package, transcript
 from muse_memory.hosts.contract import Host
 from muse_memory.hosts.installer import Installation, Installer
-from muse_memory.lifecycle import runner
+from muse_memory.lifecycle import hook
 
 PATCH = """*** Begin Patch
 *** Update File: a.py
@@ -104,9 +104,9 @@ class AnotherHost(Sandbox):
         self.ok("save", "Never force push", "--kind", "rule")
         payload = json.dumps({"cwd": str(self.project), "transcript_path": __file__}).encode()
         self.assertIn(
-            "force push", json.loads(runner.respond("SessionStart", payload, "other"))["told"]
+            "force push", json.loads(hook.respond("SessionStart", payload, "other"))["told"]
         )
-        runner.respond("Stop", payload, "other")
+        hook.respond("Stop", payload, "other")
         self.assertEqual((transcript.paths(Other()), self.errors_logged()), ([], ""))
         ours, foreign = (
             hosts.parse_event("PreToolUse", {"toolName": name}, "other").tool

@@ -63,7 +63,7 @@ class Environment(HostSandbox):
                 command = [sys.executable, "-S", str(script)]
                 subprocess.run(command, input=payload, env=env, capture_output=True, check=True)
         self.assertEqual(sorted(plugin.rglob("*")), before)
-        self.assertTrue(list((self.root / "cache").rglob("runner*.pyc")))
+        self.assertTrue(list((self.root / "cache").rglob("hook.*.pyc")))
 
 
 class Output(HostSandbox):

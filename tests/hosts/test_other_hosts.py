@@ -17,9 +17,8 @@ from muse_memory.hosts import transcript
 from muse_memory.hosts.event import EVENTS
 from muse_memory.learn.always_memorize import REQUEST
 from muse_memory.learn.errors import failure_of
-from muse_memory.lifecycle import runner
-from muse_memory.workspace.caller import BY_HOOK, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.lifecycle import hook
+from muse_memory.workspace.scopes import BY_HOOK, Caller, Workspace
 
 GEMINI, OPENCODE, COPILOT = OTHERS = ("gemini", "opencode", "copilot")
 RULE = "Always run make check before committing."
@@ -34,7 +33,7 @@ class Recorded(HostSandbox):
 
     def answer(self, host, name, **changes):
         payload = json.dumps({**self.sample(host, name), **changes}).encode()
-        return runner.respond(name.partition("-")[0], payload, host).decode()
+        return hook.respond(name.partition("-")[0], payload, host).decode()
 
     def place_transcript(self, host):
         stop = self.sample(host, "Stop")
@@ -127,7 +126,7 @@ class Answers(Recorded):
         for host in (GEMINI, COPILOT):
             self.assertIn("force push", self.answer(host, "SessionStart"))
             self.assertEqual(self.answer(host, "UserPromptSubmit", prompt="Hello"), "")
-            runner.respond("PreCompact", json.dumps(self.sample(host, "SessionEnd")).encode(), host)
+            hook.respond("PreCompact", json.dumps(self.sample(host, "SessionEnd")).encode(), host)
             self.assertIn("force push", self.answer(host, "UserPromptSubmit", prompt="Go on"))
             self.assertEqual(self.answer(host, "UserPromptSubmit", prompt="Thanks"), "")
 

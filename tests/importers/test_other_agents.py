@@ -5,7 +5,7 @@ import json
 from support import files_named
 
 from importers.base import WithSources
-from muse_memory.lifecycle.runner import respond
+from muse_memory.lifecycle.hook import respond
 
 RULES = {
     ".cursor/rules/core.mdc": "---\ndescription: Basics\nglobs: *.go\nalwaysApply: true\n---\n"

@@ -12,8 +12,7 @@ from support import FIXTURES, Sandbox
 
 from muse_memory.history.originals import originals
 from muse_memory.store import locations
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 SAMPLE = FIXTURES / "store-1.1.0" / "project-personal"
 LIVE = sorted(path.name for path in SAMPLE.glob("[a-z]*.md") if path.name != "MEMORY.md")

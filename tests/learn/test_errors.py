@@ -4,7 +4,7 @@ import json
 
 from support.teaching import Teaching, in_turn
 
-from muse_memory.store.recurrence import MOST_COUNTS, Count, Recurrence
+from muse_memory.store.project_state import MOST_COUNTS, Count, Recurrence
 
 TOKEN = "ghp_" + "a1B2" * 9
 NO_PYTHON = "bash: line 1: python: command not found"

@@ -5,8 +5,7 @@ from unittest import mock
 from support.hosts import HOSTS, HostSandbox, row
 
 from muse_memory.workspace import settled
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 RULE = "Always run ruff before pushing."
 DECISION = "We decided to store prices in cents."

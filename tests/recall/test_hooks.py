@@ -6,14 +6,12 @@ from support import Sandbox
 from support.hosts import HOSTS, HostSandbox
 from support.properties import for_all
 
-from muse_memory.lifecycle import runner
+from muse_memory.lifecycle import hook
 from muse_memory.recall import candidates
 from muse_memory.recall.prompt import answer
 from muse_memory.search import index
-from muse_memory.store.listing import signature_of
-from muse_memory.store.scope import Scope
-from muse_memory.workspace.caller import BY_HOOK, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.store.scope import Scope, signature_of
+from muse_memory.workspace.scopes import BY_HOOK, Caller, Workspace
 
 ZONES = "Store timestamps in UTC; the browser converts them to the local time zone."
 ASKED = "which time zone are timestamps stored in?"
@@ -145,7 +143,7 @@ class ALargeScope(Sandbox):
     def test_the_prompt_hook_checks_its_hits_after_it_has_looked_for_facts(self):
         self.note.write_text(ZONES.replace("UTC", "TAI"))
         payload = {"session_id": "one", "cwd": str(self.project), "prompt": ASKED}
-        self.assertIn(b"TAI", runner.respond("UserPromptSubmit", json.dumps(payload).encode()))
+        self.assertIn(b"TAI", hook.respond("UserPromptSubmit", json.dumps(payload).encode()))
 
     def test_a_file_rewritten_in_place_is_seen_within_a_few_turns(self):
         for number in range(6):

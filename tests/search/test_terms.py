@@ -6,9 +6,8 @@ from contextlib import closing
 
 from support import ROOT, needs
 
-from muse_memory.search.dates import period_named
-from muse_memory.search.stemmer import stem
-from muse_memory.search.terms import terms
+from muse_memory.search.query import period_named
+from muse_memory.search.terms import stem, terms
 
 
 def has_fts5():

@@ -6,7 +6,7 @@ import random
 from support import FIXTURES
 from support.faults import Faults
 
-from muse_memory.lifecycle import runner
+from muse_memory.lifecycle import hook
 
 DAMAGE = {
     "emptied": lambda data: b"",
@@ -43,7 +43,7 @@ class DamagedState(Faults):
     def event(self, name, **fields):
         payload = {"session_id": "one", "cwd": str(self.project), **fields}
         payload["transcript_path"] = self.transcript
-        return runner.respond(name, json.dumps(payload).encode()).decode()
+        return hook.respond(name, json.dumps(payload).encode()).decode()
 
     def session(self):
         said = self.event("SessionStart", source="startup")

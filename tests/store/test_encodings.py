@@ -8,8 +8,7 @@ from support.machines import Pair
 from muse_memory.store import history
 from muse_memory.store.overview_notes import BEGIN, END
 from muse_memory.store.topic import revision
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 NOTE = "# Café\n\nThe café buoy is green.\n"
 ENCODINGS = ("utf-16", "utf-16-be", "utf-32", "cp1252")

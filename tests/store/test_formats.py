@@ -10,8 +10,7 @@ from support import FIXTURES, Sandbox
 
 from muse_memory.store.locations import FORMAT
 from muse_memory.workspace import settled
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 
 class Fixtures(unittest.TestCase):

@@ -12,8 +12,7 @@ import unittest
 import warnings
 
 from muse_memory.cli.parser import all_commands
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 from muse_memory.workspace.write import store_locked
 from support import Sandbox
 

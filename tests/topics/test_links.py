@@ -6,8 +6,7 @@ from support import Sandbox
 
 from muse_memory.store.scope import Scope
 from muse_memory.topics import links
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 SHARED, MINE = "project-shared", "project-personal/"
 NOTES = "ops/Release Notes.md"

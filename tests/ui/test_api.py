@@ -7,7 +7,7 @@ from itertools import product
 from support.browser import Served
 
 from muse_memory import hosts
-from muse_memory.lifecycle.runner import respond
+from muse_memory.lifecycle.hook import respond
 from muse_memory.ui.routes import ROUTES
 
 REF = "project-personal/deploy.md"

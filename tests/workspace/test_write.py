@@ -11,8 +11,7 @@ from support import Sandbox
 from muse_memory.errors import BusyError, ConflictError
 from muse_memory.store import files, journal
 from muse_memory.store.topic import Topic
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 from muse_memory.workspace.write import changing
 
 

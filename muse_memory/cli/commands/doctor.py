@@ -10,8 +10,7 @@ from muse_memory.admin.host_health import HookRun
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, counted, styled, table
 from muse_memory.dry_run import DryRun
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 
 @command("doctor", "Set up", examples=("doctor", "doctor --json"))

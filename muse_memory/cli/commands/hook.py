@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.cli.command import Args, command, flag
 from muse_memory.cli.terminal import say
 from muse_memory.hosts.event import EVENTS
-from muse_memory.lifecycle import runner
+from muse_memory.lifecycle import hook
 
 
 @command(
@@ -26,4 +26,4 @@ def run_hook(args: Args) -> None:
             error=True,
         )
         raise SystemExit(1)
-    runner.main(name)
+    hook.main(name)

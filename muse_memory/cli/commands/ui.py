@@ -15,8 +15,7 @@ from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
 from muse_memory.sync import schedule
 from muse_memory.ui.server import Server
-from muse_memory.workspace.caller import BY_USER, Caller
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 
 @command(

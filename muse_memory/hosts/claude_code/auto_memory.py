@@ -12,7 +12,7 @@ from muse_memory.hosts.event import text_at
 from muse_memory.hosts.installer import read_json
 from muse_memory.hosts.transcript import start_directory
 from muse_memory.store import files, git
-from muse_memory.store.listing import OVERVIEW
+from muse_memory.store.scope import OVERVIEW
 
 SESSIONS_READ = 20  # the latest, in each folder
 LABEL = f"{claude_code.HOST.label} auto memory"

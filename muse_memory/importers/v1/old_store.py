@@ -11,8 +11,7 @@ from typing import Any
 from muse_memory.importers.v1 import stores
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
-from muse_memory.store.listing import walk
-from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, walk
 from muse_memory.store.times import as_timestamp, parse_time
 from muse_memory.store.topic import LARGEST_TOPIC, Topic
 from muse_memory.text import NotUtf8Error, boolean, decode, encodable, is_utf8

@@ -8,8 +8,8 @@ from __future__ import annotations
 import os
 
 from muse_memory.store import files, locations
-from muse_memory.store.listing import SIDECARS
-from muse_memory.store.listing import has_sidecars as has_sidecars
+from muse_memory.store.scope import SIDECARS
+from muse_memory.store.scope import has_sidecars as has_sidecars
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
