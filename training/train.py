@@ -170,7 +170,7 @@ def module(weights: Weights) -> str:
         '"""Written by training/train.py. A sentence scores the sum of its features\' weights.',
         "",
         "A line gives a weight, in hundredths of a logit, and features that have it. Capitals name a",
-        "class in `word_classes`. `A B` is A before B, and `A & B` is both anywhere in the sentence.",
+        "class in `word_lists`. `A B` is A before B, and `A & B` is both anywhere in the sentence.",
         '"""',
         "",
         "WEIGHTS = {",

@@ -9,8 +9,8 @@ from muse_memory.config import PERSONAL, SCOPE_NAMES
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
 from muse_memory.recall import semantic
-from muse_memory.store import files, locations, wider_scopes
-from muse_memory.store.scope import Scope
+from muse_memory.store import files, locations
+from muse_memory.store.scope import Scope, folder_scope
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing, refresh
 
@@ -33,7 +33,7 @@ def name_folder(ws: Workspace, directory: str) -> dict[str, str]:
     """Give all the projects under a directory one more scope, in common."""
     if not os.path.isdir(directory):
         raise UserError(f"{directory} is not a directory")
-    scope = wider_scopes.folder(os.path.realpath(directory))
+    scope = folder_scope(os.path.realpath(directory))
     with changing(ws, "init") as change:
         change.afterwards.append(lambda: files.make_directory(scope.directory))
     return {scope.name: scope.directory}

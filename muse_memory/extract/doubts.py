@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import cues, plain
+from muse_memory.extract import plain, word_lists
 from muse_memory.extract.form import EMPTY, PAUSE, Sentence
 from muse_memory.extract.plain import Stated
 
 # A sentence this long scores by sheer number of features, and says more than its lesson.
 RUN_ON_WORDS = 40
-_ONE_OFF = cues.phrases(
+_ONE_OFF = word_lists.phrases(
     "for now|right now|this time|today|tonight|for the moment|this once|this task|this pr"
     "|this session|this commit|this review|this run|in this case|this one|never mind|temporarily"
     "|until tomorrow|for this test"
 )
-_POINTING = cues.phrases(
+_POINTING = word_lists.phrases(
     "the former|the latter|do the same|the same thing|the same way|like this|like that|this way"
     "|that way|that one|do this|do that|doing this|doing that"
 )
 _CHOICES = frozenset("option approach suggestion proposal solution idea step".split())
 _WHICH = frozenset("first second third last other previous your".split())
-_HEDGES = cues.phrases(
+_HEDGES = word_lists.phrases(
     "maybe|perhaps|we might|i might|might be|i guess|i wonder|not sure|probably|i thought|what if"
     "|why not|how about|what about|would be better|would be nice|would be good|suggestion"
 )
@@ -27,11 +27,11 @@ _HEDGES = cues.phrases(
 _BEFORE_A_CLAUSE = frozenset(
     "decided agreed is sure check verify ensure assume confirm note out".split()
 )
-_AFTER_AN_EMPTY_IT = cues.phrases(
+_AFTER_AN_EMPTY_IT = word_lists.phrases(
     "was decided|was agreed|has been decided|has been agreed|is important to|is important that"
 )
 # How a request to remember ends, as it is written. The capture starts after it.
-_LEFT_OUT = cues.phrases(
+_LEFT_OUT = word_lists.phrases(
     "keep in mind, |keep in mind that |remember that |remember: |memorize that |reminder that |note that |memory: "
 )
 # Word classes that tell of how people work, and not of what a program does.
@@ -113,7 +113,7 @@ def standing_alone(sentence: Sentence) -> str:
     text = sentence.text
     if _leans_back(sentence):
         joined = f"{sentence.before} {text}".lstrip()
-        return joined if len(joined) <= cues.LONGEST_CAPTURE else text
+        return joined if len(joined) <= word_lists.LONGEST_CAPTURE else text
     for lead in _LEFT_OUT:
         at = text.lower().find(lead, 0, 40)
         if at >= 0 and plain.request_to_remember(sentence)[0]:
@@ -176,7 +176,9 @@ def _stands_in(sentence: Sentence, at: int, after_a_verb: bool) -> bool:
             or " ".join(words[at + 1 : at + 4]).startswith(_AFTER_AN_EMPTY_IT)
             or (words[at + 1] == "takes" and "to" in words[at:])
         )
-    return not (words[at] == "this" and (tags[at + 1] == "PROJECT" or words[at + 1] in cues.PARTS))
+    return not (
+        words[at] == "this" and (tags[at + 1] == "PROJECT" or words[at + 1] in word_lists.PARTS)
+    )
 
 
 def is_a_brief(sentences: list[Sentence]) -> bool:

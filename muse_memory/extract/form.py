@@ -1,6 +1,6 @@
 """The form of a sentence: its words, their classes, and the features that the weights apply to.
 
-Only words in `word_classes` are ever features. Any other word counts by its shape alone, so the
+Only words in `word_lists` are ever features. Any other word counts by its shape alone, so the
 judge cannot learn the vocabulary of one project.
 """
 
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from muse_memory.extract.word_classes import CLASSES, ENDINGS, GRAMMAR, PHRASES, SHORT_FORMS
+from muse_memory.extract.word_lists import CLASSES, ENDINGS, GRAMMAR, PHRASES, SHORT_FORMS
 
 PAUSE = ","
 ANY_SENTENCE = "any sentence"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cache
 
 from muse_memory.extract import form, plain, prose
-from muse_memory.extract.cues import HINTS, LONGEST_CAPTURE
 from muse_memory.extract.form import Sentence
 from muse_memory.extract.weights import WEIGHTS
+from muse_memory.extract.word_lists import HINTS, LONGEST_CAPTURE
 from muse_memory.hosts.event import ASSISTANT, USER
 
 CERTAIN, LIKELY, POSSIBLE, NOTHING = 4, 3, 2, 0

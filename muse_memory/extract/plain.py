@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory.extract import cues
+from muse_memory.extract import word_lists
 from muse_memory.extract.form import EMPTY, PAUSE, Sentence, signals
-from muse_memory.extract.word_classes import GRAMMAR
+from muse_memory.extract.word_lists import GRAMMAR
 
 _NO_VERB = {*GRAMMAR, PAUSE, "number", "code", "quote", "NOW"} - {"DO", "BE", "LET", "HAVE"}
 _ORDERS = frozenset(("USE", "KEEP", "PREFER", "DO"))
@@ -38,7 +38,7 @@ def kind(sentence: Sentence) -> str:
     if stated := statement(sentence):
         return stated.kind
     found = signals(sentence) | {tag.partition("-")[0] for tag in sentence.tags}
-    return next((kind for kind, marks in cues.KIND_MARKS.items() if found & marks), "fact")
+    return next((kind for kind, marks in word_lists.KIND_MARKS.items() if found & marks), "fact")
 
 
 def request_to_remember(sentence: Sentence) -> tuple[str, int]:
@@ -46,9 +46,9 @@ def request_to_remember(sentence: Sentence) -> tuple[str, int]:
     words, at = sentence.words, 0
     while sentence.tags[at : at + 1] in (["CHAT"], ["AND"], ["PLEASE"], ["JUST"], [PAUSE]):
         at += 1
-    at += len(_opens(sentence, at, cues.BEFORE_REMEMBER).split())
-    phrase = _opens(sentence, at, cues.REMEMBER)
-    if not phrase and _opens(sentence, at, cues.REMEMBER_WHO):
+    at += len(_opens(sentence, at, word_lists.BEFORE_REMEMBER).split())
+    phrase = _opens(sentence, at, word_lists.REMEMBER)
+    if not phrase and _opens(sentence, at, word_lists.REMEMBER_WHO):
         phrase = words[at]
     return phrase, at + len(phrase.split())
 
@@ -68,12 +68,12 @@ def _clause_starts(sentence: Sentence) -> list[int]:
         for at in range(first, len(words))
         if words[at] in (PAUSE, "but", "so")
     ]
-    if phrase := _opens(sentence, first, cues.LEAD_INS):
+    if phrase := _opens(sentence, first, word_lists.LEAD_INS):
         starts.append(sentence.start(first + len(phrase.split())))
     phrase, after = request_to_remember(sentence)
     if phrase:
         starts.append(sentence.start(after))
-    if not cues.SETTINGS.isdisjoint(words[first : first + 1]):
+    if not word_lists.SETTINGS.isdisjoint(words[first : first + 1]):
         # "Before pushing always run the linter" has no comma to go by.
         always = tags.index("ALWAYS") if "ALWAYS" in tags else 0
         if always and tags[always - 1] not in GRAMMAR:
@@ -96,7 +96,7 @@ def _leads(sentence: Sentence, at: int) -> bool:
 def _always(sentence: Sentence, start: int) -> Stated | None:
     """An order with "always" or "never" in it, as opposed to a report of what keeps happening."""
     words, at = sentence.words, start
-    while at < len(words) and words[at] in cues.BEFORE_ALWAYS:
+    while at < len(words) and words[at] in word_lists.BEFORE_ALWAYS:
         at += 1
     if at + 1 >= len(words) or words[at] not in ("always", "never", "ever"):
         return None
@@ -105,15 +105,19 @@ def _always(sentence: Sentence, start: int) -> Stated | None:
     if words[verb : verb + 2] == [PAUSE, "ever"]:
         verb += 1
     verb += words[verb] in ("ever", "always") and verb + 1 < len(words)
-    if not _is_bare_verb(sentence, verb) or f"{lead} ".startswith(cues.NO_ORDER):
+    if not _is_bare_verb(sentence, verb) or f"{lead} ".startswith(word_lists.NO_ORDER):
         return None
     if words[at] == "ever":
         is_order = "not" in lead
     elif lead:
         is_demand = "should" in lead or "must" in lead
-        is_order = lead not in cues.REPORTERS and (is_demand or words[verb] not in cues.REPORTING)
+        is_order = lead not in word_lists.REPORTERS and (
+            is_demand or words[verb] not in word_lists.REPORTING
+        )
     else:
-        is_order = words[verb] not in cues.REPORTING or words[verb] in cues.ALSO_ORDERING
+        is_order = (
+            words[verb] not in word_lists.REPORTING or words[verb] in word_lists.ALSO_ORDERING
+        )
     if not is_order:
         return None
     liking = words[verb] == "prefer" or lead == "i"
@@ -122,8 +126,8 @@ def _always(sentence: Sentence, start: int) -> Stated | None:
 
 def _each_time(sentence: Sentence, start: int) -> Stated | None:
     """An occasion that recurs, then an order: "whenever you add a route, update the spec"."""
-    phrase = _opens(sentence, start, cues.EACH_TIME)
-    if not phrase or PAUSE not in sentence.words[start:] or sentence.find(cues.NO_OCCASION):
+    phrase = _opens(sentence, start, word_lists.EACH_TIME)
+    if not phrase or PAUSE not in sentence.words[start:] or sentence.find(word_lists.NO_OCCASION):
         return None
     order = sentence.start(sentence.words.index(PAUSE, start))
     tags = [*sentence.tags[order : order + 2], PAUSE, PAUSE]
@@ -136,7 +140,7 @@ def _is_bare_verb(sentence: Sentence, at: int) -> bool:
     if tag == "code":  # "always `git pull` before pushing"
         return sentence.tags[at + 1 : at + 2] in (["ORDER"], ["WHEN"])
     inflected = "-" in tag or word.endswith("ed") or word == "does"
-    return tag not in _NO_VERB and (not inflected or word in cues.VERBS_LIKE_INFLECTED)
+    return tag not in _NO_VERB and (not inflected or word in word_lists.VERBS_LIKE_INFLECTED)
 
 
 def _saying(sentence: Sentence, start: int) -> Stated | None:
@@ -145,13 +149,15 @@ def _saying(sentence: Sentence, start: int) -> Stated | None:
     if phrase := _opens(sentence, start, ("prefer", "i would prefer")):
         compares = ("over", "instead of", "rather than", *["to"] * (subject == "prefer"))
         return Stated("preference", phrase) if sentence.find(compares) else None
-    if subject not in cues.SAYINGS:
+    if subject not in word_lists.SAYINGS:
         return None
-    while at < len(words) and words[at] in cues.ADVERBS:
+    while at < len(words) and words[at] in word_lists.ADVERBS:
         at += 1
-    for kind, phrases in cues.SAYINGS[subject].items():
+    for kind, phrases in word_lists.SAYINGS[subject].items():
         if phrase := _opens(sentence, at, phrases):
-            firm = phrase not in cues.OF_A_NAME or _is_a_name(sentence, at + len(phrase.split()))
+            firm = phrase not in word_lists.OF_A_NAME or _is_a_name(
+                sentence, at + len(phrase.split())
+            )
             return Stated(kind, f"{subject} {phrase.rstrip(' ,')}", firm)
     return None
 
@@ -165,9 +171,11 @@ def _is_a_name(sentence: Sentence, at: int) -> bool:
 
 def _stack(sentence: Sentence, start: int) -> Stated | None:
     owner, thing = sentence.words[start : start + 2]
-    if owner in ("this", "the", "our") and (thing in cues.WHOLES or thing in cues.PARTS):
-        phrase = _opens(sentence, start + 2, cues.BUILT_WITH)
-        firm = owner == "our" or thing in cues.WHOLES
+    if owner in ("this", "the", "our") and (
+        thing in word_lists.WHOLES or thing in word_lists.PARTS
+    ):
+        phrase = _opens(sentence, start + 2, word_lists.BUILT_WITH)
+        firm = owner == "our" or thing in word_lists.WHOLES
         return Stated("fact", f"{owner} {thing} {phrase}", firm) if phrase else None
     return None
 
@@ -178,21 +186,23 @@ def _announced(sentence: Sentence) -> Stated | None:
     if phrase:
         tags = sentence.tags[after:]
         states = "NOW" not in tags and not {"THE", "WE", "word-s"}.isdisjoint(tags[:1])
-        return Stated("fact", phrase.rstrip(" ,"), states or not phrase.startswith(cues.NUDGES))
-    if phrase := sentence.find(cues.HEREAFTER):
+        return Stated(
+            "fact", phrase.rstrip(" ,"), states or not phrase.startswith(word_lists.NUDGES)
+        )
+    if phrase := sentence.find(word_lists.HEREAFTER):
         return Stated("rule", phrase)
     first = sentence.start()
-    if phrase := sentence.find(cues.EVERYWHERE):
+    if phrase := sentence.find(word_lists.EVERYWHERE):
         leads = phrase in " ".join(sentence.words[first : first + 6])
         is_scope = leads and sentence.words[first] in ("in", "for", "across")
         if is_scope or not _ORDERS.isdisjoint(sentence.tags[first : first + 1]):
             return Stated("rule", phrase)
-    if phrase := _opens(sentence, first, cues.SCOPES):
+    if phrase := _opens(sentence, first, word_lists.SCOPES):
         rest = sentence.tags[sentence.start(first + len(phrase.split())) :]
         if {*_ORDERS, "MUST", "ONLY", "ALL", "EVERY"}.intersection(rest[:2]):
             return Stated("rule", phrase)
     label, colon, _ = sentence.text[:24].lower().partition(": ")
-    if colon and (kind := cues.LABELS.get(label.rpartition(" ")[2])) and label.count(" ") < 2:
+    if colon and (kind := word_lists.LABELS.get(label.rpartition(" ")[2])) and label.count(" ") < 2:
         return Stated(kind, f"{label}:", firm=" " not in label)
     return None
 
@@ -215,7 +225,7 @@ def _norm(sentence: Sentence, start: int) -> Stated | None:
 
 
 def _loose(sentence: Sentence, start: int) -> Stated | None:
-    for kind, opening, needed in cues.LOOSE:
+    for kind, opening, needed in word_lists.LOOSE:
         phrase = _opens(sentence, start, opening)
         if phrase and (not needed or sentence.find(needed)):
             return Stated(kind, phrase, firm=False)

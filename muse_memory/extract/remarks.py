@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 
 from muse_memory.extract import prose
-from muse_memory.extract.cues import phrases
 from muse_memory.extract.form import Sentence
+from muse_memory.extract.word_lists import phrases
 from muse_memory.search.terms import terms
 from muse_memory.search.word_lists import EVERYDAY
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from muse_memory.extract import form, judge, languages, plain, prose, remarks
-from muse_memory.extract.cues import EVERYWHERE, LONGEST_CAPTURE
+from muse_memory.extract import form, judge, plain, prose, remarks
 from muse_memory.extract.remarks import FAIR, STRONG, WEAK
+from muse_memory.extract.word_lists import EVERYWHERE, LONGEST_CAPTURE
 from muse_memory.hosts.event import ASSISTANT, USER
 from muse_memory.redaction import UNSURE, redact, redact_unasked, words_beside_secrets
 
@@ -42,7 +42,7 @@ def in_prompt(prompt: str, question: str = "") -> list[Signal]:
     if question and remarks.consents(question, text):
         reason = "the user agrees to a way of working"
         found.append(Signal(said[0] if said else "yes", "rule", STRONG, reason))
-    if is_short and languages.is_foreign(" ".join(said)):
+    if is_short and prose.is_foreign(" ".join(said)):
         found.append(_foreign(said))
     else:
         verdicts = judge.verdicts(USER, judge.read(USER, text))
@@ -88,7 +88,7 @@ def kind_of(text: str) -> str:
     opening = text[:LONGEST_CAPTURE].lstrip("-* ")
     if stated := plain.statement(form.Sentence(opening)):
         return stated.kind
-    return "rule" if languages.is_foreign_rule(opening) else "note"
+    return "rule" if prose.is_foreign_rule(opening) else "note"
 
 
 @lru_cache(1)
@@ -133,7 +133,7 @@ def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
 
 
 def _foreign(said: list[str]) -> Signal:
-    rule = next(filter(languages.is_foreign_rule, said), "")
+    rule = next(filter(prose.is_foreign_rule, said), "")
     reason = "the user may have said something that lasts"
     text = (rule or " ".join(said))[:LONGEST_CAPTURE]
     signal = Signal(text, "rule" if rule else "note", STRONG if rule else WEAK, reason)

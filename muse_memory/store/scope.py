@@ -9,9 +9,10 @@ from __future__ import annotations
 import os
 import zlib
 
-from muse_memory.config import SHARED
-from muse_memory.errors import UserError
+from muse_memory.config import AGENT, FOLDER, SHARED
+from muse_memory.errors import UsageError, UserError
 from muse_memory.store import files, locations
+from muse_memory.store.locations import memory_path
 from muse_memory.text import NotUtf8Error, is_utf8
 
 TYPE_CHECKING = False
@@ -140,7 +141,7 @@ def walk(directory: str, prefix: str, found: dict[str, int]) -> None:
             name = entry.name
             if name[0] == "." or not name.isprintable():
                 continue
-            if name.endswith(".md") and entry.is_file(follow_symlinks=False):
+            if name[-3:] == ".md" and entry.is_file(follow_symlinks=False):
                 if prefix or name.lower() != "memory.md":
                     try:
                         found[prefix + name] = files.stamp_of(entry.stat())
@@ -170,3 +171,39 @@ def are_unchanged(directory: str, stamps: dict[str, int]) -> bool:
 
 def _depth(prefix: str) -> int:
     return prefix.count("/") - prefix.startswith(".")  # a shelf does not count
+
+
+def folder_scope(directory: str) -> Scope:
+    """The scope of all projects under this resolved path. Its directory is the only record of it."""
+    mark = files.fingerprint(directory)
+    name = f"{_file_name(os.path.basename(directory))}-{mark}"
+    return Scope(FOLDER, memory_path("folders", name), f"folder-{mark}")
+
+
+def folders_above(root: str) -> list[Scope]:
+    """Those that the user has named, nearest first."""
+    named, found = files.names_in(memory_path("folders")), []
+    while named:
+        if os.path.basename((scope := folder_scope(root)).directory) in named:
+            found.append(scope)
+        if root == os.path.dirname(root):
+            break
+        root = os.path.dirname(root)
+    return found
+
+
+def notebook_scope(agent: str) -> Scope:
+    name = _file_name(agent)
+    if not name:
+        raise UsageError(f"name the subagent, as in {AGENT}:reviewer")
+    # The suffix keeps a name such as `con` usable on Windows.
+    return Scope(f"{AGENT}:{name}", memory_path("agents", f"{name}-notes"), f"agent-{name}")
+
+
+def notebooks() -> list[Scope]:
+    names = (name[:-6] for name in files.names_in(memory_path("agents")) if name.endswith("-notes"))
+    return [notebook_scope(name) for name in sorted(names) if name and name == _file_name(name)]
+
+
+def _file_name(name: str) -> str:
+    return "-".join("".join(c if c.isalnum() else " " for c in name.lower()[:50]).split())

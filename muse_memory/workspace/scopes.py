@@ -11,10 +11,10 @@ from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHA
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.index import Index, skip_large_scans
-from muse_memory.store import files, git, locations, queue, wider_scopes
+from muse_memory.store import files, git, locations, queue
 from muse_memory.store.project import Project
 from muse_memory.store.project_state import OppositeRules, path_in
-from muse_memory.store.scope import Scope
+from muse_memory.store.scope import Scope, folders_above, notebook_scope, notebooks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,17 +66,17 @@ class Workspace:
             note_off(self)
         self.all_scopes = [
             Scope(GLOBAL, locations.global_topics(), "global", "personal"),
-            *wider_scopes.folders_above(self.project.root),
+            *folders_above(self.project.root),
             *project_scopes(self.project),
             *_superprojects_scopes(self.project),
-            *wider_scopes.notebooks(),
+            *notebooks(),
         ]
         # A folder's memory goes with the global one. A notebook is used only when it is named.
         wanted = only or [*self.config["scopes"], *[FOLDER] * (GLOBAL in self.config["scopes"])]
         named = [s for name in wanted if name.startswith(AGENT) for s in self.scopes_named(name)]
         self.scopes = [s for s in self.all_scopes if s.name in wanted or s in named]
-        notebooks = [] if only else self.scopes_named(AGENT)
-        self.every_scope = [*self.scopes, *notebooks]  # what is checked, exported and browsed
+        unnamed = [] if only else self.scopes_named(AGENT)
+        self.every_scope = [*self.scopes, *unnamed]  # what is checked, exported and browsed
         self._indexes: dict[str, Index] = {}
 
     def __enter__(self) -> Workspace:
@@ -111,7 +111,7 @@ class Workspace:
         if name == AGENT:
             return [scope for scope in self.all_scopes if scope.name.startswith(AGENT)]
         if name.startswith(f"{AGENT}:"):
-            notebook = wider_scopes.notebook(name.partition(":")[2])
+            notebook = notebook_scope(name.partition(":")[2])
             name = notebook.name
             if all(scope.name != name for scope in self.all_scopes):
                 self.all_scopes.append(notebook)
