@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import re
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 from muse_memory.errors import UsageError, UserError
@@ -76,11 +78,13 @@ def switch(name: str, about: str) -> Flag:
     return flag(name, action="store_true", help=about)
 
 
+def repeated(name: str, about: str, **options: Any) -> Flag:
+    return flag(name, action="append", default=[], help=about, **options)
+
+
 def between(lowest: int, highest: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if not (
-            text.isascii() and text.isdigit() and len(text) < 10 and lowest <= int(text) <= highest
-        ):
+        if not (re.fullmatch("[0-9]{1,9}", text) and lowest <= int(text) <= highest):
             raise argparse.ArgumentTypeError(f"must be a whole number from {lowest} to {highest}")
         return int(text)
 
@@ -90,11 +94,8 @@ def between(lowest: int, highest: int) -> Callable[[str], int]:
 def read_input(path: str) -> bytes:
     """A file that the user names; `-` is standard input."""
     try:
-        if path == "-":
-            data = sys.stdin.buffer.read(LARGEST_INPUT + 1)
-        else:
-            with open(path, "rb") as file:
-                data = file.read(LARGEST_INPUT + 1)
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            data = file.read(LARGEST_INPUT + 1)
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}; check the path") from None
     if len(data) > LARGEST_INPUT:
@@ -104,12 +105,10 @@ def read_input(path: str) -> bytes:
 
 def read_text(path: str) -> str:
     data = read_input(path)
-    text = decode(data)
-    if "\0" in text or not is_utf8(data):
-        raise UsageError(
-            f"{'standard input' if path == '-' else path} is not text, or not UTF-8; save it as UTF-8"
-        )
-    return text
+    if b"\0" in data or not is_utf8(data):
+        name = "standard input" if path == "-" else path
+        raise UsageError(f"{name} is not text, or not UTF-8; save it as UTF-8")
+    return decode(data)
 
 
 REF = flag("ref", metavar="REF", help="file.md, or SCOPE/file.md")
@@ -122,5 +121,6 @@ DRY_RUN = switch("--dry-run", "print the diff and write nothing")
 IF_REVISION = flag(
     "--if-revision", default="", metavar="REV", help="refuse unless the topic is at this revision"
 )
+GUARD = repeated("--guard", "a call to stop, such as 'run: npm' or 'edit: dist/'")
 ON_A_TOPIC = (REF, SCOPE, DRY_RUN, IF_REVISION)
 Args = argparse.Namespace

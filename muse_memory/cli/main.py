@@ -33,29 +33,33 @@ def main(argv: list[str] | None = None) -> int:
         if "command" not in args:
             build_parser().print_help()
             return 2
-        with ExitStack() as at_exit:
-            with DryRun(getattr(args, "dry_run", False)) as preview:
-                reply = _run(args, at_exit)
-            if reply and getattr(args, "dry_run", False) and args.command.needs_workspace:
-                reply = _as_preview(reply, preview.diff)
-            if reply:
-                _print(reply, wants_json="json" in args)
-        return reply.status if reply else 0
-    except UserError as error:
-        return _fail(error, wants_json="--json" in argv)
+        return _respond(args)
     except BrokenPipeError:
         _discard_output()
         return 0
     except KeyboardInterrupt:
         return 130
-    except OSError as error:
-        problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
-        problem += "; check the path, its permissions and the free space"
-        return _fail(UserError(problem), wants_json="--json" in argv)
     except Exception as error:
-        log = diagnostics.report("cli", error)
-        problem = f"unexpected {type(error).__name__}; the details are in {log}"
-        return _fail(UserError(problem), wants_json="--json" in argv)
+        return _fail(error, wants_json="--json" in argv)
+
+
+def _respond(args: Args) -> int:
+    dry_run = getattr(args, "dry_run", False)
+    with ExitStack() as at_exit:
+        with DryRun(dry_run) as preview:
+            reply = _run(args, at_exit)
+        if not reply:
+            return 0
+        data, text = reply.data, reply.text
+        if dry_run and args.command.needs_workspace:
+            data = {**as_json(data), "dry_run": True, "diff": preview.diff}
+            text = reply.preview(preview.diff) or "No file would change."
+            text += f"\n{styled('Dry run: nothing was written.', 'dim')}"
+        if "json" in args:
+            print(json.dumps(as_json(data), indent=2, ensure_ascii=sys.stdout.isatty()), flush=True)
+        elif text:
+            say(text)
+        return reply.status
 
 
 def _run(args: Args, at_exit: ExitStack) -> Reply | None:
@@ -74,26 +78,18 @@ def _run(args: Args, at_exit: ExitStack) -> Reply | None:
         return command.run(ws, args)
 
 
-def _as_preview(reply: Reply, diff: str) -> Reply:
-    text = f"{reply.preview(diff) or 'No file would change.'}\n{styled('Dry run: nothing was written.', 'dim')}"
-    return reply._replace(data={**as_json(reply.data), "dry_run": True, "diff": diff}, text=text)
-
-
 def _push(start: str, changes: list[Change]) -> None:
     if warning := schedule.after_command(start, changes):
         say(styled(f"{PROGRAM}: {warning}", "yellow"), error=True)
 
 
-def _print(reply: Reply, *, wants_json: bool) -> None:
-    if wants_json:
-        print(
-            json.dumps(as_json(reply.data), indent=2, ensure_ascii=sys.stdout.isatty()), flush=True
-        )
-    elif reply.text:
-        say(reply.text)
-
-
-def _fail(error: UserError, *, wants_json: bool) -> int:
+def _fail(error: Exception, *, wants_json: bool) -> int:
+    if isinstance(error, OSError):
+        problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
+        error = UserError(problem, "check the path, its permissions and the free space")
+    elif not isinstance(error, UserError):
+        log = diagnostics.report("cli", error)
+        error = UserError(f"unexpected {type(error).__name__}; the details are in {log}")
     message = " ".join(redact(str(error)).split())
     if wants_json:
         try:

@@ -9,6 +9,7 @@ import importlib
 import inspect
 import re
 import textwrap
+from argparse import SUPPRESS
 from typing import Any, NoReturn
 
 from muse_memory import __version__
@@ -39,8 +40,7 @@ _EXAMPLES = (
 class _Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, **options: Any) -> None:
         # No abbreviations: `--scope` before the command would be taken for `--scopes`.
-        raw = argparse.RawDescriptionHelpFormatter
-        options.update(allow_abbrev=False, formatter_class=raw)
+        options.update(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter)
         super().__init__(*args, **options)
 
     def error(self, message: str) -> NoReturn:
@@ -61,11 +61,8 @@ def _load(name: str) -> Command:
 
 
 def all_commands() -> list[Command]:
-    return sorted(map(_load, _MODULE_OF), key=_place)
-
-
-def _place(command: Command) -> tuple[int, list[bool]]:
-    return GROUPS.index(command.group), [command.name != name for name in _FIRST]
+    known = map(_load, dict.fromkeys([*_FIRST, *_MODULE_OF]))
+    return sorted(known, key=lambda command: GROUPS.index(command.group))
 
 
 def _examples(lines: tuple[str, ...]) -> str:
@@ -81,7 +78,7 @@ def _overview(known: list[Command], *, in_full: bool) -> str:
             lines += ["", f"{group}:", *(f"  {c.name:<13}{c.summary}" for c in members)]
         else:
             names = ", ".join(command.name for command in members)
-            lines += [""] * (group == GROUPS[1])
+            lines += [""] if group == GROUPS[1] else []
             lines += textwrap.wrap(f"{group + ':':<14} {names}", 80, subsequent_indent=" " * 15)
     more = [] if in_full else ["", f"To see what each one does: {PROGRAM} help"]
     return "\n".join(lines + more)
@@ -89,10 +86,8 @@ def _overview(known: list[Command], *, in_full: bool) -> str:
 
 def _add_common(parser: argparse.ArgumentParser) -> None:
     # SUPPRESS lets these stand before or after the command without one undoing the other.
-    parser.add_argument(
-        "--cwd", metavar="PATH", default=argparse.SUPPRESS, help="act as if started there"
-    )
-    parser.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
+    parser.add_argument("--cwd", metavar="PATH", default=SUPPRESS, help="act as if started there")
+    parser.add_argument("--json", action="store_true", default=SUPPRESS, help="print JSON")
 
 
 @functools.cache
@@ -103,7 +98,7 @@ def build_parser(only: str = "", *, in_full: bool = False) -> argparse.ArgumentP
     _add_common(parser)
     parser.add_argument("--scopes", metavar="SCOPE", action="append", help="use only these scopes")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
-    choices = parser.add_subparsers(metavar="COMMAND", help=argparse.SUPPRESS, prog=PROGRAM)
+    choices = parser.add_subparsers(metavar="COMMAND", help=SUPPRESS, prog=PROGRAM)
     for command in known:
         _describe(choices.add_parser(command.name), command)
     return parser

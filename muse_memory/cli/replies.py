@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from muse_memory.cli.command import Reply
-from muse_memory.cli.terminal import counted, styled
+from muse_memory.cli.terminal import counted, joined, styled
 from muse_memory.learn.report import Report
 from muse_memory.topics import save
 from muse_memory.topics.browse import Shown
 from muse_memory.topics.results import Outcome, Saved
+
+REDACTED = "A secret in it was redacted."
 
 
 def done(result: Outcome) -> Reply:
@@ -22,25 +24,24 @@ def link_notes(result: Outcome) -> list[str]:
 
 
 def saved(result: Saved, guarded: str = "") -> Reply:
-    lines = [f"{save.HEADLINES[result.action]} {styled(result.file, 'cyan')}"]
-    lines += [guarded] if guarded else []
-    lines += [f"Archived {result.superseded}"] if result.superseded else []
-    lines += ["A secret in it was redacted."] if result.redacted else []
-    lines += [styled(f"Note: {result.hint}", "yellow")] if result.hint else []
-    return Reply(result, "\n".join(lines))
+    text = joined(
+        f"{save.HEADLINES[result.action]} {styled(result.file, 'cyan')}",
+        guarded,
+        result.superseded and f"Archived {result.superseded}",
+        result.redacted and REDACTED,
+        result.hint and styled(f"Note: {result.hint}", "yellow"),
+    )
+    return Reply(result, text)
 
 
-def report_text(report: Report) -> str:
+def filed(report: Report) -> Reply:
     verb = "Already in" if set(report.actions) == {"duplicate"} else "Filed"
     lines = [f"{verb} {styled(file, 'cyan')}" for file in report.files]
     lines += ["Switched the guard off."] if "switched-off" in report.actions else []
     lines = lines or ["Nothing to file."]
     lines += [f"Superseded {ref}" for ref in report.superseded]
-    if report.proposals_held:
-        lines.append(
-            f"{counted(report.proposals_held, 'proposal')} still held; see: muse-memory pending"
-        )
-    return "\n".join(lines)
+    held = f"{counted(report.proposals_held, 'proposal')} still held; see: muse-memory pending"
+    return Reply(report, joined(*lines, report.proposals_held and held))
 
 
 def heading(topic: Shown) -> str:

@@ -84,3 +84,8 @@ def rest_in_json(items: Sequence[object], shown: int) -> list[str]:
     """The line that ends a list which was cut."""
     more = len(items) - shown
     return [styled(f"  and {more} more; --json lists them", "dim")] if more > 0 else []
+
+
+def joined(*lines: object) -> str:
+    """Those that are not empty."""
+    return "\n".join(str(line) for line in lines if line)

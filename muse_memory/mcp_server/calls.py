@@ -14,7 +14,7 @@ from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
 from muse_memory.hosts.event import text_at
 from muse_memory.mcp_server import tools
-from muse_memory.mcp_server.remedies import for_agent
+from muse_memory.mcp_server.definitions import worded_for_agent
 from muse_memory.redaction import redact
 from muse_memory.text import encodable
 from muse_memory.workspace import diagnostics, worktrees
@@ -38,11 +38,8 @@ def run(
         if not (directory or start):
             raise UserError("the host did not name the project; upgrade it, or use the CLI")
         start = worktrees.of_call(text_at(meta, hosts.named(host).mcp_call_id), start)
-        dry_run = arguments.pop("dry_run", False)
-        with (
-            DryRun(dry_run) as preview,
-            open_workspace(directory or start, Caller(BY_AGENT, host)) as ws,
-        ):
+        dry_run, caller = arguments.pop("dry_run", False), Caller(BY_AGENT, host)
+        with DryRun(dry_run) as preview, open_workspace(directory or start, caller) as ws:
             if not ws.config["enabled"]:
                 raise UserError("memory is switched off for this project")
             text = _call(ws, tool["name"], **arguments)
@@ -50,7 +47,7 @@ def run(
         return f"Dry run; nothing was written.\n{text}\n{diff}" if dry_run else text, False
     except UserError as error:
         details = f"\n{json.dumps(error.details)}" if error.details else ""
-        remedy = f"; {for_agent(error.remedy, host)}" if error.remedy else ""
+        remedy = f"; {worded_for_agent(error.remedy, host)}" if error.remedy else ""
         return f"error: {redact(error.problem + remedy)}{details}", True
     except Exception as error:  # the server outlives any one call
         log = diagnostics.report(tool["name"], error)
@@ -76,15 +73,13 @@ def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
     for name, value in arguments.items():
         rule = schema["properties"].get(name)
         if rule is None:
-            raise UsageError(
-                f"{name[:40]} is not an argument; there are: {', '.join(schema['properties']) or 'none'}"
-            )
+            known = ", ".join(schema["properties"]) or "none"
+            raise UsageError(f"{name[:40]} is not an argument; there are: {known}")
         value = arguments[name] = _as_meant(value, rule["type"])
         is_texts = not isinstance(value, list) or all(isinstance(item, str) for item in value)
         if type(value) is not _TYPES[rule["type"]] or not is_texts:
-            raise UsageError(
-                f"{name} must be of type {rule['type']}{' of strings' * ('items' in rule)}"
-            )
+            kind = "array of strings" if "items" in rule else rule["type"]
+            raise UsageError(f"{name} must be of type {kind}")
         if "enum" in rule and value not in rule["enum"]:
             raise UsageError(f"{name} must be one of {', '.join(rule['enum'])}")
         if "minimum" in rule and not rule["minimum"] <= value <= rule["maximum"]:

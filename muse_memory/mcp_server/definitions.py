@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from muse_memory.config import SCOPE_NAMES
+from muse_memory.errors import Remedy
+from muse_memory.hosts.slash_commands import prefix
 
 # Codex shows the model only these two at first, and cuts them at 250 characters.
 _WHEN_TO_READ = (
@@ -43,11 +45,8 @@ _UP_FRONT = {"anthropic/alwaysLoad": True}
 def _tool(
     name: str, about: str, hints: dict[str, bool], needs: str = "", /, **properties: Any
 ) -> dict[str, Any]:
-    schema = {
-        "type": "object",
-        "properties": properties,
-        **({"required": [needs]} if needs else {}),
-    }
+    required = {"required": [needs]} if needs else {}
+    schema = {"type": "object", "properties": properties, **required}
     tool = {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
     return {**tool, "_meta": _UP_FRONT} if name == "memory_save" else tool
 
@@ -151,6 +150,17 @@ TOOLS = [
         **_GUARDS,
     ),
 ]
+_TOOL_CALLS = {
+    "list": "memory_list",
+    "list --facts": 'memory_list with show="facts"',
+    "discover": 'memory_list with show="sources"',
+    "pending": 'memory_list with show="proposals"',
+    "log": "memory_get with history=true, which gives each version's change",
+    "history": 'memory_get with ref="{}", history=true',
+    "archive": 'memory_manage with action="archive", ref="{}"',
+    "restore": 'memory_manage with action="restore", ref="{}"',
+    "undo": 'memory_manage with action="undo", change="{}"',
+}
 
 
 def instructions(*, read_only: bool) -> str:
@@ -159,3 +169,13 @@ def instructions(*, read_only: bool) -> str:
 
 def offered(*, read_only: bool) -> list[dict[str, Any]]:
     return [tool for tool in TOOLS if not read_only or tool["annotations"] == _READS]
+
+
+def worded_for_agent(remedy: Remedy | str, host: str) -> str:
+    """A remedy names a command. An agent may have no CLI, so it is told the tool."""
+    if isinstance(remedy, str):
+        return remedy
+    if remedy.command.startswith("/"):  # for the user to type
+        return f"{remedy.lead}: {prefix(host)}{remedy.command[1:]} {remedy.operand}"
+    call = _TOOL_CALLS.get(remedy.command)
+    return f"{remedy.lead}: {call.format(remedy.operand)}" if call else str(remedy)

@@ -6,7 +6,7 @@ import json
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, BinaryIO
 
 from muse_memory import __version__, hosts
@@ -19,6 +19,7 @@ LARGEST_MESSAGE = 8 * 1024 * 1024
 LARGEST_BATCH = 100  # its replies are all held in memory
 PROTOCOLS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS = "2026-07-28"  # it has no handshake: each request names its revision and its client
+_SUPPORTED = [*PROTOCOLS, STATELESS]
 _META = "io.modelcontextprotocol/"
 _SERVER = {"name": "memory", "version": __version__}
 _COMPLETE = {"resultType": "complete", "_meta": {f"{_META}serverInfo": _SERVER}}
@@ -75,7 +76,7 @@ class Server:
         if method == "initialize" or wanted in ("", *PROTOCOLS):
             return self._common_result(method, params)
         if wanted != STATELESS:
-            versions = {"supported": [*PROTOCOLS, STATELESS], "requested": wanted[:60]}
+            versions = {"supported": _SUPPORTED, "requested": wanted[:60]}
             raise ProtocolError(UNSUPPORTED_PROTOCOL, "unsupported protocol version", versions)
         self._client = text_at(params, "_meta", f"{_META}clientInfo", "name")
         result = self._common_result(method, params)
@@ -83,23 +84,14 @@ class Server:
         return {**result, **caching, **_COMPLETE}
 
     def _common_result(self, method: Any, params: dict[str, Any]) -> dict[str, Any]:
-        if method == "server/discover":
-            return {
-                "supportedVersions": [*PROTOCOLS, STATELESS],
-                "capabilities": hosts.mcp_capabilities(),
-                "instructions": self._instructions,
-                **_UNCACHED,
-                **_COMPLETE,
-            }
-        if method == "initialize":
-            wanted = params.get("protocolVersion")
+        if method in ("initialize", "server/discover"):
+            about = {"capabilities": hosts.mcp_capabilities(), "instructions": self._instructions}
+            if method == "server/discover":
+                return {"supportedVersions": _SUPPORTED, **about, **_UNCACHED, **_COMPLETE}
             self._client = text_at(params, "clientInfo", "name")
-            return {
-                "protocolVersion": wanted if wanted in PROTOCOLS else PROTOCOLS[-1],
-                "capabilities": hosts.mcp_capabilities(),
-                "serverInfo": _SERVER,
-                "instructions": self._instructions,
-            }
+            wanted = params.get("protocolVersion")
+            version = wanted if wanted in PROTOCOLS else PROTOCOLS[-1]
+            return {"protocolVersion": version, "serverInfo": _SERVER, **about}
         if method == "tools/list":
             return {"tools": self._tools}
         if method == "tools/call":
@@ -144,23 +136,13 @@ def _messages(stream: BinaryIO) -> Iterator[tuple[bytes | None, bool]]:
 
 def serve(*, read_only: bool = False, directory: str = "") -> None:
     server = Server(read_only=read_only, directory=directory)
-    if read_only:
-        _answer_all(server)
-        return
     # Some hosts end a server by a signal, and what the session filed last should still be pushed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), schedule.in_background():
-        _answer_all(server)
-
-
-def _answer_all(server: Server) -> None:
-    try:
+    syncing = nullcontext() if read_only else schedule.in_background()
+    with suppress(KeyboardInterrupt), syncing, suppress(BrokenPipeError, KeyboardInterrupt):
         for data, framed in _messages(sys.stdin.buffer):
             if (reply := server.answer(data)) is not None:
                 body = json.dumps(reply).encode()
-                sys.stdout.buffer.write(
-                    b"Content-Length: %d\r\n\r\n%b" % (len(body), body) if framed else body + b"\n"
-                )
+                header = b"Content-Length: %d\r\n\r\n" % len(body)
+                sys.stdout.buffer.write(header + body if framed else body + b"\n")
                 sys.stdout.buffer.flush()
-    except (BrokenPipeError, KeyboardInterrupt):
-        pass

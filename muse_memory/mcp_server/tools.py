@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from muse_memory.admin import doctor, other_projects, status
+from muse_memory.config import PERSONAL
 from muse_memory.errors import Remedy, UsageError
 from muse_memory.guards.manage import of_saved
 from muse_memory.history import undo
@@ -15,121 +17,122 @@ from muse_memory.importers.discover import discover
 from muse_memory.importers.import_notes import import_discovered
 from muse_memory.learn import agent_saves, review
 from muse_memory.learn.pending import pending
-from muse_memory.mcp_server import remedies
-from muse_memory.mcp_server import sections as with_sections
+from muse_memory.mcp_server.definitions import worded_for_agent
 from muse_memory.recall import on_request
 from muse_memory.to_json import as_json
-from muse_memory.topics import bank, browse, facts, manage, save, share, sweep
-from muse_memory.topics.edit import edit
+from muse_memory.topics import bank, browse, decisions, edit, facts, manage, save, share, work_notes
 from muse_memory.topics.results import Saved
+from muse_memory.topics.sweep import cleanup
+from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
 
 LONGEST_TOPIC_SHOWN = 40_000
-_LEFT_BY_ALL = Remedy(
-    "pending",
-    lead="those still held contradict a topic or came from a tool, so the user has to name each by its id; see",
-)
-_PROPOSAL_COLUMNS = {
-    "Id": "id",
-    "Scope": "scope",
-    "From": "origin",
-    "Expires": "expires",
-    "Contradicts": "contradicts",
-    "Text": "text",
-}
-_SOURCE_COLUMNS = {
-    name.capitalize(): name
-    for name in ("id", "label", "notes", "imported", "followed", "path", "problem")
-}
+# A model that has read a work note may use the headings that it saw.
+_ALIASES = {"next steps": "next", "checklist": "todo", "open questions": "question"}
+_METADATA = ("tags", "importance", "expires", "pinned", "description", "paths")
+_STILL_HELD = "those still held contradict a topic or came from a tool, so the user has to name each by its id"
+_PROPOSAL_FIELDS = ("id", "scope", "origin", "expires", "contradicts", "text")
+_SOURCE_FIELDS = ("id", "label", "notes", "imported", "followed", "path", "problem")
 
 
 def _json(ws: Workspace, result: object) -> str:
-    document = as_json(result, lambda remedy: remedies.for_agent(remedy, ws.caller.host))
+    document = as_json(result, lambda remedy: worded_for_agent(remedy, ws.caller.host))
     return json.dumps(document, ensure_ascii=False)
 
 
 def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **more: Any) -> str:
     hits = on_request.recall(ws, query, top_k, ws.scopes_named(scope), **more)
     text = on_request.as_text(ws, hits)
-    return on_request.note_lookup(ws, [f"{h.scope}/{h.file}" for h in hits if h.line in text], text)
+    shown = [f"{hit.scope}/{hit.file}" for hit in hits if hit.line in text]
+    if len(shown) < len(hits) or len(hits) == on_request.MOST_HITS:
+        text += "\n(no more fit; for others, narrow the query)"
+    elif len(hits) == (top_k or ws.config["recall_top_k"]):
+        text += f"\n(the best {len(hits)}; a higher top_k gives any more)"
+    return on_request.note_lookup(ws, shown, text)
 
 
 def memory_save(
     ws: Workspace,
     scope: str = "",
-    supersedes: str = "",
-    replaces: str = "",
     append: bool = False,
     find: str = "",
     sections: dict[str, Any] | None = None,
     if_revision: str = "",
     **note: Any,
 ) -> str:
+    links: dict[str, Any] = {key: note.pop(key, "") for key in ("supersedes", "replaces")}
+    is_about_metadata = note.get("topic") and not note["text"].strip() and len(note) > 2
     if sections or note.get("kind", "").lower() == "handoff":
         if find:
             raise UsageError("give find or sections, not both")
-        links = {"supersedes": supersedes, "replaces": replaces}
-        return _saved(
-            ws, with_sections.save(ws, save.Note(**note), sections or {}, scope, links, if_revision)
-        )
-    is_about_metadata = note.get("topic") and not note["text"].strip() and len(note) > 2
-    if append or find or is_about_metadata:
-        if supersedes or replaces or note.pop("key", "") or (append and find):
-            raise UsageError(
-                "append and find go with topic, and not with each other, key, supersedes or replaces"
-            )
-        return _edit(ws, scope, find, if_revision, **note)
-    result = agent_saves.save(
-        ws,
-        save.Note(**note),
-        scope,
-        supersedes=supersedes,
-        replaces=replaces,
-        if_revision=if_revision,
-    )
-    return _saved(ws, result)
-
-
-def _saved(ws: Workspace, result: Saved) -> str:
-    read = result.read if ws.caller.wants_pointers else None
-    result = result._replace(read=read)
-    headline = f"{save.HEADLINES[result.action]} {result.file}"
-    guarded = of_saved(ws, result.file)
+        result = _save_sections(ws, save.Note(**note), sections or {}, scope, if_revision, links)
+    elif append or find or is_about_metadata:
+        if any(links.values()) or note.pop("key", "") or (append and find):
+            others = "each other, key, supersedes or replaces"
+            raise UsageError(f"append and find go with topic, and not with {others}")
+        return _edit(ws, scope, find, if_revision, note)
+    else:
+        result = agent_saves.save(ws, save.Note(**note), scope, if_revision=if_revision, **links)
+    result = result._replace(read=result.read if ws.caller.wants_pointers else None)
+    headline, guarded = f"{save.HEADLINES[result.action]} {result.file}", of_saved(ws, result.file)
     return f"{headline}{f' ({guarded})' if guarded else ''}\n{_json(ws, result)}"
 
 
-def _edit(
+def _save_sections(
     ws: Workspace,
+    note: save.Note,
+    given: dict[str, Any],
     scope: str,
-    find: str,
     if_revision: str,
-    text: str,
-    topic: str = "",
-    **fields: Any,
-) -> str:
+    links: dict[str, Any],
+) -> Saved:
+    """A decision, a work note, or parts of an existing topic."""
+    texts, parts = {}, {"status": [note.text]} if note.text.strip() else {}
+    for name, value in ((name, value) for name, value in given.items() if value is not None):
+        items = value.split("\n") if isinstance(value, str) else value
+        if not (isinstance(items, list) and all(isinstance(item, str) for item in items)):
+            raise UsageError("each section must be a string or a list of strings")
+        texts[name] = value if isinstance(value, str) else "\n".join(f"- {item}" for item in items)
+        part = name.lower().replace("_", " ")
+        part = _ALIASES.get(part, part if part == "status" else part.removesuffix("s"))
+        parts.setdefault(part, []).extend(items)
+    if note.key:
+        raise UsageError("a fact has no sections; leave out key")
+    kind = note.kind.lower()
+    is_handoff = kind == "handoff" or refs.split_scope(note.topic)[1].startswith("handoff/")
+    if not is_handoff and (kind == "decision" or (not note.topic and "rationale" in texts)):
+        write = partial(agent_saves.save, replaces=links.pop("replaces"))
+        return decisions.decide(
+            ws, note, texts, scope, if_revision=if_revision, write=write, **links
+        )
+    unused = [name for name in _METADATA if getattr(note, name)] + [k for k in links if links[k]]
+    if unused:
+        raise UsageError(f"leave out {unused[0]}; it can be set in a call of its own")
+    if is_handoff and scope not in ("", PERSONAL):
+        raise UsageError(f"work notes are kept in {PERSONAL}; leave out scope")
+    if is_handoff:
+        return work_notes.update(ws, parts, note.topic, if_revision=if_revision)
+    if not note.topic:
+        raise UsageError("sections need kind decision or handoff, or the topic to rewrite")
+    return edit.rewrite_sections(
+        ws, note.topic, texts, scope, lead=note.text, if_revision=if_revision
+    )
+
+
+def _edit(ws: Workspace, scope: str, find: str, if_revision: str, fields: dict[str, Any]) -> str:
     """Beside a text, metadata only adds, as in any save: models fill in blanks without meaning it."""
+    text, topic, added = fields.pop("text"), fields.pop("topic", ""), {}
     if not topic:
         raise UsageError("name the topic to change, as `topic`")
-    added = {}
     if text.strip() or find:
         added = {key: fields.pop(key, []) for key in ("tags", "paths", "guard")}
         fields = {key: value for key, value in fields.items() if value}
-    result = edit(
-        ws,
-        topic,
-        scope or None,
-        append=None if find or (fields and not added) else text,
-        find=find or None,
-        replace=text,
-        fields=fields,
-        added=added,
-        if_revision=if_revision,
-    )
+    append = None if find or (fields and not added) else text
+    wanted = edit.Edit(append=append, find=find or None, replace=text, fields=fields, added=added)
+    result = edit.edit(ws, topic, wanted, scope, if_revision=if_revision)
     headline = f"{result.action.capitalize()} {result.scope}/{result.file}"
-    excerpt, result = result.excerpt, result._replace(excerpt=None)
-    return "\n".join(
-        [headline, _json(ws, result), *([browse.for_agent(excerpt)] if excerpt else [])]
-    )
+    excerpt = [browse.for_agent(result.excerpt)] if result.excerpt else []
+    return "\n".join([headline, _json(ws, result._replace(excerpt=None)), *excerpt])
 
 
 def memory_list(
@@ -146,23 +149,18 @@ def memory_list(
     if show == "proposals":
         queues = pending(ws, 2000)
         rows = [item for name in queues if scope in ("", name) for item in queues[name].items]
-        columns = _PROPOSAL_COLUMNS
+        columns = {"From" if key == "origin" else key.title(): key for key in _PROPOSAL_FIELDS}
     elif show == "sources":
-        rows, columns = discover(ws), _SOURCE_COLUMNS
+        rows, columns = discover(ws), {key.title(): key for key in _SOURCE_FIELDS}
     elif show == "facts":
         rows = browse.facts_among(browse.list_topics(ws, scope, tag, min_importance))
         columns = browse.FACT_COLUMNS
     else:
-        rows = browse.list_topics(ws, scope, tag, min_importance, show)
-        columns = browse.columns(ws)
+        rows, columns = browse.list_topics(ws, scope, tag, min_importance, show), browse.columns(ws)
     if not rows:
-        return f"(no {show})" if show in ("sources", "proposals", "facts") else "(no topics)"
-    more = (
-        f"\n\n({len(rows) - limit} more not shown; raise limit, or filter)"
-        if len(rows) > limit
-        else ""
-    )
-    return browse.markdown_table(rows[:limit], columns) + more
+        return "(no topics)" if show in browse.SHELVES else f"(no {show})"
+    more = f"\n\n({len(rows) - limit} more not shown; raise limit, or filter)"
+    return browse.markdown_table(rows[:limit], columns) + (more if rows[limit:] else "")
 
 
 def memory_stats(ws: Workspace) -> str:
@@ -176,21 +174,20 @@ def memory_stats(ws: Workspace) -> str:
 
 def memory_get(ws: Workspace, ref: str, history: bool = False, version: int = 0) -> str:
     if version:
-        diff = undo.diff(ws, ref, new=version).diff
-        return browse.for_agent(diff[:LONGEST_TOPIC_SHOWN] or "(no line changed)")
+        diff = undo.diff(ws, ref, new=version).diff or "(no line changed)"
+        return browse.for_agent(_cut(diff, "the topic's history; see: muse-memory diff --help"))
     if history:
         return _json(ws, undo.versions(ws, ref))
     topic = browse.show(ws, ref)
-    text = topic.text.strip()
-    if len(text) > LONGEST_TOPIC_SHOWN:
-        text = f"{text[:LONGEST_TOPIC_SHOWN]}\n(cut here; the rest is in {topic.path})"
-    about = {
-        key: value
-        for key, value in as_json(topic._replace(text="")).items()
-        if value and (ws.caller.wants_pointers or key != "read")
-    }
-    text = browse.for_agent(_json(ws, about), text)
+    shown = topic._replace(text="", read=topic.read if ws.caller.wants_pointers else None)
+    about = {key: value for key, value in as_json(shown).items() if value}
+    text = browse.for_agent(_json(ws, about), _cut(topic.text.strip(), topic.path))
     return on_request.note_lookup(ws, [f"{topic.scope}/{topic.file}"], text)
+
+
+def _cut(text: str, whole: str) -> str:
+    shown = text[:LONGEST_TOPIC_SHOWN]
+    return text if shown == text else f"{shown}\n(cut here; the rest is in {whole})"
 
 
 def memory_manage(
@@ -213,30 +210,33 @@ def memory_manage(
     ref = facts.ref_of(ws, ref, key or None)
     if action == "undo" and ref:  # it would reverse the last change, whichever topic that was to
         raise UsageError("undo takes a change, not a ref; for one topic use restore or revert")
-    if if_revision and action in ("import", "undo", "approve", "reject", "consolidate", "bank"):
-        raise UsageError(f"{action} is not about one topic; leave out if_revision")
     if action in ("approve", "reject") and not ids:
         raise UsageError(
-            f'{action} needs ids, or ["all"]; memory_list with show="proposals" gives them'
+            f'{action} needs ids, or ["all"]', 'memory_list with show="proposals" gives them'
         )
-    special: dict[str, Callable[[], object]] = {
+    on_topics: dict[str, Callable[..., object]] = {
+        **{name: partial(manage.act, ws, name, ref) for name in manage.ACTIONS},
+        "rename": partial(manage.rename, ws, ref, to),
+        "revert": partial(undo.revert, ws, ref, version),
+        "share": partial(share.share, ws, [*filter(None, [ref]), *ids] or [""]),
+    }
+    if action in on_topics:
+        return _json(ws, on_topics[action](if_revision=if_revision))
+    if if_revision:
+        raise UsageError(f"{action} is not about one topic; leave out if_revision")
+    others: dict[str, Callable[[], object]] = {
         "approve": lambda: review.approve(ws, ids),
         "reject": lambda: {"action": "rejected", "ids": review.reject(ws, ids)},
-        "consolidate": lambda: {**as_json(review.consolidate(ws)), "cleanup": _tidied(ws)},
+        "consolidate": lambda: review.consolidate(ws),
         "bank": lambda: bank.start(ws, ref.partition("/")[0]),
-        "revert": lambda: undo.revert(ws, ref, version, if_revision=if_revision),
         "undo": lambda: undo.undo(ws, change),
         "import": lambda: _import(ws, ref),
-        "share": lambda: share.share(
-            ws, [*filter(None, [ref]), *ids] or [""], if_revision=if_revision
-        ),
-        "rename": lambda: manage.rename(ws, ref, to, if_revision=if_revision),
     }
-    if action not in special:
-        return _json(ws, getattr(manage, action)(ws, ref, if_revision=if_revision))
-    result = as_json(special[action]())
+    result = as_json(others[action]())
+    if action == "consolidate":
+        result["cleanup"] = {name: done.work for name, done in cleanup(ws).items() if done.work}
     if action == "approve" and list(ids) == ["all"] and result["proposals_held"]:
-        result["hint"] = _LEFT_BY_ALL
+        result["hint"] = Remedy("pending", lead=f"{_STILL_HELD}; see")
     return _json(ws, result)
 
 
@@ -249,15 +249,6 @@ def _import(ws: Workspace, source_id: str) -> dict[str, object]:
         for key, value in as_json(import_discovered(ws, source_id)).items()
         if value
     }
-
-
-def _tidied(ws: Workspace) -> dict[str, dict[str, int]]:
-    """Only what happened: most sweeps count nothing but zeros."""
-    done = {
-        name: {key: count for key, count in counts.items() if count and key != "scope"}
-        for name, counts in sweep.cleanup(ws).items()
-    }
-    return {name: counts for name, counts in done.items() if counts}
 
 
 def memory_purge(ws: Workspace, ref: str, if_revision: str = "") -> str:

@@ -21,14 +21,7 @@ from muse_memory.workspace.overview import markdown_text
 from muse_memory.workspace.scopes import Workspace
 
 SHELVES = {"live": LIVE, "archived": ARCHIVE, "trash": TRASH}
-COLUMNS = {
-    "Scope": "scope",
-    "File": "file",
-    "Imp": "importance",
-    "Updated": "updated",
-    "Title": "title",
-    "Read": "read",
-}
+_COLUMNS = {"Scope": "scope", "File": "file", "Imp": "importance", "Updated": "updated"}
 FACT_COLUMNS = {"Scope": "scope", "Key": "key", "Fact": "summary", "Updated": "updated"}
 
 
@@ -103,7 +96,8 @@ class ScopeStats(NamedTuple):
 
 
 def columns(ws: Workspace) -> dict[str, str]:
-    return {name: key for name, key in COLUMNS.items() if ws.caller.wants_pointers or key != "read"}
+    """Each heading of a list of topics, with the field of `Listed` that goes under it."""
+    return {**_COLUMNS, "Title": "title", **({"Read": "read"} if ws.caller.wants_pointers else {})}
 
 
 def cards_on(ws: Workspace, scope: Scope, shelf: str) -> list[Card]:
@@ -154,25 +148,22 @@ def facts_among(rows: list[Listed]) -> list[Listed]:
 
 
 def markdown_table(rows: Sequence[object], columns: dict[str, str]) -> str:
-    cells = [
-        [markdown_text(str(getattr(row, key) or "")) for key in columns.values()] for row in rows
-    ]
-    return "\n".join(
-        f"| {' | '.join(line)} |" for line in [list(columns), ["---"] * len(columns), *cells]
-    )
+    cells = [[markdown_text(str(getattr(r, key) or "")) for key in columns.values()] for r in rows]
+    lines = [list(columns), ["---"] * len(columns), *cells]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def show(
-    ws: Workspace, ref: str, scope_name: str | None = None, shelves: tuple[str, ...] = refs.ANYWHERE
-) -> Shown:
-    scope, path = refs.find(ws, ref, scope_name, shelves, to_read=True)
-    stored = scope.read(path)
-    if stored is None:
+def show(ws: Workspace, ref: str, scope_name: str | None = None) -> Shown:
+    return with_links(ws, *refs.find(ws, ref, scope_name, refs.ANYWHERE, to_read=True))[0]
+
+
+def with_links(ws: Workspace, scope: Scope, path: str) -> tuple[Shown, links.Links]:
+    if not (stored := scope.read(path)):
         raise UserError(f"{scope.ref(path)} is not a file", Remedy("list"))
     topic = stored.with_text(redact(stored.text))
     shelf, name = split_shelf(path)
-    linked, backlinks, broken = links.of_topic(ws, scope, path, topic.text)
-    return Shown(
+    linked = links.of_topic(ws, scope, path, topic.text)
+    shown = Shown(
         scope=scope.name,
         file=name,
         state=next(state for state in SHELVES if SHELVES[state] == shelf),
@@ -199,11 +190,12 @@ def show(
         revision=revision(stored.data),
         path=scope.locate(path),
         read=scope.pointer(path) or None,
-        links=linked,
-        backlinks=backlinks,
-        broken_links=broken,
+        links=list(linked.links),
+        backlinks=list(linked.backlinks),
+        broken_links=linked.broken,
         text=topic.body,
     )
+    return shown, linked
 
 
 def for_agent(*texts: str) -> str:
@@ -228,10 +220,5 @@ def _scope_stats(ws: Workspace, scope: Scope) -> ScopeStats:
         pending=len(queue.entries(scope)),
         archived=indexed - len(cards),
         trashed=len(scope.listing(TRASH)),
-        index_=IndexStats(
-            indexed=indexed,
-            chunks=passages,
-            stale=index.stale,
-            engine="memory" if index.fallback else "fts5",
-        ),
+        index_=IndexStats(indexed, passages, index.stale, "memory" if index.fallback else "fts5"),
     )

@@ -14,7 +14,7 @@ from muse_memory.extract.contradiction import (
     speaks_against,
 )
 from muse_memory.extract.similarity import Statement, is_alike
-from muse_memory.hosts import instructions
+from muse_memory.hosts.instructions import Instruction, lines_loaded
 from muse_memory.search.entry import BANK, HANDOFF, RULE_KINDS
 from muse_memory.search.terms import terms
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 # These record events, and a later event takes nothing back.
 _EVENTS = ("fix", "milestone")
+_FORBIDS = r"(?i)\b(?:never|do not|don.?ts?|avoid|forbidden|prohibited|not allowed)\b"
 
 
 def is_rewordable(topic: Topic) -> bool:
@@ -96,17 +97,18 @@ class Comparison:
             for theirs in map(Statement, {said, *said.split(". ")[:20]})
         )
 
+    def _claims(self, *, shared: bool) -> Iterator[tuple[Scope, Topic, list[str]]]:
+        """The topics that a statement could contradict, with what each holds to be so."""
+        for other, topic in self._topics:
+            if topic.kind not in _EVENTS and (shared or not other.shared):
+                yield other, topic, claims(topic)[:500]
+
     def conflicts(self, kind: str) -> list[Conflict]:
         """Never with the shared scope: a repository cannot hold up the user's word."""
         found = []
-        for other, topic in self._topics:
-            if other.shared or kind in _EVENTS or topic.kind in _EVENTS:
-                continue
-            statements = claims(topic)[:500]
-            level, said = max(
-                ((contradiction(self.statement, Statement(said)), said) for said in statements),
-                default=(0, ""),
-            )
+        for other, topic, statements in () if kind in _EVENTS else self._claims(shared=False):
+            levels = ((contradiction(self.statement, Statement(s)), s) for s in statements)
+            level, said = max(levels, default=(0, ""))
             # One project's rule may be just an exception to a global one.
             reaches = other.name != GLOBAL or self._scope.name == GLOBAL
             if level >= POSSIBLE:
@@ -118,23 +120,25 @@ class Comparison:
         """The statements, in any scope, that can hardly hold together with this one."""
         return [
             Conflict(other, topic, said, clear=False)
-            for other, topic in self._topics
-            if topic.kind not in _EVENTS
-            for said in claims(topic)[:100]
+            for other, topic, statements in self._claims(shared=True)
+            for said in statements[:100]
             if self._is_opposite(Statement(said[:1000]))
         ]
 
-    def opposite_lines(
-        self, lines: list[instructions.Instruction]
-    ) -> list[instructions.Instruction]:
-        stems = [term[:3] for term in self.statement.core]
+    def opposite_lines(self, lines: list[Instruction]) -> list[Instruction]:
         return [
             line
-            for line in lines
-            if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems)
-            if any(map(self._is_opposite, said := list(instructed(line.text, line.heading))))
-            if not any(is_alike(self.statement, theirs, 0.9) for theirs in said)
+            for line, readings in self._related(lines)
+            if any(map(self._is_opposite, readings))
+            if not any(is_alike(self.statement, theirs, 0.9) for theirs in readings)
         ]
+
+    def _related(self, lines: list[Instruction]) -> Iterator[tuple[Instruction, list[Statement]]]:
+        """The lines that have half of this statement's words, each with what it may mean."""
+        stems = [term[:3] for term in self.statement.core]
+        for line in lines:
+            if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems):
+                yield line, list(instructed(line.text, line.heading))
 
     def _is_opposite(self, theirs: Statement) -> bool:
         ours = self.statement
@@ -147,9 +151,8 @@ class Comparison:
         """The topics of one statement that this, a remark worded as a change, is about."""
         return [
             Conflict(other, topic, said[0], clear=False)
-            for other, topic in self._topics
-            if not other.shared and topic.kind not in _EVENTS and len(said := claims(topic)) == 1
-            if speaks_against(self._text, said[0])
+            for other, topic, said in self._claims(shared=False)
+            if len(said) == 1 and speaks_against(self._text, said[0])
         ]
 
     def statement_of(self, ref: str) -> str:
@@ -163,20 +166,14 @@ class Comparison:
     def is_instructed(self) -> bool:
         """Whether a file that this host gives the agent anyway says this."""
         ours, ws = self.statement, self._ws
-        stems = [term[:3] for term in ours.core]
-        return any(
-            is_alike(ours, theirs, 0.75) and ours.core <= theirs.core
-            for line in instructions.lines_loaded(ws.caller.host, ws.root, ws.project.start)
-            if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems)
-            for theirs in instructed(line.text, line.heading)
-        )
+        related = self._related(lines_loaded(ws.caller.host, ws.root, ws.project.start))
+        said = (theirs for _, readings in related for theirs in readings)
+        return any(is_alike(ours, theirs, 0.75) and ours.core <= theirs.core for theirs in said)
 
 
 def instructed(line: str, heading: str) -> Iterator[Statement]:
     """What a line of an instruction file may be taken to say. Under "Never", it says the opposite."""
-    forbids = re.search(
-        r"(?i)\b(?:never|do not|don.?ts?|avoid|forbidden|prohibited|not allowed)\b", heading
-    )
+    forbids = re.search(_FORBIDS, heading)
     for sentence in {line, *line.split(". "), line.partition(": ")[2]}:
         # What follows a rule's first clause tends to be its reason, or what it rules out.
         for clause in filter(None, {sentence, *(sentence.split(mark)[0] for mark in ",;(\u2014")}):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import DECISION
@@ -11,8 +12,9 @@ from muse_memory.search.terms import terms
 from muse_memory.store import sections
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic
-from muse_memory.topics import save, section_edits, titles
+from muse_memory.topics import edit, save, titles
 from muse_memory.topics.results import Saved
+from muse_memory.topics.work_notes import head_commit
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -35,57 +37,37 @@ def decide(
     """`note.text` is the action. Without a rationale, it or `note.topic` names an earlier record."""
     texts = {name.capitalize(): text for name, text in given.items() if text.strip()}
     if unknown := texts.keys() - set(SECTIONS):
-        raise UsageError(
-            f"a decision has context, rationale and outcome, not {min(unknown)[:40]!r}"
-        )
-    action = section_edits.one_line(note.text)
-    old = _named(ws, note.topic, scope_name) if note.topic and not supersedes else None
+        name = min(unknown)[:40]
+        raise UsageError(f"a decision has context, rationale and outcome, not {name!r}")
+    amend = partial(edit.rewrite_sections, ws, texts=texts, order=SECTIONS, if_revision=if_revision)
+    action, old = save.one_line(note.text), None
+    if note.topic and not supersedes:
+        named_scope, name = refs.split_scope(note.topic, scope_name)
+        scope = ws.scope(named_scope)
+        old = scope.read(titles.named_path(scope, name))
     if old and action and "Rationale" in texts and not _is_of(old, action):
         raise UserError(f"{note.topic} says something else; supersede it, or leave out topic")
     if old or "Rationale" not in texts:
         if not texts or supersedes:
             raise UsageError(_NO_REASON)
-        ref = note.topic or _earlier(ws, note.text, scope_name)
-        return section_edits.rewrite(
-            ws, ref, texts, scope_name, order=SECTIONS, if_revision=if_revision
-        )
+        return amend(note.topic or _earlier(ws, note.text, scope_name), scope_name=scope_name)
     if not action:
         raise UsageError("say what was decided")
     if not (note.topic or supersedes) and "Outcome" in texts:
         # The same command again, now with its outcome.
         scope = ws.scope(scope_name)
-        record, reason = _record_of(ws, scope, action), section_edits.prose(texts["Rationale"])
+        record, reason = _record_of(ws, scope, action), save.section_text(texts["Rationale"])
         if record and sections.text_of(record.body, "Rationale").strip() == reason.strip():
-            return section_edits.rewrite(
-                ws, scope.ref(record.path), texts, order=SECTIONS, if_revision=if_revision
-            )
+            return amend(scope.ref(record.path))
     body = f"- {action}"  # as a bullet, it cannot be taken for a heading or frontmatter
     for heading, text in texts.items():
-        body = sections.replaced(body, heading, section_edits.prose(text), SECTIONS)
-    checkout = ws.project.checkout
-    fields = {
-        "title": clipped(action, titles.TITLE_CHARS).rstrip("."),
-        "agent": section_edits.one_line(agent)[:80] or _who(ws),
-        "commit": checkout.head()[:12] if checkout else "",
-    }
-    result = write(
-        ws,
-        note._replace(text=body, kind=DECISION, fields=fields),
-        scope_name,
-        supersedes=supersedes,
-        if_revision=if_revision,
-    )
+        body = sections.replaced(body, heading, save.section_text(text), SECTIONS)
+    caller = (ws.caller.host or "agent") if ws.caller.actor == BY_AGENT else "user"
+    title, agent = clipped(action, titles.TITLE_CHARS).rstrip("."), save.one_line(agent)[:80]
+    fields = {"title": title, "agent": agent or caller, "commit": head_commit(ws)}
+    decision = note._replace(text=body, kind=DECISION, fields=fields)
+    result = write(ws, decision, scope_name, supersedes=supersedes, if_revision=if_revision)
     return result._replace(redacted=result.redacted or action != " ".join(note.text.split()))
-
-
-def _who(ws: Workspace) -> str:
-    return (ws.caller.host or "agent") if ws.caller.actor == BY_AGENT else "user"
-
-
-def _named(ws: Workspace, ref: str, scope_name: str | None) -> Topic | None:
-    scope_name, name = refs.split_scope(ref, scope_name)
-    scope = ws.scope(scope_name)
-    return scope.read(titles.named_path(scope, name))
 
 
 def _is_of(topic: Topic, action: str) -> bool:
@@ -105,7 +87,7 @@ def _record_of(ws: Workspace, scope: Scope, action: str) -> Topic | None:
 def _earlier(ws: Workspace, name: str, scope_name: str | None) -> str:
     """The record of this action, looked for first where it would be saved; or one of this name."""
     for scope in dict.fromkeys([ws.scope(scope_name), *ws.scopes_named(scope_name)[::-1]]):
-        if record := _record_of(ws, scope, section_edits.one_line(name)):
+        if record := _record_of(ws, scope, save.one_line(name)):
             return scope.ref(record.path)
     try:
         scope, path = refs.find(ws, name, scope_name)

@@ -3,67 +3,55 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.store import frontmatter, topic_faults
+from muse_memory.store import frontmatter, sections, topic_faults
 from muse_memory.store.scope import Scope
-from muse_memory.store.topic import Topic, revision
-from muse_memory.text import NotUtf8Error, is_utf8
+from muse_memory.store.topic import Topic, as_block, revision
+from muse_memory.text import NotUtf8Error, is_utf8, with_newlines_of
 from muse_memory.topics import facts, links, save, titles
-from muse_memory.topics.results import Outcome
+from muse_memory.topics.results import Outcome, Saved, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
-FIELDS = (
-    "title",
-    "description",
-    "kind",
-    "tags",
-    "importance",
-    "expires",
-    "paths",
-    "guard",
-    "anchors",
-)
+FIELDS = "title description kind tags importance expires paths guard anchors".split()
+MOST_SECTIONS = 50
 EXCERPT_CHARS = 600
 _LEAD_CHARS = 150
 
 
-def edit(
-    ws: Workspace,
-    ref: str,
-    scope_name: str | None = None,
-    *,
-    body: str | None = None,
-    append: str | None = None,
-    find: str | None = None,
-    replace: str = "",
-    fields: Mapping[str, Any] | None = None,
-    added: Mapping[str, list[str]] | None = None,
-    if_revision: str = "",
-) -> Outcome:
-    """`fields` are set, or cleared where empty. `added` has further items for lists, like tags."""
+class Edit(NamedTuple):
+    body: str | None = None
+    append: str | None = None
+    find: str | None = None
+    replace: str = ""
+    fields: Mapping[str, Any] = {}  # these are set, or cleared where empty
+    added: Mapping[str, list[str]] = {}  # further items for lists, like tags
 
+
+def edit(
+    ws: Workspace, ref: str, wanted: Edit, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
     def revise(scope: Scope, old: Topic) -> Topic:
         topic = old.with_fields(updated="now")  # so that a body cannot pass for frontmatter
-        if body is not None and save.tidied(body).strip() != old.body.strip():
-            topic = topic.with_body(save.tidied(body).rstrip() + "\n")
-        if find is not None:
-            topic = _replaced(topic, save.tidied(find), save.tidied(replace))
-        if append is not None:
-            text = save.cleaned(save.Note(append, topic=old.path[-300:]), scope).text
+        if wanted.body is not None and save.tidied(wanted.body).strip() != old.body.strip():
+            topic = topic.with_body(save.tidied(wanted.body).rstrip() + "\n")
+        if wanted.find is not None:
+            topic = _replaced(topic, save.tidied(wanted.find), save.tidied(wanted.replace))
+        if wanted.append is not None:
+            text = save.cleaned(save.Note(wanted.append, topic=old.path[-300:]), scope).text
             topic = topic if save.says(topic, text) else topic.with_statement(text)
-        wanted = dict(fields or {})
-        for key, items in (added or {}).items():
+        fields = dict(wanted.fields)
+        for key, items in wanted.added.items():
             if items:
-                wanted[key] = [*(wanted.get(key, old.items(key)) or ()), *items]
-        topic = _with_metadata(topic, scope, wanted)
-        if append is not None and topic.expired and "expires" not in wanted:
+                fields[key] = [*(fields.get(key, old.items(key)) or ()), *items]
+        topic = _with_metadata(topic, scope, fields)
+        if wanted.append is not None and topic.expired and "expires" not in fields:
             topic = topic.with_fields(expires=None)  # or the new text would never be recalled
         before, after = ({**each.fields, "updated": ""} for each in (old, topic))
         return old if (old.body, before) == (topic.body, after) else topic
@@ -120,16 +108,13 @@ def _change(
         if new is not old:
             change.put(scope, path, _with_derived_fields(ws, old, new).touched())
         relinked = links.follow_title(ws, change, (scope, path), old)
-        saved = change.read(scope, path) or old
-    before, after = (Topic(path, redact(topic.text).encode()).body for topic in (old, saved))
-    return Outcome(
-        action="unchanged" if new is old else "edited",
-        scope=scope.name,
-        file=path,
+        written = change.read(scope, path) or old
+    before, after = (Topic(path, redact(topic.text).encode()).body for topic in (old, written))
+    return outcome("unchanged" if new is old else "edited", scope, path)._replace(
         relinked=relinked or None,
         excerpt=_excerpt(before, after),
-        redacted=after.count("[redacted:") > before.count("[redacted:") or bool(change.redacted),
-        revision=revision(saved.data),
+        redacted=save.is_redacted(before, after) or bool(change.redacted),
+        revision=revision(written.data),
     )
 
 
@@ -142,28 +127,22 @@ def _replaced(topic: Topic, find: str, replacement: str) -> Topic:
     body = frontmatter.split(text)[3]
     found = pattern.search(text, len(text) - len(body))
     if not found:
-        raise UserError(
-            "the topic's text has no such passage; read it, and copy the passage exactly"
-        )
+        remedy = "read it, and copy the passage exactly"
+        raise UserError("the topic's text has no such passage", remedy)
     if pattern.search(text, found.start() + 1):
         raise UserError("that passage occurs more than once; include more of the text around it")
-    newline = "\r\n" if "\r\n" in body else "\n"
-    return topic.with_text(
-        text[: found.start()] + replacement.replace("\n", newline) + text[found.end() :]
-    )
+    replacement = with_newlines_of(body, replacement)
+    return topic.with_text(text[: found.start()] + replacement + text[found.end() :])
 
 
 def _with_metadata(topic: Topic, scope: Scope, wanted: dict[str, Any]) -> Topic:
     given = {key: value for key, value in wanted.items() if value}
-    # A title is checked as a topic's name is.
-    note = save.Note("metadata", given.pop("title", ""), **given)
-    clean = save.cleaned(note, scope)._asdict()
-    values = {key: clean.get("topic" if key == "title" else key) or None for key in wanted}
+    clean = save.cleaned(save.Note("metadata", **given), scope)
+    values = {key: getattr(clean, key, None) or None for key in wanted}
     topic = topic.with_fields(**values)
     if stuck := [key for key in values if values[key] is None and topic.field(key)]:
-        raise UserError(
-            f"{stuck[0]} is set under `metadata:`; change it in the file, or set a new value"
-        )
+        remedy = "change it in the file, or set a new value"
+        raise UserError(f"{stuck[0]} is set under `metadata:`", remedy)
     return topic
 
 
@@ -173,13 +152,11 @@ def _with_derived_fields(ws: Workspace, old: Topic, new: Topic) -> Topic:
     was, now = titles.title_from(old.body), titles.title_from(new.body)
     if old.field("title") == new.field("title") == was != now:
         fields["title"] = now
-    said = old.statements()
+    said, by_agent = old.statements(), ws.caller.actor == BY_AGENT
     is_reworded = len(said) == 1 and said[0] not in new.statements()
-    if old.source == new.source and (
-        old.automatic or (is_reworded and ws.caller.actor == BY_AGENT)
-    ):
+    if old.source == new.source and (old.automatic or (is_reworded and by_agent)):
         # Sweeps now leave it alone, and an agent's words do not pass for the user's.
-        fields.update(source="agent" if ws.caller.actor == BY_AGENT else "manual", captured=None)
+        fields.update(source="agent" if by_agent else "manual", captured=None)
     return new.with_fields(**fields)
 
 
@@ -201,3 +178,30 @@ def _excerpt(before: str, after: str) -> str:
     closing = tail.rpartition("\n")[0] if "\n" in tail else f"{tail}…"
     middle = after[start : min(end, last)]
     return f"{opening if first else head}{middle}{closing if last < len(after) else tail}".strip()
+
+
+def rewrite_sections(
+    ws: Workspace,
+    ref: str,
+    texts: Mapping[str, str],
+    scope_name: str | None = None,
+    *,
+    lead: str = "",
+    order: Sequence[str] = (),
+    if_revision: str = "",
+) -> Saved:
+    """`texts` are by heading, and an empty one removes its section. `lead` is added above them all."""
+    headings = [save.one_line(heading).strip("#: ") for heading in texts]
+    if len(headings) > MOST_SECTIONS or not all(0 < len(heading) <= 100 for heading in headings):
+        raise UsageError(f"give at most {MOST_SECTIONS} headings, each of 1 to 100 characters")
+    with changing(ws, "edit") as change:
+        scope, path = refs.find(ws, ref, scope_name)
+        old = refs.to_change(change, scope, path, if_revision)
+        body = old.body
+        if (lead := save.section_text(lead)) and not save.says(old, lead):
+            above = f"{sections.text_of(body, sections.LEAD)}\n\n{as_block(lead)}".strip()
+            body = sections.replaced(body, sections.LEAD, above)
+        for heading, text in zip(headings, map(save.section_text, texts.values())):
+            body = sections.replaced(body, heading[0].upper() + heading[1:], text, order)
+        new = old if body == old.body else old.with_body(body)
+        return save.put_changed(change, scope, old, new)

@@ -30,9 +30,11 @@ def checked_key(key: str, text: str) -> str:
 def refuse_credential(key: str, text: str) -> None:
     """A key can make a secret of a text that is harmless alone: `password`, then a word."""
     if redact(f"{key}: {text}") != f"{key}: {redact(text)}":
-        raise UserError(
-            "this looks like a credential; save where it is kept instead", action="blocked-secret"
-        )
+        raise credential_error("this looks like a credential")
+
+
+def credential_error(problem: str) -> UserError:
+    return UserError(problem, "save where it is kept instead", action="blocked-secret")
 
 
 def _keyed(ws: Workspace, scope: Scope) -> list[Card]:
@@ -52,14 +54,14 @@ def holders(ws: Workspace, scope: Scope, key: str) -> list[str]:
 def place_for(
     ws: Workspace, change: Change, scope: Scope, key: str, if_revision: str
 ) -> tuple[str, Topic | None]:
-    """Where the fact goes, and what is there now. Any rival for its key is archived."""
+    """Where the fact goes, and what is there now. Any other topic with its key is archived."""
     # The same name on every machine and branch, so that two values meet in a merge.
     usual = f"fact-{names.slug(key)}.md"
     held = [path for path in holders(ws, scope, key) if change.exists(scope, path)]
     free = change.free_path(scope, usual) if change.exists(scope, usual) else usual
     path = held[0] if held else free
-    for rival in held[1:]:
-        change.shelve(scope, rival, ARCHIVE, superseded_by=path)
+    for other in held[1:]:
+        change.shelve(scope, other, ARCHIVE, superseded_by=path)
     return path, refs.at_revision(change, scope, path, if_revision)
 
 

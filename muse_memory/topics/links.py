@@ -1,32 +1,139 @@
-"""Links between topics: following them, keeping them through a rename, finding the broken ones."""
+"""Links between topics: what each means, which are broken, and keeping them through a rename."""
 
 from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator
-from functools import partial
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
 
+from muse_memory.config import GLOBAL, SHARED
 from muse_memory.search.entry import Card
 from muse_memory.store import history
 from muse_memory.store.change import Change, Name
 from muse_memory.store.links import Link, links_in
+from muse_memory.store.names import folded, folded_word, slug
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.store.topic_faults import Fault, line_at
-from muse_memory.topics.link_targets import Node, Resolver
-from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
 
 MOST_BROKEN = 20  # reported for one topic
 
 
-class Graph(NamedTuple):
-    nodes: list[str]
-    edges: list[list[str]]
-    broken: list[list[str]]
+class Node(NamedTuple):
+    """A topic as the index has it, so that following a link opens no file."""
+
+    scope: Scope
+    card: Card
+
+    @property
+    def ref(self) -> str:
+        return self.scope.ref(self.card.path)
+
+    @property
+    def place(self) -> Name:
+        return self.scope, self.card.path
+
+    @property
+    def links(self) -> list[Link]:
+        return [Link(*link) for link in self.card.links]
+
+
+def _node(scope: Scope, path: str, like: Node | None = None, /, **fields: str) -> Node:
+    known = vars(like.card) if like else {}
+    return Node(scope, Card({**known, **fields, "path": path, "name": split_shelf(path)[1]}))
+
+
+class Resolver:
+    """By name, in the link's own scope and then in the others; failing that, by title or alias."""
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self.nodes = list(nodes)
+        self._folded = cache(folded)
+        self._named: dict[tuple[str, str], list[Node]] = {}  # by scope, and each ending of a path
+        self._titled: dict[tuple[str, str], list[Node]] = {}
+        # What is nearest to the project answers first.
+        names = {node.scope.name for node in self.nodes}
+        self._scope_names = sorted(names, key=lambda name: (name == GLOBAL, name == SHARED, name))
+        for node in self.nodes:
+            parts = self._folded(node.card.name).split("/")
+            for start in range(len(parts)):
+                self._named.setdefault((node.scope.name, "/".join(parts[start:])), []).append(node)
+            for title in {node.card.title, *node.card.aliases}:
+                self._titled.setdefault((node.scope.name, folded_word(title)), []).append(node)
+
+    def resolve(self, source: Node, link: Link) -> Node | None:
+        """What this link means in that topic."""
+        return self.by_name(source, link) or self._by_title(source.scope, link)
+
+    def edges(self, scopes: list[Scope]) -> Iterator[tuple[Node, Node]]:
+        """Each live topic of these scopes, with each other topic that it links to."""
+        for node in self.nodes:
+            if node.scope in scopes and not node.card.archived:
+                found = (self.resolve(node, link) for link in node.links)
+                yield from ((node, target) for target in found if target and target is not node)
+
+    def spelling(self, source: Node, link: Link, target: Node) -> str:
+        """The plainest way to name the target, in the link's own style."""
+        name = target.card.name
+        ending = ".md" if link.target.lower().endswith(".md") else ""
+        relative = posixpath.relpath(f"/{name}", posixpath.dirname(f"/{source.card.name}"))
+        if link.target.startswith("./") and not relative.startswith("../"):
+            relative = f"./{relative}"
+        plainest = relative if target.scope is source.scope and not link.wiki else name
+        if link.target.startswith(f"{target.scope.name}/"):
+            plainest = target.ref
+        found = self.resolve(source, link._replace(target=plainest))
+        spelling = (plainest if found == target else target.ref).removesuffix(".md") + ending
+        return spelling if link.wiki else quote(spelling)
+
+    def by_name(self, source: Node, link: Link) -> Node | None:
+        scope_names, target = self._reach(source.scope, link.target)
+        beside = _beside(source, target).lstrip("/")
+        if target.startswith(("./", "../", "/")):
+            spellings = [] if beside.startswith("../") else [beside]
+        else:
+            spellings = [target, beside] if link.wiki else [beside, target]
+        matches = (self._matches(n, spellings, anywhere=target in spellings) for n in scope_names)
+        return next(chain.from_iterable(matches), None)
+
+    def _matches(self, scope_name: str, spellings: list[str], *, anywhere: bool) -> Iterator[Node]:
+        """Best first: as written, then in any case or spelling, then in any folder."""
+        keys = [key for spelling in spellings for key in self._keys(spelling)]
+        found = [node for key in keys for node in self._named.get((scope_name, key), ())]
+        found.sort(key=lambda node: (node.card.archived, node.card.name.count("/"), node.card.name))
+        for exact in (spelling.removesuffix(".md") + ".md" for spelling in spellings):
+            yield from (node for node in found if node.card.name == exact)
+        for key in keys:
+            yield from (node for node in found if self._folded(node.card.name) == key)
+        yield from found if anywhere else ()
+
+    def _keys(self, spelling: str) -> list[str]:
+        """The second is what `save --topic` makes of a name that is long, or not plain."""
+        key = self._folded(spelling)
+        if re.fullmatch("[a-z0-9/-]{1,60}", key):
+            return [key]
+        return [key, "/".join(map(slug, spelling.removesuffix(".md").split("/")))]
+
+    def _by_title(self, scope: Scope, link: Link) -> Node | None:
+        scope_names, target = self._reach(scope, link.target)
+        for scope_name in scope_names if link.wiki else ():
+            if found := self._titled.get((scope_name, folded_word(target))):
+                return min(found, key=lambda node: (node.card.archived, node.card.name))
+        return None
+
+    def _reach(self, scope: Scope, target: str) -> tuple[list[str], str]:
+        """A shared topic must mean the same to everyone, and a global one in every project."""
+        prefix, slash, rest = target.partition("/")
+        if slash and prefix in self._scope_names and (prefix == scope.name or not scope.shared):
+            return [prefix], f"/{rest}" if "/" in rest else rest
+        others = [] if scope.shared or scope.name == GLOBAL else self._scope_names
+        return list(dict.fromkeys([scope.name, *others])), target
 
 
 def _resolver(ws: Workspace, *also: Scope) -> Resolver:
@@ -38,76 +145,62 @@ def _resolver(ws: Workspace, *also: Scope) -> Resolver:
     )
 
 
-def _is_broken(ws: Workspace, scope: Scope, name: str, link: Link) -> bool:
-    """Whether a link that finds no topic was meant to. Markdown may link to the project's files."""
-    if link.wiki or not link.sure:
-        return link.sure
-    beside = posixpath.normpath(posixpath.join(posixpath.dirname(name), link.target))
-    if beside.startswith(("../", "/")):
-        return False
-    places = (os.path.join(scope.directory, beside), os.path.join(ws.root, link.target))
-    return not any(map(os.path.lexists, places))
+def _broken_among(ws: Workspace, resolver: Resolver, source: Node, links: list[Link]) -> list[Link]:
+    """Those that find no topic, and were meant to. Markdown may also link to the project's files."""
+
+    def is_to_a_file(link: Link) -> bool:
+        beside = _beside(source, link.target)
+        places = (os.path.join(source.scope.directory, beside), os.path.join(ws.root, link.target))
+        return beside.startswith(("../", "/")) or any(map(os.path.lexists, places))
+
+    dead = (link for link in links if link.sure and not resolver.resolve(source, link))
+    return [link for link in dead if link.wiki or not is_to_a_file(link)]
 
 
-def graph(ws: Workspace) -> Graph:
-    """The live topics and those that they link to, with every link. It opens no topic."""
-    resolver = _resolver(ws)
-    nodes = {n.ref: n for n in resolver.nodes if n.scope in ws.scopes and not n.card.archived}
-    edges, broken = {}, []
-    for node in list(nodes.values()):
-        for link in node.links:
-            if found := resolver.resolve(node.scope, node.card.name, link):
-                nodes.setdefault(found.ref, found)
-                if found is not node:
-                    edges[node.ref, found.ref] = [node.ref, found.ref]
-            elif _is_broken(ws, node.scope, node.card.name, link):
-                broken.append([node.ref, link.target])
-    return Graph(sorted(nodes), sorted(edges.values()), sorted(broken))
+def _beside(source: Node, target: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source.card.name), target))
 
 
-def resolved(ws: Workspace, ref: str, text: str) -> list[tuple[Link, str]]:
-    """Each link in a text that belongs to this topic, with the topic that it means, or ""."""
-    scope, path = refs.find(ws, ref, None, refs.ANYWHERE, to_read=True)
-    resolver, name = _resolver(ws, scope), split_shelf(path)[1]
-    found = ((link, resolver.resolve(scope, name, link)) for link in links_in(text))
-    return [(link, node.ref if node else "") for link, node in found]
+def graph(ws: Workspace) -> list[list[str]]:
+    """Each live topic's REF, with that of each topic that it links to."""
+    edges = {(source.ref, target.ref) for source, target in _resolver(ws).edges(ws.scopes)}
+    return sorted(map(list, edges))
 
 
-def of_topic(ws: Workspace, scope: Scope, path: str, text: str) -> tuple[list[str], ...]:
-    """Its links, its backlinks and its broken links."""
-    resolver, name = _resolver(ws, scope), split_shelf(path)[1]
-    links, broken = [], []
-    for link in links_in(text):
-        if found := resolver.resolve(scope, name, link):
-            links += [found.ref] if found.ref != scope.ref(path) else []
-        elif _is_broken(ws, scope, name, link):
-            broken.append(link.target)
-    backlinks = {
-        node.ref
-        for node in resolver.nodes
-        if not node.card.archived and node.scope in (scope, *ws.scopes)
-        for link in node.links
-        if (found := resolver.resolve(node.scope, node.card.name, link))
-        and (found.scope, found.card.path) == (scope, path)
-        and found is not node
-    }
-    return list(dict.fromkeys(links)), sorted(backlinks), list(dict.fromkeys(broken))
+class Links(NamedTuple):
+    links: dict[str, str]  # these two have a title for each REF
+    backlinks: dict[str, str]
+    broken: list[str]
+    targets: dict[str, str]  # a REF for each `[[name]]` or Markdown target; "" if it is broken
+
+
+def of_topic(ws: Workspace, scope: Scope, path: str, text: str) -> Links:
+    resolver, source, written = _resolver(ws, scope), _node(scope, path), links_in(text)
+    found = {link: node for link in written if (node := resolver.resolve(source, link))}
+    dead = _broken_among(ws, resolver, source, written)
+    edges = resolver.edges([scope, *ws.scopes])
+    targets = {**dict.fromkeys(dead, ""), **{link: node.ref for link, node in found.items()}}
+    return Links(
+        {node.ref: node.card.title for node in found.values() if node.ref != source.ref},
+        dict(sorted((n.ref, n.card.title) for n, target in edges if target.place == source.place)),
+        list(dict.fromkeys(link.target for link in dead)),
+        {f"[[{x.target}]]" if x.wiki else x.target: ref for x, ref in targets.items()},
+    )
 
 
 def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
     resolver = _resolver(ws)
-
-    def failing(node: Node, links: list[Link]) -> list[Link]:
-        place = (node.scope, node.card.name)
-        return [x for x in links if not resolver.resolve(*place, x) and _is_broken(ws, *place, x)]
-
     for node in sorted(resolver.nodes, key=lambda node: node.ref):
         scope, card = node
         is_checked = scope in ws.every_scope and not card.archived
-        if is_checked and failing(node, node.links) and (topic := scope.read(card.path)):
-            for link in failing(node, links_in(topic.text))[:MOST_BROKEN]:
+        is_faulty = is_checked and _broken_among(ws, resolver, node, node.links)
+        if is_faulty and (topic := scope.read(card.path)):
+            dead = _broken_among(ws, resolver, node, links_in(topic.text))
+            for number, link in enumerate(dead[:MOST_BROKEN], 1):
                 detail = f"it links to {link.target!r}, which is no {'shared ' * scope.shared}topic"
                 remedy = f"correct the link, or {'share' if scope.shared else 'save'} that topic"
+                if number == MOST_BROKEN < len(dead):
+                    remedy += f"; for {len(dead) - number} more, see: muse-memory show {node.ref}"
                 yield scope, card.path, (line_at(topic.text, link.start), detail, remedy)
 
 
@@ -123,38 +216,33 @@ def follow(
     for other in ws.all_scopes:  # another process may have saved while we waited for the lock
         ws.index(other).refresh()
     before = _resolver(ws)
-    moved = {
-        node: Node(new[0], Card({**vars(node.card), "path": new[1], "name": new[1], **altered}))
-        for node in before.nodes
-        if (new := moves.get((node.scope, node.card.path)))
-    }
+    moved = {n: _node(*moves[n.place], n, **altered) for n in before.nodes if n.place in moves}
     renamed = [node for node in moved if moved[node].ref != node.ref]
-    copied = [node for node in renamed if change.exists(node.scope, node.card.path)]
+    copied = [node for node in renamed if change.exists(*node.place)]
     after = Resolver([*(moved.get(node, node) for node in before.nodes), *copied])
     lost = set()
 
-    def corrected(source: Node, link: Link) -> str:
-        was, now = ((node.scope, node.card.name) for node in (source, moved.get(source, source)))
-        meant = before.resolve(*was, link)
-        if meant is None or (meant in copied and source not in moved):
+    def corrected(was: Node, link: Link) -> str:
+        meant = before.resolve(was, link)
+        if meant is None or (meant in copied and was not in moved):
             return ""
+        now, target = moved.get(was, was), moved.get(meant, meant)
         # We would still find it from another folder, but other readers of Markdown would not.
-        is_displaced = not link.wiki and posixpath.dirname(was[1]) != posixpath.dirname(now[1])
-        is_renamed = before.by_name(*was, link) in renamed
-        target = moved.get(meant, meant)
-        if not (is_renamed or is_displaced) and after.resolve(*now, link) == target:
+        is_displaced = not link.wiki and _beside(was, "") != _beside(now, "")
+        is_renamed = before.by_name(was, link) in renamed
+        if not (is_renamed or is_displaced) and after.resolve(now, link) == target:
             return ""
-        if now[0].shared and not target.scope.shared:
-            lost.add(f"{moved.get(source, source).ref} to {target.ref}")
+        if now.scope.shared and not target.scope.shared:
+            lost.add(f"{now.ref} to {target.ref}")
             return ""
-        return _spelled(after, moved.get(source, source), link, target)
+        return after.spelling(now, link, target)
 
-    rewritten = []
-    for node in before.nodes:
-        place = (moved.get(node, node).scope, moved.get(node, node).card.path)
-        is_affected = any(corrected(node, link) for link in node.links)
-        if is_affected and _relink(change, place, partial(corrected, node)):
-            rewritten.append(place[0].ref(place[1]))
+    rewritten = [
+        moved.get(node, node).ref
+        for node in before.nodes
+        if any(corrected(node, link) for link in node.links)
+        if _relink(change, moved.get(node, node).place, partial(corrected, node))
+    ]
     return sorted(rewritten), sorted(lost)
 
 
@@ -169,25 +257,22 @@ def follow_title(ws: Workspace, change: Change, place: Name, old: Topic) -> list
 
 def revive(ws: Workspace, change: Change, place: Name) -> list[str]:
     """Point an earlier text's links at where their topics are now. Returns those that stay dead."""
-    (scope, path), now, topic = place, _resolver(ws), change.read(*place)
-    links = links_in(topic.text) if topic else []
-    dead = [x for x in links if not now.resolve(scope, path, x) and _is_broken(ws, scope, path, x)]
+    source, now, topic = _node(*place), _resolver(ws), change.read(*place)
+    dead = _broken_among(ws, now, source, links_in(topic.text) if topic else [])
     former = _formerly(ws, now) if dead else {}
     then, spellings = Resolver(former), {}
     for link in dead:
-        found = then.resolve(scope, path, link)
-        if found and (former[found].scope.shared or not scope.shared):
-            source = Node(scope, Card({"path": path, "name": path}))
-            spellings[link] = _spelled(now, source, link, former[found])
+        found = then.resolve(source, link)
+        if found and (former[found].scope.shared or not source.scope.shared):
+            spellings[link] = now.spelling(source, link, former[found])
     _relink(change, place, lambda link: spellings.get(link, ""))
-    return [f"{scope.ref(path)} to {link.target}" for link in dead if link not in spellings]
+    return [f"{source.ref} to {link.target}" for link in dead if link not in spellings]
 
 
 def moved_to(ws: Workspace, ref: str) -> str:
     """The topic that once had this REF, or ""."""
-    return next(
-        (now.ref for was, now in _formerly(ws, _resolver(ws)).items() if was.ref == ref), ""
-    )
+    former = _formerly(ws, _resolver(ws))
+    return next((now.ref for was, now in former.items() if was.ref == ref), "")
 
 
 def _formerly(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
@@ -195,10 +280,9 @@ def _formerly(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
     scopes, found = {scope.key: scope for scope in ws.all_scopes}, {}
     for node in resolver.nodes:
         for version in history.versions(node.scope, node.card.name):
-            name = version["name"]
+            scope, name = scopes.get(str(version.get("scope")), node.scope), version["name"]
             title = Topic(name, history.content_of(version)).title
-            card = Card({**vars(node.card), "path": name, "name": name, "title": title})
-            found[Node(scopes.get(str(version.get("scope")), node.scope), card)] = node
+            found[_node(scope, name, node, title=title)] = node
     return found
 
 
@@ -216,18 +300,3 @@ def _relink(change: Change, place: Name, spelling: Callable[[Link], str]) -> boo
         is_sealed = topic.automatic and topic.field("captured")
         change.put(*place, relinked.sealed() if is_sealed else relinked)
     return relinked.text != topic.text
-
-
-def _spelled(resolver: Resolver, source: Node, link: Link, target: Node) -> str:
-    """The plainest way to name the target, in the link's own style."""
-    name = target.card.name
-    ending = ".md" if link.target.lower().endswith(".md") else ""
-    relative = posixpath.relpath(f"/{name}", posixpath.dirname(f"/{source.card.name}"))
-    if link.target.startswith("./") and not relative.startswith("../"):
-        relative = f"./{relative}"
-    plainest = relative if target.scope is source.scope and not link.wiki else name
-    if link.target.startswith(f"{target.scope.name}/"):
-        plainest = target.ref
-    found = resolver.resolve(source.scope, source.card.name, link._replace(target=plainest))
-    spelling = (plainest if found == target else target.ref).removesuffix(".md") + ending
-    return spelling if link.wiki else quote(spelling)

@@ -1,4 +1,4 @@
-"""Reversible things to do with a topic."""
+"""Forgetting, archiving, restoring, pinning and renaming a topic. Each can be undone."""
 
 from __future__ import annotations
 
@@ -17,28 +17,35 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 MOST_KEPT_OUT = 1000  # statements; more would push what else was rejected out of the queue's log
+ACTIONS = {
+    "forget": "trashed",
+    "archive": "archived",
+    "restore": "restored",
+    "pin": "pinned",
+    "unpin": "unpinned",
+}
 
 
-def forget(
-    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
+def act(
+    ws: Workspace, action: str, ref: str, scope_name: str | None = None, *, if_revision: str = ""
 ) -> Outcome:
-    with changing(ws, "forget") as change:
-        scope, path = refs.find(ws, ref, scope_name, (LIVE, ARCHIVE))
-        keep_from_returning(ws, change, refs.to_change(change, scope, path, if_revision))
-        path = change.shelve(scope, path, TRASH)
-    return outcome("trashed", scope, path)._replace(
-        hint=Remedy("restore", scope.ref(path), lead="to bring it back")
-    )
-
-
-def archive(
-    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
-) -> Outcome:
-    with changing(ws, "archive") as change:
-        scope, path = refs.find(ws, ref, scope_name)
-        keep_from_returning(ws, change, refs.to_change(change, scope, path, if_revision))
-        path = change.shelve(scope, path, ARCHIVE)
-    return outcome("archived", scope, path)
+    """Do one of the ACTIONS to a topic."""
+    with changing(ws, action) as change:
+        if action == "restore":
+            scope, path = refs.find_shelved(ws, ref, scope_name, if_revision)
+        else:
+            shelves = (LIVE, ARCHIVE) if action == "forget" else (LIVE,)
+            scope, path = refs.find(ws, ref, scope_name, shelves)
+        topic = refs.to_change(change, scope, path, if_revision)
+        if action == "restore":
+            path = _restore(ws, change, scope, topic)
+        elif action in ("forget", "archive"):
+            keep_from_returning(ws, change, topic)
+            path = change.shelve(scope, path, TRASH if action == "forget" else ARCHIVE)
+        elif topic.pinned != (action == "pin"):
+            _toggle_pin(ws, change, scope, topic)
+    hint = Remedy("restore", scope.ref(path), lead="to bring it back")
+    return outcome(ACTIONS[action], scope, path)._replace(hint=hint if action == "forget" else "")
 
 
 def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
@@ -49,54 +56,29 @@ def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
             change.afterwards.append(partial(settled.settle, scope, statements))
 
 
-def restore(
-    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
-) -> Outcome:
-    """Bring a topic back from the trash or the archive, under a new name if its own is taken."""
-    with changing(ws, "restore") as change:
-        scope, shelved = refs.find_shelved(ws, ref, scope_name, if_revision)
-        topic = refs.to_change(change, scope, shelved, if_revision)
-        path = split_shelf(shelved)[1]
-        path = change.free_path(scope, path) if change.exists(scope, path) else path
-        change.move(scope, shelved, path)
-        # Otherwise the next sweep would put it straight back.
-        lapsed = {"expires": None} if topic.expired else {}
-        revived = topic.with_fields(superseded_by=None, **lapsed)
-        if facts.key_conflict(ws, scope, topic):
-            revived = revived.with_fields(key=None, pinned=None)  # the key has a later value
-        if topic.automatic and shelved.startswith(ARCHIVE):
-            change.afterwards.append(lambda: usage.note(scope, [path]))
-        if revived.fields != topic.fields:
-            change.put(scope, path, revived)
-    return outcome("restored", scope, path)
+def _restore(ws: Workspace, change: Change, scope: Scope, topic: Topic) -> str:
+    """Returns its live path, which is a new one if its own is taken."""
+    shelf, path = split_shelf(topic.path)
+    path = change.free_path(scope, path) if change.exists(scope, path) else path
+    change.move(scope, topic.path, path)
+    # Otherwise the next sweep would put it straight back.
+    lapsed = {"expires": None} if topic.expired else {}
+    revived = topic.with_fields(superseded_by=None, **lapsed)
+    if facts.key_conflict(ws, scope, topic):
+        revived = revived.with_fields(key=None, pinned=None)  # the key has a later value
+    if topic.automatic and shelf == ARCHIVE:
+        change.afterwards.append(lambda: usage.note(scope, [path]))
+    if revived.fields != topic.fields:
+        change.put(scope, path, revived)
+    return path
 
 
-def pin(
-    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
-) -> Outcome:
-    return _set_pin(ws, ref, scope_name, "pin", if_revision)
-
-
-def unpin(
-    ws: Workspace, ref: str, scope_name: str | None = None, *, if_revision: str = ""
-) -> Outcome:
-    return _set_pin(ws, ref, scope_name, "unpin", if_revision)
-
-
-def _set_pin(
-    ws: Workspace, ref: str, scope_name: str | None, verb: str, if_revision: str
-) -> Outcome:
-    with changing(ws, verb) as change:
-        scope, path = refs.find(ws, ref, scope_name)
-        topic = refs.to_change(change, scope, path, if_revision)
-        wanted = verb == "pin"
-        if topic.pinned != wanted:
-            changed = topic.with_fields(pinned=wanted or None)
-            if changed.pinned != wanted:  # the pin is under `metadata:`, which stays as it is
-                changed = topic.with_fields(pinned=wanted)
-            facts.require_free_key(ws, scope, changed)
-            change.put(scope, path, changed)
-    return outcome("pinned" if wanted else "unpinned", scope, path)
+def _toggle_pin(ws: Workspace, change: Change, scope: Scope, topic: Topic) -> None:
+    changed = topic.with_fields(pinned=None if topic.pinned else True)
+    if changed.pinned == topic.pinned:  # the pin is under `metadata:`, which stays as it is
+        changed = topic.with_fields(pinned=not topic.pinned)
+    facts.require_free_key(ws, scope, changed)
+    change.put(scope, topic.path, changed)
 
 
 def rename(
@@ -119,6 +101,5 @@ def rename(
 
 def require_free(change: Change, scope: Scope, path: str) -> None:
     if change.exists(scope, path):
-        raise UserError(
-            f"{scope.ref(path)} already exists; choose another name, or rename that one"
-        )
+        remedy = "choose another name, or rename that one"
+        raise UserError(f"{scope.ref(path)} already exists", remedy)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 from muse_memory.extract.contradiction import contradiction
@@ -22,11 +23,13 @@ from muse_memory.text import with_newlines_of
 from muse_memory.topics.merge_fields import entries_of, merge_fields
 
 _MOST_PAIRS = 2500
+# Part of a merged body: as it is with their side, as it is with ours, and their disputed lines.
+_Stretch = tuple[list[str], list[str], list[str]]
 
 
 class Merged(NamedTuple):
     topic: Topic  # where they conflict, it has theirs
-    rival: Topic | None  # the same, but with ours
+    rival: Topic | None  # the same, but with ours; None if nothing conflicts
     disputed: list[str]  # their lines and frontmatter entries that the rival does without
 
 
@@ -41,9 +44,10 @@ def merge(base: Topic | None, ours: Topic, theirs: Topic) -> Merged:
     """Without a `base`, both sides are taken to have added all that they have."""
     fields, our_fields = merge_fields(base, ours, theirs)
     if base:
-        body, our_body, disputed = _merge_lines(*(lines_of(t) for t in (base, ours, theirs)))
+        stretches = list(_merge_lines(lines_of(base), lines_of(ours), lines_of(theirs)))
     else:
-        body, our_body, disputed = _unite(lines_of(ours), lines_of(theirs), "key" in theirs.fields)
+        stretches = list(_unite(lines_of(ours), lines_of(theirs), "key" in theirs.fields))
+    body, our_body, disputed = ([x for part in stretches for x in part[n]] for n in range(3))
     disputed += [fields[key] for key in fields if fields[key] != our_fields[key]]
     topic, rival = (
         _reconciled(_assembled(theirs, *parts), ours, theirs)
@@ -54,10 +58,10 @@ def merge(base: Topic | None, ours: Topic, theirs: Topic) -> Merged:
 
 def additions(base: Topic, edited: Topic) -> Topic | None:
     """What outlives a topic that was put away elsewhere: the statements that are new since."""
-    old = set(map(_gist, blocks(base.body)))
+    old = set(map(_without_links, blocks(base.body)))
     kept: list[str] = []
     for heading, text in sections.split(edited.body):
-        new = [_unsaid(block, old) for block in blocks(text) if _gist(block) not in old]
+        new = [_new_lines(block, old) for block in blocks(text) if _without_links(block) not in old]
         # Nobody wrote a work note's list of commits, so it keeps no note alive.
         if not (all(map(is_heading, new)) or (edited.kind, heading) == (HANDOFF, COMMITS)):
             kept += dict.fromkeys(blocks(text)[: bool(heading)] + new)
@@ -67,18 +71,20 @@ def additions(base: Topic, edited: Topic) -> Topic | None:
     return edited.with_body("\n\n".join(kept) + "\n").with_fields(**dict.fromkeys(stale))
 
 
-def _gist(block: str) -> str:
-    """Without the names that it links to, which renaming another topic rewrites."""
+def _without_links(block: str) -> str:
+    """Renaming another topic rewrites links, and that adds nothing new."""
     for link in reversed(links_in(block)):
         block = block[: link.start] + block[link.end :] if link.sure else block
     return plain(block)
 
 
-def _unsaid(block: str, old: set[str]) -> str:
+def _new_lines(block: str, old: set[str]) -> str:
     """A line typed right under a statement is a new statement, though Markdown joins them."""
     lines = block.split("\n")
     sizes = range(min(len(lines) - 1, 200), 0, -1)
-    return "\n".join(lines[next((n for n in sizes if _gist("\n".join(lines[:n])) in old), 0) :])
+    return "\n".join(
+        lines[next((n for n in sizes if _without_links("\n".join(lines[:n])) in old), 0) :]
+    )
 
 
 def prefer(rival: Topic, topic: Topic, disputed: Collection[str]) -> Topic:
@@ -124,33 +130,26 @@ def _reconciled(merged: Topic, ours: Topic, theirs: Topic) -> Topic:
     return merged.with_fields(source="manual") if merged.automatic else merged
 
 
-def _merge_lines(
-    base: list[str], ours: list[str], theirs: list[str]
-) -> tuple[list[str], list[str], list[str]]:
+def _merge_lines(base: list[str], ours: list[str], theirs: list[str]) -> Iterator[_Stretch]:
     edits = [*_edits(base, theirs, False), *_edits(base, ours, True)]
     theirs_too = _statements([line for e in edits if not e.is_ours for line in e.lines])
-    body: list[str] = []
-    our_body: list[str] = []
-    disputed: list[str] = []
     position = 0
     for start, end, group in _overlapping(edits):
-        their, our = (
-            [line for e in group if e.is_ours == side for line in e.lines] for side in (False, True)
-        )
-        their_set, our_set = set(_bare(their)), set(_bare(our))
+        their = [line for edit in group if not edit.is_ours for line in edit.lines]
+        our = [line for edit in group if edit.is_ours for line in edit.lines]
+        their_set, our_set, disputed = set(_bare(their)), set(_bare(our)), []
         if our_set <= their_set:
             our = their
         elif their and their_set <= our_set:
             their = our
         elif their and start < end:
-            disputed += [line for line, bare in zip(their, _bare(their)) if bare not in our_set]
+            disputed = [line for line, bare in zip(their, _bare(their)) if bare not in our_set]
         else:
             pairs = _by_section(our, their)
             our = their = [x for mine, other in pairs for x in other + _without(mine, theirs_too)]
-        body += base[position:start] + their
-        our_body += base[position:start] + our
+        yield base[position:start] + their, base[position:start] + our, disputed
         position = end
-    return body + base[position:], our_body + base[position:], disputed
+    yield base[position:], base[position:], []
 
 
 def _edits(base: list[str], side: list[str], is_ours: bool) -> Iterator[_Edit]:
@@ -243,28 +242,18 @@ def _sections(lines: list[str]) -> dict[tuple[str, int], list[str]]:
     return found
 
 
-def _unite(
-    ours: list[str], theirs: list[str], is_keyed: bool
-) -> tuple[list[str], list[str], list[str]]:
+def _unite(ours: list[str], theirs: list[str], is_keyed: bool) -> Iterator[_Stretch]:
     """All that either has, unless one takes back what the other says. A key has just one value."""
-    body: list[str] = []
-    our_body: list[str] = []
-    disputed: list[str] = []
+
+    def is_conflict(*lines: str) -> bool:
+        return is_keyed or bool(contradiction(*(Statement(plain(x.strip())[:400]) for x in lines)))
+
     known = _statements(theirs)
-    stretches = (
-        (other[i:i_end], [] if tag == "equal" else _without(mine[j:j_end], known))
-        for mine, other in _by_section(ours, theirs)
-        for tag, i, i_end, j, j_end in Anchored(_bare(other), _bare(mine)).get_opcodes()
-    )
-    for their, our in stretches:
-        conflicts = [
-            (one, other)
-            for one in (their if len(their) * len(our) <= _MOST_PAIRS else ())
-            for other in our
-            if is_keyed or contradiction(*(Statement(plain(x.strip())[:400]) for x in (other, one)))
-        ]
-        their_side, our_side = ([pair[side] for pair in conflicts] for side in (0, 1))
-        body += their + [line for line in our if line not in our_side]
-        our_body += [line for line in their if line not in their_side] + our
-        disputed += their_side
-    return body, our_body, disputed
+    for mine, other in _by_section(ours, theirs):
+        for tag, i, i_end, j, j_end in Anchored(_bare(other), _bare(mine)).get_opcodes():
+            their, our = other[i:i_end], [] if tag == "equal" else _without(mine[j:j_end], known)
+            pairs = product(their, our) if len(their) * len(our) <= _MOST_PAIRS else ()
+            conflicts = [(old, new) for old, new in pairs if is_conflict(new, old)]
+            their_side, our_side = ([pair[side] for pair in conflicts] for side in (0, 1))
+            with_theirs = their + [line for line in our if line not in our_side]
+            yield with_theirs, [line for line in their if line not in their_side] + our, their_side

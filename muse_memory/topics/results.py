@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from muse_memory.errors import Remedy
+from muse_memory.store.change import Change
 from muse_memory.store.scope import Scope, split_shelf
+from muse_memory.store.topic import revision
 
 
 class Outcome(NamedTuple):
@@ -43,3 +45,9 @@ class Saved(NamedTuple):
 
 def outcome(action: str, scope: Scope, path: str) -> Outcome:
     return Outcome(action, scope.name, split_shelf(path)[1])
+
+
+def saved(action: str, change: Change, scope: Scope, path: str, *, redacted: bool) -> Saved:
+    topic, pointer = change.read(scope, path), scope.pointer(path) or None
+    current = revision(topic.data if topic else None)
+    return Saved(action, scope.name, scope.ref(path), pointer, redacted, current)

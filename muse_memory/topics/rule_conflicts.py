@@ -1,6 +1,6 @@
 """Opposite rules that no save compared: they met by sync, an import, a pull or an instruction file.
 
-Each pair waits for review once. Both are marked whenever they are told, for as long as both stand.
+Each pair waits for review once. Both are marked whenever they are recalled, for as long as both stand.
 """
 
 from __future__ import annotations
@@ -11,10 +11,11 @@ import time
 from muse_memory.config import GLOBAL, SHARED
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
-from muse_memory.hosts import instructions
+from muse_memory.hosts.instructions import Instruction, lines_loaded, project_files
 from muse_memory.store import opposed, queue
 from muse_memory.store.listing import stamp_of
 from muse_memory.store.opposed import Pair
+from muse_memory.store.scope import ARCHIVE, Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +23,10 @@ if TYPE_CHECKING:
 
     from muse_memory.search.entry import Card
     from muse_memory.store.change import Change
-    from muse_memory.store.scope import Scope
     from muse_memory.workspace.scopes import Workspace
 
 SECONDS = 0.25  # of comparing at a time; the next look carries on
 MOST_STATEMENTS = 30  # of one topic
-_OFFERED_SECONDS = 365 * 86_400
 
 
 def look(ws: Workspace) -> list[str]:
@@ -42,52 +41,48 @@ def look(ws: Workspace) -> list[str]:
 
 def _look(ws: Workspace) -> list[str]:
     indexes, now = ws.quick_indexes(), time.time()
-    rules = [
-        (index.scope, card)
-        for index in indexes
-        for card in index.standing()
-        if card.is_rule and not card.is_expired(now)
-    ]
+    standing = ((index.scope, card) for index in indexes for card in index.standing())
+    rules = [(scope, card) for scope, card in standing if card.is_rule and not card.is_expired(now)]
     record = opposed.load(ws.project.id, ws.root)
     if not (rules or record.pairs):
         return []
 
     def state() -> str:
-        return str([*(index.signature for index in indexes), *map(_stamp, record.files)])
+        stamps = [stamp_of(os.stat(path)) for path in record.files if os.path.exists(path)]
+        return str([*(index.signature for index in indexes), *stamps])
 
     # While nothing has changed, no file is read and no other host's code is loaded.
-    ours = instructions.project_files(ws.caller.host, ws.root, ws.project.start)
+    ours = project_files(ws.caller.host, ws.root, ws.project.start)
     if set(ours) <= set(record.files) and state() == record.state and record.compared >= len(rules):
         return []
-    lines = instructions.lines_loaded("", ws.root, ws.project.start)
+    lines = lines_loaded("", ws.root, ws.project.start)
     record.files = sorted({*ours, *(line.path for line in lines)})
     if state() != record.state:
         record.state, record.compared = state(), 0
-    pairs = {pair.id: pair for pair in opposed.pairs_in(record) if _stands(ws, pair, lines)}
+    pairs = {}
+    for pair in opposed.pairs_in(record):
+        if all(_said(ws, ref, mark, lines) for ref, mark in zip((pair.one, pair.other), pair.said)):
+            pairs[pair.id] = pair
+        elif entry := queue.find(ws.scopes, pair.id):  # one of the two no longer stands
+            entry.remove()
     rules.sort(key=lambda rule: (-rule[1].updated, rule[0].key, rule[1].path))
     until, offered = min(time.monotonic() + SECONDS, ws.caller.deadline), []
     for scope, card in rules[record.compared :]:
         for pair in _pairs_with(ws, scope, card, lines):
             if pair.id not in pairs and not _is_waiting(ws, pair):
                 pairs[pair.id] = pair
-                offered.append(_offer(ws, pair))
+                _offer(ws, pair)
+                offered.append(pair.id)
         record.compared += 1
         if time.monotonic() > until:
             break
-    for ended in {pair.id for pair in opposed.pairs_in(record)} - pairs.keys():
-        if entry := queue.find(ws.scopes, ended):
-            entry.remove()
     record.pairs = [pair.as_json() for pair in pairs.values()]
     opposed.save(ws.project.id, ws.root, record)
     return offered
 
 
-def _stamp(path: str) -> int:
-    return stamp_of(os.stat(path)) if os.path.exists(path) else 0
-
-
 def _pairs_with(
-    ws: Workspace, scope: Scope, card: Card, lines: list[instructions.Instruction]
+    ws: Workspace, scope: Scope, card: Card, lines: list[Instruction]
 ) -> Iterator[Pair]:
     from muse_memory.topics.compare import Comparison
 
@@ -106,11 +101,12 @@ def _pairs_with(
             yield Pair(id=name, one=one, other=two, said=list(marks))
 
 
-def _file_of(ws: Workspace, line: instructions.Instruction) -> str:
+def _file_of(ws: Workspace, line: Instruction) -> str:
     return "./" + os.path.relpath(line.path, ws.root).replace(os.sep, "/")
 
 
 def _rank(ref: str) -> int:
+    """The more others rely on it, the higher. An instruction file is named ./PATH."""
     return {GLOBAL: 1, SHARED: 2, ".": 3}.get(ref.partition("/")[0], 0)
 
 
@@ -122,56 +118,48 @@ def _statements(ws: Workspace, ref: str) -> list[str]:
         try:
             if scope.name == name and (topic := scope.read(path)):
                 return claims(topic)
-        except UserError:  # it cannot be read, so it is not told either
+        except UserError:  # it cannot be read, so it is not recalled either
             pass
     return []
 
 
-def _said(ws: Workspace, ref: str, mark: str, lines: list[instructions.Instruction]) -> str:
+def _said(ws: Workspace, ref: str, mark: str, lines: list[Instruction]) -> str:
     """The statement with this id, if it still stands there."""
     texts = _statements(ws, ref) or [line.text for line in lines if _file_of(ws, line) == ref]
     return next((text for text in texts if queue.id_of(text) == mark), "")
 
 
-def _stands(ws: Workspace, pair: Pair, lines: list[instructions.Instruction]) -> bool:
-    return all(_said(ws, ref, mark, lines) for ref, mark in zip((pair.one, pair.other), pair.said))
+def _sides(entry: queue.Entry) -> set[str]:
+    return {entry.scope.ref(entry.filed), entry.contradicts}
 
 
 def _is_waiting(ws: Workspace, pair: Pair) -> bool:
     """Whether a capture or a sync has already put these two up for review."""
     entries = (entry for scope in ws.scopes for entry in queue.entries(scope) if entry.filed)
-    return any(
-        {entry.scope.ref(entry.filed), entry.contradicts} == {pair.one, pair.other}
-        for entry in entries
-        if entry.id != pair.id
-    )
+    return any(entry.id != pair.id and _sides(entry) == {pair.one, pair.other} for entry in entries)
 
 
-def _offer(ws: Workspace, pair: Pair) -> str:
+def review_period() -> dict[str, float]:
+    """A conflict waits in the queue for a year. After that, both sides simply stay."""
+    return {"queued_at": time.time(), "expires": time.time() + 365 * 86_400}
+
+
+def _offer(ws: Workspace, pair: Pair) -> None:
     from muse_memory.redaction import redact
 
     name, _, path = pair.one.partition("/")
     scope = next(scope for scope in ws.scopes if scope.name == name and scope.stamp(path))
-    fields = {
-        "id": pair.id,
-        "text": redact(_said(ws, pair.one, pair.said[0], []))[:400],
-        "kind": "rule",
-        "importance": 4,
-        "source": queue.CONFLICT,
-        "queued_at": time.time(),
-        "expires": time.time() + _OFFERED_SECONDS,
-        "contradicts": pair.other,
-        "contradicted": pair.said[1],
-        "filed": path,
-    }
-    queue.add(queue.RuleConflict(scope, fields), ws.config["max_pending"])
-    return pair.id
+    text = redact(_said(ws, pair.one, pair.said[0], []))[:400]
+    about = {"id": pair.id, "text": text, "kind": "rule", "importance": 4, "source": queue.CONFLICT}
+    sides = {"filed": path, "contradicts": pair.other, "contradicted": pair.said[1]}
+    conflict = queue.RuleConflict(scope, {**about, **sides, **review_period()})
+    queue.add(conflict, ws.config["max_pending"])
 
 
 def note_chosen(ws: Workspace, one: str, other: str, *, both: bool) -> None:
     """The user has just seen these two side by side, so they are not put up for review again."""
     for entry in filter(None, [queue.find(ws.scopes, offered) for offered in look(ws)]):
-        if {entry.scope.ref(entry.filed), entry.contradicts} == {one, other}:
+        if _sides(entry) == {one, other}:
             entry.remove()
             if both:
                 opposed.allow(ws.project.id, ws.root, entry.id)
@@ -180,7 +168,7 @@ def note_chosen(ws: Workspace, one: str, other: str, *, both: bool) -> None:
 def other_side(ws: Workspace, conflict: queue.RuleConflict) -> str:
     from muse_memory.redaction import redact
 
-    lines = instructions.lines_loaded("", ws.root, ws.project.start)
+    lines = lines_loaded("", ws.root, ws.project.start)
     return redact(_said(ws, conflict.contradicts, conflict.contradicted, lines))[:400]
 
 
@@ -189,8 +177,6 @@ def decide(ws: Workspace, change: Change, conflict: queue.RuleConflict, winner: 
 
     What others rely on, and a topic that says other things too, stay, and stay marked.
     """
-    from muse_memory.store.scope import ARCHIVE
-
     own = conflict.scope.ref(conflict.filed)
     loser = conflict.contradicts if winner == own else own
     name, _, path = loser.partition("/")

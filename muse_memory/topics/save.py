@@ -1,4 +1,4 @@
-"""Saving on request. It does what it says: it skips only an exact repeat."""
+"""Saving a note on request. Unlike a capture, it is skipped only if it is an exact repeat."""
 
 from __future__ import annotations
 
@@ -11,23 +11,15 @@ from muse_memory.redaction import PRIVATE, redact, words_beside_secrets
 from muse_memory.search.entry import HANDOFF
 from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import SUMMARY_CHARS
-from muse_memory.store import frontmatter
-from muse_memory.store.change import Change, refuse_secrets
+from muse_memory.store import frontmatter, sections
+from muse_memory.store.change import Change, Name, refuse_secrets
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import as_timestamp, given_time
-from muse_memory.store.topic import (
-    LARGEST_TOPIC,
-    Topic,
-    as_block,
-    blocks,
-    new_topic,
-    plain,
-    revision,
-)
+from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, blocks, new_topic, plain
 from muse_memory.text import encodable, tidy
 from muse_memory.topics import facts, titles
 from muse_memory.topics.compare import Comparison, claims
-from muse_memory.topics.results import Saved
+from muse_memory.topics.results import Saved, saved
 from muse_memory.workspace import refs
 from muse_memory.workspace.caller import BY_AGENT
 from muse_memory.workspace.scopes import Workspace
@@ -79,58 +71,58 @@ def save(
     scope = ws.scope(scope_name)
     if not scope_name and scope not in ws.scopes:  # it would never be recalled
         raise UserError(f"{scope.name} is not among the scopes in use; name the scope to save to")
-    note = note._replace(
-        topic=topic, source="agent" if ws.caller.actor == BY_AGENT else note.source
-    )
+    source = "agent" if ws.caller.actor == BY_AGENT else note.source
+    note = note._replace(topic=topic, source=source)
     clean = cleaned(note, scope)
     with changing(ws, "save", is_users_word=is_users_word) as change:
         # Archived first, so that the new topic may take its name.
         old = _archive_superseded(ws, change, supersedes, scope) if supersedes else None
         path, action = plan_save(ws, change, scope, clean, if_revision)
         if old:
-            _link_successor(change, old, (scope, path))
-        saved = change.read(scope, path)
-    return Saved(
-        action,
-        scope.name,
-        scope.ref(path),
-        read=scope.pointer(path) or None,
-        redacted=str(clean).count("[redacted:") > str(note).count("[redacted:"),
-        revision=revision(saved.data if saved else None),
-        superseded=old[0].ref(old[1]) if old else "",
-        hint=_hint(ws, scope, saved, clean, is_new=action == "created" and not old)
-        if saved
-        else "",
-    )
+            _point_to(change, old, "superseded_by", (scope, path))
+            _point_to(change, (scope, path), "supersedes", old)
+    result = saved(action, change, scope, path, redacted=is_redacted(note, clean))
+    written, is_new = change.read(scope, path), action == "created" and not old
+    hint = _hint(ws, scope, written, clean, is_new=is_new) if written else ""
+    return result._replace(superseded=old[0].ref(old[1]) if old else "", hint=hint)
 
 
-def _hint(ws: Workspace, scope: Scope, saved: Topic, note: Note, *, is_new: bool) -> Remedy | str:
-    if saved.pinned and note.expires:
+def is_redacted(given: object, kept: object) -> bool:
+    return str(kept).count("[redacted:") > str(given).count("[redacted:")
+
+
+def _hint(ws: Workspace, scope: Scope, topic: Topic, note: Note, *, is_new: bool) -> Remedy | str:
+    if topic.pinned and note.expires:
         return "a pinned topic never expires; its date counts only if you unpin it"
-    if saved.expired and not saved.pinned:
+    if topic.expired and not topic.pinned:
         return (
-            f"it expired on {saved.field('expires')[:10]}, so it will not be recalled; "
+            f"it expired on {topic.field('expires')[:10]}, so it will not be recalled; "
             "to keep it, save it again with a later date or none"
         )
-    if note.key and len(" ".join(saved.statements())) > SUMMARY_CHARS:
+    if note.key and len(" ".join(topic.statements())) > SUMMARY_CHARS:
         return f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
-    if is_new and (other := _contradicted_topic(ws, scope, saved)):
-        lead = f"this contradicts {other}, which still stands; to retire that"
-        return Remedy("archive", other, lead=lead)
-    return ""
-
-
-def _contradicted_topic(ws: Workspace, scope: Scope, topic: Topic) -> str:
-    """A topic that this one clearly reverses. Sessions would be told both."""
     said = claims(topic)
-    if len(said) != 1 or len(said[0]) > SUMMARY_CHARS or scope not in ws.scopes:
-        return ""
-    conflicts = Comparison(ws, scope, said[0]).conflicts(topic.kind)
-    return next((conflict.ref for conflict in conflicts if conflict.clear), "")
+    if is_new and len(said) == 1 and len(said[0]) <= SUMMARY_CHARS and scope in ws.scopes:
+        for conflict in Comparison(ws, scope, said[0]).conflicts(topic.kind):
+            if conflict.clear:  # sessions would be told both
+                lead = f"this contradicts {conflict.ref}, which still stands; to retire that"
+                return Remedy("archive", conflict.ref, lead=lead)
+    return ""
 
 
 def tidied(text: str) -> str:
     return tidy(encodable(text)).replace("\0", "")
+
+
+def one_line(text: str) -> str:
+    """Redacted first: a secret is recognised partly by the lines that it is on."""
+    return " ".join(redact(tidied(text)).split())
+
+
+def section_text(text: str) -> str:
+    """Text fit to go under a heading. Private text that is left open must end with its section."""
+    is_private = PRIVATE in redact(text)
+    return sections.as_text(tidied(redact(text) if is_private else text))
 
 
 def cleaned(note: Note, scope: Scope) -> Note:
@@ -146,18 +138,8 @@ def cleaned(note: Note, scope: Scope) -> Note:
         raise UsageError(f"a save may have at most {MOST_TAGS} tags, and as many paths")
     if note.key and (note.topic or note.expires):
         raise UsageError("a fact goes by its key and never expires; leave out topic and expires")
-    expires = as_timestamp(given_time(note.expires)) if note.expires else ""
-    given = (
-        note.topic,
-        note.kind,
-        note.source,
-        note.title,
-        note.description,
-        *note.tags,
-        *note.paths,
-        *note.guard,
-    )
-    labels = [" ".join(encodable(label).split()) for label in given]
+    given = [note.topic, note.kind, note.source, note.title, note.description]
+    labels = [_label(label) for label in (*given, *note.tags, *note.paths, *note.guard)]
     if any(len(label) > 300 for label in labels):
         raise UsageError("a name, description, tag or other label may have at most 300 characters")
     if scope.shared:
@@ -168,12 +150,8 @@ def cleaned(note: Note, scope: Scope) -> Note:
     for name in filter(None, (note.topic, note.title)):
         redacted = _redacted_under(name, redacted, scope)
     if redacted != text and not words_beside_secrets(redacted):
-        raise UserError(
-            "this is only a credential; save where it is kept instead", action="blocked-secret"
-        )
-    topic, kind, source, title, description, *lists = map(redact, labels)
-    tags, lists = lists[: len(note.tags)], lists[len(note.tags) :]
-    paths, guards = lists[: len(note.paths)], lists[len(note.paths) :]
+        raise facts.credential_error("this is only a credential")
+    topic, kind, source, title, description = (redact(_label(label)) for label in given)
     return note._replace(
         text=redacted,
         topic=topic,
@@ -182,11 +160,19 @@ def cleaned(note: Note, scope: Scope) -> Note:
         key=note.key and facts.checked_key(note.key, text),
         title=title,
         description=description,
-        tags=[tag for tag in dict.fromkeys(tag.lstrip("#") for tag in tags) if tag],
-        paths=[path for path in dict.fromkeys(paths) if path],
-        guard=[line for line in dict.fromkeys(guards) if line],
-        expires=expires,
+        tags=_distinct(note.tags, strip="#"),
+        paths=_distinct(note.paths),
+        guard=_distinct(note.guard),
+        expires=as_timestamp(given_time(note.expires)) if note.expires else "",
     )
+
+
+def _label(text: str) -> str:
+    return " ".join(encodable(text).split())
+
+
+def _distinct(labels: Sequence[str], strip: str = "") -> list[str]:
+    return list(filter(None, dict.fromkeys(redact(_label(x)).lstrip(strip) for x in labels)))
 
 
 def _redacted_under(name: str, text: str, scope: Scope) -> str:
@@ -206,13 +192,10 @@ def plan_save(
     """Add a clean note to the Change. Returns the topic's path and what was done."""
     if note.key:
         return _set_fact(ws, change, scope, note, if_revision)
-    path = (
-        titles.named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note.text)
-    )
+    path = titles.named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note)
     if path and (change.exists(scope, path) or if_revision):
-        return path, _add_to_topic(
-            change, scope, refs.to_change(change, scope, path, if_revision), note
-        )
+        topic = refs.to_change(change, scope, path, if_revision)
+        return path, _add_to_topic(change, scope, topic, note)
     if if_revision:
         raise UsageError("a revision needs a topic to compare with; name one")
     subject = note.title or note.fields.get("title", note.text)
@@ -244,18 +227,12 @@ def _set_fact(
 
 def created(path: str, note: Note) -> Topic:
     given = Topic(path, f"{note.text}\n".encode())
+    metadata, source = _new_metadata(given, note), note.source or "manual"
     if frontmatter.split(given.text)[0]:  # a whole note, with frontmatter of its own
-        return given.with_fields(
-            **_new_metadata(given, note), source=note.source or "manual"
-        ).touched()
-    fields = {
-        "title": note.key or note.title or titles.title_for(note.text, note.topic),
-        "kind": _kind(note),
-        "importance": 3,
-        **_new_metadata(given, note),
-        **note.fields,
-    }
-    return new_topic(path, as_block(note.text), **fields, source=note.source or "manual")
+        return given.with_fields(**metadata, source=source).touched()
+    title = note.key or note.title or titles.title_for(note.text, note.topic)
+    fields = {"title": title, "kind": _kind(note), "importance": 3, **metadata, **note.fields}
+    return new_topic(path, as_block(note.text), **fields, source=source)
 
 
 def _kind(note: Note) -> str:
@@ -304,17 +281,17 @@ def says(topic: Topic, text: str) -> bool:
     return any(wanted in "\n".join(["", *lines, ""]) for lines in held)
 
 
-def _repeated_in(ws: Workspace, scope: Scope, text: str) -> str:
+def _repeated_in(ws: Workspace, scope: Scope, note: Note) -> str:
     index = ws.index(scope)
     index.catch_up()
-    for entry in index.candidates(terms(text[:1000]), 10):
+    for entry in index.candidates(terms(note.text[:1000]), 10):
         topic = scope.read(entry.card.path)
-        if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(text)[3]):
+        if topic and topic.kind != HANDOFF and says(topic, frontmatter.split(note.text)[3]):
             return topic.path
     return ""
 
 
-def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -> tuple[Scope, str]:
+def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -> Name:
     """A bare name means the scope being saved to, if it is there."""
     is_here = scope.stamp(ref.removesuffix(".md") + ".md") is not None
     old_scope, path = refs.find(ws, ref, scope.name if is_here else None)
@@ -323,11 +300,17 @@ def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -
     return old_scope, change.shelve(old_scope, path, ARCHIVE)
 
 
-def _link_successor(change: Change, old: tuple[Scope, str], new: tuple[Scope, str]) -> None:
-    for (scope, path), key, (other_scope, other) in (
-        (old, "superseded_by", new),
-        (new, "supersedes", old),
-    ):
-        name = other_scope.ref(other).removeprefix(f"{scope.name}/")
-        if topic := change.read(scope, path):
-            change.put(scope, path, topic.with_fields(**{key: name}))
+def _point_to(change: Change, place: Name, key: str, other: Name) -> None:
+    name = other[0].ref(other[1]).removeprefix(f"{place[0].name}/")
+    if topic := change.read(*place):
+        change.put(*place, topic.with_fields(**{key: name}))
+
+
+def put_changed(change: Change, scope: Scope, old: Topic | None, new: Topic) -> Saved:
+    """Plan the write, if anything differs, and describe it as a save is described."""
+    action = "created" if old is None else "duplicate" if new.data == old.data else "updated"
+    if action != "duplicate":
+        # Words that an agent had a hand in must not pass for the user's.
+        source = {"source": "agent"} if change.actor == BY_AGENT else {}
+        change.put(scope, new.path, new.with_fields(**source).touched())
+    return saved(action, change, scope, new.path, redacted=bool(change.redacted))

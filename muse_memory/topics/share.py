@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from muse_memory.config import FOLDER, GLOBAL, SHARED
 from muse_memory.errors import UsageError, UserError
@@ -14,6 +15,7 @@ from muse_memory.store import files, usage
 from muse_memory.store.change import Change, Name, refuse_secrets
 from muse_memory.store.scope import ARCHIVE
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, blocks, is_heading
+from muse_memory.text import NotUtf8Error, is_utf8
 from muse_memory.topics import facts, links, manage
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
@@ -46,10 +48,10 @@ def share(
                 change.follow((scope, path), (shared, path))
                 change.afterwards.append(partial(usage.carry, (scope, path), (shared, path)))
         relinked, broken = links.follow(ws, change, {name: (shared, name[1]) for name in chosen})
-    scope, path = next(iter(chosen))
+    (scope, path), them = next(iter(chosen)), "them" if len(chosen) > 1 else "it"
     return outcome("shared", shared, path)._replace(
         was=scope.ref(path),
-        hint=f"commit {'them' if len(chosen) > 1 else 'it'} to pass {'them' if len(chosen) > 1 else 'it'} on",
+        hint=f"commit {them} to pass {them} on",
         files=[shared.ref(path) for _, path in chosen],
         kept=_kept(chosen),
         relinked=relinked or None,
@@ -71,24 +73,22 @@ def share_to(
             "only the user can write to an instruction file, with: muse-memory share --to"
         )
     with changing(ws, "share") as change:
-        place, before = _instruction_file(ws, file)
+        root = Path(os.path.realpath(ws.root))
+        place, before = _instruction_file(ws, root, file)
         chosen, bullets, broken = _chosen(ws, change, names, scope_name, if_revision), [], []
         for (scope, path), topic in chosen.items():
             if topic.kind not in RULE_KINDS:
                 raise UserError(f"{scope.ref(path)} is not a rule; share it without --to")
             bullets += _bullets(topic)
-            linked = links.of_topic(ws, scope, path, topic.body)[0]
+            linked = links.of_topic(ws, scope, path, topic.body).links
             broken += [f"{file} to {ref}" for ref in linked]
             if scope.name not in _WIDER:
                 manage.keep_from_returning(ws, change, topic)
                 change.shelve(scope, path, ARCHIVE)
         refuse_secrets("\n".join(bullets))
         added = _addition((before or b"").decode("utf-8-sig"), bullets)
-        change.add_to_file(
-            place, os.path.relpath(place, os.path.realpath(ws.root)), before, added.encode()
-        )
-    scope, path = next(iter(chosen))
-    return outcome("shared", scope, path)._replace(
+        change.add_to_file(str(place), str(place.relative_to(root)), before, added.encode())
+    return outcome("shared", *next(iter(chosen)))._replace(
         hint=f"commit {file} to pass it on",
         files=[scope.ref(path) for scope, path in chosen],
         kept=_kept(chosen),
@@ -110,23 +110,22 @@ def _kept(chosen: dict[Name, Topic]) -> list[str] | None:
     return [scope.ref(path) for scope, path in chosen if scope.name in _WIDER] or None
 
 
-def _instruction_file(ws: Workspace, file: str) -> tuple[str, bytes | None]:
+def _instruction_file(ws: Workspace, root: Path, file: str) -> tuple[Path, bytes | None]:
     if not (file.isprintable() and file.lower().endswith(".md")):
         raise UsageError("--to takes a Markdown file of this checkout, such as AGENTS.md")
-    root = os.path.join(os.path.realpath(ws.root), "")
-    place = os.path.realpath(os.path.join(root, file))
-    if not place.startswith(root):
+    place = Path(os.path.realpath(root / file))
+    if root not in place.parents:
         raise UserError(f"{file} leads out of the checkout; name a file inside it")
-    ours = tuple(os.path.join(os.path.realpath(scope.directory), "") for scope in ws.all_scopes)
+    is_ours = any(place.is_relative_to(os.path.realpath(s.directory)) for s in ws.all_scopes)
     is_other = os.path.exists(place) and not os.path.isfile(place)
-    in_git = ".git" in place[len(root) :].lower().split(os.sep)
-    if is_other or in_git or place.startswith(ours) or not place.lower().endswith(".md"):
+    in_git = ".git" in map(str.lower, place.relative_to(root).parts)
+    if is_other or in_git or is_ours or not place.name.lower().endswith(".md"):
         raise UserError(f"{file} is not an instruction file; name one such as AGENTS.md")
-    data = files.read_bytes(place, LARGEST_TOPIC + 1)
+    data = files.read_bytes(str(place), LARGEST_TOPIC + 1)
     if data and len(data) > LARGEST_TOPIC:
         raise UserError(f"{file} is over 1 MiB; name a smaller file")
-    if data and (b"\0" in data or data.decode("utf-8", "ignore").encode() != data):
-        raise UserError(f"{file} is not UTF-8; save it as UTF-8")
+    if data and (b"\0" in data or not is_utf8(data)):
+        raise NotUtf8Error(file)
     return place, data
 
 

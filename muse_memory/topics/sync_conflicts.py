@@ -1,24 +1,20 @@
-"""A true conflict: the topic keeps one side, and a second topic beside it has the other.
+"""Two machines rewrote the same lines: the topic keeps one side, and a "rival" topic has the other.
 
-That rival travels like any topic. Its frontmatter names the first, so each machine that gets it
+The rival is synced like any topic. Its frontmatter names the first, so each machine that gets it
 can offer it for review, and deciding on one machine ends the question on all.
 """
 
 from __future__ import annotations
 
-import time
-
 from muse_memory.redaction import redact
 from muse_memory.store import files, queue
 from muse_memory.store.change import Change
-from muse_memory.store.queue import SyncConflict
+from muse_memory.store.queue import SYNC, SyncConflict
 from muse_memory.store.scope import ARCHIVE, QUEUE, TRASH, Scope, split_shelf
-from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic, checksum, plain
 from muse_memory.topics import merge
 from muse_memory.topics.merge_fields import BOOKKEEPING, DISPUTED, LINK, entries_of
-
-_OFFERED_DAYS = 365  # after that, both simply stay
+from muse_memory.topics.rule_conflicts import review_period
 
 
 def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: list[str]) -> None:
@@ -31,9 +27,9 @@ def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: 
 
 def offer(change: Change, scope: Scope, path: str) -> bool:
     """Keep the queue in step with a topic that a sync has touched. True for a new proposal."""
-    proposal_id = queue.id_of(f"{queue.SYNC} {scope.name} {path}")
+    proposal_id = queue.id_of(f"{SYNC} {scope.name} {path}")
     place, rival = f"{QUEUE}{proposal_id}.json", change.read(scope, path)
-    topic = _contested(change, scope, rival) if rival else None
+    topic = rival and _contested(change, scope, rival)
     was_offered = change.exists(scope, place)
     if not (rival and topic):
         if was_offered:
@@ -41,42 +37,28 @@ def offer(change: Change, scope: Scope, path: str) -> bool:
         return False
     theirs = {checksum(line) for line in _parts(topic)}
     ours = [line for line in _parts(rival) if checksum(line) not in theirs]
-    fields = {
-        "id": proposal_id,
-        "text": _in_a_line(ours) or rival.title[:400],
-        "kind": rival.kind,
-        "importance": rival.importance,
-        "source": queue.SYNC,
-        "queued_at": time.time(),
-        "expires": time.time() + _OFFERED_DAYS * DAY,
-        "contradicts": scope.ref(topic.path),
-        "filed": path,
-    }
-    change.set_bytes(scope, place, files.to_json(fields))
+    text, other = _in_a_line(ours) or rival.title[:400], scope.ref(topic.path)
+    _enqueue(change, scope, rival, proposal_id, text, source=SYNC, contradicts=other, filed=path)
     return not was_offered
 
 
 def offer_purged(change: Change, scope: Scope, edited: Topic, ref: str) -> None:
     """Ask whether to keep what was edited here, and purged elsewhere. It lies in the trash."""
-    fields = {
-        "id": queue.id_of(f"purged {ref}"),
-        "text": _in_a_line(edited.statements()) or redact(edited.title[:400]),
-        "kind": edited.kind,
-        "importance": edited.importance,
-        "source": "manual",
-        "detail": f"an edit of {ref}, which another machine has purged; it is in the trash",
-        "queued_at": time.time(),
-        "expires": time.time() + _OFFERED_DAYS * DAY,
-        "restores": split_shelf(ref.partition("/")[2])[1],
-    }
-    change.set_bytes(scope, f"{QUEUE}{fields['id']}.json", files.to_json(fields))
+    text = _in_a_line(edited.statements()) or redact(edited.title[:400])
+    detail = f"an edit of {ref}, which another machine has purged; it is in the trash"
+    more = {"source": "manual", "detail": detail, "restores": split_shelf(ref.partition("/")[2])[1]}
+    _enqueue(change, scope, edited, queue.id_of(f"purged {ref}"), text, **more)
+
+
+def _enqueue(change: Change, scope: Scope, topic: Topic, id: str, text: str, **more: str) -> None:
+    fields = {"id": id, "text": text, "kind": topic.kind, "importance": topic.importance, **more}
+    change.set_bytes(scope, f"{QUEUE}{id}.json", files.to_json({**fields, **review_period()}))
 
 
 def other_side(proposal: SyncConflict) -> str:
     """What approving would replace."""
-    rival, topic = map(
-        proposal.scope.read, (proposal.filed, proposal.contradicts.partition("/")[2])
-    )
+    rival = proposal.scope.read(proposal.filed)
+    topic = proposal.scope.read(proposal.contradicts.partition("/")[2])
     if not (rival and topic):
         return ""
     return _in_a_line([line for line in _parts(topic) if checksum(line) in rival.items(DISPUTED)])
@@ -85,8 +67,7 @@ def other_side(proposal: SyncConflict) -> str:
 def decide(change: Change, proposal: SyncConflict, *, replace: bool) -> str:
     """The rival's side takes the other's place, or both stay. Returns the topic that has it."""
     scope, rival = proposal.scope, change.read(proposal.scope, proposal.filed)
-    topic = _contested(change, scope, rival) if rival else None
-    if rival and topic and replace:
+    if rival and replace and (topic := _contested(change, scope, rival)):
         chosen = merge.prefer(_unmarked(rival), topic, rival.items(DISPUTED))
         change.put(scope, topic.path, chosen.touched())
         change.shelve(scope, rival.path, TRASH)

@@ -1,1 +1,1 @@
-"""The local web page: a server for the files in `static/`, and a JSON API over the service."""
+"""The local web page: a server for the files in `static/`, and the JSON API that they call."""

@@ -47,17 +47,12 @@ def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> di
         raise UsageError("revision is required; /api/topic gives it")
     changes: list[str] = []
     caller = Caller(BY_USER, wants_pointers=False, on_change=lambda c: changes.append(c.id))
-    with (
-        DryRun(dry_run) as preview,
-        open_workspace(catalog.directory_of(project) if project else start, caller) as ws,
-    ):
+    start = catalog.directory_of(project) if project else start
+    with DryRun(dry_run) as preview, open_workspace(start, caller) as ws:
         result: dict[str, Any] = as_json(route(ws, **arguments))
     if dry_run:
-        return {
-            **result,
-            "diff": preview.diff[:LONGEST_PREVIEW],
-            "diff_is_cut": len(preview.diff) > LONGEST_PREVIEW,
-        }
+        diff = preview.diff[:LONGEST_PREVIEW]
+        return {**result, "diff": diff, "diff_is_cut": diff != preview.diff}
     return {**result, "change": changes[-1] if changes else None} if writes else result
 
 
@@ -65,9 +60,8 @@ def _checked(route: Route, given: dict[str, Any]) -> dict[str, Any]:
     """A route's signature is its schema."""
     wanted = dict(list(inspect.signature(route).parameters.items())[1:])
     for name in given.keys() - wanted.keys():
-        raise UsageError(
-            f"{name[:40]!r} is not an argument; there are: {', '.join(wanted) or 'none'}"
-        )
+        known = ", ".join(wanted) or "none"
+        raise UsageError(f"{name[:40]!r} is not an argument; there are: {known}")
     for name, parameter in wanted.items():
         if parameter.default is parameter.empty and name not in given:
             raise UsageError(f"{name} is required")

@@ -5,9 +5,11 @@ One that has a `revision` is refused unless the topic is at it. None opens a pat
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Callable
 
-from muse_memory import hosts
+from muse_memory import __version__, hosts
 from muse_memory.admin import doctor, other_projects, status, topic_health
 from muse_memory.errors import UsageError
 from muse_memory.guards import manage as guarding
@@ -21,14 +23,18 @@ from muse_memory.learn.pending import described
 from muse_memory.lifecycle.rehearsal import rehearse
 from muse_memory.recall import typeahead
 from muse_memory.to_json import as_json
-from muse_memory.topics import catalog, save
+from muse_memory.topics import catalog, links, save
 from muse_memory.topics import edit as editing
 from muse_memory.topics import manage as managing
 from muse_memory.topics.share import share
 from muse_memory.workspace.scopes import Workspace
 
 Route = Callable[..., object]
-_ACTIONS = ("pin", "unpin", "archive", "forget", "restore", "share")
+
+
+def _require_one_of(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise UsageError(f"{name} must be one of {', '.join(choices)}")
 
 
 def topics(ws: Workspace, state: str = "live") -> object:
@@ -40,9 +46,19 @@ def search(ws: Workspace, query: str, state: str = "live") -> object:
 
 
 def topic(ws: Workspace, ref: str, state: str = "live") -> object:
-    shown = catalog.topic(ws, ref, state)
-    is_live = shown["state"] == "live"
-    return {**shown, "guards": guarding.listed_for(ws, shown["ref"]) if is_live else []}
+    shown, details = catalog.topic(ws, ref, state)
+    guards = guarding.listed_for(ws, details.ref) if shown.state == "live" else []
+    return {**as_json(shown), **as_json(details), "guards": guards}
+
+
+def graph(ws: Workspace) -> object:
+    """The live topics and their links. A topic is `touched` when it is changed or recalled."""
+    rows = {row.ref: row for row in catalog.topics(ws, "live")}
+    nodes = [
+        {"ref": r.ref, "scope": r.scope, "title": r.title, "touched": max(r.updated, r.last_used)}
+        for r in rows.values()
+    ]
+    return {"nodes": nodes, "edges": [edge for edge in links.graph(ws) if edge[1] in rows]}
 
 
 def create(
@@ -58,10 +74,8 @@ def create(
     expires: str = "",
     guard: list[str] | None = None,
 ) -> object:
-    note = save.Note(
-        text, name, kind, tags or (), importance, expires=expires, description=description
-    )
-    return catalog.create(ws, note._replace(guard=guard or ()), title, scope)
+    note = save.Note(text, name, kind, tags or (), importance, expires=expires, title=title)
+    return catalog.create(ws, note._replace(description=description, guard=guard or ()), scope)
 
 
 def edit(
@@ -81,15 +95,14 @@ def edit(
     given = {"title": title, "description": description, "kind": kind, "tags": tags}
     fields = {**given, "importance": importance, "expires": expires, "guard": guard}
     changed = {key: value for key, value in fields.items() if value is not None}
-    return editing.edit(ws, ref, body=text, fields=changed, if_revision=revision)
+    return editing.edit(ws, ref, editing.Edit(body=text, fields=changed), if_revision=revision)
 
 
 def manage(ws: Workspace, ref: str, revision: str, action: str) -> object:
-    if action not in _ACTIONS:
-        raise UsageError(f"action must be one of {', '.join(_ACTIONS)}")
+    _require_one_of("action", action, (*managing.ACTIONS, "share"))
     if action == "share":
         return share(ws, [ref], if_revision=revision)
-    return getattr(managing, action)(ws, ref, if_revision=revision)
+    return managing.act(ws, action, ref, if_revision=revision)
 
 
 def rename(ws: Workspace, ref: str, revision: str, name: str) -> object:
@@ -138,8 +151,18 @@ def reject(ws: Workspace, id: str) -> object:
 
 
 def overview(ws: Workspace) -> object:
+    roots = {**catalog.roots(), ws.project.id: ws.project.root}
+    names, projects = Counter(map(os.path.basename, roots.values())), []
+    for key, root in roots.items():
+        name = os.path.basename(root)
+        is_unique = name and names[name] == 1
+        projects.append({"id": key, "root": root, "name": name if is_unique else root})
     return {
-        **catalog.overview(ws),
+        "version": __version__,
+        "project": ws.project.id,
+        "projects": sorted(projects, key=lambda project: project["name"].casefold()),
+        "scopes": list(dict.fromkeys(scope.name for scope in ws.every_scope)),
+        "default_scope": ws.config["default_scope"],
         "waiting": sum(not proposal.is_due for proposal in review.waiting(ws)),
         "hosts": {host.name: host.label for host in hosts.every()},
     }
@@ -155,8 +178,7 @@ def health(ws: Workspace) -> object:
 
 
 def try_prompt(ws: Workspace, prompt: str, host: str = hosts.NAMES[0]) -> object:
-    if host not in hosts.NAMES:
-        raise UsageError(f"host must be one of {', '.join(hosts.NAMES)}")
+    _require_one_of("host", host, hosts.NAMES)
     ws.quick_indexes()  # brought up to date here, because the dry run cannot keep them
     return rehearse(ws.project.start, host, prompt)
 
@@ -170,8 +192,7 @@ def try_call(ws: Workspace, command: str = "", file: str = "", text: str = "") -
 
 
 def choose_guard(ws: Workspace, id: str, mode: str) -> object:
-    if mode not in (ONCE, ABSOLUTE, OFF):
-        raise UsageError(f"mode must be {ONCE}, {ABSOLUTE} or {OFF}")
+    _require_one_of("mode", mode, (ONCE, ABSOLUTE, OFF))
     return guarding.choose(ws, id, mode)
 
 
@@ -192,7 +213,7 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "history"): history,
     ("GET", "diff"): diff,
     ("GET", "proposals"): proposals,
-    ("GET", "graph"): catalog.graph,
+    ("GET", "graph"): graph,
     ("GET", "health"): health,
     ("GET", "activity"): activity,
     ("GET", "whereabouts"): catalog.whereabouts,

@@ -61,16 +61,12 @@ class Server(socketserver.ThreadingTCPServer):
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
-            raise UserError(
-                f"cannot listen on port {port}: {error.strerror}; leave --port out to get a free one"
-            ) from None
+            problem = f"cannot listen on port {port}: {error.strerror}"
+            raise UserError(problem, "leave --port out to get a free one") from None
         port = self.server_address[1]
         self.origin = f"http://127.0.0.1:{port}"
+        self.url = f"{self.origin}/#token={self.token}"
         self.hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
-
-    @property
-    def url(self) -> str:
-        return f"{self.origin}/#token={self.token}"
 
     def single_use_url(self) -> str:
         """For a browser's command line, which other accounts can read for as long as it runs."""

@@ -124,6 +124,25 @@ class Commands(Sandbox):
         self.assertIn("pending --limit 1", self.cli("pending", "--limit", 0).out)
         self.assertNotIn("--limit", self.cli("pending").out)
 
+    def test_recall_says_how_to_see_the_hits_that_it_leaves_out(self):
+        def last_line(*flags):
+            return self.cli("recall", "staging", *flags).out.splitlines()[-1]
+
+        for number in range(4):
+            self.write(f"note-{number}.md", f"Staging server {number} is slow\n")
+        self.assertRegex(last_line(), r"^- \[")
+        for flags in ([], ["--explain"]):
+            self.assertEqual(
+                last_line("--top-k", 4, *flags), "These are the best 4; for more, raise --top-k."
+            )
+        uses = sum(row["access_count"] for row in self.ok("list"))
+        self.assertEqual(uses, 5 + 4)
+        for number in range(4, 21):
+            self.write(f"note-{number}.md", f"Staging server {number} is slow\n")
+        self.assertIn("to narrow the search", last_line("--top-k", 50))
+        self.configure(recall_max_chars=200)
+        self.assertEqual(last_line(), "4 more did not fit in recall_max_chars; --json lists them.")
+
     def test_reindex_prints_a_line_for_each_scope_in_use(self):
         self.assertEqual(
             self.cli("--scopes", "global", "project-personal", "reindex").out,

@@ -45,6 +45,14 @@ class Tools(HostSandbox):
         )
         self.assertEqual(self.tool("memory_list", show="trash"), "(no topics)")
 
+    def test_recall_and_a_long_diff_say_that_they_were_cut(self):
+        self.tool("memory_save", text="Staging is slow. " * 3000, topic="slow")
+        self.assertNotIn("top_k", self.tool("memory_recall", query="staging"))
+        self.assertIn("a higher top_k", self.tool("memory_recall", query="staging", top_k=1))
+        self.assertIn("(cut here; ", self.tool("memory_get", ref="slow", version=1))
+        self.configure(recall_max_chars=200)
+        self.assertIn("(no more fit; ", self.tool("memory_recall", query="staging"))
+
     def test_stats(self):
         counts = json.loads(self.tool("memory_stats"))["project-personal"]
         self.assertEqual((counts["files"], counts["trashed"], counts["health"]), (1, 0, "ok"))

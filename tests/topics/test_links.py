@@ -104,9 +104,7 @@ class Resolving(Linked):
         ):
             graph = links.graph(ws)
         read.assert_not_called()
-        self.assertEqual(graph.nodes, [f"{MINE}a.md", MINE + NOTES])
-        self.assertEqual(graph.edges, [[f"{MINE}a.md", MINE + NOTES]])
-        self.assertEqual(graph.broken, [[f"{MINE}a.md", "gone"]])
+        self.assertEqual(graph, [[f"{MINE}a.md", MINE + NOTES]])
 
 
 class Renaming(Linked):
@@ -168,6 +166,11 @@ class Checking(Linked):
             ),
         )
         self.assertEqual(len(self.cli("--scopes", SHARED, "check", "--json").json["problems"]), 1)
+
+    def test_a_topic_with_many_broken_links_says_where_the_rest_are(self):
+        self.write("a.md", " ".join(f"[[gone-{number}]]" for number in range(23)))
+        self.assertIn(f"for 3 more, see: muse-memory show {MINE}a.md", self.cli("check").out)
+        self.assertIn("gone-22", self.cli("show", "a").out.splitlines()[-1])
 
     def test_it_writes_no_index_and_works_outside_git(self):
         (self.project / ".agents/memory").mkdir(parents=True)

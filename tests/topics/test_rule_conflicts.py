@@ -50,3 +50,11 @@ class OppositeRules(Sandbox):
             self.ok("save", text)
         (self.project / "AGENTS.md").write_text("- Never squash fixtures into one file\n")
         self.assertEqual(self.proposals(), [])
+
+    def test_a_conflict_waits_on_when_one_side_is_reworded(self):
+        path = self.project / "AGENTS.md"
+        path.write_text(f"- {NEVER}\n")
+        self.assert_disputed("./AGENTS.md")
+        path.write_text("- Do not squash before merging\n")
+        self.hook("SessionStart", "two")
+        self.assertEqual([item["contradicts"] for item in self.proposals()], ["./AGENTS.md"])

@@ -108,12 +108,24 @@ class Api(Served):
         self.ok("undo")
         self.assertEqual(self.file.read_bytes(), head + b"---\r\nOld text\r\n")
 
+    def test_a_new_topic_does_not_take_on_the_history_of_one_in_the_trash(self):
+        self.ok("forget", "deploy")
+        self.post("topics", text="Ship on Mondays", name="deploy")
+        self.assertEqual([v["verb"] for v in self.get("history", ref=REF)["versions"]], ["save"])
+        self.assertEqual(self.topics("--trash"), ["deploy-2.md"])
+
     def test_a_new_secret_is_redacted_or_refused(self):
         text = f"The bot pushes with {SECRET} to the mirror"
         self.assertTrue(self.post("topics", text=text, title=f"Token {SECRET}")["redacted"])
         self.assertTrue(self.post("edit", ref=REF, revision=self.revision(), text=text)["redacted"])
         self.post("topics", 422, text="Fine", title=text, scope="project-shared")
         self.assertEqual(self.files_holding(SECRET) + self.files_holding(SECRET[4:].lower()), [])
+
+    def test_a_title_can_be_all_that_marks_a_new_text_as_a_secret(self):
+        word = "tr0ub4dor" + "-x91"
+        text = f"{word} and it is rotated by the platform team every quarter"
+        self.assertTrue(self.post("topics", text=text, title="Staging password")["redacted"])
+        self.assertEqual(self.files_holding(word), [])
 
     def test_a_secret_typed_by_hand_is_shown_only_to_the_editor_and_survives_it(self):
         self.file.write_text(f"The bot pushes with {SECRET}\n")

@@ -7,7 +7,7 @@ MODULES = {
     "edit": ("edit",),
     "manage": ("forget", "pin", "unpin", "archive", "restore", "rename", "share"),
     "guards": ("guards",),
-    "ui": ("ui",),
+    "servers": ("ui", "mcp"),
     "review": ("pending", "approve", "reject", "consolidate", "extract"),
     "interactive_review": ("review",),
     "backfill": ("backfill",),
@@ -23,5 +23,4 @@ MODULES = {
     "cleanup": ("cleanup", "reindex"),
     "evaluate": ("eval",),
     "hook": ("hook",),
-    "mcp": ("mcp",),
 }

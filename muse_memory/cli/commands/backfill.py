@@ -14,36 +14,26 @@ SHOWN, RECURRING = 15, 8
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def run_backfill(ws: Workspace, args: Args) -> Reply:
     """Find what you taught, keep asking and keeps failing in earlier sessions"""
-
     result = backfill(ws, _show_progress)
-    found = result.proposals
+    found, sessions = result.proposals, counted(result.transcripts, "session")
     if not result.transcripts:
         return Reply(result, f"Found no {hosts.labels()} session of this project.")
-    lines = [
-        f"{counted(len(found), 'new proposal')} from {counted(result.transcripts, 'session')}."
-    ]
+    lines = [f"{counted(len(found), 'new proposal')} from {sessions}."]
     lines += [f"Could not read {path}" for path in result.unreadable]
     if result.skipped:
         lines.append(f"Skipped {counted(len(result.skipped), 'compressed transcript')} (.zst).")
-    if result.requests:
-        rows = [[item.sessions, item.text] for item in result.requests[:RECURRING]]
-        lines += ["", table(["Sessions", "You keep asking"], rows, shrink=1)]
-        lines += rest_in_json(result.requests, RECURRING)
-    if result.failures:
-        rows = [[item.sessions, item.text, item.error] for item in result.failures[:RECURRING]]
-        lines += ["", table(["Sessions", "Keeps failing", "Error"], rows, shrink=1)]
-        lines += rest_in_json(result.failures, RECURRING)
-    if result.requests or result.failures:
-        lines += [
-            styled(
-                "When one of these comes up again, the agent is asked to save its lesson.", "dim"
-            ),
-            "",
-        ]
+    requests = [[item.sessions, item.text] for item in result.requests]
+    failures = [[item.sessions, item.text, item.error] for item in result.failures]
+    for headings, rows in ((["You keep asking"], requests), (["Keeps failing", "Error"], failures)):
+        if rows:
+            lines += ["", table(["Sessions", *headings], rows[:RECURRING], shrink=1)]
+            lines += rest_in_json(rows, RECURRING)
+    if requests or failures:
+        promise = "When one of these comes up again, the agent is asked to save its lesson."
+        lines += [styled(promise, "dim"), ""]
     if found:
         rows = [[item.id, item.sessions, item.text] for item in found[:SHOWN]]
-        lines.append(table(["Id", "Sessions", "Text"], rows, shrink=2))
-        lines += rest_in_json(found, SHOWN)
+        lines += [table(["Id", "Sessions", "Text"], rows, shrink=2), *rest_in_json(found, SHOWN)]
         lines.append(styled("Nothing was filed. Next: muse-memory review", "dim"))
     return Reply(result, "\n".join(lines))
 

@@ -2,19 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from muse_memory.admin import other_projects
-from muse_memory.cli.command import (
-    REF,
-    SCOPE,
-    Args,
-    Reply,
-    between,
-    command,
-    flag,
-    switch,
-)
+from muse_memory.cli.command import REF, SCOPE, Args, Reply, between, command, flag, switch
 from muse_memory.cli.replies import heading
-from muse_memory.cli.terminal import styled, table
+from muse_memory.cli.terminal import joined, styled, table
 from muse_memory.recall import on_request
 from muse_memory.topics import browse
 from muse_memory.workspace.scopes import Workspace
@@ -50,17 +43,30 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     query = " ".join(args.query)
     elsewhere = other_projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
     scopes = [*ws.scopes_named(args.scope), *elsewhere]
-    hits = on_request.recall(ws, query, args.top_k, scopes, **filters, count_use=not args.explain)
-    if not args.explain:
-        return Reply(hits, on_request.as_text(ws, hits))
-    hits = on_request.explained(ws, query, hits)
+    search = partial(on_request.recall, ws, query, scopes=scopes, **filters)
+    hits = search(top_k=args.top_k, count_use=not args.explain)
+    text, rest = on_request.as_text(ws, hits), ""
+    if not args.explain and (left_out := sum(hit.line not in text for hit in hits)):
+        rest = f"{left_out} more did not fit in recall_max_chars; --json lists them."
+    elif len(hits) == on_request.MOST_HITS:
+        rest = "No more are shown at once; to narrow the search, add words, --scope or --since."
+    elif len(hits) == (args.top_k or ws.config["recall_top_k"]) and "json" not in args:
+        has_more = len(search(top_k=len(hits) + 1, count_use=False)) > len(hits)
+        rest = f"These are the best {len(hits)}; for more, raise --top-k." if has_more else ""
+    if args.explain:
+        hits = on_request.explained(ws, query, hits)
+        text = _explanation(hits) if hits else text
+    return Reply(hits, joined(text, rest and styled(rest, "dim")))
+
+
+def _explanation(hits: list[on_request.Found]) -> str:
     scores, verdicts = [], []
     for hit in hits:
         ref = f"{hit.scope}/{hit.file}"
         scores.append([ref, *(f"{getattr(hit, key):.2f}" for key in _SCORE_PARTS.values())])
         verdicts.append([ref, "injected" if hit.injected else "left out", hit.why])
     tables = table(["Topic", *_SCORE_PARTS], scores), table(["As a prompt", "", "Why"], verdicts)
-    return Reply(hits, "\n\n".join(tables) if hits else on_request.NOTHING)
+    return "\n\n".join(tables)
 
 
 @command(
@@ -70,28 +76,23 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     flag("--tag", help="only topics with this tag or kind"),
     flag("--min-importance", type=between(0, 5), default=0, metavar="N"),
     flag(
-        "--archived",
-        dest="state",
-        action="store_const",
-        const="archived",
-        default="live",
-        help="list the archive",
+        "--archived", dest="state", action="store_const", const="archived", help="list the archive"
     ),
     flag("--trash", dest="state", action="store_const", const="trash", help="list the trash"),
     switch("--facts", "only keyed facts, with their values"),
     flag("--format", choices=("table", "markdown"), default="table"),
     examples=("list --tag rule", "list --scope project-shared --format markdown"),
 )
-def run_list_topics(ws: Workspace, args: Args) -> Reply:
+def run_list(ws: Workspace, args: Args) -> Reply:
     """List topics"""
-    rows = browse.list_topics(ws, args.scope, args.tag, args.min_importance, args.state)
+    rows = browse.list_topics(ws, args.scope, args.tag, args.min_importance, args.state or "live")
     columns = browse.columns(ws)
     if args.facts:
         rows, columns = browse.facts_among(rows), browse.FACT_COLUMNS
     if args.format == "markdown":
         return Reply(rows, browse.markdown_table(rows, columns))
     if not rows:
-        filtered = args.tag or args.min_importance or args.state != "live"
+        filtered = args.tag or args.min_importance or args.state
         text = "No topics match." if filtered else 'No topics. Add one with: muse-memory save "..."'
         if args.facts and not filtered:
             text = 'No facts. Set one with: muse-memory save "..." --key NAME'
@@ -104,46 +105,31 @@ def run_list_topics(ws: Workspace, args: Args) -> Reply:
 def run_show(ws: Workspace, args: Args) -> Reply:
     """Print a topic"""
     topic = browse.show(ws, args.ref, args.scope)
-    about = [
-        topic.kind,
-        f"importance {topic.importance}",
-        f"from {topic.origin}",
-        f"updated {topic.updated[:10]}",
-        *(["pinned"] if topic.pinned else []),
-        *([topic.state] if topic.state != "live" else []),
-        *(f"#{tag}" for tag in topic.tags),
-        *(
-            f"{key.replace('_', ' ')} {getattr(topic, key)}"
-            for key in ("key", "agent", "commit", "expires", "supersedes", "superseded_by")
-            if getattr(topic, key)
-        ),
-        *(f"about {glob}" for glob in topic.paths),
-        f"revision {topic.revision}",
-    ]
-    links = [
-        f"{styled(key.replace('_', ' ').capitalize() + ':', 'dim')} {', '.join(getattr(topic, key))}"
-        for key in ("links", "backlinks", "broken_links")
-        if getattr(topic, key)
-    ]
-    head = [heading(topic), styled(" · ".join(about), "dim"), topic.description]
-    head += [styled(f"Stale: {topic.stale}", "yellow")] if topic.stale else []
-    parts = ["\n".join(filter(None, head)), topic.text.strip(), "\n".join(links)]
-    return Reply(topic, "\n\n".join(filter(None, parts)))
+    about = [topic.kind, f"importance {topic.importance}", f"from {topic.origin}"]
+    about += [f"updated {topic.updated[:10]}", *(["pinned"] if topic.pinned else [])]
+    about += [topic.state] if topic.state != "live" else []
+    about += [f"#{tag}" for tag in topic.tags]
+    for key in ("key", "agent", "commit", "expires", "supersedes", "superseded_by"):
+        if value := getattr(topic, key):
+            about.append(f"{key.replace('_', ' ')} {value}")
+    about += [*(f"about {glob}" for glob in topic.paths), f"revision {topic.revision}"]
+    stale = topic.stale and styled(f"Stale: {topic.stale}", "yellow")
+    head = joined(heading(topic), styled(" · ".join(about), "dim"), topic.description, stale)
+    links = {
+        "Links:": topic.links,
+        "Backlinks:": topic.backlinks,
+        "Broken links:": topic.broken_links,
+    }
+    foot = [f"{styled(label, 'dim')} {', '.join(refs)}" for label, refs in links.items() if refs]
+    return Reply(topic, "\n\n".join(filter(None, [head, topic.text.strip(), joined(*foot)])))
 
 
 @command("stats", "Maintain", examples=("stats",))
 def run_stats(ws: Workspace, args: Args) -> Reply:
     """Count what each scope holds"""
     result = browse.stats(ws)
-    columns = {
-        "Topics": "files",
-        "Statements": "bullets",
-        "Pending": "pending",
-        "Archived": "archived",
-        "Trash": "trashed",
-    }
+    headings = ["Scope", "Topics", "Statements", "Pending", "Archived", "Trash"]
     rows = [
-        [name, *(getattr(counts, key) for key in columns.values())]
-        for name, counts in result.items()
+        [name, s.files, s.bullets, s.pending, s.archived, s.trashed] for name, s in result.items()
     ]
-    return Reply({"cwd": ws.project.start, "scopes": result}, table(["Scope", *columns], rows))
+    return Reply({"cwd": ws.project.start, "scopes": result}, table(headings, rows))

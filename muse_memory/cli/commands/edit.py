@@ -9,9 +9,11 @@ import signal
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 from muse_memory import programs
 from muse_memory.cli.command import (
+    GUARD,
     ON_A_TOPIC,
     Args,
     Reply,
@@ -20,8 +22,10 @@ from muse_memory.cli.command import (
     flag,
     read_input,
     read_text,
+    repeated,
 )
-from muse_memory.cli.replies import done, link_notes
+from muse_memory.cli.replies import REDACTED, done, link_notes
+from muse_memory.cli.terminal import joined
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.text import decode
@@ -30,6 +34,7 @@ from muse_memory.topics.results import Outcome
 from muse_memory.workspace.scopes import Workspace
 
 _SINGLE = ("title", "description", "kind", "importance", "expires")
+_CLEARS = f"remove one of: {', '.join(edit.FIELDS)}"
 
 
 @command(
@@ -42,24 +47,12 @@ _SINGLE = ("title", "description", "kind", "importance", "expires")
     flag("--title"),
     flag("--description", metavar="TEXT", help="when it should be recalled"),
     flag("--kind"),
-    flag("--tag", action="append", default=[], help="add a tag; may be repeated"),
-    flag("--path", action="append", default=[], metavar="GLOB", help="add files that it is about"),
-    flag(
-        "--guard",
-        action="append",
-        default=[],
-        help="a call to stop, such as 'run: npm' or 'edit: dist/'",
-    ),
+    repeated("--tag", "add a tag; may be repeated"),
+    repeated("--path", "add files that it is about", metavar="GLOB"),
+    GUARD,
     flag("--importance", type=between(1, 5), metavar="1-5"),
     flag("--expires", metavar="DATE"),
-    flag(
-        "--clear",
-        action="append",
-        default=[],
-        choices=edit.FIELDS,
-        metavar="FIELD",
-        help=f"remove one of: {', '.join(edit.FIELDS)}",
-    ),
+    repeated("--clear", _CLEARS, choices=edit.FIELDS, metavar="FIELD"),
     examples=(
         "edit deploy",
         "edit deploy --find 8443 --replace 9443",
@@ -75,30 +68,15 @@ def run_edit(ws: Workspace, args: Args) -> Reply:
         raise UsageError("--find and --replace go together")
     fields = dict.fromkeys(args.clear)
     fields.update({key: getattr(args, key) for key in _SINGLE if getattr(args, key) is not None})
-    if (
-        fields
-        or args.tag
-        or args.path
-        or args.guard
-        or args.find is not None
-        or args.append is not None
-    ):
-        result = edit.edit(
-            ws,
-            args.ref,
-            args.scope,
-            append=read_text("-") if args.append == "-" else args.append,
-            find=args.find,
-            replace=args.replace or "",
-            fields=fields,
-            added={"tags": args.tag, "paths": args.path, "guard": args.guard},
-            if_revision=args.if_revision,
-        )
+    added = {"tags": args.tag, "paths": args.path, "guard": args.guard}
+    append = read_text("-") if args.append == "-" else args.append
+    if fields or any(added.values()) or args.find is not None or append is not None:
+        wanted = edit.Edit(None, append, args.find, args.replace or "", fields=fields, added=added)
+        result = edit.edit(ws, args.ref, wanted, args.scope, if_revision=args.if_revision)
     else:
         result = _in_editor(ws, args)
-    warning = "A secret in it was redacted." if result.redacted else ""
-    lines = [done(result).text, result.excerpt, *link_notes(result), warning]
-    return Reply(result, "\n".join(filter(None, lines)))
+    notes = [*link_notes(result), result.redacted and REDACTED]
+    return Reply(result, joined(done(result).text, result.excerpt, *notes))
 
 
 def _in_editor(ws: Workspace, args: Args) -> Outcome:
@@ -110,8 +88,7 @@ def _in_editor(ws: Workspace, args: Args) -> Outcome:
     folder = tempfile.mkdtemp(prefix="muse-memory-edit-")
     path, edited = os.path.join(folder, os.path.basename(ref)), original
     try:
-        with open(path, "wb") as file:
-            file.write(original)
+        Path(path).write_bytes(original)
         status = _run(editor, path)
         edited = read_input(path)
         if status:
@@ -147,8 +124,6 @@ def _run(editor: list[str], path: str) -> int:
     """Ctrl-C is the editor's to handle. It is caught and not ignored, which would be inherited."""
     before = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        return subprocess.run(
-            [*editor, path], env={**os.environ, **programs.search_variables()}, check=False
-        ).returncode
+        return subprocess.call([*editor, path], env={**os.environ, **programs.search_variables()})
     finally:
         signal.signal(signal.SIGINT, before)

@@ -21,9 +21,7 @@ def run_hook(args: Args) -> None:
     name = next((name for name in EVENTS if name.lower() == wanted), None)
     if name is None:
         # Not the usual 2: a host would take that as an order to drop the user's prompt.
-        say(
-            f"muse-memory: {args.event[:40]!r} is not an event; choose from {', '.join(EVENTS)}",
-            error=True,
-        )
+        problem = f"{args.event[:40]!r} is not an event; choose from {', '.join(EVENTS)}"
+        say(f"muse-memory: {problem}", error=True)
         raise SystemExit(1)
     runner.main(name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import sys
 
 from muse_memory.cli.command import Args, Reply, command
@@ -47,9 +48,7 @@ def _decide(ws: Workspace, item: Pending, position: str) -> str:
             say(styled(f"Contradicts {item.contradicts}: {earlier}", "yellow"))
             replaces = may_replace(ws.scope(scope), item.contradicts.partition("/")[0])
             accepting = f"[a]ccept {'in its place' if replaces else 'here only'}  keep [b]oth"
-        key = _key(
-            f"{accepting}  [e]dit  [r]eject  [s]cope  [n]ext  [q]uit", "aersn" + "b" * bool(earlier)
-        )
+        key = _key(f"{accepting}  [e]dit  [r]eject  [s]cope  [n]ext  [q]uit")
         try:
             if key in _QUIT:
                 return "quit"
@@ -58,22 +57,22 @@ def _decide(ws: Workspace, item: Pending, position: str) -> str:
             if key == "e":
                 text = _edited(text)
             elif key == "s":
-                chosen = _key("[g]lobal  [p]ersonal  shared with the [t]eam", "gpt")
+                chosen = _key("[g]lobal  [p]ersonal  shared with the [t]eam")
                 scope = ws.scope(_SCOPE_KEYS.get(chosen, scope)).name
             elif key == "r":
                 review.reject(ws, [item.id])
                 say("Rejected.")
                 return "rejected"
             else:
-                report = review.accept(ws, item.id, text, scope, supersede=key == "a")
-                say(report.summary)
+                say(review.accept(ws, item.id, text, scope, supersede=key == "a").summary)
                 return "accepted"
         except UserError as error:
             say(styled(str(error), "red"))
 
 
-def _key(menu: str, keys: str) -> str:
-    """Wait for one of `keys`, or for a way of quitting."""
+def _key(menu: str) -> str:
+    """Wait for a key that the menu has in brackets, or for a way of quitting."""
+    keys = re.findall(r"\[(\w)\]", menu)
     if sys.platform == "win32":
         import msvcrt
 
@@ -90,7 +89,7 @@ def _key(menu: str, keys: str) -> str:
         while True:
             # An arrow key or a paste arrives as several bytes, and must not pass for letters.
             key = os.read(terminal, 1024).decode("ascii", "replace").lower()
-            if key in _QUIT or key.strip() in list(keys):
+            if key in _QUIT or key.strip() in keys:
                 return key.strip()
     except KeyboardInterrupt:
         return "q"

@@ -6,7 +6,7 @@ import sys
 
 from muse_memory.cli.command import ON_A_TOPIC, REF, Args, Reply, command, flag, switch
 from muse_memory.cli.replies import done, link_notes
-from muse_memory.cli.terminal import say, styled
+from muse_memory.cli.terminal import joined, say, styled
 from muse_memory.dry_run import DryRun
 from muse_memory.history.purge import purge
 from muse_memory.topics import facts, manage, share
@@ -30,41 +30,29 @@ def run_forget(ws: Workspace, args: Args) -> Reply:
     """Move a topic to the trash"""
     ref = facts.ref_of(ws, args.ref, args.key, args.scope)
     if not args.purge:
-        return done(manage.forget(ws, ref, args.scope, if_revision=args.if_revision))
+        return done(manage.act(ws, "forget", ref, args.scope, if_revision=args.if_revision))
     result = purge(ws, ref, args.scope, if_revision=args.if_revision)
     removed = ", ".join(f"{place} ({number})" for place, number in result.removed.items())
-    lines = [
-        f"Deleted {styled(f'{result.scope}/{result.file}', 'cyan')}",
-        f"Removed from: {removed}",
-    ]
+    name = styled(f"{result.scope}/{result.file}", "cyan")
+    lines = [f"Deleted {name}", f"Removed from: {removed}"]
     lines += [f"Removed its copy {ref}" for ref in result.copies]
     lines += [styled(f"Still quoted in {path}", "yellow") for path in result.remaining]
     lines += [f"Out of reach: {place}" for place in result.out_of_reach]
     return Reply(result, "\n".join(lines))
 
 
-@command("pin", "Organise", *ON_A_TOPIC, examples=("pin deploy",))
-def run_pin(ws: Workspace, args: Args) -> Reply:
-    """Tell every session about a topic, and never sweep it"""
-    return done(manage.pin(ws, args.ref, args.scope, if_revision=args.if_revision))
+def _register(action: str, example: str, summary: str) -> None:
+    def run(ws: Workspace, args: Args) -> Reply:
+        return done(manage.act(ws, action, args.ref, args.scope, if_revision=args.if_revision))
+
+    run.__doc__ = summary
+    command(action, "Organise", *ON_A_TOPIC, examples=(f"{action} {example}",))(run)
 
 
-@command("unpin", "Organise", *ON_A_TOPIC, examples=("unpin deploy",))
-def run_unpin(ws: Workspace, args: Args) -> Reply:
-    """Take a pin off"""
-    return done(manage.unpin(ws, args.ref, args.scope, if_revision=args.if_revision))
-
-
-@command("archive", "Organise", *ON_A_TOPIC, examples=("archive old-broker",))
-def run_archive(ws: Workspace, args: Args) -> Reply:
-    """Retire a topic; recall --include-archive still finds it"""
-    return done(manage.archive(ws, args.ref, args.scope, if_revision=args.if_revision))
-
-
-@command("restore", "Organise", *ON_A_TOPIC, examples=("restore old-broker",))
-def run_restore(ws: Workspace, args: Args) -> Reply:
-    """Bring a topic back from the trash or the archive"""
-    return done(manage.restore(ws, args.ref, args.scope, if_revision=args.if_revision))
+_register("pin", "deploy", "Tell every session about a topic, and never sweep it")
+_register("unpin", "deploy", "Take a pin off")
+_register("archive", "old-broker", "Retire a topic; recall --include-archive still finds it")
+_register("restore", "old-broker", "Bring a topic back from the trash or the archive")
 
 
 @command(
@@ -77,8 +65,7 @@ def run_restore(ws: Workspace, args: Args) -> Reply:
 def run_rename(ws: Workspace, args: Args) -> Reply:
     """Give a topic another name or folder; links to it follow"""
     result = manage.rename(ws, args.ref, args.name, args.scope, if_revision=args.if_revision)
-    lines = [done(result).text, *link_notes(result)]
-    return Reply(result, "\n".join(lines))
+    return Reply(result, joined(done(result).text, *link_notes(result)))
 
 
 @command(
@@ -94,9 +81,9 @@ def run_share(ws: Workspace, args: Args) -> Reply:
     if args.to is None:
         result = share.share(ws, args.ref, args.scope, if_revision=args.if_revision)
         lines = [f"Shared {styled(', '.join(result.files or ()), 'cyan')}; {result.hint}"]
+    elif not _agrees_to_share(ws, args):
+        return Reply({}, "Nothing was changed.", status=1)
     else:
-        if not _agrees_to_share(ws, args):
-            return Reply({}, "Nothing was changed.", status=1)
         result = share.share_to(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
         lines = [f"Added to {args.to}; commit it to pass it on", result.excerpt or ""]
         lines += [f"Archived {ref}" for ref in result.files or () if ref not in (result.kept or ())]

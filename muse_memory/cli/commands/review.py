@@ -6,11 +6,11 @@ import json
 import sys
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
-from muse_memory.cli.replies import report_text
+from muse_memory.cli.replies import filed
 from muse_memory.cli.terminal import counted, rest_in_json, styled, table
 from muse_memory.hosts.event import ROLES, USER
 from muse_memory.learn import proposals, review
-from muse_memory.learn.pending import Pending, pending
+from muse_memory.learn.pending import pending
 from muse_memory.record import parse_json
 from muse_memory.text import encodable
 from muse_memory.workspace.scopes import Workspace
@@ -31,22 +31,17 @@ from muse_memory.workspace.scopes import Workspace
 def run_pending(ws: Workspace, args: Args) -> Reply:
     """Show the captures that wait for review"""
     queues = pending(ws, args.limit)
-    rows = [
-        [i.id, name, i.origin, i.expires, _with_conflict(i)]
-        for name in queues
-        for i in queues[name].items
-    ]
+    rows = []
+    for name, queue in queues.items():
+        for item in queue.items:
+            other = item.contradicts and styled(f" (contradicts {item.contradicts})", "yellow")
+            rows.append([item.id, name, item.origin, item.expires, item.text + (other or "")])
     total = sum(queue.queued for queue in queues.values())
     rest = f"; for the rest: muse-memory pending --limit {total}" if len(rows) < total else ""
     steps = "Next: muse-memory review, or approve ID, or reject ID"
     footer = styled(f"{len(rows)} of {total} shown{rest}. {steps}", "dim")
     text = f"{table(['Id', 'Scope', 'From', 'Expires', 'Text'], rows)}\n{footer}"
     return Reply({"scopes": queues}, text if total else "Nothing is waiting.")
-
-
-def _with_conflict(item: Pending) -> str:
-    conflict = styled(f" (contradicts {item.contradicts})", "yellow")
-    return f"{item.text}{conflict if item.contradicts else ''}"
 
 
 @command(
@@ -58,8 +53,7 @@ def _with_conflict(item: Pending) -> str:
 )
 def run_approve(ws: Workspace, args: Args) -> Reply:
     """File proposals: those named, or all but conflicts and text from outside"""
-    report = review.approve(ws, args.ids)
-    return Reply(report, report_text(report))
+    return filed(review.approve(ws, args.ids))
 
 
 @command(
@@ -78,8 +72,7 @@ def run_reject(ws: Workspace, args: Args) -> Reply:
 @command("consolidate", "Maintain", DRY_RUN, examples=("consolidate",))
 def run_consolidate(ws: Workspace, args: Args) -> Reply:
     """File the certain proposals now"""
-    report = review.consolidate(ws)
-    return Reply(report, report_text(report))
+    return filed(review.consolidate(ws))
 
 
 @command(

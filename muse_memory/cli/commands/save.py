@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from muse_memory.cli.command import (
     DRY_RUN,
+    GUARD,
     IF_REVISION,
     SCOPE,
     Args,
-    Flag,
     Reply,
     between,
     command,
     flag,
     read_text,
+    repeated,
     switch,
 )
-from muse_memory.cli.replies import heading, report_text, saved
+from muse_memory.cli.replies import filed, heading, saved
 from muse_memory.errors import UsageError
 from muse_memory.guards.manage import of_saved
 from muse_memory.learn import agent_saves, file_topics
@@ -32,20 +33,15 @@ from muse_memory.workspace.scopes import Workspace
     flag("--topic", default="", help="the topic to create, or to add to"),
     flag("--key", help="set or replace this fact, which every session and subagent is told"),
     flag("--description", default="", metavar="TEXT", help="when it should be recalled"),
-    flag("--path", action="append", default=[], metavar="GLOB", help="files that it is about"),
-    flag(
-        "--guard",
-        action="append",
-        default=[],
-        help="a call to stop, such as 'run: npm' or 'edit: dist/'",
-    ),
+    repeated("--path", "files that it is about", metavar="GLOB"),
+    GUARD,
     SCOPE,
     flag(
         "--kind",
         default="",
         help="rule, preference, decision, fix, fact... (default: from the text)",
     ),
-    flag("--tag", action="append", default=[], help="may be repeated"),
+    repeated("--tag", "may be repeated"),
     flag("--importance", type=between(1, 5), metavar="1-5", help="default 3"),
     flag("--source", default="", help="where this came from, such as a ticket"),
     flag("--expires", default="", metavar="DATE", help="archive it on this day"),
@@ -72,11 +68,9 @@ def run_save(ws: Workspace, args: Args) -> Reply:
     note = note._replace(key=key, description=args.description, paths=args.path, guard=args.guard)
     if args.auto:
         if args.supersedes or args.if_revision or key or args.guard:
-            raise UsageError(
-                "--auto saves many topics; leave out --key, --guard, --supersedes and --if-revision"
-            )
-        report = file_topics.file_text(ws, note, args.scope)
-        return Reply(report, report_text(report))
+            remedy = "leave out --key, --guard, --supersedes and --if-revision"
+            raise UsageError("--auto saves many topics", remedy)
+        return filed(file_topics.file_text(ws, note, args.scope))
     result = agent_saves.save(
         ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision
     )
@@ -103,35 +97,21 @@ def run_save(ws: Workspace, args: Args) -> Reply:
 def run_decide(ws: Workspace, args: Args) -> Reply:
     """Record a decision and its reason"""
     texts = {name: getattr(args, name) for name in ("context", "rationale", "outcome")}
-    note = save.Note(args.action)
-    return saved(
-        decisions.decide(
-            ws,
-            note,
-            texts,
-            args.scope,
-            agent=args.agent,
-            supersedes=args.supersedes,
-            if_revision=args.if_revision,
-        )
-    )
-
-
-def _item(name: str, about: str) -> Flag:
-    return flag(name, action="append", metavar="TEXT", help=about)
+    options = {name: getattr(args, name) for name in ("agent", "supersedes", "if_revision")}
+    return saved(decisions.decide(ws, save.Note(args.action), texts, args.scope, **options))
 
 
 @command(
     "handoff",
     "Everyday",
-    _item("--status", "where the work stands; replaces the last"),
-    _item("--next", "a next step; together they replace the last ones"),
-    _item("--todo", "add to the checklist"),
-    _item("--done", "tick the item that has these words, or add it ticked"),
-    _item("--decision", "add a decision made on the way"),
-    _item("--assumption", "add something taken on trust"),
-    _item("--question", "add an open question"),
-    _item("--drop", "remove the item that has these words"),
+    repeated("--status", "where the work stands; replaces the last", metavar="TEXT"),
+    repeated("--next", "a next step; together they replace the last ones", metavar="TEXT"),
+    repeated("--todo", "add to the checklist", metavar="TEXT"),
+    repeated("--done", "tick the item that has these words, or add it ticked", metavar="TEXT"),
+    repeated("--decision", "add a decision made on the way", metavar="TEXT"),
+    repeated("--assumption", "add something taken on trust", metavar="TEXT"),
+    repeated("--question", "add an open question", metavar="TEXT"),
+    repeated("--drop", "remove the item that has these words", metavar="TEXT"),
     flag("--phase", default="", metavar="NAME", help="use this phase's note, not the branch's"),
     DRY_RUN,
     IF_REVISION,

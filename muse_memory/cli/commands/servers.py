@@ -1,18 +1,19 @@
-"""Memory in a browser."""
+"""The commands that run until they are stopped: the web page and the MCP server."""
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import signal
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 
 from muse_memory import programs
 from muse_memory.cli.command import Args, between, command, flag, switch
 from muse_memory.cli.terminal import say
+from muse_memory.mcp_server.protocol import serve
 from muse_memory.sync import schedule
 from muse_memory.ui.server import Server
 from muse_memory.workspace.caller import BY_USER, Caller
@@ -32,15 +33,10 @@ def run_ui(args: Args) -> None:
 
     It listens on 127.0.0.1 until you press Ctrl-C. Whoever has the URL can act as you.
     """
-
     with Workspace(getattr(args, "cwd", "."), Caller(BY_USER)) as ws:
         start = ws.project.start
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that sync gets its last push
-    with (
-        Server(start, args.port) as server,
-        schedule.in_background(),
-        contextlib.suppress(KeyboardInterrupt),
-    ):
+    with Server(start, args.port) as server, schedule.in_background(), suppress(KeyboardInterrupt):
         print(json.dumps({"url": server.url}) if "json" in args else server.url, flush=True)
         say("Press Ctrl-C to stop.", error=True)
         if not args.no_browser:
@@ -49,10 +45,21 @@ def run_ui(args: Args) -> None:
 
 
 def _open(url: str) -> None:
-
     # With no screen, `webbrowser` would start Lynx, which runs no JavaScript, in this terminal.
     has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     if has_screen or sys.platform in ("darwin", "win32"):
         os.environ.update(programs.search_variables())
         # Some browsers' commands do not return.
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+@command(
+    "mcp",
+    "For hosts and scripts",
+    switch("--read-only", "offer only the tools that read"),
+    needs_workspace=False,
+    examples=("mcp --read-only",),
+)
+def run_mcp(args: Args) -> None:
+    """Serve the memory tools over MCP on stdio"""
+    serve(read_only=args.read_only, directory=getattr(args, "cwd", ""))

@@ -1,4 +1,4 @@
-"""Planning a sweep of one personal scope.
+"""Sweeping a personal scope: archiving what is expired, stale, repeated or one too many.
 
 A sweep only ever moves text to the archive. Apart from expiry, which a topic asks for itself,
 it touches nothing but automatic, unpinned captures.
@@ -8,45 +8,83 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from muse_memory.config import Config
 from muse_memory.extract.prose import is_payload
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.search.entry import Card
-from muse_memory.store import files, usage
+from muse_memory.store import files, locations, usage
 from muse_memory.store.change import Change
+from muse_memory.store.history import RECORD_DAYS
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic, blocks, is_heading, new_topic, plain
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import ABANDONED_DAYS
+from muse_memory.workspace.write import changing, refresh
 
-COUNTS = (
-    *("fragments_retired", "bullets_removed", "topics_merged", "expired", "archived"),
-    *("files_trimmed", "retired_for_cap"),
-)
-TRIVIAL = 2
+TRIVIAL = 2  # the importance up to which an unused capture goes stale
 MOST_COMPARISONS = 200_000
 MOST_JUDGED = 10_000
+_DAYS_KEPT = {"sessions": ABANDONED_DAYS, "transcripts": RECORD_DAYS, "changes": RECORD_DAYS}
 
 
-class Sweep:
-    """Adds at most `most_moves` topics' worth of work to `change`, and stops at `deadline`."""
+class Swept(NamedTuple):
+    scope: str
+    fragments_retired: int
+    bullets_removed: int
+    topics_merged: int
+    expired: int
+    archived: int
+    files_trimmed: int
+    retired_for_cap: int
+    comparisons_capped: bool
 
-    def __init__(
-        self, change: Change, scope: Scope, config: Config, deadline: float, most_moves: float
-    ) -> None:
-        self.counts = dict.fromkeys(COUNTS, 0)
+    @property
+    def work(self) -> dict[str, int]:
+        """Only what happened: most sweeps count nothing but zeros."""
+        return {key: count for key, count in self._asdict().items() if count and key != "scope"}
+
+
+def sweep(
+    ws: Workspace, scope: Scope, most_moves: float, when_done: Callable[[], None], *, thorough: bool
+) -> Swept:
+    """Move at most `most_moves` topics, and stop at the caller's deadline.
+
+    A `thorough` sweep also removes the temporary files of writes that never finished.
+    """
+    with changing(ws, "sweep") as change:
+        plan, later = _Plan(ws, change, scope, most_moves), change.afterwards.append
+        if not scope.shared and os.path.isdir(scope.directory):
+            index = ws.index(scope)
+            index.catch_up()
+            plan.make(index.sweepable())
+            later(partial(refresh, ws, scope, [write.path for write in change.writes]))
+            for folder, days in _DAYS_KEPT.items():
+                later(partial(files.remove_older_than, locations.state_path(folder), days * DAY))
+            for folder in (scope.directory, locations.state_path()) if thorough else ():
+                later(partial(files.remove_unfinished, folder))
+            if plan.finished:
+                later(when_done)
+    return Swept(scope.name, **plan.counts, comparisons_capped=plan.comparisons_capped)
+
+
+class _Plan:
+    def __init__(self, ws: Workspace, change: Change, scope: Scope, most_moves: float) -> None:
+        self.counts = dict.fromkeys(Swept._fields[1:-1], 0)
         self.finished = True
         self.comparisons_capped = False
-        self._change, self._scope, self._config = change, scope, config
-        self._deadline, self._moves_left = deadline, most_moves
+        self._change, self._scope, self._config = change, scope, ws.config
+        self._deadline, self._moves_left = ws.caller.deadline, most_moves
         self._uses = usage.load(scope)
         self._live: dict[str, Card] = {}
         self._judged_log = os.path.join(scope.state, "judged.log")
         self._judged = (files.read_bytes(self._judged_log) or b"").split()[-MOST_JUDGED:]
-        self._overruled = frozenset(self._judged)
+        self._judged_before = frozenset(self._judged)
 
-    def plan(self, cards: list[Card]) -> None:
+    def make(self, cards: list[Card]) -> None:
         """`cards` are those of the scope's live topics that a sweep may touch."""
         now = time.time()
         self._live = {card.path: card for card in cards}
@@ -69,7 +107,7 @@ class Sweep:
 
     def _was_restored(self, card: Card) -> bool:
         """A sweep once judged it a fragment or a repeat, so if it is live, someone disagreed."""
-        return _mark(card) in self._overruled
+        return _mark(card) in self._judged_before
 
     def _captures(self) -> list[Card]:
         """The live topics that a sweep may touch, least valuable first."""
@@ -97,7 +135,7 @@ class Sweep:
         self._count(why)
 
     def _tidy(self, card: Card) -> None:
-        """Retire a topic that is all payload; otherwise shed its repeats and its oldest excess."""
+        """Archive a topic that is only a fragment of output, or else its repeats and oldest excess."""
         topic = self._change.read(self._scope, card.path)
         if topic is None:
             return
@@ -109,7 +147,14 @@ class Sweep:
             return
         parts = blocks(topic.body)
         said = [number for number, block in enumerate(parts) if not is_heading(block)]
-        shed = self._repeats({number: Statement(plain(parts[number])) for number in said})
+        kept: list[Statement] = []
+        shed, threshold = set(), self._config["dedupe_threshold"]
+        for number in said:
+            statement = Statement(plain(parts[number]))
+            if any(is_alike(statement, earlier, threshold) for earlier in kept[-200:]):
+                shed.add(number)
+            else:
+                kept.append(statement)
         self._count("bullets_removed", len(shed))
         excess = sum(len(block) + 2 for n, block in enumerate(parts) if n not in shed)
         excess -= self._config["max_chars_per_file"]
@@ -121,17 +166,6 @@ class Sweep:
                 excess -= len(parts[number]) + 2
         if shed:
             self._shed(topic, parts, shed)
-
-    def _repeats(self, statements: dict[int, Statement]) -> set[int]:
-        threshold = self._config["dedupe_threshold"]
-        kept: list[Statement] = []
-        repeats = set()
-        for number, statement in statements.items():
-            if any(is_alike(statement, earlier, threshold) for earlier in kept[-200:]):
-                repeats.add(number)
-            else:
-                kept.append(statement)
-        return repeats
 
     def _shed(self, topic: Topic, parts: list[str], shed: set[int]) -> None:
         kept, earlier = (
@@ -158,9 +192,8 @@ class Sweep:
             if comparisons > MOST_COMPARISONS:
                 self.comparisons_capped = True
                 return
-            duplicate = next(
-                (c for c, said in others if is_alike(statement, said, threshold)), None
-            )
+            alike = (other for other, said in others if is_alike(statement, said, threshold))
+            duplicate = next(alike, None)
             if not (duplicate and self._fold(card, statement, duplicate)):
                 for term in statement.terms:
                     holders.setdefault(term, []).append((card, statement))
@@ -174,9 +207,7 @@ class Sweep:
         if topic and not statement.terms <= Statement(" ".join(topic.statements())).terms:
             if card.source != duplicate.source:  # its words would pass for someone else's
                 return False
-            self._change.put(
-                self._scope, duplicate.path, topic.with_statement(card.summary).sealed()
-            )
+            self._change.put(self._scope, topic.path, topic.with_statement(card.summary).sealed())
         self._judged.append(_mark(card))
         self._archive(card, "topics_merged", superseded_by=duplicate.name)
         return True
