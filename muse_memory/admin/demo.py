@@ -8,12 +8,14 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from muse_memory.admin import install
 from muse_memory.admin.scratch import scratch_project
+from muse_memory.hosts import package
 from muse_memory.hosts.contract import Host
+from muse_memory.hosts.event import text_at
 from muse_memory.store import error_log, files
+from muse_memory.text import decode
 
 
 class Wording(NamedTuple):
@@ -55,20 +57,9 @@ class Moment:
 
 
 @dataclass
-class Checks:
-    correction_learned: bool
-    failure_learned: bool
-    rule_opens_session: bool
-    fix_comes_back: bool
-    rule_stops_the_call: bool
-    unrelated_is_silent: bool
-    hooks_ran_cleanly: bool
-
-
-@dataclass
 class Demo:
     ok: bool
-    checks: Checks
+    checks: dict[str, bool]
     sessions: list[list[Moment]]
     errors: list[str]
 
@@ -84,35 +75,33 @@ class _Host:
 
     def start(self) -> Moment:
         self.sessions.append([])
-        return self._note(Moment(context=self._hook("SessionStart", source="startup")))
+        return self._play(Moment(), "SessionStart", source="startup")
 
     def prompt(self, prompt: str, answer: Wording | None = None) -> Moment:
-        told = self._hook("UserPromptSubmit", prompt=prompt)
-        return self._note(Moment(prompt=prompt, context=told), answer)
+        return self._play(Moment(prompt=prompt), "UserPromptSubmit", answer, prompt=prompt)
 
-    def fail(self, answer: Wording | None = None) -> Moment:
-        told = self._hook(
-            "PostToolUseFailure", tool_name="Bash", tool_input={"command": COMMAND}, error=ERROR
-        )
-        return self._note(Moment(command=COMMAND, error=ERROR, context=told), answer)
+    def fail(self, answer: Wording) -> Moment:
+        moment = Moment(command=COMMAND, error=ERROR)
+        return self._play(moment, "PostToolUseFailure", answer, **_shell(COMMAND), error=ERROR)
 
     def edit(self, name: str) -> None:
-        given = {"command": f"sed -i s/floor/round/ {name}"}
-        self._hook("PostToolUse", tool_name="Bash", tool_input=given)
+        self._hook("PostToolUse", **_shell(f"sed -i s/floor/round/ {name}"))
 
     def attempt(self, command: str) -> Moment:
-        output = self._send("PreToolUse", tool_name="Bash", tool_input={"command": command})
-        is_denied = output.get("hookSpecificOutput", {}).get("permissionDecision") == "deny"
-        stop = output.get("systemMessage", "") if is_denied else ""
-        return self._note(Moment(command=command, stop=stop))
+        return self._play(Moment(command=command), "PreToolUse", **_shell(command))
 
     def end(self) -> None:
         self._hook("Stop", last_assistant_message="Done.")
         self._hook("SessionEnd")
 
-    def _note(self, moment: Moment, answer: Wording | None = None) -> Moment:
-        request = re.search(r'replaces="(\w+)"', moment.context)
-        if request and answer:
+    def _play(
+        self, moment: Moment, event: str, answer: Wording | None = None, /, **fields: object
+    ) -> Moment:
+        output = self._hook(event, **fields)
+        moment.context = text_at(output, "hookSpecificOutput", "additionalContext")
+        if text_at(output, "hookSpecificOutput", "permissionDecision") == "deny":
+            moment.stop = text_at(output, "systemMessage")
+        if answer and (request := re.search(r'replaces="(\w+)"', moment.context)):
             moment.note, moment.saved = answer.text, self._save(answer, request[1])
         self.sessions[-1].append(moment)
         return moment
@@ -126,17 +115,13 @@ class _Host:
             self.errors.append(f"memory_save: {reply}")
         return saved[1] if saved else ""
 
-    def _hook(self, event: str, **fields: object) -> str:
-        output = self._send(event, **fields)
-        return str(output.get("hookSpecificOutput", {}).get("additionalContext", ""))
-
-    def _send(self, event: str, **fields: object) -> Any:
+    def _hook(self, event: str, **fields: object) -> object:
         script = re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower()
         session = f"session-{len(self.sessions)}"
         payload = {"hook_event_name": event, "session_id": session, "cwd": self.project, **fields}
         return self._run(f"hooks/{script}.py", payload)
 
-    def _run(self, script: str, message: object) -> Any:
+    def _run(self, script: str, message: object) -> object:
         try:
             done = subprocess.run(
                 [sys.executable, "-I", "-S", os.path.join(self.plugin, script), Host.name],
@@ -154,10 +139,14 @@ class _Host:
             return {}
 
 
+def _shell(command: str) -> dict[str, object]:
+    return {"tool_name": "Bash", "tool_input": {"command": command}}
+
+
 def demo() -> Demo:
     with scratch_project() as project:
         plugin = os.path.join(os.path.dirname(project), "plugin")
-        install.copy_plugin(plugin)  # what `install` would hand to a host
+        package.write_copy(package.contents(), plugin)  # what `install` would hand to a host
         host = _Host(plugin, project)
 
         host.start()
@@ -175,20 +164,16 @@ def demo() -> Demo:
         opening = host.start()
         unrelated = host.prompt(UNRELATED)
         host.end()
-        errors = host.errors + _logged_errors()
-    checks = Checks(
-        correction_learned=bool(correction.saved),
-        failure_learned=bool(twice.saved) and not once.context,
-        rule_opens_session=RULE.text in opening.context,
-        fix_comes_back=FIX.text in opening.context,
-        rule_stops_the_call=bool(too_early.stop) and not in_order.stop,
-        unrelated_is_silent=not unrelated.context,
-        hooks_ran_cleanly=not errors,
-    )
-    return Demo(all(vars(checks).values()), checks, host.sessions, errors)
-
-
-def _logged_errors() -> list[str]:
-    """The log's headlines; the log itself goes with the scratch home."""
-    log = (files.read_bytes(error_log.log_path()) or b"").decode("utf-8", "replace")
-    return [line for line in log.splitlines() if line[:1].isdigit()]
+        # The log's headlines; the log itself goes with the scratch home.
+        log = decode(files.read_bytes(error_log.log_path()) or b"")
+        errors = host.errors + [line for line in log.splitlines() if line[:1].isdigit()]
+    checks = {
+        "correction_learned": bool(correction.saved),
+        "failure_learned": bool(twice.saved) and not once.context,
+        "rule_opens_session": RULE.text in opening.context,
+        "fix_comes_back": FIX.text in opening.context,
+        "rule_stops_the_call": bool(too_early.stop) and not in_order.stop,
+        "unrelated_is_silent": not unrelated.context,
+        "hooks_ran_cleanly": not errors,
+    }
+    return Demo(all(checks.values()), checks, host.sessions, errors)

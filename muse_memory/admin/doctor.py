@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from contextlib import closing, suppress
+from typing import NamedTuple
 
 from muse_memory import __version__
-from muse_memory.admin import host_health, store_health
+from muse_memory.admin import host_health, other_projects
 from muse_memory.errors import UserError
+from muse_memory.importers.v1 import adopt, stores
+from muse_memory.importers.v1.old_store import directory_of
+from muse_memory.recall import semantic
 from muse_memory.redaction import redact
-from muse_memory.store import error_log, files, git, locations, lock, queue
-from muse_memory.store.scope import Scope
+from muse_memory.search.vectors import Vectors
+from muse_memory.store import adopted, error_log, files, git, locations, lock, queue, topic_faults
+from muse_memory.store.scope import LIVE, Scope
 from muse_memory.store.times import DAY, as_date
 from muse_memory.sync import setup
 from muse_memory.topics import browse
@@ -19,7 +25,6 @@ from muse_memory.workspace.findings import Finding
 from muse_memory.workspace.scopes import Workspace
 
 Check = Callable[[Workspace], Iterator[Finding]]
-T = TypeVar("T")
 
 
 class Result(NamedTuple):
@@ -45,15 +50,13 @@ def report(ws: Workspace) -> Health:
         for name, check in CHECKS.items()
         for detail, remedy in _run(check, ws)
     ]
-    return Health(
-        version=__version__,
-        cwd=ws.project.start,
-        ok=all(finding.ok for finding in findings),
-        checks=findings,
-        scopes=_or_empty(lambda: _counts(ws), {}),
-        hooks=_or_empty(host_health.hook_runs, []),
-        diagnostics=error_log.log_path(),
-    )
+    counts, hooks = {}, []
+    with suppress(OSError, UserError):  # a check has met the same error, and reports it
+        counts = _counts(ws)
+    with suppress(OSError):
+        hooks = host_health.hook_runs()
+    ok = all(finding.ok for finding in findings)
+    return Health(__version__, ws.project.start, ok, findings, counts, hooks, error_log.log_path())
 
 
 def scope_problems(ws: Workspace, name: str) -> list[str]:
@@ -65,18 +68,13 @@ def scope_problems(ws: Workspace, name: str) -> list[str]:
 
 def sqlite_with_fts5() -> str:
     """SQLite's version, if this Python has it and it has FTS5."""
-    try:
+    with suppress(ImportError):
         import sqlite3
-    except ImportError:
-        return ""
-    db = sqlite3.connect(":memory:")
-    try:
-        db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
-    except sqlite3.Error:
-        return ""
-    finally:
-        db.close()
-    return sqlite3.sqlite_version
+
+        with closing(sqlite3.connect(":memory:")) as db, suppress(sqlite3.Error):
+            db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+            return sqlite3.sqlite_version
+    return ""
 
 
 def _run(check: Check, ws: Workspace) -> Iterator[Finding]:
@@ -85,13 +83,6 @@ def _run(check: Check, ws: Workspace) -> Iterator[Finding]:
         yield from check(ws)
     except (OSError, UserError) as error:
         yield Finding(f"could not check: {error}", "make that path readable and writable")
-
-
-def _or_empty(gather: Callable[[], T], empty: T) -> T:
-    try:
-        return gather()
-    except (OSError, UserError):
-        return empty  # a check has met the same error, and reports it
 
 
 def _counts(ws: Workspace) -> dict[str, browse.ScopeStats]:
@@ -107,16 +98,12 @@ def _each_scope(check: Callable[[Workspace, Scope], Iterator[Finding]]) -> Check
     return lambda ws: (finding for scope in ws.scopes for finding in check(ws, scope))
 
 
-def _obstacle(folder: str) -> str:
-    """The path that would stop a write in `folder`, if there is one."""
+def _to_make_writable(folder: str) -> str:
+    """Empty unless something would stop a write in `folder`."""
     while not os.path.lexists(folder) and os.path.dirname(folder) != folder:
         folder = os.path.dirname(folder)
     usable = os.path.isdir(folder) and os.access(folder, os.R_OK | os.W_OK | os.X_OK)
-    return "" if usable else folder
-
-
-def _writable(path: str) -> str:
-    return f"make {path} a folder that you can read and write"
+    return "" if usable else f"make {folder} a folder that you can read and write"
 
 
 def _fts5(ws: Workspace) -> Iterator[Finding]:
@@ -136,8 +123,8 @@ def _store(ws: Workspace) -> Iterator[Finding]:
             "a newer muse-memory wrote this store, so this one only reads it",
             "upgrade this copy, then run: muse-memory install",
         )
-    elif obstacle := _obstacle(state):
-        yield Finding(f"cannot write to {state}, so nothing is learned", _writable(obstacle))
+    elif remedy := _to_make_writable(state):
+        yield Finding(f"cannot write to {state}, so nothing is learned", remedy)
     elif not lock.is_supported(state):
         yield Finding(f"{state} is on a disk with no file locks, so nothing is saved", lock.REMEDY)
     else:
@@ -168,10 +155,8 @@ def _config(ws: Workspace) -> Iterator[Finding]:
         yield Finding(problem, "correct or remove it in that file")
     paths = (locations.user_config(), ws.project_config, ws.private_config)
     sources = ", ".join(filter(os.path.isfile, paths))
-    for key, effect in (
-        ("enabled", "the hooks do nothing"),
-        ("capture_enabled", "nothing is learned"),
-    ):
+    effects = {"enabled": "the hooks do nothing", "capture_enabled": "nothing is learned"}
+    for key, effect in effects.items():
         if not ws.config[key]:
             yield Finding(
                 f"{key} is false, so {effect} here",
@@ -182,8 +167,8 @@ def _config(ws: Workspace) -> Iterator[Finding]:
 
 
 def _folder(ws: Workspace, scope: Scope) -> Iterator[Finding]:
-    if obstacle := _obstacle(scope.directory):
-        yield Finding(f"{scope.name} cannot be saved to", _writable(obstacle))
+    if remedy := _to_make_writable(scope.directory):
+        yield Finding(f"{scope.name} cannot be saved to", remedy)
     else:
         yield Finding(f"{scope.name}: {scope.directory}")
 
@@ -226,6 +211,80 @@ def _index(ws: Workspace, scope: Scope) -> Iterator[Finding]:
         yield Finding(f"{scope.name}: {topics} topic{'s' * (topics != 1)} indexed")
 
 
+def _metadata(ws: Workspace, scope: Scope) -> Iterator[Finding]:
+    for path in sorted(scope.listing(LIVE)):
+        with suppress(OSError, UserError):  # the check of topics names it
+            topic = scope.read(path)
+            for line, detail, remedy in topic_faults.unreadable_parts(topic) if topic else ():
+                yield Finding(f"{scope.ref(path)}, line {line}: {detail}", remedy)
+
+
+def _identity(ws: Workspace) -> Iterator[Finding]:
+    for row in other_projects.listed(ws):
+        if row.current and row.linked_to:
+            yield Finding(f"linked to {row.linked_to}")
+        elif row.status == "set-aside" and row.root == ws.project.root:
+            # Not a fault: most often the new repository really is another project.
+            yield Finding(
+                "another repository was at this path, and its memory was set aside; if that was "
+                f"this project, run: muse-memory project rebind {row.id}"
+            )
+        elif row.status == "missing" and row.topics and not row.linked_to:
+            yield Finding(
+                f"{row.root} is gone but has memory; if it is now this project, "
+                f"run: muse-memory project rebind {row.id}"
+            )
+
+
+def _old_stores(ws: Workspace) -> Iterator[Finding]:
+    passed_over = set(stores.passed_over(ws.project))
+    for store, scope_key, problems in adopted.records():
+        passed_over.discard(store)
+        if any(scope.key == scope_key for scope in ws.all_scopes):
+            yield Finding(f"adopted the 1.1.0 store in {store}")
+            for problem in problems if stores.has_sidecars(store) else ():
+                yield Finding(
+                    f"left behind in {store}: {problem}",
+                    f"correct it and run: muse-memory import {shlex.quote(store)}",
+                )
+    for store in stores.unseen(ws.project, ws.all_scopes) if ws.config["enabled"] else ():
+        yield Finding(f"could not adopt {store}", f"see why in {error_log.log_path()}")
+    for scope in ws.all_scopes:
+        if stores.has_sidecars(scope.directory) and adopt.needs_converting(ws, scope):
+            yield Finding(
+                f"{scope.name} is in the form of 1.1.0, so its pins and its archive are not in use",
+                f"run: muse-memory import {shlex.quote(scope.directory)}",
+            )
+    for store in sorted(passed_over):
+        if os.path.isdir(store) and not directory_of(store, [ws.project.root]):
+            yield Finding(
+                "a 1.1.0 store is for a folder that is gone; if that was in this project, "
+                f"run: muse-memory import {shlex.quote(store)}"
+            )
+
+
+def _embedding_server(ws: Workspace) -> Iterator[Finding]:
+    if not (embedder := semantic.embedder_for(ws)):
+        if ws.config["embedding_url"] or ws.config["embedding_model"]:
+            yield Finding(
+                "semantic search is only half set up",
+                "set both embedding_url and embedding_model, for example to "
+                "http://localhost:11434 and nomic-embed-text",
+            )
+        return
+    try:
+        embedder.embed(["test"], semantic.QUERY_SECONDS)
+    except UserError as error:
+        yield Finding(
+            f"the embedding server failed, so recall goes by words alone ({error})",
+            f"start it, check that it has {embedder.model}, or remove embedding_url",
+        )
+        return
+    missing = sum(len(Vectors(ws.index(scope), embedder).missing()) for scope in ws.scopes)
+    waiting = f"; topics not yet embedded: {missing} (recall does a few, reindex all)"
+    yield Finding(f"{embedder.model} at {embedder.url}{waiting if missing else ''}")
+
+
 CHECKS: dict[str, Check] = {
     "python": host_health.python,
     "fts5": _fts5,
@@ -233,12 +292,12 @@ CHECKS: dict[str, Check] = {
     "config": _config,
     "scopes": _each_scope(_folder),
     "git": _git,
-    "project": store_health.identity,
-    "upgrade": store_health.old_stores,
-    "metadata": _each_scope(store_health.metadata),
+    "project": _identity,
+    "upgrade": _old_stores,
+    "metadata": _each_scope(_metadata),
     "topics": _each_scope(_topics),
     "index": _each_scope(_index),
-    "embedding": store_health.embedding_server,
+    "embedding": _embedding_server,
     "queue": _waiting,
     "overflow": _each_scope(_overflow),
     "sync": setup.check,

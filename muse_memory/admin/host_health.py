@@ -78,7 +78,7 @@ def silent_hooks(ws: Workspace) -> Iterator[Finding]:
     installed_at = time.time() - files.age(package.folder())
     for host in host_status():
         times = [run.time for run in runs if run.host == host.host]
-        if host.installed and host.enabled and not (times and max(times) >= installed_at):
+        if host.installed and host.enabled and all(moment < installed_at for moment in times):
             when = "has run since the last install" if times else "has ever run"
             yield Finding(f"{host.label} has the plugin, but no hook {when}", _to_start_hooks(host))
 

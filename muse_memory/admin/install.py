@@ -95,8 +95,7 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
         programs = ", ".join(host.program for host in hosts.every())
         raise UserError(f"no host is on PATH (looked for {programs}); install one, then try again")
     for host in chosen:
-        if not _program(host):
-            raise UserError(_not_on_path(host))
+        _require_program(host)
     plugin, folder, outcomes = package.contents(), package.folder(), []
     with _alone(dry_run):
         if not dry_run:
@@ -108,7 +107,6 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
                 outcomes.append(Outcome(host.name, host.label, action, [], refusal))
                 continue
             outcome = _carry_out(host, action, installer.install_steps(folder), announce, dry_run)
-            outcome = _with_files(outcome, _place, installer.placed_files(folder), dry_run)
             todo = [] if outcome.error else [*installer.to_start_hooks(), *installer.tips]
             outcomes.append(outcome._replace(todo=todo))
     return Installed(__version__, folder, outcomes, python_warnings(), dry_run)
@@ -123,31 +121,44 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
     with _alone(dry_run or not (chosen or os.path.isdir(folder))):
         for host in chosen:
             steps = installers[host].uninstall_steps()
-            outcome = _carry_out(host, "uninstall", steps, announce, dry_run)
-            placed = installers[host].placed_files(folder)
-            outcomes.append(_with_files(outcome, _remove, placed, dry_run))
+            outcomes.append(_carry_out(host, "uninstall", steps, announce, dry_run))
             if not (dry_run or outcomes[-1].error):
                 diagnostics.forget_runs(host.name)  # or doctor would take it for wired by hand
-        copy_goes = (
-            os.path.isdir(folder) and chosen == having and not any(o.error for o in outcomes)
-        )
+        is_unused = chosen == having and not any(outcome.error for outcome in outcomes)
+        copy_goes = is_unused and os.path.isdir(folder)
         if copy_goes and not dry_run:
             shutil.rmtree(folder)
     return Uninstalled(outcomes, folder, copy_goes, locations.data_directory(), dry_run)
 
 
-def _with_files(
-    outcome: Outcome,
-    change: Callable[[dict[str, str]], None],
-    placed: dict[str, str],
-    dry_run: bool,
+def _carry_out(
+    host: Host, action: str, steps: list[Step], announce: Announce, dry_run: bool
 ) -> Outcome:
+    """One host's failure is its own: the others are still served."""
+    placed, error = installer_of(host).placed_files(package.folder()), ""
     try:
-        if placed and not (dry_run or outcome.error):
-            change(placed)
-    except OSError as error:
-        return outcome._replace(error=f"{error.filename}: {error.strerror}")
-    return outcome._replace(files=list(placed))
+        if steps:
+            _require_program(host)
+        if not dry_run:
+            _run_steps(host, steps, announce)
+        if placed and not dry_run:
+            (_remove if action == "uninstall" else _place)(placed)
+    except UserError as failure:
+        error = str(failure)
+    except OSError as failure:
+        error = f"{failure.filename}: {failure.strerror}"
+    commands = [[host.program, *step.args] for step in steps]
+    return Outcome(host.name, host.label, action, commands, error, files=list(placed))
+
+
+def _run_steps(host: Host, steps: list[Step], announce: Announce) -> None:
+    complaints = []
+    for step in steps:
+        announce([host.program, *step.args])
+        if failure := _failure_of([_program(host), *step.args]):
+            complaints.append(f"`{' '.join((host.program, *step.args))}` failed: {failure}")
+            if not step.optional:
+                raise UserError("\n".join(complaints))  # an optional step may hold the cause
 
 
 def _place(placed: dict[str, str]) -> None:
@@ -174,27 +185,10 @@ def _program(host: Host) -> str:
     return programs.find(host.program)
 
 
-def _not_on_path(host: Host) -> str:
-    return f"{host.program} is not on PATH; install {host.label} or add it to PATH, then try again"
-
-
-def _carry_out(
-    host: Host, action: str, steps: list[Step], announce: Announce, dry_run: bool
-) -> Outcome:
-    """One host's failure is its own: the others are still served."""
-    program = _program(host)
-    error = "" if program or not steps else _not_on_path(host)
-    complaints = []
-    for step in [] if dry_run or error else steps:
-        announce([host.program, *step.args])
-        failure = _failure_of([program, *step.args])
-        if failure:
-            complaints.append(f"`{' '.join((host.program, *step.args))}` failed: {failure}")
-        if failure and not step.optional:
-            error = "\n".join(complaints)  # an optional step before it may hold the cause
-            break
-    commands = [[host.program, *step.args] for step in steps]
-    return Outcome(host.name, host.label, action, commands, error)
+def _require_program(host: Host) -> None:
+    if not _program(host):
+        remedy = f"install {host.label} or add it to PATH, then try again"
+        raise UserError(f"{host.program} is not on PATH", remedy)
 
 
 def _run(command: list[str]) -> subprocess.CompletedProcess[str]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from muse_memory.errors import UserError
 from muse_memory.hosts.event import ROLES
+from muse_memory.record import parse_json
 from muse_memory.store.scope import is_topic_name
 from muse_memory.text import decode, encodable
 
@@ -91,8 +92,4 @@ def _rows(path: Path) -> Iterator[tuple[str, Row]]:
         raise UserError(f"cannot read {path}: {error.strerror}; check the path") from None
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
-            try:
-                row = json.loads(line)
-            except (ValueError, RecursionError):
-                row = {}
-            yield f"{path} line {number}", row if isinstance(row, dict) else {}
+            yield f"{path} line {number}", parse_json(line.encode())

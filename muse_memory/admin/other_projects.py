@@ -1,32 +1,79 @@
-"""Reaching into other projects' memory. The user may; an agent may only read, with consent."""
+"""The projects on this machine: listing them, reading their memory and moving it between them.
+
+The user may do all of that. An agent may only read, with consent.
+"""
 
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from muse_memory.config import PERSONAL, SHARED
-from muse_memory.dry_run import DryRun
+from muse_memory.dry_run import DryRun, is_dry_run
 from muse_memory.errors import UserError
-from muse_memory.store import registry
+from muse_memory.store import files, git, history, overview_notes, queue, registry, usage
+from muse_memory.store.change import Change
 from muse_memory.store.project import Project
-from muse_memory.store.scope import Scope
+from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
 from muse_memory.topics import facts
 from muse_memory.topics.results import Outcome, outcome
-from muse_memory.workspace import refs
+from muse_memory.workspace import refs, settled
 from muse_memory.workspace.caller import Caller
 from muse_memory.workspace.scopes import Workspace, personal_scope, project_scopes
 from muse_memory.workspace.write import changing
 
-
-def _present() -> list[dict[str, Any]]:
-    records = sorted(registry.records().values(), key=lambda record: record["root"])
-    return [r for r in records if not r.get("set_aside") and os.path.isdir(r["root"])]
+Record = dict[str, Any]
 
 
-def _root_of(name: str, records: list[dict[str, Any]]) -> str:
+class ListedProject(NamedTuple):
+    id: str
+    root: str
+    origin: str | None
+    status: str
+    current: bool
+    linked_to: str | None
+    topics: int
+
+
+class Moved(NamedTuple):
+    action: str
+    files: list[str]
+    project: str = ""
+
+
+def _records() -> list[Record]:
+    return sorted(registry.records().values(), key=lambda record: record["root"])
+
+
+def _scope(record: Record) -> Scope:
+    return personal_scope(record["id"], registry.topics_of(record))
+
+
+def listed(ws: Workspace) -> list[ListedProject]:
+    """This project, and every other that has memory."""
+    records, rows = _records(), []
+    roots = {record["id"]: record["root"] for record in records}
+    for record in records:
+        link, current = record.get("link"), record["id"] == ws.project.id
+        scope = personal_scope(link["id"], link["topics"]) if link else _scope(record)
+        if current or link or scope.listing(LIVE, ARCHIVE, TRASH):
+            status = "missing" if not current and registry.has_left(record) else "present"
+            status = "set-aside" if record.get("set_aside") else status
+            about = record["id"], record["root"], record["origin"] or None
+            linked_to = roots.get(link["id"]) if link else None
+            rows.append(ListedProject(*about, status, current, linked_to, len(scope.listing(LIVE))))
+    return rows
+
+
+def _present() -> list[Record]:
+    return [r for r in _records() if not r.get("set_aside") and os.path.isdir(r["root"])]
+
+
+def _root_of(name: str, records: list[Record]) -> str:
     """By id, path or the folder's name; empty if none of these projects is meant."""
     path = os.path.realpath(os.path.expanduser(name)) if name.isprintable() else ""
     exact = [r["root"] for r in records if r["id"] == name or r["root"] == path]
@@ -40,7 +87,7 @@ def scopes_elsewhere(ws: Workspace, name: str | None = None) -> list[Scope]:
     """Every other project's own scopes, or those of them with this name."""
     seen, found = {scope.key for scope in ws.all_scopes}, []
     for record in registry.records().values():
-        scopes = [personal_scope(record["id"], registry.topics_of(record))]
+        scopes = [_scope(record)]
         if record["id"] != ws.project.id and not registry.has_left(record):
             scopes = project_scopes(Project(record["root"], read_only=True))
         for scope in scopes:
@@ -51,7 +98,7 @@ def scopes_elsewhere(ws: Workspace, name: str | None = None) -> list[Scope]:
     return found
 
 
-def _consented(ws: Workspace) -> list[dict[str, Any]]:
+def _consented(ws: Workspace) -> list[Record]:
     allowed = (os.path.expanduser(path) for path in ws.config["readable_projects"])
     folders = tuple(os.path.join(os.path.realpath(path), "") for path in allowed)
     others = (record for record in _present() if record["id"] != ws.project.id) if folders else ()
@@ -74,10 +121,9 @@ def reading(ws: Workspace, name: str) -> Iterator[Workspace]:
     with DryRun(), Workspace(root, Caller(ws.caller.actor, wants_pointers=False)) as sibling:
         if not sibling.config["enabled"]:
             raise UserError(f"memory is switched off for {root}")
-        sibling.scopes = sibling.all_scopes = [
-            scope for scope in sibling.scopes if scope.name in (PERSONAL, SHARED)
-        ]
-        for scope in sibling.scopes:
+        own = [scope for scope in sibling.scopes if scope.name in (PERSONAL, SHARED)]
+        sibling.scopes = sibling.all_scopes = own
+        for scope in own:
             scope.project, scope.native = root, ""
         yield sibling
 
@@ -104,3 +150,111 @@ def copy(
             change.put(target, path, topic.with_fields(source="shared") if scope.shared else topic)
         hint = f"to take it back, run in that project: muse-memory undo {change.id}"
         return outcome("copied", target, path)._replace(project=other.project.root, hint=hint)
+
+
+def link(ws: Workspace, other: str) -> Moved:
+    """Use another project's personal memory from now on, and move this one's topics into it."""
+    if ws.project.record.get("link"):
+        raise UserError("this project is already linked; first run: muse-memory project unlink")
+    if os.path.isdir(other) and not is_dry_run():
+        with Workspace(other, ws.caller):
+            pass  # opening it registers it, which may never have happened
+    owner = _find(other, departed=False)
+    if owner.get("link"):
+        owner = _find(owner["link"]["id"], departed=False)
+    if owner["id"] == ws.project.id:
+        raise UserError(f"{other} already has this project's memory; name another clone")
+    with changing(ws, "link") as change:
+        moved = _merge(ws, change, ws.scope(PERSONAL), _scope(owner))
+        change.afterwards.append(partial(registry.set_link, ws.project.root, owner))
+    return Moved("linked", moved, owner["root"])
+
+
+def unlink(ws: Workspace) -> Moved:
+    """Go on with a copy of the linked memory. The other project keeps all of it too."""
+    if not ws.project.record.get("link"):
+        raise UserError("this project is not linked; see: muse-memory project list")
+    source, own = ws.scope(PERSONAL), personal_scope(ws.project.id, ws.project.topics)
+    with changing(ws, "unlink") as change:
+        copied = _copy(change, source, own, sorted(source.listing(LIVE, ARCHIVE)))
+        change.afterwards.append(partial(registry.set_link, ws.project.root, None))
+    return Moved("unlinked", list(map(own.ref, copied.values())))
+
+
+def rebind(ws: Workspace, other: str) -> Moved:
+    """Take over the memory of a project that was set aside, or whose folder is gone."""
+    record, target = _find(other, departed=True), ws.scope(PERSONAL)
+    if record["id"] == ws.project.id:
+        raise UserError(f"{other} is this project; choose another from: muse-memory project list")
+    if not registry.has_left(record):
+        raise UserError(
+            f"{record['root']} is still there; to share its memory, run: "
+            f"muse-memory project link {record['id']}"
+        )
+    if _scope(record).key == target.key:  # linked to it: the memory comes to this clone
+        target = personal_scope(ws.project.id, ws.project.topics)
+    with changing(ws, "rebind") as change:
+        moved = _merge(ws, change, _scope(record), target)
+        heir = target.key.partition("/")[0]
+        change.afterwards.append(partial(registry.retire, record, heir, target.directory))
+    return Moved("rebound", moved, record["root"])
+
+
+def _find(name: str, *, departed: bool) -> Record:
+    """By id or by path. A path may have had several projects; `departed` says which is meant."""
+    records, path = _records(), os.path.realpath(name)
+    checkout = git.find_checkout(path) if os.path.isdir(path) else None
+    found = (
+        [record for record in records if record["id"] == name]
+        or [record for record in records if record["root"] == path]
+        or [record for record in records if checkout and record["root"] == checkout.main_root]
+    )
+    found = [record for record in found if bool(record.get("set_aside")) == departed] or found
+    if len(found) != 1:
+        problem = "has had several projects" if found else "is not a known project"
+        raise UserError(f"{name[:200]} {problem}; give an id from: muse-memory project list")
+    return found[0]
+
+
+def _copy(change: Change, source: Scope, target: Scope, paths: list[str]) -> dict[str, str]:
+    """Where each topic went. A taken name is numbered, unless it holds the same bytes."""
+    placed = {}
+    for topic in filter(None, map(source.read, paths)):
+        there = change.read(target, topic.path)
+        path = topic.path
+        if not (there and there.data == topic.data):
+            path = change.free_path(target, path)
+            change.set_bytes(target, path, topic.text.encode())
+            change.backdate(target, path, topic.modified)
+        placed[topic.path] = path
+    return placed
+
+
+def _merge(ws: Workspace, change: Change, source: Scope, target: Scope) -> list[str]:
+    placed = _copy(change, source, target, sorted(source.listing(LIVE, ARCHIVE, TRASH)))
+    waiting = [f"{QUEUE}{proposal_id}.json" for proposal_id in queue.ids(source)]
+    for path in waiting:
+        change.set_bytes(target, path, files.read_bytes(source.locate(path)))
+    for path in (*placed, *waiting):
+        change.remove(source, path)
+    renamed = {split_shelf(old)[1]: split_shelf(new)[1] for old, new in placed.items()}
+    with_past = {new for new in renamed.values() if os.path.isdir(history.folder(target, new))}
+    change.afterwards.append(partial(_carry_state, source, target, renamed, with_past))
+    change.afterwards.append(ws.index(source).rebuild)  # a later purge would not look there
+    return list(map(target.ref, placed.values()))
+
+
+def _carry_state(source: Scope, target: Scope, names: dict[str, str], with_past: set[str]) -> None:
+    """Histories, use counts, notes, and what must not come back."""
+    for old, new in names.items():
+        past, place = history.folder(source, old), history.folder(target, new)
+        if new not in with_past and os.path.isdir(past):
+            shutil.rmtree(place, ignore_errors=True)
+            files.make_directory(os.path.dirname(place))
+            os.rename(past, place)
+        shutil.rmtree(past, ignore_errors=True)
+    uses = usage.load(source)
+    usage.absorb(target, ((new, uses[old]) for old, new in names.items() if old in uses))
+    usage.save(source, {})
+    settled.carry_settled(source, target)
+    overview_notes.carry(source.locate(OVERVIEW), target.locate(OVERVIEW))

@@ -20,21 +20,16 @@ def scratch_project() -> Iterator[str]:
     outer = dict(os.environ)
     with tempfile.TemporaryDirectory(prefix="muse-memory-") as folder:
         home, project = (os.path.join(os.path.realpath(folder), n) for n in ("home", "project"))
-        files.make_directory(home)
-        _make_repository(project)
+        # The least that git accepts, so git need not be installed.
+        for path in (home, f"{project}/.git/objects", f"{project}/.git/refs"):
+            files.make_directory(path)
+        files.write(f"{project}/.git/HEAD", b"ref: refs/heads/main\n")
         kept = {name: outer[name] for name in (*_KEPT, *_LOADER_PATHS) if name in outer}
         try:
             _set_environment({**kept, "HOME": home, "USERPROFILE": home})
             yield project
         finally:
             _set_environment(outer)
-
-
-def _make_repository(root: str) -> None:
-    """The least that git accepts, so git need not be installed."""
-    for folder in ("objects", "refs"):
-        files.make_directory(os.path.join(root, ".git", folder))
-    files.write(os.path.join(root, ".git", "HEAD"), b"ref: refs/heads/main\n")
 
 
 def _set_environment(variables: dict[str, str]) -> None:

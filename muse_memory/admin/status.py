@@ -70,7 +70,7 @@ def status(ws: Workspace) -> Status:
     unused = {
         ref: count
         for ref, count in sessions_by_ref(timeline.TOLD).items()
-        if count >= OFTEN and ref not in used and _is_live(ws, ref)
+        if count >= OFTEN and ref not in used and ws.has(ref)
     }
     return Status(
         enabled=ws.config["enabled"],
@@ -90,19 +90,12 @@ def status(ws: Workspace) -> Status:
     )
 
 
-def _is_live(ws: Workspace, ref: str) -> bool:
-    name, _, path = ref.partition("/")
-    return any(scope.stamp(path) for scope in ws.all_scopes if scope.name == name)
-
-
 def _last_hooks() -> list[LastHook]:
     runs = sorted(hook_runs(), key=lambda run: run.time)
     failed = [run for run in runs if run.outcome == diagnostics.FAILED]
     return [
-        LastHook(
-            host, run.event, as_timestamp(run.time), [f.event for f in failed if f.host == host]
-        )
-        for host, run in sorted({run.host: run for run in runs}.items())
+        LastHook(host, event, as_timestamp(when), [run.event for run in failed if run.host == host])
+        for host, event, when, _ in sorted({run.host: run for run in runs}.values())
     ]
 
 
@@ -116,18 +109,15 @@ def as_text(found: Status) -> str:
     if not found.hosts:
         head.append("No hook has ever run, so no agent has been told anything.")
         head.append("Run muse-memory install and start a new session, or run muse-memory doctor.")
+    answered = found.asked.get(timeline.ANSWERED, 0)
+    after = [f"{found.stopped[key]} {how}" for key, how in _AFTER.items() if key in found.stopped]
     rows = {
         "Sessions": str(found.sessions),
         "Learned": _named(found.learned),
         "Told": _total(found.told, [f"{n} {_WHY.get(why, why)}" for why, n in found.told.items()]),
         "Looked up": str(found.looked_up),
-        "Asked": _total(
-            found.asked, [f"{found.asked.get(timeline.ANSWERED, 0)} answered with a save"]
-        ),
-        "Stopped": _total(
-            found.stopped,
-            [f"{found.stopped[k]} {how}" for k, how in _AFTER.items() if k in found.stopped],
-        ),
+        "Asked": _total(found.asked, [f"{answered} answered with a save"]),
+        "Stopped": _total(found.stopped, after),
         "Came back": _named([f"{ref} ({n})" for ref, n in found.came_back.items()]),
         "Not used": _named([f"{ref} ({n})" for ref, n in found.unused.items()]),
         "Cost": f"{found.characters:,} characters of topics, requests and reasons",
@@ -138,9 +128,9 @@ def as_text(found: Status) -> str:
         notes.append("Came back: its error or its correction recurred, in this many sessions.")
     if found.unused:
         notes.append(
-            f"Not used: told in {OFTEN} or more sessions, and it stopped no call and was never"
+            f"Not used: told in {OFTEN} or more sessions, and it stopped no call and was never\n"
+            "looked up. An agent may follow a topic without doing either."
         )
-        notes.append("looked up. An agent may follow a topic without doing either.")
     if found.full_days:
         notes.append(f"The record was full on {found.full_days} of these days, so counts are low.")
     table = [f"  {name:<11}{value}" for name, value in rows.items()]
@@ -153,6 +143,5 @@ def _total(counts: dict[str, int], parts: list[str]) -> str:
 
 
 def _named(names: list[str]) -> str:
-    return f"\n{'':15}".join([str(len(names)), *names[:MOST_NAMED]]) + " …" * (
-        len(names) > MOST_NAMED
-    )
+    more = " …" if len(names) > MOST_NAMED else ""
+    return f"\n{'':15}".join([str(len(names)), *names[:MOST_NAMED]]) + more

@@ -17,13 +17,8 @@ def for_user(ws: Workspace, host: str) -> list[str]:
         return [
             f"muse-memory cannot write to {state}, so it will learn nothing. Make that folder writable."
         ]
-    failed = [
-        e
-        for h, e, _, outcome in diagnostics.last_runs()
-        if h == host and outcome == diagnostics.FAILED
-    ]
-    if failed:
-        return [
-            f"muse-memory: the {failed[0]} hook failed when it last ran; see {error_log.log_path()}"
-        ]
+    for its_host, event, _, outcome in diagnostics.last_runs():
+        if its_host == host and outcome == diagnostics.FAILED:
+            log = error_log.log_path()
+            return [f"muse-memory: the {event} hook failed when it last ran; see {log}"]
     return []

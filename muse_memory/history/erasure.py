@@ -10,9 +10,17 @@ from urllib.parse import unquote
 
 from muse_memory.history.traces import Traces, files_under, text_of
 from muse_memory.record import parse_json
-from muse_memory.search.terms import terms
-from muse_memory.store import error_log, files, history, last_work, locations, timeline, usage
-from muse_memory.store.change import Name
+from muse_memory.store import (
+    error_log,
+    files,
+    history,
+    last_work,
+    locations,
+    queue,
+    timeline,
+    usage,
+)
+from muse_memory.store.change import Change, Name
 from muse_memory.store.guard_choices import folder_of_compiled
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
@@ -27,32 +35,18 @@ def is_index(path: str) -> bool:
 
 
 class Erasure:
-    def __init__(
-        self,
-        ws: Workspace,
-        names: set[Name],
-        traces: Traces,
-        repeats: Callable[[str], bool],
-        topics: list[Topic],
-    ) -> None:
-        """`repeats` tells whether a proposal says what the topic did."""
-        self._repeats = repeats
-        self._tags = {tag for topic in topics for tag in topic.tags}
-        self._terms = {term for topic in topics for term in terms(topic.body)}
-        self.traces = traces
-        self.removed: Counter[str] = Counter()
-        self._ws, self._names = ws, names
-        self._steps: dict[str, Step] = {}
+    def __init__(self, ws: Workspace, traces: Traces) -> None:
+        self._ws, self._traces, self._names = ws, traces, traces.names
+        self.removed: Counter[str] = Counter()  # files, by the place that the user is told of
+        self.steps: dict[str, Step] = {}  # by path
         self._rewritten: dict[str, str] = {}  # old revision: new, so that undo goes on working
         self._dropped: set[str] = set()  # revisions
 
-    @property
-    def steps(self) -> list[Step]:
-        return list(self._steps.values())
-
-    def _add(self, place: str, step: Step) -> None:
-        self.removed[place] += step.target not in self._steps
-        self._steps[step.target] = step
+    def _add(self, place: str, path: str, data: bytes | None = None) -> None:
+        """Without `data`, the file is removed."""
+        if path not in self.steps:
+            self.removed[place] += 1
+        self.steps[path] = Step(path, data)
 
     def rewrite_history(
         self, name: Name, clean: Callable[[Name, Topic], Topic], dropped: set[str]
@@ -64,36 +58,35 @@ class Erasure:
                 continue
             content = history.content_of(version)
             if version["revision"] in dropped:
-                self._add("history", Step(path, None))
+                self._add("history", path)
             elif (data := clean(name, Topic(name[1], content)).data) != content:
                 self._rewritten[version["revision"]] = revision(data)
                 text = data.decode("utf-8", "surrogateescape")
                 cleaned = {**version, "revision": revision(data), "content": text}
-                self._add("history", Step(path, files.to_json(cleaned)))
+                self._add("history", path, files.to_json(cleaned))
 
-    def plan(self, scopes: list[Scope]) -> None:
+    def plan(self, change: Change, scopes: set[Scope]) -> None:
+        """`scopes` are those that have held the topic."""
+        for scope in self._ws.all_scopes:
+            self._proposals(change, scope)
         for name in self._names:
             for path in files_under(history.folder(*name)):
-                self._add("history", Step(path, None))
-        self._log()
-        for scope in self._ws.all_scopes:
-            self._handled_proposals(scope)
-        for scope in scopes:
+                self._add("history", path)
+        self._logs()
+        for scope in scopes | {write.scope for write in change.writes}:
             self._overview(scope)
             self._uses(scope)
             self._ws.index(scope).close()  # Windows removes no open file
             for path in filter(is_index, files_under(scope.state)):  # every version's
-                self._add("index", Step(path, None))
+                self._add("index", path)
         self._recurrence()
-        gone = {scope.ref(name): "" for scope, name in self._names}
-        for path, data in timeline.rewritten(
-            self._ws.project.id, gone, self.traces.echoed_in
-        ).items():
-            self._add("activity", Step(path, data))
         self._leftovers()
+        change.erasures = list(self.steps.values())
 
-    def state_files(self) -> Iterator[str]:
-        """All local state but other projects' own, and the installed plugin."""
+    def every_file(self) -> Iterator[str]:
+        """The topics, and all local state but other projects' own and the installed plugin."""
+        for scope in self._ws.all_scopes:
+            yield from files_under(scope.directory)
         for name in files.names_in(locations.state_path()):
             path = locations.state_path(name)
             if name == "scopes":
@@ -102,55 +95,60 @@ class Erasure:
             elif name != "plugin":
                 yield from [path] if os.path.isfile(path) else files_under(path)
 
-    def _log(self) -> None:
-        names = {f"{scope.key}:{name}" for scope, name in self._names}
-        for record in history.records():
-            kept = []
-            for file in record["files"]:
-                is_ours = f"{file['scope']}:{split_shelf(file['path'])[1]}" in names
-                if not (is_ours or self._dropped & {file["before"], file["after"]}):
-                    now = {k: self._rewritten.get(file[k], file[k]) for k in ("before", "after")}
-                    kept.append({**file, **now})
-            if kept != record["files"]:
-                # Without its topic, undoing an approval would only put the words back in the queue.
-                has_topics = any(file["ref"] for file in kept)
-                data = files.to_json({**record, "files": kept}) if has_topics else None
-                self._add("log", Step(history.record_path(record["id"]), data))
-        for path in (error_log.log_path(), error_log.log_path() + ".1"):
-            self._drop_lines("log", Step(path, None), self.traces.echoed_in)
+    def _proposals(self, change: Change, scope: Scope) -> None:
+        """Those that wait, and those that history keeps so that a review can be undone."""
 
-    def _handled_proposals(self, scope: Scope) -> None:
-        """History keeps a proposal that was approved or rejected, for undo."""
+        def is_ours(text: str) -> bool:
+            return self._traces.quoted_in(text) or self._traces.restated_by(text)
+
+        errors = {queue.id_of(tag) for tag in self._traces.tags if tag.startswith("error-")}
+        for entry in queue.entries(scope):
+            if is_ours(entry.text) or entry.id in errors:
+                change.remove(scope, entry.path)
+                self.removed["queue"] += 1
         for path in files_under(os.path.join(scope.state, "history")):
             version = parse_json(files.read_bytes(path) or b"", name=str, content=str)
             if version and version["name"].endswith(".json"):
                 proposal = parse_json(version["content"].encode("utf-8", "replace"), text=str)
-                if proposal and self._repeats(proposal["text"]):
-                    self._add("history", Step(path, None))
+                if proposal and is_ours(proposal["text"]):
+                    self._add("history", path)
+
+    def _logs(self) -> None:
+        names = {(scope.key, name) for scope, name in self._names}
+        for record in history.records():
+            kept = [
+                {**file, **{k: self._rewritten.get(file[k], file[k]) for k in ("before", "after")}}
+                for file in record["files"]
+                if (file["scope"], split_shelf(file["path"])[1]) not in names
+                and not self._dropped & {file["before"], file["after"]}
+            ]
+            if kept != record["files"]:
+                # Without its topic, undoing an approval would only put the words back in the queue.
+                has_topics = any(file["ref"] for file in kept)
+                data = files.to_json({**record, "files": kept}) if has_topics else None
+                self._add("log", history.record_path(record["id"]), data)
+        is_ours = self._traces.echoed_in
+        for path in (error_log.log_path(), error_log.log_path() + ".1"):
+            if (data := _without_lines(files.read_bytes(path), is_ours)) is not None:
+                self._add("log", path, data)
+        gone = {scope.ref(name): "" for scope, name in self._names}
+        for path, data in timeline.rewritten(self._ws.project.id, gone, is_ours).items():
+            self._add("activity", path, data)
 
     def _overview(self, scope: Scope) -> None:
         """Muse and people write rows there too, outside the part that we generate."""
-        names = {name for other, name in self._names if other is scope}
 
         def is_ours(line: str) -> bool:
-            linked = re.findall(r"\]\((?:\./)?([^()\s]+)\)", line)
-            if linked:  # the row of another topic stays, whatever it says
-                return not names.isdisjoint(map(unquote, linked))
-            return self.traces.quoted_in(line)
+            # The row of another topic stays, whatever it says.
+            if linked := re.findall(r"\]\((?:\./)?([^()\s]+)\)", line):
+                return any((scope, unquote(name)) in self._names for name in linked)
+            return self._traces.quoted_in(line)
 
         path = os.path.join(scope.directory, OVERVIEW)
-        if not os.path.islink(path):
-            self._drop_lines(OVERVIEW, Step(path, None, True, private=not scope.shared), is_ours)
-
-    def _drop_lines(self, place: str, step: Step, is_ours: Callable[[str], bool]) -> None:
-        data = files.read_bytes(step.target) or b""
-        text = stored_text(data)
-        mark = "\ufeff" * text.startswith("\ufeff")
-        lines = text[len(mark) :].splitlines(keepends=True)
-        kept = mark + "".join(line for line in lines if not is_ours(line))
-        if kept != text:
-            before = data if step.guarded else None
-            self._add(place, step._replace(data=kept.encode(), before=before))
+        before = None if os.path.islink(path) else files.read_bytes(path)
+        if (data := _without_lines(before, is_ours)) is not None:
+            self.removed[OVERVIEW] += 1
+            self.steps[path] = Step(path, data, True, before, private=not scope.shared)
 
     def _uses(self, scope: Scope) -> None:
         uses = usage.load(scope)
@@ -158,18 +156,17 @@ class Erasure:
         if kept != uses:
             self.removed["use counts"] += 1
             for path, data in usage.replacement(scope, kept).items():
-                self._steps[path] = Step(path, data)
+                self.steps[path] = Step(path, data)
 
     def _recurrence(self) -> None:
-        recurrence = Recurrence(self._ws.project.id)
+        recurrence, traces = Recurrence(self._ws.project.id), self._traces
         for counts in (recurrence.errors, recurrence.requests):
             for key, count in list(counts.items()):
-                names_it = key in self._tags or (
-                    count.terms and self._terms.issuperset(count.terms)
-                )
-                if names_it or self.traces.echoed_in(f"{count.text} {count.label} {count.fix}"):
+                has_its_terms = count.terms and traces.terms.issuperset(count.terms)
+                said = f"{count.text} {count.label} {count.fix}"
+                if key in traces.tags or has_its_terms or traces.echoed_in(said):
                     del counts[key]
-                    self._add("counts", Step(recurrence.path, recurrence.as_bytes()))
+                    self._add("counts", recurrence.path, recurrence.as_bytes())
 
     def _leftovers(self) -> None:
         """Sessions, damaged files that were set aside, and what a killed writer had begun."""
@@ -179,16 +176,19 @@ class Erasure:
             last_work.folder(self._ws.project.id),
         )
         state = locations.state_path()
-        unfinished = [
-            path
-            for scope in self._ws.all_scopes
-            for path in files_under(scope.directory)
-            if os.path.basename(path).startswith(files.UNFINISHED)
-        ]
-        for path in (*self.state_files(), *unfinished):
+        for path in self.every_file():
             is_session = path.startswith(sessions)
-            is_debris = any(
-                m in path.removeprefix(state) for m in (files.CORRUPT, files.UNFINISHED)
-            )
-            if (is_session or is_debris) and self.traces.echoed_in(text_of(path)):
-                self._add("sessions" if is_session else "damaged files", Step(path, None))
+            is_damaged = path.startswith(state) and files.CORRUPT in path[len(state) :]
+            is_unfinished = os.path.basename(path).startswith(files.UNFINISHED)
+            is_leftover = is_session or is_damaged or is_unfinished
+            if is_leftover and self._traces.echoed_in(text_of(path)):
+                self._add("sessions" if is_session else "damaged files", path)
+
+
+def _without_lines(data: bytes | None, is_ours: Callable[[str], bool]) -> bytes | None:
+    """None if it has no such line."""
+    text = stored_text(data or b"")
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    lines = text[len(mark) :].splitlines(keepends=True)
+    kept = mark + "".join(line for line in lines if not is_ours(line))
+    return None if kept == text else kept.encode()

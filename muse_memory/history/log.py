@@ -4,13 +4,24 @@ from __future__ import annotations
 
 import heapq
 import time
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
 
-from muse_memory.history import undo
 from muse_memory.store import history, timeline
 from muse_memory.store.times import DAY, as_timestamp, given_time
 from muse_memory.workspace.scopes import Workspace
+
+
+class PastChange(NamedTuple):
+    id: str
+    time: float
+    actor: str
+    verb: str
+    refs: list[str]
+    is_ours: bool  # all that it touched is in view from this workspace
+    is_undone: bool
+    record: dict[str, Any]  # as stored, with its files and notes
 
 
 class LogEntry(NamedTuple):
@@ -23,37 +34,43 @@ class LogEntry(NamedTuple):
     undone: bool
 
 
+def changes(ws: Workspace) -> Iterator[PastChange]:
+    """Every Change on this machine, newest first."""
+    keys, undone = {scope.key for scope in ws.all_scopes}, set()
+    for record in history.records():
+        touched = {file["scope"] for file in record["files"]}
+        is_ours = touched <= keys if touched else record.get("project") == ws.project.id
+        refs = list(dict.fromkeys(file["ref"] for file in record["files"] if file["ref"]))
+        refs += [record["added"]["name"]] if "added" in record else []
+        about = record["id"], record["time"], record["actor"], record["verb"]
+        yield PastChange(*about, refs, is_ours, record["id"] in undone, record)
+        if record["id"] not in undone:
+            undone.add(record.get("undoes"))
+
+
 def log(
     ws: Workspace, words: Sequence[str], since: str, limit: int, *, sessions: bool
 ) -> list[LogEntry]:
     """Newest first."""
     start = max(given_time(since) if since else 0, time.time() - history.RECORD_DAYS * DAY)
-    wanted = " ".join(words).casefold().split()
-    changes = (record for record in undo.changes(ws) if record["ours"])
-    found: list[LogEntry] = []
-    recorded = timeline.entries(ws.project.id, start)
-    shown = (
-        (timeline.EXPIRED, timeline.STARTED, timeline.ENDED) if sessions else (timeline.EXPIRED,)
+    shown = [timeline.EXPIRED, *([timeline.STARTED, timeline.ENDED] if sessions else [])]
+    changed: Iterator[PastChange | timeline.Entry] = (
+        past for past in changes(ws) if past.is_ours and past.time >= start
     )
-    visits = (e.as_json() for e in recorded if e.verb in shown)
-    for event in heapq.merge(changes, visits, key=lambda e: -e["time"]):
-        if len(found) == limit:
-            break
-        if not start <= event["time"] < 1e11:
-            continue
-        entry = LogEntry(
-            time=as_timestamp(event["time"]),
-            actor=event.get("actor") or event.get("host"),
-            verb=event["verb"],
-            change=event.get("id"),
-            session=event.get("session"),
-            files=undo.refs_in(event) if "files" in event else event.get("refs", []),
-            undone=event.get("undone", False),
-        )
-        values = (entry.time, entry.actor, entry.verb, entry.change, entry.session)
-        text = " ".join(
-            [*map(str, filter(None, values)), *entry.files, "undone" * entry.undone]
-        ).casefold()
-        if all(word in text for word in wanted):
-            found.append(entry)
-    return found
+    noted = (entry for entry in timeline.entries(ws.project.id, start) if entry.verb in shown)
+    entries = map(_entry, heapq.merge(changed, noted, key=lambda event: -event.time))
+    wanted = " ".join(words).casefold().split()
+    return list(islice((entry for entry in entries if _mentions(entry, wanted)), limit))
+
+
+def _entry(event: PastChange | timeline.Entry) -> LogEntry:
+    when, verb, refs = as_timestamp(event.time), event.verb, event.refs
+    if isinstance(event, PastChange):
+        return LogEntry(when, event.actor, verb, event.id, None, refs, event.is_undone)
+    return LogEntry(when, event.host or None, verb, None, event.session or None, refs, False)
+
+
+def _mentions(entry: LogEntry, words: list[str]) -> bool:
+    values = (entry.time, entry.actor, entry.verb, entry.change, entry.session, *entry.files)
+    text = " ".join(filter(None, (*values, "undone" if entry.undone else ""))).casefold()
+    return all(word in text for word in words)

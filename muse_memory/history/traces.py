@@ -1,44 +1,72 @@
-"""Recognising a topic's names and words in any file, in time linear in the file."""
+"""Recognising a purged topic's names and words in any file, in time linear in the file."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
 from urllib.parse import quote
 
+from muse_memory.extract.similarity import Statement, is_alike
+from muse_memory.search.terms import terms
+from muse_memory.store.change import Name
 from muse_memory.store.old_encodings import stored_text
+from muse_memory.store.topic import Topic
 from muse_memory.text import tidy
 
 SHORTEST_QUOTE = 12  # characters; anything shorter turns up by chance
 QUOTE_WORDS, ECHO_WORDS = 8, 3
+_MOST_COMPARED = 500
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
-_Runs = set[tuple[str, ...]]
+_Runs = dict[int, set[tuple[str, ...]]]  # runs of words, by their length
 
 
 class Traces:
-    def __init__(self, names: Iterable[str], statements: Iterable[str]) -> None:
-        spellings = {re.escape(s) for name in names for s in (name, quote(name))}
-        self._names = re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(spellings)) or '(?!)'})")
-        self._quotes: _Runs = set()
-        self._echoes: _Runs = set()
-        for statement in statements:
-            if words := _words(statement):
-                self._echoes.update(_runs(words, min(len(words), ECHO_WORDS)))
-                if len(statement) >= SHORTEST_QUOTE:
-                    self._quotes.add(tuple(words[:QUOTE_WORDS]))
-        self._quote_lengths = set(map(len, self._quotes))
-        self._echo_lengths = set(map(len, self._echoes))
+    """What the topic was called and what it said, in every version and copy."""
+
+    def __init__(self, merge_threshold: float) -> None:
+        self.names: set[Name] = set()  # with the earlier ones that no other topic has taken
+        self.statements: dict[str, None] = {}  # in order, the current ones first
+        self.tags: set[str] = set()
+        self.terms: set[str] = set()
+        self._threshold = merge_threshold
+        self._compared: list[Statement] = []
+        self._quotes: _Runs = defaultdict(set)
+        self._echoes: _Runs = defaultdict(set)
+
+    def add(self, topic: Topic) -> None:
+        self.tags.update(topic.tags)
+        self.terms.update(terms(topic.body))
+        for text in (text for text in topic.statements() if text not in self.statements):
+            self.statements[text] = None
+            if len(self._compared) < _MOST_COMPARED:
+                self._compared.append(Statement(text))
+            if words := _words(text):
+                length = min(len(words), ECHO_WORDS)
+                self._echoes[length].update(_runs(words, length))
+                if len(text) >= SHORTEST_QUOTE:
+                    self._quotes[min(len(words), QUOTE_WORDS)].add(tuple(words[:QUOTE_WORDS]))
+
+    def restated_by(self, text: str) -> bool:
+        """Whether a sweep would merge the text with one of the statements."""
+        said = Statement(text)
+        alike = (is_alike(said, ours, self._threshold) for ours in self._compared)
+        return text in self.statements or any(alike)
 
     def quoted_in(self, text: str) -> bool:
         """Whether the text has one of the statements, going by its first words."""
-        return _has(_words(text), self._quotes, self._quote_lengths)
+        return _has(_words(text), self._quotes)
 
     def echoed_in(self, text: str) -> bool:
         """A loose test, for files that may be cut anywhere and that nothing depends on."""
-        return bool(self._names.search(text)) or _has(
-            _words(text), self._echoes, self._echo_lengths
-        )
+        return bool(self._any_name.search(text)) or _has(_words(text), self._echoes)
+
+    @cached_property
+    def _any_name(self) -> re.Pattern[str]:
+        spellings = {re.escape(s) for _, name in self.names for s in (name, quote(name))}
+        return re.compile(rf"(?<![\w-])(?:{'|'.join(spellings)})")
 
 
 def _words(text: str) -> list[str]:
@@ -49,8 +77,8 @@ def _runs(words: list[str], length: int) -> Iterator[tuple[str, ...]]:
     return zip(*(words[start:] for start in range(length)))
 
 
-def _has(words: list[str], runs: _Runs, lengths: set[int]) -> bool:
-    return any(not runs.isdisjoint(_runs(words, length)) for length in lengths)
+def _has(words: list[str], runs: _Runs) -> bool:
+    return any(not runs[length].isdisjoint(_runs(words, length)) for length in runs)
 
 
 def text_of(path: str) -> str:

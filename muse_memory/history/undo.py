@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from itertools import takewhile
+from typing import NamedTuple
 
 from muse_memory.errors import ConflictError, Remedy, UserError
+from muse_memory.history.log import PastChange, changes
 from muse_memory.store import followed_sources, history, import_ledger, usage
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.diff import line_diff
@@ -64,7 +65,7 @@ class Undone(NamedTuple):
     hint: str = ""
 
 
-def _timeline(scope: Scope, path: str) -> list[Version]:
+def _versions_of(scope: Scope, path: str) -> list[Version]:
     """The kept versions and, if someone has edited the file since, what it holds now."""
     name = split_shelf(path)[1]
     kept, topic = history.versions(scope, name), scope.read(path)
@@ -74,8 +75,8 @@ def _timeline(scope: Scope, path: str) -> list[Version]:
     return kept
 
 
-def _numbered(timeline: list[Version], number: int, ref: str) -> Version:
-    for version in timeline:
+def _numbered(kept: list[Version], number: int, ref: str) -> Version:
+    for version in kept:
         if version["version"] == number:
             return version
     raise UserError(f"{ref} has no version {number}", Remedy("history", ref))
@@ -94,7 +95,7 @@ def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> Versions
             time=as_timestamp(version["time"]),
             file=scopes.get(str(version.get("scope")), scope).ref(version["name"]),
         )
-        for version in _timeline(scope, path)
+        for version in _versions_of(scope, path)
     ]
     return Versions(scope.ref(path), listed)
 
@@ -108,10 +109,10 @@ def diff(
 ) -> Diff:
     """By default `new` is the latest version, and `old` the one before `new`."""
     scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
-    timeline, ref = _timeline(scope, path), scope.ref(path)
-    after = _numbered(timeline, new or (timeline[-1]["version"] if timeline else 1), ref)
-    earlier = [{}, *timeline][timeline.index(after)]
-    before = _numbered(timeline, old, ref) if old else earlier
+    kept, ref = _versions_of(scope, path), scope.ref(path)
+    after = _numbered(kept, new or (kept[-1]["version"] if kept else 1), ref)
+    earlier = [{}, *kept][kept.index(after)]
+    before = _numbered(kept, old, ref) if old else earlier
     numbers = before.get("version"), after["version"]
     text = line_diff(
         history.content_of(before) if before else None,
@@ -130,7 +131,7 @@ def revert(
         if split_shelf(path)[0]:
             scope, path = refs.find(ws, ref, scope_name)  # refuses, and says how to restore it
         current = refs.at_revision(change, scope, path, if_revision)
-        version = _numbered(_timeline(scope, path), number, scope.ref(path))
+        version = _numbered(_versions_of(scope, path), number, scope.ref(path))
         if current and revision(current.data) == version["revision"]:
             return outcome("reverted", scope, path)._replace(version=number)
         content = history.content_of(version)
@@ -149,105 +150,78 @@ def undo(ws: Workspace, change_id: str = "") -> Undone:
     """Reverse one Change whole, or refuse if any of its files has changed since."""
     scopes = {scope.key: scope for scope in ws.all_scopes}
     with changing(ws, "undo") as change:
-        record = _to_undo(ws, change_id)
+        past = _to_undo(ws, change_id)
+        touched = [(scopes[file["scope"]], file) for file in past.record["files"]]
         # What a move put elsewhere is the file itself, with anything that history would redact.
         known: dict[str, bytes | None] = {"": None}
-        names = []
-        for file in record["files"]:
-            scope = scopes[file["scope"]]
+        for scope, file in touched:
             topic = change.read(scope, file["path"])
-            if revision(topic.data if topic else None) != file["after"]:
-                problem = f"{file['ref'] or 'a proposal'} has changed since {record['id']}"
-                raise ConflictError(problem, _remedy_for(ws, record, file))
-            known[file["after"]] = topic.data if topic else None
-            names.append((scope, split_shelf(file["path"])[1]))
-            _follow_back(change, scopes, names[-1], str(file.get("was", "")))
-        for file, name in zip(record["files"], names):
+            known[file["after"]] = data = topic.data if topic else None
+            if revision(data) != file["after"]:
+                problem = f"{file['ref'] or 'a proposal'} has changed since {past.id}"
+                raise ConflictError(problem, _remedy_for(ws, past, file))
+            key, _, old_name = str(file.get("was", "")).partition(":")
+            if key in scopes:
+                names = (scope, split_shelf(file["path"])[1]), (scopes[key], old_name)
+                change.follow(*names)
+                change.afterwards.append(partial(usage.carry, *names))
+        for scope, file in touched:
             if file["before"] not in known:
-                known[file["before"]] = _kept([name, *change.renamed.values()], file)
-            change.set_bytes(name[0], file["path"], known[file["before"]])
-        change.notes["undoes"] = record["id"]
-        if "added" in record:
+                known[file["before"]] = _content_before(change, scope, file)
+            change.set_bytes(scope, file["path"], known[file["before"]])
+        change.notes["undoes"] = past.id
+        if "added" in past.record:
             if ws.caller.actor != BY_USER:
                 raise UserError(
                     "only the user can change an instruction file, with: muse-memory undo"
                 )
-            change.take_from_file(record["added"])
-        if "source" in record:
-            _undo_import(ws, change, record)
+            change.take_from_file(past.record["added"])
+        if "source" in past.record:
+            _undo_import(ws, change, past)
     exact = all(revision(data) == wanted for wanted, data in known.items())
-    return Undone(
-        "undone", record["id"], record["verb"], refs_in(record), "" if exact else _REDACTED
-    )
+    return Undone("undone", past.id, past.verb, past.refs, "" if exact else _REDACTED)
 
 
-def _follow_back(
-    change: Change, scopes: dict[str, Scope], name: tuple[Scope, str], was: str
-) -> None:
-    key, _, old_name = was.partition(":")
-    if key in scopes:
-        change.follow(name, (scopes[key], old_name))
-        change.afterwards.append(partial(usage.carry, name, (scopes[key], old_name)))
-
-
-def refs_in(record: dict[str, Any]) -> list[str]:
-    found = list(dict.fromkeys(file["ref"] for file in record["files"] if file["ref"]))
-    return [*found, record["added"]["name"]] if "added" in record else found
-
-
-def changes(ws: Workspace) -> Iterator[dict[str, Any]]:
-    """Every Change, newest first, with whether it is `undone` and whether it is `ours`."""
-    keys, undone = {scope.key for scope in ws.all_scopes}, set()
-    for record in history.records():
-        touched = {file["scope"] for file in record["files"]}
-        ours = touched <= keys if touched else record.get("project") == ws.project.id
-        yield {**record, "ours": ours, "undone": record["id"] in undone}
-        if record["id"] not in undone:
-            undone.add(record.get("undoes"))
-
-
-def _to_undo(ws: Workspace, change_id: str) -> dict[str, Any]:
-    for record in changes(ws):
-        is_last = record["ours"] and not record["undone"] and record["verb"] not in _NOT_BY_DEFAULT
-        is_last = is_last and record["actor"] != BY_SYNC
-        if not (change_id == record["id"] if change_id else is_last):
-            continue
-        if record["undone"]:
-            raise UserError(f"{change_id} has already been undone")
-        if not record["ours"]:
-            raise UserError(f"{change_id} was made in another project; undo it from there")
-        if "taken_from" in record:
-            raise UserError(f"the undo {change_id} cannot be undone; run the share again")
-        if remedy := _NOT_UNDOABLE.get(record["verb"]):
-            raise UserError(f"the {record['verb']} {record['id']} cannot be undone", remedy)
-        return record
+def _to_undo(ws: Workspace, change_id: str) -> PastChange:
+    for past in changes(ws):
+        is_unasked = past.verb in _NOT_BY_DEFAULT or past.actor == BY_SYNC
+        is_default = past.is_ours and not (past.is_undone or is_unasked)
+        if past.id == change_id or (is_default and not change_id):
+            if past.is_undone:
+                raise UserError(f"{past.id} has already been undone")
+            if not past.is_ours:
+                raise UserError(f"{past.id} was made in another project; undo it from there")
+            if "taken_from" in past.record:
+                raise UserError(f"the undo {past.id} cannot be undone; run the share again")
+            if remedy := _NOT_UNDOABLE.get(past.verb):
+                raise UserError(f"the {past.verb} {past.id} cannot be undone", remedy)
+            return past
     if change_id:
         raise UserError(f"there is no change {change_id[:40]}", Remedy("log"))
     raise UserError("there is nothing to undo")
 
 
-def _remedy_for(ws: Workspace, record: dict[str, Any], file: dict[str, str]) -> Remedy:
-    for later in changes(ws):
-        if later["id"] == record["id"]:
-            break
-        places = {(other["scope"], other["path"]) for other in later["files"]}
-        if (file["scope"], file["path"]) in places and not (later["undone"] or "undoes" in later):
-            return Remedy("undo", later["id"], lead=f"undo the {later['verb']} first")
+def _remedy_for(ws: Workspace, past: PastChange, file: dict[str, str]) -> Remedy:
+    for later in takewhile(lambda later: later.id != past.id, changes(ws)):
+        places = {(other["scope"], other["path"]) for other in later.record["files"]}
+        stands = not (later.is_undone or "undoes" in later.record)
+        if stands and (file["scope"], file["path"]) in places:
+            return Remedy("undo", later.id, lead=f"undo the {later.verb} first")
     return Remedy("history", file["ref"]) if file["ref"] else Remedy("pending")
 
 
-def _kept(names: list[tuple[Scope, str]], file: dict[str, str]) -> bytes:
-    for name in names:
+def _content_before(change: Change, scope: Scope, file: dict[str, str]) -> bytes:
+    for name in ((scope, split_shelf(file["path"])[1]), *change.renamed.values()):
         for version in history.versions(*name):
             if version["revision"] == file["before"]:
                 return history.content_of(version)
     raise UserError(f"the earlier version of {file['ref'] or 'a proposal'} is no longer kept")
 
 
-def _undo_import(ws: Workspace, change: Change, record: dict[str, Any]) -> None:
+def _undo_import(ws: Workspace, change: Change, past: PastChange) -> None:
     """What undoing an import does beside its files: it may be run again, and is not followed."""
-    change.notes["source"] = record["source"]
+    change.notes["source"] = past.record["source"]
     change.afterwards.append(partial(import_ledger.note_undo, change))
-    for followed in followed_sources.followed(ws.project.id):
-        if followed["change"] == record["id"]:
-            change.afterwards.append(partial(followed_sources.drop, ws.project.id, followed))
+    for followed in followed_sources.followed(ws.project.id).values():
+        if followed.change == past.id:
+            change.afterwards.append(partial(followed_sources.drop, ws.project.id, followed.id))

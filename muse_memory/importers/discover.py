@@ -5,20 +5,34 @@ from __future__ import annotations
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache, partial
+from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from muse_memory import hosts
-from muse_memory.errors import Remedy, UserError
+from muse_memory.errors import UserError
 from muse_memory.hosts.event import text_at
 from muse_memory.hosts.installer import installer_of
-from muse_memory.importers.source import CLAUDE, ENDINGS, MARKDOWN, MUXD, OBSIDIAN, Scan, Source
+from muse_memory.importers import bundle
+from muse_memory.importers.source import (
+    CLAUDE,
+    ENDINGS,
+    MARKDOWN,
+    MUXD,
+    OBSIDIAN,
+    Scan,
+    Source,
+    opening_of,
+)
+from muse_memory.importers.v1 import stores
 from muse_memory.record import parse_json
 from muse_memory.store import files, followed_sources, git, locations
 from muse_memory.store.import_ledger import Ledger
+from muse_memory.store.topic import Topic
 from muse_memory.workspace.caller import BY_USER
 from muse_memory.workspace.scopes import Workspace
 
+_CLAUDE_TYPES = ("user", "feedback", "project", "reference")
 _BANKS = ("", "docs/", ".crux/", ".cline/", ".roo/", ".cursor/", ".kilocode/rules/")
 _IN_PROJECT = (
     (".muxd/memory.json", MUXD, "muxd facts"),
@@ -50,80 +64,91 @@ class Discovered(NamedTuple):
     scope: str = ""  # that it was imported into
 
 
+class Imports:
+    """What each scope has taken in before."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by source, then scope
+        for scope in ws.all_scopes:
+            for entry in Ledger(scope).standing():
+                self.counts[entry.source][scope.name] += 1
+
+    def scope_of(self, source: Source) -> str:
+        """Where most of its notes went; empty if none has been imported."""
+        counts = self.counts[source.id]
+        return max(counts, key=counts.__getitem__, default="")
+
+
 def discover(ws: Workspace) -> list[Discovered]:
     """Each source that has notes or is followed. `imported` counts the notes taken in before."""
-    followed = {record["id"] for record in followed_sources.followed(ws.project.id)}
-    taken, rows = _taken(ws), []
-    for source in sources(ws):
+    followed, imports, rows = followed_sources.followed(ws.project.id), Imports(ws), []
+    for source in sources(ws).values():
         try:
             notes, problem = len(Scan(source).stamps), ""
         except (OSError, UserError) as error:
             notes, problem = 0, str(error)
-        if notes or problem or source.id in followed:
-            rows.append(
-                Discovered(
-                    id=source.id,
-                    label=source.label,
-                    from_=source.form,
-                    path=source.path,
-                    notes=notes,
-                    imported=sum(taken[source.id].values()),
-                    followed=source.id in followed,
-                    problem=problem,
-                    scope=_commonest(taken[source.id]),
-                )
-            )
+        imported, is_followed = sum(imports.counts[source.id].values()), source.id in followed
+        if notes or problem or is_followed:
+            about = source.id, source.label, source.form, source.path
+            scope = imports.scope_of(source)
+            rows.append(Discovered(*about, notes, imported, is_followed, problem, scope))
     return rows
 
 
-def earlier_scope(ws: Workspace, source: Source) -> str:
-    """Where its notes went before, or "". In any other scope they would be there twice."""
-    return _commonest(_taken(ws)[source.id])
-
-
-def _commonest(counts: Counter[str]) -> str:
-    return max(counts, key=counts.__getitem__, default="")
-
-
-def _taken(ws: Workspace) -> defaultdict[str, Counter[str]]:
-    """For each source, how many of its notes each scope has taken in."""
-    taken: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for scope in ws.all_scopes:
-        ledger = Ledger(scope)
-        for entry in ledger.entries.values():
-            if entry.id and entry.id not in ledger.undone:
-                taken[entry.source][scope.name] += 1
-    return taken
-
-
-def sources(ws: Workspace) -> list[Source]:
+def sources(ws: Workspace) -> dict[str, Source]:
     found = {source.id: source for source in _found(ws)}
-    for record in followed_sources.followed(ws.project.id):
-        found.setdefault(record["id"], Source(record["place"], record["from"]))
-    return list(found.values())
+    for record in followed_sources.followed(ws.project.id).values():
+        found.setdefault(record.id, Source(record.place, record.form))
+    return found
 
 
-def by_id(ws: Workspace, source_id: str) -> Source:
-    for source in sources(ws):
-        if source.id == source_id.strip():
+def source_at(ws: Workspace, given: str, form: str | None = None) -> Source | None:
+    """The source that the user means by a path or an id; None for a bundle or an old store."""
+    path = os.path.realpath(os.path.expanduser(given))
+    if form == MUXD and os.path.isdir(path):
+        inner = os.path.join(path, ".muxd")
+        folder = inner if os.path.isdir(inner) else path
+        path = os.path.realpath(os.path.join(folder, "memory.json"))
+    if form and os.path.exists(path):
+        return Source(path, form)
+    for source in sources(ws).values():
+        if source.path == path or (source.id == given and not os.path.exists(path)):
             return source
-    raise UserError(f"no source has the id {source_id[:40]!r}", Remedy("discover"))
+    form = form or _form_of(path)
+    return Source(path, form) if form else None
+
+
+def _form_of(path: str) -> str:
+    if os.path.isdir(os.path.join(path, ".obsidian")):
+        return OBSIDIAN
+    if stores.may_be_store(path):  # Claude Code's memory has a MEMORY.md too
+        notes = (os.path.join(path, name) for name in files.names_in(path) if name.endswith(".md"))
+        is_claudes = any(Topic("", opening_of(note)).kind in _CLAUDE_TYPES for note in notes)
+        return CLAUDE if is_claudes and not stores.has_sidecars(path) else ""
+    if os.path.isdir(path):
+        return MARKDOWN
+    if os.path.basename(path) == "memory.json":
+        return MUXD
+    is_note = os.path.isfile(path) and path.lower().endswith(ENDINGS)
+    return MARKDOWN if is_note and not bundle.is_bundle(opening_of(path)) else ""
 
 
 def _found(ws: Workspace) -> Iterator[Source]:
-    for installer in map(installer_of, hosts.every()):
-        for folder, label in installer.memory_folders(
-            ws.project.root, cache(partial(_is_ours, ws))
-        ):
+    @cache
+    def is_ours(directory: str) -> bool:
+        directory = os.path.realpath(directory)
+        checkout = git.find_checkout(directory) if ws.project.checkout else None
+        return (checkout.main_root if checkout else directory) == ws.project.root
+
+    for host in hosts.every():
+        for folder, label in installer_of(host).memory_folders(ws.project.root, is_ours):
             if os.path.isdir(folder):
                 yield Source(os.path.realpath(folder), CLAUDE, label)
     for root in dict.fromkeys((ws.project.start, ws.root)):
         for name, form, label in _IN_PROJECT:
             path = os.path.join(root, *name.split("/"))
-            is_there = (
-                os.path.isfile(path) if name.endswith((".json", *ENDINGS)) else os.path.isdir(path)
-            )
-            if is_there and os.path.realpath(path) == path:  # a link could lead anywhere
+            exists = os.path.isfile if name.endswith((".json", *ENDINGS)) else os.path.isdir
+            if exists(path) and os.path.realpath(path) == path:  # a link could lead anywhere
                 yield Source(path, form, label)
     for vault in _vaults():
         # The user's other notes are theirs to offer.
@@ -136,18 +161,8 @@ def _vaults() -> Iterator[str]:
     moved = (os.environ.get(name, "") for name in ("XDG_CONFIG_HOME", "APPDATA"))
     usual = (os.path.join(locations.home(), *name.split("/")) for name in _APP_SETTINGS)
     for folder in filter(os.path.isabs, (*moved, *usual)):
-        listing = os.path.join(folder, "obsidian", "obsidian.json")
-        try:
-            data = files.read_bytes(listing, 1024 * 1024) if os.path.isfile(listing) else None
-        except OSError:
-            continue
-        for vault in parse_json(data or b"", vaults=dict).get("vaults", {}).values():
-            path = text_at(vault, "path")
-            if os.path.isabs(path) and os.path.isdir(path):
-                yield os.path.realpath(path)
-
-
-def _is_ours(ws: Workspace, directory: str) -> bool:
-    directory = os.path.realpath(directory)
-    checkout = git.find_checkout(directory) if ws.project.checkout else None
-    return (checkout.main_root if checkout else directory) == ws.project.root
+        with suppress(OSError):
+            data = opening_of(os.path.join(folder, "obsidian", "obsidian.json"), 1024 * 1024)
+            for vault in parse_json(data, vaults=dict).get("vaults", {}).values():
+                if os.path.isabs(path := text_at(vault, "path")) and os.path.isdir(path):
+                    yield os.path.realpath(path)

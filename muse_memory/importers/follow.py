@@ -9,8 +9,6 @@ from muse_memory.store import error_log, files, followed_sources
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from muse_memory.workspace.scopes import Workspace
 
 SECONDS_PER_TURN = 1.0  # after which no more work is started
@@ -19,31 +17,27 @@ SECONDS_PER_TURN = 1.0  # after which no more work is started
 def catch_up(ws: Workspace) -> list[str]:
     """Take in what has changed, as far as time allows. Returns what to tell the user."""
     deadline, notices = min(ws.caller.deadline, time.monotonic() + SECONDS_PER_TURN), []
-    records = followed_sources.followed(ws.project.id)
+    project = ws.project.id
     # The one that has waited longest goes first, so that a busy source starves no other.
     for record in sorted(
-        records, key=lambda record: -files.age(followed_sources.path_of(ws.project.id, record))
+        followed_sources.followed(project).values(),
+        key=lambda record: -files.age(followed_sources.path_of(project, record.id)),
     ):
+        from muse_memory.importers.source import Scan, Source
+
         if deadline - time.monotonic() < SECONDS_PER_TURN / 2:
             break
         try:
-            notices += _catch_up(ws, record, deadline)
+            scan = Scan(Source(record.place, record.form), deadline)
+            if scan.signature != record.signature or record.problem:
+                from muse_memory.importers import import_notes
+
+                notices += import_notes.catch_up(ws, record, scan, deadline)
         except BusyError:
             break
         except (OSError, UserError) as error:
-            if not record["problem"]:  # said once, however long the disk stays unplugged
+            if not record.problem:  # said once, however long the disk stays unplugged
                 error_log.log_error("follow", error)
                 notices.append(f"muse-memory cannot follow a source: {error}")
-            followed_sources.keep(ws.project.id, {**record, "problem": str(error)})
+            followed_sources.keep(project, record, problem=str(error))
     return ["".join(filter(str.isprintable, notice)) for notice in notices]
-
-
-def _catch_up(ws: Workspace, record: dict[str, Any], deadline: float) -> list[str]:
-    from muse_memory.importers.source import Scan, Source
-
-    scan = Scan(Source(record["place"], record["from"]), deadline)
-    if scan.signature == record.get("signature") and not record["problem"]:
-        return []
-    from muse_memory.importers import import_notes
-
-    return import_notes.catch_up(ws, record, scan, deadline)

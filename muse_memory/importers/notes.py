@@ -12,10 +12,10 @@ from urllib.parse import quote, unquote
 
 from muse_memory.errors import UserError
 from muse_memory.importers.rule_files import rule_fields
-from muse_memory.importers.source import MUXD, OBSIDIAN, Scan
+from muse_memory.importers.source import MUXD, OBSIDIAN, Scan, opening_of
 from muse_memory.record import parse_json
 from muse_memory.redaction import redact
-from muse_memory.store import files, names
+from muse_memory.store import names
 from muse_memory.store.links import links_in
 from muse_memory.store.listing import OVERVIEW, is_topic_name
 from muse_memory.store.times import as_timestamp
@@ -37,7 +37,7 @@ _LINK = re.compile(
     r"!?\[\[([^\[\]|#^]{1,300}?)(?:[|#^][^\[\]]{0,300})?\]\]"
     r"|\[[^\[\]]{0,300}\]\(<?([^()<>#]{1,300})(?:#[^()]{0,300})?>?\)"
 )
-_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,3}[.)])\s+")
+_ROW_ENDING = re.compile(r"(?:\s*[-:\u2013\u2014]+\s+(.{1,300}))?")
 _TAG = re.compile(r"(?<!\S)#([\w/-]{1,80})")
 _CODE = re.compile(
     r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\[\[[^\[\]\n]*\]\]|<!--.*?(?:-->|\Z)"
@@ -62,12 +62,13 @@ class Reader:
 
     def note(self, name: str) -> Note:
         text = self._text(name)
-        topic = self._fact(name, text) if self._source.form == MUXD else self._page(name, text)
-        said = f"{name}\n{text}" if self._source.form == MUXD else text
+        is_fact = self._source.form == MUXD
+        topic = _fact(name, text) if is_fact else self._page(name, text)
+        digest = revision(redact(f"{name}\n{text}" if is_fact else text).encode())[:12]
         changed = as_timestamp(os.path.getmtime(self._source.place_of(name)))
         dates = {} if topic.field("created", "date", "updated") else {"created": changed}
         topic = topic.with_fields(**dates, source=self._source.form)
-        return Note(name, topic, revision(redact(said).encode())[:12], self._is_index(name, topic))
+        return Note(name, topic, digest, not is_fact and self._is_index(name, topic))
 
     def relinked(self, note: Note, path: str, path_of: Callable[[str], str]) -> Topic:
         """The note's topic for `path`, with each link leading to the topic of the note it meant."""
@@ -89,8 +90,7 @@ class Reader:
         """The note that a link in note `name` points to, or ""."""
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
         by_path, by_ending = self._names
-        found = (by_path.get(_folded(beside)), by_ending.get(_folded(target.lstrip("/"))))
-        return next(filter(None, found), "")
+        return by_path.get(_folded(beside)) or by_ending.get(_folded(target.lstrip("/")), "")
 
     @cached_property
     def _names(self) -> tuple[dict[str, str], dict[str, str]]:
@@ -104,22 +104,12 @@ class Reader:
     def _text(self, name: str) -> str:
         if self._source.form == MUXD:
             return tidy(self._scan.facts[name])
-        data = files.read_bytes(self._source.place_of(name), LARGEST_TOPIC + 1) or b""
+        data = opening_of(self._source.place_of(name), LARGEST_TOPIC + 1)
         if len(data) > LARGEST_TOPIC:
             raise UserError("it is over 1 MiB; split it")
         if "\0" in (text := decode(data, "it")):
             raise UserError("it is not text")
         return text
-
-    def _fact(self, key: str, text: str) -> Topic:
-        key = " ".join(key.split())
-        if not (key and text.strip()):
-            raise NotKnowledgeError("empty")
-        if redact(f"{key}: {text}") != f"{key}: {redact(text)}":  # `password`, then a word
-            raise UserError("it looks like a credential")
-        path = f"fact-{names.slug(key)}.md"
-        topic = Topic(path, b"").with_fields(title=key, kind="fact", key=key, pinned=True)
-        return topic.with_body(as_block(text))
 
     def _page(self, name: str, text: str) -> Topic:
         stem = name.rpartition(".")[0] or name.lstrip(".")
@@ -147,9 +137,7 @@ class Reader:
         return topic.with_fields(**fields)
 
     def _require_knowledge(self, name: str, topic: Topic) -> None:
-        if not (topic.body.strip() or topic.fields):
-            raise NotKnowledgeError("empty")
-        if "alwaysapply" in topic.fields and not topic.body.strip():
+        if not topic.body.strip() and ("alwaysapply" in topic.fields or not topic.fields):
             raise NotKnowledgeError("empty")
         if "excalidraw-plugin" in topic.fields:
             raise NotKnowledgeError("a drawing")
@@ -158,8 +146,7 @@ class Reader:
 
     def _is_index(self, name: str, topic: Topic) -> bool:
         lines = [line for line in topic.body.split("\n") if not _is_layout(line)]
-        is_page = self._source.form != MUXD and bool(lines)
-        return is_page and all(self._is_navigation(name, line) for line in lines)
+        return bool(lines) and all(self._is_navigation(name, line) for line in lines)
 
     def _is_navigation(self, name: str, line: str) -> bool:
         """Links to other notes, and no word beside them."""
@@ -171,9 +158,7 @@ class Reader:
     def _row(self, name: str, line: str) -> tuple[str, str]:
         """Of a MEMORY.md row, `- [Title](note.md) - what it holds`: the note, and those words."""
         found = _LINK.match(row := _unlisted(line).strip())
-        words = found and re.fullmatch(
-            r"(?:\s*[-:\u2013\u2014]+\s+(.{1,300}))?", row[found.end() :]
-        )
+        words = found and _ROW_ENDING.fullmatch(row[found.end() :])
         return (self.meant(name, _target(found)), words[1] or "") if found and words else ("", "")
 
     @cached_property
@@ -195,17 +180,25 @@ class Reader:
     def _templates(self) -> str:
         if self._source.form != OBSIDIAN:
             return ""
-        path = os.path.join(self._source.path, ".obsidian", "templates.json")
-        data = files.read_bytes(path, 65_536) if os.path.isfile(path) else None
-        return str(parse_json(data or b"", folder=str).get("folder", "")).strip("/")
+        data = opening_of(os.path.join(self._source.path, ".obsidian", "templates.json"))
+        return str(parse_json(data, folder=str).get("folder", "")).strip("/")
+
+
+def _fact(key: str, text: str) -> Topic:
+    key = " ".join(key.split())
+    if not (key and text.strip()):
+        raise NotKnowledgeError("empty")
+    if redact(f"{key}: {text}") != f"{key}: {redact(text)}":  # `password`, then a word
+        raise UserError("it looks like a credential")
+    path = f"fact-{names.slug(key)}.md"
+    topic = Topic(path, b"").with_fields(title=key, kind="fact", key=key, pinned=True)
+    return topic.with_body(as_block(text))
 
 
 def _as_obsidian_shows(topic: Topic, stem: str) -> dict[str, object]:
     """There, the file's name is the title, and a #tag may stand anywhere in the text."""
     fields: dict[str, object] = {} if topic.field("title", "name") else {"title": stem}
-    listed = [
-        word.lstrip("#") for tag in (*topic.tags, *topic.items("tag")) for word in tag.split()
-    ]
+    listed = [word.lstrip("#") for word in " ".join([*topic.tags, *topic.items("tag")]).split()]
     inline = [tag for tag in _TAG.findall(_CODE.sub("", topic.body)) if not tag.isdigit()]
     tags = list(dict.fromkeys([*listed, *inline[:100]]))
     return fields if tags == topic.tags else {**fields, "tags": tags}
@@ -216,8 +209,7 @@ def _target(link: re.Match[str]) -> str:
 
 
 def _unlisted(line: str) -> str:
-    marker = _ITEM.match(line)
-    return line[marker.end() :] if marker else line
+    return re.sub(r"^\s*(?:[-*+]|\d{1,3}[.)])\s+", "", line)
 
 
 def _is_layout(line: str) -> bool:

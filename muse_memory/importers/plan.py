@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import time
 from bisect import insort
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from muse_memory.errors import UserError
 from muse_memory.importers.notes import INDEX, Note, NotKnowledgeError, Reader
-from muse_memory.importers.source import Scan
+from muse_memory.importers.source import MUXD, Scan
 from muse_memory.redaction import redact
 from muse_memory.store import files, history
 from muse_memory.store.change import Change
@@ -26,24 +28,33 @@ from muse_memory.store.import_ledger import (
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
+from muse_memory.workspace.scopes import Workspace
 
 # The first five list topics. The others list notes, by their names in the source.
 OUTCOMES = ("imported", "updated", "unchanged", "kept", "archived", "forgotten", "skipped")
+Progress = Callable[[str, int, int], None]  # the step, and how much of how many is done
+
+
+def no_progress(step: str, done: int, total: int) -> None:
+    pass
 
 
 class ImportPlan:
-    """`read` needs no lock. `plan` does, and adds to one Change."""
+    """`read` needs no lock. `plan` and `archive_dropped` do, and add to one Change."""
 
-    def __init__(self, scan: Scan, scope: Scope, deadline: float = float("inf")) -> None:
+    def __init__(self, ws: Workspace, scan: Scan, scope: Scope, *, force: bool = False) -> None:
         self.report: dict[str, list[str]] = {outcome: [] for outcome in OUTCOMES}
         self.report["problems"] = list(map(redact, scan.unread))
-        self._scan, self._scope, self._deadline = scan, scope, deadline
+        self.bytes_read = 0
+        self._ws, self._scan, self._scope, self._force = ws, scan, scope, force
         self._reader = Reader(scan)
         self._keys = {
             name: revision(f"{scan.source.id} {name}".encode("utf-8", "replace"))[:12]
             for name in scan.stamps
         }
         self._read: dict[str, Note | None] = {}
+        self._paths: dict[str, str] = {}  # of each topic to be written, by its note's name
+        self._taken: set[str] = set()  # the new paths, in lower case
 
     def changed(self) -> list[str]:
         """The notes that are not as they were when last looked at."""
@@ -51,52 +62,32 @@ class ImportPlan:
         seen = {name: entries[key].stamp for name, key in self._keys.items() if key in entries}
         return sorted(name for name, stamp in self._scan.stamps.items() if seen.get(name) != stamp)
 
-    def read(self, name: str) -> int:
-        """Returns the note's size."""
-        note = self._read[name] = None
-        try:
+    def read(self, name: str) -> None:
+        self._read[name] = None
+        with self._reporting(name, NotKnowledgeError, OSError, UserError):
             note = self._read[name] = self._reader.note(name)
-        except NotKnowledgeError as what:
-            self.report["skipped"].append(redact(f"{name}: {what}"))
-        except (OSError, UserError) as error:
-            self._problem(name, error)
-        return len(note.topic.data) if note else 0
+            self.bytes_read += len(note.topic.data)
 
-    def plan(
-        self,
-        change: Change,
-        facts: dict[str, str],
-        *,
-        force: bool = False,
-        mirror: bool = False,
-        most_archived: float = float("inf"),
-        progress: Callable[[int, int], None] = lambda done, total: None,
-    ) -> None:
-        """`facts` has the path of each key in use. `mirror` archives what the source has dropped."""
-        self._change, self._facts, self._force = change, facts, force
-        self._ledger = ledger = Ledger(self._scope)
-        self._taken: set[str] = set()
-        self._paths: dict[str, str] = {}  # of each note's topic
+    def plan(self, change: Change, progress: Progress = no_progress) -> None:
+        self._change, self._ledger = change, Ledger(self._scope)
         self._skip_loose_indexes()
-        writes = []
+        entries, writes = self._ledger.entries, []
         for name, note in self._read.items():
             key, stamp = self._keys[name], self._scan.stamps[name]
-            entry = ledger.entries.get(key, Entry(self._scan.source.id, stamp))
-            ledger.entries[key] = entry._replace(stamp=stamp)
-            try:
-                if note and (write := self._decide(note, self._id_of(note, entry) or key)):
-                    writes.append((note, *write))
-            except UserError as error:
-                self._problem(name, error)
+            entries[key] = entries.get(key, Entry(self._scan.source.id, 0))._replace(stamp=stamp)
+            if note:
+                with self._reporting(name, UserError):
+                    topic_id = self._id_of(note, key)
+                    if place := self._decide(note, topic_id):
+                        self._paths[name], old = place
+                        writes.append((note, topic_id, old))
+        # Only now is every note's path known, for the links between them.
         for done, (note, topic_id, old) in enumerate(writes):
-            progress(done, len(writes))
-            try:
+            progress("Checking", done, len(writes))
+            with self._reporting(note.name, UserError):
                 self._write(note, topic_id, old)
-            except UserError as error:
-                self._problem(note.name, error)
-        if mirror and self._scan.stamps and not self._scan.unread:
-            self._archive_dropped(most_archived)
-        change.afterwards.append(ledger.save)
+        change.notes["source"] = self._scan.source.id
+        change.afterwards.append(self._ledger.save)
 
     def _skip_loose_indexes(self) -> None:
         """An index has nothing to remember, but a link to one that is left out would be broken."""
@@ -112,33 +103,29 @@ class ImportPlan:
             insort(self.report["skipped"], redact(f"{name}: {INDEX}"))
 
     def _decide(self, note: Note, topic_id: str) -> tuple[str, Topic | None] | None:
-        """Reports a note that needs no write. Otherwise: its topic's id, and what it replaces."""
+        """The path to write, and the topic that this replaces. Otherwise it reports why not."""
         if held := self._held(topic_id):
             topic, mark = held
             shelf, name = split_shelf(topic.path)
-            self._paths[note.name] = name
             self._record(note, topic_id, name)
             if shelf == ARCHIVE and mark.gone and not self._change.exists(self._scope, name):
-                return topic_id, topic
+                return name, topic  # the source has it again
             if shelf:
                 self.report["forgotten"].append(redact(note.name))
-            elif mark.digest == note.digest:
-                self._say("unchanged", name)
-            elif self._force or seal_of(topic) == mark.seal:
-                return topic_id, topic
+            elif mark.digest != note.digest and (self._force or seal_of(topic) == mark.seal):
+                return name, topic
             else:
-                self._say("kept", name)
+                self._say("unchanged" if mark.digest == note.digest else "kept", name)
             return None
         earlier = self._earlier.get(topic_id)
-        rival_path = self._facts.get(note.topic.field("key").casefold())
-        rival = self._change.read(self._scope, rival_path or note.topic.path)
+        same_key = self._facts.get(note.topic.field("key").casefold())
+        rival = self._change.read(self._scope, same_key or note.topic.path)
         if rival and not mark_of(rival) and rival.body.split() == note.topic.body.split():
             self._record(note, topic_id, rival.path)  # someone had copied it in
             self._say("unchanged", rival.path)
-        elif rival and rival_path and self._force:
-            self._paths[note.name] = rival.path
-            return topic_id, rival
-        elif rival and rival_path:
+        elif rival and same_key:
+            if self._force:
+                return rival.path, rival
             self._say("kept", rival.path)
         elif earlier and (unmarked := self._unmarked.get(earlier.place)):
             self._say("unchanged" if earlier.digest == note.digest else "kept", unmarked)
@@ -148,11 +135,9 @@ class ImportPlan:
             )
             self.report["forgotten"].append(redact(note.name))
         elif rival and rival.kind == note.topic.kind == "bank" and not rival.statements():
-            self._paths[note.name] = rival.path  # a page that was started, but never filled in
-            return topic_id, rival
+            return rival.path, rival  # a page that was started, but never filled in
         else:
-            self._paths[note.name] = self._free_path(note.topic.path)
-            return topic_id, None
+            return self._free_path(note.topic.path), None
         return None
 
     def _write(self, note: Note, topic_id: str, old: Topic | None) -> None:
@@ -175,62 +160,70 @@ class ImportPlan:
         held = self._marks.get(entry.id) if entry else None
         return self._paths.get(name) or (split_shelf(held[0])[1] if held else "")
 
-    def _archive_dropped(self, most: float) -> None:
-        entries, source = self._ledger.entries, self._scan.source.id
-        present = set(self._keys.values())
-        dropped = [key for key in entries if entries[key].source == source and key not in present]
-        wanted = {entries[key].id for key in present if key in entries}
-        for key in dropped:
-            held = None if entries[key].id in wanted else self._held(entries[key].id)
-            if held and not (split_shelf(held[0].path)[0] or held[1].gone):
+    def archive_dropped(self, most: float = float("inf")) -> bool:
+        """Archive the untouched topics whose notes have gone. Returns whether that was all."""
+        if self._scan.unread or not self._scan.stamps:  # they may only be out of sight
+            return True
+        claimed = self._claimed()
+        for entry in self._ledger.entries.values():
+            is_dropped = entry.source == self._scan.source.id and entry.id not in claimed
+            if is_dropped and (held := self._held(entry.id)):
                 topic, mark = held
-                if seal_of(topic) == mark.seal and self._change.exists(self._scope, topic.path):
+                is_live = not split_shelf(topic.path)[0] and self._change.exists(
+                    self._scope, topic.path
+                )
+                if is_live and not mark.gone and seal_of(topic) == mark.seal:
                     if len(self.report["archived"]) >= most:
-                        return
+                        return False
                     gone = str(mark._replace(gone="gone"))
                     self._change.shelve(self._scope, topic.path, ARCHIVE, imported=gone)
                     self._say("archived", topic.path)
+        return True
 
-    def _id_of(self, note: Note, entry: Entry) -> str:
-        """If two machines each imported it, sync has kept the mark of only one."""
-        if not entry.id:
-            return self._moved(note)
-        if entry.id not in self._marks:
-            alike: list[str] = self._unclaimed.get(entry.digest, [])
-            for other in alike + self._unclaimed.get(note.digest, []):
+    def _id_of(self, note: Note, key: str) -> str:
+        """The id in the mark of the note's topic. A new note's is its key."""
+        entry = self._ledger.entries[key]
+        if not entry.id:  # this text has an id already if the note or its whole source was renamed
+            ids = [] if key in self._marks else self._unclaimed[note.digest]
+            return ids.pop() if ids else key
+        if entry.id not in self._marks:  # if two machines imported it, sync has kept only one mark
+            for other in self._unclaimed[entry.digest] + self._unclaimed[note.digest]:
                 if other in self._marks and files.fingerprint(self._marks[other][0]) == entry.place:
                     return other
         return entry.id
 
-    def _moved(self, note: Note) -> str:
-        """The id that this text already has, if the note or its whole source was renamed."""
-        if self._keys[note.name] in self._marks:
-            return ""
-        ids = self._unclaimed.get(note.digest)
-        return ids.pop() if ids else ""
+    def _claimed(self) -> set[str]:
+        """The ids of the notes that the source has now."""
+        entries = self._ledger.entries
+        return {entries[key].id for key in self._keys.values() if key in entries}
 
     @cached_property
-    def _unclaimed(self) -> dict[str, list[str]]:
-        keys, entries = set(self._keys.values()), self._ledger.entries
-        claimed = keys | {entries[key].id for key in keys if key in entries}
-        known: Iterable[Entry | Mark] = (
-            *self._earlier.values(),
-            *(mark for _, mark in self._marks.values()),
-        )
-        found: dict[str, list[str]] = {}
-        for digest, topic_id in dict.fromkeys((item.digest, item.id) for item in known):
+    def _unclaimed(self) -> defaultdict[str, list[str]]:
+        """By digest, the ids that belong to none of the source's notes."""
+        claimed, found = {*self._keys.values(), *self._claimed()}, defaultdict(list)
+        known = [(entry.digest, entry.id) for entry in self._earlier.values()]
+        known += [(mark.digest, mark.id) for _, mark in self._marks.values()]
+        for digest, topic_id in dict.fromkeys(known):
             if topic_id not in claimed:
-                found.setdefault(digest, []).append(topic_id)
+                found[digest].append(topic_id)
         return found
 
     @cached_property
     def _earlier(self) -> dict[str, Entry]:
-        entries = self._ledger.entries.values()
-        return {e.id: e for e in entries if e.id and e.id not in self._ledger.undone}
+        return {entry.id: entry for entry in self._ledger.standing()}
+
+    @cached_property
+    def _facts(self) -> dict[str, str]:
+        """The path of each key in use, if the source is one of facts."""
+        if self._scan.source.form != MUXD:
+            return {}
+        index = self._ws.index(self._scope)
+        index.refresh()
+        return {card.key.casefold(): card.path for card in index.cards() if card.key}
 
     @cached_property
     def _marks(self) -> dict[str, tuple[str, Mark]]:
-        return marks_in(self._scope, self._deadline)
+        return marks_in(self._scope, self._ws.caller.deadline)
 
     def _held(self, topic_id: str) -> tuple[Topic, Mark] | None:
         topic = self._scope.read(self._marks[topic_id][0]) if topic_id in self._marks else None
@@ -265,12 +258,17 @@ class ImportPlan:
     def _say(self, outcome: str, path: str) -> None:
         self.report[outcome].append(self._scope.ref(path))
 
-    def _problem(self, name: str, error: Exception) -> None:
-        why = getattr(error, "strerror", None) or error
-        self.report["problems"].append(redact(f"{name}: {why}"))
+    @contextmanager
+    def _reporting(self, name: str, *errors: type[Exception]) -> Iterator[None]:
+        """One bad note does not stop the others."""
+        try:
+            yield
+        except errors as error:
+            outcome = "skipped" if isinstance(error, NotKnowledgeError) else "problems"
+            why = getattr(error, "strerror", None) or error
+            self.report[outcome].append(redact(f"{name}: {why}"))
 
 
 def _as_written(setting: str) -> object:
-    return {"true": True, "false": False}.get(
-        setting, int(setting) if setting.isdecimal() else setting
-    )
+    switches = {"true": True, "false": False}
+    return int(setting) if setting.isdecimal() else switches.get(setting, setting)

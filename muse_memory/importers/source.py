@@ -61,30 +61,27 @@ class Scan:
         return (sum(self.stamps.values()) + zlib.crc32(names)) % 2**53
 
     def _walk(self, deadline: float) -> None:
-        folders = [""]
-        while folders:
-            folder = folders.pop()
+        top, folders = self.source.path, [""]
+        for folder in folders:  # grows as we go
             try:
-                with os.scandir(os.path.join(self.source.path, folder)) as entries:
+                with os.scandir(os.path.join(top, folder)) as entries:
                     for entry in entries:
                         if time.monotonic() > deadline:
-                            raise UserError(f"{self.source.path} took too long to list this turn")
+                            raise UserError(f"{top} took too long to list this turn")
                         if len(self.stamps) > MOST_NOTES:
-                            raise UserError(f"{self.source.path} is too large; name a folder in it")
-                        if entry.name[0] != "." and entry.name != "node_modules":
-                            self._see(entry, folder + entry.name, folders)
-                        elif entry.name not in _NEVER_NOTES:
-                            self.passed_over.append(
-                                f"{folder}{entry.name}: read only if you name it"
-                            )
+                            raise UserError(f"{top} is too large; name a folder in it")
+                        self._sort(entry, folder + entry.name, folders)
             except OSError as error:
                 if not folder:
-                    raise UserError(f"cannot read {self.source.path}: {error.strerror}") from None
+                    raise UserError(f"cannot read {top}: {error.strerror}") from None
                 self.unread.append(f"{folder}: {error.strerror}")
 
-    def _see(self, entry: os.DirEntry[str], name: str, folders: list[str]) -> None:
+    def _sort(self, entry: os.DirEntry[str], name: str, folders: list[str]) -> None:
         is_note = name.lower().endswith(ENDINGS)
-        if entry.is_symlink():
+        if entry.name[0] == "." or entry.name == "node_modules":
+            if entry.name not in _NEVER_NOTES:
+                self.passed_over.append(f"{name}: read only if you name it")
+        elif entry.is_symlink():
             if is_note or os.path.isdir(entry.path):
                 self.unread.append(f"{name}: symbolic links are not followed")
         elif entry.is_dir():
@@ -95,12 +92,16 @@ class Scan:
             self.passed_over.append(f"{name}: not Markdown")
 
 
+def opening_of(path: str, length: int = 65_536) -> bytes:
+    """Empty unless it is an ordinary file: reading a pipe might never end."""
+    return (files.read_bytes(path, length) or b"") if os.path.isfile(path) else b""
+
+
 def _facts(path: str) -> dict[str, str]:
-    data = files.read_bytes(path, LARGEST_FACTS + 1) if os.path.isfile(path) else None
-    if len(data or b"") > LARGEST_FACTS:
+    if len(data := opening_of(path, LARGEST_FACTS + 1)) > LARGEST_FACTS:
         raise UserError(f"{path} is over 4 MiB; split it")
     try:
-        document = json.loads(decode(data or b"", path))
+        document = json.loads(decode(data, path))
     except (ValueError, RecursionError):
         raise UserError(f"{path} is not valid JSON; correct it and try again") from None
     facts = document.get("facts", ()) if isinstance(document, dict) else ()

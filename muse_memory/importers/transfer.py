@@ -1,10 +1,10 @@
-"""Export and import."""
+"""Exporting topics to a bundle, and importing one."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections import Counter
 from typing import NamedTuple
 
 from muse_memory.dry_run import is_dry_run, would
@@ -40,29 +40,22 @@ class Taken(NamedTuple):
 
 def export(ws: Workspace, scope_name: str | None = None, *, archive: bool = False) -> Export:
     scopes: dict[str, list[bundle.Item]] = {}
-    taken: dict[tuple[str, str], int] = {}
+    taken: Counter[str] = Counter()
     left_out: list[str] = []
     for scope in ws.scopes_named(scope_name) if scope_name else ws.every_scope:
         items = scopes.setdefault(scope.name, [])
-        paths = scope.listing(LIVE, ARCHIVE) if archive else scope.listing(LIVE)
-        for topic in _readable(scope, sorted(paths), left_out):
-            shelf, name = split_shelf(topic.path)
-            path = _unique(scope.name, shelf + names.usable(name), taken)
-            modified = 0 if topic.field("created", "date") else int(topic.modified)
-            data = topic.with_text(redact(topic.text)).data
-            items.append(bundle.Item(scope.name, path, data, modified))
-    return Export(
-        list(scopes), sum(map(len, scopes.values())), None, left_out, bundle.render(scopes)
-    )
-
-
-def _readable(scope: Scope, paths: list[str], left_out: list[str]) -> Iterator[Topic]:
-    for path in paths:
-        try:
-            if topic := scope.read(path):
-                yield topic
-        except NotUtf8Error as error:
-            left_out.append(str(error))
+        for path in sorted(scope.listing(LIVE, ARCHIVE) if archive else scope.listing(LIVE)):
+            try:
+                if topic := scope.read(path):
+                    modified = 0 if topic.field("created", "date") else int(topic.modified)
+                    data = topic.with_text(redact(topic.text)).data
+                    items.append(
+                        bundle.Item(scope.name, _unique(scope, path, taken), data, modified)
+                    )
+            except NotUtf8Error as error:
+                left_out.append(str(error))
+    count = sum(map(len, scopes.values()))
+    return Export(list(scopes), count, None, left_out, bundle.render(scopes))
 
 
 def write_bundle(output: str, data: bytes) -> None:
@@ -82,14 +75,14 @@ def import_bundle(
 ) -> Taken:
     imported, skipped = [], []
     items = bundle.parse(data)
-    taken: dict[tuple[str, str], int] = {}
+    taken: Counter[str] = Counter()
     with changing(ws, "import") as change:
         for item in items:
             scope = ws.scope(scope_name or item.scope)
             shelf, name = split_shelf(item.path)
             if shelf not in (LIVE, ARCHIVE) or not is_topic_name(name):
                 raise UserError(f"{item.path[:80]!r} is not a topic's name; fix it in the bundle")
-            path = _unique(scope.name, shelf + names.usable(name), taken)
+            path = _unique(scope, item.path, taken)
             topic = Topic(path, item.data)
             rival = facts.key_conflict(ws, scope, topic) if shelf == LIVE else ""
             if (rival or change.exists(scope, path)) and not force:
@@ -104,11 +97,13 @@ def import_bundle(
     return Taken(imported, skipped, change.redacted)
 
 
-def _unique(scope: str, path: str, taken: dict[tuple[str, str], int]) -> str:
+def _unique(scope: Scope, path: str, taken: Counter[str]) -> str:
     """Two topics of one name both stay: one scope name can stand for several folders."""
+    shelf, name = split_shelf(path)
+    path = shelf + names.usable(name)
     while True:
-        key = (scope, path if sys.platform == "linux" else path.casefold())
-        taken[key] = taken.get(key, 0) + 1
+        key = f"{scope.name}/{path if sys.platform == 'linux' else path.casefold()}"
+        taken[key] += 1
         if taken[key] == 1:
             return path
         path = f"{path.removesuffix('.md')}-{taken[key]}.md"

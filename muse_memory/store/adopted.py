@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
-from typing import Any
+from collections.abc import Iterator
 
 from muse_memory.record import parse_json
 from muse_memory.store import files, locations
 
 
-def records() -> list[dict[str, Any]]:
-    folder = locations.state_path("adopted")
-    found = (files.read_bytes(os.path.join(folder, name)) for name in files.names_in(folder))
-    records = (parse_json(data, store=str, scope=str, problems=list) for data in found if data)
-    return list(filter(None, records))
+def records() -> Iterator[tuple[str, str, list[str]]]:
+    """(its folder, the key of the scope that it went to, what was left behind)."""
+    for name in files.names_in(locations.state_path("adopted")):
+        data = files.read_bytes(locations.state_path("adopted", name)) or b""
+        if record := parse_json(data, store=str, scope=str, problems=list):
+            yield record["store"], record["scope"], record["problems"]

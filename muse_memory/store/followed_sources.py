@@ -1,36 +1,44 @@
-"""The sources that a project follows."""
+"""The sources that a project follows, a file each."""
 
 from __future__ import annotations
 
+import os
+
+from muse_memory.record import Record
 from muse_memory.store import files, locations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-
-MOST_FOLLOWED_NOTES = 10_000
 _SHAPE: dict[str, type] = dict.fromkeys(("id", "place", "from", "scope", "change", "problem"), str)
 
 
-def _path(project_id: str, *name: str) -> str:
-    return locations.state_path("scopes", project_id, "following", *name)
+class Followed(Record):
+    id: str = ""
+    place: str = ""
+    form: str = ""  # stored as "from"
+    scope: str = ""
+    change: str = ""  # the import that began it; undoing that ends it
+    problem: str = ""
+    signature: int = -1  # of the source, when all of it had last been taken in
 
 
-def followed(project_id: str) -> list[dict[str, Any]]:
-    names = (name for name in files.names_in(_path(project_id)) if name.endswith(".json"))
-    return list(
-        filter(None, (files.read_json(_path(project_id, name), **_SHAPE) for name in names))
-    )
+def _folder(project_id: str) -> str:
+    return locations.state_path("scopes", project_id, "following")
 
 
-def keep(project_id: str, record: dict[str, Any]) -> None:
-    files.write_json(path_of(project_id, record), record)
+def path_of(project_id: str, source_id: str) -> str:
+    return os.path.join(_folder(project_id), f"{source_id}.json")
 
 
-def drop(project_id: str, record: dict[str, Any]) -> None:
-    files.remove(path_of(project_id, record))
+def followed(project_id: str) -> dict[str, Followed]:
+    ids = (name[:-5] for name in files.names_in(_folder(project_id)) if name.endswith(".json"))
+    found = (files.read_json(path_of(project_id, source_id), **_SHAPE) for source_id in ids)
+    return {each["id"]: Followed(**{**each, "form": each["from"]}) for each in found if each}
 
 
-def path_of(project_id: str, record: dict[str, Any]) -> str:
-    return _path(project_id, f"{record['id']}.json")
+def keep(project_id: str, record: Followed, **news: object) -> None:
+    fields = {**vars(record), **news}
+    fields["from"] = fields.pop("form")
+    files.write_json(path_of(project_id, record.id), fields)
+
+
+def drop(project_id: str, source_id: str) -> None:
+    files.remove(path_of(project_id, source_id))

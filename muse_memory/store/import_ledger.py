@@ -89,19 +89,21 @@ class Ledger:
         }
         self.undone = set(map(str, kept.get("undone", ())))  # ids that may be imported afresh
 
+    def standing(self) -> list[Entry]:
+        """Those that were given a topic, by an import that has not been undone."""
+        return [e for e in self.entries.values() if e.id and e.id not in self.undone]
+
     def save(self) -> None:
-        notes = {key: list(entry) for key, entry in self.entries.items()}
-        files.write_json(self._path, {"notes": notes, "undone": sorted(self.undone)})
+        files.write_json(self._path, {"notes": self.entries, "undone": sorted(self.undone)})
 
 
 def note_undo(change: Change) -> None:
     """Undoing an import takes its topics away without forgetting them."""
     for scope in {write.scope for write in change.writes}:
         writes = [write for write in change.writes if write.scope is scope]
-        before = _ids([write.before for write in writes])
-        after = _ids([write.after for write in writes])
         ledger = Ledger(scope)
-        ledger.undone = (ledger.undone | before) - after
+        ledger.undone |= _ids([write.before for write in writes])
+        ledger.undone -= _ids([write.after for write in writes])
         ledger.save()
 
 

@@ -8,16 +8,28 @@ import os
 import re
 import shutil
 from contextlib import suppress
-from typing import Any
 
 from muse_memory.config import Config, has_password
 from muse_memory.errors import UsageError, UserError
+from muse_memory.record import Record
 from muse_memory.redaction import find_secrets
 from muse_memory.store import files, locations
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.text import decode
 
 KEY = "sync_remote"
+MEMBERS, LAST, CACHE, PURGED = "members.json", "last.json", "git", "purged"  # names for `path`
+
+
+class LastSync(Record):
+    pulled: float = 0.0  # when a pull was last tried
+    synced: float = 0.0  # when a sync last worked
+    rewritten: float = 0.0
+    problem: str = ""
+    remedy: str = ""
+    held: int = 0
+    refused: list[dict[str, str]] = []
+    unfinished: bool = False  # from when a sync turns to the remote until it has an outcome
 
 
 def path(name: str) -> str:
@@ -65,12 +77,12 @@ def configure(url: str) -> None:
 
 def members(url: str) -> list[str] | None:
     """The scopes' keys. They were chosen for one remote: for another, None until it is set up."""
-    record = files.read_json(path("members.json"), url=str, scopes=list)
+    record = files.read_json(path(MEMBERS), url=str, scopes=list)
     return list(map(str, record["scopes"])) if url and record.get("url") == url else None
 
 
 def set_members(url: str, keys: list[str]) -> None:
-    files.write_json(path("members.json"), {"url": url, "scopes": list(dict.fromkeys(keys))})
+    files.write_json(path(MEMBERS), {"url": url, "scopes": list(dict.fromkeys(keys))})
 
 
 def have_joined(url: str, keys: list[str]) -> bool:
@@ -78,18 +90,12 @@ def have_joined(url: str, keys: list[str]) -> bool:
     return now is not None and set(keys) <= set(now)
 
 
-def last() -> dict[str, Any]:
-    """`pulled` is when a pull was last tried, and `synced` when a sync last worked.
-
-    `unfinished` is set from when a sync turns to the remote until it has an outcome.
-    """
-    blank = {"pulled": 0.0, "synced": 0.0, "rewritten": 0.0, "problem": "", "remedy": ""}
-    shape = {key: type(value) for key, value in blank.items()}
-    return files.read_json(path("last.json"), **shape, refused=list) or {**blank, "refused": []}
+def last() -> LastSync:
+    return LastSync(**files.read_json(path(LAST)))
 
 
 def note(**news: object) -> None:
-    files.write_json(path("last.json"), {**last(), **news})
+    files.write_json(path(LAST), {**vars(last()), **news})
 
 
 def has_travelled(scope: Scope) -> bool:
@@ -111,25 +117,17 @@ def key_of(path: str) -> str:
     return hashlib.sha256(path.encode("utf-8", "replace")).hexdigest()[:16]
 
 
-def cache_directory() -> str:
-    return locations.state_path("sync", "git")
-
-
 def discard_cache() -> None:
-    for folder, _, names in os.walk(cache_directory()) if os.name == "nt" else ():
+    for folder, _, names in os.walk(path(CACHE)) if os.name == "nt" else ():
         for name in names:  # git's objects are read-only, and Windows removes no such file
             with suppress(OSError):
                 os.chmod(os.path.join(folder, name), 0o600)
-    shutil.rmtree(cache_directory(), ignore_errors=True)
+    shutil.rmtree(path(CACHE), ignore_errors=True)
 
 
 def drop_cache() -> None:
     """For a purge. It waits for no sync: while the marker stands, each drops the cache as it ends."""
     if os.path.isdir(path("")):
-        files.write(purge_marker(), os.urandom(8).hex().encode())
+        files.write(path(PURGED), os.urandom(8).hex().encode())
         discard_cache()
         note(refused=[])
-
-
-def purge_marker() -> str:
-    return path("purged")

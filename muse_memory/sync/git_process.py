@@ -12,8 +12,9 @@ from contextlib import suppress
 
 from muse_memory import programs
 from muse_memory.errors import UserError
-from muse_memory.store import files, locations
+from muse_memory.store import files, sync_state
 
+LOGIN_FILE = "login.json"
 # Hosts hide these from the server, and git needs them to log in as it does in the user's shell.
 _LOGIN = "SSH_AUTH_SOCK XDG_CONFIG_HOME XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS GIT_CONFIG_GLOBAL"
 # Any other GIT_ variable may be about the user's repository, as inside one of its git hooks.
@@ -53,28 +54,27 @@ class CutShortError(UserError):
     """We stopped waiting for reasons of our own, so it says nothing about the remote."""
 
 
-class GitError(Exception):
-    """Git said no. The message is all that it printed."""
+class GitError(SyncError):
+    """Git said no. `output` is all that it printed."""
+
+    def __init__(self, output: str) -> None:
+        said = output.strip().rpartition("\n")[2][:200]
+        super().__init__(f"git failed ({said})", "check the remote and the free space")
+        self.output = output
 
 
 class Deadline:
-    """Another thread may bring it forward, and it passes as soon as `is_wanted` says no."""
+    """It also passes as soon as `is_wanted` says no."""
 
     def __init__(self, seconds: float) -> None:
-        self._at = self._first = time.monotonic() + seconds
+        self._at = time.monotonic() + seconds
         self.is_wanted: Callable[[], bool] = lambda: True
 
-    def shorten(self, seconds: float) -> None:
-        self._at = min(self._at, time.monotonic() + seconds)
-
-    @property
-    def left(self) -> float:
-        return max(0, self._at - time.monotonic())
-
     def check(self) -> None:
-        if not self.is_wanted() or (not self.left and self._at < self._first):
+        is_late = time.monotonic() >= self._at
+        if not self.is_wanted():
             raise CutShortError("the sync was cut short; run: muse-memory sync")
-        if not self.left:
+        if is_late:
             raise SyncError("the remote did not answer in time", "check the network")
 
 
@@ -140,27 +140,18 @@ def _end(process: subprocess.Popen[bytes]) -> None:
                 process.communicate(timeout=0.3)
 
 
-def _login_path() -> str:
-    return locations.state_path("sync", "login.json")
-
-
 def note_login() -> None:
     """After a sync from the user's shell has worked. These are paths, never credentials."""
     seen = {name: os.environ[name] for name in _LOGIN.split() if name in os.environ}
-    if seen != files.read_json(_login_path()):
-        files.write_json(_login_path(), seen)
+    if seen != files.read_json(sync_state.path(LOGIN_FILE)):
+        files.write_json(sync_state.path(LOGIN_FILE), seen)
 
 
 def _environment() -> dict[str, str]:
-    noted = files.read_json(_login_path())
-    env = {name: str(noted[name]) for name in _LOGIN.split() if name in noted}
-    if not _is_ours(env.get("SSH_AUTH_SOCK", "")):  # anyone may take a freed name in /tmp
-        env.pop("SSH_AUTH_SOCK", None)
-    for name, value in os.environ.items():
-        if not name.startswith("GIT_") or name.startswith(_INHERITED):
-            env[name] = value
-    return {**env, **programs.search_variables(), **_FIXED}
-
-
-def _is_ours(path: str) -> bool:
-    return os.path.exists(path) and (sys.platform == "win32" or os.stat(path).st_uid == os.getuid())
+    noted = files.read_json(sync_state.path(LOGIN_FILE))
+    login = {name: str(noted[name]) for name in _LOGIN.split() if name in noted}
+    agent = login.pop("SSH_AUTH_SOCK", "")  # anyone may take a freed name in /tmp
+    if os.path.exists(agent) and (sys.platform == "win32" or os.stat(agent).st_uid == os.getuid()):
+        login["SSH_AUTH_SOCK"] = agent
+    own = {k: v for k, v in os.environ.items() if k[:4] != "GIT_" or k.startswith(_INHERITED)}
+    return {**login, **own, **programs.search_variables(), **_FIXED}

@@ -12,11 +12,12 @@ from muse_memory.search.terms import terms
 from muse_memory.store import history, topic_faults
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
+from muse_memory.store.sync_state import key_of
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 from muse_memory.sync.git_process import GitError
-from muse_memory.sync.layout import can_sync, key_of, purge_key
+from muse_memory.sync.layout import can_sync, purge_key
 from muse_memory.sync.remote import Remote, blob_id
-from muse_memory.sync.replica import Replica, folders_of, other_shelf_path
+from muse_memory.sync.replica import Replica, folders_of
 from muse_memory.topics import merge, sync_conflicts
 from muse_memory.workspace import settled
 
@@ -40,9 +41,10 @@ class Incoming:
             elif (room := room - replica.remote[path].size) < 0:
                 replica.refused[path] = "one sync takes 64 MiB, so it comes with the next"
         self.paths = [path for path in self.paths if path not in replica.refused]
-        remote.load(
-            version(path) for path in self.paths for version in (replica.theirs, replica.base)
-        )
+        arriving = set(map(replica.theirs, self.paths)) - {""}
+        remote.load({*arriving, *map(replica.base, self.paths)})
+        if not arriving <= remote.blobs.keys():
+            raise GitError("an object is missing")
         # What only one side knows to have been forgotten, by the key of its path.
         self._they_forgot = _by_key(replica.remote_forgotten - replica.forgotten)
         self._we_forgot = _by_key(replica.forgotten - replica.remote_forgotten)
@@ -66,8 +68,8 @@ class Incoming:
                         forgot.setdefault(key, set()).add(version)
                         if side is replica.remote:  # its machine has yet to hear
                             replica.forgotten.add(f"{key} {version}")
-                        else:
-                            self.paths += [path] * (path not in self.paths)
+                        elif path not in self.paths:
+                            self.paths.append(path)
 
     def _trace_moves(self) -> None:
         """Where both sides moved one topic, forgetting outranks archiving, and that renaming.
@@ -76,27 +78,17 @@ class Incoming:
         """
         replica, places = self.replica, defaultdict(list)
         gone = replica.gone_from_both()
-        for path in replica.paths() if gone else ():
-            duplicate, version = (
-                other_shelf_path(path),
-                replica.local.get(path) or replica.theirs(path),
-            )
-            if replica.base(path):
-                continue
-            if (
-                replica.base(duplicate)
-                and duplicate not in replica.local
-                and duplicate not in replica.remote
-            ):
-                places[replica.base(duplicate)].append(path)
+        for path in (path for path in replica.paths() if gone and not replica.base(path)):
+            old, version = _on_other_shelf(path), replica.local.get(path) or replica.theirs(path)
+            if replica.base(old) and old not in replica.local and old not in replica.remote:
+                places[replica.base(old)].append(path)
             elif version in gone and replica.follows:
                 places[version].append(path)
         for version, paths in places.items():
             sides = [(path in replica.local, path in replica.remote) for path in paths]
             if (True, False) in sides and (False, True) in sides:
-                paths.remove(
-                    min(paths, key=lambda p: (not p.startswith(ARCHIVE), p in replica.local))
-                )
+                winner = min(paths, key=lambda p: (not p.startswith(ARCHIVE), p in replica.local))
+                paths.remove(winner)
             for path in paths:
                 replica.agree(path, version)
 
@@ -114,9 +106,8 @@ class Incoming:
             return "it is not an ordinary file"
         if blob.size > LARGEST_TOPIC:
             return "it is over 1 MiB"
-        if not (can_sync(path) and shelf in (LIVE, ARCHIVE) and is_topic_name(name)) or (
-            os.name == "nt" and re.search(_NOT_ON_WINDOWS, path)
-        ):
+        is_usable = can_sync(path) and shelf in (LIVE, ARCHIVE) and is_topic_name(name)
+        if not is_usable or (os.name == "nt" and re.search(_NOT_ON_WINDOWS, path)):
             return "a topic cannot have that name"
         return ""
 
@@ -143,14 +134,14 @@ class Incoming:
                     self.conflicts.append(self._scope.ref(write.path))
 
     def _version(self, path: str, version: str) -> Topic | None:
-        data = self._remote.blob(version)
+        data = self._remote.blobs.get(version)
         return None if data is None else Topic(path, data)
 
     def _take(self, change: Change, path: str) -> None:
         replica, scope = self.replica, self._scope
         theirs = self._version(path, replica.theirs(path))
-        if path in replica.remote:
-            self._check(change, path, theirs)
+        if theirs:
+            self._check(change, theirs)
         ours = change.read(scope, path)
         mine, base = blob_id(ours.data) if ours else "", replica.base(path)
         if mine == replica.theirs(path):
@@ -205,23 +196,21 @@ class Incoming:
         if theirs and found and blob_id(found.data) == base:
             change.put(self._scope, target, theirs)
         elif not (theirs or found):
-            self._check(change, target, self._version(target, base))
+            self._check(change, Topic(target, self._remote.blobs[base]))
             change.move(self._scope, path, target)
             self.replica.agree(target, base)  # so that its own turn finds only our edit
         else:
             return False
         return True
 
-    def _check(self, change: Change, path: str, theirs: Topic | None) -> None:
-        if theirs is None:
-            raise GitError("an object is missing")
+    def _check(self, change: Change, theirs: Topic) -> None:
+        path, (shelf, name) = theirs.path, split_shelf(theirs.path)
         if any(topic_faults.merge_markers(theirs)):
             raise UserError("it has merge markers")
         self._scope.locate(path)
         if self._taken.setdefault(_folded(path), path) != path:
             raise UserError("another topic's name differs from it only in case")
-        for folder in folders_of(split_shelf(path)[1]):
-            folder = split_shelf(path)[0] + folder
+        for folder in (shelf + folder for folder in folders_of(name)):
             if change.exists(self._scope, folder) and not os.path.isdir(self._scope.locate(folder)):
                 raise UserError("its folder has the name of a file")
 
@@ -231,9 +220,7 @@ class Incoming:
         if theirs is None:
             forgotten = self._they_forgot.get(key, ())
             return not (forgotten and (base or mine in forgotten))
-        past = {
-            version["revision"] for version in history.versions(self._scope, split_shelf(path)[1])
-        }
+        past = {kept["revision"] for kept in history.versions(self._scope, split_shelf(path)[1])}
         if mine or base:
             return revision(theirs.data) in past
         forgotten = self._we_forgot.get(key, ())  # a purge leaves no history to go by
@@ -242,18 +229,21 @@ class Incoming:
 
     def _remove(self, change: Change, path: str, ours: Topic) -> None:
         """To the trash, unless it has only moved."""
-        scope, duplicate = self._scope, other_shelf_path(path)
-        target = self._moved_to.get(
-            blob_id(ours.data), duplicate if duplicate in self.paths else ""
-        )
+        scope, shelved = self._scope, _on_other_shelf(path)
+        target = self._moved_to.get(blob_id(ours.data), shelved if shelved in self.paths else "")
         if target in self.replica.remote and not self._problem_with(target):
             change.remove(scope, path)
             change.follow((scope, path), (scope, target))
         else:
             change.shelve(scope, path, TRASH)
-        if not path.startswith(ARCHIVE) and target in ("", duplicate):
+        if not path.startswith(ARCHIVE) and target in ("", shelved):
             # As on the machine where it was put away: an old transcript must not bring it back.
             change.afterwards.append(lambda: settled.settle(scope, ours.statements()))
+
+
+def _on_other_shelf(path: str) -> str:
+    shelf, name = split_shelf(path)
+    return name if shelf else ARCHIVE + name
 
 
 def _stems_from(topic: Topic, earlier: Topic) -> bool:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from muse_memory.record import parse_json
 from muse_memory.store import names
-from muse_memory.store.sync_state import key_of as key_of
+from muse_memory.store.sync_state import key_of
 from muse_memory.store.topic import LARGEST_TOPIC
 from muse_memory.sync.git_process import SyncError
 from muse_memory.sync.remote import Blob, Remote
@@ -53,27 +53,29 @@ class Layout:
     """One commit of the remote, and the `writes` that its own records need."""
 
     def __init__(self, remote: Remote, head: str) -> None:
-        self._remote, self._tree = remote, remote.tree(head)
+        self.remote, self.head, self._tree = remote, head, remote.tree(head)
         self.writes: dict[str, bytes | None] = {}
         records = [path for path in self._tree if re.fullmatch(rf"projects/[\w-]+/{PROJECT}", path)]
-        self._load([MARKER, *records], LARGEST_TOPIC)
+        texts = self._read([MARKER, *records], LARGEST_TOPIC)
         self._projects = {
             path.removesuffix(PROJECT): record
             for path in sorted(records)
-            if (record := parse_json(self._read(path), origins=list, commits=list))
+            if (record := parse_json(texts[path], origins=list, commits=list))
         }
-        found = parse_json(self._read(MARKER), format=int).get("format")
+        found = parse_json(texts[MARKER], format=int).get("format")
         if found is None:
             self.writes[MARKER] = _readable({"format": FORMAT})
         elif found > FORMAT:
             raise SyncError("a newer muse-memory wrote the remote", "upgrade this one")
 
-    def _load(self, paths: list[str], largest: int) -> None:
-        blobs = filter(None, map(self._tree.get, paths))
-        self._remote.load(blob.id for blob in blobs if blob.is_file and blob.size <= largest)
-
-    def _read(self, path: str) -> bytes:
-        return (self._remote.blob(self._tree[path].id) if path in self._tree else None) or b""
+    def _read(self, paths: list[str], largest: int) -> dict[str, bytes]:
+        """Empty for one that is missing, too large or no ordinary file."""
+        blobs = {path: self._tree[path] for path in paths if path in self._tree}
+        ids = {
+            path: blob.id for path, blob in blobs.items() if blob.is_file and blob.size <= largest
+        }
+        self.remote.load(ids.values())
+        return {path: self.remote.blobs.get(ids.get(path, ""), b"") for path in paths}
 
     def folder_of(self, identity: Identity | None, so_far: str = "") -> str:
         """A project's folder, which learns any origin or first commit that is new to it.
@@ -89,18 +91,12 @@ class Layout:
         matching += [folder for folder in related if folder == so_far]
         matching += [f for f in related if not (origin and self._projects[f]["origins"])]
         label = names.slug(origin.rpartition("/")[2] or "project")
-        folder = (
-            matching[0] if matching else f"projects/{label}-{key_of(origin or commits[0])[:8]}/"
-        )
-        record = self._projects.get(folder, {"origins": [], "commits": []})
-        fuller = dict(record)
+        folder = [*matching, f"projects/{label}-{key_of(origin or commits[0])[:8]}/"][0]
+        record = self._projects.setdefault(folder, {"origins": [], "commits": []})
         for field, ours in (("origins", [origin]), ("commits", commits)):
-            fuller[field] = record[field] + [
-                one for one in ours if one and one not in record[field]
-            ]
-        if fuller != record:
-            self._projects[folder] = fuller
-            self.writes[folder + PROJECT] = _readable(fuller)
+            if new := [one for one in ours if one and one not in record[field]]:
+                record[field] += new
+                self.writes[folder + PROJECT] = _readable(record)
         return folder
 
     def files_in(self, folder: str) -> dict[str, Blob]:
@@ -108,9 +104,8 @@ class Layout:
 
     def forgotten_in(self, folder: str) -> set[str]:
         """A line for each version that was taken away: its path's key, and its blob's id."""
-        self._load([folder + FORGOTTEN], _LARGEST_LIST)
-        text = self._read(folder + FORGOTTEN).decode("ascii", "replace")
-        return set(re.findall(r"(?m)^[0-9a-f]{16} [0-9a-f]{40}", text))
+        [data] = self._read([folder + FORGOTTEN], _LARGEST_LIST).values()
+        return set(re.findall(r"(?m)^[0-9a-f]{16} [0-9a-f]{40}", data.decode("ascii", "replace")))
 
 
 def _readable(document: object) -> bytes:

@@ -6,6 +6,7 @@ Nothing is ever checked out, so no name, link or attribute in the remote reaches
 from __future__ import annotations
 
 import hashlib
+import io
 import os
 import re
 import time
@@ -44,13 +45,9 @@ class Remote:
     """The caller holds the lock of sync. A commit is its id, and "" is an empty remote."""
 
     def __init__(self, url: str, deadline: Deadline, place: str = "") -> None:
-        self._url, self._deadline, self._place = (
-            url,
-            deadline,
-            place or sync_state.cache_directory(),
-        )
-        self._blobs: dict[str, bytes] = {}
-        self._trees: dict[str, dict[str, Blob]] = {"": {}}
+        self._url, self._deadline = url, deadline
+        self._place = place or sync_state.path(sync_state.CACHE)
+        self.blobs: dict[str, bytes] = {}  # by id, those that `load` was asked for
         self._has_past = False  # which may hold text that was purged here
 
     def _git(self, *arguments: str, data: bytes | None = None) -> bytes:
@@ -79,7 +76,9 @@ class Remote:
         try:
             listed = self._git("ls-remote", "--", self._url, BRANCH).decode("ascii", "replace")
         except GitError as error:
-            raise _explained(error, "cannot reach the remote") from None
+            raise _explained(
+                error.output, "cannot reach the remote", "check the network and the URL"
+            ) from None
         found = re.search(rf"(?m)^([0-9a-f]+)\t{BRANCH}$", listed)
         if found and len(found[1]) != 40:
             raise SyncError("the remote names its objects by SHA-256", "use a SHA-1 repository")
@@ -96,32 +95,24 @@ class Remote:
         return self._git("rev-parse", "--verify", _FETCHED, data=b"").decode().strip()
 
     def tree(self, commit: str) -> dict[str, Blob]:
-        if commit not in self._trees:
-            tree = {}
-            for row in self._git("ls-tree", "-r", "-l", "-z", commit, data=b"").split(b"\0")[:-1]:
-                about, _, path = row.decode("utf-8", "surrogateescape").partition("\t")
-                mode, kind, name, size = about.split()
-                if kind == "blob" and not size.isdigit():
-                    raise GitError(f"object {name} is missing")
-                tree[path] = Blob(name, int(size) if kind == "blob" else 0, mode[:3] == "100")
-            self._trees[commit] = tree
-        return self._trees[commit]
+        tree = {}
+        rows = self._git("ls-tree", "-r", "-l", "-z", commit, data=b"") if commit else b""
+        for row in rows.decode("utf-8", "surrogateescape").split("\0")[:-1]:
+            about, _, path = row.partition("\t")
+            mode, kind, name, size = about.split()
+            if kind == "blob" and not size.isdigit():
+                raise GitError(f"object {name} is missing")
+            tree[path] = Blob(name, int(size) if kind == "blob" else 0, mode[:3] == "100")
+        return tree
 
     def load(self, ids: Iterable[str]) -> None:
-        """Have these blobs ready for `blob`. One that is not in the cache is passed over."""
-        wanted = "".join(f"{name}\n" for name in set(ids) - set(self._blobs) if name)
-        out = self._git("cat-file", "--batch", data=wanted.encode()) if wanted else b""
-        position = 0
-        while position < len(out):
-            start = out.index(b"\n", position) + 1
-            name, _, *size = out[position:start].decode().split()
-            position = start
+        """Read them into `blobs`. One that is not in the cache is passed over."""
+        wanted = "".join(f"{name}\n" for name in set(ids) - set(self.blobs) if name)
+        out = io.BytesIO(self._git("cat-file", "--batch", data=wanted.encode()) if wanted else b"")
+        for header in out:
+            name, _, *size = header.decode().split()
             if size:
-                self._blobs[name] = out[start : start + int(size[0])]
-                position += int(size[0]) + 1
-
-    def blob(self, name: str) -> bytes | None:
-        return self._blobs.get(name)
+                self.blobs[name] = out.read(int(size[0]) + 1)[:-1]
 
     def commit(self, parent: str, writes: Mapping[str, bytes | None]) -> str:
         """It names no person or machine."""
@@ -146,9 +137,10 @@ class Remote:
         try:
             self._git("push", "--porcelain", lease, "--", self._url, f"{commit}:{BRANCH}")
         except GitError as error:
-            if "(stale info)" in str(error) or self.ask() != parent:
+            if "(stale info)" in error.output or self.ask() != parent:
                 raise OvertakenError from None
-            raise _explained(error, "the remote rejected the push") from None
+            remedy = "allow pushes to its branch muse-memory"
+            raise _explained(error.output, "the remote rejected the push", remedy) from None
 
     def is_untidy(self) -> bool:
         """As git judges it, one folder of loose objects in 256 stands for all."""
@@ -165,16 +157,13 @@ class Remote:
         self._git("prune", "--expire=now")
 
 
-def _explained(error: GitError, problem: str) -> SyncError:
-    lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+def _explained(output: str, problem: str, remedy: str) -> SyncError:
+    lines = [line.strip() for line in output.splitlines() if line.strip()]
     # The remote's own words say more than git's summary of them.
     telling = [line for start in ("remote: ", "!", "") for line in lines if line.startswith(start)]
     said = [*telling, "?"][0].rpartition("\t")[2].removeprefix("fatal: ").rstrip(".:")
     said = redact(re.sub(r"://[^/\s]*@", "://", "".join(filter(str.isprintable, said))))[:200]
-    if re.search(_REFUSALS, str(error)):
-        return SyncError(
-            f"the remote refused the login ({said})",
-            "let git log in without asking, by an ssh agent or a credential helper",
-        )
-    remedy = "allow pushes to its branch muse-memory" if "push" in problem else ""
-    return SyncError(f"{problem} ({said})", remedy or "check the network and the URL")
+    if re.search(_REFUSALS, output):
+        problem = "the remote refused the login"
+        remedy = "let git log in without asking, by an ssh agent or a credential helper"
+    return SyncError(f"{problem} ({said})", remedy)

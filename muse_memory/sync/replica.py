@@ -15,10 +15,12 @@ from muse_memory.errors import UserError
 from muse_memory.record import has_shape
 from muse_memory.redaction import find_secrets, redact
 from muse_memory.store import files, sync_state, topic_faults
-from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
+from muse_memory.store.scope import ARCHIVE, LIVE, Scope
+from muse_memory.store.sync_state import key_of
 from muse_memory.store.topic import Topic
-from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_sync, key_of, purge_key
-from muse_memory.sync.remote import Blob, Remote, blob_id
+from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_sync, purge_key
+from muse_memory.sync.remote import Blob, blob_id
+from muse_memory.workspace.scopes import Workspace
 
 _SHAPE: dict[str, type] = {
     "url": str,
@@ -34,21 +36,15 @@ class Skipped(NamedTuple):
     reason: str
 
 
-def other_shelf_path(path: str) -> str:
-    shelf, name = split_shelf(path)
-    return name if shelf else ARCHIVE + name
-
-
 class Replica:
     """A version is its blob's id, and "" where there is no file."""
 
-    def __init__(self, scope: Scope, identity: Identity | None, url: str) -> None:
-        self.scope, self.identity = scope, identity
+    def __init__(self, ws: Workspace, scope: Scope, identity: Identity | None, url: str) -> None:
+        self.ws, self.scope, self.identity, self._url = ws, scope, identity, url
         self._path = os.path.join(scope.state, "sync.json")
         self._saved = files.read_json(self._path, **_SHAPE)
         # A folder that has vanished is fetched again: nobody means that as "forget everything".
         lost = self._saved.get("agreed") and not os.path.isdir(scope.directory)
-        self._url = url
         self._adopt({} if lost or self._saved.get("url") != url else self._saved)
         self.local: dict[str, str] = {}
         self.remote: dict[str, Blob] = {}
@@ -77,19 +73,14 @@ class Replica:
         pushing = record.get("pushing")
         self._pushing: dict[str, Any] = pushing if has_shape(pushing, _SHAPE) and pushing else {}
 
-    def _record(self) -> dict[str, Any]:
-        return {
-            "url": self._url,
-            "folder": self.folder,
-            "head": self.head,
-            "agreed": dict(self._agreed),
-            "forgotten": sorted(self.forgotten),
-            "settled": self._is_settled,
-            "pushing": self._pushing,
-        }
+    def _as_record(self, head: str, agreed: dict[str, str], forgotten: set[str]) -> dict[str, Any]:
+        place = {"url": self._url, "folder": self.folder, "head": head}
+        return {**place, "agreed": dict(agreed), "forgotten": sorted(forgotten)}
 
     def save(self) -> None:
-        if (record := self._record()) != self._saved:
+        record = self._as_record(self.head, self._agreed, self.forgotten)
+        record.update(settled=self._is_settled, pushing=self._pushing)
+        if record != self._saved:
             files.write_json(self._path, record)
             self._saved = record
 
@@ -138,25 +129,23 @@ class Replica:
         return version
 
     def is_idle(self, head: str) -> bool:
-        if self._purged:
-            return False
-        return not self.scan() and self.head == head and self._is_settled and not self._pushing
+        is_quiet = not (self.scan() or self._purged or self._pushing)
+        return is_quiet and self.head == head and self._is_settled
 
-    def meet(self, remote: Remote, head: str, layout: Layout) -> None:
+    def meet(self, layout: Layout) -> None:
         """Look at this commit of the remote."""
-        if self._pushing:  # we were stopped in a push, which may have gone through
-            pushing, self._pushing = self._pushing, {}
-            if remote.descends(head, pushing["head"]):
-                self._take_up(pushing)
-                self.scan()
+        # We were stopped in a push, which may have gone through.
+        if self._pushing and layout.remote.descends(layout.head, self._pushing["head"]):
+            self._take_up_push()
+            self.scan()
+        self._pushing = {}
         folder = layout.folder_of(self.identity, self.folder)
         if folder != self.folder:
             self._adopt({"folder": folder})
             self.scan()
         self._mark_purged()
-        self.follows = remote.descends(head, self.head)
+        self.follows = layout.remote.descends(layout.head, self.head)
         self.remote, self.remote_forgotten = layout.files_in(folder), layout.forgotten_in(folder)
-        self.refused = {}
 
     def paths(self) -> list[str]:
         """Those on either side that look like a topic's."""
@@ -222,37 +211,27 @@ class Replica:
             for path, data in writes.items()
             if path != FORGOTTEN
         }
-        self._pushing = {
-            "url": self._url,
-            "folder": self.folder,
-            "head": commit,
-            "agreed": agreed,
-            "forgotten": sorted(self._removals(writes)),
-        }
+        self._pushing = self._as_record(commit, agreed, self._removals(writes))
         self.save()
 
     def has_pushed(self) -> None:
-        self._take_up(self._pushing)
-        self._pushing, self._is_settled = {}, not self.refused
+        self._take_up_push()
+        self._is_settled = not self.refused
         self.save()
 
-    def _take_up(self, pushed: dict[str, Any]) -> None:
+    def _take_up_push(self) -> None:
+        pushed, self._pushing = self._pushing, {}
         self.head = pushed["head"]
         self.forgotten.update(pushed["forgotten"])
         agreed = {**self._agreed, **pushed["agreed"]}
         self._agreed = {key: value for key, value in agreed.items() if value}
 
-    def listed(self, reasons: dict[str, str]) -> list[Skipped]:
-        return [
-            Skipped(_shown(f"{self.scope.name}/{path}"), reason)
-            for path, reason in sorted(reasons.items())
-        ]
+    def listed(self, reasons: dict[str, str]) -> Iterator[Skipped]:
+        for path, reason in sorted(reasons.items()):
+            name = "".join(c if c.isprintable() else "?" for c in f"{self.scope.name}/{path}")
+            yield Skipped(redact(name)[:200], reason)
 
 
 def folders_of(path: str) -> Iterator[str]:
     while path := path.rpartition("/")[0]:
         yield path
-
-
-def _shown(name: str) -> str:
-    return redact("".join(c if c.isprintable() else "?" for c in name))[:200]

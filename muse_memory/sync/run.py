@@ -9,27 +9,29 @@ from __future__ import annotations
 
 import os
 import random
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, ConflictError, UserError
 from muse_memory.store import files, journal, registry, sync_state
+from muse_memory.store.change import Change
 from muse_memory.store.lock import locked
-from muse_memory.store.scope import split_shelf
+from muse_memory.store.scope import QUEUE, TRASH, split_shelf
 from muse_memory.sync import notices
 from muse_memory.sync.git_process import CutShortError, Deadline, GitError, SyncError
 from muse_memory.sync.incoming import Incoming
 from muse_memory.sync.layout import FORGOTTEN, Layout, identity_of
-from muse_memory.sync.remote import OvertakenError, Remote
+from muse_memory.sync.remote import OvertakenError, Remote, blob_id
 from muse_memory.sync.replica import Replica, Skipped
 from muse_memory.to_json import as_json
 from muse_memory.workspace.scopes import Workspace
-from muse_memory.workspace.write import changing
+from muse_memory.workspace.write import changing, store_locked
 
 ATTEMPTS = 8
-Group = tuple[Workspace, list[Replica]]
+SECONDS = 300  # for a sync that the user asked for
 
 
 class Report:
@@ -43,6 +45,14 @@ class Report:
         self.held: list[Skipped] = []
         self.refused: list[Skipped] = []
         self.rewritten = False
+
+    def add_arrival(self, arrival: Incoming) -> None:
+        self.received += len(arrival.received)
+        self.conflicts += arrival.conflicts
+
+    def list_skipped(self, replicas: list[Replica]) -> None:
+        self.held = [item for replica in replicas for item in replica.listed(replica.held)]
+        self.refused = [item for replica in replicas for item in replica.listed(replica.refused)]
 
     def _asdict(self) -> dict[str, object]:
         return vars(self)
@@ -67,10 +77,10 @@ def sync_lock(timeout: float) -> Iterator[None]:
 
 
 @contextmanager
-def members(ws: Workspace) -> Iterator[list[Group]]:
-    """What travels, grouped by workspace: a Change can be undone only where all of it is in view."""
+def members(ws: Workspace) -> Iterator[list[Replica]]:
+    """What travels: the global scope, then each project that has joined, with its workspace open."""
     url, keys = require_set_up()
-    groups = [(ws, [Replica(ws.scope(GLOBAL), None, url)])]
+    replicas = [Replica(ws, ws.scope(GLOBAL), None, url)]
     records = {record["id"]: record for record in registry.records().values()}
     roots = [
         record["root"]
@@ -79,9 +89,8 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
     ]
     with ExitStack() as stack:
         for root in dict.fromkeys([ws.project.root, *roots]):
-            other = ws
-            if root != ws.project.root:
-                other = stack.enter_context(Workspace(root, ws.caller))
+            is_here = root == ws.project.root
+            other = ws if is_here else stack.enter_context(Workspace(root, ws.caller))
             scope, record = other.scope(PERSONAL), other.project.record
             # Linked clones have one memory, so it goes by one name, whichever of them syncs.
             owner = records.get(record.get("link", {}).get("id"), record)
@@ -89,116 +98,109 @@ def members(ws: Workspace) -> Iterator[list[Group]]:
             # Another repository may stand at that path by now.
             if scope.key in keys and identity and other.config["enabled"]:
                 keys.remove(scope.key)
-                if other is not ws:
-                    groups.append((other, []))
-                groups[-1][1].append(Replica(scope, identity, url))
-        yield groups
+                replicas.append(Replica(other, scope, identity, url))
+        yield replicas
 
 
-def sync(ws: Workspace, deadline: Deadline, *, pull: bool = True) -> Report:
+def sync(
+    ws: Workspace,
+    seconds: float = SECONDS,
+    *,
+    pull: bool = True,
+    is_wanted: Callable[[], bool] = lambda: True,
+) -> Report:
     """Without `pull`, the remote hears from us only if there is something to send."""
     ws.require_writable()
     require_set_up()
-    with sync_lock(deadline.left):
+    deadline, marker = Deadline(seconds), sync_state.path(sync_state.PURGED)
+    with sync_lock(seconds):
         url, keys = require_set_up()
-        deadline.is_wanted = lambda: sync_state.have_joined(url, keys)
-        run, purged = _Run(Remote(url, deadline)), files.read_bytes(sync_state.purge_marker())
+        deadline.is_wanted = lambda: is_wanted() and sync_state.have_joined(url, keys)
+        run, purged = _Run(ws, Remote(url, deadline)), files.read_bytes(marker)
         if pull:
             sync_state.note(pulled=time.time(), unfinished=True)
         try:
             try:
-                run.exchange(ws, pull=pull)
+                run.exchange(pull=pull)
             except GitError:  # the cache is damaged, or was purged under us
                 sync_state.discard_cache()
-                run.exchange(ws, pull=True)
-            run.tidy(purged)
+                run.exchange(pull=True)
+            # A purge that came before this sync has now reached the remote's latest commit.
+            if purged or run.remote.is_untidy():
+                with suppress(SyncError, CutShortError):
+                    if run.remote.has(run.head):
+                        run.remote.keep_only(run.head)
+                    if purged == files.read_bytes(marker):
+                        files.remove(marker)
         except CutShortError:
             raise
-        except (GitError, OSError, UserError) as error:
-            failure = as_failure(error)
-            if failure.problem != sync_state.last()["problem"] and "network" not in failure.remedy:
-                notices.note(ws.scope(GLOBAL), trouble=True)
-            sync_state.note(problem=failure.problem, remedy=failure.remedy, unfinished=False)
-            raise failure from None
+        except (OSError, UserError) as error:
+            raise _noted(ws, error) from None
         finally:
-            if os.path.exists(sync_state.purge_marker()):
+            if os.path.exists(marker):
                 sync_state.discard_cache()
     return run.report
+
+
+def _noted(ws: Workspace, error: Exception) -> SyncError:
+    """Keep it for `sync status`. The next prompt tells of a new one, unless we are only offline."""
+    if not isinstance(error, SyncError):
+        error = SyncError(f"sync stopped ({str(error)[:200]})", "put that right")
+    if error.problem != sync_state.last().problem and "network" not in error.remedy:
+        notices.note(ws.scope(GLOBAL), trouble=True)
+    sync_state.note(problem=error.problem, remedy=error.remedy, unfinished=False)
+    return error
 
 
 def is_running() -> bool:
     try:
         with sync_lock(0):
             return False
-    except BusyError:
-        return True
-    except OSError:  # a read-only store
-        return False
-
-
-def as_failure(error: Exception) -> SyncError:
-    if isinstance(error, SyncError):
-        return error
-    if isinstance(error, GitError):
-        said = str(error).strip().rpartition("\n")[2][:200]
-        return SyncError(f"git failed ({said})", "check the remote and the free space")
-    return SyncError(f"sync stopped ({str(error)[:200]})", "put that right")
+    except (BusyError, OSError) as error:  # OSError: a read-only store
+        return isinstance(error, BusyError)
 
 
 class _Run:
-    def __init__(self, remote: Remote) -> None:
-        self._remote, self._head = remote, ""
-        self.report = Report()
+    def __init__(self, ws: Workspace, remote: Remote) -> None:
+        self._ws, self.remote, self.head, self.report = ws, remote, "", Report()
 
-    def exchange(self, ws: Workspace, *, pull: bool) -> None:
+    def exchange(self, *, pull: bool) -> None:
         for attempt in range(ATTEMPTS):
             try:
-                with members(ws) as groups:
-                    if self._round(groups, pull=pull or attempt > 0):
+                with members(self._ws) as replicas:
+                    if self._round(replicas, pull=pull or attempt > 0):
                         return
             except (OvertakenError, ConflictError):
                 time.sleep(random.uniform(0, 0.03 * attempt))  # out of step with the other machine
         raise SyncError("the remote kept changing", "try again")
 
-    def _round(self, groups: list[Group], *, pull: bool) -> bool:
+    def _round(self, replicas: list[Replica], *, pull: bool) -> bool:
         """Returns whether all is done."""
-        replicas = [replica for _, group in groups for replica in group]
-        head = last = replicas[0].head
-        if pull:
-            head = self._remote.fetch(last)
+        last = replicas[0].head
+        head = self.remote.fetch(last) if pull else last
         if journal.is_unfinished():  # half of a move would look like a topic forgotten
-            with changing(groups[0][0], "sync"):
+            with store_locked(self._ws):
                 pass
-        is_idle = all([replica.is_idle(head) for replica in replicas])  # noqa: C419 (each scans)
+        has_work = [replica for replica in replicas if not replica.is_idle(head)]
         has_pushed, is_done = False, True
-        if not is_idle:
+        if has_work:
             sync_state.note(unfinished=True)
-            if not (pull or self._remote.has(head)):
+            if not (pull or self.remote.has(head)):
                 return False
-            layout = Layout(self._remote, head)
+            layout = Layout(self.remote, head)
             for replica in replicas:
-                replica.meet(self._remote, head, layout)
+                replica.meet(layout)
             if last and not replicas[0].follows:
                 self.report.rewritten = True
                 sync_state.note(rewritten=time.time())
-            for ws, arrivals in self._arrivals(groups):
+            for ws, arrivals in _by_workspace([Incoming(r, self.remote) for r in replicas]).items():
                 self._receive(ws, arrivals, head)
-            has_pushed, is_done = self._send(replicas, head, layout)
-        self._head = replicas[0].head
+            has_pushed, is_done = self._send(replicas, layout)
+        self.head = replicas[0].head
         for replica in replicas:
             replica.save()
-        self._conclude(replicas, heard=pull or has_pushed, ended=pull or not is_idle)
+        self._conclude(replicas, heard=pull or has_pushed, ended=pull or bool(has_work))
         return is_done
-
-    def _arrivals(self, groups: list[Group]) -> list[tuple[Workspace, list[Incoming]]]:
-        """Each becomes one Change. What is global comes with the first project that gets any."""
-        found = [
-            (ws, [Incoming(replica, self._remote) for replica in group]) for ws, group in groups
-        ]
-        everywhere = found[0][1].pop(0)
-        busy = (arrivals for _, arrivals in found if any(arrival.paths for arrival in arrivals))
-        next(busy, found[0][1]).insert(0, everywhere)
-        return found
 
     def _receive(self, ws: Workspace, arrivals: list[Incoming], head: str) -> None:
         def record() -> None:
@@ -214,47 +216,77 @@ class _Run:
             change.afterwards.insert(0, record)  # at once, and before anyone else can write
         self.report.changes += [change.id] if change.writes else []
         for arrival in arrivals:
-            self.report.received += len(arrival.received)
-            self.report.conflicts += arrival.conflicts
+            self.report.add_arrival(arrival)
             notices.note(arrival.replica.scope, len(arrival.received), len(arrival.conflicts))
 
-    def _send(self, replicas: list[Replica], head: str, layout: Layout) -> tuple[bool, bool]:
+    def _send(self, replicas: list[Replica], layout: Layout) -> tuple[bool, bool]:
         """(whether it pushed, whether that was all). Two clones of one project take turns."""
-        writes, sent = dict(layout.writes), {}
-        for replica in replicas:
-            if (own := replica.outgoing()) and replica.folder not in sent:
-                sent[replica.folder] = replica, own
-                writes.update({replica.folder + path: data for path, data in own.items()})
-        if not writes:
+        outgoing = {replica: replica.outgoing() for replica in replicas}
+        first = {replica.folder: replica for replica in reversed(replicas) if outgoing[replica]}
+        ready = [replica for replica in replicas if first.get(replica.folder, replica) is replica]
+        writes = {r.folder + path: data for r in ready for path, data in outgoing[r].items()}
+        if not (writes or layout.writes):
             return False, True
-        commit = self._remote.commit(head, writes)
-        senders = dict(sent.values())
-        ready = [r for r in replicas if r in senders or r.folder not in sent]
+        commit = self.remote.commit(layout.head, {**layout.writes, **writes})
         for replica in ready:
-            replica.will_push(commit, senders.get(replica, {}))
-        self._remote.push(commit, head)
+            replica.will_push(commit, outgoing[replica])
+        self.remote.push(commit, layout.head)
         for replica in ready:
             replica.has_pushed()
-        for own in senders.values():
-            self.report.sent += len({split_shelf(path)[1] for path in own} - {FORGOTTEN})
-        return True, len(ready) == len(replicas)
+            self.report.sent += len(
+                {split_shelf(path)[1] for path in outgoing[replica]} - {FORGOTTEN}
+            )
+        return True, ready == replicas
 
     def _conclude(self, replicas: list[Replica], *, heard: bool, ended: bool) -> None:
-        held = [item for replica in replicas for item in replica.listed(replica.held)]
-        refused = [item for replica in replicas for item in replica.listed(replica.refused)]
-        self.report.held, self.report.refused = held, refused
-        news: dict[str, object] = {"held": len(held), "refused": as_json(refused[:100])}
-        if len(held) > sync_state.last().get("held", 0):
+        self.report.list_skipped(replicas)
+        news = {"held": len(self.report.held), "refused": as_json(self.report.refused[:100])}
+        if len(self.report.held) > sync_state.last().held:
             notices.note(replicas[0].scope, trouble=True)
         if heard:
             news.update(synced=time.time(), problem="", remedy="")
         sync_state.note(**news, **({"unfinished": False} if ended else {}))
 
-    def tidy(self, purged: bytes | None) -> None:
-        """A purge that came before this sync has now reached the remote's latest commit."""
-        if purged or self._remote.is_untidy():
-            with suppress(GitError, SyncError, CutShortError):
-                if self._remote.has(self._head):
-                    self._remote.keep_only(self._head)
-                if purged == files.read_bytes(sync_state.purge_marker()):
-                    files.remove(sync_state.purge_marker())
+
+def _by_workspace(arrivals: list[Incoming]) -> dict[Workspace, list[Incoming]]:
+    """Each list becomes one Change, which can be undone only where all of it is in view.
+
+    What is global comes with the first project that gets any.
+    """
+    everywhere, *projects = arrivals
+    first = next((arrival for arrival in projects if arrival.paths), everywhere)
+    grouped = {first.replica.ws: [everywhere]}
+    for arrival in projects:
+        grouped.setdefault(arrival.replica.ws, []).append(arrival)
+    return grouped
+
+
+def preview(ws: Workspace) -> tuple[Report, list[str]]:
+    """In a dry run: the report, and the topics that would be sent. It leaves the cache alone."""
+    report = Report()
+    leaving: list[str] = []
+    with tempfile.TemporaryDirectory() as place, members(ws) as replicas:
+        remote = Remote(sync_state.configured(), Deadline(SECONDS), place)
+        layout = Layout(remote, remote.fetch(replicas[0].head))
+        for replica in replicas:
+            replica.scan()
+            replica.meet(layout)
+            arrival = Incoming(replica, remote)
+            with changing(ws, "sync") as change:
+                arrival.plan(change)
+            report.add_arrival(arrival)
+            leaving += _leaving(replica, change)
+    report.list_skipped(replicas)
+    report.rewritten, report.sent = bool(replicas[0].head) and not replicas[0].follows, len(leaving)
+    return report, leaving
+
+
+def _leaving(replica: Replica, change: Change) -> list[str]:
+    """The topics that would still differ from the remote's once the change was made."""
+    versions = {path: replica.local.get(path, "") for path in replica.paths()}
+    for _, path, _, after in change.writes:
+        if not path.startswith((QUEUE, TRASH)):
+            versions[path] = "" if after is None else blob_id(after)
+    staying = replica.held.keys() | replica.refused.keys()
+    differing = (path for path, version in versions.items() if version != replica.theirs(path))
+    return sorted({replica.scope.ref(path) for path in differing if path not in staying})

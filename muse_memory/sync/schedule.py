@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from muse_memory.dry_run import DryRun
@@ -13,8 +13,6 @@ from muse_memory.errors import UserError
 from muse_memory.store import error_log, files, locations, sync_state
 from muse_memory.store.change import Change
 from muse_memory.store.scope import QUEUE, TRASH
-from muse_memory.sync import run
-from muse_memory.sync.git_process import Deadline
 from muse_memory.workspace.caller import BY_SYNC, Caller
 from muse_memory.workspace.scopes import Workspace
 
@@ -28,9 +26,8 @@ def after_command(start: str, changes: list[Change]) -> str:
     writes = (write for change in changes if change.verb != "sync" for write in change.writes)
     if all(write.path.startswith((QUEUE, TRASH)) for write in writes) or not _is_on():
         return ""
-
     try:
-        held = _sync(Deadline(AFTER_A_COMMAND), start, pull=False)
+        held = _sync(AFTER_A_COMMAND, lambda: True, start, pull=False)
     except (UserError, OSError) as error:
         return f"done here, but not synced yet: {error}"
     return f"not synced: {', '.join(held[:3])}; see: muse-memory sync status" if held else ""
@@ -48,9 +45,8 @@ def in_background() -> Iterator[None]:
 
 
 def _is_on() -> bool:
-    if not os.path.exists(locations.state_path("sync", "members.json")):
+    if not os.path.exists(sync_state.path(sync_state.MEMBERS)):
         return False
-
     config = sync_state.user_config()
     keys = sync_state.members(config[sync_state.KEY])
     if keys is None:
@@ -60,14 +56,17 @@ def _is_on() -> bool:
     return config["enabled"] or any(files.read_json(path).get("enabled") is True for path in own)
 
 
-def _sync(deadline: Deadline, start: str = "", *, pull: bool) -> list[str]:
+def _sync(
+    seconds: float, is_wanted: Callable[[], bool], start: str = "", *, pull: bool
+) -> list[str]:
     """Returns the topics that were held back."""
+    from muse_memory.sync import run  # every command loads this module, and few of them sync
 
     # With no project in hand, it is opened as for a dry run, which registers none.
     with DryRun(not start):
         ws = Workspace(start or locations.state_path(), Caller(BY_SYNC))
     with ws:
-        return [item.file for item in run.sync(ws, deadline, pull=pull).held]
+        return [item.file for item in run.sync(ws, seconds, pull=pull, is_wanted=is_wanted).held]
 
 
 def _stamps(folder: str, names: list[str]) -> list[int]:
@@ -92,7 +91,6 @@ class _Watcher(threading.Thread):
     def __init__(self) -> None:
         super().__init__(daemon=True)
         self._ending = threading.Event()
-        self._deadline: Deadline | None = None
         self._ends_at = float("inf")
         self._sent: list[int] | None = None
         self._seen: list[int] | None = None
@@ -113,22 +111,19 @@ class _Watcher(threading.Thread):
             error_log.log_error("sync", error)
 
     def _sync_if_due(self) -> None:
-
         writes, sessions, is_last = _writes(), _sessions(), self._ending.is_set()
         # Several sessions on one machine share their pulls.
-        is_due = not 0 <= time.time() - sync_state.last()["pulled"] < PULL_EVERY
+        is_due = not 0 <= time.time() - sync_state.last().pulled < PULL_EVERY
         pull = (is_due or sessions != self._seen) and not is_last
         if pull or is_last or writes != self._sent:
             self._sent, self._seen = writes, sessions
-            self._deadline = Deadline(IN_BACKGROUND)
-            self._deadline.shorten(self._ends_at - time.monotonic())
-            _sync(self._deadline, pull=pull)
+            spare = 0 if is_last else AT_THE_END / 2  # half the time is kept for the last push
+            seconds = min(IN_BACKGROUND, self._ends_at - time.monotonic())
+            _sync(seconds, lambda: time.monotonic() < self._ends_at - spare, pull=pull)
 
     def finish(self) -> None:
         self._ends_at = time.monotonic() + AT_THE_END
         self._ending.set()
-        if self._deadline:  # half the time is kept for the last push
-            self._deadline.shorten(AT_THE_END / 2)
         while self.is_alive() and time.monotonic() < self._ends_at + 1:
             with suppress(KeyboardInterrupt):  # a host may close our input and then signal too
                 time.sleep(0.005)

@@ -5,23 +5,22 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UserError
 from muse_memory.learn import review
 from muse_memory.store import files, git, queue, sync_state
 from muse_memory.store.times import DAY, as_timestamp
-from muse_memory.sync import git_process, remote, run
-from muse_memory.sync.git_process import Deadline, GitError, SyncError
+from muse_memory.sync import git_process, run
+from muse_memory.sync.git_process import Deadline, SyncError
 from muse_memory.sync.layout import identity_of
-from muse_memory.sync.replica import Skipped
+from muse_memory.sync.remote import Remote
+from muse_memory.sync.replica import Replica, Skipped
 from muse_memory.workspace.findings import Finding
+from muse_memory.workspace.on_off import require_on
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
-
-SECONDS = 300
-_NO_IDENTITY = "this project has no origin or commit that another machine could know it by"
 
 
 class Status(NamedTuple):
@@ -48,18 +47,15 @@ def setup(ws: Workspace, given: str) -> tuple[str, bool]:
             "that is this project's own repository, whose readers would see your personal memory; "
             "use a private repository of your own"
         )
-    try:
-        remote.Remote(url, Deadline(60)).ask()
-    except GitError as error:
-        raise UserError(f"git failed ({str(error)[:200]}); check that it runs") from None
+    Remote(url, Deadline(60)).ask()
     sync_state.configure(url)
     if sync_state.members(url) is None:
         _drop_state()
     with store_locked(ws):
-        keys = sync_state.members(url)
-        joins = identity_of(ws.project.record) and ws.config["enabled"]
-        sync_state.set_members(url, [*(keys or ()), *([ws.scope(PERSONAL).key] if joins else ())])
-    return url, bool(joins)
+        keys = sync_state.members(url) or []
+        joins = bool(identity_of(ws.project.record) and ws.config["enabled"])
+        sync_state.set_members(url, [*keys, ws.scope(PERSONAL).key] if joins else keys)
+    return url, joins
 
 
 def _is_the_project(ws: Workspace, url: str) -> bool:
@@ -70,7 +66,7 @@ def _is_the_project(ws: Workspace, url: str) -> bool:
 
 
 def now(ws: Workspace) -> run.Report:
-    report = run.sync(ws, Deadline(SECONDS))
+    report = run.sync(ws)
     git_process.note_login()
     return report
 
@@ -79,9 +75,10 @@ def add(ws: Workspace) -> None:
     with store_locked(ws):
         url, keys = run.require_set_up()
         if not identity_of(ws.project.record):
-            raise UserError(f"{_NO_IDENTITY}; make a commit first")
-        if not ws.config["enabled"]:
-            raise UserError("memory is switched off for this project; run: muse-memory on")
+            raise UserError(
+                "this project has no origin or commit that another machine could know it by; make a commit first"
+            )
+        require_on(ws)
         sync_state.set_members(url, [*keys, ws.scope(PERSONAL).key])
 
 
@@ -94,15 +91,15 @@ def remove(ws: Workspace) -> None:
 def off(ws: Workspace) -> None:
     """Each scope keeps its record, so that what is forgotten meanwhile stays so after a new setup."""
     ws.require_writable()
-    files.remove(sync_state.path("members.json"))  # first: this stops a sync that is running
+    files.remove(sync_state.path(sync_state.MEMBERS))  # first: this stops a sync that is running
     sync_state.configure("")
     _drop_state()
 
 
 def _drop_state() -> None:
-    with run.sync_lock(SECONDS):
+    with run.sync_lock(run.SECONDS):
         sync_state.discard_cache()
-        for name in ("last.json", "login.json"):
+        for name in (sync_state.LAST, git_process.LOGIN_FILE):
             files.remove(sync_state.path(name))
 
 
@@ -110,26 +107,23 @@ def status(ws: Workspace) -> Status:
     """From what is on this machine: it never asks the remote."""
     url, last = sync_state.configured(), sync_state.last()
     enabled = sync_state.members(url) is not None
-    projects, held, unsent, project_synced = [], [], 0, False
+    replicas: list[Replica] = []
+    unsent = 0
     if enabled:
-        with run.members(ws) as groups:
-            for other, replica in ((other, one) for other, group in groups for one in group):
-                unsent += replica.scan()
-                held += replica.listed(replica.held)
-                if replica.identity:
-                    projects.append(other.project.root)
-                    project_synced |= other is ws
+        with run.members(ws) as replicas:
+            unsent = sum(replica.scan() for replica in replicas)
+    projects = [replica.ws.project.root for replica in replicas if replica.identity]
     state = Status(
         enabled,
         remote=url or None,
-        last_sync=as_timestamp(last["synced"]) if last["synced"] else None,
+        last_sync=as_timestamp(last.synced) if last.synced else None,
         projects=projects,
-        project_synced=project_synced,
+        project_synced=ws.project.root in projects,
         unsent=unsent,
-        held=held,
-        refused=[Skipped(item["file"], item["reason"]) for item in last["refused"]],
+        held=[item for replica in replicas for item in replica.listed(replica.held)],
+        refused=[Skipped(item["file"], item["reason"]) for item in last.refused],
         conflicts=[p.scope.ref(p.filed) for p in review.waiting(ws) if p.source == queue.SYNC],
-        rewritten=as_timestamp(last["rewritten"]) if last["rewritten"] else None,
+        rewritten=as_timestamp(last.rewritten) if last.rewritten else None,
         ok=True,
         problems=[],
     )
@@ -137,7 +131,7 @@ def status(ws: Workspace) -> Status:
     return state._replace(ok=not problems, problems=problems)
 
 
-def _problems(state: Status, last: dict[str, Any]) -> Iterator[Finding]:
+def _problems(state: Status, last: sync_state.LastSync) -> Iterator[Finding]:
     if not state.enabled:
         if state.remote:
             yield Finding(
@@ -147,9 +141,9 @@ def _problems(state: Status, last: dict[str, Any]) -> Iterator[Finding]:
         return
     try:
         git_process.find_git()
-        if last["problem"]:
-            yield Finding(last["problem"], f"{last['remedy']}, then run: muse-memory sync")
-        elif last.get("unfinished") and not run.is_running():
+        if last.problem:
+            yield Finding(last.problem, f"{last.remedy}, then run: muse-memory sync")
+        elif last.unfinished and not run.is_running():
             yield Finding("the last sync was cut short", "run: muse-memory sync")
     except SyncError as error:
         yield Finding(error.problem, error.remedy)
@@ -175,5 +169,5 @@ def check(ws: Workspace) -> Iterator[Finding]:
         here = "" if state.project_synced else "; not this project"
         last = state.last_sync or "never"
         yield Finding(f"{state.remote}: last synced {last}, {state.unsent} to send{here}")
-    if time.time() - sync_state.last()["rewritten"] < 7 * DAY:
+    if time.time() - sync_state.last().rewritten < 7 * DAY:
         yield Finding(f"the remote was rewritten ({state.rewritten}); what it lost was sent again")

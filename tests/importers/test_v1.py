@@ -10,7 +10,7 @@ from pathlib import Path
 
 from support import FIXTURES, Sandbox
 
-from muse_memory.history.originals import originals
+from muse_memory.history.purge import originals
 from muse_memory.store import locations
 from muse_memory.workspace.caller import BY_USER, Caller
 from muse_memory.workspace.scopes import Workspace
@@ -127,7 +127,7 @@ class Elsewhere(OldStores):
         store = self.sample_at(self.store_for(self.project))
         self.assertIn("review-style.md", self.topics())
         with Workspace(str(self.project), Caller(BY_USER)) as ws:
-            named = originals(ws.scope(), ws.scope().read("review-style.md"))
+            named = list(originals(ws.scope(), ws.scope().read("review-style.md")))
         self.assertEqual(named, [str(store / "MEMORY.md"), str(store / "review-style.md")])
         self.ok("forget", "review-style", "--purge")
         for record in (self.state / "adopted").iterdir():

@@ -27,7 +27,6 @@ def run_demo(args: Args) -> Reply:
     server. That happens in a scratch home, so it needs no host and leaves your
     memory alone. Exits 1 if the loop fails.
     """
-
     result = demo()
     lines = ["The agent and its commands are scripted. The hooks and the MCP server are real."]
     for number, moments in enumerate(result.sessions, 1):
@@ -42,9 +41,8 @@ def _shown(moment: Moment) -> list[str]:
     if moment.prompt:
         lines.append(f"     you> {moment.prompt}")
     if moment.command:
-        lines.append(
-            f"   agent> $ {moment.command}  ->  {moment.error or ('stopped' if moment.stop else 'runs')}"
-        )
+        outcome = moment.error or ("stopped" if moment.stop else "runs")
+        lines.append(f"   agent> $ {moment.command}  ->  {outcome}")
     told += [moment.stop] if moment.stop else []
     if moment.note:  # the rest of a request says how to word the note
         told = [f"{told[-1].partition('. ')[0].removeprefix('muse-memory: ')} [asks for a note]"]
@@ -59,7 +57,7 @@ def _shown(moment: Moment) -> list[str]:
 
 def _verdict(result: Demo) -> list[str]:
     marks = {True: styled("ok", "green"), False: styled("FAILED", "red")}
-    checks = [[marks[passed], _CLAIMS[name]] for name, passed in vars(result.checks).items()]
+    checks = [[marks[passed], _CLAIMS[name]] for name, passed in result.checks.items()]
     closing = (
         "That ran in a scratch home, now deleted. To have it in your agent: muse-memory install"
         if result.ok

@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 
 from muse_memory.admin import doctor
-from muse_memory.admin.check import check
 from muse_memory.admin.host_health import HookRun
+from muse_memory.admin.topic_health import check
 from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, counted, styled, table
 from muse_memory.dry_run import DryRun

@@ -26,7 +26,6 @@ def run_evaluate(args: Args) -> Reply:
     `relevant` (file names; empty when nothing should be said). A message has `role`,
     `text` and `label` (durable, transient or unsure).
     """
-
     if args.recall is not None and args.capture is not None:
         raise UsageError("give --recall or --capture, not both")
     if args.recall is not None:

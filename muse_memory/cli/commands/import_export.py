@@ -10,13 +10,8 @@ from muse_memory.cli.terminal import counted, rest_in_json, say, show_progress, 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
 from muse_memory.importers import transfer
-from muse_memory.importers.discover import discover
-from muse_memory.importers.import_notes import (
-    Imported,
-    import_source,
-    source_at,
-    unfollow,
-)
+from muse_memory.importers.discover import discover, source_at
+from muse_memory.importers.import_notes import Imported, import_source, unfollow
 from muse_memory.importers.v1.adopt import adopt
 from muse_memory.workspace.scopes import Workspace
 
@@ -46,7 +41,6 @@ _LISTED = {
 @command("discover", "Move", examples=("discover",))
 def run_discover(ws: Workspace, args: Args) -> Reply:
     """List the memory that other tools hold for this project"""
-
     found = discover(ws)
     if not found:
         return Reply(
@@ -65,7 +59,6 @@ def run_discover(ws: Workspace, args: Args) -> Reply:
 
 def _import_notes(ws: Workspace, args: Args) -> Reply | None:
     """None if the path is no source, and so may be a bundle or a store."""
-
     if args.unfollow and (args.follow or args.force):
         raise UsageError("--unfollow imports nothing; leave out --follow and --force")
     source = source_at(ws, args.path, args.form)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.admin import other_projects, projects
+from muse_memory.admin import other_projects
 from muse_memory.cli.command import DRY_RUN, IF_REVISION, REF, SCOPE, Args, Reply, command, flag
 from muse_memory.cli.terminal import counted, table
 from muse_memory.errors import UsageError
@@ -37,13 +37,14 @@ def run_project(ws: Workspace, args: Args) -> Reply:
     if args.action == "list":
         return _list(ws)
     if args.action == "unlink":
-        result = projects.unlink(ws)
+        result = other_projects.unlink(ws)
         return Reply(result, f"Unlinked, with a copy of {counted(len(result.files), 'topic')}.")
-    result = (projects.link if args.action == "link" else projects.rebind)(ws, args.project)
-    moved = counted(len(result.files), "topic")
     if args.action == "link":
+        result = other_projects.link(ws, args.project)
+        moved = counted(len(result.files), "topic")
         return Reply(result, f"Now using the memory of {result.project}; moved {moved} there.")
-    return Reply(result, f"Took over {moved} from {result.project}.")
+    result = other_projects.rebind(ws, args.project)
+    return Reply(result, f"Took over {counted(len(result.files), 'topic')} from {result.project}.")
 
 
 @command(
@@ -63,15 +64,9 @@ def run_copy(ws: Workspace, args: Args) -> Reply:
 
 
 def _list(ws: Workspace) -> Reply:
-    found = projects.listed(ws)
-    rows = [
-        [
-            "*" if row.current else "",
-            row.id,
-            row.topics,
-            f"linked to {row.linked_to}" if row.linked_to else row.status,
-            row.root,
-        ]
-        for row in found
-    ]
+    found = other_projects.listed(ws)
+    rows = []
+    for row in found:
+        status = f"linked to {row.linked_to}" if row.linked_to else row.status
+        rows.append(["*" if row.current else "", row.id, row.topics, status, row.root])
     return Reply({"projects": found}, table(["", "Id", "Topics", "Status", "Path"], rows))

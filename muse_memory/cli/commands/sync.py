@@ -7,8 +7,7 @@ from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UsageError
 from muse_memory.sync import setup
-from muse_memory.sync.preview import preview
-from muse_memory.sync.run import Report
+from muse_memory.sync.run import Report, preview
 from muse_memory.to_json import as_json
 from muse_memory.workspace.scopes import Workspace
 
@@ -31,7 +30,6 @@ def run_sync(ws: Workspace, args: Args) -> Reply:
     add, remove: let this project's personal memory travel, or stop that.
     off: stop syncing. Every topic stays, here and in the remote.
     """
-
     # Neither message repeats what was typed, which may be a URL with a password.
     if args.action not in (None, *_ACTIONS):
         raise UsageError(f"ACTION is one of {', '.join(_ACTIONS)}; see: muse-memory sync --help")
@@ -52,8 +50,8 @@ def run_sync(ws: Workspace, args: Args) -> Reply:
         setup.off(ws)
         return Reply({"action": "off"}, "Sync is off. Every topic stays, here and in the remote.")
     if args.action == "remove":
-        text = "This project is no longer synced here. The remote keeps what it has."
         setup.remove(ws)
+        text = "This project is no longer synced here. The remote keeps what it has."
         return Reply({"action": "removed", "project": ws.project.root}, text)
     if args.action == "setup":
         url, joined = setup.setup(ws, args.url)
@@ -74,7 +72,7 @@ def run_sync(ws: Workspace, args: Args) -> Reply:
 
 def _report_text(report: Report) -> str:
     moved = f"Received {counted(report.received, 'topic')}, sent {report.sent}."
-    notes = ["The remote was rewritten; what it lost was sent again."] * report.rewritten
+    notes = ["The remote was rewritten; what it lost was sent again."] if report.rewritten else []
     notes += [f"Conflict: kept both, in {ref}; run: muse-memory review" for ref in report.conflicts]
     notes += [f"Held back {item.file}: {item.reason}" for item in report.held]
     notes += [f"Did not take {item.file}: {item.reason}" for item in report.refused]

@@ -9,24 +9,15 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, UserError
-from muse_memory.importers.import_notes import may_be_store
 from muse_memory.importers.transfer import Taken
-from muse_memory.importers.v1.convert import convert
+from muse_memory.importers.v1 import stores
 from muse_memory.importers.v1.old_store import OldStore, directory_of, number
-from muse_memory.importers.v1.stores import (
-    global_stores,
-    is_adopted,
-    is_done,
-    note_adopted,
-    note_converted,
-    pass_over,
-    was_named_by_plugin,
-)
 from muse_memory.redaction import redact
 from muse_memory.store import error_log, files, git, locations, names, overview_notes, queue, usage
 from muse_memory.store.change import Change
@@ -39,19 +30,17 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
-def adopt_unseen(ws: Workspace, stores: list[str]) -> None:
+def adopt_unseen(ws: Workspace, found: list[str]) -> None:
     """A store that fails is tried again next time, and `doctor` names it until then."""
     # Where two stores hold a topic, the one that 1.1.0 was using keeps the name: Muse's.
-    for store in sorted(stores, key=was_named_by_plugin):
+    for store in sorted(found, key=stores.was_named_by_plugin):
         try:
             if scope := _destination(ws, store):
                 with changing(ws, "adopt") as change:
-                    is_own = store == scope.directory
-                    # Another process may have done it meanwhile.
-                    if not (is_done(scope) if is_own else is_adopted(store, scope)):
+                    if not stores.is_done(store, scope):  # by another process, meanwhile
                         Adoption(ws, change, store, scope).plan(may_convert=not scope.shared)
             else:
-                pass_over(ws.project, [store])
+                stores.pass_over(ws.project, store)
         except BusyError:
             return
         except (OSError, UserError) as error:
@@ -62,39 +51,36 @@ def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> Taken:
     """Adopt a folder that the user names, such as the store of a project that has since moved."""
     store, scope = os.path.abspath(store), ws.scope(scope_name)
     for own in ws.all_scopes:
-        if os.path.realpath(own.directory) == os.path.realpath(store) and scope_name in (
-            None,
-            own.name,
-        ):
+        is_in_place = os.path.realpath(own.directory) == os.path.realpath(store)
+        if is_in_place and scope_name in (None, own.name):
             store, scope = own.directory, own
-    if not may_be_store(store):
+    if not stores.may_be_store(store):
         raise UserError(f"{store} is not a memory store; name a bundle, or a 1.1.0 scope's folder")
     with changing(ws, "import") as change:
         adoption = Adoption(ws, change, store, scope)
         adoption.plan(may_convert=True)
-    return Taken(
-        imported=adoption.imported,
-        skipped=adoption.skipped,
-        redacted=change.redacted,
-        problems=adoption.old.problems,
-    )
+    return Taken(adoption.imported, adoption.skipped, change.redacted, adoption.old.problems)
+
+
+def needs_converting(ws: Workspace, scope: Scope) -> bool:
+    trial = Adoption(ws, Change("import", ""), scope.directory, scope)
+    trial.convert()
+    return bool(trial.imported)
 
 
 def _destination(ws: Workspace, store: str) -> Scope | None:
     if own := [scope for scope in ws.all_scopes if scope.directory == store]:
         return own[0]
-    if store in global_stores():
+    if store in stores.global_stores():
         return ws.scope(GLOBAL)
     directory = directory_of(store, [ws.project.root, ws.root, ws.project.start])
-    if directory is None:
-        return None
     if directory == ws.project.root:
         return ws.scope(PERSONAL)
-    checkout = git.find_checkout(directory)
-    if checkout is None or checkout.main_root != ws.project.root:
-        return None
     # Muse's directory for a subfolder is a scope of its own, read when someone starts there.
-    return None if store == locations.project_topics(directory) else ws.scope(PERSONAL)
+    if directory is None or store == locations.project_topics(directory):
+        return None
+    checkout = git.find_checkout(directory)
+    return ws.scope(PERSONAL) if checkout and checkout.main_root == ws.project.root else None
 
 
 class Adoption:
@@ -107,30 +93,47 @@ class Adoption:
         self._paths: dict[str, str] = {}  # by sidecar key
 
     def plan(self, *, may_convert: bool) -> None:
-        scope = self._scope
-        if not (self._in_place and is_adopted(scope.directory, scope)):
-            self._copy()
+        scope, afterwards, problems = self._scope, self._change.afterwards, self.old.problems
+        if not (self._in_place and stores.has_been(scope, stores.ADOPTED)):
+            self._for_each_topic(self._take)
+            if not self._in_place:
+                self._follow_renames()
+            for line in self.old.pending():
+                self._queue(line)
+            afterwards.append(self._finish)
         if self._in_place and may_convert:
-            self.imported = list(
-                dict.fromkeys(self.imported + convert(self._change, scope, self.old))
-            )
-            self.old.problems[:] = dict.fromkeys(self.old.problems)
-            self._change.afterwards += [
-                partial(note_adopted, scope.directory, scope, self.old.problems),
-                partial(note_converted, scope),
-            ]
+            self.convert()
+            for listed in (self.imported, problems):  # both passes name the same topics
+                listed[:] = dict.fromkeys(listed)
+            afterwards.append(partial(stores.note_adopted, scope.directory, scope, problems))
+            afterwards.append(partial(stores.mark, scope, stores.CONVERTED))
 
-    def _copy(self) -> None:
+    def _for_each_topic(self, handle: Callable[[str, str, Topic], None]) -> None:
         for shelf, name, topic in self.old.topics():
             try:
-                self._take(shelf, name, topic)
+                handle(shelf, name, topic)
             except UserError as error:
                 self.old.problems.append(redact(f"{topic.path}: {error}"))
-        if not self._in_place:
-            self._follow_renames()
-        for line in self.old.pending():
-            self._queue(line)
-        self._change.afterwards.append(self._finish)
+
+    def convert(self) -> None:
+        """The sidecar's metadata goes into each topic, and `archive/` becomes the archive.
+
+        The sidecar itself stays, and doing it all again changes nothing.
+        """
+        self._for_each_topic(self._convert)
+
+    def _convert(self, shelf: str, path: str, topic: Topic) -> None:
+        if shelf == TRASH:  # it is local now, so `_take` copies it
+            return
+        change, scope, converted = self._change, self._scope, self.old.with_metadata(topic)
+        if shelf == ARCHIVE:
+            path = change.free_path(scope, ARCHIVE + path)
+            change.move(scope, topic.path, path)
+            change.backdate(scope, path, topic.modified)
+        if converted.data != topic.data:
+            change.put(scope, path, converted)
+        if shelf or converted.data != topic.data:
+            self.imported.append(scope.ref(path))
 
     def _take(self, shelf: str, name: str, original: Topic) -> None:
         change, scope = self._change, self._scope
@@ -203,4 +206,4 @@ class Adoption:
                 overview_notes.carry(notes, scope.locate(OVERVIEW))
             except NotUtf8Error as error:
                 self.old.problems.append(str(error))
-        note_adopted(self.old.directory, scope, self.old.problems)
+        stores.note_adopted(self.old.directory, scope, self.old.problems)

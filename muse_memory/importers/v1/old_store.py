@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 from collections.abc import Iterator
 from typing import Any
 
+from muse_memory.importers.source import opening_of
 from muse_memory.importers.v1 import stores
+from muse_memory.record import parse_json, parse_shaped
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
 from muse_memory.store.listing import walk
@@ -27,7 +28,10 @@ class OldStore:
     def __init__(self, directory: str) -> None:
         self.directory = directory
         self.problems: list[str] = []
-        self._meta = self._read_meta()
+        meta = parse_shaped(self._sidecar(stores.META).strip() or b"{}", {})
+        if meta is None:
+            self.problems.append(f"{stores.META} is damaged, so pins and use counts are missing")
+        self._meta = {key: entry for key, entry in (meta or {}).items() if isinstance(entry, dict)}
 
     def topics(self) -> Iterator[tuple[str, str, Topic]]:
         """(today's shelf, name, topic), live ones first. A topic's path is its sidecar key."""
@@ -95,37 +99,19 @@ class OldStore:
         return {key: use for key, use in uses.items() if use[0]}
 
     def pending(self) -> list[dict[str, Any]]:
-        lines = self._lines(stores.PENDING)
-        return [
-            line for line in lines if isinstance(line.get("text"), str) and line["text"].strip()
-        ]
+        return [line for line in self._lines(stores.PENDING, text=str) if line["text"].strip()]
 
-    def _text(self, name: str) -> str:
+    def _sidecar(self, name: str) -> bytes:
         path = os.path.join(self.directory, name)
-        if os.path.islink(path) or not os.path.isfile(path):
-            return ""
-        return decode(files.read_bytes(path, LARGEST_SIDECAR) or b"")
+        return b"" if os.path.islink(path) else decode(opening_of(path, LARGEST_SIDECAR)).encode()
 
-    def _read_meta(self) -> dict[str, dict[str, Any]]:
-        meta = _object(self._text(stores.META).strip() or "{}")
-        if meta is None:
-            self.problems.append(f"{stores.META} is damaged, so pins and use counts are missing")
-        return {key: entry for key, entry in (meta or {}).items() if isinstance(entry, dict)}
-
-    def _lines(self, name: str) -> list[dict[str, Any]]:
-        return list(filter(None, map(_object, self._text(name).split("\n"))))
+    def _lines(self, name: str, **shape: type) -> list[dict[str, Any]]:
+        lines = self._sidecar(name).split(b"\n")
+        return [found for line in lines if (found := parse_json(line, **shape))]
 
 
 def _clean(value: object) -> str:
     return redact(encodable(str(value)[:1000]))
-
-
-def _object(text: str) -> dict[str, Any] | None:
-    try:
-        found = json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-    return found if isinstance(found, dict) else None
 
 
 def number(value: object) -> float:

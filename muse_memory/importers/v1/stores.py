@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from muse_memory.store import files, locations
-from muse_memory.store.listing import SIDECARS
+from muse_memory.store.listing import OVERVIEW, SIDECARS
 from muse_memory.store.listing import has_sidecars as has_sidecars
 
 TYPE_CHECKING = False
@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 META, PENDING = SIDECARS
 ACCESS = ".access.jsonl"
+ADOPTED, CONVERTED = "adopted", "converted"
 LONGEST_STEM = 80
+
+
+def may_be_store(folder: str) -> bool:
+    return has_sidecars(folder) or os.path.isfile(os.path.join(folder, OVERVIEW))
 
 
 def stem(path: str) -> str:
     """What a store's name keeps of a path, whether 1.1.0 or Muse named it."""
-    dashed = "".join(c if c.isascii() and c.isalnum() else "-" for c in path)
-    return _collapsed(dashed)
+    return _collapsed("".join(c if c.isascii() and c.isalnum() else "-" for c in path))
 
 
 def stem_of_store(store: str) -> str:
@@ -70,8 +74,8 @@ def project_stores(project: Project) -> list[str]:
 
 def unseen(project: Project, scopes: list[Scope]) -> list[str]:
     """The folders that may hold something to adopt here, and have not been looked at."""
-    own = [scope.directory for scope in scopes]
-    found = [s.directory for s in scopes if has_sidecars(s.directory) and not is_done(s)]
+    own = {scope.directory: scope for scope in scopes}
+    found = [store for store in own if has_sidecars(store) and not is_done(store, own[store])]
     elsewhere = [
         store
         for store in (*global_stores(), *project_stores(project))
@@ -85,23 +89,20 @@ def _record_path(store: str) -> str:
     return locations.state_path("adopted", f"{files.fingerprint(store)}.json")
 
 
-def _marker(scope: Scope, step: str) -> str:
-    """In the scope's state, because the scope's directory moves with its repository."""
-    return os.path.join(scope.state, step)
+def has_been(scope: Scope, step: str) -> bool:
+    """Of a store in the scope's own folder, which moves with its repository and so has no record."""
+    return os.path.exists(os.path.join(scope.state, step))
 
 
-def is_adopted(store: str, scope: Scope) -> bool:
-    in_place = store == scope.directory
-    return os.path.exists(_marker(scope, "adopted") if in_place else _record_path(store))
+def mark(scope: Scope, step: str) -> None:
+    files.write(os.path.join(scope.state, step), b"", durable=True)
 
 
-def is_done(scope: Scope) -> bool:
-    """Whether all that happens unasked has happened to a store in the scope's own folder."""
-    return os.path.exists(_marker(scope, "adopted" if scope.shared else "converted"))
-
-
-def note_converted(scope: Scope) -> None:
-    files.write(_marker(scope, "converted"), b"", durable=True)
+def is_done(store: str, scope: Scope) -> bool:
+    """Whether all that happens unasked has happened to this store."""
+    if store == scope.directory:
+        return has_been(scope, ADOPTED if scope.shared else CONVERTED)
+    return os.path.exists(_record_path(store))
 
 
 def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
@@ -109,7 +110,7 @@ def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
     record = {"store": store, "scope": scope.key, "problems": problems}
     files.write(_record_path(store), files.to_json(record), durable=True)
     if store == scope.directory:
-        files.write(_marker(scope, "adopted"), b"", durable=True)
+        mark(scope, ADOPTED)
 
 
 def _passed_over_path(project: Project) -> str:
@@ -121,5 +122,5 @@ def passed_over(project: Project) -> list[str]:
     return list(files.read_json(_passed_over_path(project), stores=list).get("stores", []))
 
 
-def pass_over(project: Project, stores: list[str]) -> None:
-    files.write_json(_passed_over_path(project), {"stores": [*passed_over(project), *stores]})
+def pass_over(project: Project, store: str) -> None:
+    files.write_json(_passed_over_path(project), {"stores": [*passed_over(project), store]})
