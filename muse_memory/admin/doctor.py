@@ -16,7 +16,16 @@ from muse_memory.importers.v1.old_store import directory_of
 from muse_memory.recall import semantic
 from muse_memory.redaction import redact
 from muse_memory.search.vectors import Vectors
-from muse_memory.store import adopted, error_log, files, git, locations, lock, queue, topic_faults
+from muse_memory.store import (
+    error_log,
+    files,
+    git,
+    import_ledger,
+    locations,
+    lock,
+    queue,
+    topic_faults,
+)
 from muse_memory.store.scope import LIVE, Scope
 from muse_memory.store.times import DAY, as_date
 from muse_memory.sync import setup
@@ -238,7 +247,7 @@ def _identity(ws: Workspace) -> Iterator[Finding]:
 
 def _old_stores(ws: Workspace) -> Iterator[Finding]:
     passed_over = set(stores.passed_over(ws.project))
-    for store, scope_key, problems in adopted.records():
+    for store, scope_key, problems in import_ledger.adopted_stores():
         passed_over.discard(store)
         if any(scope.key == scope_key for scope in ws.all_scopes):
             yield Finding(f"adopted the 1.1.0 store in {store}")

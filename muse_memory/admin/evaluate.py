@@ -43,6 +43,14 @@ class RecallScores(NamedTuple):
     all: Scores
 
 
+class _Answer(NamedTuple):
+    relevant: set[str]
+    ranked: list[str]  # by `recall`
+    injected: list[str]  # by the prompt hook
+    chars: int
+    baseline: list[str] | None
+
+
 def smoke_check() -> tuple[Scores, bool]:
     """The scores, and whether each reaches its floor."""
     collection, messages = labelled.built_in()
@@ -71,25 +79,17 @@ def score_capture(path: str) -> Scores:
     return _capture_measures(labelled.messages(path))
 
 
-def _ask(collection: Collection) -> list[Row]:
-    """Each prompt, with what `recall` ranks, what the prompt hook says, and the baseline."""
-    rows = []
+def _ask(collection: Collection) -> list[_Answer]:
+    answers = []
     with scratch_project() as project, Workspace(project, Caller(BY_USER)) as ws:
         for name, data in collection.notes.items():
             files.write(os.path.join(ws.scope(SHARED).directory, name), data)
-        for row, baseline in zip(collection.prompts, _plain_bm25(collection)):
-            context = candidates.block(answer(ws, row["prompt"], {}).told)
-            hits = on_request.recall(ws, row["prompt"], DEPTH, count_use=False)
-            rows.append(
-                {
-                    "relevant": row["relevant"],
-                    "ranked": [hit.file for hit in hits],
-                    "injected": list(dict.fromkeys(_HIT.findall(context))),
-                    "chars": len(context),
-                    "baseline": baseline,
-                }
-            )
-    return rows
+        for (prompt, relevant), baseline in zip(collection.prompts, _plain_bm25(collection)):
+            context = candidates.block(answer(ws, prompt, {}).told)
+            ranked = [hit.file for hit in on_request.recall(ws, prompt, DEPTH, count_use=False)]
+            injected = list(dict.fromkeys(_HIT.findall(context)))
+            answers.append(_Answer(set(relevant), ranked, injected, len(context), baseline))
+    return answers
 
 
 def _plain_bm25(collection: Collection) -> list[list[str] | None]:
@@ -104,24 +104,24 @@ def _plain_bm25(collection: Collection) -> list[list[str] | None]:
         notes = [(name, decode(data)) for name, data in collection.notes.items()]
         db.executemany("INSERT INTO notes VALUES (?, ?)", notes)
         search = "SELECT name FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT ?"
-        for row in collection.prompts:
-            query = " OR ".join(f'"{word}"' for word in sorted(_words(row["prompt"])))
+        for prompt, _ in collection.prompts:
+            query = " OR ".join(f'"{word}"' for word in sorted(_words(prompt)))
             rankings.append([name for (name,) in db.execute(search, (query or '""', DEPTH))])
     return rankings
 
 
-def _recall_measures(rows: list[Row]) -> Scores:
+def _recall_measures(rows: list[_Answer]) -> Scores:
     def hits(ranking: str, depth: int) -> float | None:
-        answerable = (row for row in rows if row["relevant"] and row[ranking] is not None)
-        return _share(set(row[ranking][:depth]) & set(row["relevant"]) for row in answerable)
+        pairs = ((row.relevant, getattr(row, ranking)) for row in rows if row.relevant)
+        return _share(wanted & set(found[:depth]) for wanted, found in pairs if found is not None)
 
-    sizes = [row["chars"] for row in rows if row["injected"]]
+    sizes = [row.chars for row in rows if row.injected]
     return {
         "prompts": len(rows),
         "hit@1": hits("ranked", 1),
         "hit@3": hits("ranked", DEPTH),
         "injected": hits("injected", DEPTH),
-        "silent": _share(not row["injected"] for row in rows if not row["relevant"]),
+        "silent": _share(not row.injected for row in rows if not row.relevant),
         "chars": round(sum(sizes) / len(sizes)) if sizes else None,
         "bm25_hit@1": hits("baseline", 1),
         "bm25_hit@3": hits("baseline", DEPTH),

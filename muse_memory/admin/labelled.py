@@ -22,13 +22,14 @@ _MESSAGE = '{"role": "user|assistant|tool", "text": "...", "label": "durable|tra
 class Collection(NamedTuple):
     name: str
     notes: dict[str, bytes]
-    prompts: list[Row]
+    prompts: list[tuple[str, list[str]]]  # each with the notes that are relevant to it
 
 
 def built_in() -> tuple[Collection, list[Row]]:
     data = json.loads(Path(__file__).with_name("smoke_set.json").read_bytes())
     notes = {name: text.encode() for name, text in data["notes"].items()}
-    return Collection("built-in", notes, data["prompts"]), data["messages"]
+    prompts = [(row["prompt"], row["relevant"]) for row in data["prompts"]]
+    return Collection("built-in", notes, prompts), data["messages"]
 
 
 def collections(directory: str) -> list[Collection]:
@@ -60,7 +61,7 @@ def _collection(path: Path) -> Collection:
         for name in relevant:
             if not isinstance(name, str) or name not in notes:
                 raise UserError(f"{place} names {str(name)[:80]!r}; add it to {folder}, or drop it")
-        prompts.append({"prompt": encodable(prompt), "relevant": relevant})
+        prompts.append((encodable(prompt), relevant))
     if not prompts:
         raise UserError(f"{path} is empty; add lines of {_PROMPT}")
     return Collection(path.parent.name, notes, prompts)

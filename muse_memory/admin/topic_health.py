@@ -27,7 +27,6 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.session import Session
 
 MOST_FAULTS_OF_A_KIND = 20  # in one file
-Found = tuple[str, Scope, str, Fault]  # the check's name, and the scope and path that fail it
 
 
 class Problem(NamedTuple):
@@ -52,10 +51,16 @@ class Trouble(NamedTuple):
 
 
 def check(ws: Workspace) -> Checked:
-    paths = _committable(ws.scope(SHARED)) if ws.project.checkout else []
+    found, paths = [], []
+    if ws.project.checkout:
+        paths = _committable(ws.scope(SHARED))
+        found = list(_unfit_to_commit(ws.scope(SHARED), paths))
+    checks = {"broken": _not_utf8, "broken-link": broken, "stale": staleness.stale_topics}
+    with DryRun():  # not even an index is written
+        found += [(name, *place) for name, run in checks.items() for place in run(ws)]
     problems = [
         Problem(redact(_shown_as(ws, scope, path)), line, name, redact(detail), remedy)
-        for name, scope, path, (line, detail, remedy) in _faults(ws, paths)
+        for name, scope, path, (line, detail, remedy) in found
     ]
     return Checked(not problems, len(paths), problems)
 
@@ -103,13 +108,6 @@ def _shown_as(ws: Workspace, scope: Scope, path: str) -> str:
     return os.path.relpath(place, ws.root).replace(os.sep, "/") if scope.shared else scope.ref(path)
 
 
-def _faults(ws: Workspace, committable: list[str]) -> list[Found]:
-    found = list(_unfit_to_commit(ws.scope(SHARED), committable)) if ws.project.checkout else []
-    checks = {"broken": _not_utf8, "broken-link": broken, "stale": staleness.stale_topics}
-    with DryRun():  # not even an index is written
-        return found + [(name, *place) for name, run in checks.items() for place in run(ws)]
-
-
 def _committable(scope: Scope) -> list[str]:
     """Every file in the folder that git does not ignore: a secret leaks from any of them."""
     top = Path(scope.directory)
@@ -120,7 +118,8 @@ def _committable(scope: Scope) -> list[str]:
     return sorted({path.relative_to(top).as_posix() for path in found} - set(ignored.split("\0")))
 
 
-def _unfit_to_commit(scope: Scope, paths: list[str]) -> Iterator[Found]:
+def _unfit_to_commit(scope: Scope, paths: list[str]) -> Iterator[tuple[str, Scope, str, Fault]]:
+    """Each fault comes with the name of its check, and its file's scope and path."""
     topics, known = scope.listing(LIVE, ARCHIVE), set()
     for path in paths:
         for name, fault in _in_file(scope, path, is_topic=path in topics):

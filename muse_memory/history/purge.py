@@ -18,7 +18,7 @@ from muse_memory.history.erasure import Erasure, is_index
 from muse_memory.history.traces import Traces, files_under, text_of
 from muse_memory.history.undo import PURGE
 from muse_memory.redaction import redact
-from muse_memory.store import adopted, files, history, sync_state
+from muse_memory.store import files, history, import_ledger, sync_state
 from muse_memory.store.change import Change, Name
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
@@ -203,7 +203,7 @@ def originals(scope: Scope, topic: Topic) -> Iterator[str]:
     """The files of adopted stores that still hold this topic. We never write to those."""
     name = topic.path.rpartition("/")[2]
     openings = [said[:100] for said in topic.statements()[:200] if len(said) > 15]
-    for store, scope_key, _ in adopted.records():
+    for store, scope_key, _ in import_ledger.adopted_stores():
         for path in files_under(store):
             # Among a scope's own topics, only some hidden files are still 1.1.0's.
             if store != scope.directory or path[len(store) + 1 :].startswith(_OLD_STORE_FILES):

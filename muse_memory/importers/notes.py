@@ -11,16 +11,15 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from muse_memory.errors import UserError
-from muse_memory.importers.rule_files import rule_fields
 from muse_memory.importers.source import MUXD, OBSIDIAN, Scan, opening_of
 from muse_memory.record import parse_json
 from muse_memory.redaction import redact
-from muse_memory.store import names
+from muse_memory.store import git, names
 from muse_memory.store.links import links_in
 from muse_memory.store.listing import OVERVIEW, is_topic_name
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, is_heading, revision
-from muse_memory.text import decode, tidy
+from muse_memory.text import boolean, decode, tidy
 from muse_memory.topics.merge_fields import LINK
 
 # These mean something here that their author did not intend, so they are kept as `original_KEY`.
@@ -42,6 +41,7 @@ _TAG = re.compile(r"(?<!\S)#([\w/-]{1,80})")
 _CODE = re.compile(
     r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|\[\[[^\[\]\n]*\]\]|<!--.*?(?:-->|\Z)"
 )
+_RULES_FOLDER = re.compile(r"(.*)/\.(?:cursor/rules|claude/rules|github/instructions)/")
 INDEX = "an index of links"
 
 
@@ -75,7 +75,7 @@ class Reader:
         text, pieces, done = note.topic.text, [], 0
         is_moved = posixpath.dirname(path) != posixpath.dirname(note.name)
         for link in links_in(text):
-            name = self.meant(note.name, link.target) if link.start >= done else ""
+            name = self._resolve(note.name, link.target) if link.start >= done else ""
             target = path_of(name) if name else ""
             if target and (target != name or (is_moved and not link.wiki)):
                 relative = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{path}"))
@@ -84,9 +84,9 @@ class Reader:
         return note.topic.with_text("".join(pieces) + text[done:]) if pieces else note.topic
 
     def linked_from(self, note: Note) -> set[str]:
-        return {self.meant(note.name, link.target) for link in links_in(note.topic.text)}
+        return {self._resolve(note.name, link.target) for link in links_in(note.topic.text)}
 
-    def meant(self, name: str, target: str) -> str:
+    def _resolve(self, name: str, target: str) -> str:
         """The note that a link in note `name` points to, or ""."""
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(name), target))
         by_path, by_ending = self._names
@@ -121,7 +121,7 @@ class Reader:
             rest = [line for line in topic.body.split("\n") if not self._row(name, line)[0]]
             if rest != topic.body.split("\n"):
                 topic = topic.with_body("\n".join(rest))
-                if all(map(_is_layout, rest)):
+                if all(map(_is_heading_or_blank, rest)):
                     raise NotKnowledgeError(INDEX)
         self._require_knowledge(name, topic)
         fields: dict[str, object] = {}
@@ -131,7 +131,7 @@ class Reader:
             fields["description"] = self._descriptions[name]
         if self._source.form == OBSIDIAN:
             fields.update(_as_obsidian_shows(topic, stem.rpartition("/")[2]))
-        fields.update(rule_fields(topic, self._source.place_of(name)))
+        fields.update(_as_rule(topic, self._source.place_of(name)))
         if page := self._bank.get(name):
             topic, fields["kind"] = Topic(f"bank/{page}.md", topic.data), "bank"
         return topic.with_fields(**fields)
@@ -145,13 +145,13 @@ class Reader:
             raise NotKnowledgeError("a template")
 
     def _is_index(self, name: str, topic: Topic) -> bool:
-        lines = [line for line in topic.body.split("\n") if not _is_layout(line)]
+        lines = [line for line in topic.body.split("\n") if not _is_heading_or_blank(line)]
         return bool(lines) and all(self._is_navigation(name, line) for line in lines)
 
     def _is_navigation(self, name: str, line: str) -> bool:
         """Links to other notes, and no word beside them."""
         targets = [_target(found) for found in _LINK.finditer(line[:4000])]
-        if not (targets and all(self.meant(name, target) for target in targets)):
+        if not (targets and all(self._resolve(name, target) for target in targets)):
             return False
         return len(line) < 4000 and not re.search(r"\w", _LINK.sub("", _unlisted(line)))
 
@@ -159,7 +159,9 @@ class Reader:
         """Of a MEMORY.md row, `- [Title](note.md) - what it holds`: the note, and those words."""
         found = _LINK.match(row := _unlisted(line).strip())
         words = found and _ROW_ENDING.fullmatch(row[found.end() :])
-        return (self.meant(name, _target(found)), words[1] or "") if found and words else ("", "")
+        return (
+            (self._resolve(name, _target(found)), words[1] or "") if found and words else ("", "")
+        )
 
     @cached_property
     def _descriptions(self) -> dict[str, str]:
@@ -204,6 +206,42 @@ def _as_obsidian_shows(topic: Topic, stem: str) -> dict[str, object]:
     return fields if tags == topic.tags else {**fields, "tags": tags}
 
 
+def _as_rule(topic: Topic, place: str) -> dict[str, object]:
+    """When another agent's rule applies, in a topic's own keys. Empty if the note is no rule."""
+    place = place.replace(os.sep, "/")
+    name = place.rpartition("/")[2].lower()
+    globs = topic.items("globs") or topic.items("applyto") or topic.items("paths")
+    has_rule_keys = topic.field("alwaysapply", "applyto", "globs")
+    if "/.claude/rules/" in place or name in (".cursorrules", "copilot-instructions.md"):
+        is_always = not globs
+    elif name.endswith((".mdc", ".instructions.md")) or has_rule_keys:
+        is_always = bool(boolean(topic.setting("alwaysapply")))
+    else:  # in Claude Code's memory, feedback is how the user wants the work done
+        return {"kind": "rule"} if topic.kind == "feedback" else {}
+    if is_always or (globs and set(globs) <= {"**", "**/*"}):
+        is_always, globs = True, []
+    if folder := _folder_served(place):
+        is_always, globs = False, [folder] if is_always else _within(folder, globs)
+    return {"kind": "rule", "alwaysapply": is_always, "paths": globs}
+
+
+def _folder_served(place: str) -> str:
+    """Rules that lie in a subfolder of a checkout are about that folder alone."""
+    owner = _RULES_FOLDER.match(place)
+    checkout = git.find_checkout(os.path.normpath(owner[1])) if owner else None
+    folder = os.path.relpath(owner[1], checkout.root) if owner and checkout else "."
+    return "" if folder == "." else folder.replace(os.sep, "/") + "/"
+
+
+def _within(folder: str, globs: list[str]) -> list[str]:
+    found = []
+    for glob in re.findall(r"(?:\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}|[^,])+", ",".join(globs)[:4000]):
+        sign, rest = ("!", glob[1:]) if glob.startswith("!") else ("", glob)
+        rest = rest.removeprefix("./").removeprefix(folder) if "/" in rest else f"**/{rest}"
+        found.append(sign + folder + rest.lstrip("/"))
+    return found
+
+
 def _target(link: re.Match[str]) -> str:
     return (link[1] or unquote(link[2])).strip()
 
@@ -212,7 +250,7 @@ def _unlisted(line: str) -> str:
     return re.sub(r"^\s*(?:[-*+]|\d{1,3}[.)])\s+", "", line)
 
 
-def _is_layout(line: str) -> bool:
+def _is_heading_or_blank(line: str) -> bool:
     return is_heading(line) or not re.search(r"\w", line)
 
 

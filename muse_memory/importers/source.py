@@ -70,13 +70,13 @@ class Scan:
                             raise UserError(f"{top} took too long to list this turn")
                         if len(self.stamps) > MOST_NOTES:
                             raise UserError(f"{top} is too large; name a folder in it")
-                        self._sort(entry, folder + entry.name, folders)
+                        self._add_entry(entry, folder + entry.name, folders)
             except OSError as error:
                 if not folder:
                     raise UserError(f"cannot read {top}: {error.strerror}") from None
                 self.unread.append(f"{folder}: {error.strerror}")
 
-    def _sort(self, entry: os.DirEntry[str], name: str, folders: list[str]) -> None:
+    def _add_entry(self, entry: os.DirEntry[str], name: str, folders: list[str]) -> None:
         is_note = name.lower().endswith(ENDINGS)
         if entry.name[0] == "." or entry.name == "node_modules":
             if entry.name not in _NEVER_NOTES:

@@ -10,11 +10,13 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from muse_memory.errors import BusyError
-from muse_memory.store import files
+from muse_memory.record import parse_json
+from muse_memory.store import files, locations
 from muse_memory.store.change import Change
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
@@ -109,3 +111,11 @@ def note_undo(change: Change) -> None:
 
 def _ids(contents: list[bytes | None]) -> set[str]:
     return {mark.id for data in contents if data and (mark := mark_of(Topic("", data)))}
+
+
+def adopted_stores() -> Iterator[tuple[str, str, list[str]]]:
+    """Of each store of 1.1.0: (its folder, the key of its scope, what was left behind)."""
+    for name in files.names_in(locations.state_path("adopted")):
+        data = files.read_bytes(locations.state_path("adopted", name)) or b""
+        if record := parse_json(data, store=str, scope=str, problems=list):
+            yield record["store"], record["scope"], record["problems"]

@@ -150,7 +150,7 @@ class Incoming:
         if theirs and purged in self._we_forgot and (replica.follows or not ours):
             return  # an edit of what was purged here; its machine asks its user
         if ours and purged in self._they_forgot and (base or not theirs):
-            self._give_up(change, ours, is_edited=mine not in self._they_forgot[purged])
+            self._take_purge(change, ours, is_edited=mine not in self._they_forgot[purged])
             if theirs:  # a new topic has taken the name
                 change.put(scope, path, theirs)
             return
@@ -179,7 +179,7 @@ class Incoming:
             elif ours:
                 self._remove(change, path, ours)
 
-    def _give_up(self, change: Change, ours: Topic, *, is_edited: bool) -> None:
+    def _take_purge(self, change: Change, ours: Topic, *, is_edited: bool) -> None:
         """Another machine has purged it. An edit made here leaves only if the user says so."""
         ref = self._scope.ref(change.shelve(self._scope, ours.path, TRASH))
         change.afterwards.append(lambda: settled.settle(self._scope, ours.statements()))

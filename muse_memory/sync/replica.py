@@ -45,7 +45,7 @@ class Replica:
         self._saved = files.read_json(self._path, **_SHAPE)
         # A folder that has vanished is fetched again: nobody means that as "forget everything".
         lost = self._saved.get("agreed") and not os.path.isdir(scope.directory)
-        self._adopt({} if lost or self._saved.get("url") != url else self._saved)
+        self._load({} if lost or self._saved.get("url") != url else self._saved)
         self.local: dict[str, str] = {}
         self.remote: dict[str, Blob] = {}
         self.remote_forgotten: set[str] = set()
@@ -63,7 +63,7 @@ class Replica:
             versions = versions or [line[17:] for line in self.forgotten if line[:16] in keys]
             self.forgotten.update(f"{purge_key(keys[0])} {version}" for version in versions)
 
-    def _adopt(self, record: dict[str, Any]) -> None:
+    def _load(self, record: dict[str, Any]) -> None:
         self.folder: str = record.get("folder", "")
         self.head: str = record.get("head", "")
         # By the key of its path: "version stamp", with the stamp of a file here known to have it.
@@ -132,8 +132,8 @@ class Replica:
         is_quiet = not (self.scan() or self._purged or self._pushing)
         return is_quiet and self.head == head and self._is_settled
 
-    def meet(self, layout: Layout) -> None:
-        """Look at this commit of the remote."""
+    def compare_with(self, layout: Layout) -> None:
+        """Read this scope's folder at one commit of the remote."""
         # We were stopped in a push, which may have gone through.
         if self._pushing and layout.remote.descends(layout.head, self._pushing["head"]):
             self._take_up_push()
@@ -141,7 +141,7 @@ class Replica:
         self._pushing = {}
         folder = layout.folder_of(self.identity, self.folder)
         if folder != self.folder:
-            self._adopt({"folder": folder})
+            self._load({"folder": folder})
             self.scan()
         self._mark_purged()
         self.follows = layout.remote.descends(layout.head, self.head)

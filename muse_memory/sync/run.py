@@ -189,7 +189,7 @@ class _Run:
                 return False
             layout = Layout(self.remote, head)
             for replica in replicas:
-                replica.meet(layout)
+                replica.compare_with(layout)
             if last and not replicas[0].follows:
                 self.report.rewritten = True
                 sync_state.note(rewritten=time.time())
@@ -270,7 +270,7 @@ def preview(ws: Workspace) -> tuple[Report, list[str]]:
         layout = Layout(remote, remote.fetch(replicas[0].head))
         for replica in replicas:
             replica.scan()
-            replica.meet(layout)
+            replica.compare_with(layout)
             arrival = Incoming(replica, remote)
             with changing(ws, "sync") as change:
                 arrival.plan(change)

@@ -36,12 +36,45 @@ def after_command(start: str, changes: list[Change]) -> str:
 @contextmanager
 def in_background() -> Iterator[None]:
     """Every project that has joined is synced, so it need not know which one the session is in."""
-    watcher = _Watcher()
+    ending, ends_at = threading.Event(), float("inf")
+
+    def time_left() -> float:
+        return ends_at - time.monotonic()
+
+    watcher = threading.Thread(target=_watch, args=(ending, time_left), daemon=True)
     watcher.start()
     try:
         yield
     finally:
-        watcher.finish()
+        ends_at = time.monotonic() + AT_THE_END
+        ending.set()
+        while watcher.is_alive() and time_left() > -1:
+            with suppress(KeyboardInterrupt):  # a host may close our input and then signal too
+                time.sleep(0.005)
+
+
+def _watch(ending: threading.Event, time_left: Callable[[], float]) -> None:
+    sent, seen, is_last = None, None, False
+
+    def is_wanted() -> bool:
+        return time_left() > (0 if is_last else AT_THE_END / 2)  # half is kept for the last push
+
+    while not is_last:
+        is_last = ending.is_set()
+        try:
+            if _is_on():
+                writes, sessions = _writes(), _sessions()
+                # Several sessions on one machine share their pulls.
+                is_due = not 0 <= time.time() - sync_state.last().pulled < PULL_EVERY
+                pull = (is_due or sessions != seen) and not is_last
+                if pull or is_last or writes != sent:
+                    sent, seen = writes, sessions
+                    _sync(min(IN_BACKGROUND, time_left()), is_wanted, pull=pull)
+        except UserError:
+            pass  # `sync status` has it, and the next pull tries again
+        except Exception as error:  # the server outlives any one sync
+            error_log.log_error("sync", error)
+        ending.wait(LOOK_EVERY)
 
 
 def _is_on() -> bool:
@@ -85,45 +118,3 @@ def _sessions() -> list[int]:
     """Moves when a session starts, which one that is cleared or resumed does without a new server."""
     folder = locations.state_path("runs")
     return _stamps(folder, [name for name in files.names_in(folder) if ".Session" in name])
-
-
-class _Watcher(threading.Thread):
-    def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self._ending = threading.Event()
-        self._ends_at = float("inf")
-        self._sent: list[int] | None = None
-        self._seen: list[int] | None = None
-
-    def run(self) -> None:
-        self._look()
-        while not self._ending.wait(LOOK_EVERY):
-            self._look()
-        self._look()
-
-    def _look(self) -> None:
-        try:
-            if _is_on():
-                self._sync_if_due()
-        except UserError:
-            pass  # `sync status` has it, and the next pull tries again
-        except Exception as error:  # the server outlives any one sync
-            error_log.log_error("sync", error)
-
-    def _sync_if_due(self) -> None:
-        writes, sessions, is_last = _writes(), _sessions(), self._ending.is_set()
-        # Several sessions on one machine share their pulls.
-        is_due = not 0 <= time.time() - sync_state.last().pulled < PULL_EVERY
-        pull = (is_due or sessions != self._seen) and not is_last
-        if pull or is_last or writes != self._sent:
-            self._sent, self._seen = writes, sessions
-            spare = 0 if is_last else AT_THE_END / 2  # half the time is kept for the last push
-            seconds = min(IN_BACKGROUND, self._ends_at - time.monotonic())
-            _sync(seconds, lambda: time.monotonic() < self._ends_at - spare, pull=pull)
-
-    def finish(self) -> None:
-        self._ends_at = time.monotonic() + AT_THE_END
-        self._ending.set()
-        while self.is_alive() and time.monotonic() < self._ends_at + 1:
-            with suppress(KeyboardInterrupt):  # a host may close our input and then signal too
-                time.sleep(0.005)

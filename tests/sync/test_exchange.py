@@ -135,6 +135,18 @@ class PurgeBesideAnEdit(TwoMachines):
         self.assertEqual(self.b.files(), {"port.md": b"- Ferries leave hourly\n"})
         self.assertEqual(len(self.waiting(self.b)), 1)
 
+    def test_the_sync_that_sends_a_purge_still_sees_a_rename_made_here(self):
+        self.a.write("quay.md", "- The quay is wet\n")
+        self.settle(self.a, self.b)
+        self.b.write("quay.md", "- The quay is dry\n")
+        self.b.ok("sync")
+        self.a.go_offline()
+        self.a.ok("rename", "quay", "land/quay")
+        self.a.ok("forget", "port", "--purge")
+        self.a.go_online()
+        self.settle(self.a, self.b)
+        self.assertEqual(self.a.files(), {"land/quay.md": b"- The quay is dry\n"})
+
     def test_nobody_is_asked_about_a_copy_that_was_not_edited(self):
         self.a.ok("forget", "port", "--purge")
         self.settle(self.a, self.b)

@@ -9,7 +9,7 @@ from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, 
 from muse_memory.cli.terminal import counted, rest_in_json, say, show_progress, styled, table
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
-from muse_memory.importers import transfer
+from muse_memory.importers import bundle
 from muse_memory.importers.discover import discover, source_at
 from muse_memory.importers.import_notes import Imported, import_source, unfollow
 from muse_memory.importers.v1.adopt import adopt
@@ -119,11 +119,11 @@ def _show_progress(step: str, done: int, total: int) -> None:
 )
 def run_export(ws: Workspace, args: Args) -> Reply | None:
     """Write all topics as one bundle"""
-    result = transfer.export(ws, args.scope, archive=args.include_archive)
+    result = bundle.export(ws, args.scope, archive=args.include_archive)
     for problem in result.left_out:
         say(f"Left out: {problem}", error=True)
     if args.output not in (None, "", "-"):
-        transfer.write_bundle(args.output, result.bundle.encode())
+        bundle.write_bundle(args.output, result.bundle.encode())
         return Reply(
             result._replace(output=args.output, bundle=""),
             f"Wrote {counted(result.files, 'topic')} to {args.output}",
@@ -159,7 +159,7 @@ def run_import(ws: Workspace, args: Args) -> Reply:
             raise UsageError("a folder's topics are added beside those here; leave out --force")
         result = adopt(ws, args.path, args.scope)
     else:
-        result = transfer.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
+        result = bundle.import_bundle(ws, read_input(args.path), args.scope, force=args.force)
     lines = [f"Imported {counted(len(result.imported), 'topic')}."]
     if result.skipped:
         hint = "" if os.path.isdir(args.path) else "; --force overwrites"

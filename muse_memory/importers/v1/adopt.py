@@ -15,7 +15,7 @@ from typing import Any
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, UserError
-from muse_memory.importers.transfer import Taken
+from muse_memory.importers.bundle import Taken
 from muse_memory.importers.v1 import stores
 from muse_memory.importers.v1.old_store import OldStore, directory_of, number
 from muse_memory.redaction import redact
