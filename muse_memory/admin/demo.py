@@ -10,8 +10,8 @@ import sys
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from muse_memory.admin import install
 from muse_memory.admin.scratch import scratch_project
-from muse_memory.hosts import package
 from muse_memory.hosts.contract import Host
 from muse_memory.hosts.event import text_at
 from muse_memory.store import error_log, files
@@ -146,7 +146,7 @@ def _shell(command: str) -> dict[str, object]:
 def demo() -> Demo:
     with scratch_project() as project:
         plugin = os.path.join(os.path.dirname(project), "plugin")
-        package.write_copy(package.contents(), plugin)  # what `install` would hand to a host
+        install.copy_plugin(plugin)  # what `install` would hand to a host
         host = _Host(plugin, project)
 
         host.start()

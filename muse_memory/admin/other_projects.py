@@ -131,7 +131,7 @@ def reading(ws: Workspace, name: str) -> Iterator[Workspace]:
 def copy(
     ws: Workspace, ref: str, project: str, scope_name: str | None = None, *, if_revision: str = ""
 ) -> Outcome:
-    """Put a topic in another project's personal memory, under a name that is free there."""
+    """Put a topic in another project's personal memory, unless its name is taken there."""
     scope, path = refs.find(ws, ref, scope_name, to_read=True)
     root = project if os.path.isdir(project) else _root_of(project, _present())
     if not root:

@@ -70,6 +70,14 @@ class ImportPlan:
 
     def plan(self, change: Change, progress: Progress = no_progress) -> None:
         self._change, self._ledger = change, Ledger(self._scope)
+        self._earlier = {entry.id: entry for entry in self._ledger.standing()}
+        # Read here: running out of time must end the import, and not pass for a bad note.
+        self._marks = marks_in(self._scope, self._ws.caller.deadline)
+        self._facts: dict[str, str] = {}  # the path of each key in use
+        if self._scan.source.form == MUXD:
+            index = self._ws.index(self._scope)
+            index.refresh()
+            self._facts = {card.key.casefold(): card.path for card in index.cards() if card.key}
         self._skip_loose_indexes()
         entries, writes = self._ledger.entries, []
         for name, note in self._read.items():
@@ -169,10 +177,9 @@ class ImportPlan:
             is_dropped = entry.source == self._scan.source.id and entry.id not in claimed
             if is_dropped and (held := self._held(entry.id)):
                 topic, mark = held
-                is_live = not split_shelf(topic.path)[0] and self._change.exists(
-                    self._scope, topic.path
-                )
-                if is_live and not mark.gone and seal_of(topic) == mark.seal:
+                is_put_away = split_shelf(topic.path)[0] or mark.gone
+                is_untouched = not is_put_away and seal_of(topic) == mark.seal
+                if is_untouched and self._change.exists(self._scope, topic.path):
                     if len(self.report["archived"]) >= most:
                         return False
                     gone = str(mark._replace(gone="gone"))
@@ -207,23 +214,6 @@ class ImportPlan:
             if topic_id not in claimed:
                 found[digest].append(topic_id)
         return found
-
-    @cached_property
-    def _earlier(self) -> dict[str, Entry]:
-        return {entry.id: entry for entry in self._ledger.standing()}
-
-    @cached_property
-    def _facts(self) -> dict[str, str]:
-        """The path of each key in use, if the source is one of facts."""
-        if self._scan.source.form != MUXD:
-            return {}
-        index = self._ws.index(self._scope)
-        index.refresh()
-        return {card.key.casefold(): card.path for card in index.cards() if card.key}
-
-    @cached_property
-    def _marks(self) -> dict[str, tuple[str, Mark]]:
-        return marks_in(self._scope, self._ws.caller.deadline)
 
     def _held(self, topic_id: str) -> tuple[Topic, Mark] | None:
         topic = self._scope.read(self._marks[topic_id][0]) if topic_id in self._marks else None

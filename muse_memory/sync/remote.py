@@ -76,9 +76,8 @@ class Remote:
         try:
             listed = self._git("ls-remote", "--", self._url, BRANCH).decode("ascii", "replace")
         except GitError as error:
-            raise _explained(
-                error.output, "cannot reach the remote", "check the network and the URL"
-            ) from None
+            remedy = "check the network and the URL"
+            raise _explained(error.output, "cannot reach the remote", remedy) from None
         found = re.search(rf"(?m)^([0-9a-f]+)\t{BRANCH}$", listed)
         if found and len(found[1]) != 40:
             raise SyncError("the remote names its objects by SHA-256", "use a SHA-1 repository")

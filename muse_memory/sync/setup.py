@@ -75,9 +75,8 @@ def add(ws: Workspace) -> None:
     with store_locked(ws):
         url, keys = run.require_set_up()
         if not identity_of(ws.project.record):
-            raise UserError(
-                "this project has no origin or commit that another machine could know it by; make a commit first"
-            )
+            problem = "this project has no origin or commit that another machine could know it by"
+            raise UserError(problem, "make a commit first")
         require_on(ws)
         sync_state.set_members(url, [*keys, ws.scope(PERSONAL).key])
 

@@ -119,7 +119,9 @@ class Undo(WithAPast):
 
         def steps(st):
             names = st.sampled_from("ab")
-            step = st.tuples(st.sampled_from(verbs), names, names, st.text(max_size=20))
+            # The default alphabet, but Hypothesis takes seconds to work that one out.
+            letters = st.characters(exclude_categories=["Cs"])
+            step = st.tuples(st.sampled_from(verbs), names, names, st.text(letters, max_size=20))
             return {"steps": st.lists(step, min_size=4, max_size=10)}
 
         @for_all(steps, examples=25)

@@ -4,11 +4,16 @@ import json
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 from support import ROOT
 
 from importers.base import WithSources
+from muse_memory.errors import BusyError
+from muse_memory.importers import follow, plan
 from muse_memory.importers.import_notes import NOTES_PER_TURN
+from muse_memory.workspace.caller import BY_HOOK, Caller
+from muse_memory.workspace.scopes import Workspace
 
 NOTES = {"ferry.md": "The ferry sails at nine.\n", "tug.md": "The tug lies at berth four.\n"}
 LATER = {"ferry.md": "The ferry sails at ten.\n"}
@@ -154,6 +159,14 @@ class Following(WithSources):
             if len(self.topics()) < 2 + count:
                 self.stop()
         self.assertEqual(len(self.topics()), 2 + count)
+
+    def test_a_change_is_taken_next_turn_if_this_one_has_no_time_to_read_the_scope(self):
+        self.put(self.vault, LATER)
+        busy = BusyError("there was no time to read the scope")
+        ws = Workspace(str(self.project), Caller(BY_HOOK))
+        with ws, mock.patch.object(plan, "marks_in", side_effect=busy):
+            self.assertEqual(follow.catch_up(ws), [])
+        self.assertIn("updated 1", self.stop())
 
     def test_stop_loads_the_importer_only_for_a_change(self):
         def loaded():
