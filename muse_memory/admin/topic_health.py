@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from muse_memory.admin.host_health import hook_runs
@@ -110,12 +109,15 @@ def _shown_as(ws: Workspace, scope: Scope, path: str) -> str:
 
 def _committable(scope: Scope) -> list[str]:
     """Every file in the folder that git does not ignore: a secret leaks from any of them."""
-    top = Path(scope.directory)
-    if not top.is_dir():
+    if not os.path.isdir(scope.directory):
         return []
     ignored = git.ask(scope.directory, "ls-files", "-z", "-o", "-i", "--exclude-standard") or ""
-    found = (path for path in top.rglob("*") if path.is_symlink() or not path.is_dir())
-    return sorted({path.relative_to(top).as_posix() for path in found} - set(ignored.split("\0")))
+    found = {
+        os.path.relpath(os.path.join(folder, name), scope.directory).replace(os.sep, "/")
+        for folder, folders, names in os.walk(scope.directory)
+        for name in (*names, *(n for n in folders if os.path.islink(os.path.join(folder, n))))
+    }
+    return sorted(found - set(ignored.split("\0")))
 
 
 def _unfit_to_commit(scope: Scope, paths: list[str]) -> Iterator[tuple[str, Scope, str, Fault]]:

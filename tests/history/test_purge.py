@@ -44,6 +44,30 @@ class Purge(Sandbox):
         (self.folder() / "wombat.md").unlink()
         self.purged()
 
+    def captured(self, path, text, fields=""):
+        self.write(path, f"---\nsource: auto\n{fields}\n---\n{text}\n")
+
+    def test_the_copies_that_sweeps_made_go_too(self):
+        self.captured(".archive/same.md", FACT, "superseded_by: wombat.md")
+        self.captured(".archive/wombat-earlier.md", "A quokka came by", "title: Old (earlier)")
+        self.captured(".archive/other.md", "Ferries leave hourly", "superseded_by: wombat.md")
+        copies = ["project-personal/same.md", "project-personal/wombat-earlier.md"]
+        self.assertEqual(sorted(self.purged()["copies"]), copies)
+        self.assertEqual(self.topics("--archived"), ["other.md"])
+
+    def test_what_a_sweep_merged_into_another_topic_is_taken_out(self):
+        self.captured("wombat.md", f"- {FACT}", "superseded_by: routes.md")
+        self.captured("routes.md", f"- Ferries leave hourly\n\n- {FACT}")
+        self.purged()
+        self.assertEqual(self.ok("show", "routes")["text"], "- Ferries leave hourly\n")
+
+    def test_another_topic_that_has_taken_its_earlier_name_stays(self):
+        self.ok("rename", "wombat", "routes")
+        self.ok("save", "Ferries leave hourly", "--topic", "wombat")
+        self.ok("forget", "routes", "--purge")
+        self.assertEqual(self.files_holding("zanzibar"), [])
+        self.assertEqual(self.topics(), ["deploy.md", "wombat.md"])
+
     def test_earlier_names_and_earlier_texts(self):
         self.write("wombat.md", "Rewritten by hand\n")
         self.ok("rename", "wombat", "routes")
