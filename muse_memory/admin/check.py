@@ -1,15 +1,19 @@
-"""Whether the shared scope is fit to commit (CHECKS), and memory holds together (EVERY_SCOPE)."""
+"""What is wrong with topics: `check` for the command, and `troubles` for the web page."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from muse_memory.admin.host_health import hook_runs
 from muse_memory.config import SHARED
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UserError
+from muse_memory.learn import review
+from muse_memory.recall import digest
 from muse_memory.redaction import find_secrets, random_strings, redact
+from muse_memory.search.lines import refs_in
 from muse_memory.store import files, git, overview_notes, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, Scope
 from muse_memory.store.topic import LARGEST_TOPIC, Topic
@@ -17,10 +21,10 @@ from muse_memory.store.topic_faults import Fault
 from muse_memory.text import NotUtf8Error, tidy
 from muse_memory.topics.links import broken
 from muse_memory.workspace import staleness
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
+from muse_memory.workspace.session import Session
 
 MOST_FAULTS_OF_A_KIND = 20  # in one file
-Check = Callable[[Workspace, Scope, Topic], Iterator[Fault]]
 
 
 class Problem(NamedTuple):
@@ -37,7 +41,124 @@ class Checked(NamedTuple):
     problems: list[Problem]
 
 
-def _secrets(ws: Workspace, scope: Scope, topic: Topic) -> Iterator[Fault]:
+class Trouble(NamedTuple):
+    detail: str
+    remedy: str
+    refs: list[str]
+    line: int = 0  # if it is a fault within one file
+
+
+def check(ws: Workspace) -> Checked:
+    found, paths = [], []
+    if ws.project.checkout:
+        paths = _committable(ws.scope(SHARED))
+        found = list(_unfit_to_commit(ws.scope(SHARED), paths))
+    checks = {"broken": _not_utf8, "broken-link": broken, "stale": staleness.stale_topics}
+    with DryRun():  # not even an index is written
+        found += [(name, *place) for name, run in checks.items() for place in run(ws)]
+    problems = [
+        Problem(redact(_shown_as(ws, scope, path)), line, name, redact(detail), remedy)
+        for name, scope, path, (line, detail, remedy) in found
+    ]
+    return Checked(not problems, len(paths), problems)
+
+
+def troubles(ws: Workspace) -> list[Trouble]:
+    """Conflicts, rules that do not fit, and all that `check` finds."""
+    found = [
+        Trouble(
+            "these two may contradict each other",
+            "choose between them in Review",
+            [entry.scope.ref(entry.filed), entry.contradicts],
+        )
+        for entry in review.ranked(ws)
+        if entry.filed and entry.contradicts
+    ]
+    if refs := _rules_left_out(ws.project.start):
+        rules = "1 rule does" if len(refs) == 1 else f"{len(refs)} rules do"
+        detail = f"{rules} not fit at the start of a session, and will be told only when relevant"
+        found.append(Trouble(detail, "archive the rules that you no longer need", refs))
+    ref_of = {
+        _shown_as(ws, scope, card.path): scope.ref(card.path)
+        for scope in ws.every_scope
+        if scope.shared
+        for card in ws.index(scope).cards()
+    }
+    faults = check(ws).problems
+    return found + [
+        Trouble(p.detail, p.remedy, [ref_of.get(p.file, p.file)], p.line) for p in faults
+    ]
+
+
+def _rules_left_out(start: str) -> list[str]:
+    """In any host that is in use: their lines differ in length."""
+    missing: set[str] = set()
+    for host in {run.host for run in hook_runs()} or {""}:
+        with Workspace(start, Caller(BY_USER, host)) as ws:
+            told = refs_in(digest.opening(ws, Session(""))[0])
+            missing |= {each.ref for each in digest.standing(ws) if each.card.is_rule} - set(told)
+    return sorted(missing)
+
+
+def _shown_as(ws: Workspace, scope: Scope, path: str) -> str:
+    """A shared file goes by its place in the repository, and any other by its REF."""
+    place = os.path.join(scope.directory, path)
+    return os.path.relpath(place, ws.root).replace(os.sep, "/") if scope.shared else scope.ref(path)
+
+
+def _committable(scope: Scope) -> list[str]:
+    """Every file in the folder that git does not ignore: a secret leaks from any of them."""
+    if not os.path.isdir(scope.directory):
+        return []
+    ignored = git.ask(scope.directory, "ls-files", "-z", "-o", "-i", "--exclude-standard") or ""
+    found = {
+        os.path.relpath(os.path.join(folder, name), scope.directory).replace(os.sep, "/")
+        for folder, folders, names in os.walk(scope.directory)
+        for name in (*names, *(n for n in folders if os.path.islink(os.path.join(folder, n))))
+    }
+    return sorted(found - set(ignored.split("\0")))
+
+
+def _unfit_to_commit(scope: Scope, paths: list[str]) -> Iterator[tuple[str, Scope, str, Fault]]:
+    """Each fault comes with the name of its check, and its file's scope and path."""
+    topics, known = scope.listing(LIVE, ARCHIVE), set()
+    for path in paths:
+        for name, fault in _in_file(scope, path, is_topic=path in topics):
+            known.add((path, name))
+            yield name, scope, path, fault
+    # A commit takes what was staged, which a correction to the file does not reach.
+    for path, data in git.staged(scope.directory):
+        for name, (line, detail, _) in _in_text(Topic(path, data[:LARGEST_TOPIC]), is_topic=False):
+            if (path, name) not in known:
+                fault = line, f"in the staged copy, {detail}", "git add the corrected file"
+                yield name, scope, path, fault
+
+
+def _in_file(scope: Scope, path: str, *, is_topic: bool) -> list[tuple[str, Fault]]:
+    place = os.path.join(scope.directory, path)
+    if os.path.islink(place) or not os.path.isfile(place):
+        return [("broken", (1, "it is a link or a device, which is never read", "use a real file"))]
+    try:
+        data = files.read_bytes(place, LARGEST_TOPIC + 1) or b""
+    except OSError as error:
+        return [("broken", (1, f"it cannot be read ({error.strerror})", "make it readable"))]
+    if len(data) > LARGEST_TOPIC:
+        return [
+            ("broken", (1, "it is over 1 MiB, so it was not checked", "split it, or ignore it"))
+        ]
+    return _in_text(Topic(path, data), is_topic=is_topic)
+
+
+def _in_text(topic: Topic, *, is_topic: bool) -> list[tuple[str, Fault]]:
+    checks = {"secret": _secrets, "merge-markers": topic_faults.merge_markers}
+    if is_topic:
+        checks["broken"] = topic_faults.unreadable_parts
+    elif "\0" in topic.text:  # a binary file
+        return []
+    return [(name, fault) for name, run in checks.items() for fault in run(topic)]
+
+
+def _secrets(topic: Topic) -> Iterator[Fault]:
     """What a save to this scope would refuse. The value itself is never printed."""
     remedy = "take it out, and revoke it if it was ever pushed"
     if find_secrets(topic.path):
@@ -51,7 +172,7 @@ def _secrets(ws: Workspace, scope: Scope, topic: Topic) -> Iterator[Fault]:
 
 
 def _not_utf8(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
-    """Outside the shared scope, whose files CHECKS covers."""
+    """Outside the shared scope, whose files have been checked more closely."""
     for scope in (scope for scope in ws.every_scope if not scope.shared):
         for path in (OVERVIEW, *sorted(scope.listing(LIVE, ARCHIVE))):
             try:
@@ -60,91 +181,3 @@ def _not_utf8(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
                 yield scope, path, topic_faults.NOT_UTF8
             except (OSError, UserError):
                 continue  # doctor names it
-
-
-# name: (the check, whether it is also for files that are not topics)
-CHECKS: dict[str, tuple[Check, bool]] = {
-    "secret": (_secrets, True),
-    "merge-markers": (lambda ws, scope, topic: topic_faults.merge_markers(topic), True),
-    "broken": (lambda ws, scope, topic: topic_faults.unreadable_parts(topic), False),
-}
-# name: a check of every scope in use, which yields (scope, path, fault)
-EVERY_SCOPE: dict[str, Callable[[Workspace], Iterator[tuple[Scope, str, Fault]]]] = {
-    "broken": _not_utf8,
-    "broken-link": broken,
-    "stale": staleness.stale_topics,
-}
-
-
-def check(ws: Workspace) -> Checked:
-    found, paths = [], []
-    if ws.project.checkout:
-        scope = ws.scope(SHARED)
-        topics, paths = scope.listing(LIVE, ARCHIVE), _committable(scope)
-        for path in paths:
-            for name, fault in _faults(ws, scope, path, is_topic=path in topics):
-                found.append(_problem(ws, name, scope, path, fault))
-        found += _only_staged(ws, scope, {(p.file, p.check) for p in found})
-    with DryRun():  # not even an index is written
-        for name, run in EVERY_SCOPE.items():
-            found += [_problem(ws, name, *place) for place in run(ws)]
-    return Checked(not found, len(paths), found)
-
-
-def _only_staged(ws: Workspace, scope: Scope, known: set[tuple[str, str]]) -> Iterator[Problem]:
-    """A commit takes what was staged, which a correction to the file does not reach."""
-    for path, data in git.staged(scope.directory):
-        topic = Topic(path, data[:LARGEST_TOPIC])
-        for name, (run, any_file) in CHECKS.items():
-            for line, detail, _ in run(ws, scope, topic) if any_file and _is_text(topic) else ():
-                fault = line, f"in the staged copy, {detail}", "git add the corrected file"
-                problem = _problem(ws, name, scope, path, fault)
-                if (problem.file, name) not in known:
-                    yield problem
-
-
-def _is_text(topic: Topic) -> bool:
-    return "\0" not in topic.text
-
-
-def _problem(ws: Workspace, name: str, scope: Scope, path: str, fault: Fault) -> Problem:
-    """A shared file goes by its place in the repository, and any other by its REF."""
-    line, detail, remedy = fault
-    place = os.path.join(scope.directory, path)
-    file = os.path.relpath(place, ws.root).replace(os.sep, "/") if scope.shared else scope.ref(path)
-    return Problem(redact(file), line, name, redact(detail), remedy)
-
-
-def _committable(scope: Scope) -> list[str]:
-    """Every file in the folder that git does not ignore: a secret leaks from any of them."""
-    if not os.path.isdir(scope.directory):
-        return []
-    listed = git.ask(scope.directory, "ls-files", "-z", "-o", "-i", "--exclude-standard") or ""
-    found = set()
-    for folder, folders, names in os.walk(scope.directory):
-        links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
-        for name in (*names, *links):
-            path = os.path.relpath(os.path.join(folder, name), scope.directory)
-            found.add(path.replace(os.sep, "/"))
-    return sorted(found - set(listed.split("\0")))
-
-
-def _faults(
-    ws: Workspace, scope: Scope, path: str, *, is_topic: bool
-) -> Iterator[tuple[str, Fault]]:
-    place = os.path.join(scope.directory, path)
-    if os.path.islink(place) or not os.path.isfile(place):
-        yield "broken", (1, "it is a link or a device, which is never read", "use a real file")
-        return
-    try:
-        data = files.read_bytes(place, LARGEST_TOPIC + 1) or b""
-    except OSError as error:
-        yield "broken", (1, f"it cannot be read ({error.strerror})", "make it readable")
-        return
-    if len(data) > LARGEST_TOPIC:
-        yield "broken", (1, "it is over 1 MiB, so it was not checked", "split it, or ignore it")
-        return
-    topic = Topic(path, data, os.path.getmtime(place))
-    for name, (run, any_file) in CHECKS.items():
-        if is_topic or (any_file and _is_text(topic)):
-            yield from ((name, fault) for fault in run(ws, scope, topic))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from muse_memory import hosts
-from muse_memory.admin import other_projects
+from muse_memory.admin import projects
 from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
@@ -57,7 +57,7 @@ def _call(ws: Workspace, name: str, /, project: str = "", **arguments: Any) -> s
     call: Callable[..., str] = getattr(tools, name)
     if not project:
         return call(ws, **arguments)
-    with other_projects.reading(ws, project) as sibling:
+    with projects.reading(ws, project) as sibling:
         heading = f"From another project, {sibling.project.root}, which you may only read:"
         return f"{heading}\n{call(sibling, **arguments)}"
 

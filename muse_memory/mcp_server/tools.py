@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from muse_memory.admin import doctor, other_projects, status
+from muse_memory.admin import doctor, projects, status
 from muse_memory.config import PERSONAL
 from muse_memory.errors import Remedy, UsageError
 from muse_memory.guards.manage import of_saved
@@ -168,7 +168,7 @@ def memory_stats(ws: Workspace) -> str:
     for name, counts in scopes.items():
         del counts["bullets"]
         counts["health"] = doctor.scope_problems(ws, name) or "ok"
-    siblings = other_projects.readable(ws)
+    siblings = projects.readable(ws)
     return _json(ws, {**scopes, "readable_projects": siblings} if siblings else scopes)
 
 

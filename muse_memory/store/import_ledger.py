@@ -10,11 +10,13 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from muse_memory.errors import BusyError
-from muse_memory.store import files
+from muse_memory.record import parse_json
+from muse_memory.store import files, locations
 from muse_memory.store.change import Change
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
@@ -89,21 +91,31 @@ class Ledger:
         }
         self.undone = set(map(str, kept.get("undone", ())))  # ids that may be imported afresh
 
+    def standing(self) -> list[Entry]:
+        """Those that were given a topic, by an import that has not been undone."""
+        return [e for e in self.entries.values() if e.id and e.id not in self.undone]
+
     def save(self) -> None:
-        notes = {key: list(entry) for key, entry in self.entries.items()}
-        files.write_json(self._path, {"notes": notes, "undone": sorted(self.undone)})
+        files.write_json(self._path, {"notes": self.entries, "undone": sorted(self.undone)})
 
 
 def note_undo(change: Change) -> None:
     """Undoing an import takes its topics away without forgetting them."""
     for scope in {write.scope for write in change.writes}:
         writes = [write for write in change.writes if write.scope is scope]
-        before = _ids([write.before for write in writes])
-        after = _ids([write.after for write in writes])
         ledger = Ledger(scope)
-        ledger.undone = (ledger.undone | before) - after
+        ledger.undone |= _ids([write.before for write in writes])
+        ledger.undone -= _ids([write.after for write in writes])
         ledger.save()
 
 
 def _ids(contents: list[bytes | None]) -> set[str]:
     return {mark.id for data in contents if data and (mark := mark_of(Topic("", data)))}
+
+
+def adopted_stores() -> Iterator[tuple[str, str, list[str]]]:
+    """Of each store of 1.1.0: (its folder, the key of its scope, what was left behind)."""
+    for name in files.names_in(locations.state_path("adopted")):
+        data = files.read_bytes(locations.state_path("adopted", name)) or b""
+        if record := parse_json(data, store=str, scope=str, problems=list):
+            yield record["store"], record["scope"], record["problems"]

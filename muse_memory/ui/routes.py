@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Callable
 
 from muse_memory import __version__, hosts
-from muse_memory.admin import doctor, other_projects, status, topic_health
+from muse_memory.admin import check, doctor, status
+from muse_memory.admin import projects as other_projects
 from muse_memory.errors import UsageError
 from muse_memory.guards import manage as guarding
 from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
@@ -174,7 +175,7 @@ def activity(ws: Workspace) -> object:
 
 
 def health(ws: Workspace) -> object:
-    return {**as_json(doctor.report(ws)), "troubles": topic_health.troubles(ws)}
+    return {**as_json(doctor.report(ws)), "troubles": check.troubles(ws)}
 
 
 def try_prompt(ws: Workspace, prompt: str, host: str = hosts.NAMES[0]) -> object:

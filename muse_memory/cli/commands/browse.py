@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from muse_memory.admin import other_projects
+from muse_memory.admin import projects
 from muse_memory.cli.command import REF, SCOPE, Args, Reply, between, command, flag, switch
 from muse_memory.cli.replies import heading
 from muse_memory.cli.terminal import joined, styled, table
@@ -41,7 +41,7 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     """Search memory"""
     filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
     query = " ".join(args.query)
-    elsewhere = other_projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
+    elsewhere = projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
     scopes = [*ws.scopes_named(args.scope), *elsewhere]
     search = partial(on_request.recall, ws, query, scopes=scopes, **filters)
     hits = search(top_k=args.top_k, count_use=not args.explain)
