@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.dry_run import DryRun, is_dry_run
@@ -18,14 +18,13 @@ from muse_memory.errors import UserError
 from muse_memory.store import files, git, history, overview_notes, queue, registry, usage
 from muse_memory.store.change import Change
 from muse_memory.store.project import Project
+from muse_memory.store.project_record import ProjectRecord
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
 from muse_memory.topics import facts
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs, settled
 from muse_memory.workspace.scopes import Caller, Workspace, personal_scope, project_scopes
 from muse_memory.workspace.write import changing
-
-Record = dict[str, Any]
 
 
 class ListedProject(NamedTuple):
@@ -44,69 +43,63 @@ class Moved(NamedTuple):
     project: str = ""
 
 
-def _records() -> list[Record]:
-    return sorted(registry.records().values(), key=lambda record: record["root"])
-
-
-def _scope(record: Record) -> Scope:
-    return personal_scope(record["id"], registry.topics_of(record))
+def _scope(record: ProjectRecord) -> Scope:
+    return personal_scope(record.id, record.topics)
 
 
 def listed(ws: Workspace) -> list[ListedProject]:
     """This project, and every other that has memory."""
-    records, rows = _records(), []
-    roots = {record["id"]: record["root"] for record in records}
+    records, rows = registry.records(), []
+    roots = {record.id: record.root for record in records}
     for record in records:
-        link, current = record.get("link"), record["id"] == ws.project.id
+        link, current = record.link, record.id == ws.project.id
         scope = personal_scope(link["id"], link["topics"]) if link else _scope(record)
         if current or link or scope.listing(LIVE, ARCHIVE, TRASH):
             status = "missing" if not current and registry.has_left(record) else "present"
-            status = "set-aside" if record.get("set_aside") else status
-            about = record["id"], record["root"], record["origin"] or None
+            status = "set-aside" if record.set_aside else status
+            about = record.id, record.root, record.origin or None
             linked_to = roots.get(link["id"]) if link else None
             rows.append(ListedProject(*about, status, current, linked_to, len(scope.listing(LIVE))))
     return rows
 
 
-def _present() -> list[Record]:
-    return [r for r in _records() if not r.get("set_aside") and os.path.isdir(r["root"])]
-
-
-def _root_of(name: str, records: list[Record]) -> str:
+def _root_of(name: str, records: list[ProjectRecord]) -> str:
     """By id, path or the folder's name; empty if none of these projects is meant."""
     path = os.path.realpath(os.path.expanduser(name)) if name.isprintable() else ""
-    exact = [r["root"] for r in records if r["id"] == name or r["root"] == path]
-    found = exact or [r["root"] for r in records if os.path.basename(r["root"]) == name]
+    exact = [r.root for r in records if r.id == name or r.root == path]
+    found = exact or [r.root for r in records if os.path.basename(r.root) == name]
     if len(found) > 1:
         raise UserError(f"several projects are named {name}; say {' or '.join(found)}")
-    return str(found[0]) if found else ""
+    return found[0] if found else ""
 
 
 def scopes_elsewhere(ws: Workspace, name: str | None = None) -> list[Scope]:
     """Every other project's own scopes, or those of them with this name."""
     seen, found = {scope.key for scope in ws.all_scopes}, []
-    for record in registry.records().values():
+    for record in registry.records():
         scopes = [_scope(record)]
-        if record["id"] != ws.project.id and not registry.has_left(record):
-            scopes = project_scopes(Project(record["root"], read_only=True))
+        if record.id != ws.project.id and not registry.has_left(record):
+            scopes = project_scopes(Project(record.root, read_only=True))
         for scope in scopes:
             if scope.key not in seen and name in (None, scope.name):
                 seen.add(scope.key)
-                scope.project, scope.native = record["root"], ""
+                scope.project, scope.native = record.root, ""
                 found.append(scope)
     return found
 
 
-def _consented(ws: Workspace) -> list[Record]:
+def _consented(ws: Workspace) -> list[ProjectRecord]:
     allowed = (os.path.expanduser(path) for path in ws.config["readable_projects"])
     folders = tuple(os.path.join(os.path.realpath(path), "") for path in allowed)
-    others = (record for record in _present() if record["id"] != ws.project.id) if folders else ()
-    return [record for record in others if os.path.join(record["root"], "").startswith(folders)]
+    others = (
+        (record for record in registry.present() if record.id != ws.project.id) if folders else ()
+    )
+    return [record for record in others if os.path.join(record.root, "").startswith(folders)]
 
 
 def readable(ws: Workspace) -> list[str]:
     """The projects that the user lets an agent read from here."""
-    return [record["root"] for record in _consented(ws)]
+    return [record.root for record in _consented(ws)]
 
 
 @contextmanager
@@ -132,7 +125,7 @@ def copy(
 ) -> Outcome:
     """Put a topic in another project's personal memory, unless its name is taken there."""
     scope, path = refs.find(ws, ref, scope_name, to_read=True)
-    root = project if os.path.isdir(project) else _root_of(project, _present())
+    root = project if os.path.isdir(project) else _root_of(project, registry.present())
     if not root:
         raise UserError(f"{project[:200]} is not a project; see: muse-memory project list")
     with Workspace(root, ws.caller) as other:
@@ -153,25 +146,25 @@ def copy(
 
 def link(ws: Workspace, other: str) -> Moved:
     """Use another project's personal memory from now on, and move this one's topics into it."""
-    if ws.project.record.get("link"):
+    if ws.project.record.link:
         raise UserError("this project is already linked; first run: muse-memory project unlink")
     if os.path.isdir(other) and not is_dry_run():
         with Workspace(other, ws.caller):
             pass  # opening it registers it, which may never have happened
     owner = _find(other, departed=False)
-    if owner.get("link"):
-        owner = _find(owner["link"]["id"], departed=False)
-    if owner["id"] == ws.project.id:
+    if owner.link:
+        owner = _find(owner.owner_id, departed=False)
+    if owner.id == ws.project.id:
         raise UserError(f"{other} already has this project's memory; name another clone")
     with changing(ws, "link") as change:
         moved = _merge(ws, change, ws.scope(PERSONAL), _scope(owner))
         change.afterwards.append(partial(registry.set_link, ws.project.root, owner))
-    return Moved("linked", moved, owner["root"])
+    return Moved("linked", moved, owner.root)
 
 
 def unlink(ws: Workspace) -> Moved:
     """Go on with a copy of the linked memory. The other project keeps all of it too."""
-    if not ws.project.record.get("link"):
+    if not ws.project.record.link:
         raise UserError("this project is not linked; see: muse-memory project list")
     source, own = ws.scope(PERSONAL), personal_scope(ws.project.id, ws.project.topics)
     with changing(ws, "unlink") as change:
@@ -183,12 +176,12 @@ def unlink(ws: Workspace) -> Moved:
 def rebind(ws: Workspace, other: str) -> Moved:
     """Take over the memory of a project that was set aside, or whose folder is gone."""
     record, target = _find(other, departed=True), ws.scope(PERSONAL)
-    if record["id"] == ws.project.id:
+    if record.id == ws.project.id:
         raise UserError(f"{other} is this project; choose another from: muse-memory project list")
     if not registry.has_left(record):
         raise UserError(
-            f"{record['root']} is still there; to share its memory, run: "
-            f"muse-memory project link {record['id']}"
+            f"{record.root} is still there; to share its memory, run: "
+            f"muse-memory project link {record.id}"
         )
     if _scope(record).key == target.key:  # linked to it: the memory comes to this clone
         target = personal_scope(ws.project.id, ws.project.topics)
@@ -196,19 +189,19 @@ def rebind(ws: Workspace, other: str) -> Moved:
         moved = _merge(ws, change, _scope(record), target)
         heir = target.key.partition("/")[0]
         change.afterwards.append(partial(registry.retire, record, heir, target.directory))
-    return Moved("rebound", moved, record["root"])
+    return Moved("rebound", moved, record.root)
 
 
-def _find(name: str, *, departed: bool) -> Record:
+def _find(name: str, *, departed: bool) -> ProjectRecord:
     """By id or by path. A path may have had several projects; `departed` says which is meant."""
-    records, path = _records(), os.path.realpath(name)
+    records, path = registry.records(), os.path.realpath(name)
     checkout = git.find_checkout(path) if os.path.isdir(path) else None
     found = (
-        [record for record in records if record["id"] == name]
-        or [record for record in records if record["root"] == path]
-        or [record for record in records if checkout and record["root"] == checkout.main_root]
+        [record for record in records if record.id == name]
+        or [record for record in records if record.root == path]
+        or [record for record in records if checkout and record.root == checkout.main_root]
     )
-    found = [record for record in found if bool(record.get("set_aside")) == departed] or found
+    found = [record for record in found if bool(record.set_aside) == departed] or found
     if len(found) != 1:
         problem = "has had several projects" if found else "is not a known project"
         raise UserError(f"{name[:200]} {problem}; give an id from: muse-memory project list")

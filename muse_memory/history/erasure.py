@@ -46,14 +46,14 @@ class Erasure:
         for path in history.version_files(history.folder(*name)):
             if not (version := history.read_version(path)):
                 continue
-            content = history.content_of(version)
-            if version["revision"] in dropped:
+            content = version.data
+            if version.revision in dropped:
                 self._add("history", path)
             elif (data := clean(name, Topic(name[1], content)).data) != content:
-                self._rewritten[version["revision"]] = revision(data)
+                self._rewritten[version.revision] = revision(data)
                 text = data.decode("utf-8", "surrogateescape")
-                cleaned = {**version, "revision": revision(data), "content": text}
-                self._add("history", path, files.to_json(cleaned))
+                cleaned = version._replace(revision=revision(data), content=text)
+                self._add("history", path, history.stored(cleaned))
 
     def plan(self, change: Change, scopes: set[Scope]) -> None:
         """`scopes` are those that have held the topic."""
@@ -105,18 +105,21 @@ class Erasure:
 
     def _logs(self) -> None:
         names = {(scope.key, name) for scope, name in self._names}
+        now = self._rewritten.get
         for record in history.records():
             kept = [
-                {**file, **{k: self._rewritten.get(file[k], file[k]) for k in ("before", "after")}}
-                for file in record["files"]
-                if (file["scope"], split_shelf(file["path"])[1]) not in names
-                and not self._dropped & {file["before"], file["after"]}
+                file._replace(
+                    before=now(file.before, file.before), after=now(file.after, file.after)
+                )
+                for file in record.files
+                if (file.scope, split_shelf(file.path)[1]) not in names
+                and not self._dropped & {file.before, file.after}
             ]
-            if kept != record["files"]:
+            if kept != record.files:
                 # Without its topic, undoing an approval would only put the words back in the queue.
-                has_topics = any(file["ref"] for file in kept)
-                data = files.to_json({**record, "files": kept}) if has_topics else None
-                self._add("log", history.record_path(record["id"]), data)
+                has_topics = any(file.ref for file in kept)
+                data = history.stored(record._replace(files=kept)) if has_topics else None
+                self._add("log", history.record_path(record.id), data)
         is_ours = self._traces.echoed_in
         for path in (error_log.log_path(), error_log.log_path() + ".1"):
             if (data := _without_lines(files.read_bytes(path), is_ours)) is not None:

@@ -6,7 +6,7 @@ import heapq
 import time
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from muse_memory.store import history, timeline
 from muse_memory.store.times import DAY, as_timestamp, given_time
@@ -18,10 +18,10 @@ class PastChange(NamedTuple):
     time: float
     actor: str
     verb: str
+    record: history.ChangeRecord
     refs: list[str]
     is_ours: bool  # all that it touched is in view from this workspace
     is_undone: bool
-    record: dict[str, Any]  # as stored, with its files and notes
 
 
 class LogEntry(NamedTuple):
@@ -38,14 +38,22 @@ def changes(ws: Workspace) -> Iterator[PastChange]:
     """Every Change on this machine, newest first."""
     keys, undone = {scope.key for scope in ws.all_scopes}, set()
     for record in history.records():
-        touched = {file["scope"] for file in record["files"]}
-        is_ours = touched <= keys if touched else record.get("project") == ws.project.id
-        refs = list(dict.fromkeys(file["ref"] for file in record["files"] if file["ref"]))
-        refs += [record["added"]["name"]] if "added" in record else []
-        about = record["id"], record["time"], record["actor"], record["verb"]
-        yield PastChange(*about, refs, is_ours, record["id"] in undone, record)
-        if record["id"] not in undone:
-            undone.add(record.get("undoes"))
+        touched = {file.scope for file in record.files}
+        is_ours = touched <= keys if touched else record.project == ws.project.id
+        refs = list(dict.fromkeys(file.ref for file in record.files if file.ref))
+        refs += [record.added["name"]] if record.added else []
+        yield PastChange(
+            record.id,
+            record.time,
+            record.actor,
+            record.verb,
+            record,
+            refs,
+            is_ours,
+            record.id in undone,
+        )
+        if record.id not in undone:
+            undone.add(record.undoes)
 
 
 def log(

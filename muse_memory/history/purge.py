@@ -86,15 +86,15 @@ class _Purge:
         by_key = {scope.key: scope for scope in self._ws.all_scopes}
         versions = history.versions(scope, file)
         if versions:  # as it was adopted, whatever has become of it since
-            first = Topic(versions[0]["name"], history.content_of(versions[0]))
+            first = Topic(versions[0].name, versions[0].data)
             self._originals.update(originals(scope, first))
         for version in versions:
-            self._add_version(scope, Topic(file, history.content_of(version)))
-            earlier = (by_key.get(str(version.get("scope")), scope), version["name"])
+            self._add_version(scope, Topic(file, version.data))
+            earlier = (by_key.get(version.scope, scope), version.name)
             if self._change.is_vacant(*earlier):
                 self._names.add(earlier)
             else:
-                self._revisions.setdefault(earlier, set()).add(version["revision"])
+                self._revisions.setdefault(earlier, set()).add(version.revision)
         for name, topic in self._relatives:
             if name not in self._names and self._is_copy(name[0], topic):
                 self.copies.append(name[0].ref(topic.path))

@@ -11,7 +11,7 @@ from muse_memory.history.log import PastChange, changes
 from muse_memory.store import followed_sources, history, import_ledger, usage
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.diff import line_diff
-from muse_memory.store.history import Version
+from muse_memory.store.history import ChangedFile, Version
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
@@ -68,15 +68,15 @@ def _versions_of(scope: Scope, path: str) -> list[Version]:
     """The kept versions and, if someone has edited the file since, what it holds now."""
     name = split_shelf(path)[1]
     kept, topic = history.versions(scope, name), scope.read(path)
-    if topic and not (kept and kept[-1]["revision"] == revision(topic.data)):
+    if topic and not (kept and kept[-1].revision == revision(topic.data)):
         edit = history.edited_outside(scope, name, path, topic.data)
-        kept.append({**edit, "version": history.next_number(scope, name)})
+        kept.append(edit._replace(version=history.next_number(scope, name)))
     return kept
 
 
 def _numbered(kept: list[Version], number: int, ref: str) -> Version:
     for version in kept:
-        if version["version"] == number:
+        if version.version == number:
             return version
     raise UserError(f"{ref} has no version {number}", Remedy("history", ref))
 
@@ -86,13 +86,13 @@ def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> Versions
     scopes = {scope.key: scope for scope in ws.all_scopes}
     listed = [
         ListedVersion(
-            version=version["version"],
-            revision=version["revision"],
-            actor=version["actor"],
-            verb=version["verb"],
-            change=version.get("change"),
-            time=as_timestamp(version["time"]),
-            file=scopes.get(str(version.get("scope")), scope).ref(version["name"]),
+            version=version.version,
+            revision=version.revision,
+            actor=version.actor,
+            verb=version.verb,
+            change=version.change,
+            time=as_timestamp(version.time),
+            file=scopes.get(version.scope, scope).ref(version.name),
         )
         for version in _versions_of(scope, path)
     ]
@@ -109,13 +109,13 @@ def diff(
     """By default `new` is the latest version, and `old` the one before `new`."""
     scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
     kept, ref = _versions_of(scope, path), scope.ref(path)
-    after = _numbered(kept, new or (kept[-1]["version"] if kept else 1), ref)
-    earlier = [{}, *kept][kept.index(after)]
+    after = _numbered(kept, new or (kept[-1].version if kept else 1), ref)
+    earlier = [None, *kept][kept.index(after)]
     before = _numbered(kept, old, ref) if old else earlier
-    numbers = before.get("version"), after["version"]
+    numbers = before.version if before else None, after.version
     text = line_diff(
-        history.content_of(before) if before else None,
-        history.content_of(after),
+        before.data if before else None,
+        after.data,
         *(f"{ref} version {number}" for number in numbers),
     )
     return Diff(ref, *numbers, text)
@@ -131,15 +131,15 @@ def revert(
             scope, path = refs.find(ws, ref, scope_name)  # refuses, and says how to restore it
         current = refs.at_revision(change, scope, path, if_revision)
         version = _numbered(_versions_of(scope, path), number, scope.ref(path))
-        if current and revision(current.data) == version["revision"]:
+        if current and revision(current.data) == version.revision:
             return outcome("reverted", scope, path)._replace(version=number)
-        content = history.content_of(version)
-        if scope.shared and version.get("scope", scope.key) != scope.key:  # from before `share`
+        content = version.data
+        if scope.shared and version.scope not in ("", scope.key):  # from before `share`
             refuse_secrets(Topic(path, content).text)
         change.set_bytes(scope, path, content)
         broken = links.revive(ws, change, (scope, path))
         relinked = links.follow_title(ws, change, (scope, path), current) if current else []
-    hint = _REDACTED if history.is_redacted(version) else ""
+    hint = _REDACTED if version.is_redacted else ""
     return outcome("reverted", scope, path)._replace(
         version=number, hint=hint, relinked=relinked or None, broken_links=broken or None
     )
@@ -150,32 +150,32 @@ def undo(ws: Workspace, change_id: str = "") -> Undone:
     scopes = {scope.key: scope for scope in ws.all_scopes}
     with changing(ws, "undo") as change:
         past = _to_undo(ws, change_id)
-        touched = [(scopes[file["scope"]], file) for file in past.record["files"]]
+        touched = [(scopes[file.scope], file) for file in past.record.files]
         # What a move put elsewhere is the file itself, with anything that history would redact.
         known: dict[str, bytes | None] = {"": None}
         for scope, file in touched:
-            topic = change.read(scope, file["path"])
-            known[file["after"]] = data = topic.data if topic else None
-            if revision(data) != file["after"]:
-                problem = f"{file['ref'] or 'a proposal'} has changed since {past.id}"
+            topic = change.read(scope, file.path)
+            known[file.after] = data = topic.data if topic else None
+            if revision(data) != file.after:
+                problem = f"{file.ref or 'a proposal'} has changed since {past.id}"
                 raise ConflictError(problem, _remedy_for(ws, past, file))
-            key, _, old_name = str(file.get("was", "")).partition(":")
+            key, _, old_name = file.was.partition(":")
             if key in scopes:
-                names = (scope, split_shelf(file["path"])[1]), (scopes[key], old_name)
+                names = (scope, split_shelf(file.path)[1]), (scopes[key], old_name)
                 change.follow(*names)
                 change.afterwards.append(partial(usage.carry, *names))
         for scope, file in touched:
-            if file["before"] not in known:
-                known[file["before"]] = _content_before(change, scope, file)
-            change.set_bytes(scope, file["path"], known[file["before"]])
+            if file.before not in known:
+                known[file.before] = _content_before(change, scope, file)
+            change.set_bytes(scope, file.path, known[file.before])
         change.notes["undoes"] = past.id
-        if "added" in past.record:
+        if past.record.added:
             if ws.caller.actor != BY_USER:
                 raise UserError(
                     "only the user can change an instruction file, with: muse-memory undo"
                 )
-            change.take_from_file(past.record["added"])
-        if "source" in past.record:
+            change.take_from_file(past.record.added)
+        if past.record.source:
             _undo_import(ws, change, past)
     exact = all(revision(data) == wanted for wanted, data in known.items())
     return Undone("undone", past.id, past.verb, past.refs, "" if exact else _REDACTED)
@@ -190,7 +190,7 @@ def _to_undo(ws: Workspace, change_id: str) -> PastChange:
                 raise UserError(f"{past.id} has already been undone")
             if not past.is_ours:
                 raise UserError(f"{past.id} was made in another project; undo it from there")
-            if "taken_from" in past.record:
+            if past.record.taken_from:
                 raise UserError(f"the undo {past.id} cannot be undone; run the share again")
             if remedy := _NOT_UNDOABLE.get(past.verb):
                 raise UserError(f"the {past.verb} {past.id} cannot be undone", remedy)
@@ -200,26 +200,26 @@ def _to_undo(ws: Workspace, change_id: str) -> PastChange:
     raise UserError("there is nothing to undo")
 
 
-def _remedy_for(ws: Workspace, past: PastChange, file: dict[str, str]) -> Remedy:
+def _remedy_for(ws: Workspace, past: PastChange, file: ChangedFile) -> Remedy:
     for later in takewhile(lambda later: later.id != past.id, changes(ws)):
-        places = {(other["scope"], other["path"]) for other in later.record["files"]}
-        stands = not (later.is_undone or "undoes" in later.record)
-        if stands and (file["scope"], file["path"]) in places:
+        places = {(other.scope, other.path) for other in later.record.files}
+        stands = not (later.is_undone or later.record.undoes)
+        if stands and (file.scope, file.path) in places:
             return Remedy("undo", later.id, lead=f"undo the {later.verb} first")
-    return Remedy("history", file["ref"]) if file["ref"] else Remedy("pending")
+    return Remedy("history", file.ref) if file.ref else Remedy("pending")
 
 
-def _content_before(change: Change, scope: Scope, file: dict[str, str]) -> bytes:
-    for name in ((scope, split_shelf(file["path"])[1]), *change.renamed.values()):
+def _content_before(change: Change, scope: Scope, file: ChangedFile) -> bytes:
+    for name in ((scope, split_shelf(file.path)[1]), *change.renamed.values()):
         for version in history.versions(*name):
-            if version["revision"] == file["before"]:
-                return history.content_of(version)
-    raise UserError(f"the earlier version of {file['ref'] or 'a proposal'} is no longer kept")
+            if version.revision == file.before:
+                return version.data
+    raise UserError(f"the earlier version of {file.ref or 'a proposal'} is no longer kept")
 
 
 def _undo_import(ws: Workspace, change: Change, past: PastChange) -> None:
     """What undoing an import does beside its files: it may be run again, and is not followed."""
-    change.notes["source"] = past.record["source"]
+    change.notes["source"] = past.record.source
     change.afterwards.append(partial(import_ledger.note_undo, change))
     for followed in followed_sources.followed(ws.project.id).values():
         if followed.change == past.id:

@@ -228,7 +228,10 @@ class ImportPlan:
     def _was_only_deleted(self, earlier: Entry) -> bool:
         """Deleting a file leaves its history, and a purge does not."""
         paths = history.version_files(os.path.join(self._scope.state, "history", earlier.place))
-        return any(earlier.id in history.read_version(path).get("content", "") for path in paths)
+        return any(
+            version and earlier.id in version.content
+            for version in map(history.read_version, paths)
+        )
 
     def _free_path(self, wanted: str) -> str:
         """Names that differ only in case are one file on macOS and Windows."""

@@ -33,7 +33,7 @@ class Change:
         self.id = history.next_change_id()
         self.verb = verb
         self.actor = actor
-        self.notes: dict[str, Any] = {}  # further keys for its record
+        self.notes: dict[str, Any] = {}  # the optional fields of its `ChangeRecord`
         self.redacted: list[str] = []
         self.afterwards: list[Callable[[], object]] = []  # local bookkeeping, never undone
         # Set by a purge: these take the place of the old versions and the list of files.
@@ -197,14 +197,12 @@ class Change:
         return not any(self.exists(scope, path) for path in known)
 
     def _history(self) -> list[journal.Step]:
-        ours = {"time": time.time(), "actor": self.actor, "verb": self.verb, "change": self.id}
+        ours = time.time(), self.actor, self.verb, self.id
         added: dict[Name, list[history.Version]] = {}
 
         def is_new(key: Name, data: bytes) -> bool:
             kept = added.setdefault(key, [])
-            return revision(data) != (
-                kept[-1]["revision"] if kept else history.latest_revision(*key)
-            )
+            return revision(data) != (kept[-1].revision if kept else history.latest_revision(*key))
 
         for scope, path, before, _ in self.writes:
             if before is not None and is_new(key := (scope, split_shelf(path)[1]), before):
@@ -222,25 +220,22 @@ class Change:
             if after is not None and (
                 is_new(key, after) or key in self.renamed or key in self._displaced
             ):
-                added[key].append(history.version_of(scope, key[1], after, **ours))
+                added[key].append(history.version_of(scope, key[1], after, *ours))
         return steps + [step for key, kept in added.items() for step in history.keeping(*key, kept)]
 
     def _record(self) -> journal.Step:
         touched = []
         for scope, path, before, after in self.writes if self.erasures is None else ():
-            file: dict[str, object] = {
-                "scope": scope.key,
-                "path": path,
-                "ref": "" if path.startswith(QUEUE) else scope.ref(path),
-                "before": revision(before),
-                "after": revision(after),
-            }
-            if after is not None and (old := self.renamed.get((scope, split_shelf(path)[1]))):
-                file["was"] = f"{old[0].key}:{old[1]}"
-            touched.append(file)
-        record = {"id": self.id, "time": time.time(), "verb": self.verb, "actor": self.actor}
-        data = files.to_json({**record, **self.notes, "files": touched})
-        return journal.Step(history.record_path(self.id), data)
+            old = None if after is None else self.renamed.get((scope, split_shelf(path)[1]))
+            ref = "" if path.startswith(QUEUE) else scope.ref(path)
+            was = f"{old[0].key}:{old[1]}" if old else ""
+            touched.append(
+                history.ChangedFile(scope.key, path, ref, revision(before), revision(after), was)
+            )
+        record = history.ChangeRecord(
+            self.id, time.time(), self.verb, self.actor, touched, **self.notes
+        )
+        return journal.Step(history.record_path(self.id), history.stored(record))
 
 
 def _words(topic: Topic | None) -> tuple[str, str] | None:

@@ -6,7 +6,8 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from muse_memory.record import has_shape
 from muse_memory.redaction import redact
@@ -14,6 +15,7 @@ from muse_memory.store import files, locations
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.topic import revision
+from muse_memory.to_json import as_json
 
 if TYPE_CHECKING:
     from muse_memory.store.scope import Scope
@@ -27,7 +29,58 @@ _VERSION: dict[str, type] = {
 }
 _RECORD: dict[str, type] = {"id": str, "verb": str, "actor": str, "time": float, "files": list}
 _FILE: dict[str, type] = dict.fromkeys(("scope", "path", "ref", "before", "after"), str)
-Version = dict[str, Any]
+
+
+class Version(NamedTuple):
+    name: str
+    revision: str  # of the file, so it does not fit a text that has been redacted
+    content: str
+    time: float
+    actor: str
+    verb: str
+    change: str | None = None
+    scope: str = ""  # its key
+    version: int = 0
+
+    @property
+    def data(self) -> bytes:
+        return self.content.encode("utf-8", "surrogateescape")
+
+    @property
+    def is_redacted(self) -> bool:
+        return revision(self.data) != self.revision and "[redacted:" in stored_text(self.data)
+
+
+class ChangedFile(NamedTuple):
+    scope: str  # its key
+    path: str
+    ref: str  # empty for a proposal
+    before: str  # revisions
+    after: str
+    was: str = ""  # KEY:NAME, if it has been renamed or moved
+
+
+class ChangeRecord(NamedTuple):
+    id: str
+    time: float
+    verb: str
+    actor: str
+    files: list[ChangedFile]
+    project: str = ""
+    undoes: str = ""
+    source: str = ""  # the id of what was imported
+    added: dict[str, Any] | None = None  # what was appended to an instruction file
+    taken_from: str = ""  # the instruction file that an undo shortened
+
+
+def stored(record: Version | ChangeRecord) -> bytes:
+    return files.to_json(as_json(record))
+
+
+def _known(
+    fields: dict[str, Any], kind: type[Version | ChangedFile | ChangeRecord]
+) -> dict[str, Any]:
+    return {name: fields[name] for name in kind._fields if name in fields}
 
 
 def folder(scope: Scope, name: str) -> str:
@@ -39,17 +92,15 @@ def version_files(directory: str) -> list[str]:
     return [os.path.join(directory, name) for name in names]
 
 
-def read_version(path: str) -> Version:
-    version = files.read_json(path, **_VERSION)
-    try:
-        # The revision is that of the file, so it does not fit a text that has been redacted.
-        is_whole = version and revision(content_of(version)) == version["revision"]
-        if is_whole or not version or is_redacted(version):
+def read_version(path: str) -> Version | None:
+    if not (fields := files.read_json(path, **_VERSION)):
+        return None
+    version = Version(**_known(fields, Version))
+    with suppress(UnicodeError):
+        if revision(version.data) == version.revision or version.is_redacted:
             return version
-    except UnicodeError:
-        pass
     files.set_aside(path)
-    return {}
+    return None
 
 
 def versions(scope: Scope, name: str) -> list[Version]:
@@ -57,32 +108,29 @@ def versions(scope: Scope, name: str) -> list[Version]:
     return list(filter(None, map(read_version, version_files(folder(scope, name)))))
 
 
-def content_of(version: Version) -> bytes:
-    return str(version["content"]).encode("utf-8", "surrogateescape")
-
-
-def is_redacted(version: Version) -> bool:
-    content = content_of(version)
-    return revision(content) != version["revision"] and "[redacted:" in stored_text(content)
-
-
-def version_of(scope: Scope, name: str, data: bytes, **origin: object) -> Version:
-    """Not yet numbered. `origin` has the time, actor and verb."""
-    text = stored_text(data)
-    clean = redact(text)
+def version_of(
+    scope: Scope,
+    name: str,
+    data: bytes,
+    when: float,
+    actor: str,
+    verb: str,
+    change: str | None = None,
+) -> Version:
+    """Not yet numbered."""
+    clean = redact(text := stored_text(data))
     content = data.decode("utf-8", "surrogateescape") if clean == text else clean
-    known = {"scope": scope.key, "name": name, "revision": revision(data)}
-    return {**known, **origin, "content": content}
+    return Version(name, revision(data), content, when, actor, verb, change, scope.key)
 
 
 def edited_outside(scope: Scope, name: str, path: str, data: bytes) -> Version:
     modified = time.time() - files.age(scope.locate(path))
-    return version_of(scope, name, data, time=modified, actor="outside", verb="edit")
+    return version_of(scope, name, data, modified, "outside", "edit")
 
 
 def latest_revision(scope: Scope, name: str) -> str:
-    paths = version_files(folder(scope, name))
-    return str(read_version(paths[-1]).get("revision", "")) if paths else ""
+    latest = map(read_version, version_files(folder(scope, name))[-1:])
+    return next((version.revision for version in latest if version), "")
 
 
 def next_number(scope: Scope, name: str) -> int:
@@ -95,12 +143,9 @@ def keeping(scope: Scope, name: str, added: list[Version]) -> list[Step]:
     """The steps that add these versions to a topic's history, and drop the oldest."""
     directory, first = folder(scope, name), next_number(scope, name)
     if added and first == 1:  # a history that has moved here keeps its numbers
-        first = added[0].get("version", 1)
+        first = added[0].version or 1
     steps = [
-        Step(
-            os.path.join(directory, f"{number:08}.json"),
-            files.to_json({**version, "version": number}),
-        )
+        Step(os.path.join(directory, f"{number:08}.json"), stored(version._replace(version=number)))
         for number, version in enumerate(added, first)
     ][-VERSIONS_KEPT:]
     paths = version_files(directory)
@@ -121,7 +166,7 @@ def next_change_id() -> str:
     return f"{max(time.time_ns() // 1000, last + 1):013x}"
 
 
-def records() -> Iterator[dict[str, Any]]:
+def records() -> Iterator[ChangeRecord]:
     """Every Change on this machine, newest first."""
     for name in reversed(files.names_in(locations.state_path("changes"))):
         path = locations.state_path("changes", name)
@@ -129,7 +174,8 @@ def records() -> Iterator[dict[str, Any]]:
         if record and not _is_whole(record):
             files.set_aside(path)
         elif record:
-            yield record
+            changed = [ChangedFile(**_known(file, ChangedFile)) for file in record["files"]]
+            yield ChangeRecord(**_known(record, ChangeRecord))._replace(files=changed)
 
 
 def _is_whole(record: dict[str, Any]) -> bool:

@@ -12,7 +12,7 @@ import os
 import shutil
 import stat
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.record import parse_json
@@ -21,7 +21,6 @@ from muse_memory.store.topic import revision
 
 _JOURNAL, _SPARE = "journal.json", "spare.json"
 _UNDECIDED = "undecided"  # exists until every topic has been written
-_Entry = dict[str, Any]
 
 
 class Step(NamedTuple):
@@ -30,6 +29,16 @@ class Step(NamedTuple):
     guarded: bool = False  # others write here too, so the target must still hold `before`
     before: bytes | None = None
     private: bool = True
+
+
+class _Entry(NamedTuple):
+    """A Step as the journal holds it, with revisions in place of contents."""
+
+    target: str
+    staged: str
+    guarded: bool
+    before: str
+    after: str
 
 
 def _staging(*parts: str) -> str:
@@ -44,7 +53,8 @@ def commit(steps: list[Step]) -> None:
     try:
         files.create(_staging(_UNDECIDED), b"")
         entries = [_stage(step, str(number), several) for number, step in enumerate(ordered)]
-        journal = files.to_json({"steps": entries, "checksum": _checksum(entries)})
+        rows = [entry._asdict() for entry in entries]
+        journal = files.to_json({"steps": rows, "checksum": _checksum(rows)})
         files.create(_staging(_SPARE), journal)
         files.write(_staging(_JOURNAL), journal, durable=True)
     except BaseException:
@@ -79,15 +89,14 @@ def recover() -> bool:
     return True
 
 
-def _checksum(entries: list[_Entry]) -> str:
-    return revision(files.to_json(entries))
+def _checksum(rows: object) -> str:
+    return revision(files.to_json(rows))
 
 
 def _read(name: str) -> list[_Entry]:
     journal = parse_json(files.read_bytes(_staging(name)) or b"", steps=list, checksum=str)
-    return (
-        journal["steps"] if journal and journal["checksum"] == _checksum(journal["steps"]) else []
-    )
+    is_whole = journal and journal["checksum"] == _checksum(journal["steps"])
+    return [_Entry(**row) for row in journal["steps"]] if is_whole else []
 
 
 def _refuse_file_as_folder(targets: set[str]) -> None:
@@ -112,18 +121,12 @@ def _stage(step: Step, name: str, keep_old: bool) -> _Entry:
             os.chmod(staged, stat.S_IMODE(os.stat(step.target).st_mode))
     if os.path.isdir(folder) and not os.access(folder, os.W_OK):
         raise PermissionError(errno.EACCES, "Permission denied", folder)
-    return {
-        "target": step.target,
-        "staged": name,
-        "guarded": step.guarded,
-        "before": revision(step.before),
-        "after": revision(step.data),
-    }
+    return _Entry(step.target, name, step.guarded, revision(step.before), revision(step.data))
 
 
 def _carry_out(entries: list[_Entry]) -> None:
     if os.path.exists(_staging(_UNDECIDED)):
-        topics = [entry for entry in entries if entry["guarded"]]
+        topics = [entry for entry in entries if entry.guarded]
         try:
             for entry in [entry for entry in topics if _is_to_do(entry)]:
                 if _is_to_do(entry):  # again, to leave an editor the least time
@@ -134,9 +137,7 @@ def _carry_out(entries: list[_Entry]) -> None:
             raise
         files.remove(_staging(_UNDECIDED))
     for entry in entries:
-        if not entry["guarded"] and (
-            not entry["after"] or _is_staged(entry["staged"], entry["after"])
-        ):
+        if not entry.guarded and (not entry.after or _is_staged(entry.staged, entry.after)):
             try:
                 _do(entry)
             except OSError as error:  # the topics are written; this must not block every writer
@@ -145,13 +146,11 @@ def _carry_out(entries: list[_Entry]) -> None:
 
 
 def _is_to_do(entry: _Entry) -> bool:
-    found = _revision_at(entry["target"])
-    if found == entry["after"] or (found != entry["before"] and _was_begun(entry)):
+    found = _revision_at(entry.target)
+    if found == entry.after or (found != entry.before and _was_begun(entry)):
         return False  # done, and perhaps edited since
-    if found != entry["before"] or (
-        entry["after"] and not _is_staged(entry["staged"], entry["after"])
-    ):
-        raise ConflictError(f"{os.path.basename(entry['target'])} was changed meanwhile; try again")
+    if found != entry.before or (entry.after and not _is_staged(entry.staged, entry.after)):
+        raise ConflictError(f"{os.path.basename(entry.target)} was changed meanwhile; try again")
     return True
 
 
@@ -159,16 +158,16 @@ def _roll_back(topics: list[_Entry]) -> None:
     # A file that we created may hold the only copy of a text that cannot be put back.
     all_back = True
     for entry in reversed(topics):
-        target, old = entry["target"], f"{entry['staged']}.old"
+        target, old = entry.target, f"{entry.staged}.old"
         found = _revision_at(target)
-        if found == entry["before"]:
+        if found == entry.before:
             continue
-        if not entry["before"]:
-            if found == entry["after"] and all_back:
+        if not entry.before:
+            if found == entry.after and all_back:
                 files.remove(target)
         elif (
-            found == entry["after"]
-            and _is_staged(old, entry["before"])
+            found == entry.after
+            and _is_staged(old, entry.before)
             and os.path.isdir(os.path.dirname(target))
         ):
             _put(old, target)
@@ -177,7 +176,7 @@ def _roll_back(topics: list[_Entry]) -> None:
 
 
 def _was_begun(entry: _Entry) -> bool:
-    return not os.path.exists(_staging(entry["staged"]))
+    return not os.path.exists(_staging(entry.staged))
 
 
 def _revision_at(path: str) -> str:
@@ -192,11 +191,11 @@ def _is_staged(name: str, wanted: str) -> bool:
 
 
 def _do(entry: _Entry) -> None:
-    if entry["after"]:
-        _put(entry["staged"], entry["target"])
+    if entry.after:
+        _put(entry.staged, entry.target)
     else:
-        files.remove(_staging(entry["staged"]))
-        files.remove(entry["target"])
+        files.remove(_staging(entry.staged))
+        files.remove(entry.target)
 
 
 def _put(name: str, target: str) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from muse_memory.errors import BusyError
 from muse_memory.store import files, git, locations
-from muse_memory.store.project_record import read_record, record_path, stamp
+from muse_memory.store.project_record import read_record, record_path
 
 
 class Project:
@@ -23,7 +23,7 @@ class Project:
         self.record = read_record(record_path(self.root))
         self.topics = ""
         # Outside git there is nothing to recognise a directory by but its path.
-        if self.record.get("stamp") != stamp(self.checkout, self.record):
+        if self.record.stamp != self.record.stamp_now(self.checkout):
             from muse_memory.store import registry
 
             try:
@@ -34,7 +34,7 @@ class Project:
             if read_only:
                 self.record, self.topics = registry.look_up(self.root, self.checkout)
         self.topics = self.topics or locations.project_topics(self.root)
-        self.id: str = self.record.get("id") or files.fingerprint(self.root)
+        self.id = self.record.id or files.fingerprint(self.root)
 
     def is_on(self, branch: str) -> bool:
         """Whether that is the current branch, under this name or an earlier one."""

@@ -99,7 +99,7 @@ class Scope:
         if not is_utf8(data):
             from muse_memory.store.history import versions
 
-            known = (version["revision"] for version in versions(self, split_shelf(path)[1]))
+            known = (version.revision for version in versions(self, split_shelf(path)[1]))
             if revision(data) not in known:
                 raise NotUtf8Error(self.ref(path))
         return Topic(path, data, modified)

@@ -220,7 +220,7 @@ class Incoming:
         if theirs is None:
             forgotten = self._they_forgot.get(key, ())
             return not (forgotten and (base or mine in forgotten))
-        past = {kept["revision"] for kept in history.versions(self._scope, split_shelf(path)[1])}
+        past = {kept.revision for kept in history.versions(self._scope, split_shelf(path)[1])}
         if mine or base:
             return revision(theirs.data) in past
         forgotten = self._we_forgot.get(key, ())  # a purge leaves no history to go by

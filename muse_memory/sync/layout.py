@@ -8,10 +8,11 @@ from __future__ import annotations
 import json
 import os
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from muse_memory.record import parse_json
 from muse_memory.store import names
+from muse_memory.store.project_record import ProjectRecord
 from muse_memory.store.sync_state import key_of
 from muse_memory.store.topic import LARGEST_TOPIC
 from muse_memory.sync.git_process import SyncError
@@ -29,12 +30,11 @@ class Identity(NamedTuple):
     commits: list[str]
 
 
-def identity_of(record: dict[str, Any]) -> Identity | None:
+def identity_of(record: ProjectRecord) -> Identity | None:
     """An origin that is a path on this machine says nothing about another, so it is left out."""
-    origin = record.get("origin", "")
-    origin = "" if os.path.isabs(origin) or origin.startswith((".", "~")) else origin
-    commits = record.get("commits", [])
-    return Identity(origin, commits) if origin or commits else None
+    is_local = os.path.isabs(record.origin) or record.origin.startswith((".", "~"))
+    origin = "" if is_local else record.origin
+    return Identity(origin, record.commits) if origin or record.commits else None
 
 
 def purge_key(name_key: str) -> str:

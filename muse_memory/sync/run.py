@@ -81,19 +81,16 @@ def members(ws: Workspace) -> Iterator[list[Replica]]:
     """What travels: the global scope, then each project that has joined, with its workspace open."""
     url, keys = require_set_up()
     replicas = [Replica(ws, ws.scope(GLOBAL), None, url)]
-    records = {record["id"]: record for record in registry.records().values()}
-    roots = [
-        record["root"]
-        for record in records.values()
-        if f"{record.get('link', record)['id']}/personal" in keys and os.path.isdir(record["root"])
-    ]
+    records = {record.id: record for record in registry.records()}
+    joined = (record.root for record in records.values() if f"{record.owner_id}/personal" in keys)
+    roots = filter(os.path.isdir, joined)
     with ExitStack() as stack:
         for root in dict.fromkeys([ws.project.root, *roots]):
             is_here = root == ws.project.root
             other = ws if is_here else stack.enter_context(Workspace(root, ws.caller))
             scope, record = other.scope(PERSONAL), other.project.record
             # Linked clones have one memory, so it goes by one name, whichever of them syncs.
-            owner = records.get(record.get("link", {}).get("id"), record)
+            owner = records.get(record.owner_id, record)
             identity = identity_of(owner) or identity_of(record)
             # Another repository may stand at that path by now.
             if scope.key in keys and identity and other.config["enabled"]:

@@ -62,7 +62,7 @@ def _is_the_project(ws: Workspace, url: str) -> bool:
     origin, checkout = git.normalised_origin(url), ws.project.checkout
     own = (checkout.root, checkout.main_root, checkout.common) if checkout else ()
     is_here = os.path.isabs(origin) and os.path.realpath(origin) in own
-    return is_here or origin == ws.project.record.get("origin")
+    return is_here or origin == ws.project.record.origin
 
 
 def now(ws: Workspace) -> run.Report:

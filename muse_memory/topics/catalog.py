@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import time
 from typing import NamedTuple
@@ -45,8 +44,7 @@ class Row(NamedTuple):
 
 def roots() -> dict[str, str]:
     """The folder of each known project, by its id."""
-    records = (r for r in registry.records().values() if not r.get("set_aside"))
-    return {record["id"]: record["root"] for record in records if os.path.isdir(record["root"])}
+    return {record.id: record.root for record in registry.present()}
 
 
 def directory_of(project_id: str) -> str:

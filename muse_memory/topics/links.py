@@ -280,8 +280,8 @@ def _formerly(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
     scopes, found = {scope.key: scope for scope in ws.all_scopes}, {}
     for node in resolver.nodes:
         for version in history.versions(node.scope, node.card.name):
-            scope, name = scopes.get(str(version.get("scope")), node.scope), version["name"]
-            title = Topic(name, history.content_of(version)).title
+            scope, name = scopes.get(version.scope, node.scope), version.name
+            title = Topic(name, version.data).title
             found[_node(scope, name, node, title=title)] = node
     return found
 

@@ -98,7 +98,7 @@ def _shelved_as(scope: Scope, name: str) -> list[str]:
     for path in scope.listing(TRASH, ARCHIVE):
         now = split_shelf(path)[1]
         number = re.fullmatch(rf"{re.escape(name[:-3])}-(\d{{1,9}})\.md", now)
-        if number and any(version["name"] == name for version in history.versions(scope, now)):
+        if number and any(version.name == name for version in history.versions(scope, now)):
             numbered[path] = int(number[1])
     own = [shelf + name for shelf in (TRASH, ARCHIVE) if scope.stamp(shelf + name)]
     return own + sorted(numbered, key=lambda path: -numbered[path])

@@ -210,7 +210,7 @@ def project_scopes(project: Project) -> list[Scope]:
     at_root = project.start == project.root
     native = "personal_project" if at_root else ""
     scopes = []
-    if link := project.record.get("link"):
+    if link := project.record.link:
         scopes.append(personal_scope(link["id"], link["topics"]))
     if not link or os.path.isdir(project.topics):  # Muse goes on writing there after a link
         scopes.append(personal_scope(project.id, project.topics, native))

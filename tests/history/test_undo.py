@@ -147,8 +147,10 @@ def _do(ws, verb, name, other, text):
         save.save(ws, save.Note(text, name), supersedes=other * (verb == "supersede"))
     elif verb == "share":
         share.share(ws, [name])
+    elif verb == "rename":
+        manage.rename(ws, name, other)
     else:
-        getattr(manage, verb)(ws, name, *[other] * (verb == "rename"))
+        manage.act(ws, verb, name)
 
 
 def _contents(ws, folder):
