@@ -22,15 +22,14 @@ class Record:
     def __init__(self, **fields: Any) -> None:
         for name, default in self._defaults.items():
             # A file from another version, or a damaged one, costs only the field that differs.
-            if isinstance(given := fields.get(name), type(default)):
-                setattr(self, name, given)
-            elif isinstance(default, (list, dict)):
-                setattr(self, name, default.copy())
+            if not isinstance(value := fields.get(name), type(default)):
+                value = default.copy() if isinstance(default, (list, dict)) else default
+            setattr(self, name, value)
 
     def as_json(self) -> dict[str, Any]:
         """The fields that differ from their defaults."""
-        defaults = self._defaults
-        return {k: _plain(v) for k, v in vars(self).items() if k in defaults and v != defaults[k]}
+        own = vars(self)
+        return {k: _plain(own[k]) for k, default in self._defaults.items() if own[k] != default}
 
 
 def _plain(value: Any) -> Any:
