@@ -11,7 +11,7 @@ from support import OUTER_ENV, ROOT, Sandbox, needs
 from support.stand_ins import COPILOT_PLUGINS, MUSE, put_program
 
 from muse_memory import __version__
-from muse_memory.hosts import package
+from muse_memory.hosts import plugin_copy
 
 BUILDER = OUTER_ENV.get("MUSE_MEMORY_TESTS_PYTHON", "")
 PIP = (BUILDER, "-m", "pip", "--isolated", "--disable-pip-version-check")
@@ -62,7 +62,7 @@ class Distribution(Sandbox):
         names = {
             path.relative_to(plugin).as_posix() for path in plugin.rglob("*") if path.is_file()
         }
-        self.assertEqual(names, set(package.contents()))
+        self.assertEqual(names, set(plugin_copy.contents()))
         self.turn("Always run ruff before pushing")
         payload = json.dumps({"session_id": "next", "cwd": str(self.project), "source": "startup"})
         script = plugin / "hooks/session_start.py"

@@ -12,7 +12,7 @@ from support import ROOT, Sandbox
 
 from muse_memory.admin import install
 from muse_memory.config import Config
-from muse_memory.hosts import package
+from muse_memory.hosts import manifests, plugin_copy
 from muse_memory.hosts.event import EVENTS
 
 
@@ -35,7 +35,7 @@ MUSE_EVENTS = """SessionStart UserPromptSubmit PreToolUse PostToolUse PostToolUs
 class MuseManifest(unittest.TestCase):
     def assert_packaged_file(self, path):
         self.assertNotRegex(path, r"^/|\\|:|\$|(^|/)\.\.(/|$)")
-        self.assertIn(path, package.contents())
+        self.assertIn(path, plugin_copy.contents())
 
     def test_it_has_the_required_keys_and_none_that_muse_warns_of(self):
         required = {"schemaVersion", "name", "version", "description", "compat", "capabilities"}
@@ -125,7 +125,7 @@ class MusePackage(Sandbox):
         if (ROOT / ".git").exists():
             names = self.git("ls-files", "-z", cwd=ROOT).split("\0")[:-1]
         else:  # an unpacked sdist
-            names = list(package.contents())
+            names = list(plugin_copy.contents())
         entries = {part for name in names for part in (Path(name), *Path(name).parents)}
         self.assertIn(Path("hooks/stop.py"), entries)
         self.assertLessEqual(len(entries), 4096)
@@ -157,9 +157,9 @@ class Agreement(unittest.TestCase):
     maxDiff = None
 
     def test_the_manifests_and_examples_are_current(self):
-        generated = package.generated(with_examples=True)
+        generated = manifests.generated(with_examples=True)
         for name, data in generated.items():
-            remedy = f"{name}: run python3 -m muse_memory.hosts.package"
+            remedy = f"{name}: run python3 -m muse_memory.hosts.manifests"
             self.assertEqual((ROOT / name).read_text("utf-8"), data.decode(), remedy)
         on_disk = (*ROOT.glob("examples/*/*"), *ROOT.glob(".*-plugin/*"))
         self.assertLessEqual({p.relative_to(ROOT).as_posix() for p in on_disk}, set(generated))
@@ -205,7 +205,7 @@ class Agreement(unittest.TestCase):
     def test_the_wheel_is_told_to_carry_every_part(self):
         project = (ROOT / "pyproject.toml").read_text("utf-8")
         carried = re.findall(r'(?m)^"(.+)" = "muse_memory/_plugin/\1"$', project)
-        self.assertEqual(sorted(carried), sorted(package.PARTS))
+        self.assertEqual(sorted(carried), sorted(plugin_copy.PARTS))
 
 
 class Examples(unittest.TestCase):

@@ -1,22 +1,162 @@
 """The coding agents that the plugin runs in. Nothing outside this folder knows their ways.
 
-To add one, write a folder as `contract.Host` describes, and put its name in NAMES.
+To add one, write a folder as `Host` describes, and put its name in NAMES.
 """
 
 from __future__ import annotations
 
+import json
 import os
 
-from muse_memory.hosts.contract import Host
-from muse_memory.hosts.event import text_at
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from muse_memory.hosts.event import Event
+from muse_memory.hosts.event import BY_HAND, Event, Json, new_lines, text_at
 
 NAMES = ("muse", "claude-code", "codex", "gemini", "opencode", "copilot")
+ALLOW, DENY = "allow", "deny"
+LONGEST_NOTICE = 1000
+
+
+class Decision:
+    """Whether a tool call may run. The model reads the `reason` for a denial."""
+
+    def __init__(self, behavior: str, reason: str = "") -> None:
+        self.behavior = behavior
+        self.reason = reason[:LONGEST_NOTICE]
+
+
+class Host:
+    """A host's folder has up to three modules, and overrides only where it differs.
+
+    `__init__.py` has HOST, an instance of a subclass of this. Every hook loads it.
+    `install.py` has INSTALLER, an `installer.Installer`: its manifests and plugin commands.
+    `transcript.py` has READER, a subclass of `transcript.Reader`, if the host has `transcripts`.
+
+    The defaults are the common form: the payloads and output that most hosts share.
+    """
+
+    name = "common"  # as in NAMES, and the argument that its hooks are started with
+    label = ""  # for people
+    program = ""  # on PATH
+    command_prefix = "/"  # what a user types before the name of one of our commands
+
+    shell_tools: tuple[str, ...] = ("Bash",)
+    read_tools: tuple[str, ...] = ("Read",)
+    edit_tools: tuple[str, ...] = ()
+    web_tools: tuple[str, ...] = ()
+    internal_tools: tuple[str, ...] = ()  # its own machinery, which is never learned from
+    path_keys: tuple[str, ...] = ("file_path", "path")  # where a tool's input names its file
+    edit_keys = ("content", "old_string", "new_string")  # a whole file, or a part before and after
+    follows_pointers = False  # whether its agent has `read_memory`
+
+    mcp_prefix = "mcp__"  # what the name of any server's tool begins with
+    our_prefixes: tuple[str, ...] = (BY_HAND,)  # and of ours: the plugin's first, by hand last
+    mcp_clients: tuple[str, ...] = ()  # what the name that it gives a server begins with
+    mcp_extensions: tuple[str, ...] = ()  # experimental capabilities for our server to declare
+    mcp_call_id = ""  # the key in a call's `_meta` for the id that its hooks were given
+    plugin_variable = ""  # set for a plugin's hooks, and not for those that were wired by hand
+
+    cwd_is_start = False  # whether a payload's `cwd` is always where the session started
+    tells_of_compaction = True  # by a SessionStart that follows it
+    echoes_requests = False  # whether it sends a request of ours back as a plain prompt
+    # Context on any other event voids the output, or forces another model turn.
+    takes_context: tuple[str, ...] = (
+        "SessionStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "SubagentStart",
+    )
+    # Claude Code takes 10,000 characters of context and Codex 10,000 bytes. Muse takes 16,384 bytes
+    # of output, JSON escapes included. Measuring the escaped form keeps within all three.
+    context_bytes = 9500
+
+    instruction_names: tuple[str, ...] = ()  # it loads the first of these that a folder has
+    import_depth = 0  # how far it follows `@path` in them
+    transcripts: tuple[str, ...] = ()  # globs, within `home()`
+
+    def home(self) -> str:
+        """The folder in which it keeps its own files."""
+        return ""
+
+    def parse(self, payload: Json) -> Event:
+        """A live hook's payload, with our name for the event as `hook_event_name`.
+
+        A host with other keys renames them first. Any value may be missing, or of any type.
+        """
+        event = self.event(payload)
+        if event.tool.name.startswith(BY_HAND) and self.has_other_memory_server(event):
+            event.tool.disown()
+        return event
+
+    def event(self, payload: Json) -> Event:
+        """The part of parsing that transcripts share, so it reads no file and no variable."""
+        return Event(self, payload)
+
+    def has_other_memory_server(self, event: Event) -> bool:
+        """Beside the plugin, a server that is called just "memory" is somebody else's."""
+        return self.plugin_variable in os.environ
+
+    def is_mcp_tool(self, name: str) -> bool:
+        return name.startswith(self.mcp_prefix)
+
+    def added_text(self, given: object) -> str:
+        """What an edit tool with this input adds to its file."""
+        whole, old, new = (text_at(given, key) for key in self.edit_keys)
+        return whole or new_lines(old, new)
+
+    def render(
+        self,
+        event: Event,
+        context: list[str],
+        notices: list[str],
+        request: str,
+        decision: Decision | None,
+    ) -> bytes:
+        """A hook's whole output, less what the host would refuse.
+
+        `context` is for the model, most important first; `notices` are for the user.
+        A `request` keeps the agent from stopping until it has read it.
+        """
+        text = fitted(context, self.context_bytes) if event.name in self.takes_context else ""
+        notice = " · ".join(notices)[:LONGEST_NOTICE]
+        lines = self.with_notice(self.answer(event.name, text, request, decision), notice)
+        return b"\n".join(map(_encoded, filter(None, lines)))
+
+    def answer(self, event: str, context: str, request: str, decision: Decision | None) -> Json:
+        specific: Json = {}
+        if decision and event == "PermissionRequest":
+            message = {"message": decision.reason} if decision.reason else {}
+            specific["decision"] = {"behavior": decision.behavior, **message}
+        elif decision and event == "PreToolUse":
+            specific["permissionDecision"] = decision.behavior
+            if decision.reason:
+                specific["permissionDecisionReason"] = decision.reason
+        if context:
+            specific["additionalContext"] = context
+        answer: Json = {"decision": "block", "reason": request} if request else {}
+        if specific:
+            answer["hookSpecificOutput"] = {"hookEventName": event, **specific}
+        return answer
+
+    def with_notice(self, answer: Json, notice: str) -> list[Json]:
+        """The objects to print, one on each line."""
+        return [{**answer, "systemMessage": notice} if notice else answer]
+
+    def mcp_start(self, client: str, meta: Json) -> str | None:
+        """Where the session behind a tool call started ("" if unknown). None if it is another host's."""
+        return os.getcwd() if client.startswith(self.mcp_clients) else None
+
+    def project_instructions(self, folders: list[str]) -> list[str]:
+        """The instruction files that it loads from these folders, which run from the root down."""
+        return first_in_each(folders, *self.instruction_names)
+
+    def user_instructions(self) -> list[str]:
+        """Those that it loads in every project. They need not exist."""
+        return self.project_instructions([self.home()])
+
+    def transcript_of(self, event: Event) -> str:
+        """The path of the session's transcript, or ""."""
+        return event.transcript if self.transcripts else ""
 
 
 def named(name: str) -> Host:
@@ -36,11 +176,11 @@ def labels() -> str:
     return f"{', '.join(others)} or {last}"
 
 
-def parse_event(name: str, payload: dict[str, Any], host: str = "") -> Event:
+def parse_event(name: str, payload: Json, host: str = "") -> Event:
     return named(host or _guess_sender(payload)).parse({**payload, "hook_event_name": name})
 
 
-def _guess_sender(payload: dict[str, Any]) -> str:
+def _guess_sender(payload: Json) -> str:
     """For hooks that were wired by hand before launchers named their host. No new host needs it."""
     if "MUSE_PLUGIN_ID" in os.environ:
         return "muse"
@@ -54,7 +194,7 @@ def _guess_sender(payload: dict[str, Any]) -> str:
     return "claude-code" if "CLAUDE_PLUGIN_ROOT" in os.environ else "muse"
 
 
-def mcp_caller(client: str, meta: dict[str, Any]) -> tuple[str, str]:
+def mcp_caller(client: str, meta: Json) -> tuple[str, str]:
     """(host, start directory) behind a tool call. Either is empty if it cannot be told."""
     for host in reversed(every()):  # the first goes by a variable, which others can inherit
         if (start := host.mcp_start(client, meta)) is not None:
@@ -62,6 +202,28 @@ def mcp_caller(client: str, meta: dict[str, Any]) -> tuple[str, str]:
     return "", os.getcwd()
 
 
-def mcp_capabilities() -> dict[str, object]:
-    wanted: dict[str, object] = {name: {} for host in every() for name in host.mcp_extensions}
-    return {"tools": {}, "experimental": wanted}
+def mcp_capabilities() -> Json:
+    return {"tools": {}, "experimental": {name: {} for h in every() for name in h.mcp_extensions}}
+
+
+def first_in_each(folders: list[str], *names: str) -> list[str]:
+    """For each folder, the first of these files that it has."""
+    paths = ((os.path.join(folder, name) for name in names) for folder in folders)
+    return [path for each in paths if (path := next(filter(os.path.isfile, each), ""))]
+
+
+def _encoded(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode("utf-8", "replace")
+
+
+def size_of(text: str) -> int:
+    return len(_encoded(text))
+
+
+def fitted(context: list[str], limit: int) -> str:
+    """As many whole parts as fit in `limit` bytes, the first ones first."""
+    parts: list[str] = []
+    for part in filter(None, context):
+        if size_of("\n".join([*parts, part])) <= limit:
+            parts.append(part)
+    return "\n".join(parts)

@@ -12,7 +12,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from muse_memory.hosts.contract import Host
+    from muse_memory.hosts import Host
+
+Json = dict[str, "Any"]
 
 # event: (its script and module, seconds after which it starts no more work, the host's timeout)
 EVENTS = {
@@ -32,13 +34,12 @@ EVENTS = {
 USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
 SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
-# OUTSIDE is how a host declares a web tool. Its calls are of kind OTHER, with `is_outside` set.
-OUTSIDE = "outside"
 READING_TOOLS = ("memory_recall", "memory_list", "memory_stats", "memory_get")
 MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_manage", "memory_purge")
 # What our tools' names begin with where the server was set up by hand.
 BY_HAND = "mcp__memory__"
 UPDATE_FILE = "*** Update File: "
+_PATCH_KEYS = ("command", "patchText", "input", "patch")
 _FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm")
 # Blocks that a host puts in a prompt, or sends as one.
 _WRAPPER = (
@@ -51,75 +52,89 @@ _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
 
 
 class ToolCall:
-    def __init__(self, host: Host, payload: dict[str, Any], prefixes: tuple[str, ...]) -> None:
-        self.name = text_at(payload, "tool_name")
+    def __init__(self, host: Host, payload: Json) -> None:
+        self.name = name = text_at(payload, "tool_name")
         self.id = text_at(payload, "tool_use_id")
-        bare = (self.name[len(prefix) :] for prefix in prefixes if self.name.startswith(prefix))
-        self.memory_tool = next((name for name in bare if name in MEMORY_TOOLS), "")
+        bare = (name[len(prefix) :] for prefix in host.our_prefixes if name.startswith(prefix))
+        self.memory_tool = next((each for each in bare if each in MEMORY_TOOLS), "")
         is_ours, given = bool(self.memory_tool), payload.get("tool_input")
-        self.arguments: dict[str, Any] = given if is_ours and isinstance(given, dict) else {}
-        kind = INTERNAL if is_ours else host.tools.get(self.name, OTHER)
-        self.kind = OTHER if kind == OUTSIDE else kind
+        self.arguments: Json = given if is_ours and isinstance(given, dict) else {}
+        self.kind = INTERNAL if is_ours else _kind_of(host, name)
         self.command = text_at(given, "command") if self.kind == SHELL else ""
-        is_foreign = host.is_mcp_tool(self.name) and not is_ours
-        self.is_outside = kind == OUTSIDE or is_foreign or _reads_web(self.command)
-        named = (text_at(given, key) for key in host.path_keys)
-        is_direct = self.kind in (READ, EDIT)
-        self.paths = list(filter(None, named))[:1] if is_direct else _printed(self.command)
-        # For each of an edit's paths, the lines that it adds there.
-        self.added_text = dict.fromkeys(self.paths, host.added_text(given)) if kind == EDIT else {}
+        is_foreign = self.kind == OTHER and (name in host.web_tools or host.is_mcp_tool(name))
+        self.is_outside = is_foreign or _reads_web(self.command)
+        path = first_text(given, *host.path_keys) if self.kind in (READ, EDIT) else ""
+        self.added_text: dict[str, str] = {}  # for each of an edit's paths, the lines that it adds
+        if self.kind == EDIT and name == "apply_patch":
+            self.added_text = _added_by(text_at(given) or first_text(given, *_PATCH_KEYS))
+        elif self.kind == EDIT and path:
+            self.added_text = {path: host.added_text(given)}
+        self.paths = list(self.added_text) or ([path] if path else _printed(self.command))
         self.failed = payload["hook_event_name"] == "PostToolUseFailure"
         self.succeeded = not self.failed  # neither is true of a command that is still running
         self.interrupted = payload.get("is_interrupt") is True
         self.output = all_text(payload.get("error" if self.failed else "tool_response"))
 
-    def read_patch(self, patch: str) -> None:
-        """For `apply_patch`: the files that it creates or changes, and the lines that it adds."""
-        added: dict[str, list[str]] = {}
-        lines: list[str] = []
-        for line in patch.replace("\r\n", "\n").split("\n"):
-            if line.startswith((UPDATE_FILE, "*** Add File: ", "*** Move to: ")):
-                lines = added.setdefault(line.partition(": ")[2], [])
-            elif line.startswith("+"):
-                lines.append(line[1:])
-        self.added_text = {path: "\n".join(lines) for path, lines in added.items()}
-        self.paths = list(added)
+    def set_exit_status(self, status: object) -> None:
+        """None if the command has not ended."""
+        self.succeeded, self.failed = status == 0, bool(status)
+
+    def disown(self) -> None:
+        """Its name is that of one of our tools, but its server is another."""
+        self.memory_tool, self.arguments, self.kind, self.is_outside = "", {}, OTHER, True
 
 
 class Event:
     """Starts from the common form of a payload; a host's `parse` adds what is its own."""
 
-    def __init__(self, host: Host, payload: dict[str, Any], prefixes: tuple[str, ...]) -> None:
+    def __init__(self, host: Host, payload: Json) -> None:
         self.host = host.name
-        self.name: str = payload["hook_event_name"]
+        self.name = text_at(payload, "hook_event_name")
         self.session = text_at(payload, "session_id")
         self.cwd = text_at(payload, "cwd")
-        self.start = ""  # the directory that the host was started in, if it says
-        self.transcript = text_at(payload, "agent_transcript_path") or text_at(
-            payload, "transcript_path"
-        )
+        self.start = self.cwd if host.cwd_is_start else ""  # where the host was started, if known
+        self.transcript = first_text(payload, "agent_transcript_path", "transcript_path")
         self.source = text_at(payload, "source")
         self.reply = text_at(payload, "last_assistant_message")
         self.continuing = payload.get("stop_hook_active") is True
         self.agent = text_at(payload, "agent_type")
         self.child = text_at(payload, "agent_id")  # set when a subagent raised the event
-        # Only what the user wrote: empty if the prompt is the host's or a model's.
-        self.prompt = "" if self.child else _unwrapped(text_at(payload, "prompt"))
-        self.tool = ToolCall(host, payload, prefixes)
+        self.tool = ToolCall(host, payload)
         self.expands_commands = True
-        self.tells_of_compaction = True  # by a SessionStart that follows it
+        self.tells_of_compaction = host.tells_of_compaction
         self.takes_approval = self.name == "PermissionRequest"
         self.shows_notices = self.name != "SessionEnd"
-        # A prompt with no text at all, such as a picture, is still the user's.
-        self.from_user = not self.child and bool(self.prompt or not text_at(payload, "prompt"))
+        sent = text_at(payload, "prompt")
+        self.prompt = _unwrapped(sent)  # only what the user wrote
+        self.from_user = bool(self.prompt or not sent)  # a picture alone is still the user's
+        if self.child or (host.echoes_requests and self.prompt.startswith("muse-memory: ")):
+            self.disown_prompt()
 
     def disown_prompt(self) -> None:
+        """It is the host's or a model's."""
         self.prompt, self.from_user = "", False
 
-    def disown_our_request(self) -> None:
-        """For a host that sends a request of ours back as a plain prompt."""
-        if self.prompt.startswith("muse-memory: "):
-            self.disown_prompt()
+
+def _kind_of(host: Host, name: str) -> str:
+    kinds = {
+        SHELL: host.shell_tools,
+        READ: host.read_tools,
+        EDIT: host.edit_tools,
+        INTERNAL: host.internal_tools,
+    }
+    return next((kind for kind, names in kinds.items() if name in names), OTHER)
+
+
+def _added_by(patch: str) -> dict[str, str]:
+    """The files that an `apply_patch` creates or changes, and the lines that it adds to each."""
+    added: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in patch.replace("\r\n", "\n").split("\n"):
+        if line.startswith((UPDATE_FILE, "*** Add File: ", "*** Move to: ")):
+            lines = added.setdefault(line.partition(": ")[2], [])
+        elif line.startswith("+"):
+            lines.append(line[1:])
+    return {path: "\n".join(lines) for path, lines in added.items()}
 
 
 def _unwrapped(prompt: str) -> str:
@@ -137,36 +152,25 @@ def _reads_web(command: str) -> bool:
     return reads_web(command)
 
 
-def prompt_payload(prompt: str) -> dict[str, Any]:
-    return {"hook_event_name": "UserPromptSubmit", "prompt": prompt}
-
-
-def reply_payload(reply: str) -> dict[str, Any]:
-    return {"hook_event_name": "Stop", "last_assistant_message": reply}
-
-
-def tool_payload(call: str, name: str, given: Any, result: Any, *, failed: bool) -> dict[str, Any]:
-    return {
-        "hook_event_name": "PostToolUseFailure" if failed else "PostToolUse",
-        "tool_use_id": call,
-        "tool_name": name,
-        "tool_input": given,
-        "error" if failed else "tool_response": result,
-    }
+def _printed(command: str) -> list[str]:
+    """The files that a command prints, which is how they are read where there is no tool for it."""
+    paths, folder = [], ""
+    script = command[:1000].partition("<<")[0]
+    for step in script.replace("&&", "\n").replace("; ", "\n").split("\n"):
+        step = step.partition(" | ")[0].strip()
+        words = [word.strip("\"';") for word in step.split()[1:]]
+        if step.startswith("cd "):
+            folder = os.path.join(folder, " ".join(words))
+        elif step.startswith(_PRINTERS):
+            names = (w for w in words if "." in w or "/" in w or w[:1].isupper())
+            paths += [os.path.join(folder, name) for name in names if name[0] != "-"]
+    return paths
 
 
 def new_lines(old: str, new: str) -> str:
     """A replacement repeats the lines around the change, and those are not added."""
     kept = set(old.splitlines())
     return "\n".join(line for line in new.splitlines() if line not in kept)
-
-
-def first_in_each(folders: list[str], *names: str) -> list[str]:
-    """For each folder, the first of these files that it has."""
-    found: list[str] = []
-    for folder in folders:
-        found += list(filter(os.path.isfile, (os.path.join(folder, name) for name in names)))[:1]
-    return found
 
 
 def last_lines(path: str, size: int) -> list[bytes]:
@@ -189,39 +193,28 @@ def parsed(text: str | bytes) -> Any:
         return None
 
 
-def list_at(value: Any, *keys: str) -> list[Any]:
-    found = at(value, *keys)
-    return found if isinstance(found, list) else []
-
-
-def _printed(command: str) -> list[str]:
-    """The files that a command prints, which is how they are read where there is no tool for it."""
-    paths, folder = [], ""
-    for step in (
-        command[:1000].partition("<<")[0].replace("&&", "\n").replace("; ", "\n").split("\n")
-    ):
-        step = step.partition(" | ")[0].strip()
-        words = [word.strip("\"';") for word in step.split()[1:]]
-        if step.startswith("cd "):
-            folder = os.path.join(folder, " ".join(words))
-        elif step.startswith(_PRINTERS):
-            names = (w for w in words if "." in w or "/" in w or w[:1].isupper())
-            paths += [os.path.join(folder, name) for name in names if name[0] != "-"]
-    return paths
-
-
-def at(value: Any, *keys: str) -> Any:
+def at(value: object, *keys: str) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
-def text_at(value: Any, *keys: str) -> str:
+def text_at(value: object, *keys: str) -> str:
     found = at(value, *keys)
     return encodable(found) if isinstance(found, str) else ""
 
 
-def all_text(content: Any) -> str:
+def list_at(value: object, *keys: str) -> list[Any]:
+    found = at(value, *keys)
+    return found if isinstance(found, list) else []
+
+
+def first_text(value: object, *keys: str) -> str:
+    """The text under the first of these keys that has any."""
+    return next(filter(None, (text_at(value, key) for key in keys)), "")
+
+
+def all_text(content: object) -> str:
     """A string, or the text of content blocks: a list of them, or an object that holds one."""
     if isinstance(content, dict):
         content = content.get("content")

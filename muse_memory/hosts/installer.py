@@ -8,12 +8,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from muse_memory.hosts.contract import Host
-from muse_memory.hosts.event import parsed, text_at
+from muse_memory.hosts import Host
+from muse_memory.hosts.event import Json, parsed, text_at
 from muse_memory.text import decode
 
-PLUGIN = MARKETPLACE = "muse-memory"
-SELECTOR = f"{PLUGIN}@{MARKETPLACE}"
+PLUGIN = "muse-memory"  # also the name of its marketplace
+SELECTOR = f"{PLUGIN}@{PLUGIN}"
+IsOurs = Callable[[str], bool]  # whether a session that started in this directory is the project's
 
 
 class Step(NamedTuple):
@@ -32,14 +33,15 @@ class Installation(NamedTuple):
 class Installer:
     """The half of a host's contract that no hook loads. Nothing here starts a program or writes."""
 
+    last_steps: tuple[str, ...] = ("Start a new session.",)
     tips: tuple[str, ...] = ()  # worth telling the user after an install
     unsupported_from = 0  # the first major version of the host that cannot load the plugin, if any
 
-    def manifests(self) -> dict[str, object]:
+    def manifests(self) -> Json:
         """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""
         return {}
 
-    def examples(self) -> dict[str, object]:
+    def examples(self) -> Json:
         """Likewise for wiring it by hand, by name within its folder of examples/."""
         return {}
 
@@ -60,12 +62,14 @@ class Installer:
 
     def to_start_hooks(self) -> list[str]:
         """What only the user can do to switch the plugin on."""
-        return ["Start a new session."]
+        enable = f"The plugin is switched off. {self.to_enable()}"
+        return [*([] if self.installation().enabled else [enable]), *self.last_steps]
 
-    def memory_folders(
-        self, root: str, is_ours: Callable[[str], bool]
-    ) -> Iterable[tuple[str, str]]:
-        """(folder, label) of the host's own notes on a project. `is_ours` judges a start directory."""
+    def to_enable(self) -> str:
+        return ""
+
+    def memory_folders(self, root: str, is_ours: IsOurs) -> Iterable[tuple[str, str]]:
+        """(folder, label) of the host's own notes on a project."""
         return ()
 
 

@@ -59,12 +59,7 @@ def project_files(host_name: str, root: str, start: str) -> list[str]:
     """Those that exist, without their imports. Without a host's name, every host's."""
     folders = folders_down_to(os.path.abspath(root), os.path.abspath(start or root))
     chosen = [hosts.named(host_name)] if host_name in hosts.NAMES else hosts.every()
-    return [
-        path
-        for host in chosen
-        for path in host.project_instructions(folders)
-        if os.path.isfile(path)
-    ]
+    return [path for host in chosen for path in host.project_instructions(folders)]
 
 
 def folders_down_to(root: str, start: str) -> list[str]:
@@ -104,7 +99,7 @@ class _Reader:
         except OSError:
             return ""
         self._bytes_left -= len(data)
-        return decode(data).replace("\r\n", "\n")
+        return decode(data)
 
 
 def _instructions(path: str, text: str) -> Iterator[Instruction]:
@@ -120,9 +115,8 @@ def _instructions(path: str, text: str) -> Iterator[Instruction]:
         introductions = [entry for entry in introductions if entry[0] < indent]
         words = _plain(block[bullet.end() :] if bullet else block)
         if words:
-            yield Instruction(
-                path, number, words, introductions[-1][1] if introductions else section
-            )
+            above = introductions[-1][1] if introductions else section
+            yield Instruction(path, number, words, above)
         if words.endswith(":"):
             introductions.append((indent, words))
 

@@ -1,4 +1,6 @@
-"""The parts that hosts' manifests are built from.
+"""Generates the hosts' manifests and examples, and has the parts that they are built from.
+
+To bring a checkout's up to date: python3 -m muse_memory.hosts.manifests
 
 Python exits 2 when its script is missing, as it is once the plugin is removed under a running
 session, and hosts take 2 as an order to block. So no hook is started as a bare `python3 SCRIPT`.
@@ -6,13 +8,14 @@ session, and hosts take 2 as an order to block. So no hook is started as a bare 
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
 from muse_memory import __version__
-from muse_memory.hosts.contract import Host
-from muse_memory.hosts.event import EDIT, EVENTS, SHELL
-from muse_memory.hosts.installer import PLUGIN
+from muse_memory.hosts import Host, every
+from muse_memory.hosts.event import EVENTS, Json
+from muse_memory.hosts.installer import PLUGIN, installer_of
 from muse_memory.store import locations
 
 DESCRIPTION = (
@@ -23,7 +26,7 @@ EXAMPLE_ROOT = "/path/to/muse-memory"
 PYTHON = ("python3", "-I", "-S")
 
 
-def server(root: str) -> dict[str, object]:
+def server(root: str) -> Json:
     """`root` is the host's way to write the plugin's folder, here and below."""
     return {"command": PYTHON[0], "args": [*PYTHON[1:], f"{root}/mcp/server.py".removeprefix("./")]}
 
@@ -34,12 +37,12 @@ def hook_argv(host: Host, root: str, script: str) -> list[str]:
     return [*PYTHON, "-B", "-c", start, f"{root}/hooks", host.name]
 
 
-def without_shell(host: Host, root: str, script: str) -> dict[str, object]:
+def without_shell(host: Host, root: str, script: str) -> Json:
     program, *args = hook_argv(host, root, script)
     return {"command": program, "args": args}
 
 
-def through_shell(host: Host, root: str, script: str) -> dict[str, object]:
+def through_shell(host: Host, root: str, script: str) -> Json:
     """The line for Windows has no operator: cmd and PowerShell 5.1 have none in common."""
     words = (f'"{w}"' if " " in w or "/" in w else w for w in hook_argv(host, root, script))
     return {
@@ -50,13 +53,12 @@ def through_shell(host: Host, root: str, script: str) -> dict[str, object]:
 
 def before_tools(host: Host, our_prefix: str = "") -> str:
     """A matcher for the calls that PreToolUse hears of: commands, edits and, to approve them, our own."""
-    names = [name for name, kind in host.tools.items() if kind in (SHELL, EDIT)]
-    names += [f"{our_prefix}memory_.*"] if our_prefix else []
-    return f"^({'|'.join(names)})$"
+    ours = [f"{our_prefix}memory_.*"] if our_prefix else []
+    return f"^({'|'.join([*host.shell_tools, *host.edit_tools, *ours])})$"
 
 
 def commands() -> dict[str, tuple[str, str]]:
-    """(description, template) by name, for a host that cannot read commands/ as it is."""
+    """(description, template) by name, as the files in commands/ give them."""
     found = {}
     for path in sorted(Path(locations.plugin_files(), "commands").glob("[!.]*.md")):
         head, _, template = path.read_text("utf-8").partition("\n---\n")
@@ -67,10 +69,10 @@ def commands() -> dict[str, tuple[str, str]]:
 def hooks(
     host: Host,
     root: str,
-    start: Callable[[Host, str, str], dict[str, object]],
+    start: Callable[[Host, str, str], Json],
     matchers: dict[str, str],
     left_out: str = "",
-) -> dict[str, object]:
+) -> Json:
     """A hooks file in the common form. A host with another form builds its own from EVENTS."""
     groups = {}
     for event, (script, _, timeout) in EVENTS.items():
@@ -79,3 +81,30 @@ def hooks(
         if event != left_out:
             groups[event] = [{**matcher, "hooks": [hook]}]
     return {"hooks": groups}
+
+
+def generated(*, with_examples: bool = False) -> dict[str, bytes]:
+    """Every host's manifests, by their path within the plugin."""
+    found: Json = {}
+    for host in every():
+        installer = installer_of(host)
+        examples = installer.examples() if with_examples else {}
+        found.update(installer.manifests())
+        found.update({f"examples/{host.name}/{name}": examples[name] for name in examples})
+    return {name: as_text(value).encode() for name, value in found.items()}
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, indent=2) + "\n"
+
+
+def toml_rows(table: Json) -> str:
+    """For strings and lists of them, which TOML writes as JSON does."""
+    return "".join(f"{key} = {json.dumps(table[key], ensure_ascii=False)}\n" for key in table)
+
+
+if __name__ == "__main__":
+    for name, data in generated(with_examples=True).items():
+        path = Path(__file__).parents[2] / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)

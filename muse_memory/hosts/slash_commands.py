@@ -6,6 +6,7 @@ import os
 
 from muse_memory import hosts
 from muse_memory.store import files, locations
+from muse_memory.text import decode
 
 # Each template opens with this, for a host that shows hooks the expansion and not what was typed.
 _EXPANDED = "The user ran "
@@ -36,7 +37,7 @@ def prefix(host: str) -> str:
 
 def instruction_for(name: str, arguments: str, host: str = "") -> str:
     """What a host that expands our commands would have sent; empty if it is not one of ours."""
-    body = _template(name).replace("\r\n", "\n").partition("\n---\n")[2].strip()
+    body = _template(name).partition("\n---\n")[2].strip()
     body = body.replace("`/", f"`{prefix(host)}")
     return body.replace("$ARGUMENTS", arguments if len(arguments) < 1000 else "(see their message)")
 
@@ -45,4 +46,4 @@ def _template(name: str) -> str:
     folder = os.path.join(locations.plugin_files(), "commands")
     if f"{name}.md" not in files.names_in(folder):
         return ""
-    return (files.read_bytes(os.path.join(folder, f"{name}.md")) or b"").decode()
+    return decode(files.read_bytes(os.path.join(folder, f"{name}.md")) or b"")

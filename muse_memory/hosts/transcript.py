@@ -5,18 +5,12 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory import hosts
-from muse_memory.hosts.event import parsed, text_at
+from muse_memory.hosts import Host, named
+from muse_memory.hosts.event import Event, Json, parsed, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
-    from typing import Any
-
-    from muse_memory.hosts.contract import Host
-    from muse_memory.hosts.event import Event
-
-    Calls = dict[str, tuple[str, Any]]  # by id: a tool's name and input, until its result comes
 
 LONGEST_ROW = 1024 * 1024
 RECENT_BYTES = 2 * 1024 * 1024
@@ -26,40 +20,73 @@ _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 class Reader:
-    """How to read one host's transcripts, which are files with a row of JSON on each line."""
+    """Turns the rows of one transcript into events, in order. A row is a line of JSON."""
 
     markers: tuple[bytes, ...] = ()  # a row with none of these is not even parsed
-    patterns: tuple[str, ...] = ()  # globs, within `folder()`
 
-    def folder(self) -> str:
-        return ""
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.calls: dict[str, tuple[str, object]] = {}  # by id: name and input, until the result
+        self._last_said = ("", "")
 
-    def events(self, row: Any, calls: Calls) -> list[Event]:
-        """What hooks would have been sent. `calls` is for keeping a call until its result."""
-        return []
+    def payloads(self, row: object) -> Iterator[Json]:
+        """What hooks would have been sent, in the common form."""
+        return iter(())
 
-    def directory_of(self, row: Any) -> str:
+    def directory_of(self, row: object) -> str:
         """Where the session started, if this row says."""
         return ""
 
-    def directory_beside(self, path: str) -> str:
-        """The same, for a host that keeps it outside the transcript."""
-        return ""
+    def start_directory(self, path: str) -> str:
+        rows = map(parsed, first_lines(path, 30))
+        return next(filter(os.path.isabs, map(self.directory_of, rows)), "")
 
     def session_of(self, path: str) -> str:
         """The id that the session's hooks were given. Most hosts put it in the path."""
         return str([path, *re.findall(_UUID, path)][-1])
 
-    def time_of(self, row: Any) -> float:
+    def time_of(self, row: object) -> float:
         from muse_memory.store.times import parse_time  # needed only once memory has been off
 
         return parse_time(text_at(row, "timestamp")) or 0
 
+    def row(self, line: bytes) -> object:
+        return parsed(line) if any(marker in line for marker in self.markers) else None
+
+    def events(self, row: object) -> list[Event]:
+        events = []
+        for event in map(self.host.event, self.payloads(row)) if row else ():
+            said = event.prompt, event.reply
+            if not any(said) or said != self._last_said:  # some hosts log a message in two forms
+                events.append(event)
+            self._last_said = said
+        for call in list(self.calls)[:-MOST_OPEN_CALLS]:
+            del self.calls[call]
+        return events
+
+
+def prompt_payload(prompt: str) -> Json:
+    return {"hook_event_name": "UserPromptSubmit", "prompt": prompt}
+
+
+def reply_payload(reply: str) -> Json:
+    return {"hook_event_name": "Stop", "last_assistant_message": reply}
+
+
+def tool_payload(call: str, name: str, given: object, result: object, *, failed: bool) -> Json:
+    return {
+        "hook_event_name": "PostToolUseFailure" if failed else "PostToolUse",
+        "tool_use_id": call,
+        "tool_name": name,
+        "tool_input": given,
+        "error" if failed else "tool_response": result,
+    }
+
 
 def _reader(host: Host) -> Reader:
-    if not host.keeps_transcripts:
-        return Reader()
-    reader: Reader = __import__(f"{host.__module__}.transcript", fromlist=["READER"]).READER
+    if not host.transcripts:
+        return Reader(host)
+    reader: Reader = __import__(f"{host.__module__}.transcript", fromlist=["READER"]).READER(host)
     return reader
 
 
@@ -67,8 +94,7 @@ def paths(host: Host, suffix: str = "") -> list[str]:
     """All of the host's transcripts, of any project."""
     import glob  # no hook lists them
 
-    reader = _reader(host)
-    within = (os.path.join(glob.escape(reader.folder()), *p.split("/")) for p in reader.patterns)
+    within = (os.path.join(glob.escape(host.home()), *p.split("/")) for p in host.transcripts)
     return [path for pattern in within for path in glob.glob(pattern + suffix)]
 
 
@@ -80,19 +106,18 @@ def read_events(
     A row that may lie within one of the periods `unheard` has no events, nor has the rest of its turn.
     """
     reader = _reader(host)
-    replay = _Replay(reader)
     is_unheard = False
     with open(path, "rb") as file:
         # A call may lie before the offset and its result after it.
         start = file.seek(max(0, offset - LOOK_BACK))
         for line in file.read(offset - start).split(b"\n"):
-            replay.events(replay.row(line))
+            reader.events(reader.row(line))
         while line := file.readline(LONGEST_ROW):
-            row = replay.row(line)
+            row = reader.row(line)
             if row is None and len(line) < LONGEST_ROW and not line.endswith(b"\n"):
                 return  # the host is still writing this row
             offset += len(line)
-            events = replay.events(row)
+            events = reader.events(row)
             if events and unheard:
                 when = reader.time_of(row)
                 goes_on = is_unheard and not any(event.prompt for event in events)
@@ -101,36 +126,13 @@ def read_events(
             yield [] if is_unheard else events, offset
 
 
-class _Replay:
-    """Turns one transcript's rows into events, in order."""
-
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-        self._calls: Calls = {}
-        self._last_said = ("", "")
-
-    def row(self, line: bytes) -> Any:
-        return parsed(line) if any(marker in line for marker in self._reader.markers) else None
-
-    def events(self, row: Any) -> list[Event]:
-        events = []
-        for event in self._reader.events(row, self._calls) if row else ():
-            said = event.prompt, event.reply
-            if not any(said) or said != self._last_said:  # some hosts log a message in two forms
-                events.append(event)
-            self._last_said = said
-        for call in list(self._calls)[:-MOST_OPEN_CALLS]:
-            del self._calls[call]
-        return events
-
-
 def skipped(host: Host) -> list[str]:
     """The host's transcripts that cannot be read, because it has compressed them."""
     return sorted(paths(host, ".zst"))
 
 
 def calls_in_last_turn(event: Event) -> int:
-    host = hosts.named(event.host)
+    host = named(event.host)
     path, calls = host.transcript_of(event), 0
     if os.path.isfile(path):
         for events, _ in read_events(host, path, max(0, os.path.getsize(path) - RECENT_BYTES)):
@@ -139,14 +141,13 @@ def calls_in_last_turn(event: Event) -> int:
     return calls
 
 
-def first_line(path: str) -> str:
+def first_lines(path: str, count: int) -> Iterator[bytes]:
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                return os.fsdecode(file.readline(LONGEST_ROW).rstrip(b"\r\n"))
+                yield from (file.readline(LONGEST_ROW) for _ in range(count))
     except OSError:
-        pass
-    return ""
+        return
 
 
 def session_of(host: Host, path: str) -> str:
@@ -155,13 +156,4 @@ def session_of(host: Host, path: str) -> str:
 
 def start_directory(host: Host, path: str) -> str:
     """Where the session was started; empty if its first rows do not say."""
-    if os.path.isabs(beside := _reader(host).directory_beside(path)):
-        return beside
-    try:
-        if os.path.isfile(path):
-            with open(path, "rb") as file:
-                rows = (parsed(file.readline(LONGEST_ROW)) for _ in range(30))
-                return next(filter(os.path.isabs, map(_reader(host).directory_of, rows)), "")
-    except OSError:
-        pass
-    return ""
+    return _reader(host).start_directory(path)

@@ -10,8 +10,7 @@ from support.stand_ins import put_program
 
 from muse_memory import hosts
 from muse_memory.admin import install
-from muse_memory.hosts import output, package, transcript
-from muse_memory.hosts.contract import Host
+from muse_memory.hosts import Host, fitted, plugin_copy, transcript
 from muse_memory.hosts.installer import Installation, Installer
 from muse_memory.lifecycle import runner
 
@@ -71,7 +70,7 @@ class Other(Host):
         return super().parse({**payload, "tool_name": payload.get("toolName")})
 
     def render(self, event, context, notices, request, decision):
-        return json.dumps({"told": output.fitted(context, self.context_bytes)}).encode()
+        return json.dumps({"told": fitted(context, self.context_bytes)}).encode()
 
 
 class AnotherHost(Sandbox):
@@ -118,7 +117,7 @@ class AnotherHost(Sandbox):
         put_program(self.root / "bin", "other")
         with mock.patch.dict("os.environ", PATH=str(self.root / "bin")):
             install.install(["other"], print)
-            self.assertEqual(self.placed.read_text(), package.folder())
+            self.assertEqual(self.placed.read_text(), plugin_copy.folder())
             self.assertTrue((self.state / "plugin/other.json").exists())
             self.assertTrue(install.uninstall([], print).plugin_removed)
         self.assertFalse(self.placed.exists())

@@ -9,9 +9,14 @@ import sys
 from support import ROOT
 from support.hosts import HostSandbox
 
-from muse_memory.hosts.output import render
+from muse_memory import hosts
 
 RULE = "Always run make check before committing."
+
+
+def render(name, context, notices):
+    event = hosts.parse_event(name, {}, "muse")
+    return hosts.named("muse").render(event, context, notices, "", None)
 
 
 class Environment(HostSandbox):

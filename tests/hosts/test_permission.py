@@ -5,7 +5,6 @@ import json
 from support.hosts import HOSTS, HostSandbox
 
 from muse_memory import hosts
-from muse_memory.hosts.output import render
 from muse_memory.lifecycle.hook import Hook
 
 BEFORE, ASKING = "PreToolUse", "PermissionRequest"
@@ -54,5 +53,5 @@ class Permission(HostSandbox):
             hook = Hook(hosts.parse_event(event, self.sample("claude-code", BEFORE)), 1)
             hook.deny("Use pnpm.")
             hook.allow()
-            output = json.loads(render(event, [], [], decision=hook.decision))
+            output = json.loads(hosts.Host().render(hook.event, [], [], "", hook.decision))
             self.assertEqual(output, {"hookSpecificOutput": {"hookEventName": event, **expected}})

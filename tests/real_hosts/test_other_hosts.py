@@ -52,7 +52,7 @@ class SharingMemory:
         host = hosts.named(self.host)
         rows = (row for p in transcript.paths(host) for row in transcript.read_events(host, p, 0))
         prompts = {event.prompt for events, _ in rows for event in events if event.prompt}
-        self.assertEqual(prompts, {RULE, CORRECTION} if host.keeps_transcripts else set())
+        self.assertEqual(prompts, {RULE, CORRECTION} if host.transcripts else set())
         self.muse_memory("uninstall", "--host", self.host)
         self.assertEqual([each.host for each in install.host_status() if each.installed], [CLAUDE])
 

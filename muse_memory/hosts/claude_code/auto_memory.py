@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from muse_memory.hosts import claude_code
+from muse_memory.hosts.claude_code import HOST
 from muse_memory.hosts.event import text_at
-from muse_memory.hosts.installer import read_json
+from muse_memory.hosts.installer import IsOurs, read_json
 from muse_memory.hosts.transcript import start_directory
 from muse_memory.store import files, git
 from muse_memory.store.listing import OVERVIEW
 
 SESSIONS_READ = 20  # the latest, in each folder
-LABEL = f"{claude_code.HOST.label} auto memory"
+LABEL = f"{HOST.label} auto memory"
 _FOR_ALL = f"{LABEL}, shared with other projects"
 _LOCAL_SETTINGS = ".claude/settings.local.json"
 
 
-def folders(root: str, is_ours: Callable[[str], bool]) -> Iterator[tuple[str, str]]:
-    """(folder, label) for the project at `root`. `is_ours` judges where a session started."""
-    home = Path(claude_code.home())
+def folders(root: str, is_ours: IsOurs) -> Iterator[tuple[str, str]]:
+    """(folder, label) for the project at `root`."""
+    home = Path(HOST.home())
     # A repository may not name a path, so only settings that it has not committed count.
     own = _configured(Path(root, _LOCAL_SETTINGS))
     if own and os.path.isfile(os.path.join(own, OVERVIEW)) and not _may_be_committed(root):
@@ -55,4 +55,4 @@ def _may_be_committed(root: str) -> bool:
 
 def _starts(folder: Path) -> set[str]:
     latest = sorted(map(str, folder.glob("*.jsonl")), key=files.age)[:SESSIONS_READ]
-    return {start for path in latest if (start := start_directory(claude_code.HOST, path))}
+    return {start for path in latest if (start := start_directory(HOST, path))}

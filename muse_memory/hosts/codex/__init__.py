@@ -5,25 +5,10 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts.contract import Host
-from muse_memory.hosts.event import (
-    BY_HAND,
-    EDIT,
-    OUTSIDE,
-    SHELL,
-    Event,
-    at,
-    first_in_each,
-    last_lines,
-    parsed,
-    text_at,
-)
+from muse_memory.hosts import Host, first_in_each
+from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, parsed, text_at
 from muse_memory.store import files, locations
 from muse_memory.text import decode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _SANDBOX_STATE = "codex/sandbox-state-meta"
 _SERVER_TABLE = r"""(?ms)^[ \t]*\[mcp_servers\.["']?memory["']?\](.*?)(?=^[ \t]*\[|\Z)"""
@@ -33,65 +18,51 @@ _CONTEXT_OPENINGS = ("# Context from my IDE setup:", "# Files mentioned by the u
 
 class Codex(Host):
     name, label, program = "codex", "Codex", "codex"
-    tools = {
-        "Bash": SHELL,
-        "apply_patch": EDIT,
-        **dict.fromkeys(("web_search", "webrun", "web.run", "read_mcp_resource"), OUTSIDE),
-    }
     # Its terminal refuses a slash command that is not its own, and `$` opens a menu that takes Enter.
     command_prefix = "muse-memory:"
+    read_tools = ()
+    edit_tools = ("apply_patch",)
+    web_tools = ("web_search", "webrun", "web.run", "read_mcp_resource")
     mcp_extensions = (_SANDBOX_STATE,)
-    keeps_transcripts = True
+    cwd_is_start = True
+    instruction_names = ("AGENTS.override.md", "AGENTS.md")
+    transcripts = ("sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl")
 
-    def parse(self, payload: dict[str, Any]) -> Event:
-        is_shadowed = text_at(payload, "tool_name").startswith(BY_HAND) and _has_namesake(payload)
-        event = self.event(payload, () if is_shadowed else None)
+    def home(self) -> str:
+        return locations.host_home("CODEX_HOME", ".codex")
+
+    def parse(self, payload: Json) -> Event:
+        event = super().parse(payload)
         if event.name == "PostToolUse" and event.tool.kind == SHELL and event.tool.id:
-            status = _exit_status(event.transcript, event.tool.id)
-            event.tool.succeeded, event.tool.failed = status == 0, bool(status)
+            event.tool.set_exit_status(_exit_status(event.transcript, event.tool.id))
         return event
 
-    def event(self, payload: dict[str, Any], prefixes: tuple[str, ...] | None = None) -> Event:
-        event = super().event(payload, prefixes)
-        event.start = event.cwd
+    def event(self, payload: Json) -> Event:
+        event = super().event(payload)
         event.expands_commands = False
         if event.prompt.lstrip().startswith(_CONTEXT_OPENINGS):
             # The last such heading, since the selection may hold one too.
             _, *requests = re.split(r"(?m)^## My request(?: for Codex)?:", event.prompt)
             event.prompt = requests[-1].strip() if requests else ""
-        if event.tool.kind == EDIT:
-            event.tool.read_patch(text_at(payload, "tool_input", "command"))
         return event
 
-    def mcp_start(self, client: str, meta: dict[str, Any]) -> str | None:
+    def has_other_memory_server(self, event: Event) -> bool:
+        """Whether a configuration gives our server's name to another. A tool's name would not show."""
+        folder, folders = event.cwd, [self.home()]
+        while os.path.isabs(folder) and folder != os.path.dirname(folder):
+            folders.append(os.path.join(folder, ".codex"))
+            folder = os.path.dirname(folder)
+        paths = (path for path in first_in_each(folders, "config.toml") if os.access(path, os.R_OK))
+        texts = (decode(files.read_bytes(path, 1024 * 1024) or b"") for path in paths)
+        return any(
+            re.search(r"(?m)^\s*(command|url)\s*=", table) and not re.search(_OUR_SERVER, table)
+            for text in texts
+            for table in re.findall(_SERVER_TABLE, text)
+        )
+
+    def mcp_start(self, client: str, meta: Json) -> str | None:
         start = _start_directory(meta)
         return start if start or client.startswith("codex") else None
-
-    def project_instructions(self, folders: list[str]) -> list[str]:
-        return first_in_each(folders, "AGENTS.override.md", "AGENTS.md")
-
-    def user_instructions(self) -> list[str]:
-        return self.project_instructions([home()])
-
-
-def home() -> str:
-    return locations.host_home("CODEX_HOME", ".codex")
-
-
-def _has_namesake(payload: dict[str, Any]) -> bool:
-    """Whether a configuration gives our server's name to another. A tool's name would not show."""
-    folder, folders = text_at(payload, "cwd"), [home()]
-    while os.path.isabs(folder) and folder != os.path.dirname(folder):
-        folders.append(os.path.join(folder, ".codex"))
-        folder = os.path.dirname(folder)
-    for path in first_in_each(folders, "config.toml"):
-        text = (
-            decode(files.read_bytes(path, 1024 * 1024) or b"") if os.access(path, os.R_OK) else ""
-        )
-        for table in re.findall(_SERVER_TABLE, text):
-            if re.search(r"(?m)^\s*(command|url)\s*=", table) and not re.search(_OUR_SERVER, table):
-                return True
-    return False
 
 
 def _exit_status(transcript: str, call: str) -> int | None:
@@ -105,7 +76,7 @@ def _exit_status(transcript: str, call: str) -> int | None:
     return None
 
 
-def _start_directory(meta: dict[str, Any]) -> str:
+def _start_directory(meta: Json) -> str:
     """The MCP server runs in the plugin cache, so the project comes with each call."""
     url = text_at(meta, _SANDBOX_STATE, "sandboxCwd")
     if url.startswith("file:"):

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from pathlib import Path
 
-from muse_memory.hosts.codex import HOST, home
-from muse_memory.hosts.event import BY_HAND
+from muse_memory.hosts import manifests
+from muse_memory.hosts.codex import HOST
+from muse_memory.hosts.event import BY_HAND, Json
 from muse_memory.hosts.installer import (
-    MARKETPLACE,
     PLUGIN,
     SELECTOR,
     Installation,
@@ -19,39 +18,32 @@ from muse_memory.hosts.installer import (
     newest_version,
     read_text,
 )
-from muse_memory.hosts.manifests import (
-    ABOUT,
-    EXAMPLE_ROOT,
-    before_tools,
-    hooks,
-    server,
-    through_shell,
-)
+from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, before_tools, server, toml_rows
 
-_FORGET_MARKETPLACE = Step(("plugin", "marketplace", "remove", MARKETPLACE))
+_FORGET_MARKETPLACE = Step(("plugin", "marketplace", "remove", PLUGIN))
 _SERVER_OPTIONS = {
     "env_vars": ["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"],
     "omit_tools_from": ["deferred"],
 }
 
 
-def _hooks(root: str) -> dict[str, object]:
+def _hooks(root: str) -> Json:
     matchers = {
         "PreToolUse": before_tools(HOST, BY_HAND),
         "PermissionRequest": f"^{BY_HAND}memory_.*",
     }
-    return hooks(HOST, root, through_shell, matchers, left_out="PostToolUseFailure")
+    return manifests.hooks(HOST, root, manifests.through_shell, matchers, "PostToolUseFailure")
 
 
 def _table(group: str, name: str) -> str:
     """A table of config.toml as Codex writes it, or "". Python 3.9 has no TOML parser."""
     pattern = rf"""(?ms)^\[{group}\.["']?{re.escape(name)}["']?\].*?(?=^\[|\Z)"""
-    found = re.search(pattern, read_text(Path(home(), "config.toml")))
+    found = re.search(pattern, read_text(Path(HOST.home(), "config.toml")))
     return found.group() if found else ""
 
 
 def _is_added_from(folder: str) -> bool:
-    source = re.search(r"""(?m)^source *= *(["'])(.*)\1""", _table("marketplaces", MARKETPLACE))
+    source = re.search(r"""(?m)^source *= *(["'])(.*)\1""", _table("marketplaces", PLUGIN))
     try:
         return source is not None and os.path.samefile(source[2], folder)
     except (OSError, ValueError):
@@ -59,9 +51,16 @@ def _is_added_from(folder: str) -> bool:
 
 
 class CodexInstaller(Installer):
+    last_steps = (
+        'Start codex and trust the hooks at "Hooks need review". They are off until then, '
+        "and again after each upgrade.",
+    )
     tips = ("Codex refuses a plugin's slash commands: for /remember, type muse-memory:remember",)
 
-    def manifests(self) -> dict[str, object]:
+    def to_enable(self) -> str:
+        return f"Set enabled = true for it in {Path(HOST.home(), 'config.toml')}"
+
+    def manifests(self) -> Json:
         return {
             ".codex-plugin/plugin.json": {
                 **ABOUT,
@@ -71,18 +70,17 @@ class CodexInstaller(Installer):
             },
             ".codex-plugin/hooks.json": _hooks("${PLUGIN_ROOT}"),
             ".agents/plugins/marketplace.json": {  # Muse reads it too
-                "name": MARKETPLACE,
+                "name": PLUGIN,
                 "plugins": [{"name": PLUGIN, "source": {"source": "local", "path": "."}}],
             },
         }
 
-    def examples(self) -> dict[str, object]:
-        table = {**server(EXAMPLE_ROOT), **_SERVER_OPTIONS}
-        rows = "".join(f"{key} = {json.dumps(value)}\n" for key, value in table.items())
+    def examples(self) -> Json:
+        rows = toml_rows({**server(EXAMPLE_ROOT), **_SERVER_OPTIONS})
         return {"hooks.json": _hooks(EXAMPLE_ROOT), "config.toml": f"[mcp_servers.memory]\n{rows}"}
 
     def installation(self) -> Installation:
-        cache = Path(home()) / "plugins" / "cache" / MARKETPLACE / PLUGIN
+        cache = Path(HOST.home()) / "plugins" / "cache" / PLUGIN / PLUGIN
         version = newest_version(cache.glob("*/.codex-plugin/plugin.json"))
         table = _table("plugins", SELECTOR)
         enabled = not re.search(r"(?m)^enabled *= *false", table)
@@ -90,21 +88,13 @@ class CodexInstaller(Installer):
 
     def install_steps(self, folder: str) -> list[Step]:
         steps = [Step(("plugin", "marketplace", "add", folder)), Step(("plugin", "add", SELECTOR))]
-        if _table("marketplaces", MARKETPLACE) and not _is_added_from(folder):
+        if _table("marketplaces", PLUGIN) and not _is_added_from(folder):
             steps.insert(0, _FORGET_MARKETPLACE)  # Codex refuses a second source for one name
         return steps
 
     def uninstall_steps(self) -> list[Step]:
         steps = [Step(("plugin", "remove", SELECTOR))] if self.installation().installed else []
-        return [*steps, _FORGET_MARKETPLACE] if _table("marketplaces", MARKETPLACE) else steps
-
-    def to_start_hooks(self) -> list[str]:
-        enable = f"The plugin is switched off. Set enabled = true for it in {Path(home()) / 'config.toml'}"
-        return [
-            *([] if self.installation().enabled else [enable]),
-            'Start codex and trust the hooks at "Hooks need review". They are off until then, '
-            "and again after each upgrade.",
-        ]
+        return [*steps, _FORGET_MARKETPLACE] if _table("marketplaces", PLUGIN) else steps
 
 
 INSTALLER = CodexInstaller()

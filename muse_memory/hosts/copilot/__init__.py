@@ -6,27 +6,9 @@ import os
 import re
 import time
 
-from muse_memory.hosts import output
-from muse_memory.hosts.contract import Host
-from muse_memory.hosts.event import (
-    EDIT,
-    INTERNAL,
-    OUTSIDE,
-    READ,
-    SHELL,
-    Event,
-    at,
-    first_in_each,
-    last_lines,
-    new_lines,
-    parsed,
-    text_at,
-)
+from muse_memory.hosts import Decision, Host, first_in_each
+from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, parsed, text_at
 from muse_memory.store import locations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _KEYS = {
     "agent_id": "agentId",
@@ -41,19 +23,23 @@ _INSTRUCTIONS = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "G
 
 class Copilot(Host):
     name, label, program = "copilot", "Copilot CLI", "copilot"
-    tools = {
-        **dict.fromkeys(("bash", "powershell"), SHELL),
-        "view": READ,
-        **dict.fromkeys(("create", "edit", "apply_patch"), EDIT),
-        **dict.fromkeys(("skill", "sql", "report_intent"), INTERNAL),
-        **dict.fromkeys(("web_fetch", "web_search"), OUTSIDE),
-    }
-    path_keys = ("path",)
-    our_prefixes = ("muse-memory-", "muse-memory/")  # the second in a request for permission
     command_prefix = "/muse-memory:"
-    keeps_transcripts = True
+    shell_tools = ("bash", "powershell")
+    read_tools = ("view",)
+    edit_tools = ("create", "edit", "apply_patch")
+    web_tools = ("web_fetch", "web_search")
+    internal_tools = ("skill", "sql", "report_intent")
+    path_keys = ("path",)
+    edit_keys = ("file_text", "old_str", "new_str")
+    our_prefixes = ("muse-memory-", "muse-memory/")  # the second in a request for permission
+    cwd_is_start = echoes_requests = True
+    tells_of_compaction = False
+    transcripts = ("session-state/*/events.jsonl",)
 
-    def parse(self, payload: dict[str, Any]) -> Event:
+    def home(self) -> str:
+        return locations.host_home("COPILOT_HOME", ".copilot")
+
+    def parse(self, payload: Json) -> Event:
         given = payload.get("toolArgs", payload.get("toolInput"))
         common = {
             **{ours: payload.get(theirs) for ours, theirs in _KEYS.items()},
@@ -71,55 +57,39 @@ class Copilot(Host):
             event.reply = _awaited_reply(event.transcript, payload.get("timestamp"))
         return event
 
-    def event(self, payload: dict[str, Any], prefixes: tuple[str, ...] | None = None) -> Event:
-        event = super().event(payload, prefixes)
-        tool, given = event.tool, payload.get("tool_input")
-        event.start, event.tells_of_compaction = event.cwd, False
-        event.disown_our_request()
-        if tool.name == "apply_patch":
-            tool.read_patch(text_at(given) or text_at(given, "input") or text_at(given, "patch"))
+    def event(self, payload: Json) -> Event:
+        event = super().event(payload)
+        tool = event.tool
         if tool.kind == SHELL and event.name == "PostToolUse":
-            status = re.search(_STATUS, tool.output[-200:])  # none while it is still running
-            tool.succeeded = bool(status and status[1] == "0")
-            tool.failed = bool(status) and not tool.succeeded
+            status = re.search(_STATUS, tool.output[-200:])
+            tool.set_exit_status(int(status[1]) if status else None)
             tool.output = tool.output.removesuffix(status[0] if status else "")
         return event
 
     def is_mcp_tool(self, name: str) -> bool:
         return "-" in name
 
-    def added_text(self, given: Any) -> str:
-        changed = new_lines(text_at(given, "old_str"), text_at(given, "new_str"))
-        return text_at(given, "file_text") or changed
-
-    def render(
-        self,
-        event: Event,
-        context: list[str],
-        notices: list[str],
-        request: str,
-        decision: output.Decision | None,
-    ) -> bytes:
-        answer: dict[str, object] = {}
-        if event.name in output.TAKES_CONTEXT and any(context):
-            answer["additionalContext"] = output.fitted(context, self.context_bytes)
-        if decision and event.name == "PermissionRequest":
+    def answer(self, event: str, context: str, request: str, decision: Decision | None) -> Json:
+        answer = super().answer(event, "", request, None)
+        if context:
+            answer["additionalContext"] = context
+        if decision and event == "PermissionRequest":
             answer["behavior"] = decision.behavior
         elif decision:
             answer["permissionDecision"] = decision.behavior
             answer["permissionDecisionReason"] = decision.reason
-        if request:
-            answer.update(decision="block", reason=request)
-        # A line of progress before the answer is its only way to show the user something.
-        shown = {"type": "progress", "message": output.one_notice(notices)}
-        return (output.encoded(shown) + b"\n" if notices else b"") + output.encoded(answer)
+        return answer
 
-    def mcp_start(self, client: str, meta: dict[str, Any]) -> str | None:
+    def with_notice(self, answer: Json, notice: str) -> list[Json]:
+        """A line of progress before the answer is its only way to show the user something."""
+        return [{"type": "progress", "message": notice}, answer] if notice else [answer]
+
+    def mcp_start(self, client: str, meta: Json) -> str | None:
         """The server runs in the plugin's folder, but is told its session."""
         if "copilot" not in client:
             return None
         session = os.environ.get("COPILOT_AGENT_SESSION_ID", "")
-        about = os.path.join(home(), "session-state", session, "workspace.yaml")
+        about = os.path.join(self.home(), "session-state", session, "workspace.yaml")
         for line in last_lines(about, 64 * 1024):
             if line.startswith(b"cwd: "):
                 value = os.fsdecode(line[5:].strip())
@@ -133,11 +103,7 @@ class Copilot(Host):
         return [path for name in _INSTRUCTIONS for path in first_in_each(folders, name)]
 
     def user_instructions(self) -> list[str]:
-        return [os.path.join(home(), "copilot-instructions.md")]
-
-
-def home() -> str:
-    return locations.host_home("COPILOT_HOME", ".copilot")
+        return [os.path.join(self.home(), "copilot-instructions.md")]
 
 
 def _typed(prompt: str) -> str:
@@ -165,9 +131,8 @@ def _last_reply(transcript: str) -> str:
     for line in last_lines(transcript, 256 * 1024):
         row = parsed(line) if b'.message"' in line[:40] else None
         if row and not at(row, "agentId") and at(row, "type") != "system.message":
-            is_final = at(row, "type") == "assistant.message" and not at(
-                row, "data", "toolRequests"
-            )
+            is_reply = at(row, "type") == "assistant.message"
+            is_final = is_reply and not at(row, "data", "toolRequests")
             return text_at(row, "data", "content") if is_final else ""
     return ""
 

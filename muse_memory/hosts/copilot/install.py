@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Any
 
-from muse_memory.hosts.copilot import HOST, home
-from muse_memory.hosts.event import EVENTS, at, parsed, text_at
+from muse_memory.hosts.copilot import HOST
+from muse_memory.hosts.event import EVENTS, Json, at, parsed, text_at
 from muse_memory.hosts.installer import (
-    MARKETPLACE,
     PLUGIN,
     SELECTOR,
     Installation,
@@ -25,7 +23,7 @@ _MANIFEST, _HOOKS = ".github/plugin/plugin.json", ".github/plugin/hooks.json"
 _EVENT_NAMES = {"UserPromptSubmit": "userPromptSubmitted", "Stop": "agentStop"}
 
 
-def _hooks() -> dict[str, object]:
+def _hooks() -> Json:
     matchers = {
         "PreToolUse": before_tools(HOST),
         "PermissionRequest": f"^{HOST.our_prefixes[1]}memory_.*$",
@@ -46,16 +44,20 @@ def _hooks() -> dict[str, object]:
     return {"version": 1, "hooks": hooks}
 
 
-def _setting(*keys: str) -> Any:
-    return at(parsed(re.sub(r"(?m)^\s*//.*", "", read_text(Path(home(), "settings.json")))), *keys)
+def _setting(*keys: str) -> object:
+    text = read_text(Path(HOST.home(), "settings.json"))
+    return at(parsed(re.sub(r"(?m)^\s*//.*", "", text)), *keys)
 
 
-def _source() -> Any:
-    return _setting("extraKnownMarketplaces", MARKETPLACE, "source")
+def _source() -> object:
+    return _setting("extraKnownMarketplaces", PLUGIN, "source")
 
 
 class CopilotInstaller(Installer):
-    def manifests(self) -> dict[str, object]:
+    def to_enable(self) -> str:
+        return f"Run: copilot plugin enable {SELECTOR}"
+
+    def manifests(self) -> Json:
         parts = {"hooks": f"./{_HOOKS}", "commands": "./commands", "skills": "./skills"}
         servers = {PLUGIN: server("${PLUGIN_ROOT}")}
         return {_MANIFEST: {**ABOUT, **parts, "mcpServers": servers}, _HOOKS: _hooks()}
@@ -64,9 +66,8 @@ class CopilotInstaller(Installer):
         enabled = _setting("enabledPlugins", SELECTOR)
         if enabled is None or not _source():
             return Installation(False)
-        folder = text_at(_source(), "path") or Path(
-            home(), "installed-plugins", MARKETPLACE, PLUGIN
-        )
+        cloned = Path(HOST.home(), "installed-plugins", PLUGIN, PLUGIN)
+        folder = text_at(_source(), "path") or cloned
         return Installation(True, newest_version([Path(folder, _MANIFEST)]), enabled is not False)
 
     def install_steps(self, folder: str) -> list[Step]:
@@ -76,12 +77,8 @@ class CopilotInstaller(Installer):
         return [*self.uninstall_steps(), Step(("plugin", "marketplace", "add", folder)), install]
 
     def uninstall_steps(self) -> list[Step]:
-        remove = Step(("plugin", "marketplace", "remove", MARKETPLACE, "--force"))
+        remove = Step(("plugin", "marketplace", "remove", PLUGIN, "--force"))
         return [remove] if _source() else []
-
-    def to_start_hooks(self) -> list[str]:
-        enable = f"The plugin is switched off. Run: copilot plugin enable {SELECTOR}"
-        return [*([] if self.installation().enabled else [enable]), "Start a new session."]
 
 
 INSTALLER = CopilotInstaller()

@@ -11,17 +11,17 @@ import os
 import shlex
 from pathlib import Path
 
-from muse_memory.hosts.event import EVENTS, list_at, text_at
-from muse_memory.hosts.gemini import EVENT_NAMES, HOST, home
+from muse_memory.hosts.event import EVENTS, Json, list_at, text_at
+from muse_memory.hosts.gemini import EVENT_NAMES, HOST
 from muse_memory.hosts.installer import PLUGIN, Installation, Installer, read_json, read_text
-from muse_memory.hosts.manifests import ABOUT, PYTHON, before_tools, commands, server
+from muse_memory.hosts.manifests import ABOUT, PYTHON, before_tools, commands, server, toml_rows
 from muse_memory.store import locations
 
 _SKILL = "skills/memory/SKILL.md"
 
 
 def _extension() -> Path:
-    return Path(home(), "extensions", PLUGIN)
+    return Path(HOST.home(), "extensions", PLUGIN)
 
 
 def _command(script: Path) -> str:
@@ -32,7 +32,7 @@ def _command(script: Path) -> str:
     return f"{shlex.join([*PYTHON, str(script), HOST.name])} || exit 1"
 
 
-def _hooks(folder: str) -> dict[str, object]:
+def _hooks(folder: str) -> Json:
     # PreCompress comes before every request as "auto", whether or not anything is compressed.
     matchers = {"PreToolUse": before_tools(HOST), "PreCompact": "manual"}
     groups = {}
@@ -46,6 +46,11 @@ def _hooks(folder: str) -> dict[str, object]:
 
 
 class GeminiInstaller(Installer):
+    last_steps = ("Start a new session, in a folder that you have told Gemini CLI to trust.",)
+
+    def to_enable(self) -> str:
+        return f"Run: gemini extensions enable {PLUGIN}"
+
     def placed_files(self, folder: str) -> dict[str, str]:
         manifest = {**ABOUT, "mcpServers": {PLUGIN: server(folder)}}
         placed = {
@@ -54,28 +59,19 @@ class GeminiInstaller(Installer):
             _SKILL: read_text(Path(locations.plugin_files(), _SKILL)),
         }
         for name, (description, template) in commands().items():
-            table = {
-                "description": description,
-                "prompt": template.replace("$ARGUMENTS", "{{args}}"),
-            }
-            rows = (
-                f"{key} = {json.dumps(text, ensure_ascii=False)}\n" for key, text in table.items()
+            prompt = template.replace("$ARGUMENTS", "{{args}}")
+            placed[f"commands/{name}.toml"] = toml_rows(
+                {"description": description, "prompt": prompt}
             )
-            placed[f"commands/{name}.toml"] = "".join(rows)
         return {str(_extension() / name): text for name, text in placed.items()}
 
     def installation(self) -> Installation:
         version = text_at(read_json(_extension() / "gemini-extension.json"), "version")
         choices = read_json(_extension().with_name("extension-enablement.json"))
-        everywhere = f"!{Path(home()).parent.as_posix()}/*"
+        everywhere = f"!{Path(HOST.home()).parent.as_posix()}/*"
         return Installation(
             bool(version), version, everywhere not in list_at(choices, PLUGIN, "overrides")
         )
-
-    def to_start_hooks(self) -> list[str]:
-        enable = f"The extension is switched off. Run: gemini extensions enable {PLUGIN}"
-        start = "Start a new session, in a folder that you have told Gemini CLI to trust."
-        return [*([] if self.installation().enabled else [enable]), start]
 
 
 INSTALLER = GeminiInstaller()

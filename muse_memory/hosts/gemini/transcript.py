@@ -4,58 +4,46 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.hosts.event import (
-    Event,
-    all_text,
-    at,
-    list_at,
-    parsed,
+from muse_memory.hosts.event import Json, all_text, at, list_at, parsed, text_at
+from muse_memory.hosts.transcript import (
+    Reader,
+    first_lines,
     prompt_payload,
-    text_at,
+    reply_payload,
     tool_payload,
 )
-from muse_memory.hosts.gemini import HOST, home
-from muse_memory.hosts.transcript import Reader, first_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from muse_memory.hosts.transcript import Calls
+    from collections.abc import Iterator
 
 
 class GeminiReader(Reader):
     markers = (b'"user"', b'"gemini"')
-    patterns = ("tmp/*/chats/session-*.jsonl",)  # a subagent's lies a folder deeper
 
-    def folder(self) -> str:
-        return home()
-
-    def directory_beside(self, path: str) -> str:
-        return first_line(os.path.join(os.path.dirname(os.path.dirname(path)), ".project_root"))
+    def start_directory(self, path: str) -> str:
+        beside = os.path.join(os.path.dirname(os.path.dirname(path)), ".project_root")
+        root = os.fsdecode(b"".join(first_lines(beside, 1))).rstrip("\r\n")
+        return root if os.path.isabs(root) else ""
 
     def session_of(self, path: str) -> str:
-        return text_at(parsed(first_line(path)), "sessionId") or path
+        return text_at(parsed(b"".join(first_lines(path, 1))), "sessionId") or path
 
-    def events(self, row: Any, calls: Calls) -> list[Event]:
-        found: list[dict[str, Any]] = []
+    def payloads(self, row: object) -> Iterator[Json]:
         if at(row, "type") == "gemini":
-            for call in list_at(row, "toolCalls"):
-                calls[text_at(call, "id")] = text_at(call, "name"), at(call, "args")
+            for use in list_at(row, "toolCalls"):
+                self.calls[text_at(use, "id")] = text_at(use, "name"), at(use, "args")
             if (reply := all_text(row)) and not at(row, "toolCalls"):
-                found.append({"hook_event_name": "Stop", "prompt_response": reply})
+                yield reply_payload(reply)
         elif at(row, "type") == "user":
-            results = list(
-                filter(None, (at(p, "functionResponse") for p in list_at(row, "content")))
-            )
-            for result in results:
-                if (call := text_at(result, "id")) in calls:
+            results = [at(part, "functionResponse") for part in list_at(row, "content")]
+            for result in filter(None, results):
+                if (call := text_at(result, "id")) in self.calls:
                     said = at(result, "response")
                     response = {"llmContent": at(said, "output"), "error": at(said, "error")}
-                    found.append(tool_payload(call, *calls.pop(call), response, failed=False))
-            if not results and (prompt := all_text(row)):
-                found.append(prompt_payload(prompt))
-        return [HOST.event(payload) for payload in found]
+                    yield tool_payload(call, *self.calls.pop(call), response, failed=False)
+            if not any(results) and (prompt := all_text(row)):
+                yield prompt_payload(prompt)
 
 
-READER = GeminiReader()
+READER = GeminiReader

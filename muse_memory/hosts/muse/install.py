@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from muse_memory.hosts.event import EVENTS
+from muse_memory.hosts import manifests
+from muse_memory.hosts.event import EVENTS, Json
 from muse_memory.hosts.installer import (
-    MARKETPLACE,
     PLUGIN,
     SELECTOR,
     Installation,
@@ -14,19 +14,23 @@ from muse_memory.hosts.installer import (
     Step,
     newest_version,
 )
-from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, PYTHON, hooks, server, through_shell
+from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, PYTHON, server
 from muse_memory.hosts.muse import HOST
-from muse_memory.store import locations
 
 
 class MuseInstaller(Installer):
+    last_steps = (
+        f"Run: muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
+        "Start a new session.",
+    )
     tips = ("Muse asks before each memory tool that writes.",)
 
-    def manifests(self) -> dict[str, object]:
-        commands = sorted(Path(locations.plugin_files(), "commands").glob("[!.]*.md"))
+    def manifests(self) -> Json:
         capabilities = {
             "skills": [{"id": "memory", "path": "skills/memory/SKILL.md"}],
-            "commands": [{"id": path.stem, "path": f"commands/{path.name}"} for path in commands],
+            "commands": [
+                {"id": name, "path": f"commands/{name}.md"} for name in manifests.commands()
+            ],
             # Muse takes no matcher, wants a script for each hook, and checks that it is there.
             "hooks": [
                 {
@@ -51,14 +55,14 @@ class MuseInstaller(Installer):
         }
         return {".muse-plugin/plugin.json": manifest}
 
-    def examples(self) -> dict[str, object]:
+    def examples(self) -> Json:
         # Without `optional`, a server that fails to start would abort Muse's run.
         memory = {"transport": "stdio", **server(EXAMPLE_ROOT), "mode": "optional"}
-        wired = hooks(HOST, EXAMPLE_ROOT, through_shell, {})
+        wired = manifests.hooks(HOST, EXAMPLE_ROOT, manifests.through_shell, {})
         return {"settings.json": {"schema_version": 1, **wired, "mcpServers": {"memory": memory}}}
 
     def installation(self) -> Installation:
-        cache = Path(locations.data_directory(), "plugins", "cache")
+        cache = Path(HOST.home(), "plugins", "cache")
         version = newest_version(cache.glob(f"*/{PLUGIN}/*/package/.muse-plugin/plugin.json"))
         return Installation(bool(version), version)
 
@@ -66,8 +70,8 @@ class MuseInstaller(Installer):
         # Muse does not document where it lists marketplaces, so one sequence serves a first install
         # and an upgrade. `plugins update` would not follow a refreshed catalog.
         return [
-            Step(("plugins", "marketplace", "add", MARKETPLACE, folder), optional=True),
-            Step(("plugins", "marketplace", "update", MARKETPLACE), optional=True),
+            Step(("plugins", "marketplace", "add", PLUGIN, folder), optional=True),
+            Step(("plugins", "marketplace", "update", PLUGIN), optional=True),
             Step(("plugins", "remove", PLUGIN), optional=True),
             Step(("plugins", "install", SELECTOR)),
             Step(("plugins", "enable", PLUGIN)),
@@ -78,13 +82,7 @@ class MuseInstaller(Installer):
             return []
         return [
             Step(("plugins", "remove", PLUGIN)),
-            Step(("plugins", "marketplace", "remove", MARKETPLACE), optional=True),
-        ]
-
-    def to_start_hooks(self) -> list[str]:
-        return [
-            f"Run: muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
-            "Start a new session.",
+            Step(("plugins", "marketplace", "remove", PLUGIN), optional=True),
         ]
 
 

@@ -10,14 +10,15 @@ from muse_memory import __version__
 from muse_memory.hosts.event import EVENTS
 from muse_memory.hosts.installer import PLUGIN, Installation, Installer, read_text
 from muse_memory.hosts.manifests import PYTHON, before_tools, commands, hook_argv
-from muse_memory.hosts.opencode import HOST, home
+from muse_memory.hosts.opencode import HOST
 
 
 def _script() -> Path:
-    return Path(home(), "plugins", f"{PLUGIN}.js")
+    return Path(HOST.home(), "plugins", f"{PLUGIN}.js")
 
 
 class OpenCodeInstaller(Installer):
+    last_steps = ("Start OpenCode again.",)
     unsupported_from = 2  # which has another plugin API
 
     def placed_files(self, folder: str) -> dict[str, str]:
@@ -43,9 +44,6 @@ class OpenCodeInstaller(Installer):
     def installation(self) -> Installation:
         found = re.search(r'SETUP = \{"version": "([^"]*)"', read_text(_script()))
         return Installation(True, found[1]) if found else Installation(False)
-
-    def to_start_hooks(self) -> list[str]:
-        return ["Start OpenCode again."]
 
 
 INSTALLER = OpenCodeInstaller()
