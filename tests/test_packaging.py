@@ -116,8 +116,14 @@ class MuseManifest(unittest.TestCase):
         )
 
     def test_nothing_outranks_or_adds_to_the_manifests(self):
-        for name in ("plugin.json", "marketplace.json", "agents", "hooks/hooks.json", ".mcp.json"):
+        for name in ("plugin.json", "marketplace.json", "agents", ".mcp.json"):
             self.assertFalse((ROOT / name).exists(), name)
+
+    def test_geminis_hooks_match_nothing_in_claude_code_and_stay_out_of_the_clean_copy(self):
+        gemini, claude = (load(f"{f}/hooks.json")["hooks"] for f in ("hooks", ".claude-plugin"))
+        shared = {name: gemini[name][0]["matcher"] for name in gemini.keys() & claude.keys()}
+        self.assertEqual(shared, {"SessionStart": " ", "SessionEnd": " "})
+        self.assertNotIn("hooks/hooks.json", plugin_copy.contents())
 
 
 class MusePackage(Sandbox):
@@ -157,11 +163,12 @@ class Agreement(unittest.TestCase):
     maxDiff = None
 
     def test_the_manifests_and_examples_are_current(self):
-        generated = manifests.generated(with_examples=True)
+        generated = manifests.generated(for_repository=True)
         for name, data in generated.items():
             remedy = f"{name}: run python3 -m muse_memory.hosts.manifests"
             self.assertEqual((ROOT / name).read_text("utf-8"), data.decode(), remedy)
-        on_disk = (*ROOT.glob("examples/*/*"), *ROOT.glob(".*-plugin/*"))
+        patterns = ("examples/*/*", ".*-plugin/*", "commands/*.toml")
+        on_disk = [path for pattern in patterns for path in ROOT.glob(pattern)]
         self.assertLessEqual({p.relative_to(ROOT).as_posix() for p in on_disk}, set(generated))
 
     def test_every_event_has_a_script_and_every_script_an_event(self):

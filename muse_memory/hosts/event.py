@@ -65,7 +65,7 @@ class ToolCall:
         self.is_outside = is_foreign or _reads_web(self.command)
         path = first_text(given, *host.path_keys) if self.kind in (READ, EDIT) else ""
         self.added_text: dict[str, str] = {}  # for each of an edit's paths, the lines that it adds
-        if self.kind == EDIT and name == "apply_patch":
+        if self.kind == EDIT and name in ("apply_patch", "patch"):
             self.added_text = _added_by(text_at(given) or first_text(given, *_PATCH_KEYS))
         elif self.kind == EDIT and path:
             self.added_text = {path: host.added_text(given)}

@@ -41,8 +41,8 @@ class Installer:
         """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""
         return {}
 
-    def examples(self) -> Json:
-        """Likewise for wiring it by hand, by name within its folder of examples/."""
+    def repository_files(self) -> Json:
+        """Likewise for those that the clean copy leaves out, such as examples of wiring it by hand."""
         return {}
 
     def installation(self) -> Installation:

@@ -15,7 +15,7 @@ from pathlib import Path
 from muse_memory import __version__
 from muse_memory.hosts import Host, every
 from muse_memory.hosts.event import EVENTS, Json
-from muse_memory.hosts.installer import PLUGIN, installer_of
+from muse_memory.hosts.installer import PLUGIN, installer_of, read_text
 from muse_memory.store import locations
 
 DESCRIPTION = (
@@ -23,6 +23,7 @@ DESCRIPTION = (
 )
 ABOUT = {"name": PLUGIN, "version": __version__, "description": DESCRIPTION}
 EXAMPLE_ROOT = "/path/to/muse-memory"
+SKILL = "skills/memory/SKILL.md"
 PYTHON = ("python3", "-I", "-S")
 
 
@@ -57,13 +58,15 @@ def before_tools(host: Host, our_prefix: str = "") -> str:
     return f"^({'|'.join([*host.shell_tools, *host.edit_tools, *ours])})$"
 
 
+def described(path: str) -> tuple[str, str]:
+    """(description, body) of a command or a skill, by its path within the plugin."""
+    head, _, body = read_text(Path(locations.plugin_files(), path)).partition("\n---\n")
+    return head.partition("description: ")[2].partition("\n")[0], body.strip()
+
+
 def commands() -> dict[str, tuple[str, str]]:
-    """(description, template) by name, as the files in commands/ give them."""
-    found = {}
-    for path in sorted(Path(locations.plugin_files(), "commands").glob("[!.]*.md")):
-        head, _, template = path.read_text("utf-8").partition("\n---\n")
-        found[path.stem] = head.partition("description: ")[2].partition("\n")[0], template.strip()
-    return found
+    paths = sorted(Path(locations.plugin_files(), "commands").glob("[!.]*.md"))
+    return {path.stem: described(f"commands/{path.name}") for path in paths}
 
 
 def hooks(
@@ -83,14 +86,14 @@ def hooks(
     return {"hooks": groups}
 
 
-def generated(*, with_examples: bool = False) -> dict[str, bytes]:
-    """Every host's manifests, by their path within the plugin."""
+def generated(*, for_repository: bool = False) -> dict[str, bytes]:
+    """Every host's manifests, by their path within the plugin. A repository has some more files."""
     found: Json = {}
     for host in every():
         installer = installer_of(host)
-        examples = installer.examples() if with_examples else {}
         found.update(installer.manifests())
-        found.update({f"examples/{host.name}/{name}": examples[name] for name in examples})
+        if for_repository:
+            found.update(installer.repository_files())
     return {name: as_text(value).encode() for name, value in found.items()}
 
 
@@ -104,7 +107,7 @@ def toml_rows(table: Json) -> str:
 
 
 if __name__ == "__main__":
-    for name, data in generated(with_examples=True).items():
+    for name, data in generated(for_repository=True).items():
         path = Path(__file__).parents[2] / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)

@@ -32,7 +32,8 @@ def contents() -> dict[str, bytes]:
         if not (source / part).exists():
             raise UserError(f"{source / part} is missing; reinstall muse-memory, then try again")
         found.update(_files(source / part, part))
-    return {**found, **generated()}
+    left_out = generated(for_repository=True)
+    return {**{name: found[name] for name in found if name not in left_out}, **generated()}
 
 
 def _files(path: Path, name: str) -> Iterator[tuple[str, bytes]]:

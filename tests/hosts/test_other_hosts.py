@@ -13,7 +13,7 @@ from support.stand_ins import COPILOT_PLUGINS, put_program
 
 from muse_memory import __version__, hosts
 from muse_memory.admin import host_health, install
-from muse_memory.hosts import transcript
+from muse_memory.hosts import instructions, transcript
 from muse_memory.hosts.event import EVENTS
 from muse_memory.learn.always_memorize import REQUEST
 from muse_memory.learn.errors import failure_of
@@ -109,6 +109,23 @@ class Payloads(Recorded):
                 for key in self.sample(host, name):
                     for value in (None, 3, [{}], {"llmContent": 1}):
                         self.assertEqual(self.event(host, name, **{key: value}).host, host)
+
+
+class OpenCode2Payloads(Payloads):
+    def sample(self, host, name):
+        return super().sample("opencode2" if host == OPENCODE else host, name)
+
+    def test_its_patch_tool_has_another_name(self):
+        given = {"patchText": "*** Begin Patch\n*** Add File: b.py\n+one\n*** End Patch"}
+        tool = self.event(OPENCODE, "PreToolUse-edit", tool_name="patch", tool_input=given).tool
+        self.assertEqual(tool.added_text, {"b.py": "one"})
+
+    def test_it_is_not_taken_to_load_claude_md(self):
+        (self.project / "CLAUDE.md").write_text(f"- {RULE}\n")
+        for version, loaded in (("1", [RULE]), ("2", [])):
+            with mock.patch.dict(os.environ, MUSE_MEMORY_OPENCODE=version):
+                lines = instructions.lines_loaded(OPENCODE, str(self.project), "")
+            self.assertEqual([line.text for line in lines], loaded)
 
 
 class Answers(Recorded):
@@ -223,16 +240,14 @@ class Installing(Recorded):
             [f"{label} has the plugin" for label in labels.values()],
         )
 
-    def test_install_and_doctor_say_that_opencode_2_is_not_supported(self):
-        refusal = "OpenCode 2.2.5 is not supported; the plugin needs version 1"
-        put_program(self.bin, OPENCODE, "print('opencode v2.2.5')")
-        self.assertEqual([host.error for host in install.install([], print).hosts], ["", refusal])
-        self.assertEqual(self.versions(), {GEMINI: __version__})
-        put_program(self.bin, OPENCODE, "print('1.19.5')")
-        install.install([], print)
-        self.assertIn(OPENCODE, self.versions())
-        put_program(self.bin, OPENCODE, "print('2.2.5')")
-        self.assertEqual(self.findings()[-1][0], refusal)
+    def test_an_extension_that_gemini_installed_is_removed_by_gemini_first(self):
+        self.extension.mkdir(parents=True)
+        (self.extension / ".gemini-extension-install.json").write_text("{}")
+        for change in (install.install, install.uninstall):
+            (outcome,) = change([GEMINI], print).hosts
+            self.assertEqual(
+                outcome.commands, [["gemini", "extensions", "uninstall", "muse-memory"]]
+            )
 
     def test_a_folder_that_cannot_be_written_fails_its_own_host_alone(self):
         (self.home / ".gemini").write_text("not a folder")

@@ -12,9 +12,11 @@ versions in .ci/package.json, and never from PATH.
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -113,8 +115,36 @@ class RealHosts(Sandbox):
             "MCP_CONNECT_TIMEOUT_MS": "30000",
         }
 
-    def add_program(self, name):
-        (self.bin / name).symlink_to(Path(_PROGRAMS, name).resolve(strict=True))
+    def add_program(self, name, pinned=""):
+        (self.bin / name).symlink_to(Path(_PROGRAMS, pinned or name).resolve(strict=True))
+
+    def add_script(self, name, body):
+        (self.bin / name).unlink(missing_ok=True)
+        (self.bin / name).write_text(f"#!/bin/sh\n{body}\n")
+        (self.bin / name).chmod(0o755)
+
+    def copy_of_the_repository(self, folder):
+        strays = shutil.ignore_patterns(".git", ".venv", "__pycache__", "tests")
+        return shutil.copytree(ROOT, folder, ignore=strays, dirs_exist_ok=True)
+
+    def published(self):
+        """A git repository with the plugin in it."""
+        origin = self.copy_of_the_repository(self.repository("origin"))
+        self.git("add", ".", cwd=origin)
+        self.git("commit", "-m", "The plugin", cwd=origin)
+        return origin
+
+    @contextmanager
+    def each_hook_running_once(self, host):
+        """Around a session of one prompt. No hook that is meant for another host may start."""
+        log = self.root / f"{host}.log"
+        self.add_script("python3", f'echo "$*" >> "{log}"; exec "{sys.executable}" "$@"')
+        yield
+        started = re.findall(r"(?m)(?:hooks/|; import )(\w+).* ([\w-]+)$", log.read_text())
+        self.assertEqual({name for _, name in started}, {host})
+        scripts = sorted(script for script, _ in started if script != "session_end")
+        self.assertEqual(scripts, ["session_start", "stop", "user_prompt_submit"])
+        self.assertLessEqual(started.count(("session_end", host)), 1)  # hosts may not wait for it
 
     def isolated(self, *command, stdin="", turns=(), env=None, cwd=None):
         """Run a command that has to succeed. Its PATH holds the hosts, python3, node and git."""

@@ -93,7 +93,8 @@ def chat_events(turn: Json, request: Json) -> Iterator[Json]:
     key = uuid.uuid4().hex[:16]
     delta: Json = {"role": "assistant", "content": turn.get("text")}
     if "text" not in turn:
-        name, arguments = _function_call(turn, request, "bash")
+        shell = "shell" if '"name": "shell"' in json.dumps(request.get("tools")) else "bash"
+        name, arguments = _function_call(turn, request, shell)
         function = {"name": name, "arguments": json.dumps(arguments)}
         call = {"index": 0, "id": f"call_{key}", "type": "function", "function": function}
         delta["tool_calls"] = [call]

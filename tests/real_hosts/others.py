@@ -60,15 +60,19 @@ _ENVIRONMENT = {
 
 
 class OtherHost(RealHosts):
-    host = ""
+    host = pinned = ""
 
     def setUp(self):
         super().setUp()
-        self.add_program(self.host)
+        self.add_program(self.host, self.pinned)
         self.env.update(_ENVIRONMENT[self.host])
         for name, settings in _SETTINGS[self.host].items():
             (self.home / name).parent.mkdir(parents=True, exist_ok=True)
             (self.home / name).write_text(json.dumps(settings))
+
+    def configure(self, **settings):
+        (name,) = _SETTINGS[self.host]
+        (self.home / name).write_text(json.dumps({**_SETTINGS[self.host][name], **settings}))
 
     def ask(self, prompt, *turns, args=(), cwd=None, allowing=True):
         """As `talk`, in this host."""

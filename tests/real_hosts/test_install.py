@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 from support import ROOT
@@ -33,17 +34,31 @@ class Installing(RealHosts):
         for host in BOTH:
             self.assertIn(marker, self.talk(host, "/recall tides").sent[0], host)
 
-    def test_claude_code_finds_no_fault_in_the_catalog_or_the_plugin(self):
-        for target in (ROOT, ROOT / ".claude-plugin" / "plugin.json"):
+    def test_claude_code_finds_no_fault_in_the_copy_that_install_gives_it(self):
+        copy = self.release("copy", "")
+        for target in (copy, copy / ".claude-plugin" / "plugin.json"):
             run = self.isolated("claude", "plugin", "validate", "--strict", target)
             self.assertIn("Validation passed", run.out)
 
+    def test_in_the_repository_it_warns_of_geminis_events_and_nothing_else(self):
+        events = ("BeforeAgent", "BeforeTool", "AfterTool", "PreCompress", "AfterAgent")
+        ignored = [
+            f"hooks.{event}: unknown hook event; entry ignored at runtime" for event in events
+        ]
+        for target in (ROOT, ROOT / ".claude-plugin" / "plugin.json"):
+            run = self.isolated("claude", "plugin", "validate", target)
+            self.assertIn("Validation passed", run.out)
+            self.assertEqual(re.findall(r"Found (\d+) warning", run.out), [str(len(events))])
+            self.assertEqual(re.findall(r"hooks: (hooks\..*)", run.out), ignored)
+
     def test_the_repository_installs_with_the_hosts_own_commands_alone(self):
-        clone = self.root / "a clone"
-        shutil.copytree(ROOT, clone, ignore=shutil.ignore_patterns(".git", ".venv", "__pycache__"))
+        clone = self.copy_of_the_repository(self.root / "a clone")
         self.add_marketplace(clone)
-        self.talk(CODEX, RULE)
-        self.assertIn(RULE, self.talk(CLAUDE, "Hello").sent[0])
+        for host, prompt in ((CODEX, RULE), (CLAUDE, "Hello")):
+            with self.each_hook_running_once(host):
+                run = self.talk(host, prompt)
+            self.assertNotRegex(run.out + run.err, r"BeforeAgent|hooks\.json|plugin_errors")
+        self.assertIn(RULE, run.sent[0])
         plugins = (clone, self.home / ".codex" / "plugins")
         self.assertEqual([path for top in plugins for path in top.rglob("__pycache__")], [])
 

@@ -1,13 +1,12 @@
 """Few and long sessions, since these hosts start slowly. tests/hosts tries the rest on their payloads."""
 
 import json
-import shutil
-
-from support import ROOT
+import re
 
 from muse_memory import __version__, hosts
 from muse_memory.admin import install
 from muse_memory.hosts import instructions, transcript
+from muse_memory.learn.always_memorize import REQUEST
 from real_hosts.base import CLAUDE, SELECTOR
 from real_hosts.model import ASKED
 from real_hosts.others import COPILOT, GEMINI, OPENCODE, OtherHost
@@ -43,7 +42,10 @@ class SharingMemory:
         self.assertIn(REPLY, later)
 
         answer = {"mcp": "memory_save", "input": {"text": LESSON, "replaces": ASKED}}
-        run = self.ask(CORRECTION, answer, allowing=self.host == GEMINI)
+        if self.host == GEMINI:  # where no hook can approve a call
+            self.configure(tools={"allowed": ["mcp_muse-memory_memory_save"]})
+        run = self.ask(CORRECTION, answer, allowing=False)
+        self.assertNotIn("auto-rejecting", run.err)
         self.assertIn('replaces="', run.sent[0])
         self.assertIn("Saved ", run.sent[1])
         self.assertIn(LESSON, json.dumps(self.ok("recall", "tide tables")))
@@ -60,16 +62,62 @@ class SharingMemory:
 class Gemini(SharingMemory, OtherHost):
     host, instruction_file = GEMINI, "GEMINI.md"
 
-    def test_it_expands_our_commands_and_finds_our_skill(self):
-        self.install(GEMINI)
-        (sent,) = self.ask("/recall the tide tables").sent
+    def test_it_installs_from_a_git_url_and_install_takes_over(self):
+        # It takes no file: URL and reads no gitconfig. This `ssh` runs the remote command here.
+        self.add_script("ssh", 'for last; do :; done; exec sh -c "$last"')
+        url = f"ssh://127.0.0.1{self.published()}"
+        env = {"PATH": f"{self.bin}:/usr/bin:/bin", "GIT_SSH_VARIANT": "ssh"}
+        self.isolated("gemini", "extensions", "install", url, "--consent", env=env)
+        self.ok("save", FROM_CLAUDE)
+        turns = ({"mcp": "memory_save", "input": {"text": LESSON}}, {"shell": "git tag"})
+        sent = self.ask("/recall the tide tables", *turns).sent
+        self.assertEqual(sent[0].count("The user ran /muse-memory:recall the tide tables"), 1)
+        self.assertIn(FROM_CLAUDE, sent[0])
+        self.assertIn("Saved ", sent[1])
+        self.assertIn("muse-memory stopped this call", sent[2])
+
+        (outcome,) = self.install(GEMINI)["hosts"]
+        self.assertEqual((outcome["action"], outcome["error"]), ("upgrade", ""))
+        self.assertFalse((self.home / ".gemini/extensions/muse-memory/muse_memory").exists())
+        with self.each_hook_running_once(GEMINI):
+            (sent,) = self.ask("/recall the tide tables").sent
         self.assertEqual(sent.count("The user ran /muse-memory:recall the tide tables"), 1)
         self.assertIn("skills/memory/SKILL.md", sent)
 
 
-class OpenCode(SharingMemory, OtherHost):
+class AnyOpenCode(SharingMemory):
     host, instruction_file = OPENCODE, "AGENTS.md"
+    agents = ("mine",)
 
+    def test_it_asks_before_a_purge_and_a_save_that_nobody_asked_for_and_keeps_a_denial(self):
+        self.install(OPENCODE)
+        self.ok("save", RULE)
+        self.configure(
+            experimental={"continue_loop_on_deny": True},
+            agent={"mine": {"mode": "primary"}},
+            permission={"muse-memory_memory_get": "deny", "muse-memory_memory_manage": "allow"},
+        )
+        ref = {"ref": self.topics()[0]}
+        turns = (
+            {"mcp": "memory_save", "input": {"text": LESSON}},
+            {"mcp": "memory_purge", "input": ref},
+            {"mcp": "memory_manage", "input": {"action": "undo", "dry_run": True}},
+            {"mcp": "memory_recall", "input": {"query": "ruff"}},
+            {"tool": "muse-memory_memory_get", "input": ref},
+        )
+        for agent in self.agents:
+            run = self.ask("Hello", *turns, args=["--agent", agent])
+            asked = re.findall(r"permission requested: muse-memory_(\w+)", run.out + run.err)
+            self.assertEqual(asked, ["memory_save", "memory_purge"], agent)
+            *_, recalled, got = (m for m in run.requests[-1]["messages"] if m["role"] == "tool")
+            self.assertIn(RULE, recalled["content"])
+            self.assertNotIn(RULE, got["content"])
+        self.assertEqual(len(self.topics()), 1)
+        tools = {tool["function"]["name"]: tool["function"] for tool in run.requests[0]["tools"]}
+        self.assertEqual(tools["muse-memory_memory_recall"]["parameters"]["required"], ["query"])
+
+
+class OpenCode(AnyOpenCode, OtherHost):
     def test_a_command_a_subagent_and_a_compaction(self):
         self.install(OPENCODE)
         self.ok("save", RULE)
@@ -89,45 +137,59 @@ class OpenCode(SharingMemory, OtherHost):
         self.assertIn(RULE, last)
         self.assertEqual((len(self.topics()), self.proposals()), (1, []))
 
-    def test_it_asks_before_a_purge_and_a_save_that_nobody_asked_for(self):
+
+class OpenCode2(AnyOpenCode, OtherHost):
+    """`run` starts its background service, which ends with the test's PID namespace."""
+
+    pinned = "opencode2"
+    agents = ("build", "mine")  # it takes our rules only for its own
+
+    def test_a_command_a_subagent_and_a_compaction(self):
         self.install(OPENCODE)
         self.ok("save", RULE)
-        purge = {"mcp": "memory_purge", "input": {"ref": self.topics()[0]}}
-        save = {"mcp": "memory_save", "input": {"text": LESSON}}
-        goes_on = {"OPENCODE_CONFIG_CONTENT": '{"experimental": {"continue_loop_on_deny": true}}'}
-        run = self.isolated(
-            "opencode", "run", "--title", "test", "Hello", env=goes_on, turns=[save, purge]
+        task = {"agent": "general", "description": "Look", "prompt": "Never use tabs."}
+        turns = (
+            {"tool": "subagent", "input": task},
+            {"text": "Looked."},
+            {"mcp": "memory_save", "input": {"text": FROM_CLAUDE}, "tokens": 99_500},
+            {"text": "## Objective\nA summary."},
+            {"text": "Done."},
         )
-        for tool in ("save", "purge"):
-            self.assertIn(f"permission requested: muse-memory_memory_{tool}", run.out + run.err)
+        first, child, *_, last = self.ask("/handoff the tides", *turns).requests
+        self.assertEqual(json.dumps(first).count("The user ran /muse-memory:handoff the tides"), 1)
+        self.assertIn("Recall and save what should outlast", json.dumps(first))  # the skill
+        self.assertIn(RULE, json.dumps(child))
+        self.assertIn("A summary.", json.dumps(last))
+        self.assertIn(FROM_CLAUDE, last["messages"][0]["content"])  # in a fresh digest
+        self.assertEqual((len(self.topics()), self.proposals()), (2, []))
+
+    def test_it_takes_one_more_step_for_always_memorize_and_none_for_a_notice(self):
+        self.install(OPENCODE)
+        self.ok("config", "always_memorize", "true")
+        run = self.ask(RULE, {"text": "It is a long story. " * 60}, {"text": "Nothing."})
+        self.assertEqual([REQUEST in sent for sent in run.sent], [False, True])
         self.assertEqual(len(self.topics()), 1)
+
+    def test_it_works_on_without_python(self):
+        self.install(OPENCODE)
+        self.add_script("python3", "exit 127")
+        self.ask(RULE, {"shell": "touch ran.txt"})
+        self.assertTrue((self.project / "ran.txt").exists())
 
 
 class Copilot(SharingMemory, OtherHost):
     host, instruction_file = COPILOT, ".github/copilot-instructions.md"
 
     def test_it_installs_from_a_git_url_and_install_takes_over(self):
-        origin = self.repository("origin")
-        for name in (
-            "muse_memory",
-            "hooks",
-            "mcp",
-            "commands",
-            "skills",
-            ".github",
-            ".claude-plugin",
-        ):
-            shutil.copytree(
-                ROOT / name, origin / name, ignore=shutil.ignore_patterns("__pycache__")
-            )
-        self.git("add", ".", cwd=origin)
-        self.git("commit", "-m", "The plugin", cwd=origin)
+        origin = self.published()
         url = "https://127.0.0.1/plugins/muse-memory.git"  # it takes no file: URL
         (self.home / ".gitconfig").write_text(f'[url "{origin.as_uri()}"]\ninsteadOf = {url}\n')
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
         self.isolated("copilot", "plugin", "marketplace", "add", url, env=env)
         self.isolated("copilot", "plugin", "install", SELECTOR, env=env)
-        self.ask(RULE)
+        with self.each_hook_running_once(COPILOT):
+            run = self.ask(RULE)
+        self.assertNotRegex(run.out + run.err, r"BeforeAgent|hooks\.json")
         self.assertEqual(install.host_status()[-1].version, __version__)
         self.assertEqual(self.install(COPILOT)["hosts"][0]["action"], "upgrade")
         (sent,) = self.ask("/muse-memory:recall the tide tables").sent

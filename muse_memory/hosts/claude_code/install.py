@@ -43,10 +43,10 @@ class ClaudeCodeInstaller(Installer):
             },
         }
 
-    def examples(self) -> Json:
+    def repository_files(self) -> Json:
         return {
-            "settings.json": _hooks(EXAMPLE_ROOT, BY_HAND),
-            "mcp.json": {"mcpServers": {"memory": server(EXAMPLE_ROOT)}},
+            "examples/claude-code/settings.json": _hooks(EXAMPLE_ROOT, BY_HAND),
+            "examples/claude-code/mcp.json": {"mcpServers": {"memory": server(EXAMPLE_ROOT)}},
         }
 
     def installation(self) -> Installation:

@@ -75,9 +75,12 @@ class CodexInstaller(Installer):
             },
         }
 
-    def examples(self) -> Json:
+    def repository_files(self) -> Json:
         rows = toml_rows({**server(EXAMPLE_ROOT), **_SERVER_OPTIONS})
-        return {"hooks.json": _hooks(EXAMPLE_ROOT), "config.toml": f"[mcp_servers.memory]\n{rows}"}
+        return {
+            "examples/codex/hooks.json": _hooks(EXAMPLE_ROOT),
+            "examples/codex/config.toml": f"[mcp_servers.memory]\n{rows}",
+        }
 
     def installation(self) -> Installation:
         cache = Path(HOST.home()) / "plugins" / "cache" / PLUGIN / PLUGIN

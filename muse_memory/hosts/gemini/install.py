@@ -1,48 +1,63 @@
 """Gemini CLI loads any folder in its `extensions`, so install writes one that starts our copy.
 
-The plugin itself cannot be the extension: its hooks would have to be in hooks/hooks.json, which
-Claude Code loads too, and `claude plugin validate --strict` fails on Gemini's names for events.
+The repository is an extension too, which puts these hooks in hooks/hooks.json. Claude Code loads
+that as well: it skips the events that it does not know, and matches neither of the two that it does.
 """
 
 from __future__ import annotations
 
-import json
 import os
 import shlex
 from pathlib import Path
 
+from muse_memory.hosts import manifests
 from muse_memory.hosts.event import EVENTS, Json, list_at, text_at
 from muse_memory.hosts.gemini import EVENT_NAMES, HOST
-from muse_memory.hosts.installer import PLUGIN, Installation, Installer, read_json, read_text
-from muse_memory.hosts.manifests import ABOUT, PYTHON, before_tools, commands, server, toml_rows
+from muse_memory.hosts.installer import PLUGIN, Installation, Installer, Step, read_json, read_text
+from muse_memory.hosts.manifests import ABOUT, PYTHON, SKILL, before_tools, server
 from muse_memory.store import locations
 
-_SKILL = "skills/memory/SKILL.md"
+_WHEREVER_INSTALLED = "${extensionPath}"
 
 
 def _extension() -> Path:
     return Path(HOST.home(), "extensions", PLUGIN)
 
 
-def _command(script: Path) -> str:
+def _command(folder: str, script: str) -> str:
     """Any exit status above 1 would deny the call, and a missing Python gives 127."""
+    if (
+        folder == _WHEREVER_INSTALLED
+    ):  # one line for sh and PowerShell, which have no `||` in common
+        return f'{" ".join(PYTHON)} "{folder}/hooks/{script}.py" {HOST.name}; exit 0'
+    path = str(Path(folder, "hooks", f"{script}.py"))
     if os.name == "nt":  # PowerShell
-        path = str(script).replace("'", "''")
+        path = path.replace("'", "''")
         return f"try {{ {' '.join(PYTHON)} '{path}' {HOST.name} }} catch {{}}; exit 0"
-    return f"{shlex.join([*PYTHON, str(script), HOST.name])} || exit 1"
+    return f"{shlex.join([*PYTHON, path, HOST.name])} || exit 1"
 
 
-def _hooks(folder: str) -> Json:
+def _files(folder: str) -> Json:
+    """The extension, for the plugin in `folder`."""
     # PreCompress comes before every request as "auto", whether or not anything is compressed.
     matchers = {"PreToolUse": before_tools(HOST), "PreCompact": "manual"}
+    # Gemini trims a matcher, so to it a space matches everything, and to Claude Code nothing.
+    matchers.update(SessionStart=" ", SessionEnd=" ")
     groups = {}
     for event, name in EVENT_NAMES.items():
         script, _, seconds = EVENTS[event]
-        command = _command(Path(folder, "hooks", f"{script}.py"))
+        command = _command(folder, script)
         hook = {"name": PLUGIN, "type": "command", "command": command, "timeout": 1000 * seconds}
         matcher = {"matcher": matchers[event]} if event in matchers else {}
         groups[name] = [{**matcher, "hooks": [hook]}]
-    return {"hooks": groups}
+    found: Json = {
+        "gemini-extension.json": {**ABOUT, "mcpServers": {PLUGIN: server(folder)}},
+        "hooks/hooks.json": {"hooks": groups},
+    }
+    for name, (description, template) in manifests.commands().items():
+        table = {"description": description, "prompt": template.replace("$ARGUMENTS", "{{args}}")}
+        found[f"commands/{name}.toml"] = manifests.toml_rows(table)
+    return found
 
 
 class GeminiInstaller(Installer):
@@ -51,19 +66,20 @@ class GeminiInstaller(Installer):
     def to_enable(self) -> str:
         return f"Run: gemini extensions enable {PLUGIN}"
 
+    def repository_files(self) -> Json:
+        return _files(_WHEREVER_INSTALLED)
+
     def placed_files(self, folder: str) -> dict[str, str]:
-        manifest = {**ABOUT, "mcpServers": {PLUGIN: server(folder)}}
-        placed = {
-            "gemini-extension.json": json.dumps(manifest, indent=2),
-            "hooks/hooks.json": json.dumps(_hooks(folder), indent=2),
-            _SKILL: read_text(Path(locations.plugin_files(), _SKILL)),
-        }
-        for name, (description, template) in commands().items():
-            prompt = template.replace("$ARGUMENTS", "{{args}}")
-            placed[f"commands/{name}.toml"] = toml_rows(
-                {"description": description, "prompt": prompt}
-            )
-        return {str(_extension() / name): text for name, text in placed.items()}
+        placed = {**_files(folder), SKILL: read_text(Path(locations.plugin_files(), SKILL))}
+        return {str(_extension() / name): manifests.as_text(placed[name]) for name in placed}
+
+    def install_steps(self, folder: str) -> list[Step]:
+        return self.uninstall_steps()
+
+    def uninstall_steps(self) -> list[Step]:
+        """Only for an extension that Gemini itself has installed."""
+        is_its_own = (_extension() / ".gemini-extension-install.json").exists()
+        return [Step(("extensions", "uninstall", PLUGIN))] if is_its_own else []
 
     def installation(self) -> Installation:
         version = text_at(read_json(_extension() / "gemini-extension.json"), "version")

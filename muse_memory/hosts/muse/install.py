@@ -14,7 +14,7 @@ from muse_memory.hosts.installer import (
     Step,
     newest_version,
 )
-from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, PYTHON, server
+from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, PYTHON, SKILL, server
 from muse_memory.hosts.muse import HOST
 
 
@@ -27,7 +27,7 @@ class MuseInstaller(Installer):
 
     def manifests(self) -> Json:
         capabilities = {
-            "skills": [{"id": "memory", "path": "skills/memory/SKILL.md"}],
+            "skills": [{"id": "memory", "path": SKILL}],
             "commands": [
                 {"id": name, "path": f"commands/{name}.md"} for name in manifests.commands()
             ],
@@ -55,11 +55,12 @@ class MuseInstaller(Installer):
         }
         return {".muse-plugin/plugin.json": manifest}
 
-    def examples(self) -> Json:
+    def repository_files(self) -> Json:
         # Without `optional`, a server that fails to start would abort Muse's run.
         memory = {"transport": "stdio", **server(EXAMPLE_ROOT), "mode": "optional"}
         wired = manifests.hooks(HOST, EXAMPLE_ROOT, manifests.through_shell, {})
-        return {"settings.json": {"schema_version": 1, **wired, "mcpServers": {"memory": memory}}}
+        settings = {"schema_version": 1, **wired, "mcpServers": {"memory": memory}}
+        return {"examples/muse/settings.json": settings}
 
     def installation(self) -> Installation:
         cache = Path(HOST.home(), "plugins", "cache")

@@ -1,4 +1,4 @@
-"""OpenCode 1. It has no command hooks: plugin.js starts ours, and speaks the common form."""
+"""OpenCode 1 and 2. It has no command hooks: plugin.js starts ours, and speaks the common form."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from muse_memory.store import locations
 
 class OpenCode(Host):
     name, label, program = "opencode", "OpenCode", "opencode"
-    shell_tools = ("bash",)
+    shell_tools = ("bash", "shell")
     read_tools = ("read",)
-    edit_tools = ("edit", "write", "apply_patch")
-    web_tools = ("webfetch", "websearch", "codesearch")
+    edit_tools = ("edit", "write", "apply_patch", "patch")
+    web_tools = ("webfetch", "websearch", "codesearch", "execute")  # which calls any server
     internal_tools = ("skill", "todowrite")
-    path_keys = ("filePath",)
+    path_keys = ("filePath", "path")
     edit_keys = ("content", "oldString", "newString")
     our_prefixes = ("muse-memory_",)
     mcp_clients = ("opencode",)
@@ -38,11 +38,17 @@ class OpenCode(Host):
         return "_" in name and name not in ("plan_enter", "plan_exit")
 
     def project_instructions(self, folders: list[str]) -> list[str]:
-        return first_in_each(folders, "AGENTS.md") or first_in_each(folders, "CLAUDE.md")
+        return first_in_each(folders, "AGENTS.md") or _claude_files(folders)
 
     def user_instructions(self) -> list[str]:
-        fallback = os.path.join(locations.home(), ".claude", "CLAUDE.md")
-        return first_in_each([self.home()], "AGENTS.md") or [fallback]
+        fallback = [os.path.join(locations.home(), ".claude")]
+        return first_in_each([self.home()], "AGENTS.md") or _claude_files(fallback)
+
+
+def _claude_files(folders: list[str]) -> list[str]:
+    """Only version 1 falls back on these. plugin.js says which one has started us."""
+    is_version_2 = os.environ.get("MUSE_MEMORY_OPENCODE") == "2"
+    return [] if is_version_2 else first_in_each(folders, "CLAUDE.md")
 
 
 HOST = OpenCode()

@@ -1,4 +1,4 @@
-"""OpenCode loads any script in its `plugins` folder. Ours adds the server and the commands itself."""
+"""OpenCode loads any script in its `plugins` folder. Ours adds the tools and the commands itself."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import re
 from pathlib import Path
 
 from muse_memory import __version__
-from muse_memory.hosts.event import EVENTS
+from muse_memory.hosts.event import EVENTS, MEMORY_TOOLS, READING_TOOLS
 from muse_memory.hosts.installer import PLUGIN, Installation, Installer, read_text
-from muse_memory.hosts.manifests import PYTHON, before_tools, commands, hook_argv
+from muse_memory.hosts.manifests import PYTHON, SKILL, before_tools, commands, described, hook_argv
 from muse_memory.hosts.opencode import HOST
+
+_CALL_SECONDS = 120
 
 
 def _script() -> Path:
@@ -18,10 +20,13 @@ def _script() -> Path:
 
 
 class OpenCodeInstaller(Installer):
-    last_steps = ("Start OpenCode again.",)
-    unsupported_from = 2  # which has another plugin API
+    last_steps = (
+        "Start OpenCode again. In version 2, after an upgrade, run: opencode service restart",
+    )
 
     def placed_files(self, folder: str) -> dict[str, str]:
+        prefix, (description, content) = HOST.our_prefixes[0], described(SKILL)
+        skill = {"id": "memory", "name": "memory", "path": f"{folder}/{SKILL}"}
         setup = {
             "version": __version__,
             "hooks": {
@@ -29,10 +34,12 @@ class OpenCodeInstaller(Installer):
                 for event, (script, _, seconds) in EVENTS.items()
             },
             "guarded": before_tools(HOST),
-            "saving": f"{PLUGIN}_memory_save",
-            "mcp": {PLUGIN: {"type": "local", "command": [*PYTHON, f"{folder}/mcp/server.py"]}},
-            "permission": {f"{PLUGIN}_memory_{n}": "ask" for n in ("save", "manage", "purge")},
+            "server": [*PYTHON, f"{folder}/mcp/server.py"],
+            "callTimeout": 1000 * _CALL_SECONDS,
+            "prefix": prefix,
+            "writers": [prefix + tool for tool in MEMORY_TOOLS if tool not in READING_TOOLS],
             "skills": f"{folder}/skills",
+            "skill": {**skill, "description": description, "content": content},
             "commands": {
                 name: {"description": description, "template": template}
                 for name, (description, template) in commands().items()

@@ -1,105 +1,209 @@
-// muse-memory for OpenCode. `muse-memory install` writes this file, and `uninstall` removes it.
-// It only carries events to the Python hooks, and their answers back.
-import { execFile } from "node:child_process"
+// muse-memory for OpenCode 1 and 2. `muse-memory install` writes this file, and `uninstall` removes it.
+// It only carries events and tool calls to Python, and the answers back.
+import { execFile, spawn } from "node:child_process"
+import { createInterface } from "node:readline"
 
 const SETUP = {}
 
-// A hook's answer. Whatever goes wrong, it is empty, and the session goes on.
-function run(event, payload) {
-  const { command: [program, ...args], timeout } = SETUP.hooks[event]
-  return new Promise((resolve, reject) => {
-    const done = (error, output) => (error ? reject(error) : resolve(output))
-    const { stdin } = execFile(program, args, { timeout, windowsHide: true }, done)
-    stdin.on("error", reject).end(JSON.stringify(payload))
-  }).then(JSON.parse).catch(() => ({}))
-}
+const environment = (version) => ({ ...process.env, MUSE_MEMORY_OPENCODE: version })
 
-async function server({ client, directory }) {
+// The hooks of one directory's sessions. `host.describe` gives a session's parent, agent and source.
+function hooksOf(host) {
   const sessions = new Map()
-  const created = new Set()
-  const approved = new Set() // ids of calls
-  let unawaited = Promise.resolve() // OpenCode does not wait for its events, so we do
 
-  async function send(event, session, fields) {
-    const answer = await run(event, { cwd: directory, ...session.who, ...fields })
-    if (answer.systemMessage) {
-      const body = { message: answer.systemMessage, variant: "info" }
-      client.tui.showToast({ body }).catch(() => {})
-    }
-    return answer.hookSpecificOutput ?? {}
+  // Whatever goes wrong, the answer is empty, and the session goes on.
+  async function send(event, { who }, fields) {
+    const { command: [program, ...args], timeout } = SETUP.hooks[event]
+    const options = { timeout, windowsHide: true, env: environment(host.version) }
+    const answer = await new Promise((resolve, reject) => {
+      const done = (error, output) => (error ? reject(error) : resolve(output))
+      const { stdin } = execFile(program, args, options, done)
+      stdin.on("error", reject).end(JSON.stringify({ cwd: host.directory, ...who, ...fields }))
+    }).then(JSON.parse).catch(() => ({}))
+    if (answer.systemMessage) host.show(answer.systemMessage, who.session_id).catch(() => {})
+    return { request: answer.reason, ...answer.hookSpecificOutput }
   }
 
   async function start(id, agent) {
-    const found = await client.session.get({ path: { id } }).catch(() => ({}))
-    const parent = found.data?.parentID && (await sessionOf(found.data.parentID))
+    const { parentID, source } = await host.describe(id)
+    const parent = parentID && (await sessionOf(parentID))
     const who = parent ? { ...parent.who, agent_id: id, agent_type: agent } : { session_id: id }
-    const source = created.has(id) ? "startup" : "resume"
     const told = await send(parent ? "SubagentStart" : "SessionStart", { who }, { source })
-    return { who, digest: told.additionalContext, reply: "" }
+    return { who, isMain: !parent, digest: told.additionalContext }
   }
 
-  async function sessionOf(id, agent) {
-    await unawaited
+  function sessionOf(id, agent) {
     if (!sessions.has(id)) sessions.set(id, start(id, agent))
     return sessions.get(id)
   }
 
+  const aboutCall = async (event, id, call) => send(event, await sessionOf(id), call)
+
+  return {
+    sessions,
+    send,
+    sessionOf,
+
+    async guard(id, call) {
+      if (!new RegExp(SETUP.guarded).test(call.tool_name)) return
+      const answer = await aboutCall("PreToolUse", id, call)
+      if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason)
+    },
+
+    async approves(id, call) {
+      return (await aboutCall("PermissionRequest", id, call)).decision?.behavior === "allow"
+    },
+
+    async contextAfter(id, call) {
+      return (await aboutCall("PostToolUse", id, call)).additionalContext
+    },
+
+    async afterCompaction(session) {
+      session.digest = (await send("SessionStart", session, { source: "compact" })).additionalContext
+    },
+
+    async endAll() {
+      const all = await Promise.all(sessions.values())
+      for (const session of all) if (session.isMain) await send("SessionEnd", session)
+    },
+  }
+}
+
+// Our MCP server, whose tools the plugin offers as its own. As OpenCode's they would miss the first
+// prompt in version 2, and in version 1 no plugin could approve a call before the user is asked.
+async function connect(directory, version) {
+  const [program, ...args] = SETUP.server
+  const stdio = ["pipe", "pipe", "ignore"]
+  const options = { cwd: directory, stdio, windowsHide: true, env: environment(version) }
+  const waiting = new Map()
+  let child, lastId = 0
+
+  function request(method, params) {
+    const id = ++lastId
+    return new Promise((resolve, reject) => {
+      waiting.set(id, ({ result, error }) => (error ? reject(new Error(error.message)) : resolve(result)))
+      setTimeout(reject, SETUP.callTimeout, new Error("muse-memory gave no answer")).unref()
+      child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`)
+    }).finally(() => waiting.delete(id))
+  }
+
+  function start() {
+    const started = (child = spawn(program, args, options))
+    const ended = () => {
+      if (child !== started) return
+      child = undefined // the next call starts another
+      for (const settle of waiting.values()) settle({ error: { message: "muse-memory's server ended" } })
+    }
+    started.on("error", ended).on("close", ended).stdin.on("error", ended)
+    createInterface({ input: started.stdout }).on("line", (line) => {
+      try {
+        const reply = JSON.parse(line)
+        waiting.get(reply.id)?.(reply)
+      } catch {} // a wrapper around python3 may print too
+    })
+    return request("initialize", { capabilities: {}, clientInfo: { name: "opencode", version } })
+  }
+
+  async function call(name, given) {
+    if (!child) await start()
+    const { content: [{ text }], isError } = await request("tools/call", { name, arguments: given })
+    if (isError) throw new Error(text)
+    return text
+  }
+
+  const close = () => child?.stdin.end()
+  try {
+    const { instructions } = await start()
+    const { tools } = await request("tools/list", {})
+    const ours = (tool) => ({ ...tool, id: SETUP.prefix + tool.name, run: (given) => call(tool.name, given) })
+    return { instructions, tools: tools.map(ours), close }
+  } catch {
+    return { tools: [], close }
+  }
+}
+
+const callOf = (tool_name, tool_use_id, tool_input) => ({ tool_name, tool_use_id, tool_input })
+const paragraphs = (...texts) => texts.filter(Boolean).join("\n\n")
+
+// OpenCode 1
+async function server({ client, directory }) {
+  const memory = await connect(directory, "1")
+  const created = new Set()
+  const hooks = hooksOf({
+    directory,
+    version: "1",
+    show: (message) => client.tui.showToast({ body: { message, variant: "info" } }),
+    async describe(id) {
+      const found = await client.session.get({ path: { id } }).catch(() => ({}))
+      return { parentID: found.data?.parentID, source: created.has(id) ? "startup" : "resume" }
+    },
+  })
+  let unawaited = Promise.resolve() // OpenCode does not wait for its events, so we do
+
   // For an event of a main session that we know of.
   function later(id, step) {
-    const known = sessions.get(id)
+    const known = hooks.sessions.get(id)
     unawaited = unawaited
       .then(() => known)
-      .then((session) => session && !session.who.agent_id && step(session))
+      .then((session) => session?.isMain && step(session))
       .catch(() => {})
   }
 
+  const asTool = ({ id, description, inputSchema, run }) => ({
+    description,
+    args: inputSchema.properties,
+    async execute(given, { sessionID, callID, ask }) {
+      const isApproved = await hooks.approves(sessionID, callOf(id, callID, given))
+      if (!isApproved) await ask({ permission: id, patterns: ["*"], always: ["*"], metadata: {} })
+      return run(given)
+    },
+  })
+
   return {
+    tool: Object.fromEntries(memory.tools.map((tool) => [tool.id, asTool(tool)])),
+
+    // From `args` alone it would take every argument to be required.
+    async "tool.definition"({ toolID }, definition) {
+      const tool = memory.tools.find(({ id }) => id === toolID)
+      if (tool) definition.jsonSchema = tool.inputSchema
+    },
+
     async config(config) {
-      config.mcp = { ...SETUP.mcp, ...config.mcp }
       config.command = { ...SETUP.commands, ...config.command }
       // It would run every tool unasked. The last rule that matches wins, so the user's come last.
       if (typeof config.permission !== "string") {
-        config.permission = { ...SETUP.permission, ...config.permission }
+        const asked = Object.fromEntries(SETUP.writers.map((tool) => [tool, "ask"]))
+        config.permission = { ...asked, ...config.permission }
       }
       config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), SETUP.skills] }
     },
 
     async "chat.message"({ sessionID }, { message, parts }) {
-      const session = await sessionOf(sessionID, message.agent)
+      await unawaited
+      const session = await hooks.sessionOf(sessionID, message.agent)
       // A synthetic part is OpenCode's, such as the text of an attached file.
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
-      if (session.who.agent_id || !typed.length) return
+      if (!session.isMain || !typed.length) return
       const prompt = typed.map((part) => part.text).join("\n")
-      const { additionalContext: text } = await send("UserPromptSubmit", session, { prompt })
+      const { additionalContext: text } = await hooks.send("UserPromptSubmit", session, { prompt })
       const id = `${parts.at(-1).id}m` // parts are sorted by id
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
     },
 
     async "experimental.chat.system.transform"({ sessionID }, { system }) {
       await unawaited
-      const digest = (await sessions.get(sessionID))?.digest
+      const session = await hooks.sessions.get(sessionID)
       // Some models take only one system message.
-      if (digest) system.push([system.pop(), digest].filter(Boolean).join("\n\n"))
+      if (session) system.push(paragraphs(system.pop(), memory.instructions, session.digest))
     },
 
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
-      const call = { tool_name: tool, tool_use_id: callID, tool_input: args }
-      if (tool === SETUP.saving) {
-        // Decided now, so that the answer is ready the moment OpenCode asks.
-        const { decision } = await send("PermissionRequest", await sessionOf(sessionID), call)
-        if (decision?.behavior === "allow") approved.add(callID)
-        else approved.delete(callID)
-      }
-      if (!new RegExp(SETUP.guarded).test(tool)) return
-      const answer = await send("PreToolUse", await sessionOf(sessionID), call)
-      if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason)
+      await hooks.guard(sessionID, callOf(tool, callID, args))
     },
 
     async "tool.execute.after"({ tool, sessionID, callID, args }, result) {
-      const { additionalContext: text } = await send("PostToolUse", await sessionOf(sessionID), {
-        tool_name: tool,
-        tool_use_id: callID,
-        tool_input: args,
+      const text = await hooks.contextAfter(sessionID, {
+        ...callOf(tool, callID, args),
         tool_response: result?.output ?? result?.content,
         exit_code: result?.metadata?.exit,
       })
@@ -108,38 +212,154 @@ async function server({ client, directory }) {
     },
 
     async "experimental.text.complete"({ sessionID }, { text }) {
-      const session = await sessions.get(sessionID)
+      const session = await hooks.sessions.get(sessionID)
       if (session) session.reply = text
     },
 
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID
-      const isSave = type === "permission.asked" && properties.permission === SETUP.saving
-      if (isSave && approved.delete(properties.tool?.callID)) {
-        const reply = { path: { id, permissionID: properties.id }, body: { response: "once" } }
-        client.postSessionIdPermissionsPermissionId(reply).catch(() => {})
-      }
       if (type === "session.created") created.add(id)
       if (type === "session.idle") {
         later(id, (session) => {
-          const last_assistant_message = session.reply
+          const last_assistant_message = session.reply ?? ""
           session.reply = ""
-          return send("Stop", session, { last_assistant_message })
+          return hooks.send("Stop", session, { last_assistant_message })
         })
       }
       if (type === "session.compacted") {
-        later(id, async (session) => {
+        later(id, (session) => {
           session.reply = "" // the summary, which may hold what was private
-          session.digest = (await send("SessionStart", session, { source: "compact" })).additionalContext
+          return hooks.afterCompaction(session)
         })
       }
     },
 
     async dispose() {
-      for (const id of sessions.keys()) later(id, (session) => send("SessionEnd", session))
       await unawaited
+      await hooks.endAll()
+      memory.close()
     },
   }
 }
 
-export default { id: "muse-memory", server }
+// OpenCode 2
+async function setup(ctx) {
+  const { directory } = ctx.location
+  const memory = await connect(directory, "2")
+  const notices = new Map() // by session, until its turn ends
+  const describe = (sessionID) => ctx.session.get({ sessionID }).catch(() => ({}))
+  const hooks = hooksOf({
+    directory,
+    version: "2",
+    show: async (notice, id) => notices.set(id, [...(notices.get(id) ?? []), notice]),
+    async describe(id) {
+      const { parentID, tokens } = await describe(id)
+      return { parentID, source: tokens?.output ? "resume" : "startup" }
+    },
+  })
+
+  // A plugin cannot raise a toast. Sent during a turn, a message would make the model answer it.
+  async function showOnceIdle(sessionID) {
+    const text = notices.get(sessionID)?.join("\n")
+    if (!notices.delete(sessionID)) return
+    await ctx.session.wait({ sessionID })
+    await ctx.session.synthetic({ sessionID, text, description: text, resume: false })
+  }
+
+  await ctx.tool.transform((tools) => {
+    for (const { id: name, description, inputSchema, run } of memory.tools) {
+      async function execute(given, { sessionID, agent, messageID, id }) {
+        if (!(await hooks.approves(sessionID, callOf(name, id, given)))) {
+          const source = { type: "tool", messageID, id }
+          await ctx.permission.assert({ sessionID, agent, source, action: name, resources: ["*"], save: ["*"] })
+        }
+        return { content: await run(given) }
+      }
+      tools.add({ name, description, input: inputSchema, options: { codemode: false }, execute })
+    }
+  })
+
+  // It would run every tool unasked. The user's rules come after these, and so win.
+  await ctx.agent.transform((agents) => {
+    const rules = SETUP.writers.map((action) => ({ action, resource: "*", effect: "ask" }))
+    for (const { id } of agents.list()) {
+      agents.update(id, ({ permissions }) => permissions.splice(1, 0, ...rules))
+    }
+  })
+  // An agent that the user defines is added later, and has none of them.
+  await ctx.permission.hook("evaluate", async (event) => {
+    if (!SETUP.writers.includes(event.action)) return
+    const { data } = await ctx.agent.get({ agentID: event.agent })
+    const hasRule = data.permissions.some(({ action }) => [event.action, `${SETUP.prefix}*`].includes(action))
+    if (!hasRule) event.effect = "ask"
+  })
+
+  await ctx.command.transform((commands) => {
+    for (const [name, { description, template }] of Object.entries(SETUP.commands)) {
+      async function execute({ sessionID, prompt, delivery }) {
+        const text = template.replaceAll("$ARGUMENTS", () => prompt.text)
+        await ctx.session.prompt({ ...prompt, sessionID, text, delivery })
+      }
+      commands.add({ name, description, execute })
+    }
+  })
+  await ctx.skill.transform((skills) => skills.add(SETUP.skill))
+
+  await ctx.session.hook("prompt", async (event) => {
+    const session = await hooks.sessionOf(event.sessionID, (await describe(event.sessionID)).agent)
+    if (!session.isMain) return
+    const told = await hooks.send("UserPromptSubmit", session, { prompt: event.prompt.text })
+    // Added to the prompt itself, it would be shown as the user's words.
+    if (told.additionalContext) event.metadata = { ...event.metadata, museMemory: told.additionalContext }
+  })
+
+  await ctx.session.hook("compaction", async ({ sessionID, agent }) => {
+    const session = await hooks.sessionOf(sessionID, agent)
+    session.isCompacted = session.isMain
+  })
+
+  await ctx.session.hook("context", async ({ sessionID, agent, system, messages }) => {
+    const session = await hooks.sessionOf(sessionID, agent)
+    if (session.isCompacted) await hooks.afterCompaction(session)
+    session.isCompacted = false
+    const text = paragraphs(memory.instructions, session.digest)
+    if (text) system.push({ type: "text", text })
+    for (const { metadata, content } of messages) {
+      if (metadata?.museMemory) content.push({ type: "text", text: `\n\n${metadata.museMemory}` })
+    }
+  })
+
+  await ctx.tool.hook("execute.before", ({ tool, sessionID, id, input }) =>
+    hooks.guard(sessionID, callOf(tool, id, input)),
+  )
+
+  await ctx.tool.hook("execute.after", async (event) => {
+    const { tool, sessionID, id, input, result } = event
+    if (!result) return
+    const text = await hooks.contextAfter(sessionID, {
+      ...callOf(tool, id, input),
+      tool_response: result.output?.output ?? result.content,
+      exit_code: result.metadata?.exit,
+    })
+    const { content = JSON.stringify(result.output) ?? "" } = result
+    const parts = typeof content === "string" ? [{ type: "text", text: content }] : content
+    if (text) event.result = { ...result, content: [...parts, { type: "text", text }] }
+  })
+
+  await ctx.session.hook("experimental.idle", async ({ sessionID }) => {
+    const session = await hooks.sessions.get(sessionID)
+    if (!session?.isMain) return
+    const last = (await ctx.session.context({ sessionID })).findLast(({ type }) => type === "assistant")
+    const last_assistant_message = last?.content.findLast(({ type }) => type === "text")?.text
+    const { request } = await hooks.send("Stop", session, { last_assistant_message })
+    if (request) await ctx.session.synthetic({ sessionID, text: request })
+    else showOnceIdle(sessionID).catch(() => {})
+  })
+
+  return async () => {
+    await hooks.endAll()
+    memory.close()
+  }
+}
+
+export default { id: "muse-memory", server, setup }
