@@ -66,6 +66,7 @@ class Installer:
         return [*([] if self.installation().enabled else [enable]), *self.last_steps]
 
     def to_enable(self) -> str:
+        """What to tell a user whose host has the plugin switched off."""
         return ""
 
     def memory_folders(self, root: str, is_ours: IsOurs) -> Iterable[tuple[str, str]]:

@@ -1,3 +1,5 @@
+"""The old name for part of `hosts.plugin_copy`, until its importers have moved."""
+
 import sys
 
 from muse_memory.hosts import plugin_copy

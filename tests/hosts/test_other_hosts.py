@@ -28,6 +28,11 @@ ERROR = "ModuleNotFoundError: No module named 'tides'"
 
 
 class Recorded(HostSandbox):
+    folders = {}  # by host, where its samples are not in the folder of its name
+
+    def sample(self, host, name):
+        return super().sample(self.folders.get(host, host), name)
+
     def event(self, host, name, **changes):
         payload = {**self.sample(host, name), **changes}
         return hosts.parse_event(name.partition("-")[0], payload, host)
@@ -105,15 +110,16 @@ class Payloads(Recorded):
 
     def test_any_value_may_be_of_another_type(self):
         for host in OTHERS:
-            for name in (path.stem for path in samples(host).glob("*.json")):
+            for name in (
+                path.stem for path in samples(self.folders.get(host, host)).glob("*.json")
+            ):
                 for key in self.sample(host, name):
                     for value in (None, 3, [{}], {"llmContent": 1}):
                         self.assertEqual(self.event(host, name, **{key: value}).host, host)
 
 
 class OpenCode2Payloads(Payloads):
-    def sample(self, host, name):
-        return super().sample("opencode2" if host == OPENCODE else host, name)
+    folders = {OPENCODE: "opencode2"}
 
     def test_its_patch_tool_has_another_name(self):
         given = {"patchText": "*** Begin Patch\n*** Add File: b.py\n+one\n*** End Patch"}

@@ -70,7 +70,7 @@ class OtherHost(RealHosts):
             (self.home / name).parent.mkdir(parents=True, exist_ok=True)
             (self.home / name).write_text(json.dumps(settings))
 
-    def configure(self, **settings):
+    def configure_host(self, **settings):
         (name,) = _SETTINGS[self.host]
         (self.home / name).write_text(json.dumps({**_SETTINGS[self.host][name], **settings}))
 

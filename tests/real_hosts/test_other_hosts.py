@@ -43,7 +43,7 @@ class SharingMemory:
 
         answer = {"mcp": "memory_save", "input": {"text": LESSON, "replaces": ASKED}}
         if self.host == GEMINI:  # where no hook can approve a call
-            self.configure(tools={"allowed": ["mcp_muse-memory_memory_save"]})
+            self.configure_host(tools={"allowed": ["mcp_muse-memory_memory_save"]})
         run = self.ask(CORRECTION, answer, allowing=False)
         self.assertNotIn("auto-rejecting", run.err)
         self.assertIn('replaces="', run.sent[0])
@@ -92,7 +92,7 @@ class AnyOpenCode(SharingMemory):
     def test_it_asks_before_a_purge_and_a_save_that_nobody_asked_for_and_keeps_a_denial(self):
         self.install(OPENCODE)
         self.ok("save", RULE)
-        self.configure(
+        self.configure_host(
             experimental={"continue_loop_on_deny": True},
             agent={"mine": {"mode": "primary"}},
             permission={"muse-memory_memory_get": "deny", "muse-memory_memory_manage": "allow"},
@@ -165,7 +165,7 @@ class OpenCode2(AnyOpenCode, OtherHost):
 
     def test_it_takes_one_more_step_for_always_memorize_and_none_for_a_notice(self):
         self.install(OPENCODE)
-        self.ok("config", "always_memorize", "true")
+        self.configure(always_memorize=True)
         run = self.ask(RULE, {"text": "It is a long story. " * 60}, {"text": "Nothing."})
         self.assertEqual([REQUEST in sent for sent in run.sent], [False, True])
         self.assertEqual(len(self.topics()), 1)

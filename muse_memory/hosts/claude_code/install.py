@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from muse_memory.hosts import manifests
 from muse_memory.hosts.claude_code import HOST, auto_memory
 from muse_memory.hosts.event import BY_HAND, Json, at, text_at
 from muse_memory.hosts.installer import PLUGIN, SELECTOR, Installation, Installer, Step, read_json
-from muse_memory.hosts.manifests import ABOUT, DESCRIPTION, EXAMPLE_ROOT, before_tools, server
+from muse_memory.hosts.manifests import (
+    ABOUT,
+    DESCRIPTION,
+    EXAMPLE_ROOT,
+    before_tools,
+    hooks,
+    server,
+    without_shell,
+)
 
 
 def _hooks(root: str, our_prefix: str) -> Json:
     matchers = {"PreToolUse": before_tools(HOST, our_prefix)}  # approval is given there too
-    return manifests.hooks(HOST, root, manifests.without_shell, matchers, "PermissionRequest")
+    return hooks(HOST, root, without_shell, matchers, left_out="PermissionRequest")
 
 
 def _setting(file: str, *keys: str) -> object:

@@ -18,7 +18,7 @@ from muse_memory.hosts.installer import (
     newest_version,
     read_text,
 )
-from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, before_tools, server, toml_rows
+from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, before_tools, hooks, server, toml_rows
 
 _FORGET_MARKETPLACE = Step(("plugin", "marketplace", "remove", PLUGIN))
 _SERVER_OPTIONS = {
@@ -32,7 +32,7 @@ def _hooks(root: str) -> Json:
         "PreToolUse": before_tools(HOST, BY_HAND),
         "PermissionRequest": f"^{BY_HAND}memory_.*",
     }
-    return manifests.hooks(HOST, root, manifests.through_shell, matchers, "PostToolUseFailure")
+    return hooks(HOST, root, manifests.through_shell, matchers, left_out="PostToolUseFailure")
 
 
 def _table(group: str, name: str) -> str:

@@ -26,9 +26,8 @@ def _extension() -> Path:
 
 def _command(folder: str, script: str) -> str:
     """Any exit status above 1 would deny the call, and a missing Python gives 127."""
-    if (
-        folder == _WHEREVER_INSTALLED
-    ):  # one line for sh and PowerShell, which have no `||` in common
+    if folder == _WHEREVER_INSTALLED:
+        # One line for sh and PowerShell, which have no `||` in common.
         return f'{" ".join(PYTHON)} "{folder}/hooks/{script}.py" {HOST.name}; exit 0'
     path = str(Path(folder, "hooks", f"{script}.py"))
     if os.name == "nt":  # PowerShell
@@ -85,9 +84,8 @@ class GeminiInstaller(Installer):
         version = text_at(read_json(_extension() / "gemini-extension.json"), "version")
         choices = read_json(_extension().with_name("extension-enablement.json"))
         everywhere = f"!{Path(HOST.home()).parent.as_posix()}/*"
-        return Installation(
-            bool(version), version, everywhere not in list_at(choices, PLUGIN, "overrides")
-        )
+        enabled = everywhere not in list_at(choices, PLUGIN, "overrides")
+        return Installation(bool(version), version, enabled)
 
 
 INSTALLER = GeminiInstaller()

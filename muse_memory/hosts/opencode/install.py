@@ -25,7 +25,8 @@ class OpenCodeInstaller(Installer):
     )
 
     def placed_files(self, folder: str) -> dict[str, str]:
-        prefix, (description, content) = HOST.our_prefixes[0], described(SKILL)
+        prefix = HOST.our_prefixes[0]
+        description, content = described(SKILL)
         skill = {"id": "memory", "name": "memory", "path": f"{folder}/{SKILL}"}
         setup = {
             "version": __version__,
