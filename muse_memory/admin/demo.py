@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from muse_memory.admin import install
 from muse_memory.admin.scratch import scratch_project
-from muse_memory.hosts.contract import Host
+from muse_memory.hosts import Host
 from muse_memory.hosts.event import text_at
 from muse_memory.store import error_log, files
 from muse_memory.text import decode

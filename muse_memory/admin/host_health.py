@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from muse_memory import __version__, hosts, programs
-from muse_memory.admin.install import HostStatus, host_status, python_warnings, why_unsupported
-from muse_memory.hosts import package
+from muse_memory.admin.install import HostStatus, host_status, python_warnings
+from muse_memory.hosts import plugin_copy
 from muse_memory.hosts.installer import installer_of
 from muse_memory.store import error_log, files
 from muse_memory.workspace import diagnostics
@@ -48,9 +48,7 @@ def plugins(ws: Workspace) -> Iterator[Finding]:
     for host in statuses:
         label, version = host.label, host.version
         install = f"run: muse-memory install --host {host.host}"
-        if refusal := why_unsupported(hosts.named(host.host)):
-            yield Finding(refusal, f"put that version on PATH, then {install}")
-        elif host.installed and not host.enabled:
+        if host.installed and not host.enabled:
             yield Finding(f"{label} has the plugin, but it is disabled", _to_start_hooks(host))
         elif host.installed and version not in ("", __version__):
             yield Finding(
@@ -75,7 +73,7 @@ def plugins(ws: Workspace) -> Iterator[Finding]:
 def silent_hooks(ws: Workspace) -> Iterator[Finding]:
     runs = hook_runs()
     # An upgrade makes some hosts ask for approval again, so older runs prove nothing.
-    installed_at = time.time() - files.age(package.folder())
+    installed_at = time.time() - files.age(plugin_copy.folder())
     for host in host_status():
         times = [run.time for run in runs if run.host == host.host]
         if host.installed and host.enabled and all(moment < installed_at for moment in times):

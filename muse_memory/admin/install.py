@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
@@ -13,8 +12,7 @@ from typing import NamedTuple
 
 from muse_memory import __version__, hosts, programs
 from muse_memory.errors import UserError
-from muse_memory.hosts import package
-from muse_memory.hosts.contract import Host
+from muse_memory.hosts import Host, plugin_copy
 from muse_memory.hosts.installer import Step, installer_of
 from muse_memory.store import locations
 from muse_memory.store.lock import locked
@@ -70,22 +68,9 @@ def host_status() -> list[HostStatus]:
     ]
 
 
-def why_unsupported(host: Host) -> str:
-    """Empty unless the program on PATH says that it is a version that cannot load the plugin."""
-    limit, program = installer_of(host).unsupported_from, _program(host)
-    try:
-        said = _run([program, "--version"]).stdout if limit and program else ""
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    found = re.search(r"(\d+)\.\d+\.\d+", said)
-    if found and int(found[1]) >= limit:
-        return f"{host.label} {found[0]} is not supported; the plugin needs version {limit - 1}"
-    return ""
-
-
 def copy_plugin(target: str) -> None:
     """Replace `target` with a clean plugin that can run, from a checkout or a wheel."""
-    package.write_copy(package.contents(), target)
+    plugin_copy.write_copy(plugin_copy.contents(), target)
 
 
 def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False) -> Installed:
@@ -96,16 +81,13 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
         raise UserError(f"no host is on PATH (looked for {programs}); install one, then try again")
     for host in chosen:
         _require_program(host)
-    plugin, folder, outcomes = package.contents(), package.folder(), []
+    plugin, folder, outcomes = plugin_copy.contents(), plugin_copy.folder(), []
     with _alone(dry_run):
         if not dry_run:
-            package.write_copy(plugin, folder)
+            plugin_copy.write_copy(plugin, folder)
         for host in chosen:
             installer = installer_of(host)
             action = "upgrade" if installer.installation().installed else "install"
-            if not dry_run and (refusal := why_unsupported(host)):
-                outcomes.append(Outcome(host.name, host.label, action, [], refusal))
-                continue
             outcome = _carry_out(host, action, installer.install_steps(folder), announce, dry_run)
             todo = [] if outcome.error else [*installer.to_start_hooks(), *installer.tips]
             outcomes.append(outcome._replace(todo=todo))
@@ -117,7 +99,7 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
     installers = {host: installer_of(host) for host in hosts.every()}
     having = [h for h, i in installers.items() if i.uninstall_steps() or i.installation().installed]
     chosen = [host for host in having if not wanted or host.name in wanted]
-    folder, outcomes = package.folder(), []
+    folder, outcomes = plugin_copy.folder(), []
     with _alone(dry_run or not (chosen or os.path.isdir(folder))):
         for host in chosen:
             steps = installers[host].uninstall_steps()
@@ -135,7 +117,7 @@ def _carry_out(
     host: Host, action: str, steps: list[Step], announce: Announce, dry_run: bool
 ) -> Outcome:
     """One host's failure is its own: the others are still served."""
-    placed, error = installer_of(host).placed_files(package.folder()), ""
+    placed, error = installer_of(host).placed_files(plugin_copy.folder()), ""
     try:
         if steps:
             _require_program(host)

@@ -11,7 +11,7 @@ from muse_memory import hosts
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import Statement, is_alike
-from muse_memory.hosts.contract import Host
+from muse_memory.hosts import Host
 from muse_memory.hosts.transcript import paths, read_events, session_of, skipped, start_directory
 from muse_memory.learn import review, transcripts
 from muse_memory.learn.learner import EARLIER, Learner

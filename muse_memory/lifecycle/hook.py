@@ -9,8 +9,8 @@ import time
 
 from muse_memory import hosts
 from muse_memory.errors import BusyError
+from muse_memory.hosts import ALLOW, DENY, Decision
 from muse_memory.hosts.event import EVENTS
-from muse_memory.hosts.output import ALLOW, DENY, Decision
 from muse_memory.workspace import diagnostics
 
 TYPE_CHECKING = False

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from muse_memory import hosts
 from muse_memory.dry_run import DryRun
-from muse_memory.hosts.contract import Host
+from muse_memory.hosts import Host, fitted
 from muse_memory.hosts.event import Event
-from muse_memory.hosts.output import fitted
 from muse_memory.lifecycle import session_start, user_prompt_submit
 from muse_memory.lifecycle.hook import Hook, SwitchedOffError
 from muse_memory.recall import preview

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.hosts.output import size_of
+from muse_memory.hosts import size_of
 from muse_memory.text import printable
 
 TYPE_CHECKING = False

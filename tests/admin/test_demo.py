@@ -4,7 +4,7 @@ from unittest import mock
 
 from support import Sandbox
 
-from muse_memory.hosts import package
+from muse_memory.hosts import plugin_copy
 
 
 class Demo(Sandbox):
@@ -32,8 +32,8 @@ class Demo(Sandbox):
     def failing_with(self, path, source):
         """The checks that fail, and the errors, when one file of the plugin is replaced."""
         environment = dict(os.environ)
-        broken = {**package.contents(), path: source.encode()}
-        with mock.patch.object(package, "contents", return_value=broken):
+        broken = {**plugin_copy.contents(), path: source.encode()}
+        with mock.patch.object(plugin_copy, "contents", return_value=broken):
             result = self.cli("demo", "--json")
         self.assertEqual((result.status, result.json["ok"]), (1, False))
         self.assertEqual(dict(os.environ), environment)

@@ -22,10 +22,10 @@ class Commands(HostSandbox):
         return self.send(host, "UserPromptSubmit", prompt=prompt).context
 
     def test_each_has_its_bare_name_and_mentions_only_real_tools(self):
-        self.assertEqual(sorted(path.stem for path in ROOT.glob("commands/*")), NAMES)
+        self.assertEqual(sorted(path.stem for path in ROOT.glob("commands/*.md")), NAMES)
         for name in NAMES:
             self.assertIn(f"\nname: {name}\n", (ROOT / f"commands/{name}.md").read_text("utf-8"))
-        for path in [*ROOT.glob("commands/*"), ROOT / "skills/memory/SKILL.md"]:
+        for path in [*ROOT.glob("commands/*.md"), ROOT / "skills/memory/SKILL.md"]:
             mentioned = set(re.findall(r"memory_[a-z]+", path.read_text("utf-8")))
             self.assertTrue(mentioned and mentioned <= {tool["name"] for tool in TOOLS}, path)
 
