@@ -1,4 +1,4 @@
-"""Passwords that people choose: a value that looks like one, and the words around it.
+"""Finding passwords that people chose, by their look and the words around them.
 
 Each value is judged by a window of fixed size, so time is linear.
 """

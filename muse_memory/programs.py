@@ -1,4 +1,4 @@
-"""Finding other programs. The current directory may be a stranger's repository, so never there."""
+"""Finding a program on PATH, never in the current directory, which may be untrusted."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Typed state that is kept as JSON. Hooks cannot afford to import `dataclasses`."""
+"""`Record`, typed state kept as JSON, and checked parsing. Hooks cannot afford `dataclasses`."""
 
 from __future__ import annotations
 

@@ -142,9 +142,8 @@ def _is_secret(match: re.Match[str], start: int, end: int, certainty: int) -> bo
         return _is_mixed(value) and len(value) >= 6  # the shell's working directory
     is_password = "pass" in words or "pw" in words
     # After "=", or in quotes after ":", a word is a value; in prose it may be just a word.
-    assigned = lead.rstrip("\\\"'`").endswith("=") or (
-        lead[-1] in "\"'" and ("=" in lead or ":" in lead)
-    )
+    is_quoted_value = lead[-1] in "\"'" and ("=" in lead or ":" in lead)
+    assigned = lead.rstrip("\\\"'`").endswith("=") or is_quoted_value
     if not is_password:
         mixed = " " not in value and _is_mixed(value)
         return (assigned and len(value) >= 16 and " " not in value) or (

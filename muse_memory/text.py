@@ -1,4 +1,4 @@
-"""Text is UTF-8, with or without a BOM, and with any line endings."""
+"""Decoding text (UTF-8, with any BOM and line endings), and making it safe to print or store."""
 
 from __future__ import annotations
 

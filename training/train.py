@@ -21,9 +21,9 @@ from typing import Any, NamedTuple
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
-from muse_memory.admin import labelled as labelled_sets  # noqa: E402
+from muse_memory.admin import eval_sets  # noqa: E402
 from muse_memory.errors import UserError  # noqa: E402
-from muse_memory.extract import form, judge  # noqa: E402
+from muse_memory.extract import features, judge  # noqa: E402
 
 Message = dict[str, Any]
 Weights = dict[str, dict[str, int]]
@@ -61,7 +61,7 @@ def overlap(message: Message, text: str) -> float:
 
 
 def labelled(path: Path) -> list[Message]:
-    messages = [row for row in labelled_sets.messages(str(path)) if row["role"] in ROLES]
+    messages = [row for row in eval_sets.messages(str(path)) if row["role"] in ROLES]
     for number, message in enumerate(messages):
         message.setdefault("source", f"part {number % FOLDS}")
         message["durable"] = message["label"] == "durable"
@@ -70,17 +70,22 @@ def labelled(path: Path) -> list[Message]:
 
 
 def example(
-    role: str, source: str, durable: bool, weight: float, sentence: form.Sentence, context: set[str]
+    role: str,
+    source: str,
+    durable: bool,
+    weight: float,
+    sentence: features.Sentence,
+    context: set[str],
 ) -> Example:
-    signals = form.signals(sentence)
-    features = sorted(form.features(sentence) | signals | context)
-    return Example(role, source, durable, weight, features, signals)
+    signals = features.phrase_features(sentence)
+    names = sorted(features.of_sentence(sentence) | signals | context)
+    return Example(role, source, durable, weight, names, signals)
 
 
 def examples(message: Message) -> list[Example]:
     """A durable message gives the sentence that holds its span; a transient one gives them all."""
     sentences = message["sentences"]
-    context = form.message_features(sentences)
+    context = features.message_features(sentences)
     if message["durable"]:
         holding = [s for s in sentences if overlap(message, s.text) >= 0.4]
         sentences = sorted(holding, key=lambda s: -overlap(message, s.text))[:1]
@@ -94,8 +99,8 @@ def written_examples() -> list[Example]:
         if line.startswith("["):
             role, label = line.strip("[]").split()
         elif line and not line.startswith("#"):
-            sentence = form.Sentence(line)
-            context = {*form.message_features([sentence]), WRITTEN}
+            sentence = features.Sentence(line)
+            context = {*features.message_features([sentence]), WRITTEN}
             source = f"written {len(found) % 2}"
             found.append(
                 example(role, source, label == "durable", WRITTEN_WEIGHT, sentence, context)
@@ -111,7 +116,7 @@ def freedoms(data: list[Example]) -> dict[str, float]:
         for feature in each.features:
             mass[feature][each.durable] += each.weight
             sources[feature].add(each.source)
-    transient, durable = mass[form.ANY_SENTENCE]
+    transient, durable = mass[features.ANY_SENTENCE]
     share = durable / (durable + transient)
     signals = set().union(*(each.signals for each in data))
     found = {}
@@ -120,7 +125,7 @@ def freedoms(data: list[Example]) -> dict[str, float]:
             ratio = (favouring / share + 8) / (against / (1 - share) + 8)
             boost = SIGNAL_FREEDOM if feature in signals else PAIR_FREEDOM if "&" in feature else 1
             found[feature] = FREEDOM * boost * (abs(math.log(ratio)) + 0.1) ** 2
-    return {**found, form.ANY_SENTENCE: 2.0, WRITTEN: 1.0}
+    return {**found, features.ANY_SENTENCE: 2.0, WRITTEN: 1.0}
 
 
 def fit(data: list[Example]) -> Weights:
@@ -133,14 +138,14 @@ def fit(data: list[Example]) -> Weights:
     for _ in range(EPOCHS):
         shuffler.shuffle(order)
         for number in order:
-            each, features = data[number], known[number]
-            reach = (1 + ROLE_FREEDOM) * sum(map(freedom.__getitem__, features))
-            others = sum(map(weights[each.role].__getitem__, features)) - reach * pulls[number]
+            each, names = data[number], known[number]
+            reach = (1 + ROLE_FREEDOM) * sum(map(freedom.__getitem__, names))
+            others = sum(map(weights[each.role].__getitem__, names)) - reach * pulls[number]
             step = best_pull(each, others, reach) - pulls[number]
             pulls[number] += step
             for role, table in weights.items():
                 scaled = step * (1 + ROLE_FREEDOM * (role == each.role))
-                for feature in features:
+                for feature in names:
                     table[feature] += scaled * freedom[feature]
     for table in weights.values():
         del table[WRITTEN]

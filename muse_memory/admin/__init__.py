@@ -1,1 +1,1 @@
-"""Setting up and checking: install, doctor, check, projects, demo and eval."""
+"""Setting up and checking: install, status, doctor, check, projects, demo and eval."""

@@ -1,4 +1,4 @@
-"""What is wrong with topics: `check` for the command, and `troubles` for the web page."""
+"""`check`: faults in topics, such as secrets, broken links and stale references."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from muse_memory.errors import UserError
 from muse_memory.learn import review
 from muse_memory.recall import digest
 from muse_memory.redaction import find_secrets, random_strings, redact
-from muse_memory.search.lines import refs_in
+from muse_memory.search.render import refs_in
 from muse_memory.store import files, git, overview_notes, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, Scope
 from muse_memory.store.topic import LARGEST_TOPIC, Topic
@@ -95,7 +95,7 @@ def _rules_left_out(start: str) -> list[str]:
     missing: set[str] = set()
     for host in {run.host for run in hook_runs()} or {""}:
         with Workspace(start, Caller(BY_USER, host)) as ws:
-            told = refs_in(digest.opening(ws, Session(""))[0])
+            told = refs_in(digest.build(ws, Session(""))[0])
             missing |= {each.ref for each in digest.standing(ws) if each.card.is_rule} - set(told)
     return sorted(missing)
 

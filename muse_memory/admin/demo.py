@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from muse_memory.admin import install
-from muse_memory.admin.scratch import scratch_project
+from muse_memory.admin.scratch_project import scratch_project
 from muse_memory.hosts.contract import Host
 from muse_memory.hosts.event import text_at
 from muse_memory.store import error_log, files

@@ -1,4 +1,4 @@
-"""What is wrong, each problem with its remedy. A check yields findings; CHECKS lists them."""
+"""`doctor`: faults in the installation and the store, each with its remedy. See CHECKS."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from muse_memory.store import (
     queue,
     topic_faults,
 )
-from muse_memory.store.scope import LIVE, Scope
+from muse_memory.store.scope import LIVE, Scope, has_sidecars
 from muse_memory.store.times import DAY, as_date
 from muse_memory.sync import setup
 from muse_memory.topics import browse
@@ -217,7 +217,7 @@ def _index(ws: Workspace, scope: Scope) -> Iterator[Finding]:
             f"check that {scope.state} is writable, then run: muse-memory reindex",
         )
     elif topics:
-        yield Finding(f"{scope.name}: {topics} topic{'s' * (topics != 1)} indexed")
+        yield Finding(f"{scope.name}: {topics} topic{'' if topics == 1 else 's'} indexed")
 
 
 def _metadata(ws: Workspace, scope: Scope) -> Iterator[Finding]:
@@ -251,7 +251,7 @@ def _old_stores(ws: Workspace) -> Iterator[Finding]:
         passed_over.discard(store)
         if any(scope.key == scope_key for scope in ws.all_scopes):
             yield Finding(f"adopted the 1.1.0 store in {store}")
-            for problem in problems if stores.has_sidecars(store) else ():
+            for problem in problems if has_sidecars(store) else ():
                 yield Finding(
                     f"left behind in {store}: {problem}",
                     f"correct it and run: muse-memory import {shlex.quote(store)}",
@@ -259,7 +259,7 @@ def _old_stores(ws: Workspace) -> Iterator[Finding]:
     for store in stores.unseen(ws.project, ws.all_scopes) if ws.config["enabled"] else ():
         yield Finding(f"could not adopt {store}", f"see why in {error_log.log_path()}")
     for scope in ws.all_scopes:
-        if stores.has_sidecars(scope.directory) and adopt.needs_converting(ws, scope):
+        if has_sidecars(scope.directory) and adopt.needs_converting(ws, scope):
             yield Finding(
                 f"{scope.name} is in the form of 1.1.0, so its pins and its archive are not in use",
                 f"run: muse-memory import {shlex.quote(scope.directory)}",

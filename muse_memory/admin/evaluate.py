@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import NamedTuple, Optional
 
-from muse_memory.admin import labelled
+from muse_memory.admin import eval_sets
 from muse_memory.admin.doctor import sqlite_with_fts5
-from muse_memory.admin.labelled import Collection, Row
-from muse_memory.admin.scratch import scratch_project
+from muse_memory.admin.eval_sets import Collection, Row
+from muse_memory.admin.scratch_project import scratch_project
 from muse_memory.config import SHARED, Config
 from muse_memory.learn import proposals
 from muse_memory.recall import candidates, on_request
@@ -52,7 +52,7 @@ class _Answer(NamedTuple):
 
 def smoke_check() -> tuple[Scores, bool]:
     """The scores, and whether each reaches its floor."""
-    collection, messages = labelled.built_in()
+    collection, messages = eval_sets.built_in()
     recall, capture = _recall_measures(_ask(collection)), _capture_measures(messages)
     scores = {
         "recall_top1": recall["hit@1"],
@@ -67,7 +67,7 @@ def smoke_check() -> tuple[Scores, bool]:
 
 
 def score_recall(directory: str) -> RecallScores:
-    answers = {found.name: _ask(found) for found in labelled.collections(directory)}
+    answers = {found.name: _ask(found) for found in eval_sets.collections(directory)}
     return RecallScores(
         collections={name: _recall_measures(rows) for name, rows in answers.items()},
         all=_recall_measures([row for rows in answers.values() for row in rows]),
@@ -75,7 +75,7 @@ def score_recall(directory: str) -> RecallScores:
 
 
 def score_capture(path: str) -> Scores:
-    return _capture_measures(labelled.messages(path))
+    return _capture_measures(eval_sets.messages(path))
 
 
 def _ask(collection: Collection) -> list[_Answer]:

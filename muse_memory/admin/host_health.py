@@ -1,4 +1,4 @@
-"""Health checks on the way from a host to the hooks, which fails without a sound."""
+"""Doctor's checks that each host has the plugin and runs its hooks."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ class HostStatus(NamedTuple):
     enabled: bool
 
 
-class Outcome(NamedTuple):
+class HostOutcome(NamedTuple):
     """What was done in one host. `todo` is left for the user."""
 
     host: str
@@ -49,13 +49,13 @@ class Outcome(NamedTuple):
 class Installed(NamedTuple):
     version: str
     plugin: str
-    hosts: list[Outcome]
+    hosts: list[HostOutcome]
     warnings: list[str]
     dry_run: bool
 
 
 class Uninstalled(NamedTuple):
-    hosts: list[Outcome]
+    hosts: list[HostOutcome]
     plugin: str
     plugin_removed: bool
     memory: str
@@ -97,14 +97,14 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
     for host in chosen:
         _require_program(host)
     plugin, folder, outcomes = package.contents(), package.folder(), []
-    with _alone(dry_run):
+    with _install_lock(dry_run):
         if not dry_run:
             package.write_copy(plugin, folder)
         for host in chosen:
             installer = installer_of(host)
             action = "upgrade" if installer.installation().installed else "install"
             if not dry_run and (refusal := why_unsupported(host)):
-                outcomes.append(Outcome(host.name, host.label, action, [], refusal))
+                outcomes.append(HostOutcome(host.name, host.label, action, [], refusal))
                 continue
             outcome = _carry_out(host, action, installer.install_steps(folder), announce, dry_run)
             todo = [] if outcome.error else [*installer.to_start_hooks(), *installer.tips]
@@ -118,7 +118,7 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
     having = [h for h, i in installers.items() if i.uninstall_steps() or i.installation().installed]
     chosen = [host for host in having if not wanted or host.name in wanted]
     folder, outcomes = package.folder(), []
-    with _alone(dry_run or not (chosen or os.path.isdir(folder))):
+    with _install_lock(dry_run or not (chosen or os.path.isdir(folder))):
         for host in chosen:
             steps = installers[host].uninstall_steps()
             outcomes.append(_carry_out(host, "uninstall", steps, announce, dry_run))
@@ -133,7 +133,7 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
 
 def _carry_out(
     host: Host, action: str, steps: list[Step], announce: Announce, dry_run: bool
-) -> Outcome:
+) -> HostOutcome:
     """One host's failure is its own: the others are still served."""
     placed, error = installer_of(host).placed_files(package.folder()), ""
     try:
@@ -148,7 +148,7 @@ def _carry_out(
     except OSError as failure:
         error = f"{failure.filename}: {failure.strerror}"
     commands = [[host.program, *step.args] for step in steps]
-    return Outcome(host.name, host.label, action, commands, error, files=list(placed))
+    return HostOutcome(host.name, host.label, action, commands, error, files=list(placed))
 
 
 def _run_steps(host: Host, steps: list[Step], announce: Announce) -> None:
@@ -176,7 +176,7 @@ def _remove(placed: dict[str, str]) -> None:
             os.rmdir(folder)
 
 
-def _alone(writes_nothing: bool) -> AbstractContextManager[None]:
+def _install_lock(writes_nothing: bool) -> AbstractContextManager[None]:
     path = locations.state_path("install.lock")
     return nullcontext() if writes_nothing else locked(path, COMMAND_SECONDS)
 

@@ -1,4 +1,4 @@
-"""Opening the workspace for a request, once anything that an earlier version left has been taken in."""
+"""Opening a workspace, after adopting any store that 1.1.0 left."""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ from muse_memory.store.project_record import ProjectRecord
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
 from muse_memory.topics import facts
 from muse_memory.topics.results import Outcome, outcome
-from muse_memory.workspace import refs, settled
+from muse_memory.workspace import refs, tombstones
 from muse_memory.workspace.scopes import Caller, Workspace, personal_scope, project_scopes
 from muse_memory.workspace.write import changing
 
@@ -88,7 +88,7 @@ def scopes_elsewhere(ws: Workspace, name: str | None = None) -> list[Scope]:
     return found
 
 
-def _consented(ws: Workspace) -> list[ProjectRecord]:
+def _readable_records(ws: Workspace) -> list[ProjectRecord]:
     allowed = (os.path.expanduser(path) for path in ws.config["readable_projects"])
     folders = tuple(os.path.join(os.path.realpath(path), "") for path in allowed)
     others = (
@@ -99,13 +99,13 @@ def _consented(ws: Workspace) -> list[ProjectRecord]:
 
 def readable(ws: Workspace) -> list[str]:
     """The projects that the user lets an agent read from here."""
-    return [record.root for record in _consented(ws)]
+    return [record.root for record in _readable_records(ws)]
 
 
 @contextmanager
 def reading(ws: Workspace, name: str) -> Iterator[Workspace]:
     """A sibling project's own scopes. Nothing can be written inside the block."""
-    root = _root_of(name, _consented(ws))
+    root = _root_of(name, _readable_records(ws))
     if not root:  # the same answer whether or not it exists
         choice = ", ".join(readable(ws))
         remedy = f"choose from {choice}" if choice else "the user can list it in readable_projects"
@@ -248,5 +248,5 @@ def _carry_state(source: Scope, target: Scope, names: dict[str, str], with_past:
     uses = usage.load(source)
     usage.absorb(target, ((new, uses[old]) for old, new in names.items() if old in uses))
     usage.save(source, {})
-    settled.carry_settled(source, target)
+    tombstones.carry(source, target)
     overview_notes.carry(source.locate(OVERVIEW), target.locate(OVERVIEW))

@@ -1,4 +1,4 @@
-"""Where memory lives, how it is configured, and making it ready."""
+"""`init`, `paths`, `config` and `reindex`."""
 
 from __future__ import annotations
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from muse_memory.cli.command import Reply
 from muse_memory.cli.terminal import counted, joined, styled
-from muse_memory.learn.report import Report
+from muse_memory.learn.report import FilingReport
 from muse_memory.topics import save
-from muse_memory.topics.browse import Shown
+from muse_memory.topics.browse import ShownTopic
 from muse_memory.topics.results import Outcome, Saved
 
 REDACTED = "A secret in it was redacted."
@@ -34,7 +34,7 @@ def saved(result: Saved, guarded: str = "") -> Reply:
     return Reply(result, text)
 
 
-def filed(report: Report) -> Reply:
+def filed(report: FilingReport) -> Reply:
     verb = "Already in" if set(report.actions) == {"duplicate"} else "Filed"
     lines = [f"{verb} {styled(file, 'cyan')}" for file in report.files]
     lines += ["Switched the guard off."] if "switched-off" in report.actions else []
@@ -44,6 +44,6 @@ def filed(report: Report) -> Reply:
     return Reply(report, joined(*lines, report.proposals_held and held))
 
 
-def heading(topic: Shown) -> str:
+def heading(topic: ShownTopic) -> str:
     ref = f"{topic.scope}/{topic.file}"
     return f"{styled(topic.title, 'bold')}  {styled(ref, 'cyan')}"

@@ -1,1 +1,1 @@
-"""From a turn to the signals and statements in it. Pure functions: nothing here reads or writes."""
+"""Finding signs of a lesson in prompts, replies and commands. Nothing here does I/O."""

@@ -138,7 +138,8 @@ def _changed(new: Statement, old: Statement) -> int:
         return POSSIBLE if renamed and len(ours) > 2 and not new.denials else NONE
     # "Use pnpm" and "use TypeScript" share too little to be about one choice.
     rivals = any({ours[place], theirs[place]} <= group for group in _RIVALS)
-    return (len(ours) > 2) + (rivals or new.revises)
+    signs = [len(ours) > 2, rivals or new.revises]
+    return CLEAR if all(signs) else POSSIBLE if any(signs) else NONE
 
 
 def _may_be_one_of_several(statement: Statement) -> bool:

@@ -16,7 +16,7 @@ from muse_memory.store.files import fingerprint
 ENVIRONMENT = "environment"  # this machine or checkout works otherwise than the agent assumed
 MISSING = "missing"  # something is not installed, built or running
 CODE = "code"  # the work in progress, as far as the words show
-PASSING = "passing"  # the network, a lock or an interruption: it teaches nothing
+TRANSIENT = "passing"  # the network, a lock or an interruption: it teaches nothing
 
 TAG_PREFIX = "error-"
 _MOST_SIGNATURES = 4
@@ -24,7 +24,7 @@ _MOST_SIGNATURES = 4
 BAD_OPTION = r"(?:illegal|invalid|unknown|unrecognized|unexpected|no such) (?:option|flag|argument)"
 UNMATCHED_GLOB = "no matches found"
 _CAUSES = {
-    PASSING: (
+    TRANSIENT: (
         r"could not resolve host|\benotfound|eai_again|econnreset|etimedout|connection reset"
         r"|network is unreachable|network error|error connecting|tls handshake|i/o timeout|rate limit"
         r"|temporary failure|bad gateway|service unavailable|http 5\d\d|index\.lock|unexpected eof$"
@@ -85,7 +85,7 @@ class Failure:
 
     def __init__(self, command: str, lines: list[str]) -> None:
         line = lines[0] if lines else ""
-        words = shell.culprit(command, line)
+        words = shell.failing_step(command, line)
         self.command = shell.joined(words)
         self.signatures = [_signature(each, words) for each in lines[:_MOST_SIGNATURES] or [""]]
         self.signature = self.signatures[0]
@@ -97,10 +97,10 @@ class Failure:
         # How a note about this very mistake would quote it.
         is_next = self.unknown and words[1:2] == [self.unknown]
         self.quoted = f"`{words[0].rpartition('/')[2]} {self.unknown}" if is_next else ""
-        self.form = _doomed_form(line, words, self.unknown)
+        self.form = _always_failing_form(line, words, self.unknown)
 
 
-def _doomed_form(line: str, words: list[str], unknown: str) -> str:
+def _always_failing_form(line: str, words: list[str], unknown: str) -> str:
     """The words with which any command would fail here, if the error names them."""
     name = re.escape("".join(words[:1]))
     missing = (
@@ -122,7 +122,7 @@ def failure_in(command: str, output: str, *, failed: bool) -> Failure | None:
     plain = re.sub(r"\x1b\[[\d;]*m|^Exit code \d+", "", output)
     lines = [line.strip()[:300] for line in plain.split("\n") if line.strip()]
     lines = [line for line in lines if not re.match(_NO_ERROR, line)]
-    only_looks = shell.only_looks(command)
+    only_looks = shell.is_read_only(command)
     if only_looks or not failed:
         # Such a command prints other programs' errors as data, and `grep` fails to say "none".
         misuse = [line for line in lines if _is_misuse(line, command)]
@@ -134,8 +134,9 @@ def failure_in(command: str, output: str, *, failed: bool) -> Failure | None:
             return None
     telling = [line for pattern in _ERROR_LINES for line in lines if re.search(pattern, line)]
     failure = Failure(command, list(dict.fromkeys(telling)) or lines[-1:])
-    is_passing = any(re.search(_CAUSES[PASSING], line.lower()) for line in telling[:3] or lines[:3])
-    return failure if failure.signature and not is_passing else None
+    first = telling[:3] or lines[:3]
+    is_transient = any(re.search(_CAUSES[TRANSIENT], line.lower()) for line in first)
+    return failure if failure.signature and not is_transient else None
 
 
 def _is_misuse(line: str, command: str) -> bool:

@@ -46,7 +46,7 @@ def fixes_by(turn: Turn, passed: Step) -> list[Fix]:
 
 def _fix(failure: Step, between: list[Step], worked: str) -> Fix | None:
     edited = [step.edited for step in between if step.edited]
-    repairs = [step.command for step in between if not shell.only_looks(step.command)]
+    repairs = [step.command for step in between if not shell.is_read_only(step.command)]
     went_home = worked.startswith("cd . ") and failure.cause == ENVIRONMENT
     if went_home and not (edited or repairs) and shell.runs_again(failure.command, worked):
         text = (
@@ -114,7 +114,7 @@ def _prepares(command: str) -> bool:
 
 
 def _quotable(*commands: str) -> list[str]:
-    """The commands without the files, numbers and messages that they share, which were the task's.
+    """The commands without the files, numbers and messages that they share: the task's details.
 
     One that still holds a place on this machine, or that a line cannot quote, comes back empty.
     """

@@ -1,11 +1,11 @@
-"""How likely a sentence is to teach something. Wording can settle that; the weights only suggest it."""
+"""Scoring how likely a sentence is to teach something, by its wording and the weights."""
 
 from __future__ import annotations
 
 from functools import cache
 
-from muse_memory.extract import form, plain, prose
-from muse_memory.extract.form import Sentence
+from muse_memory.extract import features, plain_statements, prose
+from muse_memory.extract.features import Sentence
 from muse_memory.extract.weights import WEIGHTS
 from muse_memory.extract.word_lists import HINTS, LONGEST_CAPTURE
 from muse_memory.hosts.event import ASSISTANT, USER
@@ -51,7 +51,7 @@ class Verdict:
 
     def _account(self) -> str:
         """The score, the bar that it reached or missed, and the features that did most for that."""
-        names = sorted(self.counted.keys() - {form.ANY_SENTENCE})
+        names = sorted(self.counted.keys() - {features.ANY_SENTENCE})
         names.sort(key=self.counted.__getitem__, reverse=self._reached > NOTHING)
         most = ", ".join(f"{name} {self.counted[name]:+}" for name in names[:3])
         return f"score {self.score}, bar {self._bars[self._reached or POSSIBLE]}: {most}"
@@ -74,12 +74,12 @@ def read(role: str, text: str) -> list[Sentence]:
 def verdicts(
     role: str, sentences: list[Sentence], weights: dict[str, int] | None = None
 ) -> list[Verdict]:
-    of_message = form.message_features(sentences)
+    of_message = features.message_features(sentences)
     found = [_judge(role, each, of_message, weights or _weights(role)) for each in sentences]
     for verdict in found:
         if verdict.importance != CERTAIN or role != USER:
             continue
-        from muse_memory.extract.doubts import is_a_brief, limits_a_job
+        from muse_memory.extract.objections import is_a_brief, limits_a_job
 
         if is_a_brief(sentences) or limits_a_job(verdict.sentence, sentences):
             verdict.importance, verdict.doubt = LIKELY, "it is part of the brief for one job"
@@ -96,30 +96,30 @@ def _weights(role: str) -> dict[str, int]:
 
 
 def _judge(role: str, sentence: Sentence, of_message: set[str], weights: dict[str, int]) -> Verdict:
-    stated, counted = plain.statement(sentence), {}
+    stated, counted = plain_statements.statement(sentence), {}
     if sentence.is_scored:
-        found = form.features(sentence) | form.signals(sentence) | of_message
+        found = features.of_sentence(sentence) | features.phrase_features(sentence) | of_message
         counted = {name: weights[name] for name in found if name in weights}
         if stated and not stated.firm and role == USER:
             counted[f"says {stated.wording!r}"] = LOOSE_WORDING
     verdict = Verdict(role, sentence, counted)
     if stated and stated.kind != "milestone":
         verdict.is_stated = stated.firm or verdict.score >= LOOSE_WORDING
-    if stated and (floor := _worth(role, stated)) and floor >= verdict.importance:
+    if stated and (floor := _least_importance(role, stated)) and floor >= verdict.importance:
         verdict.importance, verdict.settled_by = floor, f"says {stated.wording!r}"
     if verdict.importance == NOTHING:
         return verdict
-    from muse_memory.extract import doubts
+    from muse_memory.extract import objections
 
-    if fault := doubts.unfit(sentence, stated):
+    if fault := objections.reason_to_drop(sentence, stated):
         verdict.importance, verdict.settled_by = NOTHING, fault
-    elif doubt := doubts.doubt(sentence, stated):
+    elif doubt := objections.reason_to_hold(sentence, stated):
         verdict.importance = min(verdict.importance, POSSIBLE if sentence.asks else LIKELY)
         verdict.doubt = doubt
     return verdict
 
 
-def _worth(role: str, stated: plain.Stated) -> int:
+def _least_importance(role: str, stated: plain_statements.Stated) -> int:
     """The least that a statement is worth. An assistant finds a root cause for every small bug."""
     if not stated.firm:
         return POSSIBLE if role == USER else NOTHING

@@ -1,4 +1,4 @@
-"""The sentences of a message that someone actually said, and whether they are in English."""
+"""Splitting a message into sentences, without code, logs or private text; telling its language."""
 
 from __future__ import annotations
 

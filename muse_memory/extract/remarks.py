@@ -1,6 +1,6 @@
 """Remarks that hint at a lesson without stating one: corrections, conventions, returning requests.
 
-Patterns are matched against a sentence as `form` reads it: lower case, contractions spelled out,
+Patterns are matched against a sentence as `features` reads it: lower case, contractions spelled out,
 `,` for any pause, and `<code>` for what is in backticks.
 """
 
@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from muse_memory.extract import prose
-from muse_memory.extract.form import Sentence
+from muse_memory.extract.features import Sentence
 from muse_memory.extract.word_lists import phrases
 from muse_memory.search.terms import terms
 from muse_memory.search.word_lists import EVERYDAY

@@ -1,20 +1,20 @@
-"""Reading the agent's shell commands: whether one does the same job as another, in another way."""
+"""What a shell command is for: its job, whether it only reads, and how a retry differs."""
 
 from __future__ import annotations
 
 import re
 
-from muse_memory.extract import command_line
+from muse_memory.extract import shell_parser
 
 LONGEST_READ = 2000
 _QUIETING = (("2>&", "1"), ("2>", "/dev/null"))
-_LOOKING = frozenset(
+_READ_ONLY = frozenset(
     "ls cat head tail grep rg find which type command pwd echo wc file stat env printenv tree nl"
     " diff test [ true ps lsof man cd sed sleep dir Get-Content Get-ChildItem printf readlink"
     " whoami id uname date df du free ss netstat pgrep jq sort uniq cut awk less whereis od xxd tr".split()
 )
-_LOOKING_WITH = frozenset("status log diff show list --help --version --dry-run".split())
-_ASKING = frozenset("-v -V -h version ps ls branch freeze".split())
+_READ_ONLY_WORDS = frozenset("status log diff show list --help --version --dry-run".split())
+_QUERY_WORDS = frozenset("-v -V -h version ps ls branch freeze".split())
 # How these failed is about the moment, not about the project.
 _CHORES = frozenset("mkdir rm rmdir cp mv ln touch kill pkill tar unzip".split())
 _SCRIPT_RUNNERS = frozenset("npm pnpm yarn bun make just task".split())
@@ -37,7 +37,7 @@ _DRASTIC = (
 def _steps(command: str) -> list[tuple[str, list[str]]]:
     """Each simple command's words, with the operator before it."""
     steps = []
-    for step in command_line.read(command[:LONGEST_READ]):
+    for step in shell_parser.read(command[:LONGEST_READ]):
         redirects = (pair for pair in step.redirects if pair not in _QUIETING)
         # Quotes inside a word stay: in `--include='*.go'` they may be the whole fix.
         words = [
@@ -58,7 +58,7 @@ def joined(words: list[str]) -> str:
     return " ".join(f"'{word}'" if " " in word else word for word in words)
 
 
-def culprit(command: str, error: str) -> list[str]:
+def failing_step(command: str, error: str) -> list[str]:
     """The part of a command that met an error: the program that reports it, or else the job."""
     speaker = error.partition(": ")[0].rpartition("/")[2]
     steps = list(filter(None, commands(command)))
@@ -71,7 +71,7 @@ def without_filters(command: str) -> list[str]:
     words: list[str] = []
     for operator, step in _steps(command):
         goes_elsewhere = step[:1] == ["cd"] and step[1:] != ["."]
-        if goes_elsewhere or not _looks(step):
+        if goes_elsewhere or not _only_reads(step):
             words += [operator, *step] if words else step
     return words
 
@@ -91,13 +91,13 @@ def _bare(words: list[str]) -> list[str]:
     return rest[:1] + [word for word in rest[1:] if not re.fullmatch(_COSMETIC, word)]
 
 
-def _looks(step: list[str]) -> bool:
+def _only_reads(step: list[str]) -> bool:
     program = "".join(_bare(step)[:1])
-    asks = len(step) == 2 and step[1] in _ASKING and not program.endswith("test")
-    return not program or program in _LOOKING or asks or not _LOOKING_WITH.isdisjoint(step)
+    asks = len(step) == 2 and step[1] in _QUERY_WORDS and not program.endswith("test")
+    return not program or program in _READ_ONLY or asks or not _READ_ONLY_WORDS.isdisjoint(step)
 
 
-def _probes(step: list[str]) -> bool:
+def _only_prints(step: list[str]) -> bool:
     """Whether it is a line of code that only prints something."""
     is_code = re.match(r"\S*(?:python[\d.]* -c|node -[ep]) ", " ".join(_bare(step)))
     return bool(is_code) and not re.search(
@@ -109,22 +109,22 @@ def _writes(command: str) -> bool:
     return bool(re.search(r"(?<![2&=-])>(?! ?/dev/null|[&=])|\s-(?:delete|exec)\b", command))
 
 
-def only_looks(command: str) -> bool:
+def is_read_only(command: str) -> bool:
     """Whether the command can have repaired nothing."""
     if len(command) > 2000 or _writes(command) or re.search(r"\bsed\b.* -i", command):
         return False
-    return all(_looks(step) or _probes(step) for _, step in _steps(command))
+    return all(_only_reads(step) or _only_prints(step) for _, step in _steps(command))
 
 
 def job(command: str) -> list[str]:
     """The step that the command is run for: the last that does more than look."""
-    doing = [step for _, step in _steps(command) if not _looks(step)]
+    doing = [step for _, step in _steps(command) if not _only_reads(step)]
     return _bare(doing[-1]) if doing else []
 
 
-def _essence(command: str) -> list[str]:
+def _key_words(command: str) -> list[str]:
     """All that could have made a difference."""
-    steps = (step for _, step in _steps(command) if step[:1] == ["cd"] or not _looks(step))
+    steps = (step for _, step in _steps(command) if step[:1] == ["cd"] or not _only_reads(step))
     return sorted(
         word
         for step in steps
@@ -135,7 +135,7 @@ def _essence(command: str) -> list[str]:
 def hides_status(command: str) -> bool:
     """Whether the exit status may be that of something after the job."""
     steps = _steps(command)
-    last = max((n for n, (_, step) in enumerate(steps) if not _looks(step)), default=0)
+    last = max((n for n, (_, step) in enumerate(steps) if not _only_reads(step)), default=0)
     return steps[last][0] == "||" or any(operator != "&&" for operator, _ in steps[last + 1 :])
 
 
@@ -153,7 +153,8 @@ def is_changed_form(failed: str, worked: str, unknown: str = "") -> bool:
     edits = re.search(r"\b(?:sed|perl) -\w*i|\b(?:patch|git (?:add|apply|stash))\b", worked)
     if not (old and new) or old[0] in _CHORES or new[0] in _CHORES or edits or _writes(worked):
         return False
-    if _essence(failed) == _essence(worked) or _ignores_failure(worked) or _does_less(old, new):
+    is_retry = _key_words(failed) == _key_words(worked)
+    if is_retry or _ignores_failure(worked) or _does_less(old, new):
         return False
     if unknown and old[1:] == new and new[0] == unknown:  # a wrapper that was in the way
         return True

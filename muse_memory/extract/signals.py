@@ -1,10 +1,11 @@
-"""Signs in a message that there is something to learn. Few file themselves; the rest go to the agent."""
+"""Signals: sentences that may teach something. Certain ones are filed; the agent is asked the rest."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 
-from muse_memory.extract import form, judge, plain, prose, remarks
+from muse_memory.extract import judge, plain_statements, prose, remarks
+from muse_memory.extract.features import Sentence
 from muse_memory.extract.remarks import FAIR, STRONG, WEAK
 from muse_memory.extract.word_lists import EVERYWHERE, LONGEST_CAPTURE
 from muse_memory.hosts.event import ASSISTANT, USER
@@ -65,18 +66,18 @@ def in_reply(reply: str) -> list[Signal]:
 
 def passed_over(prompt: str) -> list[tuple[str, str]]:
     """Each sentence that gave no signal, and why. An empty sentence stands for them all."""
-    from muse_memory.extract import doubts
+    from muse_memory.extract import objections
 
     verdicts = judge.verdicts(USER, judge.read(USER, cleaned(prompt)))
     taken = " ".join(signal.text for signal in in_prompt(prompt))
     if not (verdicts or taken):
         wanted = f"of three words to {LONGEST_CAPTURE} characters"
         return [("", f"no sentence {wanted} stands outside code, quotes, logs and tags")]
-    left = (v for v in verdicts if doubts.standing_alone(v.sentence) not in taken)
+    left = (v for v in verdicts if objections.standalone_text(v.sentence) not in taken)
     return [(redact(verdict.sentence.text), verdict.reason) for verdict in left]
 
 
-def asked_for(text: str) -> list[Signal]:
+def in_remember_command(text: str) -> list[Signal]:
     """The signal for text that the user has told us to remember."""
     if len(text) > 10 * LONGEST_CAPTURE or prose.has_private(text):
         return []
@@ -86,7 +87,7 @@ def asked_for(text: str) -> list[Signal]:
 
 def kind_of(text: str) -> str:
     opening = text[:LONGEST_CAPTURE].lstrip("-* ")
-    if stated := plain.statement(form.Sentence(opening)):
+    if stated := plain_statements.statement(Sentence(opening)):
         return stated.kind
     return "rule" if prose.is_foreign_rule(opening) else "note"
 
@@ -102,17 +103,17 @@ def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
     remark = remarks.remark_in(sentence) if is_short else None
     if not (verdict.importance or remark):
         return None
-    from muse_memory.extract import doubts
+    from muse_memory.extract import objections
 
     if verdict.importance == judge.CERTAIN and verdict.is_stated:
-        text = doubts.standing_alone(sentence)
-        return Signal(text, plain.kind(sentence), CERTAIN, verdict.reason)
-    if not is_short or doubts.one_off(sentence):
+        text = objections.standalone_text(sentence)
+        return Signal(text, plain_statements.kind(sentence), CERTAIN, verdict.reason)
+    if not is_short or objections.one_off(sentence):
         return None
     strength = _STRENGTHS.get(verdict.importance, 0)
-    if strength == WEAK and doubts.orders_work(sentence):
+    if strength == WEAK and objections.orders_work(sentence):
         strength = 0
-    kind, reason = plain.kind(sentence), "the user may have said something that lasts"
+    kind, reason = plain_statements.kind(sentence), "the user may have said something that lasts"
     if remark:
         is_idle_question = sentence.asks and remark.strength < STRONG
         is_curt = remark.strength == STRONG and len(sentence.words) <= CURT_WORDS
@@ -127,7 +128,7 @@ def _signal(verdict: judge.Verdict, *, is_short: bool) -> Signal | None:
         strength = max(strength, FAIR if sentence.asks else STRONG)
     if not strength:
         return None
-    signal = Signal(doubts.standing_alone(sentence), kind, strength, reason)
+    signal = Signal(objections.standalone_text(sentence), kind, strength, reason)
     signal.stands_alone = verdict.importance == judge.CERTAIN
     return signal
 

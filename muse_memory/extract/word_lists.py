@@ -1,8 +1,8 @@
-"""General English and programming words. Data only: `form` applies the classes, `plain` the phrases.
+"""English and programming words. Word classes for `features`, and phrases for `plain_statements`.
 
 The weights are fitted to the classes: after changing one, run training/train.py again. Verbs and
-nouns are listed in their plain form, and a word belongs to one class. Phrases are written as `form`
-reads them: lower case, contractions spelled out.
+nouns are listed in their plain form, and a word belongs to one class. Phrases are written as they are
+matched: lower case, contractions spelled out.
 """
 
 GRAMMAR = {

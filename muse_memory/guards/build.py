@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from muse_memory.guards import compiled, sources
-from muse_memory.guards.compiled import Compiled
+from muse_memory.guards.compiled import CompiledGuards
 from muse_memory.hosts.instructions import folders_down_to
 from muse_memory.store import files, locations
 from muse_memory.store.files import stamp_at
@@ -24,9 +24,9 @@ ALL_WATCHED = 150
 KEPT_SECONDS = 7 * 86_400
 
 
-def build(ws: Workspace) -> Compiled:
+def build(ws: Workspace) -> CompiledGuards:
     choices = GuardChoices(ws.project.id)
-    result = Compiled(project=ws.project.id, root=ws.root, until=time.time() + KEPT_SECONDS)
+    result = CompiledGuards(project=ws.project.id, root=ws.root, until=time.time() + KEPT_SECONDS)
     settings = (locations.user_config(), ws.project_config, ws.private_config, choices.path)
     _watch(result, *settings, record_path(ws.project.root))
     result.folders = folders_down_to(ws.root, ws.project.start)
@@ -45,7 +45,7 @@ def build(ws: Workspace) -> Compiled:
     return result
 
 
-def _of_topics(ws: Workspace, result: Compiled) -> list[Guard]:
+def _of_topics(ws: Workspace, result: CompiledGuards) -> list[Guard]:
     found, errors = [], Recurrence(ws.project.id).errors
     for scope in sorted(ws.scopes, key=lambda scope: scope.shared):
         _watch(result, scope.directory)
@@ -66,12 +66,12 @@ def _of_topics(ws: Workspace, result: Compiled) -> list[Guard]:
     return found
 
 
-def _watch(result: Compiled, *paths: str) -> None:
+def _watch(result: CompiledGuards, *paths: str) -> None:
     for path in paths:
         result.stamps.setdefault(path, stamp_at(path))
 
 
-def rebuild(ws: Workspace, start: str) -> Compiled:
+def rebuild(ws: Workspace, start: str) -> CompiledGuards:
     result = build(ws)
     with suppress(OSError):  # guards work on a read-only store too, only more slowly
         if not ws.newer_format:

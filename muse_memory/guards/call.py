@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.extract.command_line import every_step, is_assignment
+from muse_memory.extract.shell_parser import every_step, is_assignment
 from muse_memory.guards import edits
 from muse_memory.guards.commands import ANY, Command, commands_in, runs
 from muse_memory.guards.guard import COMMITS, CREATE, EDIT, FAILS, FIRST, RUN, WRITE, Guard
@@ -22,7 +22,7 @@ class Call:
         self.names |= {task for layers in self.commands for c in layers for task in c.tasks}
         self.names |= {ANY, *(name.rstrip("0123456789.") for name in self.names)}
         # (path from the root, the text that it gains, the number of the step)
-        self.writes = [(self._placed(self.cwd, path), text, 0) for path, text in added.items()]
+        self.writes = [(self._from_root(self.cwd, path), text, 0) for path, text in added.items()]
         folders = [(0, self.cwd)]
         for number, step in enumerate(self.steps):
             while folders[-1][0] > step.depth:
@@ -33,28 +33,28 @@ class Call:
             piped = self.steps[number - 1] if step.operator == "|" else None
             for path, text in edits.written_by(step, piped).items():
                 if "$" not in folders[-1][1] + path:  # a variable could lead anywhere
-                    self.writes.append((self._placed(folders[-1][1], path), text, number))
+                    self.writes.append((self._from_root(folders[-1][1], path), text, number))
 
-    def _placed(self, folder: str, path: str) -> str:
+    def _from_root(self, folder: str, path: str) -> str:
         full = os.path.realpath(os.path.join(folder, os.path.expanduser(path)))
         return full.removeprefix(os.path.join(self.root, "")).replace("\\", "/")
 
     def breach(self, guard: Guard, *, is_due: bool = False) -> str:
         """The part of the call that goes against the guard, if any. `is_due`: its first step is owed."""
         if guard.kind == RUN:
-            return self._running(guard)
+            return self._run_breach(guard)
         if guard.kind == FAILS:
-            return self._failing(guard)
+            return self._fails_breach(guard)
         if guard.kind == FIRST:
             return self.follow(guard, is_due=is_due)[0]
         if guard.kind == WRITE and guard.where == COMMITS:
-            return self._committing(guard.subject)
+            return self._commit_breach(guard.subject)
         for path, text, _ in self.writes:
             if self._is_forbidden(guard, path, text):
                 return path
         return ""
 
-    def chooses_for_the_user(self, *, has_absolute: bool) -> bool:
+    def changes_a_guard(self, *, has_absolute: bool) -> bool:
         """Whether it runs our own command to make a guard absolute, or to lift one."""
         for c in (c for layers in self.commands for c in layers):
             if c.program.replace("_", "-") != "muse-memory":
@@ -65,7 +65,7 @@ class Call:
                 return True
         return False
 
-    def _running(self, guard: Guard) -> str:
+    def _run_breach(self, guard: Guard) -> str:
         if guard.subject.partition(" ")[0].rpartition("/")[2] not in self.names:
             return ""
         for step, commands in zip(self.steps, self.commands):
@@ -86,7 +86,7 @@ class Call:
                 push.operands += [checkout.branch()] if checkout else []
         return commands
 
-    def _failing(self, guard: Guard) -> str:
+    def _fails_breach(self, guard: Guard) -> str:
         """Only as it was written when it failed: a path, a wrapper or a setting may be the fix."""
         for step, commands in zip(self.steps, self.commands):
             first = "".join(step.words[:1])
@@ -97,7 +97,7 @@ class Call:
                 return " ".join(step.words)
         return ""
 
-    def _committing(self, wanted: str) -> str:
+    def _commit_breach(self, wanted: str) -> str:
         for step, commands in zip(self.steps, self.commands):
             message = " ".join([*step.words, step.input]).lower()
             if runs(commands, "git commit") and wanted.lower() in message:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.extract.command_line import layers, program
+from muse_memory.extract.shell_parser import layers, program
 
 ANY = "*"
 # These take several tasks in any order, where others take one subcommand.
@@ -45,11 +45,10 @@ class Command:
         same = _SAME.get(self.job) or _SAME.get(self.program, {})
         self.flags = {same.get(flag, flag) for flag in flags}
         self.operands[:1] = [same.get(word, word) for word in self.operands[:1]]
-        if self.program in _SCRIPT_RUNNERS and self.operands[1:] and self.operands[0] == "run":
-            # `bun run test` runs a script, and `bun test` does not.
-            self.operands = self.operands[
-                self.job != "bun run" or self.operands[1] not in ("test", "build") :
-            ]
+        is_run = self.program in _SCRIPT_RUNNERS and self.operands[1:] and self.operands[0] == "run"
+        # `bun run test` runs a script, and `bun test` does not.
+        if is_run and (self.job != "bun run" or self.operands[1] not in ("test", "build")):
+            del self.operands[0]
         if self.job == "git push":
             if any(word.startswith("+") for word in self.operands):
                 self.flags.add("--force")
@@ -64,15 +63,15 @@ class Command:
             return self.operands
         return self.operands[:1] if self.program in _SCRIPT_RUNNERS else []
 
-    def is_a(self, named: Command) -> bool:
-        """Whether this does all that `named` says, whatever else it does."""
+    def matches(self, named: Command) -> bool:
+        """Whether this has the program, subcommand and flags of `named`, and perhaps more."""
         if named.program == ANY:
             return self.program not in _PRINTING and named.flags <= self.flags
         if ":" in named.program:  # a task, whatever runs it
             return named.program in self.tasks
         is_passed_on = self.program in ("pnpm", "yarn", "bun") and named.program in self.words[1:2]
         if is_passed_on and named.operands:  # `pnpm prisma db push`
-            return Command(self.words[1:]).is_a(named)
+            return Command(self.words[1:]).matches(named)
         if named.program not in (self.program, self.program.rstrip("0123456789.")):
             return False
         if not named.flags <= self.flags or (self.flags - named.flags) & _ASKING:
@@ -95,8 +94,8 @@ def commands_in(words: list[str]) -> list[Command]:
 def runs(commands: list[Command], named: str, exceptions: list[str] | None = None) -> bool:
     """`commands` are the layers of one step."""
     wanted = Command(named.split())
-    return any(command.is_a(wanted) for command in commands) and not any(
-        command.is_a(allowed) and command.written.endswith(allowed.written)
+    return any(command.matches(wanted) for command in commands) and not any(
+        command.matches(allowed) and command.written.endswith(allowed.written)
         for allowed in (Command(text.split()) for text in exceptions or ())
         for command in commands
     )

@@ -1,4 +1,4 @@
-"""The one small file that the hook reads: a project's guards, and the stamps of all they came from."""
+"""The cache that the hook reads: a project's guards, and the stamps of their sources."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from muse_memory.store.files import stamp_at
 from muse_memory.store.project_state import compiled_guards_folder
 
 
-class Compiled(Record):
+class CompiledGuards(Record):
     project: str = ""
     root: str = ""
     rows: list[list[str]] = []
@@ -44,10 +44,10 @@ def path_for(host: str, start: str) -> str:
     return f"{compiled_guards_folder()}{name}.json"
 
 
-def load(host: str, start: str) -> Compiled:
+def load(host: str, start: str) -> CompiledGuards:
     """One that is missing or damaged has no guards, and is not current."""
-    found = Compiled(**parse_json(files.read_bytes(path_for(host, start)) or b""))
+    found = CompiledGuards(**parse_json(files.read_bytes(path_for(host, start)) or b""))
     is_whole = all(
         isinstance(row, list) and list(map(type, row)) == [str] * 5 for row in found.rows
     )
-    return found if is_whole else Compiled()
+    return found if is_whole else CompiledGuards()

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.extract.command_line import Simple, layers, program
+from muse_memory.extract.shell_parser import SimpleCommand, layers, program
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".json", ".lock", ".log")
 _COMMENTS = ("//", "#", "/*", "* ", "--", "<!--")
 _IN_COMMENTS = ("@", "lint", "noqa", "ignore", "todo", "fixme", "disable", "pragma")
 
 
-def written_by(step: Simple, piped: Simple | None) -> dict[str, str]:
+def written_by(step: SimpleCommand, piped: SimpleCommand | None) -> dict[str, str]:
     """Each file, with the text that it gains as far as the command shows it."""
     words = layers(step.words)[-1]
     name = program("".join(words[:1]))
@@ -24,7 +24,7 @@ def written_by(step: Simple, piped: Simple | None) -> dict[str, str]:
         targets += operands
     elif name in ("cp", "mv") and len(operands) > 1:
         is_folder = operands[-1].endswith("/")
-        targets.append(operands[-1] + program(operands[0]) * is_folder)
+        targets.append(operands[-1] + (program(operands[0]) if is_folder else ""))
     elif name in ("sed", "gsed", "perl") and in_place:
         scripts = [b for a, b in zip(words, words[1:]) if a == "-e"] or operands[:1]
         targets += [word for word in operands if word not in scripts]
@@ -37,7 +37,7 @@ def written_by(step: Simple, piped: Simple | None) -> dict[str, str]:
     return dict.fromkeys(targets, text)
 
 
-def _printed(step: Simple) -> str:
+def _printed(step: SimpleCommand) -> str:
     is_echo = step.words[:1] in (["echo"], ["printf"])
     return " ".join(step.words[1:]).replace("\\n", "\n") if is_echo else step.input
 

@@ -7,7 +7,7 @@ write: console.log in src/       first: ruff before git push           fails: go
 from __future__ import annotations
 
 from muse_memory.store.files import fingerprint
-from muse_memory.store.project_state import ABSOLUTE as ABSOLUTE
+from muse_memory.store.project_state import ABSOLUTE as ABSOLUTE  # these: for the front ends
 from muse_memory.store.project_state import OFF as OFF
 from muse_memory.store.project_state import ONCE as ONCE
 
@@ -54,7 +54,7 @@ class Guard:
         return f"{verb} `{self.subject}`{where}".replace("running `* ", "using `")
 
     @property
-    def is_sound(self) -> bool:
+    def is_valid(self) -> bool:
         is_whole = self.subject.strip() and (self.where or self.kind != FIRST)
         return bool(is_whole) and len(self.line) <= LONGEST and self.line.isprintable()
 

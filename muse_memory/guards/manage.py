@@ -14,7 +14,7 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
 
 
-class Listed(NamedTuple):
+class ListedGuard(NamedTuple):
     id: str
     guard: str
     mode: str
@@ -26,24 +26,24 @@ def _armed(ws: Workspace) -> list[Guard]:
     return [guard for guard in build(ws).guards() if stops.is_armed(ws.project.id, guard)]
 
 
-def listed(ws: Workspace, command: str = "", path: str = "", text: str = "") -> list[Listed]:
+def listed(ws: Workspace, command: str = "", path: str = "", text: str = "") -> list[ListedGuard]:
     """All of them, or those that this command, or adding this text to this file, goes against."""
     call = Call(ws.root, ws.project.start, command, {path: text} if path else {})
     overridden = GuardChoices(ws.project.id).overridden
     return [
-        Listed(guard.id, guard.line, guard.mode, guard.source, len(overridden.get(guard.key, ())))
-        for guard in _armed(ws)
-        if not (command or path) or call.breach(guard, is_due=True)
+        ListedGuard(g.id, g.line, g.mode, g.source, len(overridden.get(g.key, ())))
+        for g in _armed(ws)
+        if not (command or path) or call.breach(g, is_due=True)
     ]
 
 
-def choose(ws: Workspace, guard_id: str, mode: str) -> Listed:
+def choose(ws: Workspace, guard_id: str, mode: str) -> ListedGuard:
     guard = next((guard for guard in _armed(ws) if guard.id == guard_id), None)
     if not guard:
         raise UserError(f"no guard has the id {guard_id[:40]}", Remedy("guards"))
     with store_locked(ws):
         GuardChoices(ws.project.id).choose(guard.key, mode)
-    return Listed(guard.id, guard.line, mode, guard.source, 0)
+    return ListedGuard(guard.id, guard.line, mode, guard.source, 0)
 
 
 def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
@@ -55,19 +55,18 @@ def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
     return [guard for guard in guards if stops.is_armed(ws.project.id, guard)]
 
 
-def listed_for(ws: Workspace, ref: str) -> list[Listed]:
+def listed_for(ws: Workspace, ref: str) -> list[ListedGuard]:
     """One topic's guards. No other topic is read."""
     choices = GuardChoices(ws.project.id)
     return [
-        Listed(guard.id, guard.line, mode, ref, len(choices.overridden.get(key, ())))
+        ListedGuard(guard.id, guard.line, mode, ref, len(choices.overridden.get(key, ())))
         for key, guard in {guard.key: guard for guard in _of_topic(ws, ref)}.items()
         for mode in [choices.modes.get(key, guard.mode)]
     ]
 
 
-def of_saved(ws: Workspace, ref: str) -> str:
+def guards_notice(ws: Workspace, ref: str) -> str:
     """What a topic that has just been saved guards against, if anything."""
     armed = [guard.description for guard in _of_topic(ws, ref)]
-    return (
-        f"Guarded against {', '.join(armed[:3])}{' and more' * (len(armed) > 3)}" if armed else ""
-    )
+    more = " and more" if len(armed) > 3 else ""
+    return f"Guarded against {', '.join(armed[:3])}{more}" if armed else ""

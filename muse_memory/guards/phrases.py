@@ -1,4 +1,4 @@
-"""The turns of phrase by which a rule forbids, advises or sets a condition: the data of `wording`."""
+"""Patterns for `rule_parser`: how a rule forbids, advises or sets a condition."""
 
 from __future__ import annotations
 

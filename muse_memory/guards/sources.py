@@ -10,11 +10,11 @@ from muse_memory.errors import UserError
 from muse_memory.extract import shell
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import FAILS, RUN, Guard
-from muse_memory.guards.wording import guards_in, row_as_rule
+from muse_memory.guards.rule_parser import guards_in, row_as_rule
 from muse_memory.hosts.instructions import Instruction, lines_loaded
 from muse_memory.redaction import redact
-from muse_memory.search import lines
-from muse_memory.search.lines import clipped
+from muse_memory.search import render
+from muse_memory.search.render import clipped
 from muse_memory.store.topic import blocks, is_heading, plain
 from muse_memory.text import printable
 
@@ -58,20 +58,20 @@ def of_topic(scope: Scope, card: Card, errors: dict[str, Count]) -> list[Guard]:
         return []
     topic = topic.with_text(redact(topic.text))
     found = [(line, card.summary, "") for line in topic.items("guard")[:MOST_STATEMENTS]]
-    heading = lines.NOTES
+    heading = render.NOTES
     if card.is_rule:
-        heading = lines.TEAM_RULES if scope.shared else lines.RULES
+        heading = render.TEAM_RULES if scope.shared else render.RULES
         found += [(line, said, "") for line, said in _in_statements(topic)]
     for error in met:
-        heading = lines.MISTAKES
+        heading = render.MISTAKES
         failing = errors[error].form or (_rejected(topic) if error in card.tags else "")
         found += [(f"{FAILS}: {failing}", card.summary, error)] if failing else []
     guards = []
     for line, said, error in found:
-        hit = lines.hit_line(scope, card, clipped(said, 400), pointer=False)
-        reason = lines.fenced({heading: [hit[:650]]})
+        hit = render.hit_line(scope, card, clipped(said, 400), pointer=False)
+        reason = render.fenced({heading: [hit[:650]]})
         guards.append(Guard(line, scope.ref(card.path), reason, error=error))
-    return [guard for guard in guards if guard.is_sound]
+    return [guard for guard in guards if guard.is_valid]
 
 
 def _in_statements(topic: Topic) -> Iterator[tuple[str, str]]:
@@ -124,7 +124,7 @@ def of_instructions(ws: Workspace) -> tuple[list[Guard], set[str]]:
         name = line.path.removeprefix(os.path.join(ws.root, "")).replace("\\", "/")
         source = f"{name}:{line.number}"
         said = f"- {source[-150:]} ({clipped(redact(line.heading), 80)}): {clipped(text, 400)}"
-        shown = lines.inert(printable(said.replace(" (): ", ": ", 1)))
-        reason = lines.fenced({_INSTRUCTIONS: [shown]})
+        shown = render.escaped(printable(said.replace(" (): ", ": ", 1)))
+        reason = render.fenced({_INSTRUCTIONS: [shown]})
         guards += [Guard(each, source, reason) for each in guards_in(text, line.heading)]
     return guards, paths

@@ -1,4 +1,4 @@
-"""What follows when a call matches: a stop, or its override, and in the end review or retirement."""
+"""Stopping a call that matches a guard, letting a repeat override it, and retiring guards."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _ALWAYS = "The user has made this absolute. Do not work around it; ask them."
 
 
 def is_armed(project: str, guard: Guard) -> bool:
-    """A fix guards once its error has recurred, and until its command works again."""
+    """A fix's guard is active from when its error recurs until its command works again."""
     if not guard.error:
         return True
     count = Recurrence(project).errors.get(guard.error)
@@ -55,7 +55,7 @@ def decide(
 
 
 def reason(guards: list[Guard]) -> str:
-    """A repeat overrides them all, so it gives as many as a host takes."""
+    """The text for the agent. A repeat overrides every guard, so it names all that fit."""
     told = list(dict.fromkeys(guard.reason for guard in guards))
     while len(told) > 1 and len("\n".join(told)) > 850:
         told.pop()

@@ -1,4 +1,4 @@
-"""The words by which a rule names programs, files and git's doings."""
+"""Names that `rule_parser` knows: programs, file types and git actions."""
 
 PROGRAMS = frozenset(
     """
@@ -51,7 +51,7 @@ EXTENSIONS = (
 # Folders of these names mean the same at any depth.
 ANYWHERE = "node_modules dist generated __generated__ gen __snapshots__ migrations vendor".split()
 # What is done, in English: the command that does it.
-GIT_DOINGS = {
+GIT_ACTIONS = {
     r"force[- ]?push(?:es|ing)?|push(?:ing)? (?:with )?--force": "git push --force",
     r"amend(?:ing)?(?: (?:a |any )?commits?)?": "git commit --amend",
     r"(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |pre-commit |commit )?hooks?": "* --no-verify",

@@ -1,1 +1,1 @@
-"""Looking back and going back: the log, undo and purge."""
+"""The log of changes, the activity report, undo and purge."""

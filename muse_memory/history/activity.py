@@ -26,7 +26,7 @@ class Line(NamedTuple):
     outcome: str
 
 
-class Visit(NamedTuple):
+class SessionLines(NamedTuple):
     """What the user did, and tool calls that name no session, come under the session ""."""
 
     session: str
@@ -64,10 +64,10 @@ def lines(ws: Workspace, days: float) -> list[Line]:
     return found
 
 
-def by_session(ws: Workspace, days: float = 7, limit: int = 50) -> list[Visit]:
+def by_session(ws: Workspace, days: float = 7, limit: int = 50) -> list[SessionLines]:
     """The sessions that were last active come first. Each has its lines in the order they happened."""
     grouped: dict[tuple[str, str], list[Line]] = {}
     for line in lines(ws, days):
         grouped.setdefault((line.session, line.host), []).append(line)
     latest = list(grouped.items())[:limit]
-    return [Visit(session, host, own[-1].time, own[::-1]) for (session, host), own in latest]
+    return [SessionLines(session, host, own[-1].time, own[::-1]) for (session, host), own in latest]

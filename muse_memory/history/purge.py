@@ -14,17 +14,17 @@ from typing import NamedTuple
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UserError
-from muse_memory.history.erasure import Erasure, is_index
-from muse_memory.history.traces import Traces, files_under, text_of
+from muse_memory.history.purge_steps import PurgeSteps, is_index
+from muse_memory.history.purge_traces import Traces, files_under, text_of
 from muse_memory.history.undo import PURGE
 from muse_memory.redaction import redact
 from muse_memory.store import files, history, import_ledger, sync_state
-from muse_memory.store.change import Change, Name
+from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
 from muse_memory.topics.manage import MOST_KEPT_OUT
 from muse_memory.topics.merge_fields import LINK
-from muse_memory.workspace import refs, settled
+from muse_memory.workspace import refs, tombstones
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing, refresh
 
@@ -54,7 +54,7 @@ def purge(
         plan.take(scope, file)
         plan.clean_relatives()
         plan.erase()
-    report = dict(plan.erasure.removed), plan.copies, plan.remaining(), plan.out_of_reach()
+    report = dict(plan.steps.removed), plan.copies, plan.remaining(), plan.out_of_reach()
     return Purged("deleted", scope.name, file, *report)
 
 
@@ -63,10 +63,11 @@ class _Purge:
         self._ws, self._change = ws, change
         self._traces = Traces(ws.config["merge_threshold"])
         self._names = self._traces.names
-        self.erasure = Erasure(ws, self._traces)
+        self.steps = PurgeSteps(ws, self._traces)
         self.copies: list[str] = []
-        self._revisions: dict[Name, set[str]] = {}  # ours, under a name that another topic has now
-        self._merged_into: set[Name] = set()
+        # The purged topic's revisions under a name that another topic has now.
+        self._revisions: dict[ScopedPath, set[str]] = {}
+        self._merged_into: set[ScopedPath] = set()
         self._relatives = list(_relatives(ws))
         self._originals: set[str] = set()
 
@@ -82,7 +83,7 @@ class _Purge:
                 self._add_version(scope, topic)
                 self._originals.update(originals(scope, topic))
                 self._change.remove(scope, shelf + file)
-                self.erasure.removed[place] += 1
+                self.steps.removed[place] += 1
         by_key = {scope.key: scope for scope in self._ws.all_scopes}
         versions = history.versions(scope, file)
         if versions:  # as it was adopted, whatever has become of it since
@@ -119,7 +120,7 @@ class _Purge:
         links = {key: topic.field(key).removesuffix(".md") for key in _LINKS}
         return [key for key, link in links.items() if refs.split_scope(link, scope.name) in ours]
 
-    def _without_ours(self, name: Name, topic: Topic) -> Topic:
+    def _without_ours(self, name: ScopedPath, topic: Topic) -> Topic:
         """Another topic, less its links to this one and whatever a sweep copied from this one."""
         if links := self._links_to_us(name[0], topic):
             topic = topic.with_fields(**dict.fromkeys(links))
@@ -137,11 +138,11 @@ class _Purge:
                 topic = self._change.read(name[0], path) if name[0].stamp(path) else None
                 if topic and (data := self._without_ours(name, topic).data) != topic.data:
                     self._change.set_bytes(name[0], path, data)
-                    self.erasure.removed["linked topics"] += 1
-            self.erasure.rewrite_history(name, self._without_ours, self._revisions.get(name, set()))
+                    self.steps.removed["linked topics"] += 1
+            self.steps.rewrite_history(name, self._without_ours, self._revisions.get(name, set()))
 
     def erase(self) -> None:
-        self.erasure.plan(self._change, self._scopes)
+        self.steps.plan(self._change, self._scopes)
         self._change.afterwards.append(self._finish)
         if not is_dry_run():  # first, so that no kill can let a transcript bring it back
             sync_state.drop_cache()
@@ -149,7 +150,7 @@ class _Purge:
                 sync_state.note_purged(*name)
             for scope in self._ws.main_scopes:
                 if not scope.shared:
-                    settled.settle(scope, list(self._traces.statements)[:MOST_KEPT_OUT])
+                    tombstones.add(scope, list(self._traces.statements)[:MOST_KEPT_OUT])
 
     def _finish(self) -> None:
         sync_state.drop_cache()  # again: a sync may have begun meanwhile
@@ -163,12 +164,12 @@ class _Purge:
             refresh(self._ws, scope)
 
     def remaining(self) -> list[str]:
-        """The check: every file of this project's memory that still quotes the topic."""
+        """The files of this project's memory that still quote the topic."""
         planned = {write.scope.locate(write.path) for write in self._change.writes}
-        planned.update(self.erasure.steps)
+        planned.update(self.steps.steps)
         return [
             path
-            for path in self.erasure.every_file()
+            for path in self.steps.every_file()
             if not (is_index(path) or (is_dry_run() and path in planned))
             and self._traces.quoted_in(text_of(path))
         ]
@@ -177,13 +178,13 @@ class _Purge:
         places = [f"the 1.1.0 original {path}" for path in sorted(self._originals)]
         if any(scope.shared for scope in self._scopes):
             places.append("git history, other branches and other clones, if it was committed")
-        if any(map(sync_state.has_travelled, self._scopes)):
+        if any(map(sync_state.was_ever_synced, self._scopes)):
             places.append("the sync remote's history, which still has the text")
             places.append("your other machines, where it goes to the trash; purge it there too")
         return [*places, "the hosts' transcripts", "exported bundles and backups"]
 
 
-def _relatives(ws: Workspace) -> Iterator[tuple[Name, Topic]]:
+def _relatives(ws: Workspace) -> Iterator[tuple[ScopedPath, Topic]]:
     """The topics that link to another, or that a sweep split off."""
     for scope in ws.all_scopes:
         for path in scope.listing(*_SHELVES):

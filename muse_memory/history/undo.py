@@ -1,4 +1,4 @@
-"""Looking back and going back: a topic's versions, and whole Changes."""
+"""Undoing a Change, and listing, comparing and reverting a topic's versions."""
 
 from __future__ import annotations
 
@@ -137,7 +137,7 @@ def revert(
         if scope.shared and version.scope not in ("", scope.key):  # from before `share`
             refuse_secrets(Topic(path, content).text)
         change.set_bytes(scope, path, content)
-        broken = links.revive(ws, change, (scope, path))
+        broken = links.repair_old_links(ws, change, (scope, path))
         relinked = links.follow_title(ws, change, (scope, path), current) if current else []
     hint = _REDACTED if version.is_redacted else ""
     return outcome("reverted", scope, path)._replace(

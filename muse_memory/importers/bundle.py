@@ -47,7 +47,7 @@ class Export(NamedTuple):
     bundle: str = ""
 
 
-class Taken(NamedTuple):
+class Outcome(NamedTuple):
     """What came in from a bundle or an old store."""
 
     imported: list[str]
@@ -88,7 +88,7 @@ def write_bundle(output: str, data: bytes) -> None:
 
 def import_bundle(
     ws: Workspace, data: bytes, scope_name: str | None = None, *, force: bool = False
-) -> Taken:
+) -> Outcome:
     imported, skipped = [], []
     items = parse(data)
     taken: Counter[str] = Counter()
@@ -110,7 +110,7 @@ def import_bundle(
                 imported.append(scope.ref(path))
                 if item.modified:
                     change.backdate(scope, path, item.modified)
-    return Taken(imported, skipped, change.redacted)
+    return Outcome(imported, skipped, change.redacted)
 
 
 def _unique(scope: Scope, path: str, taken: Counter[str]) -> str:
@@ -200,5 +200,5 @@ def _item(scope: str, name: str, text: str) -> Item:
         text = re.sub(r"\\x([0-7][0-9a-f])", lambda found: chr(int(found[1], 16)), text)
     if "crlf" in form:
         text = text.replace("\n", "\r\n")
-    text = "\ufeff" * ("bom" in form) + text
+    text = f"\ufeff{text}" if "bom" in form else text
     return Item(scope, name, text.encode(), modified)

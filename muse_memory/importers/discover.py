@@ -28,6 +28,7 @@ from muse_memory.importers.v1 import stores
 from muse_memory.record import parse_json
 from muse_memory.store import files, followed_sources, git, locations
 from muse_memory.store.import_ledger import Ledger
+from muse_memory.store.scope import has_sidecars
 from muse_memory.store.topic import Topic
 from muse_memory.workspace.scopes import BY_USER, Workspace
 
@@ -123,7 +124,7 @@ def _form_of(path: str) -> str:
     if stores.may_be_store(path):  # Claude Code's memory has a MEMORY.md too
         notes = (os.path.join(path, name) for name in files.names_in(path) if name.endswith(".md"))
         is_claudes = any(Topic("", opening_of(note)).kind in _CLAUDE_TYPES for note in notes)
-        return CLAUDE if is_claudes and not stores.has_sidecars(path) else ""
+        return CLAUDE if is_claudes and not has_sidecars(path) else ""
     if os.path.isdir(path):
         return MARKDOWN
     if os.path.basename(path) == "memory.json":

@@ -1,4 +1,4 @@
-"""Keeping followed sources in step, at Stop. While there are none, that costs one look at a folder."""
+"""Importing, at Stop, what has changed in the sources given to `import --follow`."""
 
 from __future__ import annotations
 

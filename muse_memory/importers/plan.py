@@ -1,4 +1,4 @@
-"""Planning one import. The source changes only what it wrote itself and nobody has touched."""
+"""Planning one import. It overwrites only topics that it wrote and nobody has edited."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from muse_memory.errors import UserError
-from muse_memory.importers.notes import INDEX, Note, NotKnowledgeError, Reader
+from muse_memory.importers.note_reader import INDEX, NoteReader, NotKnowledgeError, SourceNote
 from muse_memory.importers.source import MUXD, Scan
 from muse_memory.redaction import redact
 from muse_memory.store import files, history
 from muse_memory.store.change import Change
 from muse_memory.store.import_ledger import (
     LOCAL_KEYS,
-    Entry,
     Ledger,
+    LedgerEntry,
     Mark,
     mark_of,
     marks_in,
@@ -47,12 +47,12 @@ class ImportPlan:
         self.report["problems"] = list(map(redact, scan.unread))
         self.bytes_read = 0
         self._ws, self._scan, self._scope, self._force = ws, scan, scope, force
-        self._reader = Reader(scan)
+        self._reader = NoteReader(scan)
         self._keys = {
             name: revision(f"{scan.source.id} {name}".encode("utf-8", "replace"))[:12]
             for name in scan.stamps
         }
-        self._read: dict[str, Note | None] = {}
+        self._read: dict[str, SourceNote | None] = {}
         self._paths: dict[str, str] = {}  # of each topic to be written, by its note's name
         self._taken: set[str] = set()  # the new paths, in lower case
 
@@ -82,7 +82,8 @@ class ImportPlan:
         entries, writes = self._ledger.entries, []
         for name, note in self._read.items():
             key, stamp = self._keys[name], self._scan.stamps[name]
-            entries[key] = entries.get(key, Entry(self._scan.source.id, 0))._replace(stamp=stamp)
+            entry = entries.get(key, LedgerEntry(self._scan.source.id, 0))
+            entries[key] = entry._replace(stamp=stamp)
             if note:
                 with self._reporting(name, UserError):
                     topic_id = self._id_of(note, key)
@@ -110,7 +111,7 @@ class ImportPlan:
             self._read[name] = None
             insort(self.report["skipped"], redact(f"{name}: {INDEX}"))
 
-    def _decide(self, note: Note, topic_id: str) -> tuple[str, Topic | None] | None:
+    def _decide(self, note: SourceNote, topic_id: str) -> tuple[str, Topic | None] | None:
         """The path to write, and the topic that this replaces. Otherwise it reports why not."""
         if held := self._held(topic_id):
             topic, mark = held
@@ -148,7 +149,7 @@ class ImportPlan:
             return self._free_path(note.topic.path), None
         return None
 
-    def _write(self, note: Note, topic_id: str, old: Topic | None) -> None:
+    def _write(self, note: SourceNote, topic_id: str, old: Topic | None) -> None:
         change, scope, path = self._change, self._scope, self._paths[note.name]
         topic = self._reader.relinked(note, path, self._path_of)
         if old:
@@ -187,7 +188,7 @@ class ImportPlan:
                     self._say("archived", topic.path)
         return True
 
-    def _id_of(self, note: Note, key: str) -> str:
+    def _id_of(self, note: SourceNote, key: str) -> str:
         """The id in the mark of the note's topic. A new note's is its key."""
         entry = self._ledger.entries[key]
         if not entry.id:  # this text has an id already if the note or its whole source was renamed
@@ -225,7 +226,7 @@ class ImportPlan:
         marked = {path for path, _ in self._marks.values()}
         return {files.fingerprint(p): p for p in self._scope.listing(LIVE) if p not in marked}
 
-    def _was_only_deleted(self, earlier: Entry) -> bool:
+    def _was_only_deleted(self, earlier: LedgerEntry) -> bool:
         """Deleting a file leaves its history, and a purge does not."""
         paths = history.version_files(os.path.join(self._scope.state, "history", earlier.place))
         return any(
@@ -242,9 +243,9 @@ class ImportPlan:
         self._taken.add(path.casefold())
         return path
 
-    def _record(self, note: Note, topic_id: str, path: str) -> None:
+    def _record(self, note: SourceNote, topic_id: str, path: str) -> None:
         source, stamp = self._scan.source.id, self._scan.stamps[note.name]
-        entry = Entry(source, stamp, topic_id, note.digest, files.fingerprint(path))
+        entry = LedgerEntry(source, stamp, topic_id, note.digest, files.fingerprint(path))
         self._ledger.entries[self._keys[note.name]] = entry
         self._ledger.undone.discard(topic_id)
 

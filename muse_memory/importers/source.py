@@ -1,4 +1,4 @@
-"""A source, and which notes it has now. Stop loads this for a followed source, so it is light."""
+"""A source of notes to import, and a scan of it. Stop loads this, so it imports little."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A save that may answer a proposal: its metadata, what it replaces, and when it waits for review."""
+"""A save by the agent or the CLI: it may answer a proposal, or be held for review."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from muse_memory.errors import Remedy, UserError
 from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.signals import kind_of
 from muse_memory.extract.similarity import Statement, covers
-from muse_memory.learn import proposals, review, typed_facts
-from muse_memory.learn.file_topics import withdraw
+from muse_memory.learn import fact_commands, proposals, review
+from muse_memory.learn.file_proposals import withdraw
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import queue, timeline
 from muse_memory.store.queue import Proposal
@@ -16,7 +16,7 @@ from muse_memory.topics.compare import Comparison, claims
 from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note, cleaned
 from muse_memory.topics.save import save as save_note
-from muse_memory.workspace import refs, session, settled, trust
+from muse_memory.workspace import outside_text, refs, session, tombstones
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -30,27 +30,23 @@ def save(
     replaces: str = "",
     if_revision: str = "",
 ) -> Saved:
-    """`replaces` names a proposal that this puts better. One that has gone meanwhile is no error."""
+    """`replaces` is the id of the proposal that this answers. It may have gone meanwhile."""
     is_agent = ws.caller.is_agent
-    asked = queue.find(ws.all_scopes, replaces)
-    if asked and asked.from_tool and is_agent:
-        raise review.needs_the_user(asked)
-    asked = asked if isinstance(asked, Proposal) else None
-    is_users_word = bool(asked and asked.source == proposals.PROMPT)
-    if (
-        is_agent
-        and not is_users_word
-        and trust.was_read(ws.project.id)
-        and trust.steers(note._asdict())
-    ):
-        return _hold(ws, note, scope_name)
-    answered = asked or (_restated(ws, note.text, note.kind) if is_agent else None)
+    named = queue.find(ws.all_scopes, replaces)
+    if named and named.from_tool and is_agent:
+        raise review.needs_the_user(named)
+    named = named if isinstance(named, Proposal) else None
+    is_users_word = bool(named and named.source == proposals.PROMPT)
+    is_untrusted = is_agent and not is_users_word and outside_text.was_read(ws.project.id)
+    if is_untrusted and outside_text.is_instruction(note._asdict()):
+        return _hold_for_review(ws, note, scope_name)
+    answered = named or (_restated_proposal(ws, note.text, note.kind) if is_agent else None)
     if answered:
         note = _with_proposals_metadata(note, answered)
         if not (scope_name or refs.split_scope(note.topic)[0]):
             scope_name = answered.scope.name
-    if asked and is_users_word:
-        supersedes = supersedes or _contradicted_topic(ws, asked)
+    if named and is_users_word:
+        supersedes = supersedes or _contradicted_topic(ws, named)
     result = save_note(
         ws,
         note,
@@ -64,11 +60,11 @@ def save(
             ws, timeline.ANSWERED, [result.file], answered.session_id, request=answered.id
         )
     if not is_dry_run():
-        _settle(ws, note.text, answered)
+        _close_proposals(ws, note.text, answered)
     return result
 
 
-def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
+def _hold_for_review(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
     scope = ws.scope(refs.split_scope(note.topic, scope_name)[0])
     clean = cleaned(note, scope)
     if len(clean.text) > 2000:
@@ -76,7 +72,7 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
             "after reading the web, a rule waits for review; give it in 2,000 characters"
         )
     kind = clean.kind if clean.kind in RULE_KINDS or clean.pinned or clean.key else "rule"
-    held = proposals.proposed(ws, scope, clean.text, kind or "fact", 3, proposals.OUTSIDE)
+    held = proposals.new(ws, scope, clean.text, kind or "fact", 3, proposals.OUTSIDE)
     held.detail = "the agent, after reading the web or another server's tool"
     held.title, held.description, held.tags = clean.title, clean.description, clean.tags
     held.pinned, held.guard = clean.pinned, clean.guard
@@ -85,7 +81,7 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
     ws.require_writable()
     if not is_dry_run():
         queue.add(
-            typed_facts.command(ws, held, clean.key) if clean.key else held,
+            fact_commands.command(ws, held, clean.key) if clean.key else held,
             ws.config["max_pending"],
         )
     lead = "this session has read text from outside, so the user has to accept it"
@@ -93,8 +89,8 @@ def _hold(ws: Workspace, note: Note, scope_name: str | None) -> Saved:
     return Saved("held", scope.name, held.id, read=None, redacted=False, revision="", hint=hint)
 
 
-def _restated(ws: Workspace, text: str, kind: str) -> Proposal | None:
-    """What has just been said or solved, if the agent is saving that without naming it."""
+def _restated_proposal(ws: Workspace, text: str, kind: str) -> Proposal | None:
+    """The proposal that the agent is saving without giving its id, if any."""
     ours = Statement(text[:1000])
     for proposal in (p for scope in ws.scopes for p in reversed(queue.proposals(scope))):
         program = proposal.command.partition(" ")[0]
@@ -142,10 +138,10 @@ def _contradicted_topic(ws: Workspace, proposal: Proposal) -> str:
     return ""
 
 
-def _settle(ws: Workspace, text: str, answered: Proposal | None) -> None:
+def _close_proposals(ws: Workspace, text: str, answered: Proposal | None) -> None:
     if answered and answered.filed:
         with changing(ws, "save") as change:
             withdraw(change, answered)
     if answered:
-        settled.settle_entry(answered)
+        tombstones.dequeue(answered)
     review.drop_covered(ws, text, by_user=not ws.caller.is_agent)

@@ -21,12 +21,12 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
     from muse_memory.workspace.session import Session
 
-# When a turn is heard: as it happens, from this session's transcript, or from an earlier one's.
+# Where a turn comes from: the hooks, this session's transcript, or an earlier one's.
 LIVE, MISSED, EARLIER = "live", "missed", "earlier"
 KEPT_PROMPT_CHARS = 300
-# A signal is followed up while less than this share of the project's recent turns had a request.
-# So weak ones fill the quiet stretches, and cannot use up what the strong ones need.
-_ROOM = {remarks.STRONG: 0.3, remarks.FAIR: 0.21, remarks.WEAK: 0.08}
+# The agent is asked about a signal only while under this share of recent turns had a request,
+# so that weak signals cannot crowd out strong ones.
+_ASK_SHARES = {remarks.STRONG: 0.3, remarks.FAIR: 0.21, remarks.WEAK: 0.08}
 MOST_REQUESTS = 3  # in a turn
 
 
@@ -68,17 +68,17 @@ class Learner:
         found = proposals.signals_in(self.ws.config, USER, prompt, before.question)
         stated = [signal.text.lower() for signal in found if signal.stands_alone]
         is_plain = not self.turn.command
-        returning = self._count_requests(said, stated) if is_plain else None
+        recurring = self._count_requests(said, stated) if is_plain else None
         may_revise = is_plain and self.is_live and len(sentences) <= 6
         revisions = list(filter(remarks.revises, sentences)) if may_revise else []
         finding = before.finding if is_plain else ""
-        if found or revisions or returning or finding:
-            from muse_memory.learn.follow_up import follow_up
+        if found or revisions or recurring or finding:
+            from muse_memory.learn.prompt_signals import follow_up
 
-            follow_up(self, found, revisions, returning, finding)
+            follow_up(self, found, revisions, recurring, finding)
 
     def may_ask(self, strength: int) -> bool:
-        has_room = self.recurrence.share_asked < _ROOM[min(strength, remarks.STRONG)]
+        has_room = self.recurrence.share_asked < _ASK_SHARES[min(strength, remarks.STRONG)]
         return self.is_live and has_room and self.turn.requests < MOST_REQUESTS
 
     def ask(self, proposal: Proposal, request: str, count: Count | None = None) -> None:
@@ -91,8 +91,8 @@ class Learner:
         if count:
             count.asks, count.asked_at = count.asks + 1, count.sessions
 
-    def note_return(self, refs: list[str], why: str) -> None:
-        """What these topics were to prevent has happened anyway."""
+    def note_came_back(self, refs: list[str], why: str) -> None:
+        """Record that a mistake recurred although these topics cover it."""
         if self.is_live and refs:
             self.session.timeline.add(timeline.CAME_BACK, refs, why=why)
 
@@ -103,7 +103,7 @@ class Learner:
             queue.add(proposal, self.ws.config["max_pending"])
 
     def _count_requests(self, prompt: str, stated: list[str]) -> Count | None:
-        """Returns the one that has returned most often, of those that are due a request to save."""
+        """Count the prompt's requests. Returns the commonest that the agent should be asked to save."""
         counts, due = self.recurrence.requests, []
         for request in remarks.requests_in(prompt):
             if any(request.lower() in s or s.rstrip(".!") in request.lower() for s in stated):

@@ -13,13 +13,13 @@ from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.learn.report import Report
+    from muse_memory.learn.report import FilingReport
     from muse_memory.workspace.scopes import Workspace
 
 WARNING_SECONDS = 2 * 86_400
 
 
-def of_filing(ws: Workspace, reports: list[Report], guarded: str = "") -> list[str]:
+def of_filing(ws: Workspace, reports: list[FilingReport], guarded: str = "") -> list[str]:
     learned = [text for report in reports for text in report.learned.values()]
     replaced = [ref for report in reports for ref in report.superseded]
     if not learned:
@@ -41,7 +41,7 @@ def of_filing(ws: Workspace, reports: list[Report], guarded: str = "") -> list[s
 
 
 def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
-    """Said once for each: until it is reviewed, the agent may be told the older statement."""
+    """Each conflict is announced once: until review, the agent may get the older statement."""
     from muse_memory.learn.review import waiting
 
     new = [
@@ -62,7 +62,7 @@ def of_conflicts(ws: Workspace, session_id: str) -> list[str]:
 
 
 def _effect_of(proposal: queue.Proposal) -> str:
-    from muse_memory.learn.file_topics import may_replace
+    from muse_memory.learn.file_proposals import may_replace
 
     replaces = may_replace(proposal.scope, proposal.contradicts.partition("/")[0])
     return "replace that" if replaces else "keep both"
@@ -88,7 +88,7 @@ def of_replaced(ws: Workspace, disputed: list[str]) -> list[str]:
 
 
 def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
-    """Said once, and again only after they have all fitted."""
+    """Announced once, and again only after all the rules have fitted for a time."""
     marker = path_in(ws.project.id, "rules-left-out")
     if bool(count) == os.path.exists(marker) or not files.can_write(locations.state_path()):
         return []
@@ -121,13 +121,13 @@ def of_expiry(ws: Workspace) -> list[str]:
     return [f"muse-memory: {subject} within two days. To review: {_slash(ws)}approve"]
 
 
-def put_off(ws: Workspace, count: int) -> None:
+def defer(ws: Workspace, count: int) -> None:
     """For when the host shows nothing. Only a count is kept, so that a purge leaves no text."""
     if count:
         files.append(path_in(ws.project.id, "unannounced"), b"." * count)
 
 
-def overdue(ws: Workspace) -> list[str]:
+def deferred(ws: Workspace) -> list[str]:
     path = path_in(ws.project.id, "unannounced")
     count = len(files.read_bytes(path) or b"")
     if not (count and files.can_write(os.path.dirname(path)) and files.remove(path)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from muse_memory.learn.review import ranked
-from muse_memory.store.queue import Entry
+from muse_memory.store.queue import QueueEntry
 from muse_memory.store.times import as_date
 from muse_memory.workspace.scopes import Workspace
 
@@ -42,7 +42,7 @@ class Queue(NamedTuple):
     items: list[Pending]
 
 
-def described(proposal: Entry) -> Pending:
+def described(proposal: QueueEntry) -> Pending:
 
     sessions = max(1, len(proposal.sessions))
     detail = f"{sessions} earlier sessions" if sessions > 1 else proposal.detail

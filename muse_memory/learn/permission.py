@@ -1,4 +1,4 @@
-"""Which saves need no permission prompt: those that a request of ours, or the user's command, asked for."""
+"""Which saves skip the host's permission prompt: those that we or the user asked for."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from muse_memory.extract.turn import Turn
 from muse_memory.learn.always_memorize import MAIN
 from muse_memory.learn.proposals import PROMPT
 from muse_memory.store import queue
-from muse_memory.workspace import trust
+from muse_memory.workspace import outside_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,12 +34,10 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
     scope = given.get("scope") or (asked.scope.name if asked else ws.config["default_scope"])
     if scope != PERSONAL and not (scope == GLOBAL and is_users_word):
         return False
-    if any(
-        "/" in str(given.get(name, "")).removeprefix(f"{PERSONAL}/")
-        for name in ("topic", "supersedes")
-    ):
+    refs = (str(given.get(name, "")) for name in ("topic", "supersedes"))
+    if any("/" in ref.removeprefix(f"{PERSONAL}/") for ref in refs):
         return False
-    if session.read_outside and not is_asked_by_user and trust.steers(given):
+    if session.read_outside and not is_asked_by_user and outside_text.is_instruction(given):
         return False
     is_last_step = MAIN in session.memorized and not command  # which `always_memorize` asks for
     is_answer = bool(asked) or (is_last_step and not replaces)

@@ -1,4 +1,4 @@
-"""The signals that count under the settings, and making a proposal of one. Nothing here files."""
+"""Making proposals from signals, under the capture settings. `file_proposals` files them."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def signals_in(config: Config, role: str, text: str, question: str = "") -> list
     text = "\n".join(line for line in text.split("\n") if "muse-memory: " not in line)
     name, arguments = typed_command(text) if role == USER else ("", "")
     if name == "remember" and not arguments.startswith("--"):
-        return signals.asked_for(arguments)
+        return signals.in_remember_command(arguments)
     if name:
         return []
     found = signals.in_prompt(text, question) if role == USER else signals.in_reply(text)
@@ -62,7 +62,7 @@ def scope_for(ws: Workspace, *, everywhere: bool = False) -> Scope | None:
     return next((scope for name in wanted for scope in ws.scopes if scope.name == name), None)
 
 
-def proposed(
+def new(
     ws: Workspace, scope: Scope, text: str, kind: str, importance: int, source: str
 ) -> Proposal:
     days = ws.config["proposal_ttl_days"]

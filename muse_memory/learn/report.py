@@ -1,9 +1,9 @@
-"""What filing did. Every Stop makes one, so it is a plain class and not a NamedTuple."""
+"""What filing proposals did. Not a NamedTuple, which every Stop would have to import."""
 
 from __future__ import annotations
 
 
-class Report:
+class FilingReport:
     def __init__(self) -> None:
         self.actions: dict[str, int] = {}
         self.files: list[str] = []
@@ -31,7 +31,7 @@ class Report:
         elif "resolved" in self.actions:
             said = f"Kept {self.files[0]}"
         replaced = f". It replaces {', '.join(self.superseded)}" if self.superseded else ""
-        return f"{said}{replaced}.{' A credential in it was redacted.' * self.redacted}"
+        return f"{said}{replaced}.{' A credential in it was redacted.' if self.redacted else ''}"
 
     def _asdict(self) -> dict[str, object]:
         return vars(self)

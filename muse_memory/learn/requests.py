@@ -1,4 +1,4 @@
-"""Asking the agent to word a lesson: it understands the conversation, and we do not."""
+"""The texts that ask the agent to save a lesson in its own words."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The queue: what waits, what files by itself, and what someone approves or rejects."""
+"""Reviewing the queue: listing proposals, filing the certain ones, approving and rejecting."""
 
 from __future__ import annotations
 
@@ -7,29 +7,29 @@ from functools import partial
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import Remedy, UsageError, UserError
-from muse_memory.learn.report import Report
+from muse_memory.learn.report import FilingReport
 from muse_memory.store import queue, timeline
 from muse_memory.store.scope import TRASH
-from muse_memory.workspace import settled
+from muse_memory.workspace import tombstones
 from muse_memory.workspace.scopes import BY_USER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from muse_memory.store.queue import Entry
+    from muse_memory.store.queue import QueueEntry
     from muse_memory.workspace.scopes import Workspace
 
 
-def waiting(ws: Workspace) -> list[Entry]:
+def waiting(ws: Workspace) -> list[QueueEntry]:
     now = time.time()
     found = (p for scope in ws.scopes for p in queue.entries(scope))
     open_ones = (p for p in found if not p.for_agent and (p.certain or p.expires > now))
-    return [proposal for proposal in open_ones if not _is_moot(ws, proposal)]
+    return [proposal for proposal in open_ones if not _is_obsolete(ws, proposal)]
 
 
-def _is_moot(ws: Workspace, proposal: Entry) -> bool:
-    """A conflict between two topics ends when either has gone."""
+def _is_obsolete(ws: Workspace, proposal: QueueEntry) -> bool:
+    """Whether a topic that it is about has gone."""
     if proposal.restores:
         return not proposal.scope.stamp(TRASH + proposal.restores)
     if not proposal.filed:
@@ -37,14 +37,14 @@ def _is_moot(ws: Workspace, proposal: Entry) -> bool:
     return not (ws.has(proposal.contradicts) and proposal.scope.stamp(proposal.filed))
 
 
-def ranked(ws: Workspace) -> list[Entry]:
+def ranked(ws: Workspace) -> list[QueueEntry]:
     from muse_memory.topics import rule_conflicts
 
-    rule_conflicts.look(ws)
+    rule_conflicts.find_new(ws)
     return sorted(waiting(ws), key=lambda proposal: proposal.value, reverse=True)
 
 
-def undecided(ws: Workspace) -> list[Entry]:
+def undecided(ws: Workspace) -> list[QueueEntry]:
     """Ranked, and without what the next Stop files: that would be gone before anyone answered."""
     return [proposal for proposal in ranked(ws) if not proposal.is_due]
 
@@ -65,12 +65,12 @@ def contradicted(ws: Workspace, proposal_id: str) -> str:
     return ""
 
 
-def consolidate(ws: Workspace) -> Report:
+def consolidate(ws: Workspace) -> FilingReport:
     """File what is certain, or what the user has approved, and drop what has expired."""
     return _file(ws, "capture", [p for p in waiting(ws) if p.is_due])
 
 
-def approve(ws: Workspace, ids: Sequence[str] = ()) -> Report:
+def approve(ws: Workspace, ids: Sequence[str] = ()) -> FilingReport:
     """With no ids, or "all": everything but a conflict or a tool's words, which need their ids."""
     if not ids or list(ids) == ["all"]:
         plain = [
@@ -82,9 +82,9 @@ def approve(ws: Workspace, ids: Sequence[str] = ()) -> Report:
 
 def accept(
     ws: Workspace, proposal_id: str, text: str = "", scope_name: str = "", *, supersede: bool = True
-) -> Report:
+) -> FilingReport:
     """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
-    from muse_memory.learn.file_topics import Filing, note_of
+    from muse_memory.learn.file_proposals import ProposalFiler, note_of
     from muse_memory.topics import rule_conflicts
     from muse_memory.topics.save import cleaned
     from muse_memory.workspace.write import changing
@@ -97,22 +97,22 @@ def accept(
             raise UserError(
                 f"a shared topic cannot replace {proposal.contradicts}; keep both, then archive that one"
             )
-        note_in_timeline = note_of(proposal)
-        if text and text != note_in_timeline.text:  # the words are now the editor's
-            note_in_timeline = note_in_timeline._replace(
+        note = note_of(proposal)
+        if text and text != note.text:  # the words are now the editor's
+            note = note._replace(
                 text=text, source="manual" if ws.caller.actor == BY_USER else "agent"
             )
-        filing, clean = Filing(ws, change), cleaned(note_in_timeline, scope)
-        filing.file_approved(proposal, scope, clean, supersede=supersede)
-    report = filing.report
+        filer, clean = ProposalFiler(ws, change), cleaned(note, scope)
+        filer.file_approved(proposal, scope, clean, supersede=supersede)
+    report = filer.report
     report.change = change.id
-    report.redacted = clean.text.count("[redacted:") > note_in_timeline.text.count("[redacted:")
+    report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
     if proposal.contradicts and report.files and isinstance(proposal, queue.Proposal):
         rule_conflicts.note_chosen(ws, report.files[0], proposal.contradicts, both=not supersede)
     return report
 
 
-def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
+def _approvable(ws: Workspace, ids: Sequence[str]) -> list[QueueEntry]:
     chosen = by_ids(ws, ids)
     for proposal in chosen:
         if proposal.from_tool and not proposal.approved and ws.caller.actor != BY_USER:
@@ -120,7 +120,7 @@ def _approvable(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
     return chosen
 
 
-def needs_the_user(proposal: Entry) -> UserError:
+def needs_the_user(proposal: QueueEntry) -> UserError:
     return UserError(
         f"{proposal.id} came from a tool",
         Remedy("/approve", proposal.id, lead="only the user can accept it"),
@@ -128,14 +128,14 @@ def needs_the_user(proposal: Entry) -> UserError:
 
 
 def drop_unanswered(ws: Workspace, session_id: str) -> None:
-    """The requests to save that the agent has passed over."""
+    """Drop the requests to save that the agent did not answer."""
     for proposal in (p for scope in ws.scopes for p in queue.entries(scope) if p.for_agent):
         if proposal.session_id == session_id or proposal.queued_at < time.time() - 86_400:
             proposal.remove()
 
 
 def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
-    """What a new topic says, in whatever words, need not wait for review any longer."""
+    """Drop the proposals that a new topic already says, in whatever words."""
     from muse_memory.extract.contradiction import contradiction
     from muse_memory.extract.similarity import Statement, covers
 
@@ -150,7 +150,7 @@ def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
             sides = map(Statement, (text[:1000], proposal.text))
             is_covered = covers(text, proposal.text) and not contradiction(*sides)
         if is_covered:
-            settled.settle_entry(proposal)
+            tombstones.dequeue(proposal)
 
 
 def note_approval(ws: Workspace, arguments: str) -> None:
@@ -164,7 +164,7 @@ def note_approval(ws: Workspace, arguments: str) -> None:
 
 def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     """Rejecting a conflict by its id keeps the earlier side. "all" touches no topic."""
-    from muse_memory.learn.file_topics import withdraw
+    from muse_memory.learn.file_proposals import withdraw
     from muse_memory.topics import rule_conflicts
     from muse_memory.workspace.write import changing
 
@@ -178,47 +178,48 @@ def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
             elif proposal.id in ids:
                 withdraw(change, proposal)
             change.remove(proposal.scope, proposal.path)
-            change.afterwards.append(partial(settled.settle_entry, proposal))
+            change.afterwards.append(partial(tombstones.dequeue, proposal))
     return [proposal.id for proposal in chosen]
 
 
-def by_ids(ws: Workspace, ids: Sequence[str]) -> list[Entry]:
+def by_ids(ws: Workspace, ids: Sequence[str]) -> list[QueueEntry]:
     chosen = [proposal for proposal in waiting(ws) if proposal.id in ids]
     if unknown := [given for given in ids if all(proposal.id != given for proposal in chosen)]:
         raise UserError(f"no proposal has the id {unknown[0][:40]}", Remedy("pending"))
     return chosen
 
 
-def _file(ws: Workspace, verb: str, proposals: list[Entry]) -> Report:
-    report = Report()
+def _file(ws: Workspace, verb: str, proposals: list[QueueEntry]) -> FilingReport:
+    report = FilingReport()
     if proposals:  # most turns have none, and then load none of this
-        from muse_memory.learn.file_topics import Filing, note_of
+        from muse_memory.learn.file_proposals import ProposalFiler, note_of
         from muse_memory.workspace.write import changing
 
         with changing(ws, verb) as change:
-            filing = Filing(ws, change)
+            filer = ProposalFiler(ws, change)
             for proposal in sorted(proposals, key=lambda proposal: proposal.queued_at):
                 if not change.exists(proposal.scope, proposal.path):  # another Stop filed it
                     continue
                 if proposal.certain and not proposal.approved and verb == "capture":
-                    filing.file_certain(proposal)
+                    filer.file_certain(proposal)
                 else:
-                    filing.file_approved(proposal, proposal.scope, note_of(proposal))
-        report = filing.report
+                    filer.file_approved(proposal, proposal.scope, note_of(proposal))
+        report = filer.report
         report.change = change.id if change.writes else None
-        for text in () if is_dry_run() else report.learned.values():
-            drop_covered(ws, text, by_user=True)
+        if not is_dry_run():
+            for text in report.learned.values():
+                drop_covered(ws, text, by_user=True)
     # A dry run has left in the queue what it would have taken.
     taken = {proposal.id for proposal in proposals if is_dry_run()}
     left = [p for scope in ws.scopes for p in queue.entries(scope) if p.id not in taken]
     left = [proposal for proposal in left if not proposal.for_agent]
     now = time.time()
-    expired = [p for p in left if (p.expires <= now and not p.certain) or _is_moot(ws, p)]
+    expired = [p for p in left if (p.expires <= now and not p.certain) or _is_obsolete(ws, p)]
     for proposal in () if ws.is_read_only else expired:
         if proposal.expires <= now:
             from muse_memory.workspace.session import note_in_timeline
 
             note_in_timeline(ws, timeline.EXPIRED, [f"proposal {proposal.id}"])
-        settled.settle_entry(proposal, lasting=False)
+        tombstones.dequeue(proposal, lasting=False)
     report.proposals_held, report.proposals_expired = len(left) - len(expired), len(expired)
     return report

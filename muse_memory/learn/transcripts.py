@@ -62,7 +62,7 @@ def catch_up(ws: Workspace, session: Session, event: Event) -> bool:
 
 def learn_from(learner: Learner, events: Iterable[Event]) -> None:
     """Calls before the first prompt are passed over: their turn may have been private."""
-    from muse_memory.learn import errors
+    from muse_memory.learn import failed_commands
 
     for event in events:
         if time.monotonic() > learner.ws.caller.deadline:
@@ -72,4 +72,5 @@ def learn_from(learner: Learner, events: Iterable[Event]) -> None:
         elif event.tool.name and learner.session.heard:
             learner.turn.note_call(event.tool, learner.ws.root)
             if learner.turn.may_learn_from(event.tool):
-                errors.note_command(learner, event.tool, errors.failure_of(learner.ws, event.tool))
+                failure = failed_commands.failure_of(learner.ws, event.tool)
+                failed_commands.note_command(learner, event.tool, failure)

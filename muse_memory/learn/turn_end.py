@@ -1,4 +1,4 @@
-"""The end of a turn: what its reply leaves for the next prompt, and for the next session."""
+"""At the end of a turn: keep the reply's question or finding, and where the work stands."""
 
 from __future__ import annotations
 

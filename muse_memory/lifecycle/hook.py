@@ -84,7 +84,7 @@ class Hook:
     def inject(self, why: str, text: str) -> None:
         """Give the model stored topics, and count them."""
         if text:
-            from muse_memory.search.lines import refs_in
+            from muse_memory.search.render import refs_in
 
             self.context.append(text)
             self.session.note_told(refs_in(text), why, len(text))

@@ -9,17 +9,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.lifecycle.hook import Hook
 
-_WRITING = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ")
+_WRITE_MARKS = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ")
 
 
 def handle(hook: Hook) -> None:
     event, tool, session = hook.event, hook.event.tool, hook.session
     turn = Turn(**session.turn)
     if tool.is_outside and not session.read_outside:  # a subagent's report carries what it read
-        from muse_memory.workspace import trust
+        from muse_memory.workspace import outside_text
 
         session.read_outside = True
-        trust.note_working(hook.workspace.project.id, session)
+        outside_text.note_working(hook.workspace.project.id, session)
     if session.heard or tool.paths:
         turn.note_call(tool, hook.workspace.root if tool.paths else "")
         session.turn = turn.as_json()
@@ -28,15 +28,15 @@ def handle(hook: Hook) -> None:
     if tool.kind == SHELL or (tool.kind == EDIT and not tool.failed):
         _follow_guards(hook)
     if tool.paths and not tool.failed:
-        from muse_memory.recall import files
+        from muse_memory.recall import by_file
 
-        hook.inject("file", files.for_files(hook.workspace, session, event))
+        hook.inject("file", by_file.for_files(hook.workspace, session, event))
 
 
 def _follow_guards(hook: Hook) -> None:
     """Note the steps that are owed since the last edit, and a failing command that works again."""
     tool, session = hook.event.tool, hook.session
-    may_write = tool.kind == EDIT or any(mark in tool.command for mark in _WRITING)
+    may_write = tool.kind == EDIT or any(mark in tool.command for mark in _WRITE_MARKS)
     if not (may_write or session.steps_due or session.overridden):
         return
     from muse_memory.guards.guard import FAILS, FIRST
@@ -52,24 +52,24 @@ def _follow_guards(hook: Hook) -> None:
     for guard in guards:
         if guard.error and tool.succeeded and call.breach(guard):
             from muse_memory.guards import stops
-            from muse_memory.learn.errors import failure_of
+            from muse_memory.learn.failed_commands import failure_of
 
             if stops.is_armed(found.project, guard) and not failure_of(hook.workspace, tool):
                 stops.retire(found.project, guard)
 
 
 def _follow_command(hook: Hook) -> None:
-    """A subagent is told what solved an error before, but teaches nothing."""
-    from muse_memory.learn import errors
+    """Inject an error's lesson, and learn from the command unless a subagent ran it."""
+    from muse_memory.learn import failed_commands
     from muse_memory.learn.learner import Learner
     from muse_memory.recall import lessons
 
     ws, event = hook.workspace, hook.event
-    failure = errors.failure_of(ws, event.tool)
+    failure = failed_commands.failure_of(ws, event.tool)
     if failure:
         shown = hook.session.shown_to(event.child)
         hook.inject("error", lessons.beside_error(ws, failure, shown))
     if not event.child:
         with Learner(ws, hook.session) as learner:
-            errors.note_command(learner, event.tool, failure)
+            failed_commands.note_command(learner, event.tool, failure)
         hook.context += learner.requests

@@ -9,7 +9,7 @@ from muse_memory.hosts.event import EDIT, SHELL
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.guards.call import Call
-    from muse_memory.guards.compiled import Compiled
+    from muse_memory.guards.compiled import CompiledGuards
     from muse_memory.guards.guard import Guard
     from muse_memory.lifecycle.hook import Hook
 
@@ -25,7 +25,7 @@ def handle(hook: Hook) -> None:
         _check(hook)
 
 
-def current_guards(hook: Hook) -> Compiled:
+def current_guards(hook: Hook) -> CompiledGuards:
     found = compiled.load(hook.event.host, hook.start)
     if found.is_current(hook.event.host):
         return found
@@ -34,7 +34,7 @@ def current_guards(hook: Hook) -> Compiled:
     return rebuild(hook.workspace_even_if_off, hook.start)
 
 
-def call_of(hook: Hook, found: Compiled) -> Call:
+def call_of(hook: Hook, found: CompiledGuards) -> Call:
     from muse_memory.guards.call import Call
 
     tool = hook.event.tool
@@ -47,16 +47,15 @@ def _check(hook: Hook) -> None:
         return
     call, breaches = call_of(hook, found), []
     guards = found.guards()
-    if call.chooses_for_the_user(has_absolute=any(guard.mode == ABSOLUTE for guard in guards)):
+    if call.changes_a_guard(has_absolute=any(guard.mode == ABSOLUTE for guard in guards)):
         hook.notices.append("muse-memory stopped the agent from changing a guard; only you can")
         hook.deny("Only the user can change a guard. Give them the command to run themselves.")
         return
     for guard in guards:
         is_due = guard.kind == FIRST and guard.id in session.steps_due
         part = guard.mode != OFF and call.breach(guard, is_due=is_due)
-        if part and (
-            guard.mode == ABSOLUTE or guard.name_for(hook.event.child) not in session.overridden
-        ):
+        is_overridden = guard.name_for(hook.event.child) in session.overridden
+        if part and (guard.mode == ABSOLUTE or not is_overridden):
             breaches.append((guard, part))
     if breaches:
         _stop(hook, found.project, breaches)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.admin import warnings
+from muse_memory.admin import start_warnings
 from muse_memory.admin.open_workspace import migrate
 from muse_memory.learn import notices
 from muse_memory.recall import digest
@@ -20,10 +20,10 @@ def handle(hook: Hook) -> None:
     ws, compacted = hook.workspace, hook.event.source == "compact"
     migrate(ws)
     if not compacted:
-        hook.notices += warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
-    hook.notices += notices.of_opposite_rules(ws, rule_conflicts.look(ws))
+        hook.notices += start_warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
+    hook.notices += notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
     hook.session.stopped, hook.session.overridden = {}, []  # a new context has not decided
-    text, rules_left_out = digest.opening(ws, hook.session, compacted=compacted)
+    text, rules_left_out = digest.build(ws, hook.session, compacted=compacted)
     hook.inject("digest", text)
     if not compacted:
         hook.notices += notices.of_rules_left_out(ws, rules_left_out)

@@ -7,12 +7,12 @@ import os
 from muse_memory.config import PERSONAL
 from muse_memory.importers import follow
 from muse_memory.learn import notices, review, transcripts, turn_end
-from muse_memory.topics import rule_conflicts, sweep
-from muse_memory.workspace import trust
+from muse_memory.topics import rule_conflicts, sweep_schedule
+from muse_memory.workspace import outside_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.learn.report import Report
+    from muse_memory.learn.report import FilingReport
     from muse_memory.lifecycle.hook import Hook
 
 
@@ -24,7 +24,7 @@ def handle(hook: Hook) -> None:
     if event.name == "Stop":
         session.note_turn_ended()
         turn_end.end_turn(ws, session, event.reply)
-        trust.note_resting(ws.project.id, session)
+        outside_text.note_idle(ws.project.id, session)
     if session.requests:
         review.drop_unanswered(ws, session.id)
     hook.notices += notices.of_replaced(ws, session.disputed)
@@ -38,7 +38,7 @@ def handle(hook: Hook) -> None:
         if event.shows_notices:
             hook.notices += notices.of_filing(ws, reports, _guarded(hook, reports))
         else:
-            notices.put_off(ws, sum(len(report.learned) for report in reports))
+            notices.defer(ws, sum(len(report.learned) for report in reports))
     if event.shows_notices and reports[-1].proposals_held:
         hook.notices += notices.of_conflicts(ws, event.session) + notices.of_expiry(ws)
     if event.name == "Stop" and ws.config["always_memorize"]:
@@ -52,15 +52,15 @@ def handle(hook: Hook) -> None:
     if event.name == "Stop":
         followed = follow.catch_up(ws)
         hook.notices += followed if event.shows_notices else []
-    sweep.sweep_if_due(ws)
+    sweep_schedule.sweep_if_due(ws)
     if event.name == "Stop":
-        opposites = notices.of_opposite_rules(ws, rule_conflicts.look(ws))
+        opposites = notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
         hook.notices += opposites if event.shows_notices else []
 
 
-def _guarded(hook: Hook, reports: list[Report]) -> str:
+def _guarded(hook: Hook, reports: list[FilingReport]) -> str:
     for ref in (ref for report in reports for ref in report.learned):
-        from muse_memory.guards.manage import of_saved
+        from muse_memory.guards.manage import guards_notice
 
-        return of_saved(hook.workspace, ref)
+        return guards_notice(hook.workspace, ref)
     return ""

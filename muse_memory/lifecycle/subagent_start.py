@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.recall import subagent
+from muse_memory.recall import briefs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,5 +10,5 @@ if TYPE_CHECKING:
 
 
 def handle(hook: Hook) -> None:
-    for text in subagent.for_subagent(hook.workspace, hook.session, hook.event):
+    for text in briefs.for_subagent(hook.workspace, hook.session, hook.event):
         hook.inject("subagent", text)

@@ -1,4 +1,4 @@
-"""UserPromptSubmit: recall or stay silent, and notice what the user has just taught."""
+"""UserPromptSubmit: inject the topics that match, and queue what the prompt teaches."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
 from muse_memory.learn.learner import Learner
 from muse_memory.recall import candidates, prompt
-from muse_memory.workspace import trust
+from muse_memory.workspace import outside_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,14 +23,14 @@ def handle(hook: Hook) -> None:
         from muse_memory.admin.open_workspace import migrate
 
         migrate(ws)
-    trust.note_working(ws.project.id, session)
+    outside_text.note_working(ws.project.id, session)
     if not (event.from_user and event.prompt.strip()):
         return
-    hook.notices += notices.overdue(ws)
+    hook.notices += notices.deferred(ws)
     if session.before_compaction and not event.tells_of_compaction:
         from muse_memory.recall import digest
 
-        hook.inject("digest", digest.opening(ws, session, compacted=True)[0])
+        hook.inject("digest", digest.build(ws, session, compacted=True)[0])
     if ws.config["sync_remote"]:
         from muse_memory.sync.notices import since_last_prompt
 
@@ -45,9 +45,9 @@ def handle(hook: Hook) -> None:
         hook.context.append(instruction)
     facts = candidates.facts_in_force(ws)
     if candidates.fact_stamps(facts) != session.facts:
-        from muse_memory.recall import subagent
+        from muse_memory.recall import briefs
 
-        hook.inject("prompt", subagent.changed_facts(ws, session, facts))
+        hook.inject("prompt", briefs.changed_facts(ws, session, facts))
     asks_for_last_work = prompt.asks_for_last_work(event.prompt, opens_session=not session.heard)
     if asks_for_last_work:
         hook.inject("prompt", prompt.last_work(ws, session))
@@ -72,7 +72,7 @@ def _note_command(hook: Hook, command: str, arguments: str) -> None:
 
         review.note_approval(hook.workspace, arguments)
     if command == "remember" and arguments.startswith("--"):
-        from muse_memory.learn import typed_facts
+        from muse_memory.learn import fact_commands
 
-        if fact := typed_facts.note(hook.workspace, arguments, hook.event.session):
+        if fact := fact_commands.enqueue(hook.workspace, arguments, hook.event.session):
             hook.queued.append(fact)

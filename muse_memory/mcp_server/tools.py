@@ -10,7 +10,7 @@ from typing import Any
 from muse_memory.admin import doctor, projects, status
 from muse_memory.config import PERSONAL
 from muse_memory.errors import Remedy, UsageError
-from muse_memory.guards.manage import of_saved
+from muse_memory.guards.manage import guards_notice
 from muse_memory.history import undo
 from muse_memory.history.purge import purge
 from muse_memory.importers.discover import discover
@@ -20,9 +20,10 @@ from muse_memory.learn.pending import pending
 from muse_memory.mcp_server.definitions import worded_for_agent
 from muse_memory.recall import on_request
 from muse_memory.to_json import as_json
-from muse_memory.topics import bank, browse, decisions, edit, facts, manage, save, share, work_notes
+from muse_memory.topics import browse, decisions, edit, facts, manage, memory_bank, save, work_notes
 from muse_memory.topics.results import Saved
-from muse_memory.topics.sweep import cleanup
+from muse_memory.topics.share import share
+from muse_memory.topics.sweep_schedule import cleanup
 from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
 
@@ -74,7 +75,8 @@ def memory_save(
     else:
         result = agent_saves.save(ws, save.Note(**note), scope, if_revision=if_revision, **links)
     result = result._replace(read=result.read if ws.caller.wants_pointers else None)
-    headline, guarded = f"{save.HEADLINES[result.action]} {result.file}", of_saved(ws, result.file)
+    headline = f"{save.HEADLINES[result.action]} {result.file}"
+    guarded = guards_notice(ws, result.file)
     return f"{headline}{f' ({guarded})' if guarded else ''}\n{_json(ws, result)}"
 
 
@@ -218,7 +220,7 @@ def memory_manage(
         **{name: partial(manage.act, ws, name, ref) for name in manage.ACTIONS},
         "rename": partial(manage.rename, ws, ref, to),
         "revert": partial(undo.revert, ws, ref, version),
-        "share": partial(share.share, ws, [*filter(None, [ref]), *ids] or [""]),
+        "share": partial(share, ws, [*filter(None, [ref]), *ids] or [""]),
     }
     if action in on_topics:
         return _json(ws, on_topics[action](if_revision=if_revision))
@@ -228,7 +230,7 @@ def memory_manage(
         "approve": lambda: review.approve(ws, ids),
         "reject": lambda: {"action": "rejected", "ids": review.reject(ws, ids)},
         "consolidate": lambda: review.consolidate(ws),
-        "bank": lambda: bank.start(ws, ref.partition("/")[0]),
+        "bank": lambda: memory_bank.start(ws, ref.partition("/")[0]),
         "undo": lambda: undo.undo(ws, change),
         "import": lambda: _import(ws, ref),
     }

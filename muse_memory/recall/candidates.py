@@ -1,11 +1,11 @@
-"""Topics that could be told, and how they are injected. Nothing is said twice within one context."""
+"""Candidates for injection: fitting them to a budget, and injecting each once a context."""
 
 from __future__ import annotations
 
 from muse_memory.config import FOLDER, GLOBAL
-from muse_memory.search import lines
+from muse_memory.search import render
 from muse_memory.search.entry import FACTS
-from muse_memory.search.lines import around, clipped
+from muse_memory.search.render import clipped, cut_around
 from muse_memory.store import usage
 
 TYPE_CHECKING = False
@@ -37,14 +37,14 @@ class Candidate:
         self.text = text or card.summary
         self.passage, self.terms = passage, terms
         self.key, self.ref = f"{scope.key}:{card.path}", scope.ref(card.path)
-        self.heading = lines.NOTES
+        self.heading = render.NOTES
         if card.is_rule and card.source not in _NOT_THE_USERS:
-            self.heading = lines.TEAM_RULES if scope.shared else lines.RULES
+            self.heading = render.TEAM_RULES if scope.shared else render.RULES
         self.has_pointer = True
 
     def line(self, ws: Workspace, room: int) -> str:
         limit = max(40, room - len(self.framed(ws, "")) - 1)
-        text = around(self.text, self.terms, limit) if self.terms else clipped(self.text, limit)
+        text = cut_around(self.text, self.terms, limit) if self.terms else clipped(self.text, limit)
         return self.framed(ws, text)
 
     def framed(self, ws: Workspace, text: str) -> str:
@@ -54,7 +54,7 @@ class Candidate:
         elif opposite := ws.opposite_of(self.ref):
             warnings.append(f"conflicts with {opposite}; ask the user which holds")
         pointer = ws.caller.wants_pointers and self.has_pointer
-        return lines.hit_line(self.scope, self.card, text, warnings, pointer=pointer)
+        return render.hit_line(self.scope, self.card, text, warnings, pointer=pointer)
 
     def is_in(self, shown: Shown) -> bool:
         return shown.get(self.key, [])[:1] == [self.card.stamp]
@@ -68,9 +68,9 @@ def block(told: dict[Candidate, str], remarks: Sequence[str] = ()) -> str:
     sections: dict[str, list[str]] = {}
     for candidate, line in told.items():
         sections.setdefault(candidate.heading, []).append(line)
-    last = next(reversed(sections), lines.NOTES)
+    last = next(reversed(sections), render.NOTES)
     sections.setdefault(last, []).extend(remarks)
-    return lines.fenced(sections)
+    return render.fenced(sections)
 
 
 def facts_in_force(ws: Workspace) -> list[Candidate]:
@@ -84,7 +84,7 @@ def fact_stamps(candidates: list[Candidate]) -> dict[str, int]:
 
 
 def in_force(ws: Workspace, candidates: list[Candidate]) -> list[Candidate]:
-    """Without the facts whose key has a value nearer to the project. A repository's hide none."""
+    """Without the facts that a narrower scope overrides. A shared fact overrides none."""
     wider = [scope for name in (FOLDER, GLOBAL) for scope in ws.scopes if scope.name == name]
     own = (each for each in candidates if each.card.is_fact and not each.scope.shared)
     distances = {fact: wider.index(fact.scope) if fact.scope in wider else -1 for fact in own}
@@ -101,7 +101,7 @@ def is_overridden(ws: Workspace, candidate: Candidate) -> bool:
 
 def that_fit(ws: Workspace, candidates: list[Candidate]) -> dict[Candidate, str]:
     """The leading candidates that fit one injection, with their lines. A short topic is not cut."""
-    room = min(INJECTION_CHARS, ws.config["recall_max_chars"]) - lines.FENCE_CHARS
+    room = min(INJECTION_CHARS, ws.config["recall_max_chars"]) - render.FENCE_CHARS
     candidates = candidates[: ws.config["recall_top_k"]]
     least = [
         len(each.framed(ws, ""))

@@ -1,4 +1,4 @@
-"""Imported rules whose original the host loads itself. Telling them would say them twice."""
+"""Leaving out imported rules whose original file the host loads itself."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ if TYPE_CHECKING:
 
 
 def not_loaded(ws: Workspace, candidates: list[Candidate], shown: Shown) -> list[Candidate]:
-    """The rest count as being in the context. A copy that differs from its original is told."""
+    """Without the rules that the host loads, which are marked as shown. An edited copy stays."""
     imported = [c for c in candidates if c.card.is_rule and c.card.source == "markdown"]
     originals = _originals(ws) if imported and ws.caller.host in hosts.NAMES else []
     loaded = set()
-    for candidate in imported if originals else ():
-        if _gist(candidate.scope.locate(candidate.card.path)) in originals:
+    for candidate in imported:
+        if originals and _gist(candidate.scope.locate(candidate.card.path)) in originals:
             candidate.mark(shown)
             loaded.add(candidate)
     return [candidate for candidate in candidates if candidate not in loaded]

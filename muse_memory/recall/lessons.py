@@ -1,4 +1,4 @@
-"""Lessons about errors: told beside the error, and at the start if it keeps coming back."""
+"""Lessons about errors: injected when the error occurs, and in the digest if it recurs."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def _candidates(ws: Workspace, signatures: list[str], quoted: str = "") -> list[
 
 
 def beside_error(ws: Workspace, failure: Failure, shown: Shown) -> str:
-    """Once in a context. A line that was told earlier is still worth having beside the error."""
+    """The error's lessons, once a context, even if the digest had them."""
     lessons = _candidates(ws, failure.signatures, failure.quoted)[:MOST_BESIDE_AN_ERROR]
     for lesson in lessons:
         lesson.key = f"solved:{lesson.key}"
@@ -34,7 +34,7 @@ def beside_error(ws: Workspace, failure: Failure, shown: Shown) -> str:
 
 
 def likely_mistakes(ws: Workspace, recurrence: Recurrence) -> list[Candidate]:
-    """Lessons whose error has recurred, the commonest first. Then those too new to tell yet."""
+    """Lessons whose error has recurred, the commonest first, then recent lessons."""
     errors = recurrence.errors
     recurring = sorted((s for s in errors if errors[s].sessions > 1), key=lambda s: -errors[s].seen)
     found = {lesson.key: lesson for lesson in _candidates(ws, recurring[: 3 * MOST_RECURRING])}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.search.entry import BANK, HANDOFF
-from muse_memory.search.lines import cut_evenly, shares
+from muse_memory.search.render import cut_evenly, divide_room
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +15,8 @@ SHORTEST_TEXT = 80
 _PAGE_ORDER = ("brief", "active", "progress", "system", "tech", "product")
 
 
-def fitted(
-    ws: Workspace, standing: list[Candidate], noted: list[Candidate], room: int
+def fit_pages(
+    ws: Workspace, standing: list[Candidate], earlier: list[Candidate], room: int
 ) -> list[Candidate]:
     """Facts, work notes, the other standing topics, the bank, then what a compaction dropped."""
     # A repository's note does not get ahead of the user's own rules.
@@ -34,10 +34,10 @@ def fitted(
     room -= _size(ws, facts, room)
     rules = _size(ws, rest, room)
     spare = room - rules - min(_size(ws, bank, room), room // 4)
-    work, crowded_out = _shared_out(ws, work, min(room, max(room_for_work, spare)))
+    work, crowded_out = _divide_room(ws, work, min(room, max(room_for_work, spare)))
     room -= _size(ws, work, room) + rules
-    bank, more = _shared_out(ws, bank, room - min(_size(ws, noted, room), room // 3))
-    return [*facts, *work, *rest, *bank, *noted, *crowded_out, *more]
+    bank, more = _divide_room(ws, bank, room - min(_size(ws, earlier, room), room // 3))
+    return [*facts, *work, *rest, *bank, *earlier, *crowded_out, *more]
 
 
 def _page_rank(candidate: Candidate) -> tuple[bool, list[bool]]:
@@ -55,7 +55,7 @@ def _size(ws: Workspace, candidates: list[Candidate], room: int) -> int:
     return size
 
 
-def _shared_out(
+def _divide_room(
     ws: Workspace, candidates: list[Candidate], room: int
 ) -> tuple[list[Candidate], list[Candidate]]:
     """The leading candidates, cut so that each has its part of the room; and the others."""
@@ -68,6 +68,6 @@ def _shared_out(
             break
         room -= frame
         kept.append(candidate)
-    for candidate, share in zip(kept, shares([len(candidate.text) for candidate in kept], room)):
+    for candidate, share in zip(kept, divide_room([len(each.text) for each in kept], room)):
         candidate.text = " ".join(cut_evenly(candidate.card.outline or [candidate.text], share))
     return kept, candidates[len(kept) :]

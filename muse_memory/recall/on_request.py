@@ -1,4 +1,4 @@
-"""Recall on request: the best matches, however weak."""
+"""The `recall` command and tool: the best matches, however weak."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from muse_memory.errors import UsageError
 from muse_memory.recall import semantic
 from muse_memory.recall.candidates import Candidate
 from muse_memory.recall.prompt import answer
-from muse_memory.search import lines
-from muse_memory.search.lines import around
+from muse_memory.search import render
 from muse_memory.search.matches import Search
 from muse_memory.search.rank import Hit
+from muse_memory.search.render import cut_around
 from muse_memory.store import timeline, usage
 from muse_memory.store.scope import Scope
 from muse_memory.store.times import DAY, given_time
@@ -24,7 +24,7 @@ MOST_HITS = 20
 CANDIDATES = 50
 
 
-class Found(NamedTuple):
+class RecallHit(NamedTuple):
     chunk_id: str
     scope: str
     project: str | None
@@ -57,22 +57,22 @@ def recall(
     since: str | None = None,
     until: str | None = None,
     count_use: bool = True,
-) -> list[Found]:
+) -> list[RecallHit]:
     period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
     if period and period[0] >= period[1]:
         raise UsageError("since is after until; swap them")
     indexes = [ws.index(scope) for scope in (ws.scopes if scopes is None else scopes)]
     search = Search(indexes, query, CANDIDATES, archived=include_archive, period=period)
-    semantic.fuse(ws, search, query)
+    semantic.add_by_meaning(ws, search, query)
     hits = [hit for hit in search.hits if hit.final >= ws.config["min_score"]]
     hits = hits[: min(top_k or ws.config["recall_top_k"], MOST_HITS)]
-    for hit in hits if count_use and not ws.newer_format else ():
-        if not hit.scope.project:
+    for hit in hits:
+        if count_use and not (ws.newer_format or hit.scope.project):
             usage.note(hit.scope, [hit.card.name])
     return [_described(ws, hit, ws.config["recall_max_chars"] // len(hits)) for hit in hits]
 
 
-def explained(ws: Workspace, query: str, hits: list[Found]) -> list[Found]:
+def explained(ws: Workspace, query: str, hits: list[RecallHit]) -> list[RecallHit]:
     """The hits, each with whether the prompt hook would have injected it, and why."""
     found = answer(ws, query, {})
     verdicts = {
@@ -95,7 +95,7 @@ def note_lookup(ws: Workspace, refs: list[str], text: str) -> str:
     return text
 
 
-def as_text(ws: Workspace, hits: list[Found]) -> str:
+def as_text(ws: Workspace, hits: list[RecallHit]) -> str:
     shown: list[str] = []
     room = ws.config["recall_max_chars"]
     for hit in hits:
@@ -112,11 +112,11 @@ def _day(text: str | None, default: float) -> float:
     return moment - moment % DAY
 
 
-def _described(ws: Workspace, hit: Hit, share: int) -> Found:
+def _described(ws: Workspace, hit: Hit, share: int) -> RecallHit:
     card, stale = hit.card, ws.staleness(hit.scope, hit.card)
     line = partial(Candidate(hit.scope, card).framed, ws)
     room = share - len(line("")) - 1
-    return Found(
+    return RecallHit(
         chunk_id=f"{hit.scope.ref(card.path)}#{hit.passage}",
         scope=hit.scope.name,
         project=hit.scope.project or None,
@@ -126,7 +126,7 @@ def _described(ws: Workspace, hit: Hit, share: int) -> Found:
         importance=card.importance,
         archived=card.archived,
         stale=stale or None,
-        origin=lines.origin(hit.scope, card.source),
+        origin=render.origin(hit.scope, card.source),
         lexical=round(hit.lexical, 4),
         semantic_boost=round(hit.semantic_boost, 4),
         importance_boost=round(hit.importance_boost, 4),
@@ -134,5 +134,5 @@ def _described(ws: Workspace, hit: Hit, share: int) -> Found:
         use_boost=round(hit.use_boost, 4),
         score=round(hit.score, 4),
         final=round(hit.final, 4),
-        line=line(around(hit.excerpt, hit.matched, max(80, room))),
+        line=line(cut_around(hit.excerpt, hit.matched, max(80, room))),
     )

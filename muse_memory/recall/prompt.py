@@ -1,4 +1,4 @@
-"""What a prompt recalls. The hook, `recall --explain`, `eval` and the web page all ask here."""
+"""Choosing the topics to inject for a prompt, and answering "where were we?"."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import time
 
 from muse_memory.hosts import slash_commands
 from muse_memory.recall.candidates import Candidate, is_overridden, that_fit
-from muse_memory.search import lines
+from muse_memory.search import render
 from muse_memory.search.gate import verdicts
 from muse_memory.search.matches import Search
 from muse_memory.search.query import own_words
@@ -83,7 +83,7 @@ def asks_for_last_work(prompt: str, *, opens_session: bool) -> bool:
 
 
 def last_work(ws: Workspace, session: Session) -> str:
-    """Empty in the session that did the work, which knows."""
+    """Where the work on this branch stood. Empty in the session that did it."""
     branch = ws.project.branch
     work = LastWork(ws.project.id, branch)
     is_old = time.time() - work.time > LastWork.KEPT_DAYS * 86_400
@@ -94,4 +94,4 @@ def last_work(ws: Workspace, session: Session) -> str:
     parts = {"The user asked": work.prompt, "Edited": edited, "The agent said": work.reply}
     told = [f"Last work{f' on {branch}' if branch else ''}, {when}:"]
     told += [f"{name}: {text}" for name, text in parts.items() if text]
-    return lines.fenced({lines.NOTES: [printable(lines.inert(line)) for line in told]})
+    return render.fenced({render.NOTES: [printable(render.escaped(line)) for line in told]})

@@ -32,7 +32,7 @@ def embedder_for(ws: Workspace) -> Embedder | None:
     return Embedder(ws.config["embedding_url"], ws.config["embedding_model"])
 
 
-def fuse(ws: Workspace, search: Search, query: str) -> None:
+def add_by_meaning(ws: Workspace, search: Search, query: str) -> None:
     """Add the topics that are close in meaning. If the server fails, the search stays as it is."""
     if not (query.strip() and (embedder := embedder_for(ws))):
         return

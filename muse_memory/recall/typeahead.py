@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from muse_memory.search.entry import PASSAGE_BREAK, Entry
+from muse_memory.search.entry import PASSAGE_BREAK, IndexEntry
 from muse_memory.search.matches import Search
 from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import read_entry
@@ -48,7 +48,7 @@ def matches(ws: Workspace, query: str, state: str) -> list[Match]:
             has_all = all(word in text and start.search(text) for word, start in zip(words, starts))
             if has_all or hit:
                 in_title = sum(bool(start.search(card.title)) for start in starts)
-                rank = (has_all, in_title * has_all, hit.final if hit else 0, card.updated)
+                rank = (has_all, in_title if has_all else 0, hit.final if hit else 0, card.updated)
                 title, passage = _marked(entry, starts, hit.matched if hit else set())
                 found.append((rank, Match(scope.ref(card.path), title, passage, not has_all)))
     return [match for _, match in sorted(found, key=lambda pair: pair[0], reverse=True)]
@@ -61,7 +61,7 @@ def _start_of(word: str) -> re.Pattern[str]:
     return re.compile(first + guard + rest, re.IGNORECASE)
 
 
-def _entries(ws: Workspace, scope: Scope, shelf: str) -> Iterator[Entry]:
+def _entries(ws: Workspace, scope: Scope, shelf: str) -> Iterator[IndexEntry]:
     if shelf == TRASH:
         yield from (read_entry(scope, path, 0) for path in scope.listing(TRASH))
     else:
@@ -70,7 +70,7 @@ def _entries(ws: Workspace, scope: Scope, shelf: str) -> Iterator[Entry]:
         yield from filter(None, (index.entry(card.path) for card in cards))
 
 
-def _marked(entry: Entry, starts: list[re.Pattern[str]], stems: set[str]) -> list[list[str]]:
+def _marked(entry: IndexEntry, starts: list[re.Pattern[str]], stems: set[str]) -> list[list[str]]:
     def worth(text: str) -> tuple[int, int]:
         typed = sum(bool(start.search(text)) for start in starts)
         return typed, len(stems.intersection(terms(text))) if stems else 0
@@ -81,7 +81,7 @@ def _marked(entry: Entry, starts: list[re.Pattern[str]], stems: set[str]) -> lis
     if first > LEAD_CHARS * 1.5:
         space = passage.find(" ", first - LEAD_CHARS, first)
         passage = f"…{passage[space + 1 if space > 0 else first - LEAD_CHARS :]}"
-    passage = passage[:PASSAGE_CHARS] + "…" * (len(passage) > PASSAGE_CHARS)
+    passage = f"{passage[:PASSAGE_CHARS]}…" if len(passage) > PASSAGE_CHARS else passage
     return [_pieces(text, _spans(text, starts, stems)) for text in (entry.card.title, passage)]
 
 

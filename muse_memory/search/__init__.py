@@ -1,1 +1,1 @@
-"""Finding topics by their words: index, rank, and the gate that decides whether to speak."""
+"""Finding topics: index, rank, the gate that decides what to inject, and rendering."""

@@ -99,7 +99,7 @@ class Card:
         return labels
 
 
-class Entry:
+class IndexEntry:
     """A card and what can be searched, as terms with spaces between them.
 
     `head` has two lines: the name, then the description and opening. `terms` and `text` have a

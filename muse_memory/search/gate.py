@@ -1,10 +1,10 @@
-"""Whether the prompt hook should speak, and why. Silence beats a near miss."""
+"""Which hits the prompt hook injects, and why. Nothing is better than a near miss."""
 
 from __future__ import annotations
 
 from functools import lru_cache
 
-from muse_memory.search.rank import IMAGINED, rarity
+from muse_memory.search.rank import IMAGINED_TOPICS, rarity
 from muse_memory.search.terms import stem, terms
 from muse_memory.search.word_lists import COMMON, EVERYDAY
 
@@ -43,29 +43,29 @@ _PHRASES = (
 def verdicts(search: Search) -> list[tuple[bool, str]]:
     """For each hit: whether to inject it, and the reason."""
     found: list[tuple[bool, str]] = []
-    best, spoken = 0.0, 0
+    best, injected = 0.0, 0
     for hit in search.hits:
         if hit.card.archived:
-            speak, why = False, "it is archived"
-        elif hit.final < RUNNER_UP * best or spoken == MOST_HITS:
-            speak, why = False, "better matches come first"
+            inject, why = False, "it is archived"
+        elif hit.final < RUNNER_UP * best or injected == MOST_HITS:
+            inject, why = False, "better matches come first"
         else:
-            speak, why = _alone(hit, search)
-            if hit.card.is_record and not speak and _reopens(search.query, hit):
-                speak, why = True, "the prompt reopens this decision"
-        if speak:
-            best, spoken = best or hit.final, spoken + 1
-        found.append((speak, why))
+            inject, why = _is_relevant(hit, search)
+            if hit.card.is_record and not inject and _reopens_decision(search.query, hit):
+                inject, why = True, "the prompt reopens this decision"
+        if inject:
+            best, injected = best or hit.final, injected + 1
+        found.append((inject, why))
     return found
 
 
-def _alone(hit: Hit, search: Search) -> tuple[bool, str]:
-    telling, store = search.query.telling, search.views[0]
+def _is_relevant(hit: Hit, search: Search) -> tuple[bool, str]:
+    telling, store = search.query.key_terms, search.views[0]
     said = telling.intersection(hit.sentence)
     shared = said & hit.matched
-    coverage = _worth(shared) / _worth(said) if shared else 0
+    coverage = _word_weight(shared) / _word_weight(said) if shared else 0
     # One word, as in "the app looks good", is often chance, unless it is unusual and stands alone.
-    is_chance = len(shared) == 1 and (len(hit.sentence) > 2 or _worth(shared) < 1)
+    is_chance = len(shared) == 1 and (len(hit.sentence) > 2 or _word_weight(shared) < 1)
     if hit.card.whole and coverage >= COVERAGE and not is_chance:
         return True, f"it has {coverage:.0%} of the key words in a sentence of the prompt"
     if coverage >= (SUBJECT_COVERAGE if hit.card.whole else COVERAGE) and any(
@@ -79,13 +79,13 @@ def _alone(hit: Hit, search: Search) -> tuple[bool, str]:
         return False, f"it has too little in common with the prompt {figures}"
     if len(hit.matched) < 2:
         return False, "only one word matches"
-    worth = _worth(telling & hit.matched)
-    if (hit.card.whole and worth < ENOUGH_WORDS) or (store.texts < IMAGINED and worth < 1):
+    worth = _word_weight(telling & hit.matched)
+    if (hit.card.whole and worth < ENOUGH_WORDS) or (store.texts < IMAGINED_TOPICS and worth < 1):
         return False, "the words that match are too few or too common"
     return True, f"it shares enough uncommon words with the prompt {figures}"
 
 
-def _worth(words: set[str]) -> float:
+def _word_weight(words: set[str]) -> float:
     common = sum(map(_is_common, words))
     return len(words) - common + COMMON_WORD * common
 
@@ -120,7 +120,7 @@ def _opening(statement: str) -> set[str]:
     return opening
 
 
-def _reopens(query: Query, hit: Hit) -> bool:
+def _reopens_decision(query: Query, hit: Hit) -> bool:
     """Whether the prompt questions a recorded decision, which then needs fewer words."""
     words = [word.strip(".,;:!?()\"'") for word in query.text.lower().split()]
     if set(words).isdisjoint(_CUES) and not any(cue in " ".join(words) for cue in _PHRASES):

@@ -1,4 +1,4 @@
-"""A scope's index: disposable, in step with the files, and in memory when SQLite cannot serve."""
+"""A scope's search index: a cache of its files, in SQLite or, failing that, in RAM."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 import time
 from itertools import islice
 
-from muse_memory.search.entry import ARCHIVED, LIVE_TOPICS, Card, Entry
+from muse_memory.search.entry import ARCHIVED, LIVE_TOPICS, Card, IndexEntry
 from muse_memory.store import files
 from muse_memory.store.scope import ARCHIVE, LIVE, are_unchanged, folder_stamps, signature_of
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import TypeVar
 
-    from muse_memory.search.memory_index import MemoryIndex
+    from muse_memory.search.in_memory_index import InMemoryIndex
     from muse_memory.search.sqlite_index import SqliteIndex
     from muse_memory.store.scope import Scope
 
     Result = TypeVar("Result")
-    Backend = SqliteIndex | MemoryIndex
+    Backend = SqliteIndex | InMemoryIndex
 
 BATCH = 500
 ALWAYS_LISTED = 2000  # up to this many topics in view, a hook looks at every file
@@ -55,7 +55,8 @@ class Index:
         return (is_live or shelved) and (not card.branch or self._is_on(card.branch))
 
     def cards(self, *, archived: bool = False) -> list[Card]:
-        return self._ask(lambda backend: list(backend.cards(ARCHIVED if archived else LIVE_TOPICS)))
+        label = ARCHIVED if archived else LIVE_TOPICS
+        return self._query(lambda backend: list(backend.cards(label)))
 
     def labelled(self, label: str, limit: int | None = None) -> list[Card]:
         """The topics with one of `Card.labels`. With a limit: the highest that have not expired."""
@@ -64,38 +65,40 @@ class Index:
             cards = (c for c in backend.cards(label) if not (limit and c.is_expired(time.time())))
             return list(islice(cards, limit))
 
-        return self._current(question, lambda card: card)
+        return self._query_fresh(question, lambda card: card)
 
-    def entry(self, path: str) -> Entry | None:
-        return next(iter(self._current(lambda backend: backend.at(path), _card)), None)
+    def entry(self, path: str) -> IndexEntry | None:
+        return next(iter(self._query_fresh(lambda backend: backend.at(path), _card)), None)
 
-    def candidates(self, terms: list[str], limit: int, *, archived: bool = False) -> list[Entry]:
+    def candidates(
+        self, terms: list[str], limit: int, *, archived: bool = False
+    ) -> list[IndexEntry]:
         """The entries most likely to match, for `rank` to score."""
         if not (terms := list(dict.fromkeys(terms))):
             return []
-        return self._current(lambda backend: backend.candidates(terms, limit, archived), _card)
+        return self._query_fresh(lambda backend: backend.candidates(terms, limit, archived), _card)
 
     def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
         """For each term that occurs: in how many topics, heads and passages."""
-        return self._ask(lambda backend: backend.frequencies(terms))
+        return self._query(lambda backend: backend.frequencies(terms))
 
     def totals(self) -> list[int]:
         """As `Tally.totals`: first how many topics there are, archived ones included."""
-        return self._ask(lambda backend: backend.state()[1])
+        return self._query(lambda backend: backend.state()[1])
 
     @property
     def signature(self) -> int:
-        """Of the files that it has taken in."""
+        """A checksum of the indexed files' paths and stamps."""
         return self.totals()[-1]
 
     def size_before_refresh(self) -> int:
-        return self._ask(lambda backend: backend.state()[1][0], refresh=False)
+        return self._query(lambda backend: backend.state()[1][0], refresh=False)
 
-    def _current(
+    def _query_fresh(
         self, question: Callable[[Backend], list[Result]], card_of: Callable[[Result], Card]
     ) -> list[Result]:
-        """Never an answer from a file that has changed."""
-        found = self._ask(question)
+        """Like `_query`, but without results whose file has changed."""
+        found = self._query(question)
         if not (self.skips_scan or self.stale):
             return found
         cards = map(card_of, found)
@@ -103,19 +106,19 @@ class Index:
         if len(fresh) == len(found) or not self.skips_scan:
             return fresh
         self.refresh()
-        return self._current(question, card_of)
+        return self._query_fresh(question, card_of)
 
     def refresh(self) -> None:
         """Take in whatever has changed on disk."""
         self.is_refreshed = self.skips_scan = False
-        self._ask(lambda _: None)
+        self._query(lambda _: None)
 
     def spot_check(self) -> None:
         """After a turn, where the scan was skipped: look at the next share of the files."""
         size, marker = self.totals()[0], os.path.join(self.scope.state, "spot-check.json")
         if self.skips_scan:
             start = files.read_json(marker, next=int).get("next", 0) % size
-            share = self._ask(lambda backend: backend.stamps(start, ALWAYS_LISTED))
+            share = self._query(lambda backend: backend.stamps(start, ALWAYS_LISTED))
             if len(share) < size:
                 files.write_json(marker, {"next": start + len(share)})
             if not are_unchanged(self.scope.directory, share):
@@ -133,12 +136,12 @@ class Index:
             return
         stamps = {path: stamp for path in paths if (stamp := self.scope.stamp(path)) is not None}
         entries, gone = self._read(list(stamps), stamps), set(paths) - set(stamps)
-        self._ask(lambda backend: backend.update(entries, gone, backend.state()[0]))
+        self._query(lambda backend: backend.update(entries, gone, backend.state()[0]))
         self.stale = len(stamps) - len(entries)
 
     def rebuild(self) -> None:
         """Start afresh, leaving no trace of text that has been deleted."""
-        self._ask(lambda backend: backend.erase())
+        self._query(lambda backend: backend.erase())
         self._delete()
         self.refresh()
 
@@ -153,8 +156,8 @@ class Index:
         self.close()
         delete(self.scope)
 
-    def _ask(self, question: Callable[[Backend], Result], *, refresh: bool = True) -> Result:
-        """A damaged index is rebuilt, once. Whatever else goes wrong, memory takes over."""
+    def _query(self, question: Callable[[Backend], Result], *, refresh: bool = True) -> Result:
+        """Rebuild a damaged index once. On any other error, fall back to an in-memory index."""
         while True:
             try:
                 self._backend = self._backend or self._open()
@@ -177,9 +180,9 @@ class Index:
     def _open(self) -> Backend:
         self._is_on_disk = not self.fallback and os.path.isdir(self.scope.directory)
         if not self._is_on_disk:
-            from muse_memory.search.memory_index import MemoryIndex
+            from muse_memory.search.in_memory_index import InMemoryIndex
 
-            return MemoryIndex()
+            return InMemoryIndex()
         from muse_memory.search.sqlite_index import SqliteIndex
 
         return SqliteIndex(self.scope)
@@ -202,9 +205,9 @@ class Index:
         changed = [path for path, stamp in listing.items() if known.get(path) != stamp]
         gone: Iterable[str] = known.keys() - listing.keys()
         if len(changed) > BATCH and self.deadline < float("inf"):  # time may not allow them all
-            from muse_memory.search.topic_entry import may_stand
+            from muse_memory.search.topic_entry import may_be_in_digest
 
-            changed.sort(key=lambda path: not may_stand(self.scope, path))
+            changed.sort(key=lambda path: not may_be_in_digest(self.scope, path))
         while True:
             entries = self._read(changed[:BATCH], listing)
             changed = changed[len(entries) :]
@@ -214,7 +217,7 @@ class Index:
                 break
         self.stale = len(changed)
 
-    def _read(self, paths: list[str], listing: dict[str, int]) -> list[Entry]:
+    def _read(self, paths: list[str], listing: dict[str, int]) -> list[IndexEntry]:
         entries = []
         for path in paths:
             from muse_memory.search.topic_entry import read_entry
@@ -225,5 +228,5 @@ class Index:
         return entries
 
 
-def _card(entry: Entry) -> Card:
+def _card(entry: IndexEntry) -> Card:
     return entry.card

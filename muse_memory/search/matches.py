@@ -1,4 +1,4 @@
-"""One query over several indexes."""
+"""`Search`: one query over the indexes of several scopes, with its ranked hits."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from muse_memory.store import usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.search.entry import Entry
+    from muse_memory.search.entry import IndexEntry
     from muse_memory.search.index import Index
 
 # FTS5 scores every topic that has any term, so the commonest terms are left to `rank`.
@@ -43,7 +43,7 @@ class Search:
         self._now = time.time()
         self._asked = period_named(text, self._now)
         for index, frequencies, size in zip(indexes, found, sizes):
-            leads = list(frequencies) if period else self._leads(frequencies)
+            leads = list(frequencies) if period else self._rarest_terms(frequencies)
             share = max(depth // 4, depth * size[0] // max(1, totals[0]))
             entries = index.candidates(leads, totals[0] if period else share, archived=archived)
             self._add(index, entries)
@@ -60,7 +60,7 @@ class Search:
         entry = index.entry(path)
         return next(iter(self._add(index, [entry] if entry else [])), None)
 
-    def _add(self, index: Index, entries: list[Entry]) -> list[Hit]:
+    def _add(self, index: Index, entries: list[IndexEntry]) -> list[Hit]:
         uses, added = usage.load(index.scope) if entries else {}, []
         for entry in entries:
             card = entry.card
@@ -73,7 +73,7 @@ class Search:
         self.hits += added
         return added
 
-    def _leads(self, frequencies: dict[str, list[int]]) -> list[str]:
+    def _rarest_terms(self, frequencies: dict[str, list[int]]) -> list[str]:
         leads: list[str] = []
         postings = 0
         for term in sorted(frequencies, key=self.views[0].weights.__getitem__, reverse=True):

@@ -21,12 +21,11 @@ def closeness(card: Card, path: str) -> int:
     best = 0
     for mention in card.mentions:
         folder = mention.rstrip("/")
+        is_specific = card.whole or "/" in mention or path == mention
         is_within = "/" in folder and f"/{folder}/" in f"/{path}"
         if is_within or (mention.endswith("/") and path.startswith(mention)):
             best = BY_FOLDER
-        elif f"/{path}".endswith(f"/{mention}") and (
-            card.whole or "/" in mention or path == mention
-        ):
+        elif is_specific and f"/{path}".endswith(f"/{mention}"):
             return BY_PATH
     return best
 

@@ -1,10 +1,10 @@
-"""What a prompt asks for: the user's own words in it, their terms, and any period that they name."""
+"""Parsing a prompt into a query: its terms, without pasted text, and any period that it names."""
 
 from __future__ import annotations
 
 import time
 
-from muse_memory.search.lines import sentences
+from muse_memory.search.render import sentences
 from muse_memory.search.terms import terms
 from muse_memory.search.word_lists import EVERYDAY, TASK
 
@@ -31,7 +31,7 @@ class Query:
             text = f"{text[: LONGEST // 2]}\n{text[-LONGEST // 2 :]}"
         self.text = text
         self.weights: dict[str, float] = {}
-        self.telling: set[str] = set()  # the terms that can say what the prompt is about
+        self.key_terms: set[str] = set()  # the terms that can say what the prompt is about
         self.sentences: list[list[str]] = []
         for sentence in (found for line in text.split("\n") for found in sentences(line, 400)):
             said = []
@@ -46,7 +46,7 @@ class Query:
                     self.weights[term] = max(weight, self.weights.get(term, 0))
                     said.append(term)
                     if tells:
-                        self.telling.add(term)
+                        self.key_terms.add(term)
             if said:
                 self.sentences.append(said)
 

@@ -10,13 +10,13 @@ import math
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.search.entry import Entry
+    from muse_memory.search.entry import IndexEntry
     from muse_memory.search.query import Query
     from muse_memory.store.scope import Scope
 
 K1, B = 2.0, 0.85
-# In a store of two notes every word is in half of them. Imagining more keeps rare words rare.
-IMAGINED = 20
+# Added to the number of topics: in a store of two, no word would otherwise count as rare.
+IMAGINED_TOPICS = 20
 # How much of a score comes from the prompt's best sentence, and not from all of it.
 BEST_SENTENCE = 0.7
 # A large note has more passages with which to match by chance.
@@ -28,7 +28,7 @@ ARCHIVED = 0.7
 
 
 def rarity(count: int, among: int) -> float:
-    return math.log(1 + (among + IMAGINED - count + 0.5) / (count + 0.5))
+    return math.log(1 + (among + IMAGINED_TOPICS - count + 0.5) / (count + 0.5))
 
 
 class View:
@@ -53,7 +53,7 @@ class View:
 class Hit:
     """`final` is (lexical + the boosts), lowered for an archived topic."""
 
-    def __init__(self, scope: Scope, entry: Entry, query: Query, views: list[View]) -> None:
+    def __init__(self, scope: Scope, entry: IndexEntry, query: Query, views: list[View]) -> None:
         self.scope = scope
         self.entry = entry
         self.card = entry.card

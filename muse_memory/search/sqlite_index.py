@@ -7,7 +7,7 @@ import os
 import sqlite3
 
 from muse_memory.dry_run import is_dry_run
-from muse_memory.search.entry import Card, Entry
+from muse_memory.search.entry import Card, IndexEntry
 from muse_memory.store import files
 
 TYPE_CHECKING = False
@@ -113,8 +113,8 @@ class SqliteIndex:
     def stamps(self, start: int = 0, count: int = -1) -> dict[str, int]:
         return dict(self._run("SELECT path, stamp FROM topics LIMIT ? OFFSET ?", (count, start)))
 
-    def update(self, entries: list[Entry], gone: Iterable[str], complete: bool) -> None:
-        from muse_memory.search.memory_index import Tally
+    def update(self, entries: list[IndexEntry], gone: Iterable[str], complete: bool) -> None:
+        from muse_memory.search.in_memory_index import Tally
 
         if is_dry_run():
             raise OSError("a dry run leaves the index as it is")
@@ -136,7 +136,7 @@ class SqliteIndex:
             totals = json.dumps([a + b for a, b in zip(self.state()[1], tally.totals)])
             self._run("UPDATE state SET complete = ?, totals = ?", (complete, totals))
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: IndexEntry) -> None:
         card = entry.card
         # Archived topics count down from 0, so that a search can leave them out by id alone.
         edge = (
@@ -169,7 +169,7 @@ class SqliteIndex:
         rows = self._run(f"{every} WHERE label = ? ORDER BY rank, labels.path", (label,))
         return (Card(json.loads(card)) for (card,) in rows)
 
-    def at(self, path: str) -> list[Entry]:
+    def at(self, path: str) -> list[IndexEntry]:
         return self._entries("path = ?", [path])
 
     def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
@@ -178,16 +178,16 @@ class SqliteIndex:
         rows = self._run(f"SELECT * FROM vocabulary WHERE term IN ({marks})", terms)
         return {term: counts for term, *counts in rows}
 
-    def candidates(self, terms: list[str], limit: int, archived: bool) -> list[Entry]:
+    def candidates(self, terms: list[str], limit: int, archived: bool) -> list[IndexEntry]:
         live = "" if archived else "AND rowid > 0"
         best = f"SELECT rowid FROM search WHERE search MATCH ? {live} ORDER BY bm25(search, 3, 1) LIMIT ?"
         match = " OR ".join(f'"{term}"' for term in terms)  # terms hold no quotes
         return self._entries(f"id IN ({best})", (match, limit))
 
-    def _entries(self, condition: str, values: Sequence[object]) -> list[Entry]:
+    def _entries(self, condition: str, values: Sequence[object]) -> list[IndexEntry]:
         every = "SELECT card, head, terms, text FROM topics CROSS JOIN search ON search.rowid = id"
         rows = self._run(f"{every} WHERE {condition}", values)
-        return [Entry(Card(json.loads(card)), *texts) for card, *texts in rows]
+        return [IndexEntry(Card(json.loads(card)), *texts) for card, *texts in rows]
 
 
 def _labels(card: Card) -> list[tuple[str, float, str]]:

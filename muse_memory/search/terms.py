@@ -26,14 +26,14 @@ def _terms_of(chunk: str) -> list[str]:
         chunk = chunk.replace(name, spelled)
     found = []
     for word in chunk.translate(_SEPARATORS).split() if chunk.isascii() else _foreign_words(chunk):
-        for part in (word, *_humps(word)):
+        for part in (word, *_camel_case_parts(word)):
             part = part.casefold()
             if part not in STOPWORDS and len(part) <= LONGEST_TERM:
                 found.append(stem(part) if part.isascii() and part.isalpha() else part)
     return found
 
 
-def _humps(word: str) -> list[str]:
+def _camel_case_parts(word: str) -> list[str]:
     """The parts of `RetryPolicy` or `HTTPServer`; nothing for an ordinary word."""
     if word[1:].islower() or word.isupper() or len(word) > LONGEST_TERM:
         return []

@@ -1,4 +1,4 @@
-"""From a file to its entry. Loaded only when a file has changed."""
+"""Building a topic's index entry from its file. Loaded only when a file has changed."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from muse_memory.search.entry import (
     PASSAGE_BREAK,
     RULE_KINDS,
     Card,
-    Entry,
+    IndexEntry,
 )
-from muse_memory.search.lines import clipped, sentences
-from muse_memory.search.records import is_record, lapsed_status, outline
+from muse_memory.search.outlines import is_record, lapsed_status, outline
+from muse_memory.search.render import clipped, sentences
 from muse_memory.search.terms import terms
 from muse_memory.store import files
 from muse_memory.store.links import links_in
@@ -49,21 +49,21 @@ _STANDING = re.compile(
 _MERGE_MARKER = re.compile(r"(?m)^(?:<{7} |>{7} |={7}$).*")
 
 
-def read_entry(scope: Scope, path: str, stamp: int) -> Entry:
+def read_entry(scope: Scope, path: str, stamp: int) -> IndexEntry:
     """A file that cannot be read gets an empty entry that says why."""
     try:
         topic, problem = scope.read(path), ""
     except (OSError, UserError) as error:
         topic, problem = None, str(error)
     if topic is None:  # it is listed, but no search finds it
-        return Entry(entry_of(Topic(path, b""), stamp, problem).card, PASSAGE_BREAK, "", "")
+        return IndexEntry(entry_of(Topic(path, b""), stamp, problem).card, PASSAGE_BREAK, "", "")
     if "\n<<<<<<< " in f"\n{topic.text}" and "\n>>>>>>> " in topic.text:
         problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
         topic = topic.with_text(_MERGE_MARKER.sub("", topic.text))
     return entry_of(topic, stamp, problem)
 
 
-def may_stand(scope: Scope, path: str) -> bool:
+def may_be_in_digest(scope: Scope, path: str) -> bool:
     """A quick look at how a file begins, for whether it belongs in the opening digest."""
     try:
         return bool(_STANDING.search(files.read_bytes(scope.locate(path), 800) or b""))
@@ -71,7 +71,7 @@ def may_stand(scope: Scope, path: str) -> bool:
         return False
 
 
-def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
+def entry_of(topic: Topic, stamp: int, problem: str = "") -> IndexEntry:
     automatic = topic.automatic
     if (clean := redact(topic.text)) != topic.text:
         topic = topic.with_text(clean)
@@ -125,7 +125,7 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
         card.branch, card.phase, card.commit = map(topic.field, ("branch", "phase", "commit"))
     if card.is_blank:
         card.standing = False
-        return Entry(card, PASSAGE_BREAK, "", "")
+        return IndexEntry(card, PASSAGE_BREAK, "", "")
     if parts := outline(topic):
         card.outline, card.summary, card.is_record = parts, " ".join(parts), is_record(topic)
         # Wherever a decision matches, it is told with its reason.
@@ -138,7 +138,7 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> Entry:
     others = [topic.field(key) for key in topic.fields if key not in skipped]
     head = [terms(f"{name.removesuffix('.md')} {title[:200]}"), cue + opening]
     searched = [cue + terms(" ".join(others)), *passage_terms]
-    return Entry(card, _lines(head), _lines(searched), PASSAGE_BREAK.join(["", *passages]))
+    return IndexEntry(card, _lines(head), _lines(searched), PASSAGE_BREAK.join(["", *passages]))
 
 
 def _properties(topic: Topic) -> str:

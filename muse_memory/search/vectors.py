@@ -17,7 +17,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from muse_memory.errors import UserError
-from muse_memory.search.entry import Entry
+from muse_memory.search.entry import IndexEntry
 from muse_memory.search.index import Index
 from muse_memory.search.sqlite_index import VECTORS, path_of
 from muse_memory.store import files
@@ -34,8 +34,8 @@ class Embedder:
         self.url, self.model = url, model
         # Nomic's models are trained with these, and Ollama does not add them.
         is_nomic = "nomic-embed" in model
-        self.query_prefix = "search_query: " * is_nomic
-        self.topic_prefix = "search_document: " * is_nomic
+        self.query_prefix = "search_query: " if is_nomic else ""
+        self.topic_prefix = "search_document: " if is_nomic else ""
 
     def embed(self, texts: list[str], seconds: float) -> list[array[float]]:
         """A vector of length 1 for each text. Raises UserError, within `seconds`, on any failure."""
@@ -156,11 +156,10 @@ class Vectors:
         return []
 
 
-def _pieces(entry: Entry) -> list[str]:
+def _pieces(entry: IndexEntry) -> list[str]:
     """The topic's opening and what follows it, each under its title. Entries are redacted."""
     card = entry.card
-    text = " ".join(
-        [card.summary * (card.summary not in entry.text), *entry.text.split("\n")]
-    ).strip()
+    summary = "" if card.summary in entry.text else card.summary
+    text = " ".join([summary, *entry.text.split("\n")]).strip()
     starts = range(0, len(text) or 1, PIECE_CHARS)[:MOST_PIECES]
     return [f"{card.title}. {text[start : start + PIECE_CHARS]}" for start in starts]

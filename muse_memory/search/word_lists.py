@@ -1,4 +1,4 @@
-"""Word lists for English."""
+"""English word lists for search: stop words, and common words that count for less."""
 
 # These say nothing about a subject, and are not indexed.
 STOPWORDS = frozenset(

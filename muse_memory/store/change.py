@@ -18,7 +18,7 @@ from muse_memory.store import error_log, files, history, journal
 from muse_memory.store.scope import ARCHIVE, LIVE, QUEUE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 
-Name = tuple[Scope, str]
+ScopedPath = tuple[Scope, str]
 
 
 class Write(NamedTuple):
@@ -38,11 +38,11 @@ class Change:
         self.afterwards: list[Callable[[], object]] = []  # local bookkeeping, never undone
         # Set by a purge: these take the place of the old versions and the list of files.
         self.erasures: list[journal.Step] | None = None
-        self.renamed: dict[Name, Name] = {}  # each new name, and the one that its history is under
+        self.renamed: dict[ScopedPath, ScopedPath] = {}  # new name: the one its history is under
         # Adds to the frontmatter of each live topic whose words change.
         self.annotate: Callable[[Scope, Topic], Topic] | None = None
         self._file: tuple[str, journal.Step] | None = None  # the one write that is to no topic
-        self._displaced: set[Name] = set()  # names that pass from a shelved topic to a new one
+        self._displaced: set[ScopedPath] = set()  # names taken from a shelved topic for a new one
         self._files: dict[tuple[str, str], Write] = {}
 
     @property
@@ -103,7 +103,7 @@ class Change:
         self.remove(scope, path)
         self.follow((scope, path), (scope, target))
 
-    def follow(self, old: Name, new: Name) -> None:
+    def follow(self, old: ScopedPath, new: ScopedPath) -> None:
         """The topic at `new` is the one that was at `old`, and takes its history along."""
         old, new = ((scope, split_shelf(path)[1]) for scope, path in (old, new))
         if old != new:
@@ -198,9 +198,9 @@ class Change:
 
     def _history(self) -> list[journal.Step]:
         ours = time.time(), self.actor, self.verb, self.id
-        added: dict[Name, list[history.Version]] = {}
+        added: dict[ScopedPath, list[history.Version]] = {}
 
-        def is_new(key: Name, data: bytes) -> bool:
+        def is_new(key: ScopedPath, data: bytes) -> bool:
             kept = added.setdefault(key, [])
             return revision(data) != (kept[-1].revision if kept else history.latest_revision(*key))
 
@@ -221,7 +221,7 @@ class Change:
                 is_new(key, after) or key in self.renamed or key in self._displaced
             ):
                 added[key].append(history.version_of(scope, key[1], after, *ours))
-        return steps + [step for key, kept in added.items() for step in history.keeping(*key, kept)]
+        return steps + [s for key, kept in added.items() for s in history.steps_to_add(*key, kept)]
 
     def _record(self) -> journal.Step:
         touched = []
@@ -235,7 +235,7 @@ class Change:
         record = history.ChangeRecord(
             self.id, time.time(), self.verb, self.actor, touched, **self.notes
         )
-        return journal.Step(history.record_path(self.id), history.stored(record))
+        return journal.Step(history.record_path(self.id), history.as_bytes(record))
 
 
 def _words(topic: Topic | None) -> tuple[str, str] | None:

@@ -17,7 +17,7 @@ _LONGEST_GAP = 60  # lines; a longer stretch without a unique line is shown as r
 def line_diff(before: bytes | None, after: bytes | None, old_name: str, new_name: str) -> str:
     old, new = (redact(tidy(stored_text(data or b""))).splitlines() for data in (before, after))
     lines = []
-    for hunk in Anchored(old, new).get_grouped_opcodes():
+    for hunk in LineMatcher(old, new).get_grouped_opcodes():
         first, last = hunk[0], hunk[-1]
         lines.append(f"@@ -{_span(first[1], last[2])} +{_span(first[3], last[4])} @@")
         for tag, old_start, old_end, new_start, new_end in hunk:
@@ -34,7 +34,7 @@ def _span(start: int, end: int) -> str:
     return str(end) if end - start == 1 else f"{start + (end > start)},{end - start}"
 
 
-class Anchored(SequenceMatcher):  # type: ignore[type-arg]
+class LineMatcher(SequenceMatcher):  # type: ignore[type-arg]
     """Matches the lines that are unique in both texts first, and then the gaps between them."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:

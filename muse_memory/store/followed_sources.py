@@ -1,4 +1,4 @@
-"""The sources that a project follows, a file each."""
+"""The import sources that a project follows, a file each."""
 
 from __future__ import annotations
 

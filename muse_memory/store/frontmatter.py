@@ -115,7 +115,7 @@ def updated(text: str, changes: Mapping[str, object]) -> str:
     ]
     header = "".join([*kept, *lines.values()])
     if not header and not split(body)[0]:  # no empty fences are left behind
-        return "\ufeff" * opening.startswith("\ufeff") + body
+        return f"\ufeff{body}" if opening.startswith("\ufeff") else body
     if not opening:
         mark = body[: len(body) - len(body.lstrip("\ufeff"))]
         opening, closing, body = f"{mark}---{newline}", f"---{newline}", body[len(mark) :]

@@ -39,8 +39,8 @@ class Checkout:
         name = self._own("HEAD").partition("refs/heads/")[2]
         if name == _REFTABLE:
             name = ask(self.root, "branch", "--show-current") or ""
-        for rebase in () if name else ("rebase-merge", "rebase-apply"):
-            name += self._own(rebase, "head-name").partition("refs/heads/")[2]
+        heads = (self._own(rebase, "head-name") for rebase in ("rebase-merge", "rebase-apply"))
+        name = name or "".join(head.partition("refs/heads/")[2] for head in heads)
         return name or DETACHED + os.path.basename(self.root)
 
     def earlier_names(self, branch: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""What Changes leave behind: each topic's last versions, and a record of each Change."""
+"""Stored history: each topic's last versions, and a record of each Change."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ class ChangeRecord(NamedTuple):
     taken_from: str = ""  # the instruction file that an undo shortened
 
 
-def stored(record: Version | ChangeRecord) -> bytes:
+def as_bytes(record: Version | ChangeRecord) -> bytes:
     return files.to_json(as_json(record))
 
 
@@ -139,14 +139,14 @@ def next_number(scope: Scope, name: str) -> int:
     return max(numbers, default=0) + 1
 
 
-def keeping(scope: Scope, name: str, added: list[Version]) -> list[Step]:
+def steps_to_add(scope: Scope, name: str, added: list[Version]) -> list[Step]:
     """The steps that add these versions to a topic's history, and drop the oldest."""
     directory, first = folder(scope, name), next_number(scope, name)
     if added and first == 1:  # a history that has moved here keeps its numbers
         first = added[0].version or 1
     steps = [
-        Step(os.path.join(directory, f"{number:08}.json"), stored(version._replace(version=number)))
-        for number, version in enumerate(added, first)
+        Step(os.path.join(directory, f"{n:08}.json"), as_bytes(version._replace(version=n)))
+        for n, version in enumerate(added, first)
     ][-VERSIONS_KEPT:]
     paths = version_files(directory)
     surplus = max(0, len(paths) + len(steps) - VERSIONS_KEPT)

@@ -72,7 +72,7 @@ def seal_of(topic: Topic) -> str:
     return revision(files.to_json([fields, topic.body.strip()]))[:8]
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
     source: str
     stamp: int  # of the note, when it was last looked at
     id: str = ""  # its topic's, if it has had one
@@ -85,13 +85,13 @@ class Ledger:
         self._path = os.path.join(scope.state, "imports.json")
         kept = files.read_json(self._path, notes=dict, undone=list)
         self.entries = {
-            key: Entry(*row)
+            key: LedgerEntry(*row)
             for key, row in kept.get("notes", {}).items()
             if isinstance(row, list) and list(map(type, row)) == [str, int, str, str, str]
         }
         self.undone = set(map(str, kept.get("undone", ())))  # ids that may be imported afresh
 
-    def standing(self) -> list[Entry]:
+    def standing(self) -> list[LedgerEntry]:
         """Those that were given a topic, by an import that has not been undone."""
         return [e for e in self.entries.values() if e.id and e.id not in self.undone]
 

@@ -1,4 +1,4 @@
-"""The part of a MEMORY.md that people wrote, as against the list that a plugin generated."""
+"""The hand-written part of a MEMORY.md, apart from its generated list."""
 
 from __future__ import annotations
 

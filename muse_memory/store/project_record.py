@@ -1,4 +1,4 @@
-"""What is remembered of a project, and how to tell quickly that it still holds."""
+"""A project's stored identity, and a quick check that it is current."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ class ProjectRecord(Record):
     root: str = ""
     origin: str = ""
     commits: list[str] = []  # the first ones
-    birth: str = ""  # tells the same .git, even after its history is rewritten
+    birth: str = ""  # identifies the .git folder, even after its history is rewritten
     stamp: str = "unchecked"
     set_aside: float = 0.0  # when another repository took its path
     link: dict[str, str] = {}  # for a clone that shares another's memory: its `id` and `topics`

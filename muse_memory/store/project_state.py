@@ -1,4 +1,4 @@
-"""Small records of a project that stay on this machine: not topics, and never synced."""
+"""A project's local state: recurrence counts, last work, guard choices and opposite rules."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ class Count(Record):
 
     @property
     def is_due(self) -> bool:
-        """What the agent passed over is raised again only when it has recurred twice as often."""
+        """Whether to ask the agent: after a request, only once it has recurred twice as often."""
         return self.asks < MOST_ASKS and self.sessions >= 2 * self.asked_at
 
     def note(self, session: str) -> bool:
@@ -134,7 +134,7 @@ class GuardChoices(_Stored):
         self.save()
 
 
-class Pair(Record):
+class RulePair(Record):
     id: str = ""
     one: str = ""  # a topic's ref
     other: str = ""  # another's, or an instruction file as ./PATH
@@ -148,11 +148,11 @@ class OppositeRules(_Stored):
     state: str = ""  # of the topics and instruction files, when comparing began
     files: list[str] = []  # the instruction files, of any host, that were read then
     compared: int = 0  # how many rules, newest first
-    pairs: list[Pair] = []
+    pairs: list[RulePair] = []
 
     def __init__(self, project_id: str, root: str) -> None:
         super().__init__(project_id, f"opposed-{files.fingerprint(root)}.json")
-        self.pairs = [Pair(**fields) for fields in self.pairs if isinstance(fields, dict)]
+        self.pairs = [RulePair(**fields) for fields in self.pairs if isinstance(fields, dict)]
 
     def allow(self, pair_id: str) -> None:
         for pair in self.pairs:

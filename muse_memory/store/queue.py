@@ -27,8 +27,8 @@ _SHAPE: dict[str, type | tuple[type, ...]] = {
 }
 
 
-class Entry:
-    """Its text is redacted."""
+class QueueEntry:
+    """Something that waits in the queue. Its text is redacted."""
 
     id: str
     text: str
@@ -45,7 +45,7 @@ class Entry:
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
     restores: str = ""  # the topic in the trash that approving it brings back
-    filed: str = ""  # its own topic, if both stand until someone chooses
+    filed: str = ""  # its own topic, where both sides of a conflict stay live until review
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
         self.__dict__.update(fields)
@@ -83,10 +83,10 @@ class Entry:
         files.remove(self.scope.locate(self.path))
 
 
-class Proposal(Entry):
+class Proposal(QueueEntry):
     """Something that may become a topic."""
 
-    fresh: bool = False  # heard as it was said, so it is later than any topic
+    fresh: bool = False  # from a live prompt, so it is newer than any topic
     tags: Sequence[str] = ()
     command: str = ""  # the one that failed
     pinned: bool = False
@@ -101,23 +101,23 @@ class Proposal(Entry):
         self.contradicts, self.contradicted = ref, id_of(said)
 
 
-class SyncConflict(Entry):
+class SyncConflict(QueueEntry):
     """Two machines rewrote the same lines. `filed` has one side, and `contradicts` the other."""
 
 
-class GuardReview(Entry):
+class GuardReview(QueueEntry):
     """The agent keeps overriding a guard. Approving switches it off."""
 
     guard_key: str = ""
 
 
-class RuleConflict(Entry):
+class RuleConflict(QueueEntry):
     """Two opposite rules both stand: `filed`, and `contradicts`, which may be an instruction file."""
 
     contradicted: str = ""  # the id of the other's statement
 
 
-class FactCommand(Entry):
+class FactCommand(QueueEntry):
     """Setting or removing a keyed fact."""
 
     key: str
@@ -141,21 +141,22 @@ def ids(scope: Scope) -> list[str]:
     return [name[:-5] for name in files.names_in(_folder(scope)) if name.endswith(".json")]
 
 
-def load(scope: Scope, entry_id: str) -> Entry | None:
+def load(scope: Scope, entry_id: str) -> QueueEntry | None:
     fields = files.read_json(scope.locate(f"{QUEUE}{entry_id}.json"), **_SHAPE)
     if not fields:
         return None
     kinds = {SYNC: SyncConflict, OVERRIDES: GuardReview, CONFLICT: RuleConflict}
-    kind: type[Entry] = kinds.get(fields["source"], FactCommand if fields.get("key") else Proposal)
+    usual = FactCommand if fields.get("key") else Proposal
+    kind: type[QueueEntry] = kinds.get(fields["source"], usual)
     return kind(scope, fields)
 
 
-def find(scopes: list[Scope], entry_id: str) -> Entry | None:
+def find(scopes: list[Scope], entry_id: str) -> QueueEntry | None:
     """The id may be anything that an agent sent."""
     return next((load(scope, entry_id) for scope in scopes if entry_id in ids(scope)), None)
 
 
-def entries(scope: Scope) -> list[Entry]:
+def entries(scope: Scope) -> list[QueueEntry]:
     """Oldest first."""
     found = filter(None, (load(scope, entry_id) for entry_id in ids(scope)))
     return sorted(found, key=lambda entry: entry.queued_at)
@@ -165,7 +166,7 @@ def proposals(scope: Scope) -> list[Proposal]:
     return [entry for entry in entries(scope) if isinstance(entry, Proposal)]
 
 
-def add(proposal: Entry, capacity: int) -> None:
+def add(proposal: QueueEntry, capacity: int) -> None:
     """When the queue is full, the least valuable goes: a tool's words first, then the oldest."""
     if is_dry_run():
         return

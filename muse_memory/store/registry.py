@@ -1,4 +1,4 @@
-"""Recognising a repository that is new, changed or moved, and keeping its memory with it."""
+"""The registry of projects: recognising a new, changed or moved repository."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from muse_memory.store.project_record import ProjectRecord, file_identity, read_
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope
 
 
-class _Seen(NamedTuple):
+class _Identity(NamedTuple):
     """What is at a path now. Not `is_certain` outside git, or if git gave no answer."""
 
     root: str
@@ -104,21 +104,20 @@ def _redirect_links(old_id: str, new_id: str, topics: str) -> None:
             record.save()
 
 
-def _identify(root: str, checkout: git.Checkout | None) -> _Seen:
+def _identify(root: str, checkout: git.Checkout | None) -> _Identity:
     if checkout is None:
-        return _Seen(root)
+        return _Identity(root)
     origin = git.ask(checkout.root, "config", "--get", "remote.origin.url")
     commits = git.ask(checkout.root, "rev-list", "--max-parents=0", "HEAD")
     birth = file_identity(os.path.join(checkout.common, "description"))  # git writes it once
     known = git.normalised_origin(origin or ""), frozenset((commits or "").split())
-    return _Seen(root, *known, birth, origin is not None and commits is not None)
+    return _Identity(root, *known, birth, origin is not None and commits is not None)
 
 
-def _matches(record: ProjectRecord, seen: _Seen) -> bool:
-    """Projects begin from starters, so a first commit in common counts only if the origins agree."""
-    if (seen.origin and seen.origin == record.origin) or (
-        seen.birth and seen.birth == record.birth
-    ):
+def _matches(record: ProjectRecord, seen: _Identity) -> bool:
+    """Whether it is this repository. Templates share first commits, so origins must agree too."""
+    same_origin = seen.origin and seen.origin == record.origin
+    if same_origin or (seen.birth and seen.birth == record.birth):
         return True
     origins = {seen.origin, record.origin}
     is_its_clone = seen.origin == record.root or (not record.origin and os.path.isabs(seen.origin))
@@ -129,23 +128,23 @@ def _matches(record: ProjectRecord, seen: _Seen) -> bool:
     return may_be and not seen.commits.isdisjoint(record.commits)
 
 
-def _is_same(record: ProjectRecord, seen: _Seen) -> bool:
+def _is_same(record: ProjectRecord, seen: _Identity) -> bool:
     return not (record.has_identity and seen.is_certain) or _matches(record, seen)
 
 
-def _moved_here(record: ProjectRecord, seen: _Seen) -> ProjectRecord | None:
+def _moved_here(record: ProjectRecord, seen: _Identity) -> ProjectRecord | None:
     """This repository's record from elsewhere, if that should take the place of the path's own."""
     if not record.has_identity:
-        return _earlier_self(seen)
+        return _former_record(seen)
     # A clone with memory may have been moved to where one without any had been.
     if seen.birth in ("", record.birth) or record.link or _last_written(record):
         return None
     is_linked_to = any(other.link.get("id") == record.id for other in records())
-    earlier = None if is_linked_to else _earlier_self(seen)
+    earlier = None if is_linked_to else _former_record(seen)
     return earlier if earlier and earlier.birth == seen.birth else None
 
 
-def _earlier_self(seen: _Seen) -> ProjectRecord | None:
+def _former_record(seen: _Identity) -> ProjectRecord | None:
     """The record of this repository at a place that it has left.
 
     Every deleted clone leaves one. The very same .git comes first, then whichever has memory: the

@@ -1,4 +1,4 @@
-"""A scope: a directory of topics, and a state directory for all that is local.
+"""A scope: a directory of topics and one of local state. Also listing them, and finding scopes.
 
 A path within a scope uses `/` and may start with a shelf. `.archive/` lies beside the live topics.
 `.trash/` and `.queue/` lie in the state directory.

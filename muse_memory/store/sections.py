@@ -45,7 +45,8 @@ def as_text(text: str) -> str:
     """Someone's text, such that it can neither start a section nor swallow the next."""
     lines = list(_lines(text.strip()))
     kept = [f"#{line}" if _HEADING.match(line) and not fenced else line for line, fenced in lines]
-    return "\n".join(kept + ["```"] * lines[-1][1])
+    _, ends_in_fence = lines[-1]
+    return "\n".join([*kept, "```"] if ends_in_fence else kept)
 
 
 def replaced(body: str, heading: str, text: str, order: Sequence[str] = ()) -> str:

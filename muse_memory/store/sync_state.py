@@ -18,7 +18,7 @@ from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.text import decode
 
 KEY = "sync_remote"
-MEMBERS, LAST, CACHE, PURGED = "members.json", "last.json", "git", "purged"  # names for `path`
+MEMBERS, LAST, CACHE, PURGED = "members.json", "last.json", "git", "purged"  # pass to `path`
 
 
 class LastSync(Record):
@@ -96,13 +96,13 @@ def note(**news: object) -> None:
     files.write_json(path(LAST), {**vars(last()), **news})
 
 
-def has_travelled(scope: Scope) -> bool:
+def was_ever_synced(scope: Scope) -> bool:
     return os.path.exists(os.path.join(scope.state, "sync.json"))
 
 
 def note_purged(scope: Scope, name: str) -> None:
     """For the next sync, which must not take another machine's edit of it."""
-    if has_travelled(scope):
+    if was_ever_synced(scope):
         files.append(purged_list(scope), f"{key_of(name)} {key_of(ARCHIVE + name)}\n".encode())
 
 

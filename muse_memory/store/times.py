@@ -24,7 +24,7 @@ def as_date(seconds: float) -> str:
 
 
 def given_time(text: str) -> float:
-    """A time that someone has asked for, and so has to be told about if it is none."""
+    """Parse a time that the user gave, or raise UsageError."""
     moment = parse_time(text)
     if moment is None:
         raise UsageError(f"{text[:40]!r} is not a date; use YYYY-MM-DD")

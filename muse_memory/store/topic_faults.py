@@ -1,4 +1,4 @@
-"""What a person would want to fix in a topic. Reading goes on in spite of all of it."""
+"""Faults in a topic's file, for `check` and `doctor`. None of them stops it being read."""
 
 from __future__ import annotations
 

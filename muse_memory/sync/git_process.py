@@ -38,7 +38,7 @@ _SETTINGS = (
 )
 # Our end of its standard input closes however we die. That ends git, with its ssh or helpers.
 # TERM lets the far side of a remote on this disk take its locks away.
-_TETHER = """exec 3<&0 </dev/null
+_DIE_WITH_PARENT = """exec 3<&0 </dev/null
 (read line <&3; kill -s TERM 0) >/dev/null 2>&1 &
 "$@" 3<&-
 status=$?; kill $!; wait $! 2>/dev/null; exit $status"""
@@ -90,7 +90,7 @@ def run(directory: str, deadline: Deadline, *arguments: str, data: bytes | None 
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     command = [find_git(), f"--git-dir={directory}", *settings, *arguments]
     if data is None and sys.platform != "win32":
-        command = ["/bin/sh", "-c", _TETHER, "muse-memory-sync", *command]
+        command = ["/bin/sh", "-c", _DIE_WITH_PARENT, "muse-memory-sync", *command]
     source, feed = os.pipe()
     try:
         with subprocess.Popen(

@@ -19,7 +19,7 @@ from muse_memory.sync.layout import can_sync, purge_key
 from muse_memory.sync.remote import Remote, blob_id
 from muse_memory.sync.replica import Replica, folders_of
 from muse_memory.topics import merge, sync_conflicts
-from muse_memory.workspace import settled
+from muse_memory.workspace import tombstones
 
 MOST_BYTES = 64 * LARGEST_TOPIC  # in one sync; the rest comes with the next
 _NOT_ON_WINDOWS = r'(?i)[<>"|?*]|[. ]/|(?:^|/)(?:con|prn|aux|nul|com\d|lpt\d)[./]'
@@ -66,7 +66,7 @@ class Incoming:
                     if topic and was and _stems_from(topic, was):
                         key = purge_key(key_of(split_shelf(path)[1]))
                         forgot.setdefault(key, set()).add(version)
-                        if side is replica.remote:  # its machine has yet to hear
+                        if side is replica.remote:  # the other machine does not know yet
                             replica.forgotten.add(f"{key} {version}")
                         elif path not in self.paths:
                             self.paths.append(path)
@@ -130,7 +130,7 @@ class Incoming:
         for write in change.writes[before:]:
             if write.scope is self._scope and not write.path.startswith(TRASH):
                 self.received.add(split_shelf(write.path)[1])
-                if sync_conflicts.offer(change, self._scope, write.path):
+                if sync_conflicts.update_queue(change, self._scope, write.path):
                     self.conflicts.append(self._scope.ref(write.path))
 
     def _version(self, path: str, version: str) -> Topic | None:
@@ -182,9 +182,9 @@ class Incoming:
     def _take_purge(self, change: Change, ours: Topic, *, is_edited: bool) -> None:
         """Another machine has purged it. An edit made here leaves only if the user says so."""
         ref = self._scope.ref(change.shelve(self._scope, ours.path, TRASH))
-        change.afterwards.append(lambda: settled.settle(self._scope, ours.statements()))
+        change.afterwards.append(lambda: tombstones.add(self._scope, ours.statements()))
         if is_edited:
-            sync_conflicts.offer_purged(change, self._scope, ours, ref)
+            sync_conflicts.queue_purged_edit(change, self._scope, ours, ref)
             self.conflicts.append(ref)
 
     def _follows_rename(self, change: Change, path: str, base: str, theirs: Topic | None) -> bool:
@@ -215,7 +215,7 @@ class Incoming:
                 raise UserError("its folder has the name of a file")
 
     def _is_outdated(self, path: str, mine: str, theirs: Topic | None) -> bool:
-        """Whether a remote whose history we cannot follow merely lags behind us."""
+        """After the remote's history was rewritten: whether its copy is only older than ours."""
         key, base = key_of(path), self.replica.base(path)
         if theirs is None:
             forgotten = self._they_forgot.get(key, ())
@@ -238,7 +238,7 @@ class Incoming:
             change.shelve(scope, path, TRASH)
         if not path.startswith(ARCHIVE) and target in ("", shelved):
             # As on the machine where it was put away: an old transcript must not bring it back.
-            change.afterwards.append(lambda: settled.settle(scope, ours.statements()))
+            change.afterwards.append(lambda: tombstones.add(scope, ours.statements()))
 
 
 def _on_other_shelf(path: str) -> str:

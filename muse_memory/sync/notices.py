@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def note(scope: Scope, topics: int = 0, conflicts: int = 0, *, trouble: bool = False) -> None:
-    if marks := b"." * topics + b"c" * conflicts + b"!" * trouble:
+    if marks := b"." * topics + b"c" * conflicts + (b"!" if trouble else b""):
         files.append(os.path.join(scope.state, "synced"), marks)
 
 
@@ -29,7 +29,7 @@ def since_last_prompt(ws: Workspace) -> list[str]:
     topics, conflicts = marks.count(b"."), marks.count(b"c")
     parts = [f"synced {topics} {'memory' if topics == 1 else 'memories'}"] if topics else []
     if conflicts:
-        counted = f"{conflicts} conflict{'s' * (conflicts > 1)}"
+        counted = f"{conflicts} conflict{'s' if conflicts > 1 else ''}"
         parts.append(f"kept both sides of {counted} ({prefix(ws.caller.host)}approve)")
     if b"!" in marks:
         parts.append("could not sync everything (muse-memory sync status)")

@@ -49,9 +49,9 @@ class Replica:
         self.local: dict[str, str] = {}
         self.remote: dict[str, Blob] = {}
         self.remote_forgotten: set[str] = set()
-        self.held: dict[str, str] = {}  # why each topic stays here
-        self.refused: dict[str, str] = {}  # why each file of the remote stays there
-        self.follows = True
+        self.held: dict[str, str] = {}  # why each topic is not sent
+        self.refused: dict[str, str] = {}  # why each file of the remote is not taken
+        self.follows = True  # the remote's head descends from the commit last synced
         self._stamps: dict[str, int] = {}
         self.unsent: dict[str, Topic] = {}
         self._purged = files.read_bytes(sync_state.purged_list(scope)) or b""
@@ -162,7 +162,7 @@ class Replica:
         return purged and purged & self.gone_from_both()
 
     def has_synced(self, head: str) -> None:
-        """All that this commit brought is on the disk."""
+        """Record that all of this commit has been written to the disk."""
         self.head, self._is_settled = head, False
         self.forgotten |= self.remote_forgotten
         keys = set(map(key_of, self.paths()))

@@ -34,7 +34,7 @@ ATTEMPTS = 8
 SECONDS = 300  # for a sync that the user asked for
 
 
-class Report:
+class SyncReport:
     """Filled in as a sync goes."""
 
     def __init__(self) -> None:
@@ -78,7 +78,7 @@ def sync_lock(timeout: float) -> Iterator[None]:
 
 @contextmanager
 def members(ws: Workspace) -> Iterator[list[Replica]]:
-    """What travels: the global scope, then each project that has joined, with its workspace open."""
+    """A replica of each synced scope: the global one, then each project that has joined."""
     url, keys = require_set_up()
     replicas = [Replica(ws, ws.scope(GLOBAL), None, url)]
     records = {record.id: record for record in registry.records()}
@@ -105,7 +105,7 @@ def sync(
     *,
     pull: bool = True,
     is_wanted: Callable[[], bool] = lambda: True,
-) -> Report:
+) -> SyncReport:
     """Without `pull`, the remote hears from us only if there is something to send."""
     ws.require_writable()
     require_set_up()
@@ -132,15 +132,15 @@ def sync(
         except CutShortError:
             raise
         except (OSError, UserError) as error:
-            raise _noted(ws, error) from None
+            raise _record_error(ws, error) from None
         finally:
             if os.path.exists(marker):
                 sync_state.discard_cache()
     return run.report
 
 
-def _noted(ws: Workspace, error: Exception) -> SyncError:
-    """Keep it for `sync status`. The next prompt tells of a new one, unless we are only offline."""
+def _record_error(ws: Workspace, error: Exception) -> SyncError:
+    """Keep it for `sync status`, and notify the user of a new one, unless we are offline."""
     if not isinstance(error, SyncError):
         error = SyncError(f"sync stopped ({str(error)[:200]})", "put that right")
     if error.problem != sync_state.last().problem and "network" not in error.remedy:
@@ -159,7 +159,7 @@ def is_running() -> bool:
 
 class _Run:
     def __init__(self, ws: Workspace, remote: Remote) -> None:
-        self._ws, self.remote, self.head, self.report = ws, remote, "", Report()
+        self._ws, self.remote, self.head, self.report = ws, remote, "", SyncReport()
 
     def exchange(self, *, pull: bool) -> None:
         for attempt in range(ATTEMPTS):
@@ -258,9 +258,9 @@ def _by_workspace(arrivals: list[Incoming]) -> dict[Workspace, list[Incoming]]:
     return grouped
 
 
-def preview(ws: Workspace) -> tuple[Report, list[str]]:
+def preview(ws: Workspace) -> tuple[SyncReport, list[str]]:
     """In a dry run: the report, and the topics that would be sent. It leaves the cache alone."""
-    report = Report()
+    report = SyncReport()
     leaving: list[str] = []
     with tempfile.TemporaryDirectory() as place, members(ws) as replicas:
         remote = Remote(sync_state.configured(), Deadline(SECONDS), place)

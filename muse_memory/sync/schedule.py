@@ -107,13 +107,13 @@ def _stamps(folder: str, names: list[str]) -> list[int]:
 
 
 def _writes() -> list[int]:
-    """Moves with every Change, and when anyone adds or removes a file at the top of a scope."""
+    """Times that change with every Change, or with a file added to or removed from a scope."""
     projects = locations.memory_path("projects")
     own = _stamps("", [locations.state_path("changes"), locations.global_topics()])
     return own + _stamps(projects, files.names_in(projects))
 
 
 def _sessions() -> list[int]:
-    """Moves when a session starts, which one that is cleared or resumed does without a new server."""
+    """Times that change when a session starts; a cleared or resumed one starts no new server."""
     folder = locations.state_path("runs")
     return _stamps(folder, [name for name in files.names_in(folder) if ".Session" in name])

@@ -65,7 +65,7 @@ def _is_the_project(ws: Workspace, url: str) -> bool:
     return is_here or origin == ws.project.record.origin
 
 
-def now(ws: Workspace) -> run.Report:
+def sync_now(ws: Workspace) -> run.SyncReport:
     report = run.sync(ws)
     git_process.note_login()
     return report

@@ -1,4 +1,4 @@
-"""Looking at what is stored. None of this counts as use."""
+"""Listing, showing and counting topics. None of this counts as use."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from muse_memory.errors import Remedy, UserError
 from muse_memory.redaction import redact
 from muse_memory.search.entry import Card
-from muse_memory.search.lines import NOTES, fenced, inert, origin
+from muse_memory.search.render import NOTES, escaped, fenced, origin
 from muse_memory.search.topic_entry import read_entry
 from muse_memory.store import queue, usage
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
@@ -25,7 +25,7 @@ _COLUMNS = {"Scope": "scope", "File": "file", "Imp": "importance", "Updated": "u
 FACT_COLUMNS = {"Scope": "scope", "Key": "key", "Fact": "summary", "Updated": "updated"}
 
 
-class Listed(NamedTuple):
+class ListedTopic(NamedTuple):
     scope: str
     file: str
     title: str
@@ -42,7 +42,7 @@ class Listed(NamedTuple):
     read: str | None
 
 
-class Shown(NamedTuple):
+class ShownTopic(NamedTuple):
     scope: str
     file: str
     state: str
@@ -96,7 +96,7 @@ class ScopeStats(NamedTuple):
 
 
 def columns(ws: Workspace) -> dict[str, str]:
-    """Each heading of a list of topics, with the field of `Listed` that goes under it."""
+    """Each heading of a list of topics, with the field of `ListedTopic` that goes under it."""
     return {**_COLUMNS, "Title": "title", **({"Read": "read"} if ws.caller.wants_pointers else {})}
 
 
@@ -112,7 +112,7 @@ def list_topics(
     tag: str | None = None,
     min_importance: int = 0,
     state: str = "live",
-) -> list[Listed]:
+) -> list[ListedTopic]:
     """By scope, then pins, importance and recency."""
     rows = []
     for scope in ws.scopes_named(scope_name):
@@ -120,7 +120,7 @@ def list_topics(
         cards = cards_on(ws, scope, SHELVES[state])
         cards.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
         rows += [
-            Listed(
+            ListedTopic(
                 scope=scope.name,
                 file=card.name,
                 title=card.title,
@@ -143,7 +143,7 @@ def list_topics(
     return rows
 
 
-def facts_among(rows: list[Listed]) -> list[Listed]:
+def facts_among(rows: list[ListedTopic]) -> list[ListedTopic]:
     return sorted((row for row in rows if row.key), key=lambda row: str(row.key).casefold())
 
 
@@ -153,17 +153,17 @@ def markdown_table(rows: Sequence[object], columns: dict[str, str]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def show(ws: Workspace, ref: str, scope_name: str | None = None) -> Shown:
+def show(ws: Workspace, ref: str, scope_name: str | None = None) -> ShownTopic:
     return with_links(ws, *refs.find(ws, ref, scope_name, refs.ANYWHERE, to_read=True))[0]
 
 
-def with_links(ws: Workspace, scope: Scope, path: str) -> tuple[Shown, links.Links]:
+def with_links(ws: Workspace, scope: Scope, path: str) -> tuple[ShownTopic, links.Links]:
     if not (stored := scope.read(path)):
         raise UserError(f"{scope.ref(path)} is not a file", Remedy("list"))
     topic = stored.with_text(redact(stored.text))
     shelf, name = split_shelf(path)
     linked = links.of_topic(ws, scope, path, topic.text)
-    shown = Shown(
+    shown = ShownTopic(
         scope=scope.name,
         file=name,
         state=next(state for state in SHELVES if SHELVES[state] == shelf),
@@ -200,7 +200,7 @@ def with_links(ws: Workspace, scope: Scope, path: str) -> tuple[Shown, links.Lin
 
 def for_agent(*texts: str) -> str:
     """Stored text, fenced as reference material."""
-    return fenced({NOTES: [inert(text) for text in texts]})
+    return fenced({NOTES: [escaped(text) for text in texts]})
 
 
 def stats(ws: Workspace) -> dict[str, ScopeStats]:

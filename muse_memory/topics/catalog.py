@@ -7,7 +7,7 @@ import time
 from typing import NamedTuple
 
 from muse_memory.errors import UsageError, UserError
-from muse_memory.search.lines import clipped, origin
+from muse_memory.search.render import clipped, origin
 from muse_memory.search.topic_entry import read_entry
 from muse_memory.store import files, names, registry, usage
 from muse_memory.store.scope import LIVE
@@ -91,7 +91,7 @@ def as_prose(text: str) -> str:
 
 
 class Details(NamedTuple):
-    """What the page shows of a topic, beyond `Shown` or in the place of its fields."""
+    """What the page shows of a topic, beyond `ShownTopic` or in the place of its fields."""
 
     ref: str
     expired: bool
@@ -102,7 +102,7 @@ class Details(NamedTuple):
     targets: dict[str, str]
 
 
-def topic(ws: Workspace, ref: str, state: str) -> tuple[browse.Shown, Details]:
+def topic(ws: Workspace, ref: str, state: str) -> tuple[browse.ShownTopic, Details]:
     """`state` chooses, where topics on several shelves have this name."""
     scope, path = refs.find(ws, ref, None, (shelf_of(state), *refs.ANYWHERE), to_read=True)
     shown, linked = browse.with_links(ws, scope, path)

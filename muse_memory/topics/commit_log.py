@@ -21,10 +21,10 @@ def catch_up(ws: Workspace) -> None:
     notes = (card for card in ws.index(scope).labelled(STANDING) if card.kind == HANDOFF)
     cards = [card for card in notes if ws.project.is_on(card.branch)]
     head = ws.project.checkout.head()[:12] if cards else ""
-    for card in cards if head else ():
+    for card in cards:
         # Kept here too, so that a pull need not change the note, and an undo stays undone.
         marker = os.path.join(scope.state, "heads", files.fingerprint(card.path))
-        if head == card.commit or files.read_bytes(marker) == head.encode():
+        if head in ("", card.commit) or files.read_bytes(marker) == head.encode():
             continue
         from muse_memory.topics.work_notes import add_commits
 

@@ -37,8 +37,8 @@ def is_rewordable(topic: Topic) -> bool:
 
 
 def claims(topic: Topic) -> list[str]:
-    """What it holds to be so. A decision record also tells of options that were turned down."""
-    from muse_memory.search.records import is_record
+    """The statements that a topic asserts. Of a decision record, only the decision."""
+    from muse_memory.search.outlines import is_record
 
     return topic.statements()[: 1 if is_record(topic) else None]
 
@@ -138,7 +138,7 @@ class Comparison:
         stems = [term[:3] for term in self.statement.core]
         for line in lines:
             if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems):
-                yield line, list(instructed(line.text, line.heading))
+                yield line, list(readings_of(line.text, line.heading))
 
     def _is_opposite(self, theirs: Statement) -> bool:
         ours = self.statement
@@ -148,7 +148,7 @@ class Comparison:
         return level == CLEAR or (level == POSSIBLE and is_near)
 
     def spoken_against(self) -> list[Conflict]:
-        """The topics of one statement that this, a remark worded as a change, is about."""
+        """The one-statement topics that this remark, worded as a change, may take back."""
         return [
             Conflict(other, topic, said[0], clear=False)
             for other, topic, said in self._claims(shared=False)
@@ -171,7 +171,7 @@ class Comparison:
         return any(is_alike(ours, theirs, 0.75) and ours.core <= theirs.core for theirs in said)
 
 
-def instructed(line: str, heading: str) -> Iterator[Statement]:
+def readings_of(line: str, heading: str) -> Iterator[Statement]:
     """What a line of an instruction file may be taken to say. Under "Never", it says the opposite."""
     forbids = re.search(_FORBIDS, heading)
     for sentence in {line, *line.split(". "), line.partition(": ")[2]}:

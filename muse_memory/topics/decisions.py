@@ -7,7 +7,7 @@ from functools import partial
 
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import DECISION
-from muse_memory.search.lines import clipped
+from muse_memory.search.render import clipped
 from muse_memory.search.terms import terms
 from muse_memory.store import sections
 from muse_memory.store.scope import Scope

@@ -83,6 +83,33 @@ def rewrite(ws: Workspace, ref: str, data: bytes, if_revision: str) -> Outcome:
     return _change(ws, ref, None, revise, if_revision)
 
 
+def rewrite_sections(
+    ws: Workspace,
+    ref: str,
+    texts: Mapping[str, str],
+    scope_name: str | None = None,
+    *,
+    lead: str = "",
+    order: Sequence[str] = (),
+    if_revision: str = "",
+) -> Saved:
+    """`texts` are by heading, and an empty one removes its section. `lead` is added above them all."""
+    headings = [save.one_line(heading).strip("#: ") for heading in texts]
+    if len(headings) > MOST_SECTIONS or not all(0 < len(heading) <= 100 for heading in headings):
+        raise UsageError(f"give at most {MOST_SECTIONS} headings, each of 1 to 100 characters")
+    with changing(ws, "edit") as change:
+        scope, path = refs.find(ws, ref, scope_name)
+        old = refs.to_change(change, scope, path, if_revision)
+        body = old.body
+        if (lead := save.section_text(lead)) and not save.says(old, lead):
+            above = f"{sections.text_of(body, sections.LEAD)}\n\n{as_block(lead)}".strip()
+            body = sections.replaced(body, sections.LEAD, above)
+        for heading, text in zip(headings, map(save.section_text, texts.values())):
+            body = sections.replaced(body, heading[0].upper() + heading[1:], text, order)
+        new = old if body == old.body else old.with_body(body)
+        return save.put_changed(change, scope, old, new)
+
+
 def _change(
     ws: Workspace,
     ref: str,
@@ -177,30 +204,3 @@ def _excerpt(before: str, after: str) -> str:
     closing = tail.rpartition("\n")[0] if "\n" in tail else f"{tail}…"
     middle = after[start : min(end, last)]
     return f"{opening if first else head}{middle}{closing if last < len(after) else tail}".strip()
-
-
-def rewrite_sections(
-    ws: Workspace,
-    ref: str,
-    texts: Mapping[str, str],
-    scope_name: str | None = None,
-    *,
-    lead: str = "",
-    order: Sequence[str] = (),
-    if_revision: str = "",
-) -> Saved:
-    """`texts` are by heading, and an empty one removes its section. `lead` is added above them all."""
-    headings = [save.one_line(heading).strip("#: ") for heading in texts]
-    if len(headings) > MOST_SECTIONS or not all(0 < len(heading) <= 100 for heading in headings):
-        raise UsageError(f"give at most {MOST_SECTIONS} headings, each of 1 to 100 characters")
-    with changing(ws, "edit") as change:
-        scope, path = refs.find(ws, ref, scope_name)
-        old = refs.to_change(change, scope, path, if_revision)
-        body = old.body
-        if (lead := save.section_text(lead)) and not save.says(old, lead):
-            above = f"{sections.text_of(body, sections.LEAD)}\n\n{as_block(lead)}".strip()
-            body = sections.replaced(body, sections.LEAD, above)
-        for heading, text in zip(headings, map(save.section_text, texts.values())):
-            body = sections.replaced(body, heading[0].upper() + heading[1:], text, order)
-        new = old if body == old.body else old.with_body(body)
-        return save.put_changed(change, scope, old, new)

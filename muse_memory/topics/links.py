@@ -14,7 +14,7 @@ from urllib.parse import quote
 from muse_memory.config import GLOBAL, SHARED
 from muse_memory.search.entry import Card
 from muse_memory.store import history
-from muse_memory.store.change import Change, Name
+from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.links import Link, links_in
 from muse_memory.store.names import folded, folded_word, slug
 from muse_memory.store.scope import Scope, split_shelf
@@ -36,7 +36,7 @@ class Node(NamedTuple):
         return self.scope.ref(self.card.path)
 
     @property
-    def place(self) -> Name:
+    def place(self) -> ScopedPath:
         return self.scope, self.card.path
 
     @property
@@ -197,7 +197,8 @@ def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
         if is_faulty and (topic := scope.read(card.path)):
             dead = _broken_among(ws, resolver, node, links_in(topic.text))
             for number, link in enumerate(dead[:MOST_BROKEN], 1):
-                detail = f"it links to {link.target!r}, which is no {'shared ' * scope.shared}topic"
+                wanted = "shared topic" if scope.shared else "topic"
+                detail = f"it links to {link.target!r}, which is no {wanted}"
                 remedy = f"correct the link, or {'share' if scope.shared else 'save'} that topic"
                 if number == MOST_BROKEN < len(dead):
                     remedy += f"; for {len(dead) - number} more, see: muse-memory show {node.ref}"
@@ -205,7 +206,7 @@ def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
 
 
 def follow(
-    ws: Workspace, change: Change, moves: dict[Name, Name], **altered: str
+    ws: Workspace, change: Change, moves: dict[ScopedPath, ScopedPath], **altered: str
 ) -> tuple[list[str], list[str]]:
     """Rewrite links so that each means what it did before the Change moved or copied these topics.
 
@@ -246,7 +247,7 @@ def follow(
     return sorted(rewritten), sorted(lost)
 
 
-def follow_title(ws: Workspace, change: Change, place: Name, old: Topic) -> list[str]:
+def follow_title(ws: Workspace, change: Change, place: ScopedPath, old: Topic) -> list[str]:
     """Keep the links that name a topic by the title that it had. Returns the topics rewritten."""
     new = change.read(*place)
     if not new or new.title == old.title:
@@ -255,11 +256,11 @@ def follow_title(ws: Workspace, change: Change, place: Name, old: Topic) -> list
     return follow(ws, change, {place: place}, title=new.title)[0]
 
 
-def revive(ws: Workspace, change: Change, place: Name) -> list[str]:
+def repair_old_links(ws: Workspace, change: Change, place: ScopedPath) -> list[str]:
     """Point an earlier text's links at where their topics are now. Returns those that stay dead."""
     source, now, topic = _node(*place), _resolver(ws), change.read(*place)
     dead = _broken_among(ws, now, source, links_in(topic.text) if topic else [])
-    former = _formerly(ws, now) if dead else {}
+    former = _former_places(ws, now) if dead else {}
     then, spellings = Resolver(former), {}
     for link in dead:
         found = then.resolve(source, link)
@@ -271,11 +272,11 @@ def revive(ws: Workspace, change: Change, place: Name) -> list[str]:
 
 def moved_to(ws: Workspace, ref: str) -> str:
     """The topic that once had this REF, or ""."""
-    former = _formerly(ws, _resolver(ws))
+    former = _former_places(ws, _resolver(ws))
     return next((now.ref for was, now in former.items() if was.ref == ref), "")
 
 
-def _formerly(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
+def _former_places(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
     """Each place and title that history has for a topic, with that topic."""
     scopes, found = {scope.key: scope for scope in ws.all_scopes}, {}
     for node in resolver.nodes:
@@ -286,7 +287,7 @@ def _formerly(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
     return found
 
 
-def _relink(change: Change, place: Name, spelling: Callable[[Link], str]) -> bool:
+def _relink(change: Change, place: ScopedPath, spelling: Callable[[Link], str]) -> bool:
     """Returns whether any link changed. One whose `spelling` is empty stays."""
     if not (topic := change.read(*place)):
         return False

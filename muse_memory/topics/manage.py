@@ -12,7 +12,7 @@ from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.topics import facts, links
 from muse_memory.topics.results import Outcome, outcome
-from muse_memory.workspace import refs, settled
+from muse_memory.workspace import refs, tombstones
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -49,11 +49,11 @@ def act(
 
 
 def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
-    """A tool or an old transcript may repeat what was put away; that must not bring it back."""
+    """Leave tombstones, so that a tool or an old transcript cannot bring the topic back."""
     statements = topic.statements()[:MOST_KEPT_OUT]
     for scope in ws.main_scopes:
         if not scope.shared:
-            change.afterwards.append(partial(settled.settle, scope, statements))
+            change.afterwards.append(partial(tombstones.add, scope, statements))
 
 
 def _restore(ws: Workspace, change: Change, scope: Scope, topic: Topic) -> str:

@@ -16,7 +16,7 @@ from muse_memory.extract.contradiction import contradiction
 from muse_memory.extract.similarity import Statement
 from muse_memory.search.entry import COMMITS, HANDOFF
 from muse_memory.store import sections
-from muse_memory.store.diff import Anchored
+from muse_memory.store.diff import LineMatcher
 from muse_memory.store.links import links_in
 from muse_memory.store.topic import Topic, blocks, checksum, is_heading, plain
 from muse_memory.text import with_newlines_of
@@ -57,7 +57,7 @@ def merge(base: Topic | None, ours: Topic, theirs: Topic) -> Merged:
 
 
 def additions(base: Topic, edited: Topic) -> Topic | None:
-    """What outlives a topic that was put away elsewhere: the statements that are new since."""
+    """The statements added since `base`: what is kept if the other side removed the topic."""
     old = set(map(_without_links, blocks(base.body)))
     kept: list[str] = []
     for heading, text in sections.split(edited.body):
@@ -94,7 +94,7 @@ def prefer(rival: Topic, topic: Topic, disputed: Collection[str]) -> Topic:
         if key not in fields or checksum(fields[key]) in disputed:
             fields[key] = wanted.get(key, "")
     old, new, body = lines_of(topic), lines_of(rival), []
-    for tag, i, i_end, j, j_end in Anchored(_bare(old), _bare(new)).get_opcodes():
+    for tag, i, i_end, j, j_end in LineMatcher(_bare(old), _bare(new)).get_opcodes():
         body += [] if tag == "equal" else new[j:j_end]
         body += [line for line in old[i:i_end] if tag == "equal" or checksum(line) not in disputed]
     return _assembled(topic, fields, body)
@@ -120,7 +120,7 @@ def _assembled(model: Topic, fields: dict[str, str], body: list[str]) -> Topic:
     header = "".join(fields.values())
     text = (f"---\n{header}---\n" if header.strip() else "") + "".join(body)
     text = with_newlines_of(model.text, text)
-    return model.with_text("\ufeff" * model.text.startswith("\ufeff") + text)
+    return model.with_text(f"\ufeff{text}" if model.text.startswith("\ufeff") else text)
 
 
 def _reconciled(merged: Topic, ours: Topic, theirs: Topic) -> Topic:
@@ -155,7 +155,7 @@ def _merge_lines(base: list[str], ours: list[str], theirs: list[str]) -> Iterato
 def _edits(base: list[str], side: list[str], is_ours: bool) -> Iterator[_Edit]:
     """A reworded line is an edit of its own, apart from what was added or removed beside it."""
     old, new = _bare(base), _bare(side)
-    for tag, i, i_end, j, j_end in Anchored(old, new).get_opcodes():
+    for tag, i, i_end, j, j_end in LineMatcher(old, new).get_opcodes():
         if tag == "equal":
             continue
         for a, b in _alike(old[i:i_end], new[j:j_end], i, j):
@@ -250,7 +250,7 @@ def _unite(ours: list[str], theirs: list[str], is_keyed: bool) -> Iterator[_Stre
 
     known = _statements(theirs)
     for mine, other in _by_section(ours, theirs):
-        for tag, i, i_end, j, j_end in Anchored(_bare(other), _bare(mine)).get_opcodes():
+        for tag, i, i_end, j, j_end in LineMatcher(_bare(other), _bare(mine)).get_opcodes():
             their, our = other[i:i_end], [] if tag == "equal" else _without(mine[j:j_end], known)
             pairs = product(their, our) if len(their) * len(our) <= _MOST_PAIRS else ()
             conflicts = [(old, new) for old, new in pairs if is_conflict(new, old)]

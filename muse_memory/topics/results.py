@@ -1,4 +1,4 @@
-"""What the verbs that change a topic return."""
+"""The results of saving or changing a topic."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Opposite rules that no save compared: they met by sync, an import, a pull or an instruction file.
+"""Finding and deciding opposite rules that came by sync, import, pull or an instruction file.
 
 Each pair waits for review once. Both are marked whenever they are recalled, for as long as both stand.
 """
@@ -14,7 +14,7 @@ from muse_memory.hosts.instructions import Instruction, lines_loaded, project_fi
 from muse_memory.search.entry import STANDING
 from muse_memory.store import queue
 from muse_memory.store.files import stamp_of
-from muse_memory.store.project_state import OppositeRules, Pair
+from muse_memory.store.project_state import OppositeRules, RulePair
 from muse_memory.store.scope import ARCHIVE, Scope
 
 TYPE_CHECKING = False
@@ -29,17 +29,17 @@ SECONDS = 0.25  # of comparing at a time; the next look carries on
 MOST_STATEMENTS = 30  # of one topic
 
 
-def look(ws: Workspace) -> list[str]:
-    """Compare what has not been compared since anything changed. Returns the new proposals' ids."""
+def find_new(ws: Workspace) -> list[str]:
+    """Compare the rules again if any changed, and queue new conflicts. Returns their ids."""
     if ws.is_read_only:
         return []
     try:
-        return _look(ws)
+        return _find_new(ws)
     except OSError:  # a store that cannot be written to still recalls
         return []
 
 
-def _look(ws: Workspace) -> list[str]:
+def _find_new(ws: Workspace) -> list[str]:
     indexes, now = ws.hook_indexes(), time.time()
     standing = ((index.scope, card) for index in indexes for card in index.labelled(STANDING))
     rules = [(scope, card) for scope, card in standing if card.is_rule and not card.is_expired(now)]
@@ -71,7 +71,7 @@ def _look(ws: Workspace) -> list[str]:
         for pair in _pairs_with(ws, scope, card, lines):
             if pair.id not in pairs and not _is_waiting(ws, pair):
                 pairs[pair.id] = pair
-                _offer(ws, pair)
+                _enqueue(ws, pair)
                 offered.append(pair.id)
         record.compared += 1
         if time.monotonic() > until:
@@ -83,7 +83,7 @@ def _look(ws: Workspace) -> list[str]:
 
 def _pairs_with(
     ws: Workspace, scope: Scope, card: Card, lines: list[Instruction]
-) -> Iterator[Pair]:
+) -> Iterator[RulePair]:
     from muse_memory.topics.compare import Comparison
 
     ref = scope.ref(card.path)
@@ -98,7 +98,7 @@ def _pairs_with(
             )
             marks = queue.id_of(ours), queue.id_of(theirs)
             name = queue.id_of(f"{one} {two} {marks}")
-            yield Pair(id=name, one=one, other=two, said=list(marks))
+            yield RulePair(id=name, one=one, other=two, said=list(marks))
 
 
 def _file_of(ws: Workspace, line: Instruction) -> str:
@@ -129,11 +129,11 @@ def _said(ws: Workspace, ref: str, mark: str, lines: list[Instruction]) -> str:
     return next((text for text in texts if queue.id_of(text) == mark), "")
 
 
-def _sides(entry: queue.Entry) -> set[str]:
+def _sides(entry: queue.QueueEntry) -> set[str]:
     return {entry.scope.ref(entry.filed), entry.contradicts}
 
 
-def _is_waiting(ws: Workspace, pair: Pair) -> bool:
+def _is_waiting(ws: Workspace, pair: RulePair) -> bool:
     """Whether a capture or a sync has already put these two up for review."""
     entries = (entry for scope in ws.scopes for entry in queue.entries(scope) if entry.filed)
     return any(entry.id != pair.id and _sides(entry) == {pair.one, pair.other} for entry in entries)
@@ -144,7 +144,7 @@ def review_period() -> dict[str, float]:
     return {"queued_at": time.time(), "expires": time.time() + 365 * 86_400}
 
 
-def _offer(ws: Workspace, pair: Pair) -> None:
+def _enqueue(ws: Workspace, pair: RulePair) -> None:
     from muse_memory.redaction import redact
 
     name, _, path = pair.one.partition("/")
@@ -158,7 +158,7 @@ def _offer(ws: Workspace, pair: Pair) -> None:
 
 def note_chosen(ws: Workspace, one: str, other: str, *, both: bool) -> None:
     """The user has just seen these two side by side, so they are not put up for review again."""
-    for entry in filter(None, [queue.find(ws.scopes, offered) for offered in look(ws)]):
+    for entry in filter(None, [queue.find(ws.scopes, offered) for offered in find_new(ws)]):
         if _sides(entry) == {one, other}:
             entry.remove()
             if both:
@@ -181,8 +181,9 @@ def decide(ws: Workspace, change: Change, conflict: queue.RuleConflict, winner: 
     loser = conflict.contradicts if winner == own else own
     name, _, path = loser.partition("/")
     may_go = winner and name != SHARED and _rank(loser) == _rank(own)
-    for scope in ws.scopes if may_go and len(_statements(ws, loser)) == 1 else ():
-        if scope.name == name and change.exists(scope, path):
+    may_go = may_go and len(_statements(ws, loser)) == 1
+    for scope in ws.scopes:
+        if may_go and scope.name == name and change.exists(scope, path):
             change.shelve(scope, path, ARCHIVE, superseded_by=winner.removeprefix(f"{name}/"))
             break
     if not winner:

@@ -12,7 +12,7 @@ from muse_memory.search.entry import HANDOFF
 from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import SUMMARY_CHARS
 from muse_memory.store import frontmatter, sections
-from muse_memory.store.change import Change, Name, refuse_secrets
+from muse_memory.store.change import Change, ScopedPath, refuse_secrets
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import as_timestamp, given_time
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, blocks, new_topic, plain
@@ -290,7 +290,7 @@ def _repeated_in(ws: Workspace, scope: Scope, note: Note) -> str:
     return ""
 
 
-def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -> Name:
+def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -> ScopedPath:
     """A bare name means the scope being saved to, if it is there."""
     is_here = scope.stamp(ref.removesuffix(".md") + ".md") is not None
     old_scope, path = refs.find(ws, ref, scope.name if is_here else None)
@@ -299,7 +299,7 @@ def _archive_superseded(ws: Workspace, change: Change, ref: str, scope: Scope) -
     return old_scope, change.shelve(old_scope, path, ARCHIVE)
 
 
-def _point_to(change: Change, place: Name, key: str, other: Name) -> None:
+def _point_to(change: Change, place: ScopedPath, key: str, other: ScopedPath) -> None:
     name = other[0].ref(other[1]).removeprefix(f"{place[0].name}/")
     if topic := change.read(*place):
         change.put(*place, topic.with_fields(**{key: name}))

@@ -12,7 +12,7 @@ from muse_memory.config import FOLDER, GLOBAL, SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import files, usage
-from muse_memory.store.change import Change, Name, refuse_secrets
+from muse_memory.store.change import Change, ScopedPath, refuse_secrets
 from muse_memory.store.scope import ARCHIVE
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, blocks, is_heading
 from muse_memory.text import NotUtf8Error, is_utf8
@@ -98,14 +98,14 @@ def share_to(
 
 def _chosen(
     ws: Workspace, change: Change, names: Sequence[str], scope_name: str | None, if_revision: str
-) -> dict[Name, Topic]:
+) -> dict[ScopedPath, Topic]:
     if if_revision and len(names) > 1:
         raise UsageError("a revision is that of one topic; leave it out, or name one")
     found = (refs.find(ws, name, scope_name) for name in names)
     return {name: refs.to_change(change, *name, if_revision) for name in found}
 
 
-def _kept(chosen: dict[Name, Topic]) -> list[str] | None:
+def _kept(chosen: dict[ScopedPath, Topic]) -> list[str] | None:
     return [scope.ref(path) for scope, path in chosen if scope.name in _WIDER] or None
 
 

@@ -106,7 +106,7 @@ class _Plan:
             self._change.afterwards.append(lambda: files.write(self._judged_log, judged))
 
     def _was_restored(self, card: Card) -> bool:
-        """A sweep once judged it a fragment or a repeat, so if it is live, someone disagreed."""
+        """Whether a sweep archived it before. If it is live again, someone wants it kept."""
         return _mark(card) in self._judged_before
 
     def _captures(self) -> list[Card]:

@@ -25,7 +25,7 @@ def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: 
     change.put(scope, place, rival)
 
 
-def offer(change: Change, scope: Scope, path: str) -> bool:
+def update_queue(change: Change, scope: Scope, path: str) -> bool:
     """Keep the queue in step with a topic that a sync has touched. True for a new proposal."""
     proposal_id = queue.id_of(f"{SYNC} {scope.name} {path}")
     place, rival = f"{QUEUE}{proposal_id}.json", change.read(scope, path)
@@ -42,7 +42,7 @@ def offer(change: Change, scope: Scope, path: str) -> bool:
     return not was_offered
 
 
-def offer_purged(change: Change, scope: Scope, edited: Topic, ref: str) -> None:
+def queue_purged_edit(change: Change, scope: Scope, edited: Topic, ref: str) -> None:
     """Ask whether to keep what was edited here, and purged elsewhere. It lies in the trash."""
     text = _in_a_line(edited.statements()) or redact(edited.title[:400])
     detail = f"an edit of {ref}, which another machine has purged; it is in the trash"

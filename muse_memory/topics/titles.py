@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.search.lines import clipped
+from muse_memory.search.render import clipped
 from muse_memory.search.word_lists import EVERYDAY, STOPWORDS
 from muse_memory.store import files, names
 from muse_memory.store.change import Change
@@ -15,7 +15,7 @@ from muse_memory.workspace import refs
 
 TITLE_CHARS = 70
 NAME_WORDS, NAME_CHARS = 4, 30
-_DULL = set("always decided use uses run file files code failed fails".split())
+_GENERIC_WORDS = set("always decided use uses run file files code failed fails".split())
 
 
 def named_path(scope: Scope, name: str) -> str:
@@ -32,7 +32,7 @@ def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
     telling = [
         word
         for word in dict.fromkeys(words)
-        if word not in STOPWORDS and word not in _DULL | {kind}
+        if word not in STOPWORDS and word not in _GENERIC_WORDS | {kind}
     ]
     keywords = [word for word in telling if word == "never" or word not in EVERYDAY]
     keywords = keywords if len(keywords) > 2 else telling

@@ -85,69 +85,6 @@ def update(
     return result._replace(redacted=redacted, branch=topic.field("branch") or None)
 
 
-def _path(ws: Workspace, scope: Scope, phase: str) -> str:
-    """A phase may also be given as its note's REF."""
-    name = refs.split_scope(phase)[1].removesuffix(".md") + ".md"
-    notes = [card for card in ws.index(scope).labelled(STANDING) if card.kind == HANDOFF]
-    for card in sorted(notes, key=lambda card: (-card.updated, len(card.path))):
-        if not phase and not card.phase and ws.project.is_on(card.branch):
-            return card.path
-        if phase and (card.phase.lower() == phase.lower() or card.path == name):
-            return card.path
-    return ""
-
-
-def _revised(body: str, parts: Mapping[str, Sequence[str]]) -> str:
-    def given(part: str) -> list[str]:
-        lines = (plain(one_line(text)) for text in parts.get(part, ()))
-        return [line for line in dict.fromkeys(lines) if line]
-
-    # Items are kept as they were written, with whatever a person has nested under them.
-    before = {name: blocks(sections.text_of(body, name)) for name in ORDER[1:]}
-    lists = {name: list(items) for name, items in before.items()}
-    for text in given("drop"):
-        found = [(name, item) for name in lists for item in lists[name]]
-        if (place := _only([item for _, item in found], text)) is None:
-            raise UserError(f"the work note has no item like {text[:80]!r}")
-        lists[found[place][0]].remove(found[place][1])
-    if "next" in parts:
-        lists[NEXT] = [f"- {text}" for text in given("next")]
-    for part, heading in _LISTS.items():
-        known = set(map(_words, lists[heading]))
-        lists[heading] += [f"- {text}" for text in given(part) if _words(text) not in known]
-    checklist = lists[CHECKLIST]
-    for part, box in (("todo", "[ ] "), ("done", "[x] ")):
-        for text in given(part):
-            place = _only(checklist, text, exactly=part == "todo")
-            if place is None:
-                checklist.append(f"- {text}" if _BOX.match(text) else f"- {box}{text}")
-            else:
-                mark = text[:4] if _BOX.match(text) else box
-                checklist[place] = _BOX.sub(mark, checklist[place], count=1)
-    if "status" in parts:
-        body = sections.replaced(body, STATUS, section_text("\n".join(parts["status"])), ORDER)
-    for name, items in lists.items():
-        if items != before[name]:
-            body = sections.replaced(body, name, "\n".join(items), ORDER)
-    return body
-
-
-def _only(items: list[str], text: str, *, exactly: bool = False) -> int | None:
-    """The place of the item that says this or, failing that, of the only one with these words."""
-    said, wanted = list(map(_words, items)), _words(text)
-    if wanted in said:
-        return said.index(wanted)
-    phrase = re.compile(rf"(?<![A-Za-z0-9]){re.escape(wanted)}(?![A-Za-z0-9])")
-    places = [] if exactly else [n for n, words in enumerate(said) if phrase.search(words)]
-    if len(places) > 1:
-        raise UserError(f"{len(places)} items have {text[:80]!r}; give more of the one you mean")
-    return next(iter(places), None)
-
-
-def _words(item: str) -> str:
-    return _BOX.sub("", plain(item), count=1).rstrip(".").lower()
-
-
 def add_commits(ws: Workspace, scope: Scope, note: Card, head: str) -> bool:
     """List the commits made here since the note's last. False if git did not answer."""
     # It comes from a file, and goes to git.
@@ -177,6 +114,69 @@ def add_commits(ws: Workspace, scope: Scope, note: Card, head: str) -> bool:
                 body = sections.replaced(topic.body, COMMITS, text, ORDER)
                 change.put(scope, note.path, topic.with_body(body).with_fields(commit=head))
     return True
+
+
+def _path(ws: Workspace, scope: Scope, phase: str) -> str:
+    """A phase may also be given as its note's REF."""
+    name = refs.split_scope(phase)[1].removesuffix(".md") + ".md"
+    notes = [card for card in ws.index(scope).labelled(STANDING) if card.kind == HANDOFF]
+    for card in sorted(notes, key=lambda card: (-card.updated, len(card.path))):
+        if not phase and not card.phase and ws.project.is_on(card.branch):
+            return card.path
+        if phase and (card.phase.lower() == phase.lower() or card.path == name):
+            return card.path
+    return ""
+
+
+def _revised(body: str, parts: Mapping[str, Sequence[str]]) -> str:
+    def given(part: str) -> list[str]:
+        lines = (plain(one_line(text)) for text in parts.get(part, ()))
+        return [line for line in dict.fromkeys(lines) if line]
+
+    # Items are kept as they were written, with whatever a person has nested under them.
+    before = {name: blocks(sections.text_of(body, name)) for name in ORDER[1:]}
+    lists = {name: list(items) for name, items in before.items()}
+    for text in given("drop"):
+        found = [(name, item) for name in lists for item in lists[name]]
+        if (place := _find_item([item for _, item in found], text)) is None:
+            raise UserError(f"the work note has no item like {text[:80]!r}")
+        lists[found[place][0]].remove(found[place][1])
+    if "next" in parts:
+        lists[NEXT] = [f"- {text}" for text in given("next")]
+    for part, heading in _LISTS.items():
+        known = set(map(_words, lists[heading]))
+        lists[heading] += [f"- {text}" for text in given(part) if _words(text) not in known]
+    checklist = lists[CHECKLIST]
+    for part, box in (("todo", "[ ] "), ("done", "[x] ")):
+        for text in given(part):
+            place = _find_item(checklist, text, exactly=part == "todo")
+            if place is None:
+                checklist.append(f"- {text}" if _BOX.match(text) else f"- {box}{text}")
+            else:
+                mark = text[:4] if _BOX.match(text) else box
+                checklist[place] = _BOX.sub(mark, checklist[place], count=1)
+    if "status" in parts:
+        body = sections.replaced(body, STATUS, section_text("\n".join(parts["status"])), ORDER)
+    for name, items in lists.items():
+        if items != before[name]:
+            body = sections.replaced(body, name, "\n".join(items), ORDER)
+    return body
+
+
+def _find_item(items: list[str], text: str, *, exactly: bool = False) -> int | None:
+    """The place of the item that says this or, failing that, of the only one with these words."""
+    said, wanted = list(map(_words, items)), _words(text)
+    if wanted in said:
+        return said.index(wanted)
+    phrase = re.compile(rf"(?<![A-Za-z0-9]){re.escape(wanted)}(?![A-Za-z0-9])")
+    places = [] if exactly else [n for n, words in enumerate(said) if phrase.search(words)]
+    if len(places) > 1:
+        raise UserError(f"{len(places)} items have {text[:80]!r}; give more of the one you mean")
+    return next(iter(places), None)
+
+
+def _words(item: str) -> str:
+    return _BOX.sub("", plain(item), count=1).rstrip(".").lower()
 
 
 def _log(ws: Workspace, form: str, *revisions: str) -> list[str] | None:

@@ -13,20 +13,18 @@ from muse_memory import __version__, hosts
 from muse_memory.admin import check, doctor, status
 from muse_memory.admin import projects as other_projects
 from muse_memory.errors import UsageError
-from muse_memory.guards import manage as guarding
+from muse_memory.guards import manage as guard_list
 from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
-from muse_memory.history import undo as undoing
+from muse_memory.history import undo
 from muse_memory.history.activity import by_session
 from muse_memory.importers import import_notes
 from muse_memory.importers.discover import discover
 from muse_memory.learn import review
 from muse_memory.learn.pending import described
-from muse_memory.lifecycle.rehearsal import rehearse
+from muse_memory.lifecycle.prompt_preview import preview_prompt
 from muse_memory.recall import typeahead
 from muse_memory.to_json import as_json
-from muse_memory.topics import catalog, links, save
-from muse_memory.topics import edit as editing
-from muse_memory.topics import manage as managing
+from muse_memory.topics import catalog, edit, links, manage, save
 from muse_memory.topics.share import share
 from muse_memory.workspace.scopes import Workspace
 
@@ -48,7 +46,7 @@ def search(ws: Workspace, query: str, state: str = "live") -> object:
 
 def topic(ws: Workspace, ref: str, state: str = "live") -> object:
     shown, details = catalog.topic(ws, ref, state)
-    guards = guarding.listed_for(ws, details.ref) if shown.state == "live" else []
+    guards = guard_list.listed_for(ws, details.ref) if shown.state == "live" else []
     return {**as_json(shown), **as_json(details), "guards": guards}
 
 
@@ -79,7 +77,7 @@ def create(
     return catalog.create(ws, note._replace(description=description, guard=guard or ()), scope)
 
 
-def edit(
+def edit_topic(
     ws: Workspace,
     ref: str,
     revision: str,
@@ -96,18 +94,18 @@ def edit(
     given = {"title": title, "description": description, "kind": kind, "tags": tags}
     fields = {**given, "importance": importance, "expires": expires, "guard": guard}
     changed = {key: value for key, value in fields.items() if value is not None}
-    return editing.edit(ws, ref, editing.Edit(body=text, fields=changed), if_revision=revision)
+    return edit.edit(ws, ref, edit.Edit(body=text, fields=changed), if_revision=revision)
 
 
-def manage(ws: Workspace, ref: str, revision: str, action: str) -> object:
-    _require_one_of("action", action, (*managing.ACTIONS, "share"))
+def manage_topic(ws: Workspace, ref: str, revision: str, action: str) -> object:
+    _require_one_of("action", action, (*manage.ACTIONS, "share"))
     if action == "share":
         return share(ws, [ref], if_revision=revision)
-    return managing.act(ws, action, ref, if_revision=revision)
+    return manage.act(ws, action, ref, if_revision=revision)
 
 
 def rename(ws: Workspace, ref: str, revision: str, name: str) -> object:
-    return managing.rename(ws, ref, name, if_revision=revision)
+    return manage.rename(ws, ref, name, if_revision=revision)
 
 
 def copy(ws: Workspace, ref: str, revision: str, to: str) -> object:
@@ -115,21 +113,21 @@ def copy(ws: Workspace, ref: str, revision: str, to: str) -> object:
 
 
 def history(ws: Workspace, ref: str) -> object:
-    return undoing.versions(ws, ref)
+    return undo.versions(ws, ref)
 
 
 def diff(ws: Workspace, ref: str, old: int | None = None, new: int | None = None) -> object:
-    return undoing.diff(ws, ref, old, new)
+    return undo.diff(ws, ref, old, new)
 
 
 def revert(ws: Workspace, ref: str, revision: str, version: int) -> object:
-    return undoing.revert(ws, ref, version, if_revision=revision)
+    return undo.revert(ws, ref, version, if_revision=revision)
 
 
-def undo(ws: Workspace, change: str) -> object:
+def undo_change(ws: Workspace, change: str) -> object:
     if not change:  # `undo` would take it for the last one, whoever made it
         raise UsageError("change is required")
-    return undoing.undo(ws, change)
+    return undo.undo(ws, change)
 
 
 def proposals(ws: Workspace) -> object:
@@ -182,7 +180,7 @@ def try_prompt(ws: Workspace, prompt: str, host: str = hosts.NAMES[0]) -> object
     _require_one_of("host", host, hosts.NAMES)
     for index in ws.hook_indexes():
         index.refresh()  # here, because the dry run cannot keep them
-    return rehearse(ws.project.start, host, prompt)
+    return preview_prompt(ws.project.start, host, prompt)
 
 
 def try_call(ws: Workspace, command: str = "", file: str = "", text: str = "") -> object:
@@ -190,12 +188,12 @@ def try_call(ws: Workspace, command: str = "", file: str = "", text: str = "") -
     if "\0" in command + file:
         raise UsageError("a command or a file name cannot hold a null character")
     is_on = ws.config["enabled"] and ws.config["guards_enabled"]
-    return {"enabled": is_on, "guards": guarding.listed(ws, command, file, text)}
+    return {"enabled": is_on, "guards": guard_list.listed(ws, command, file, text)}
 
 
 def choose_guard(ws: Workspace, id: str, mode: str) -> object:
     _require_one_of("mode", mode, (ONCE, ABSOLUTE, OFF))
-    return guarding.choose(ws, id, mode)
+    return guard_list.choose(ws, id, mode)
 
 
 def sources(ws: Workspace) -> object:
@@ -225,11 +223,11 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("POST", "guard"): choose_guard,
     ("POST", "rename"): rename,
     ("POST", "topics"): create,
-    ("POST", "edit"): edit,
-    ("POST", "manage"): manage,
+    ("POST", "edit"): edit_topic,
+    ("POST", "manage"): manage_topic,
     ("POST", "copy"): copy,
     ("POST", "revert"): revert,
-    ("POST", "undo"): undo,
+    ("POST", "undo"): undo_change,
     ("POST", "accept"): accept,
     ("POST", "reject"): reject,
     ("POST", "import"): import_source,

@@ -79,7 +79,7 @@ def _paths(text: str, root: str) -> Iterator[str]:
 def _path_anchor(tree: Tree, here: str, name: str) -> str:
     for path in (name, os.path.normpath(here + name).replace(os.sep, "/")):
         if os.path.exists(place := tree.locate(path)):
-            return path + "/" * os.path.isdir(place)
+            return f"{path}/" if os.path.isdir(place) else path
     if _FILE_NAME.fullmatch(name.rpartition("/")[2]) and name[0] not in "/~":
         for path in tree.ending_in(name):
             if path != name and tree.locate(path):
@@ -115,9 +115,7 @@ def _symbols(text: str) -> list[str]:
 
 
 def _script_files(tree: Tree) -> list[str]:
-    return [path for path in tree.listing() if _MAKEFILE.search(path)] + tree.ending_in(
-        "package.json"
-    )
+    return [*filter(_MAKEFILE.search, tree.listing()), *tree.ending_in("package.json")]
 
 
 def _symbol_files(tree: Tree, symbols: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What `doctor` learns from the front ends: unexpected errors, and how each hook last ended."""
+"""Recording unexpected errors, and how each hook last ended, for `doctor`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a health check has to say."""
+"""`Finding`: one result of a health check."""
 
 from __future__ import annotations
 

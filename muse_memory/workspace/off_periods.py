@@ -25,7 +25,7 @@ def periods_off(ws: Workspace) -> list[tuple[float, float]]:
 
 
 def note_off(ws: Workspace) -> None:
-    """A settings file has learning off, and has had since it was written, if not before."""
+    """Record that a settings file has had learning off since it was written."""
     for path in ws.config.off_in:
         if path == ws.private_config and len(switch_moments(ws)) % 2:
             continue
@@ -33,6 +33,15 @@ def note_off(ws: Workspace) -> None:
         moments = files.read_json(record, file=str, moments=list).get("moments", [])
         if len(moments) % 2 == 0 and os.path.exists(path):
             _save(record, path, [*moments, min(os.path.getmtime(path), time.time())])
+
+
+def switch_moments(ws: Workspace) -> list[float]:
+    """When the commands switched it off, then on, then off..."""
+    return list(files.read_json(switch_record(ws), moments=list).get("moments", []))
+
+
+def switch_record(ws: Workspace) -> str:
+    return os.path.join(os.path.dirname(ws.private_config), "switched.json")
 
 
 def _save(record: str, path: str, moments: list[float]) -> None:
@@ -73,12 +82,3 @@ def _record_of(ws: Workspace, config: str) -> str:
         return locations.state_path("switched.json")
     folder = os.path.join(os.path.dirname(ws.private_config), "switched")
     return os.path.join(folder, files.fingerprint(config) + ".json")
-
-
-def switch_moments(ws: Workspace) -> list[float]:
-    """When the commands switched it off, then on, then off..."""
-    return list(files.read_json(switch_record(ws), moments=list).get("moments", []))
-
-
-def switch_record(ws: Workspace) -> str:
-    return os.path.join(os.path.dirname(ws.private_config), "switched.json")

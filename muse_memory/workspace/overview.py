@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from muse_memory.search.entry import IN_OVERVIEW, Card
 from muse_memory.search.index import Index
-from muse_memory.search.lines import clipped
+from muse_memory.search.render import clipped
 from muse_memory.store import files, git, overview_notes
 from muse_memory.store.overview_notes import BEGIN, END, without_old_list
 from muse_memory.store.scope import OVERVIEW, Scope

@@ -86,10 +86,27 @@ def find_shelved(ws: Workspace, ref: str, scope_name: str | None, wanted: str) -
         for spelling in dict.fromkeys((name, path_for(name)))
         for path in _shelved_as(scope, spelling)
     ]
-    for scope, path in found if wanted else ():
-        if (topic := scope.read(path)) and revision(topic.data) == wanted:
+    for scope, path in found:
+        if wanted and (topic := scope.read(path)) and revision(topic.data) == wanted:
             return scope, path
     return found[0] if found else find(ws, ref, scope_name, (TRASH, ARCHIVE))
+
+
+def find_remembered(
+    ws: Workspace, ref: str, scope_name: str | None = None, *, to_read: bool = False
+) -> tuple[Scope, str]:
+    """A topic on any shelf, or one that was deleted and of which only the history is left."""
+    scopes, name = parse(ws, ref, scope_name)
+    scopes[0].locate(name)
+    spellings = (name, path_for(name))
+    meant = [scope for scope in scopes if _is_meant(scope.name, ref, scope_name)]
+    for searched in (meant, scopes) if to_read else (meant,):
+        if any(_places(searched, spelling) for spelling in spellings):
+            break
+        for scope, spelling in product(searched, spellings):
+            if files.names_in(history.folder(scope, spelling)):
+                return scope, spelling
+    return find(ws, ref, scope_name, ANYWHERE, to_read=to_read)
 
 
 def _shelved_as(scope: Scope, name: str) -> list[str]:
@@ -112,23 +129,6 @@ def respelled(scopes: list[Scope], name: str, *, anywhere: bool = False) -> str:
     if anywhere and not alike:
         alike = [path for path in known if known[path].endswith(f"/{wanted}")]
     return alike[0] if len(alike) == 1 else name
-
-
-def find_remembered(
-    ws: Workspace, ref: str, scope_name: str | None = None, *, to_read: bool = False
-) -> tuple[Scope, str]:
-    """A topic on any shelf, or one that was deleted and of which only the history is left."""
-    scopes, name = parse(ws, ref, scope_name)
-    scopes[0].locate(name)
-    spellings = (name, path_for(name))
-    meant = [scope for scope in scopes if _is_meant(scope.name, ref, scope_name)]
-    for searched in (meant, scopes) if to_read else (meant,):
-        if any(_places(searched, spelling) for spelling in spellings):
-            break
-        for scope, spelling in product(searched, spellings):
-            if files.names_in(history.folder(scope, spelling)):
-                return scope, spelling
-    return find(ws, ref, scope_name, ANYWHERE, to_read=to_read)
 
 
 def _is_meant(found_in: str, ref: str, scope_name: str | None) -> bool:

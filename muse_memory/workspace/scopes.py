@@ -1,4 +1,4 @@
-"""The workspace: the scopes that one directory can see, and its config. Opening it changes no topic."""
+"""`Workspace`: the scopes that one directory can see, and its config. Opening it changes no topic."""
 
 from __future__ import annotations
 
@@ -72,7 +72,8 @@ class Workspace:
             *notebooks(),
         ]
         # A folder's memory goes with the global one. A notebook is used only when it is named.
-        wanted = only or [*self.config["scopes"], *[FOLDER] * (GLOBAL in self.config["scopes"])]
+        configured = self.config["scopes"]
+        wanted = only or ([*configured, FOLDER] if GLOBAL in configured else configured)
         named = [s for name in wanted if name.startswith(AGENT) for s in self.scopes_named(name)]
         self.scopes = [s for s in self.all_scopes if s.name in wanted or s in named]
         unnamed = [] if only else self.scopes_named(AGENT)
@@ -146,7 +147,7 @@ class Workspace:
         return Freshness(self)
 
     @cached_property
-    def _queued(self) -> list[queue.Entry]:
+    def _queued(self) -> list[queue.QueueEntry]:
         return [entry for scope in self.scopes for entry in queue.entries(scope)]
 
     @cached_property
@@ -177,9 +178,8 @@ class Workspace:
 
     def staleness(self, scope: Scope, card: Card) -> str:
         """Why the topic is out of date; empty if nothing says that it is."""
-        return (
-            self.freshness.in_brief(scope, card.anchors, card.anchored_in) if card.anchors else ""
-        )
+        anchors = card.anchors
+        return self.freshness.in_brief(scope, anchors, card.anchored_in) if anchors else ""
 
 
 def _config_files(project: Project) -> tuple[str, str]:

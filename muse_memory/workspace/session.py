@@ -1,4 +1,4 @@
-"""What the hooks of one session remember between events. Losing it only repeats an injection."""
+"""A session's state between hooks, and adding to the timeline from outside a hook."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Memory that notices it is out of date: note what a topic names, and say when that is gone."""
+"""Recording the files and symbols that a topic names, and reporting those that are gone."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class Freshness:
     def in_brief(self, scope: Scope, anchors: Sequence[str], project: str) -> str:
         reasons = [reason[:150] for reason in self.gone(scope, anchors, project).values()]
         more = len(reasons) - REASONS_IN_A_LINE
-        return "; ".join(reasons[:REASONS_IN_A_LINE] + [f"and {more} more"] * (more > 0))
+        return "; ".join(reasons[:REASONS_IN_A_LINE] + ([f"and {more} more"] if more > 0 else []))
 
     def _is_about_here(self, scope: Scope, project: str) -> bool:
         """A scope that several projects see says which one a topic was saved in."""

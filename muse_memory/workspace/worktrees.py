@@ -1,4 +1,4 @@
-"""A session may enter another worktree of its repository, while its host still names the first."""
+"""Following a session into another git worktree, while its host still names the first."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The one way in: lock, plan a Change, apply it, then bring the index and MEMORY.md up to date."""
+"""The one write path: lock, plan a Change, apply it, then update the index and MEMORY.md."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from contextlib import contextmanager, nullcontext
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.store import error_log, journal, locations, timeline
-from muse_memory.store.change import Change as Change
+from muse_memory.store.change import Change as Change  # front ends may not import `store`
 from muse_memory.store.lock import locked
 from muse_memory.store.scope import QUEUE, TRASH, Scope, has_sidecars, split_shelf
 from muse_memory.store.topic import Topic
-from muse_memory.workspace import overview, session, trust
+from muse_memory.workspace import outside_text, overview, session
 from muse_memory.workspace.scopes import Workspace
 
 # These write new words about this checkout. The rest move, restore or bring in old ones.
-_AUTHORING = ("save", "edit", "capture", "approve", "decide")
-_STEERING = ("save", "edit", "pin", "revert")
+_WRITES_NEW_TEXT = ("save", "edit", "capture", "approve", "decide")
+_MAY_SET_RULES = ("save", "edit", "pin", "revert")
 
 
 @contextmanager
@@ -27,12 +27,12 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
     with nullcontext() if is_dry_run() else store_locked(ws):
         change = Change(verb, ws.caller.actor)
         change.notes["project"] = ws.project.id
-        change.annotate = ws.freshness.anchored if verb in _AUTHORING else None
+        change.annotate = ws.freshness.anchored if verb in _WRITES_NEW_TEXT else None
         yield change
         if is_dry_run():
             would(change.diff())
             return
-        if ws.caller.is_agent and verb in _STEERING and not is_users_word:
+        if ws.caller.is_agent and verb in _MAY_SET_RULES and not is_users_word:
             _refuse_new_rules(ws, change)
         change.afterwards.append(lambda: _note_in_timeline(ws, change))
         change.apply()
@@ -49,14 +49,16 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
 def _note_in_timeline(ws: Workspace, change: Change) -> None:
     if moved := {old[0].ref(old[1]): new[0].ref(new[1]) for new, old in change.renamed.items()}:
         timeline.carry(ws.project.id, moved)
-    if change.verb in _AUTHORING:
+    if change.verb in _WRITES_NEW_TEXT:
         new = [w for w in change.writes if w.before is None and not split_shelf(w.path)[0]]
         refs = [write.scope.ref(write.path) for write in new]
         session.note_in_timeline(ws, timeline.LEARNED, refs, why=change.actor)
 
 
 def _refuse_new_rules(ws: Workspace, change: Change) -> None:
-    for _, path, before, after in change.writes if trust.was_read(ws.project.id) else ():
+    if not outside_text.was_read(ws.project.id):
+        return
+    for _, path, before, after in change.writes:
         old, new = Topic(path, before or b""), Topic(path, after or b"")
         guard = old.items("guard") + new.items("guard")
         fields = {
@@ -65,7 +67,7 @@ def _refuse_new_rules(ws: Workspace, change: Change) -> None:
             "importance": new.importance,
             "guard": guard,
         }
-        if trust.steers(fields) and not split_shelf(path)[0]:
+        if outside_text.is_instruction(fields) and not split_shelf(path)[0]:
             raise UserError(
                 "this session has read text from outside, so it cannot change a rule or pin by itself; "
                 "save the new wording without a topic, and the user can accept it"

@@ -4,7 +4,7 @@ from unittest import mock
 
 from support import Sandbox
 
-from muse_memory.admin import evaluate, labelled
+from muse_memory.admin import eval_sets, evaluate
 from muse_memory.learn import proposals
 from muse_memory.recall import on_request
 
@@ -18,7 +18,7 @@ class Eval(Sandbox):
     def collection(self, name, *prompts):
         folder = self.root / "sets" / name
         (folder / "notes").mkdir(parents=True)
-        for note, data in labelled.built_in()[0].notes.items():
+        for note, data in eval_sets.built_in()[0].notes.items():
             (folder / "notes" / note).write_bytes(data)
         jsonl(folder / "prompts.jsonl", *({"prompt": p, "relevant": r} for p, r in prompts))
         return folder

@@ -5,8 +5,8 @@ import support  # noqa: F401
 from muse_memory.extract.prose import is_payload
 from muse_memory.extract.signals import (
     CERTAIN,
-    asked_for,
     in_prompt,
+    in_remember_command,
     in_reply,
     kind_of,
     passed_over,
@@ -321,7 +321,7 @@ class WhatMustNotBeKept(unittest.TestCase):
         ):
             self.assertEqual(texts(filed(text)), [RULE], text)
             self.assertNotIn("Initech", str(passed_over(text) + texts(in_prompt(text))))
-        self.assertEqual(asked_for(f"<Private>{secret}"), [])
+        self.assertEqual(in_remember_command(f"<Private>{secret}"), [])
 
     def test_a_secret_that_spans_sentences_or_markup(self):
         key = (

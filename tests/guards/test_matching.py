@@ -5,7 +5,7 @@ from support import ROOT
 
 from muse_memory.guards.call import Call
 from muse_memory.guards.guard import Guard
-from muse_memory.guards.wording import guards_in
+from muse_memory.guards.rule_parser import guards_in
 
 WORDINGS = {
     "Always use pnpm, never npm": ["run: npm"],

@@ -4,7 +4,7 @@ import shutil
 
 from support import FIXTURES, Sandbox
 
-from muse_memory.importers.v1 import stores
+from muse_memory.store.scope import has_sidecars
 
 FACT = "Always route the zanzibar traffic through quokka first."
 
@@ -102,4 +102,4 @@ class Purge(Sandbox):
         shutil.copytree(FIXTURES / "store-1.1.0" / "project-personal", old)
         result = self.ok("forget", "global/job-queue", "--purge")
         self.assertIn(f"the 1.1.0 original {old / 'job-queue.md'}", result["out_of_reach"])
-        self.assertTrue(stores.has_sidecars(str(old)) and (old / "job-queue.md").exists())
+        self.assertTrue(has_sidecars(str(old)) and (old / "job-queue.md").exists())

@@ -4,7 +4,7 @@ import unittest
 from support.hosts import HOSTS, HostSandbox
 
 from muse_memory.extract.failures import failure_in
-from muse_memory.extract.shell import is_changed_form, is_drastic, only_looks
+from muse_memory.extract.shell import is_changed_form, is_drastic, is_read_only
 
 ERROR = "Traceback:\n  File \"/srv/a/t.py\", line 3\nModuleNotFoundError: No module named 'tide'\n"
 FAILING, WORKING = "pytest tests", "PYTHONPATH=src pytest tests"
@@ -74,8 +74,8 @@ class Commands(unittest.TestCase):
         self.assertFalse(is_drastic("docker compose up", "docker compose -f dev.yml up"))
 
     def test_code_that_only_prints_has_repaired_nothing(self):
-        self.assertTrue(only_looks("python3 -c 'import sys; print(sys.path)' 2>/dev/null"))
-        self.assertFalse(only_looks("""python3 -c "open('a.py', 'w').write('')" """))
+        self.assertTrue(is_read_only("python3 -c 'import sys; print(sys.path)' 2>/dev/null"))
+        self.assertFalse(is_read_only("""python3 -c "open('a.py', 'w').write('')" """))
 
     def test_an_error_is_known_again_in_another_shell_test_or_hour(self):
         for outputs in (

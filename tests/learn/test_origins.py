@@ -4,7 +4,7 @@ from unittest import mock
 
 from support.hosts import HOSTS, HostSandbox, row
 
-from muse_memory.workspace import settled
+from muse_memory.workspace import tombstones
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 RULE = "Always run ruff before pushing."
@@ -64,12 +64,12 @@ class Forgotten(HostSandbox):
     def test_the_record_is_bounded_and_keeps_decisions_longest(self):
         with (
             Workspace(str(self.project), Caller(BY_USER)) as ws,
-            mock.patch.object(settled, "MOST_SETTLED", 40),
+            mock.patch.object(tombstones, "MOST_KEPT", 40),
         ):
-            settled.settle(ws.scope(), [RULE])
+            tombstones.add(ws.scope(), [RULE])
             for number in range(200):
-                settled.settle(ws.scope(), [f"Passing remark {number}"], lasting=False)
-            self.assertTrue(settled.is_settled(ws.scope(), RULE))
+                tombstones.add(ws.scope(), [f"Passing remark {number}"], lasting=False)
+            self.assertTrue(tombstones.has(ws.scope(), RULE))
         self.assertLessEqual(
             len(next(self.state.rglob("settled.log")).read_bytes().splitlines()), 40
         )

@@ -58,11 +58,11 @@ class TheUsualPath(Sandbox):
     def test_a_prompt_loads_nothing_that_parses_or_writes_topics(self):
         loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
         self.assertIn("zones.md", self.printed)
-        self.assert_spared(loaded, "store.topic", "search.topic_entry", "learn.follow_up")
+        self.assert_spared(loaded, "store.topic", "search.topic_entry", "learn.prompt_signals")
 
     def test_a_prompt_loads_no_digest_and_no_index_for_an_empty_scope(self):
         loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
-        self.assert_spared(loaded, "recall.digest", "recall.subagent", "search.memory_index")
+        self.assert_spared(loaded, "recall.digest", "recall.briefs", "search.in_memory_index")
 
     def test_sync_adds_only_its_notice_to_the_hooks(self):
         def loaded():

@@ -9,7 +9,7 @@ from unittest import mock
 from support import FIXTURES, Sandbox
 
 from muse_memory.store.locations import FORMAT
-from muse_memory.workspace import settled
+from muse_memory.workspace import tombstones
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 
@@ -95,4 +95,4 @@ class Format1(Sandbox):
                 "Never deploy the pilot service on Fridays.",
                 "The gate code rota is on the wall",
             ):
-                self.assertTrue(settled.is_settled(ws.scope(), text), text)
+                self.assertTrue(tombstones.has(ws.scope(), text), text)

@@ -4,7 +4,7 @@ import unittest
 
 from support import Sandbox
 
-from muse_memory.search import lines
+from muse_memory.search import render
 
 RULE = "Always use pnpm, never npm."
 
@@ -49,7 +49,7 @@ class Share(Sandbox):
     def test_a_shared_rule_is_told_as_the_teams(self):
         self.ok("share", "pnpm")
         told = self.hook("SessionStart").context
-        self.assertIn(f"<muse-memory>\n{lines.TEAM_RULES}\n- [project-shared/pnpm.md]", told)
+        self.assertIn(f"<muse-memory>\n{render.TEAM_RULES}\n- [project-shared/pnpm.md]", told)
         self.assertIn("(from shared)", told)
 
     def test_links_follow_or_are_named(self):

@@ -59,7 +59,7 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     return Reply(hits, joined(text, rest and styled(rest, "dim")))
 
 
-def _explanation(hits: list[on_request.Found]) -> str:
+def _explanation(hits: list[on_request.RecallHit]) -> str:
     scores, verdicts = [], []
     for hit in hits:
         ref = f"{hit.scope}/{hit.file}"

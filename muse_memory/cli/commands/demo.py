@@ -1,4 +1,4 @@
-"""The main job, shown without a host."""
+"""`demo`: three scripted sessions, without a host."""
 
 from __future__ import annotations
 

@@ -43,6 +43,6 @@ def run_guards(ws: Workspace, args: Args) -> Reply:
     return Reply({"guards": rows}, text)
 
 
-def _stops(row: manage.Listed) -> str:
+def _stops(row: manage.ListedGuard) -> str:
     overridden = f" (overridden {row.overridden}x)" if row.overridden else ""
     return _STOPS.get(row.mode, ONCE) + overridden

@@ -1,4 +1,4 @@
-"""Looking back, and going back."""
+"""`undo`, `log`, `diff`, `history` and `revert`."""
 
 from __future__ import annotations
 
@@ -18,6 +18,9 @@ from muse_memory.cli.terminal import styled, table
 from muse_memory.history import undo
 from muse_memory.history.log import log
 from muse_memory.workspace.scopes import Workspace
+
+_VERSION = between(1, 10**8)
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 @command(
@@ -59,7 +62,7 @@ def run_log(ws: Workspace, args: Args) -> Reply:
         [
             e.time,
             e.actor,
-            e.verb + " (undone)" * e.undone,
+            f"{e.verb} (undone)" if e.undone else e.verb,
             e.change,
             e.session or ("" if e.verb == undo.PURGE else _some(e.files, 3)),
         ]
@@ -69,10 +72,6 @@ def run_log(ws: Workspace, args: Args) -> Reply:
     if len(found) > args.limit:
         text += styled(f"\nThese are the last {args.limit}; for more, raise --limit.", "dim")
     return Reply(entries, text if rows else "Nothing in the log matches.")
-
-
-_VERSION = between(1, 10**8)
-_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 @command(

@@ -1,4 +1,4 @@
-"""Memory going out to a bundle, and coming in from one or from another tool."""
+"""`discover`, `import` and `export`."""
 
 from __future__ import annotations
 
@@ -49,63 +49,13 @@ def run_discover(ws: Workspace, args: Args) -> Reply:
             "For a folder of notes: muse-memory import PATH",
         )
     rows = [
-        [s.id, s.label + " (followed)" * s.followed, s.notes, s.imported, s.path] for s in found
+        [s.id, f"{s.label} (followed)" if s.followed else s.label, s.notes, s.imported, s.path]
+        for s in found
     ]
     lines = [table(["Id", "Source", "Notes", "Imported", "Path"], rows)]
     lines += [styled(source.problem, "yellow") for source in found if source.problem]
     lines.append(styled(f"Next: muse-memory import {found[0].id} --dry-run", "dim"))
     return Reply({"sources": found}, "\n".join(lines))
-
-
-def _import_notes(ws: Workspace, args: Args) -> Reply | None:
-    """None if the path is no source, and so may be a bundle or a store."""
-    if args.unfollow and (args.follow or args.force):
-        raise UsageError("--unfollow imports nothing; leave out --follow and --force")
-    source = source_at(ws, args.path, args.form)
-    if args.unfollow:
-        source = unfollow(ws, source)
-        data = {"source": source.id, "path": source.path, "followed": False}
-        return Reply(data, f"No longer following {source.path}. Its topics stay.")
-    if source is None:
-        if args.follow:
-            raise UsageError("--follow is for another tool's notes; say which with --from")
-        return None
-    try:
-        result = import_source(
-            ws, source, args.scope, force=args.force, follow=args.follow, progress=_show_progress
-        )
-    finally:
-        show_progress("")
-    text = _summary(result, dry_run=is_dry_run())
-    return Reply(result, text, preview=lambda diff: _without_new_files(diff) + text)
-
-
-def _summary(result: Imported, *, dry_run: bool) -> str:
-    lines = [
-        f"{'Would import' if dry_run else 'Imported'} {counted(len(result.imported), 'topic')} "
-        f"into {result.scope}; {len(result.unchanged)} already here."
-    ]
-    for key, heading in _LISTED.items():
-        items = getattr(result, key) if dry_run or key != "imported" else []
-        lines += [f"{heading}:", *(f"  {item}" for item in items[:SHOWN])] if items else []
-        lines += rest_in_json(items, SHOWN)
-    if result.followed and not dry_run:
-        lines.append(f"Following it. To stop: muse-memory import {result.source} --unfollow")
-    if result.change:
-        lines.append(styled(f"To undo: muse-memory undo {result.change}", "dim"))
-    return "\n".join(lines)
-
-
-def _without_new_files(diff: str) -> str:
-    """A whole vault as a diff would bury what the import changes."""
-    parts = f"\n{diff}".split("\n--- ")[1:]
-    return "".join(f"--- {part.rstrip()}\n" for part in parts if not part.startswith("/dev/null"))
-
-
-def _show_progress(step: str, done: int, total: int) -> None:
-    if done % 20 == 0:
-        line = f"{step} {done} of {total}" if done else f"{step} {counted(total, 'note')}"
-        show_progress(line if total else "")
 
 
 @command(
@@ -167,3 +117,54 @@ def run_import(ws: Workspace, args: Args) -> Reply:
     lines += [f"Left behind: {problem}" for problem in result.problems or ()]
     lines += [f"Redacted a secret in {ref}" for ref in result.redacted]
     return Reply(result, "\n".join(lines))
+
+
+def _import_notes(ws: Workspace, args: Args) -> Reply | None:
+    """None if the path is no source, and so may be a bundle or a store."""
+    if args.unfollow and (args.follow or args.force):
+        raise UsageError("--unfollow imports nothing; leave out --follow and --force")
+    source = source_at(ws, args.path, args.form)
+    if args.unfollow:
+        source = unfollow(ws, source)
+        data = {"source": source.id, "path": source.path, "followed": False}
+        return Reply(data, f"No longer following {source.path}. Its topics stay.")
+    if source is None:
+        if args.follow:
+            raise UsageError("--follow is for another tool's notes; say which with --from")
+        return None
+    try:
+        result = import_source(
+            ws, source, args.scope, force=args.force, follow=args.follow, progress=_show_progress
+        )
+    finally:
+        show_progress("")
+    text = _summary(result, dry_run=is_dry_run())
+    return Reply(result, text, preview=lambda diff: _without_new_files(diff) + text)
+
+
+def _summary(result: Imported, *, dry_run: bool) -> str:
+    lines = [
+        f"{'Would import' if dry_run else 'Imported'} {counted(len(result.imported), 'topic')} "
+        f"into {result.scope}; {len(result.unchanged)} already here."
+    ]
+    for key, heading in _LISTED.items():
+        items = getattr(result, key) if dry_run or key != "imported" else []
+        lines += [f"{heading}:", *(f"  {item}" for item in items[:SHOWN])] if items else []
+        lines += rest_in_json(items, SHOWN)
+    if result.followed and not dry_run:
+        lines.append(f"Following it. To stop: muse-memory import {result.source} --unfollow")
+    if result.change:
+        lines.append(styled(f"To undo: muse-memory undo {result.change}", "dim"))
+    return "\n".join(lines)
+
+
+def _without_new_files(diff: str) -> str:
+    """A whole vault as a diff would bury what the import changes."""
+    parts = f"\n{diff}".split("\n--- ")[1:]
+    return "".join(f"--- {part.rstrip()}\n" for part in parts if not part.startswith("/dev/null"))
+
+
+def _show_progress(step: str, done: int, total: int) -> None:
+    if done % 20 == 0:
+        line = f"{step} {done} of {total}" if done else f"{step} {counted(total, 'note')}"
+        show_progress(line if total else "")

@@ -1,4 +1,4 @@
-"""The plugin's place in each host."""
+"""`install` and `uninstall`."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ def _reply(result: install.Installed | install.Uninstalled, closing: list[str]) 
     return Reply(result, text, status=int(failed))
 
 
-def _host_text(host: install.Outcome, dry_run: bool) -> str:
+def _host_text(host: install.HostOutcome, dry_run: bool) -> str:
     if host.error:
         outcome, lines = styled(f"could not {host.action}", "red"), host.error.splitlines()
     elif dry_run:

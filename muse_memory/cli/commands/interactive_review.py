@@ -12,7 +12,7 @@ from muse_memory.cli.terminal import printable, say, styled
 from muse_memory.config import GLOBAL, PERSONAL, SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.learn import review
-from muse_memory.learn.file_topics import may_replace
+from muse_memory.learn.file_proposals import may_replace
 from muse_memory.learn.pending import Pending, described
 from muse_memory.workspace.scopes import Workspace
 

@@ -1,4 +1,4 @@
-"""Putting topics away, bringing them back, and moving them."""
+"""`forget`, `pin`, `unpin`, `archive`, `restore`, `rename` and `share`."""
 
 from __future__ import annotations
 

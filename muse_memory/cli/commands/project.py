@@ -1,4 +1,4 @@
-"""Which memory belongs to which checkout."""
+"""`project` and `copy`: memory across checkouts."""
 
 from __future__ import annotations
 

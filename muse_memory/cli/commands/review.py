@@ -1,4 +1,4 @@
-"""The queue of proposals, and what would go into it."""
+"""`pending`, `approve`, `reject`, `consolidate` and `extract`."""
 
 from __future__ import annotations
 

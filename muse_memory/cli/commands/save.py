@@ -18,8 +18,8 @@ from muse_memory.cli.command import (
 )
 from muse_memory.cli.replies import filed, heading, saved
 from muse_memory.errors import UsageError
-from muse_memory.guards.manage import of_saved
-from muse_memory.learn import agent_saves, file_topics
+from muse_memory.guards.manage import guards_notice
+from muse_memory.learn import agent_saves, file_proposals
 from muse_memory.topics import browse, decisions, facts, save, work_notes
 from muse_memory.workspace.scopes import Workspace
 
@@ -70,11 +70,11 @@ def run_save(ws: Workspace, args: Args) -> Reply:
         if args.supersedes or args.if_revision or key or args.guard:
             remedy = "leave out --key, --guard, --supersedes and --if-revision"
             raise UsageError("--auto saves many topics", remedy)
-        return filed(file_topics.file_text(ws, note, args.scope))
+        return filed(file_proposals.file_text(ws, note, args.scope))
     result = agent_saves.save(
         ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision
     )
-    return saved(result, of_saved(ws, result.file))
+    return saved(result, guards_notice(ws, result.file))
 
 
 @command(

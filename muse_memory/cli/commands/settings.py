@@ -8,7 +8,7 @@ from muse_memory.admin import setup
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, switch
 from muse_memory.cli.terminal import styled, table
 from muse_memory.errors import UsageError
-from muse_memory.topics import bank
+from muse_memory.topics import memory_bank
 from muse_memory.workspace import on_off
 from muse_memory.workspace.scopes import Workspace
 
@@ -27,12 +27,12 @@ def run_init(ws: Workspace, args: Args) -> Reply:
     if (args.bank and args.folder) or (args.scope and not args.bank):
         raise UsageError("--scope goes with --bank, and --folder goes alone")
     if args.bank:
-        return _bank(bank.start(ws, args.scope))
+        return _bank(memory_bank.start(ws, args.scope))
     result = setup.name_folder(ws, args.folder) if args.folder else setup.init(ws)
     return Reply({"scopes": result}, table([], list(result.items())))
 
 
-def _bank(result: bank.Bank) -> Reply:
+def _bank(result: memory_bank.Bank) -> Reply:
     pages = result.pages
     rows = [[p.file, "yes" if p.filled else "no", p.description] for p in pages]
     blank = next((page.file for page in pages if not page.filled), "")

@@ -1,4 +1,4 @@
-"""What memory has done."""
+"""`status`: whether memory works, and what it did this week."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from muse_memory.cli.terminal import counted, styled, table
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UsageError
 from muse_memory.sync import setup
-from muse_memory.sync.run import Report, preview
+from muse_memory.sync.run import SyncReport, preview
 from muse_memory.to_json import as_json
 from muse_memory.workspace.scopes import Workspace
 
@@ -55,7 +55,7 @@ def run_sync(ws: Workspace, args: Args) -> Reply:
         return Reply({"action": "removed", "project": ws.project.root}, text)
     if args.action == "setup":
         url, joined = setup.setup(ws, args.url)
-        report = setup.now(ws)
+        report = setup.sync_now(ws)
         data = {**as_json(report), "action": "set-up", "remote": url, "project_synced": joined}
         covered = "global and this project" if joined else "global alone"
         opening = f"Syncing {covered} with {url}.\n"
@@ -63,14 +63,14 @@ def run_sync(ws: Workspace, args: Args) -> Reply:
         return Reply(data, opening + _report_text(report) + closing)
     if args.action == "add":
         setup.add(ws)
-        report = setup.now(ws)
+        report = setup.sync_now(ws)
         data = {**as_json(report), "action": "added", "project": ws.project.root}
         return Reply(data, f"This project is now synced.\n{_report_text(report)}")
-    report = setup.now(ws)
+    report = setup.sync_now(ws)
     return Reply(report, _report_text(report))
 
 
-def _report_text(report: Report) -> str:
+def _report_text(report: SyncReport) -> str:
     moved = f"Received {counted(report.received, 'topic')}, sent {report.sent}."
     notes = ["The remote was rewritten; what it lost was sent again."] if report.rewritten else []
     notes += [f"Conflict: kept both, in {ref}; run: muse-memory review" for ref in report.conflicts]

@@ -15,7 +15,7 @@ from typing import Any
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import BusyError, UserError
-from muse_memory.importers.bundle import Taken
+from muse_memory.importers.bundle import Outcome
 from muse_memory.importers.v1 import stores
 from muse_memory.importers.v1.old_store import OldStore, directory_of, number
 from muse_memory.redaction import redact
@@ -25,7 +25,7 @@ from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope, split
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic
 from muse_memory.text import NotUtf8Error, encodable
-from muse_memory.workspace import settled
+from muse_memory.workspace import tombstones
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
@@ -47,7 +47,7 @@ def adopt_unseen(ws: Workspace, found: list[str]) -> None:
             error_log.log_error("adopt", error)
 
 
-def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> Taken:
+def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> Outcome:
     """Adopt a folder that the user names, such as the store of a project that has since moved."""
     store, scope = os.path.abspath(store), ws.scope(scope_name)
     for own in ws.all_scopes:
@@ -59,7 +59,7 @@ def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> Taken:
     with changing(ws, "import") as change:
         adoption = Adoption(ws, change, store, scope)
         adoption.plan(may_convert=True)
-    return Taken(adoption.imported, adoption.skipped, change.redacted, adoption.old.problems)
+    return Outcome(adoption.imported, adoption.skipped, change.redacted, adoption.old.problems)
 
 
 def needs_converting(ws: Workspace, scope: Scope) -> bool:
@@ -154,7 +154,7 @@ class Adoption:
                 change.put(scope, path, topic)
             change.backdate(scope, path, topic.modified)
         if shelf and not scope.shared:
-            change.afterwards.append(partial(settled.settle, scope, topic.statements()))
+            change.afterwards.append(partial(tombstones.add, scope, topic.statements()))
         self._paths[original.path] = path
         self.imported.append(scope.ref(path))
 
@@ -192,7 +192,7 @@ class Adoption:
             "expires": queued_at + self._ws.config["proposal_ttl_days"] * DAY,
         }
         proposal = queue.Proposal(self._scope, fields)
-        if proposal.expires > time.time() and not settled.is_settled(self._scope, text):
+        if proposal.expires > time.time() and not tombstones.has(self._scope, text):
             self._change.set_bytes(self._scope, proposal.path, files.to_json(fields))
 
     def _finish(self) -> None:

@@ -8,8 +8,7 @@ from __future__ import annotations
 import os
 
 from muse_memory.store import files, locations
-from muse_memory.store.scope import OVERVIEW, SIDECARS
-from muse_memory.store.scope import has_sidecars as has_sidecars
+from muse_memory.store.scope import OVERVIEW, SIDECARS, has_sidecars
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

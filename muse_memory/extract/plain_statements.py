@@ -1,9 +1,9 @@
-"""Plain statements: wording that makes a sentence a lesson, whatever the weights say."""
+"""Explicit wording, such as "always" or "we decided", that makes a sentence a lesson."""
 
 from __future__ import annotations
 
 from muse_memory.extract import word_lists
-from muse_memory.extract.form import EMPTY, PAUSE, Sentence, signals
+from muse_memory.extract.features import EMPTY, PAUSE, Sentence, phrase_features
 from muse_memory.extract.word_lists import GRAMMAR
 
 _NO_VERB = {*GRAMMAR, PAUSE, "number", "code", "quote", "NOW"} - {"DO", "BE", "LET", "HAVE"}
@@ -25,7 +25,7 @@ def statement(sentence: Sentence) -> Stated | None:
     for at in starts:
         if found := _each_time(sentence, at):
             return found
-        if found := _always(sentence, at) or _saying(sentence, at) or _stack(sentence, at):
+        if found := _always(sentence, at) or _set_phrase(sentence, at) or _tech_stack(sentence, at):
             found.firm &= _leads(sentence, at) or bool(_announced(sentence))
             return found
     if found := _announced(sentence):
@@ -37,7 +37,7 @@ def statement(sentence: Sentence) -> Stated | None:
 def kind(sentence: Sentence) -> str:
     if stated := statement(sentence):
         return stated.kind
-    found = signals(sentence) | {tag.partition("-")[0] for tag in sentence.tags}
+    found = phrase_features(sentence) | {tag.partition("-")[0] for tag in sentence.tags}
     return next((kind for kind, marks in word_lists.KIND_MARKS.items() if found & marks), "fact")
 
 
@@ -46,14 +46,14 @@ def request_to_remember(sentence: Sentence) -> tuple[str, int]:
     words, at = sentence.words, 0
     while sentence.tags[at : at + 1] in (["CHAT"], ["AND"], ["PLEASE"], ["JUST"], [PAUSE]):
         at += 1
-    at += len(_opens(sentence, at, word_lists.BEFORE_REMEMBER).split())
-    phrase = _opens(sentence, at, word_lists.REMEMBER)
-    if not phrase and _opens(sentence, at, word_lists.REMEMBER_WHO):
+    at += len(_phrase_at(sentence, at, word_lists.BEFORE_REMEMBER).split())
+    phrase = _phrase_at(sentence, at, word_lists.REMEMBER)
+    if not phrase and _phrase_at(sentence, at, word_lists.REMEMBER_WHO):
         phrase = words[at]
     return phrase, at + len(phrase.split())
 
 
-def _opens(sentence: Sentence, at: int, phrases: tuple[str, ...]) -> str:
+def _phrase_at(sentence: Sentence, at: int, phrases: tuple[str, ...]) -> str:
     """The one of these phrases that stands at a position."""
     rest = " ".join(sentence.words[at : at + 7]) + " "
     if not rest.startswith(phrases):
@@ -68,7 +68,7 @@ def _clause_starts(sentence: Sentence) -> list[int]:
         for at in range(first, len(words))
         if words[at] in (PAUSE, "but", "so")
     ]
-    if phrase := _opens(sentence, first, word_lists.LEAD_INS):
+    if phrase := _phrase_at(sentence, first, word_lists.LEAD_INS):
         starts.append(sentence.start(first + len(phrase.split())))
     phrase, after = request_to_remember(sentence)
     if phrase:
@@ -87,7 +87,7 @@ def _clause_starts(sentence: Sentence) -> list[int]:
 def _leads(sentence: Sentence, at: int) -> bool:
     """Whether only an aside or a condition comes first. Deep in a request, "always" is part of it."""
     first = sentence.start()
-    if _opens(sentence, first, ("forget what i said",)):
+    if _phrase_at(sentence, first, ("forget what i said",)):
         return True
     is_condition = sentence.tags[first] in ("WHEN", "ORDER", "IF", "IN", "FOR", "ALWAYS", "EVERY")
     return at - first < 6 or (is_condition and sentence.tags[first:at].count(PAUSE) < 2)
@@ -126,7 +126,7 @@ def _always(sentence: Sentence, start: int) -> Stated | None:
 
 def _each_time(sentence: Sentence, start: int) -> Stated | None:
     """An occasion that recurs, then an order: "whenever you add a route, update the spec"."""
-    phrase = _opens(sentence, start, word_lists.EACH_TIME)
+    phrase = _phrase_at(sentence, start, word_lists.EACH_TIME)
     if not phrase or PAUSE not in sentence.words[start:] or sentence.find(word_lists.NO_OCCASION):
         return None
     order = sentence.start(sentence.words.index(PAUSE, start))
@@ -143,18 +143,18 @@ def _is_bare_verb(sentence: Sentence, at: int) -> bool:
     return tag not in _NO_VERB and (not inflected or word in word_lists.VERBS_LIKE_INFLECTED)
 
 
-def _saying(sentence: Sentence, start: int) -> Stated | None:
+def _set_phrase(sentence: Sentence, start: int) -> Stated | None:
     words = sentence.words
     subject, at = words[start], start + 1
-    if phrase := _opens(sentence, start, ("prefer", "i would prefer")):
-        compares = ("over", "instead of", "rather than", *["to"] * (subject == "prefer"))
+    if phrase := _phrase_at(sentence, start, ("prefer", "i would prefer")):
+        compares = ("over", "instead of", "rather than", *(["to"] if subject == "prefer" else []))
         return Stated("preference", phrase) if sentence.find(compares) else None
     if subject not in word_lists.SAYINGS:
         return None
     while at < len(words) and words[at] in word_lists.ADVERBS:
         at += 1
     for kind, phrases in word_lists.SAYINGS[subject].items():
-        if phrase := _opens(sentence, at, phrases):
+        if phrase := _phrase_at(sentence, at, phrases):
             firm = phrase not in word_lists.OF_A_NAME or _is_a_name(
                 sentence, at + len(phrase.split())
             )
@@ -169,12 +169,12 @@ def _is_a_name(sentence: Sentence, at: int) -> bool:
     return tag in ("name", "code", "path") or (tag.startswith("word") and ends)
 
 
-def _stack(sentence: Sentence, start: int) -> Stated | None:
+def _tech_stack(sentence: Sentence, start: int) -> Stated | None:
     owner, thing = sentence.words[start : start + 2]
     if owner in ("this", "the", "our") and (
         thing in word_lists.WHOLES or thing in word_lists.PARTS
     ):
-        phrase = _opens(sentence, start + 2, word_lists.BUILT_WITH)
+        phrase = _phrase_at(sentence, start + 2, word_lists.BUILT_WITH)
         firm = owner == "our" or thing in word_lists.WHOLES
         return Stated("fact", f"{owner} {thing} {phrase}", firm) if phrase else None
     return None
@@ -197,7 +197,7 @@ def _announced(sentence: Sentence) -> Stated | None:
         is_scope = leads and sentence.words[first] in ("in", "for", "across")
         if is_scope or not _ORDERS.isdisjoint(sentence.tags[first : first + 1]):
             return Stated("rule", phrase)
-    if phrase := _opens(sentence, first, word_lists.SCOPES):
+    if phrase := _phrase_at(sentence, first, word_lists.SCOPES):
         rest = sentence.tags[sentence.start(first + len(phrase.split())) :]
         if {*_ORDERS, "MUST", "ONLY", "ALL", "EVERY"}.intersection(rest[:2]):
             return Stated("rule", phrase)
@@ -226,7 +226,7 @@ def _norm(sentence: Sentence, start: int) -> Stated | None:
 
 def _loose(sentence: Sentence, start: int) -> Stated | None:
     for kind, opening, needed in word_lists.LOOSE:
-        phrase = _opens(sentence, start, opening)
+        phrase = _phrase_at(sentence, start, opening)
         if phrase and (not needed or sentence.find(needed)):
             return Stated(kind, phrase, firm=False)
     return None

@@ -1,4 +1,4 @@
-"""The steps that take a purged topic out of local state and MEMORY.md."""
+"""The journal steps that take a purged topic out of local state and MEMORY.md."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
-from muse_memory.history.traces import Traces, files_under, text_of
+from muse_memory.history.purge_traces import Traces, files_under, text_of
 from muse_memory.record import parse_json
 from muse_memory.store import error_log, files, history, locations, queue, timeline, usage
-from muse_memory.store.change import Change, Name
+from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.project_state import LastWork, Recurrence, compiled_guards_folder, path_in
@@ -24,7 +24,7 @@ def is_index(path: str) -> bool:
     return os.path.basename(os.path.dirname(path)).startswith("index-") and not path.endswith(".md")
 
 
-class Erasure:
+class PurgeSteps:
     def __init__(self, ws: Workspace, traces: Traces) -> None:
         self._ws, self._traces, self._names = ws, traces, traces.names
         self.removed: Counter[str] = Counter()  # files, by the place that the user is told of
@@ -39,7 +39,7 @@ class Erasure:
         self.steps[path] = Step(path, data)
 
     def rewrite_history(
-        self, name: Name, clean: Callable[[Name, Topic], Topic], dropped: set[str]
+        self, name: ScopedPath, clean: Callable[[ScopedPath, Topic], Topic], dropped: set[str]
     ) -> None:
         """Clean the versions of a topic that stays."""
         self._dropped |= dropped
@@ -53,7 +53,7 @@ class Erasure:
                 self._rewritten[version.revision] = revision(data)
                 text = data.decode("utf-8", "surrogateescape")
                 cleaned = version._replace(revision=revision(data), content=text)
-                self._add("history", path, history.stored(cleaned))
+                self._add("history", path, history.as_bytes(cleaned))
 
     def plan(self, change: Change, scopes: set[Scope]) -> None:
         """`scopes` are those that have held the topic."""
@@ -118,7 +118,7 @@ class Erasure:
             if kept != record.files:
                 # Without its topic, undoing an approval would only put the words back in the queue.
                 has_topics = any(file.ref for file in kept)
-                data = history.stored(record._replace(files=kept)) if has_topics else None
+                data = history.as_bytes(record._replace(files=kept)) if has_topics else None
                 self._add("log", history.record_path(record.id), data)
         is_ours = self._traces.echoed_in
         for path in (error_log.log_path(), error_log.log_path() + ".1"):

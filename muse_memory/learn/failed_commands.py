@@ -1,4 +1,4 @@
-"""Learning from commands: count each failure, see what solves it, and file that or ask for it."""
+"""Learning from failed commands: count each, spot its fix, then file that or ask the agent."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from muse_memory.extract.turn import Step
 from muse_memory.hosts.event import SHELL
 from muse_memory.learn import proposals, requests
 from muse_memory.redaction import redact_unasked
-from muse_memory.search.lines import inert
+from muse_memory.search.render import escaped
 from muse_memory.store import queue
 from muse_memory.store.project_state import Count
 from muse_memory.topics.error_lessons import lessons_for
-from muse_memory.workspace import settled
+from muse_memory.workspace import tombstones
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def note_command(learner: Learner, tool: ToolCall, failure: Failure | None) -> N
             for earlier in learner.turn.steps:
                 earlier.is_solved |= earlier.signature == fix.failure.signature
             _note_fix(learner, fix)
-        if not shell.only_looks(step.command):
+        if not shell.is_read_only(step.command):
             step.command = step.command[:LONGEST_COMMAND]
             learner.turn.add(step)
 
@@ -76,14 +76,14 @@ def _note_failure(learner: Learner, step: Step, signatures: list[str]) -> None:
     if not count.note(learner.name):
         return
     if lessons := lessons_for(learner.ws, signatures, step.quoted):
-        learner.note_return([scope.ref(card.path) for scope, card in lessons], "error")
+        learner.note_came_back([scope.ref(card.path) for scope, card in lessons], "error")
         is_due = count.sessions >= max(count.asked_at, 1) + DESPITE_A_LESSON and count.is_due
         reason = "keeps failing like this, although there is a note on it"
         _ask(learner, step, count, WEAK if is_due else 0, reason)
     elif count.sessions > 1:
         reason = f"has now failed like this in {count.sessions} sessions"
         strength = FAIR if step.cause == CODE and count.sessions == 2 else STRONG
-        _ask(learner, step, count, strength * count.is_due, reason)
+        _ask(learner, step, count, strength if count.is_due else 0, reason)
         # A glob misses now and then in any project, so it takes one more session to be a habit.
         is_habit = count.sessions > (1 if step.unknown else 2)
         if is_habit and (evident := fixes.evident_fix(step)):
@@ -116,13 +116,13 @@ def _ask(learner: Learner, step: Step, count: Count, strength: int, reason: str)
         proposal = _proposal(learner, step, text)
         if proposal and not queue.load(proposal.scope, proposal.id):
             proposal.for_agent = True
-            reason = inert(f"`{proposal.command}` {reason}{fixes.label_of(step)}")
+            reason = escaped(f"`{proposal.command}` {reason}{fixes.label_of(step)}")
             learner.ask(proposal, requests.about_failure(proposal, reason), count)
 
 
 def _propose(learner: Learner, step: Step, text: str, *, certain: bool) -> None:
     proposal, config = _proposal(learner, step, text), learner.ws.config
-    if proposal and not settled.is_settled(proposal.scope, text):
+    if proposal and not tombstones.has(proposal.scope, text):
         proposal.importance = 4 if certain else 3
         proposal.certain = certain and config["capture_auto_file_importance"] <= 4
         if proposal.importance >= config["capture_min_importance"]:
@@ -130,11 +130,11 @@ def _propose(learner: Learner, step: Step, text: str, *, certain: bool) -> None:
 
 
 def _proposal(learner: Learner, step: Step, text: str) -> Proposal | None:
-    """An error has one proposal, so the agent's answer takes the place of our own wording."""
+    """An error has one proposal id, so the agent's answer replaces our own wording."""
     scope = next((s for s in learner.ws.scopes if s.name == PERSONAL), None)
     if not scope:
         return None
-    proposal = proposals.proposed(learner.ws, scope, text, "fix", 3, proposals.FAILURE)
+    proposal = proposals.new(learner.ws, scope, text, "fix", 3, proposals.FAILURE)
     proposal.id = queue.id_of(step.signature)
     proposal.tags, proposal.command = [step.signature], fixes.in_brief(step.command)
     return proposal

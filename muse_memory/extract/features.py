@@ -1,4 +1,4 @@
-"""The form of a sentence: its words, their classes, and the features that the weights apply to.
+"""A sentence as words and word classes, and the features that `judge` weighs.
 
 Only words in `word_lists` are ever features. Any other word counts by its shape alone, so the
 judge cannot learn the vocabulary of one project.
@@ -24,7 +24,7 @@ _PUNCTUATION = ".,;:!?()[]*_'\"…"
 _FILLERS = frozenset((PAUSE, "CHAT", "AND", "PLEASE", "JUST", "ASIDE"))
 _SUBJECTS = frozenset(("I", "WE", "YOU", "IT", "THIS", "THERE"))
 # What these mean depends on the rest of the sentence, so each is paired with every other class.
-_TELLING = frozenset(("I", "WE", "SHOULD", "NOT", "ALWAYS", "USE", "EVERY", "ALL", "ONLY"))
+_PAIRED = frozenset(("I", "WE", "SHOULD", "NOT", "ALWAYS", "USE", "EVERY", "ALL", "ONLY"))
 
 
 class Sentence:
@@ -105,7 +105,7 @@ def _tag_by_shape(word: str, as_written: str) -> str:
     return "word" if as_written.islower() else "name"
 
 
-def features(sentence: Sentence) -> set[str]:
+def of_sentence(sentence: Sentence) -> set[str]:
     words, tags = sentence.words, sentence.tags
     start = sentence.start()
     opening = [*tags[start : start + 3], "end", "end", "end"]
@@ -118,7 +118,7 @@ def features(sentence: Sentence) -> set[str]:
         f"{_size(len(tags), 32)} words",
     }
     classes = CLASSES.keys() & tags
-    found.update([f"{one} & {other}" for one in classes & _TELLING for other in classes - {one}])
+    found.update([f"{one} & {other}" for one in classes & _PAIRED for other in classes - {one}])
     if sentence.asks:
         found.add("question")
     if sentence.listed:
@@ -128,8 +128,8 @@ def features(sentence: Sentence) -> set[str]:
     return found
 
 
-def signals(sentence: Sentence) -> set[str]:
-    """The few features that say most: turns of phrase, and the mood of a clause."""
+def phrase_features(sentence: Sentence) -> set[str]:
+    """The few features that say most: set phrases, and orders or norms."""
     tags = sentence.tags
     holds = sentence.spaced.__contains__
     found = {signal for signal, phrases in _PHRASES.items() if any(map(holds, phrases))}
@@ -142,7 +142,7 @@ def signals(sentence: Sentence) -> set[str]:
                 found.add("an order on how to work")
         elif tag in ("SHOULD", "MUST", "NEED-s") and at > start:
             named = tags[at - 1] not in _SUBJECTS and tags[start] != "THIS"
-            found.update(["a norm for a named thing"] * named)
+            found.update(["a norm for a named thing"] if named else [])
     return found
 
 

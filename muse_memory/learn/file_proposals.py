@@ -1,4 +1,4 @@
-"""Turning a proposal into a topic, a reinforcement of one that agrees, or the successor of one."""
+"""Filing a proposal, such as a rule that the user stated: it adds, reinforces or supersedes a topic."""
 
 from __future__ import annotations
 
@@ -10,36 +10,36 @@ from muse_memory.errors import UserError
 from muse_memory.extract.prose import without_private
 from muse_memory.extract.signals import in_prompt
 from muse_memory.extract.similarity import Statement
-from muse_memory.learn.report import Report
-from muse_memory.learn.typed_facts import carry_out
+from muse_memory.learn.fact_commands import carry_out
+from muse_memory.learn.report import FilingReport
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
 from muse_memory.store.project_state import OFF, GuardChoices
-from muse_memory.store.queue import Entry, FactCommand, Proposal, RuleConflict, SyncConflict
+from muse_memory.store.queue import FactCommand, Proposal, QueueEntry, RuleConflict, SyncConflict
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
 from muse_memory.topics import rule_conflicts, sync_conflicts
 from muse_memory.topics.compare import Comparison, Conflict, claims, is_rewordable
 from muse_memory.topics.save import Note, cleaned, created, plan_save
 from muse_memory.topics.titles import derived_path
-from muse_memory.workspace import settled
+from muse_memory.workspace import tombstones
 from muse_memory.workspace.refs import split_scope
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
 
-class Filing:
-    """Plans into one Change, and keeps the count for the report."""
+class ProposalFiler:
+    """Plans into one Change, and records what it did in `report`."""
 
     def __init__(self, ws: Workspace, change: Change) -> None:
         self._ws, self._change = ws, change
-        self.report = Report()
+        self.report = FilingReport()
         self._new: list[tuple[Scope, str]] = []
         for scope in ws.scopes:  # another session may have filed while we waited for the lock
             ws.index(scope).catch_up()
 
-    def file_certain(self, proposal: Entry) -> None:
-        """Unreviewed, only the user's clear and later word supersedes. Other conflicts wait."""
+    def file_certain(self, proposal: QueueEntry) -> None:
+        """File without review. Only the user's clear, later statement supersedes a topic."""
         if not isinstance(proposal, Proposal):
             return self.file_approved(proposal, proposal.scope, note_of(proposal))
         note = note_of(proposal)
@@ -53,18 +53,18 @@ class Filing:
         if conflicts and not any(map(wins, conflicts)) and not self._duplicate(known, note):
             proposal.note_conflict(conflicts[0].ref, conflicts[0].said)
             proposal.certain = False
-            if proposal.fresh:  # what the user has just said must not expire with the question
+            if proposal.fresh:  # file it now too, or it would be lost if the review expired
                 proposal.filed = self.file(proposal.scope, note, wins, known)
             self._change.afterwards.append(proposal.save)
             self.report.count("conflict")
         else:
             self.file(proposal.scope, note, wins, known)
-            self._change.afterwards.append(partial(settled.settle_entry, proposal))
+            self._change.afterwards.append(partial(tombstones.dequeue, proposal))
         return None
 
     def _file_fact(self, proposal: FactCommand) -> None:
         path, action = carry_out(self._ws, self._change, proposal)
-        self._change.afterwards.append(partial(settled.settle_entry, proposal))
+        self._change.afterwards.append(partial(tombstones.dequeue, proposal))
         ref = proposal.scope.ref(path)
         self.report.count(action, "" if action == "duplicate" else ref)
         if action in ("created", "replaced"):
@@ -73,7 +73,7 @@ class Filing:
             self.report.superseded.append(ref)
 
     def file_approved(
-        self, proposal: Entry, scope: Scope, note: Note, *, supersede: bool = True
+        self, proposal: QueueEntry, scope: Scope, note: Note, *, supersede: bool = True
     ) -> None:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
         if isinstance(proposal, (SyncConflict, RuleConflict)):
@@ -110,7 +110,7 @@ class Filing:
             withdraw(self._change, proposal)
         self.file(scope, note, wins, also=[c for c in conflicts if c.ref == proposal.contradicts])
         self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
-        self._change.afterwards.append(partial(settled.settle_entry, proposal))
+        self._change.afterwards.append(partial(tombstones.dequeue, proposal))
         return None
 
     def _decide(
@@ -204,28 +204,11 @@ class Filing:
         if new := change.read(scope, path):
             name = old.ref(shelved).removeprefix(f"{scope.name}/")
             change.put(scope, path, new.with_fields(supersedes=name))
-        change.afterwards.append(lambda: settled.settle(old, [conflict.said]))
+        change.afterwards.append(lambda: tombstones.add(old, [conflict.said]))
         self.report.superseded.append(conflict.ref)
 
 
-def may_replace(scope: Scope, other: str) -> bool:
-    """One project's exception leaves a note in place for the other projects that have it."""
-    return not scope.shared and (other not in (GLOBAL, FOLDER) or scope.name in (GLOBAL, other))
-
-
-def _is_altered(proposal: Entry, scope: Scope, note: Note) -> bool:
-    return note.text != proposal.text or scope.key != proposal.scope.key
-
-
-def withdraw(change: Change, proposal: Entry) -> None:
-    """Trash the topic that stood for a conflict, unless someone has worked on it since."""
-    topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
-    is_as_filed = topic and topic.automatic and topic.statements() == [plain(proposal.text)]
-    if topic and (is_as_filed or isinstance(proposal, SyncConflict)):
-        change.shelve(proposal.scope, topic.path, TRASH)
-
-
-def note_of(proposal: Entry) -> Note:
+def note_of(proposal: QueueEntry) -> Note:
     if not isinstance(proposal, Proposal):
         return Note(proposal.text, kind=proposal.kind)
     return Note(
@@ -242,21 +225,38 @@ def note_of(proposal: Entry) -> Note:
     )
 
 
-def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> Report:
+def may_replace(scope: Scope, other: str) -> bool:
+    """One project's exception leaves a note in place for the other projects that have it."""
+    return not scope.shared and (other not in (GLOBAL, FOLDER) or scope.name in (GLOBAL, other))
+
+
+def _is_altered(proposal: QueueEntry, scope: Scope, note: Note) -> bool:
+    return note.text != proposal.text or scope.key != proposal.scope.key
+
+
+def withdraw(change: Change, proposal: QueueEntry) -> None:
+    """Trash the topic filed for this side of a conflict, unless it has been edited since."""
+    topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
+    is_as_filed = topic and topic.automatic and topic.statements() == [plain(proposal.text)]
+    if topic and (is_as_filed or isinstance(proposal, SyncConflict)):
+        change.shelve(proposal.scope, topic.path, TRASH)
+
+
+def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> FilingReport:
     """Pick out the statements in a text that the user hands over. Each gets a topic, unless one is named."""
     scope_name, topic = split_scope(note.topic, scope_name)
     scope = ws.scope(scope_name)
     clean = cleaned(note._replace(topic=topic), scope)
     paragraphs = without_private(clean.text).split("\n\n")
     with changing(ws, "save") as change:
-        filing = Filing(ws, change)
+        filer = ProposalFiler(ws, change)
         for capture in (c for paragraph in paragraphs for c in in_prompt(paragraph)):
             found = clean._replace(text=capture.text)
             if clean.topic:
-                filing.add_to_topic(scope, found)
+                filer.add_to_topic(scope, found)
             else:
                 importance = note.importance or max(2, capture.strength)
                 kind, source = clean.kind or capture.kind, clean.source or "auto"
-                filing.file(scope, found._replace(kind=kind, importance=importance, source=source))
-    filing.report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
-    return filing.report
+                filer.file(scope, found._replace(kind=kind, importance=importance, source=source))
+    filer.report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
+    return filer.report

@@ -1,4 +1,4 @@
-"""The guards in a rule's own words.
+"""Parsing a rule's English into guards.
 
 A wrong stop is worse than a missed one. So a clause yields a guard only if every word of it is
 understood: whatever is left over may be a condition.
@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from muse_memory.guards import things
+from muse_memory.guards import targets
 from muse_memory.guards import vocabulary as words
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import COMMITS, CREATE, EDIT, FIRST, RUN, WRITE, Guard
@@ -32,21 +32,18 @@ from muse_memory.guards.phrases import (
     RUNNING,
     USING,
 )
-from muse_memory.guards.things import COMMAND, PATH, TEXT, Thing
+from muse_memory.guards.targets import COMMAND, PATH, TEXT, Target
 
 LONGEST_RULE = 700
 
 
 def guards_in(rule: str, heading: str = "") -> list[str]:
     spans: list[str] = []
-    text = things.masked(rule, spans)
+    text = targets.masked(rule, spans)
     heading = heading.replace("\u2019", "'").encode("ascii", "ignore").decode().strip(" :!.*")
     is_qualified = re.search(f"(?i){EXCEPTION}", f"{heading} {text}")
-    if (
-        len(rule) > LONGEST_RULE
-        or is_qualified
-        or re.search(rf"(?i){CONDITION}|\b(?:example|ask)", heading)
-    ):
+    is_under_condition = re.search(rf"(?i){CONDITION}|\b(?:example|ask)", heading)
+    if len(rule) > LONGEST_RULE or is_qualified or is_under_condition:
         return []
     if re.fullmatch(f"(?i){NEVER_HEADING}", heading) and not re.match(rf"(?i){NEVER}\b", text):
         text = f"never {text}"
@@ -73,19 +70,19 @@ def _narrows(clause: str) -> bool:
     )
     is_advice = re.search(r"(?i)\b(?:use|run|example|instance|speed|safety|consistency)\b", clause)
     is_whole = re.fullmatch(FOR_EVERYTHING, f" {clause}")
-    return bool(is_place) and not (is_advice or is_whole) and things.leftover(clause)
+    return bool(is_place) and not (is_advice or is_whole) and targets.may_narrow(clause)
 
 
 def _with_commands_meant(text: str, spans: list[str]) -> str:
     """ "Do not publish packages (`npm publish`)": the verb shows that the brackets hold no remedy."""
 
     def reworded(found: re.Match[str]) -> str:
-        named = things.only(found[2], spans)
-        is_meant = named and all(found[1].lower() in thing.name.split()[1:] for thing in named)
+        named = targets.exactly(found[2], spans)
+        is_meant = named and all(found[1].lower() in target.name.split()[1:] for target in named)
         return f"never run {found[2]}" if is_meant else found[0]
 
-    doing = r"(?!run)(\w+)(?: (?!\w+ly\b)\w+)?(?: yourself| globally)?"
-    return re.sub(rf"(?i)\b{NEVER} {doing} \(([^()]{{1,60}})\)(?=[.!;]|$)", reworded, text)
+    action = r"(?!run)(\w+)(?: (?!\w+ly\b)\w+)?(?: yourself| globally)?"
+    return re.sub(rf"(?i)\b{NEVER} {action} \(([^()]{{1,60}})\)(?=[.!;]|$)", reworded, text)
 
 
 def row_as_rule(header: str, row: str) -> str:
@@ -114,22 +111,19 @@ class _Rule:
     def guards(self) -> list[str]:
         found: list[str] = []
         for sentence in re.split(r"(?<=[.!?])\s+", self.text):
-            is_conditional, settled = sentence.endswith("?"), len(found)
+            is_conditional, kept = sentence.endswith("?"), len(found)
             for clause in re.split(f"(?i){BREAK}", sentence):
                 clause = clause.strip(" .!,")
                 if not is_conditional:
                     found += self._in_clause(re.sub(f"(?i){OPENING}", "", clause))
                 # What follows "If ...:" or "In production:" holds only then.
-                is_conditional |= bool(
-                    re.match(
-                        rf"(?i)(?:{CONDITION}|(?:in|on|inside|for) (?!this|the r|all))", clause
-                    )
-                )
+                condition = rf"(?i)(?:{CONDITION}|(?:in|on|inside|for) (?!this|the r|all))"
+                is_conditional |= bool(re.match(condition, clause))
                 if _narrows(clause):
-                    del found[settled:]
+                    del found[kept:]
                 self.earlier += f"{clause} . "
         lines = map(self._sparing_advice, dict.fromkeys(found))
-        return [line for line in lines if Guard(line).is_sound]
+        return [line for line in lines if Guard(line).is_valid]
 
     def _sparing_advice(self, line: str) -> str:
         """ "Use `uv run pytest`, not `pytest`" must not stop what it asks for."""
@@ -137,9 +131,8 @@ class _Rule:
         for advised in dict.fromkeys(self.advised) if guard.kind == RUN else ():
             if advised == guard.subject:
                 return ""
-            if runs(commands_in(f"{advised} {guard.subject}".split())[1:], guard.subject) or runs(
-                commands_in(advised.split()), guard.subject
-            ):
+            wraps_it = runs(commands_in(f"{advised} {guard.subject}".split())[1:], guard.subject)
+            if wraps_it or runs(commands_in(advised.split()), guard.subject):
                 line += f" except {advised}"
         return line
 
@@ -148,9 +141,9 @@ class _Rule:
             return re.fullmatch(pattern, clause, re.IGNORECASE)
 
         if advice := match(r"(?:always |only )?(?:use|run|prefer|go through) (.+)"):
-            listed = things.leading(re.split(REJECTING, advice[1])[0], self.spans)[0]
+            listed = targets.leading(re.split(REJECTING, advice[1])[0], self.spans)[0]
             self.advised += [
-                thing.name for thing in listed if thing.kind == COMMAND or "/" in thing.name
+                target.name for target in listed if target.kind == COMMAND or "/" in target.name
             ]
         if m := match(r"(?:always |make sure to |must )?run (.+?) before (.+)"):
             yield from self._first(m[1], m[2])
@@ -180,8 +173,8 @@ class _Rule:
         elif m := match(rf"(?:always|only) {RUNNING} (.+?) (?:via|through|with|using) (.+)"):
             yield from self._wrapped(m[1], m[2])
         elif m := match(r"(?:(?:always|only|this (?:project|repo)) )?uses? (?:only )?(\S+)(.*)"):
-            name = things.unmasked(m[1], self.spans)
-            if re.fullmatch(FOR_EVERYTHING, m[2]) or not things.leftover(m[2]):
+            name = targets.unmasked(m[1], self.spans)
+            if re.fullmatch(FOR_EVERYTHING, m[2]) or not targets.may_narrow(m[2]):
                 yield from (
                     f"{RUN}: {rival}"
                     for rival in words.RIVALS.get(name, ())
@@ -189,26 +182,27 @@ class _Rule:
                 )
 
     def _first(self, step: str, later: str) -> Iterator[str]:
-        steps, rest = things.leading(step, self.spans, is_run=True)
+        steps, rest = targets.leading(step, self.spans, is_run=True)
         later = re.sub(r"(?i)^(?:(?:you|every|each|any|a|running) )+", "", later)
         commands: list[str] = []
         for part in re.split(r" (?:or|and) ", later):
             commands += [
                 command
-                for doing, command in words.LATER_STEPS.items()
+                for action, command in words.LATER_STEPS.items()
                 if re.fullmatch(
-                    rf"(?i)(?:git )?(?:{doing})(?: (?:any |your )?(?:changes|code|anything))?", part
+                    rf"(?i)(?:git )?(?:{action})(?: (?:any |your )?(?:changes|code|anything))?",
+                    part,
                 )
-            ] or [t.name for t in things.only(part, self.spans) if t.kind == COMMAND]
-        if not things.leftover(rest) and " or " not in step:
+            ] or [t.name for t in targets.exactly(part, self.spans) if t.kind == COMMAND]
+        if not targets.may_narrow(rest) and " or " not in step:
             names = (name for t in steps if t.kind == COMMAND for name in t.name.split(" && "))
             for name in (name.removesuffix(" .") for name in names):
                 yield from (f"{FIRST}: {name} before {command}" for command in commands)
 
     def _wrapped(self, program: str, wrapper: str) -> Iterator[str]:
         """ "Always run rspec through `bundle exec`" is against running it bare."""
-        for outer in things.only(wrapper, self.spans)[:1]:
-            for inner in things.only(program, self.spans):
+        for outer in targets.exactly(wrapper, self.spans)[:1]:
+            for inner in targets.exactly(program, self.spans):
                 if runs(commands_in(f"{outer.name} {inner.name}".split())[1:], inner.name):
                     self.advised.append(outer.name)
                     yield f"{RUN}: {inner.name}"
@@ -220,7 +214,7 @@ class _Rule:
         if not verb and re.match(rf"(?i)(?:running|using|calling|{EDIT_VERBS}) ", subject):
             yield from self._forbidden(f"{subject}{rest}")
             return
-        is_file = all(thing.kind == PATH for thing in things.leading(subject, self.spans)[0])
+        is_file = all(target.kind == PATH for target in targets.leading(subject, self.spans)[0])
         yield from self._forbidden(f"{verb or ('edit' if is_file else 'use')} {subject}{rest}")
         if not verb and is_file:
             yield from self._forbidden(f"{subject}{rest}")
@@ -231,9 +225,9 @@ class _Rule:
             r"(?i)(?:(.*?) ?\b(?:uses?|run|write|call|prefer|with|through|via) )?(.+)", instead
         )
         assert advice
-        listed, rest = things.leading(advice[2], self.spans, is_run=True)
-        quoted = (things.unmasked(span, self.spans) for span in re.findall(r"\0\d+\x01", instead))
-        self.advised += [*(thing.name for thing in listed), *quoted]
+        listed, rest = targets.leading(advice[2], self.spans, is_run=True)
+        quoted = (targets.unmasked(span, self.spans) for span in re.findall(r"\0\d+\x01", instead))
+        self.advised += [*(target.name for target in listed), *quoted]
         if re.match(f"(?i)(?:{RUNNING}|{USING}|{EDIT_VERBS}) ", rejected):
             self.earlier += f"{instead} . "
             is_placed = re.match(r"(?i)(?:in|inside|under|for|on|within) ", instead)
@@ -242,91 +236,90 @@ class _Rule:
             return  # it reports something
         elif advice[1] is not None or (listed and not rest):
             around = f"{advice[1] or ''} {rest}"
-            places = things.places_in(around, self.spans)
+            places = targets.places_in(around, self.spans)
             is_narrowed = re.search(
                 r"(?i)\b(?:in|inside|under|within|on|for|to) (?!this|all|every|pack|dep)", around
             )
             if places or not is_narrowed:
                 yield from self._forbidden(f"use {rejected}", places)
 
-    def _forbidden(self, doing: str, places: str = "") -> Iterator[str]:
-        if git := list(self._git(doing)):
+    def _forbidden(self, action: str, places: str = "") -> Iterator[str]:
+        if git := list(self._git(action)):
             yield from git
             return
-        if "co-authored" in things.unmasked(doing, self.spans).lower():
+        if "co-authored" in targets.unmasked(action, self.spans).lower():
             yield f"{WRITE}: Co-authored-by in {COMMITS}"
             return
-        if m := re.fullmatch(r"(?i)(silenc|suppress|disabl)\w+ .*? (?:with|using) (.+)", doing):
-            doing = f"use {m[2]}"
-        plain = things.unmasked(doing, self.spans)
+        if m := re.fullmatch(r"(?i)(silenc|suppress|disabl)\w+ .*? (?:with|using) (.+)", action):
+            action = f"use {m[2]}"
+        plain = targets.unmasked(action, self.spans)
         if m := re.fullmatch(r"(?i)(?:pass|add|use) (--[\w-]+) (?:to|with|on) ([\w -]+)", plain):
-            yield from (f"{RUN}: {t.name} {m[1]}" for t in things.only(m[2], self.spans))
+            yield from (f"{RUN}: {t.name} {m[1]}" for t in targets.exactly(m[2], self.spans))
             return
         if m := re.fullmatch(r"(?i)import (?:from )?([\w@/.-]+)(.*)", plain):
             yield from self._imports(m[1], m[2])
             return
-        if doing.startswith("touching "):  # said of commands too
-            yield from self._forbidden(doing.removeprefix("touching "))
+        if action.startswith("touching "):  # said of commands too
+            yield from self._forbidden(action.removeprefix("touching "))
         if m := re.fullmatch(r"(?i)(?:(?:run|call) (\S+)(?: directly)?|use (\S+) directly)", plain):
             task = m[1] or m[2]
             if re.fullmatch(r"(?!node:|bun:)[a-z][\w-]*(?::[\w-]+)+", task):
                 yield f"{RUN}: {task}"
                 return
-        if m := re.fullmatch(r"(?i)(?:use |using )?(?:the )?(\x00\d+\x01)(?: types?)?(.*)", doing):
-            yield from self._keyword(things.unmasked(m[1], self.spans), m[2], places)
+        if m := re.fullmatch(r"(?i)(?:use |using )?(?:the )?(\x00\d+\x01)(?: types?)?(.*)", action):
+            yield from self._keyword(targets.unmasked(m[1], self.spans), m[2], places)
         verbs = rf"(?i)(?:({EDIT_VERBS})|(creat\w+)|({RUNNING})|({USING})) (.+)"
-        m = re.fullmatch(verbs, doing)
-        edit, create, run, use, named = m.groups() if m else ("", "", "", "", doing)
+        m = re.fullmatch(verbs, action)
+        edit, create, run, use, named = m.groups() if m else ("", "", "", "", action)
         if pronoun := re.match(f"(?i){PRONOUN}", named):
-            listed = things.first_in(
+            listed = targets.first_in(
                 self.earlier, self.spans, PATH if edit else COMMAND if run else ""
             )
             rest = named[pronoun.end() :]
         else:
             is_program = bool(run) or (use == "use" and named in words.PROGRAMS)
-            listed, rest = things.leading(named, self.spans, is_run=is_program)
-        where, spared, rest = things.placed(rest, self.spans)
-        if things.leftover(rest):
+            listed, rest = targets.leading(named, self.spans, is_run=is_program)
+        where, spared, rest = targets.split_place(rest, self.spans)
+        if targets.may_narrow(rest):
             return
-        for thing in listed:
-            if thing.kind == PATH and (edit or create):
-                yield from self._paths(EDIT if edit else CREATE, thing, where)
-            elif thing.kind == PATH and use == "commit" and not where and "*" not in thing.name:
-                yield f"{RUN}: git add {thing.name}"
-            elif thing.kind == COMMAND and not (edit or create or where or use == "commit"):
+        for target in listed:
+            if target.kind == PATH and (edit or create):
+                yield from self._paths(EDIT if edit else CREATE, target, where)
+            elif target.kind == PATH and use == "commit" and not where and "*" not in target.name:
+                yield f"{RUN}: git add {target.name}"
+            elif target.kind == COMMAND and not (edit or create or where or use == "commit"):
                 is_placed = "/" in places
-                yield from () if is_placed or "&&" in thing.name else [f"{RUN}: {thing.name}"]
-            elif thing.kind == TEXT and not (edit or create or run):
-                files = where or places or things.types_in(self.text)
-                line = f"{WRITE}: {thing.name}" + f" in {files}" * bool(files)
+                yield from () if is_placed or "&&" in target.name else [f"{RUN}: {target.name}"]
+            elif target.kind == TEXT and not (edit or create or run):
+                files = where or places or targets.types_in(self.text)
+                line = f"{WRITE}: {target.name}" + (f" in {files}" if files else "")
                 yield line + "".join(f" except {glob}" for glob in spared.split())
 
     def _keyword(self, name: str, rest: str, places: str) -> Iterator[str]:
         """A plain word is looked for only in the forms that it has in its language."""
         forms, types = words.KEYWORDS.get(name, ((), ""))
-        where, spared, rest = things.placed(rest, self.spans)
-        if not (spared or things.leftover(rest)):
+        where, spared, rest = targets.split_place(rest, self.spans)
+        if not (spared or targets.may_narrow(rest)):
             files = where or places
             files = files if "*." in files else f"{files} {types}".strip()
             yield from (f"{WRITE}: {form} in {files}" for form in forms)
 
     def _imports(self, module: str, rest: str) -> Iterator[str]:
-        where, spared, rest = things.placed(rest, self.spans)
-        if not (spared or things.leftover(rest)) and module.islower():
+        where, spared, rest = targets.split_place(rest, self.spans)
+        if not (spared or targets.may_narrow(rest)) and module.islower():
             for form in ("import {}", "from {} import", "from '{}'", 'from "{}"'):
-                yield f"{WRITE}: {form.format(module)}" + f" in {where}" * bool(where)
+                yield f"{WRITE}: {form.format(module)}" + (f" in {where}" if where else "")
 
-    def _paths(self, kind: str, thing: Thing, where: str) -> Iterator[str]:
+    def _paths(self, kind: str, target: Target, where: str) -> Iterator[str]:
         folders = [place.rstrip("/") for place in where.split() if "*." not in place]
-        for path in [f"{folder}/**/{thing.name}" for folder in folders] or [thing.name]:
+        for path in [f"{folder}/**/{target.name}" for folder in folders] or [target.name]:
             yield f"{kind}: {path}"
 
-    def _git(self, doing: str) -> Iterator[str]:
-        plain = things.unmasked(doing, self.spans)
-        for pattern, command in words.GIT_DOINGS.items():
-            if not (
-                m := re.match(rf"(?i)(?:(?:run|use|do) )?(?:a |git )?(?:{pattern})(?![\w-])", plain)
-            ):
+    def _git(self, action: str) -> Iterator[str]:
+        plain = targets.unmasked(action, self.spans)
+        for pattern, command in words.GIT_ACTIONS.items():
+            m = re.match(rf"(?i)(?:(?:run|use|do) )?(?:a |git )?(?:{pattern})(?![\w-])", plain)
+            if not m:
                 continue
             rest = re.sub(r"^ (?:to|on) any (?:branch|remote)", "", plain[m.end() :])
             to = re.match(
@@ -334,9 +327,9 @@ class _Rule:
                 rf"((?:{BRANCH}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",
                 rest,
             )
-            if to and "push" in command and not things.leftover(rest[to.end() :]):
+            if to and "push" in command and not targets.may_narrow(rest[to.end() :]):
                 yield from (f"{RUN}: {command} {name}" for name in re.findall(BRANCH, to[1]))
-            elif not things.leftover(rest) and "direct" not in plain:
+            elif not targets.may_narrow(rest) and "direct" not in plain:
                 yield f"{RUN}: {command}"
             elif (other := re.match(" or (.+)", rest)) and (more := list(self._git(other[1]))):
                 is_narrowed = re.search(BRANCH, rest)  # "never force-push or push to main"

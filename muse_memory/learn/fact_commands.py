@@ -1,4 +1,4 @@
-"""`/remember --key` and `--remove`. They are queued, and Stop carries out what the agent has not."""
+"""`/remember --key` and `--remove`: queued, so that Stop carries them out if the agent does not."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from muse_memory.workspace.scopes import Workspace
 _FORM = re.compile(r"""--(key|remove)(?:=|\s+)(?:"([^"]+)"|'([^']+)'|(?!-)(\S+))(.*)""", re.DOTALL)
 
 
-def note(ws: Workspace, arguments: str, session_id: str) -> FactCommand | None:
+def enqueue(ws: Workspace, arguments: str, session_id: str) -> FactCommand | None:
     """A request that the tool would refuse is not queued: the agent reports the refusal."""
     form = _FORM.fullmatch(arguments.strip())
     is_off = ws.newer_format or not ws.config["capture_enabled"]
@@ -34,7 +34,7 @@ def note(ws: Workspace, arguments: str, session_id: str) -> FactCommand | None:
             key, text = clean.key, clean.text
     except UserError:
         return None
-    fact = command(ws, proposals.proposed(ws, scope, text, "fact", 4, proposals.PROMPT), key)
+    fact = command(ws, proposals.new(ws, scope, text, "fact", 4, proposals.PROMPT), key)
     fact.id = queue.id_of(f"--key {key}")  # so the last word on a key replaces the others
     fact.removes, fact.certain, fact.session_id = removes, True, session_id
     queue.add(fact, ws.config["max_pending"])
@@ -44,18 +44,18 @@ def note(ws: Workspace, arguments: str, session_id: str) -> FactCommand | None:
 def command(ws: Workspace, value: Proposal, key: str) -> FactCommand:
     """The command that gives the key this value, unless its fact changes meanwhile."""
     return FactCommand(
-        value.scope, {**vars(value), "key": key, "held": _held(ws, value.scope, key)}
+        value.scope, {**vars(value), "key": key, "held": _stamps(ws, value.scope, key)}
     )
 
 
-def _held(ws: Workspace, scope: Scope, key: str) -> list[int | None]:
+def _stamps(ws: Workspace, scope: Scope, key: str) -> list[int | None]:
     return [scope.stamp(path) for path in facts.holders(ws, scope, key)]
 
 
 def carry_out(ws: Workspace, change: Change, proposal: FactCommand) -> tuple[str, str]:
     """Returns the fact's path and what was done. One that has changed since is left as it is."""
     scope = proposal.scope
-    if _held(ws, scope, proposal.key) != list(proposal.held):
+    if _stamps(ws, scope, proposal.key) != list(proposal.held):
         return "", "duplicate"
     if not proposal.removes:
         fact = save.Note(proposal.text, key=proposal.key)

@@ -1,4 +1,4 @@
-"""A source's note as a topic. Its text stays as written, but for links to notes that are renamed."""
+"""Converting another tool's note to a topic. Only its links and frontmatter change."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ _RULES_FOLDER = re.compile(r"(.*)/\.(?:cursor/rules|claude/rules|github/instruct
 INDEX = "an index of links"
 
 
-class Note(NamedTuple):
+class SourceNote(NamedTuple):
     name: str  # in the source
     topic: Topic  # at the path that it would like
     digest: str  # of what the source says, whatever the note is called
@@ -56,11 +56,11 @@ class NotKnowledgeError(Exception):
     """A note with nothing to remember. The message says what it is instead."""
 
 
-class Reader:
+class NoteReader:
     def __init__(self, scan: Scan) -> None:
         self._scan, self._source = scan, scan.source
 
-    def note(self, name: str) -> Note:
+    def note(self, name: str) -> SourceNote:
         text = self._text(name)
         is_fact = self._source.form == MUXD
         topic = _fact(name, text) if is_fact else self._page(name, text)
@@ -68,9 +68,9 @@ class Reader:
         changed = as_timestamp(os.path.getmtime(self._source.place_of(name)))
         dates = {} if topic.field("created", "date", "updated") else {"created": changed}
         topic = topic.with_fields(**dates, source=self._source.form)
-        return Note(name, topic, digest, not is_fact and self._is_index(name, topic))
+        return SourceNote(name, topic, digest, not is_fact and self._is_index(name, topic))
 
-    def relinked(self, note: Note, path: str, path_of: Callable[[str], str]) -> Topic:
+    def relinked(self, note: SourceNote, path: str, path_of: Callable[[str], str]) -> Topic:
         """The note's topic for `path`, with each link leading to the topic of the note it meant."""
         text, pieces, done = note.topic.text, [], 0
         is_moved = posixpath.dirname(path) != posixpath.dirname(note.name)
@@ -83,7 +83,7 @@ class Reader:
                 done = link.end
         return note.topic.with_text("".join(pieces) + text[done:]) if pieces else note.topic
 
-    def linked_from(self, note: Note) -> set[str]:
+    def linked_from(self, note: SourceNote) -> set[str]:
         return {self._resolve(note.name, link.target) for link in links_in(note.topic.text)}
 
     def _resolve(self, name: str, target: str) -> str:

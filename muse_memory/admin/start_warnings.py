@@ -1,4 +1,4 @@
-"""Lasting failures that the user should hear about. Said as a session starts, so once in each."""
+"""Warnings at the start of a session: a read-only store, or a hook that failed."""
 
 from __future__ import annotations
 

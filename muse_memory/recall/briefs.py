@@ -1,13 +1,14 @@
-"""Keeping facts in view: in a session once they have changed, and in a subagent from its start."""
+"""Short injections outside the digest: facts that have changed, and a subagent's start."""
 
 from __future__ import annotations
 
 import time
 
 from muse_memory.config import AGENT
+from muse_memory.recall import digest
 from muse_memory.recall.candidates import Candidate, block, fact_stamps
-from muse_memory.recall.digest import FRAME_CHARS, LEFT_OUT, fit, is_elastic, make_room, standing
-from muse_memory.search import lines
+from muse_memory.recall.digest import FRAME_CHARS, LEFT_OUT, fit
+from muse_memory.search import render
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def changed_facts(ws: Workspace, session: Session, facts: list[Candidate]) -> st
     scopes = {scope.key: scope for scope in ws.scopes}
     gone = [key.partition(":") for key in known if key not in current]
     withdrawn = [
-        lines.inert(f"({scopes[scope].ref(path)} is no longer among the facts)")
+        render.escaped(f"({scopes[scope].ref(path)} is no longer among the facts)")
         for scope, _, path in gone
         # An index that is catching up may only have lost sight of it.
         if scope in scopes and not ws.index(scopes[scope]).stale and path.isprintable()
@@ -32,7 +33,7 @@ def changed_facts(ws: Workspace, session: Session, facts: list[Candidate]) -> st
     changed = [fact for fact in facts if known.get(fact.key) != fact.card.stamp]
     changed.sort(key=lambda fact: (not fact.scope.shared, fact.card.updated), reverse=True)
     session.facts = current
-    withdrawn = lines.fitting(withdrawn, BRIEF_CHARS // 4)
+    withdrawn = render.lines_that_fit(withdrawn, BRIEF_CHARS // 4)
     told = _brief(ws, changed, session.shown, BRIEF_CHARS, withdrawn)
     return block(told, _left_out(changed, told) + withdrawn)
 
@@ -41,8 +42,8 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     """Facts, pins and rules, then its own notebook. Neither can crowd out the other."""
     # Unnamed ones may be the host's own, which start on every turn: nothing is kept for those.
     shown = session.shown_to(event.child) if event.agent and event.child else {}
-    pins = [each for each in standing(ws) if each.card.pinned or each.card.is_rule]
-    make_room(ws, pins)
+    pins = [each for each in digest.standing(ws) if each.card.pinned or each.card.is_rule]
+    digest.drop_pointers(ws, pins)
     notes = _notebook(ws, event.agent)
     room = ws.config["session_start_max_chars"] // (2 if pins and notes else 1)
     own = _brief(ws, notes, shown, room)
@@ -71,14 +72,14 @@ def _brief(
     room: int,
     beside: list[str] | None = None,
 ) -> dict[Candidate, str]:
-    """Given what is told `beside` them, facts and rules go on beyond the room while a host takes them."""
-    taken = 0 if is_elastic(ws) else len("\n".join(beside or ()))
+    """The lines that fit. With `beside`, facts and rules may exceed `room`, up to the host's limit."""
+    taken = 0 if digest.may_exceed_budget(ws) else len("\n".join(beside or ()))
     room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"] - taken) - FRAME_CHARS
     told = fit(ws, candidates, room, room, beside or ())
-    if beside is not None and is_elastic(ws):
+    if beside is not None and digest.may_exceed_budget(ws):
         rest = (each for each in candidates if each not in told)
         more = [each for each in rest if each.card.is_fact or each.card.is_rule]
-        told.update(fit(ws, more, lines.MOST_BYTES, room, [*beside, *told.values()]))
+        told.update(fit(ws, more, render.MOST_BYTES, room, [*beside, *told.values()]))
     for candidate in told:
         if candidate.card.whole:
             candidate.mark(shown)

@@ -1,4 +1,4 @@
-"""What is told when the agent reads or edits a file: the topics that are about it."""
+"""Injecting the topics about a file, when the agent reads or edits it."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.search.terms import terms
-from muse_memory.store.change import Name
+from muse_memory.store.change import ScopedPath
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.topic import Topic
 from muse_memory.text import tidy
@@ -27,7 +27,7 @@ class Traces:
     """What the topic was called and what it said, in every version and copy."""
 
     def __init__(self, merge_threshold: float) -> None:
-        self.names: set[Name] = set()  # with the earlier ones that no other topic has taken
+        self.names: set[ScopedPath] = set()  # with the earlier ones that no other topic has taken
         self.statements: dict[str, None] = {}  # in order, the current ones first
         self.tags: set[str] = set()
         self.terms: set[str] = set()

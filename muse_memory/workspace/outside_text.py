@@ -1,8 +1,8 @@
-"""A page that the agent has read must not come to be told to every later session.
+"""Whether a session has read the web, so that such text cannot become a rule unreviewed.
 
 A host does not tell the MCP server which session is calling. So a session that has read the web,
 or another server's tool, leaves a mark in the project. The mark counts until that session ends,
-or rests while another takes a turn.
+or is idle while another takes a turn.
 """
 
 from __future__ import annotations
@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 
 LONGEST_TURN = 6 * 3600
 _FOLDER = "read-outside"
-_WORKING, _RESTING = b"working", b"resting"
+_WORKING, _IDLE = b"working", b"resting"
 
 
-def steers(fields: Mapping[str, Any]) -> bool:
+def is_instruction(fields: Mapping[str, Any]) -> bool:
     """Whether later sessions would be told to follow a topic that is saved with these fields."""
     from muse_memory.extract.signals import kind_of
     from muse_memory.search.entry import RULE_KINDS
@@ -46,15 +46,15 @@ def _marks(project_id: str) -> list[str]:
 
 def note_working(project_id: str, session: Session) -> None:
     for path in () if is_dry_run() else _marks(project_id):
-        if files.age(path) > LONGEST_TURN or files.read_bytes(path) == _RESTING:
+        if files.age(path) > LONGEST_TURN or files.read_bytes(path) == _IDLE:
             files.remove(path)
     if session.read_outside:
         files.write(_mark(project_id, session), _WORKING)
 
 
-def note_resting(project_id: str, session: Session) -> None:
+def note_idle(project_id: str, session: Session) -> None:
     if session.read_outside:
-        files.write(_mark(project_id, session), _RESTING)
+        files.write(_mark(project_id, session), _IDLE)
 
 
 def note_ended(project_id: str, session: Session) -> None:

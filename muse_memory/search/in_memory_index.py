@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from muse_memory.search.entry import Card, Entry
+from muse_memory.search.entry import Card, IndexEntry
 from muse_memory.store.scope import signature_of
 
 
@@ -19,7 +19,7 @@ class Tally:
         self.totals = [0] * 8
         self.views: list[Counter[str]] = [Counter(), Counter(), Counter()]
 
-    def count(self, entry: Entry, sign: int = 1) -> None:
+    def count(self, entry: IndexEntry, sign: int = 1) -> None:
         self.totals[-2] += sign * entry.card.archived
         self.totals[-1] += sign * signature_of({entry.card.path: entry.card.stamp})
         whole, head, passages = entry.views()
@@ -33,12 +33,12 @@ class Tally:
         return [counts.get(term, 0) for counts in self.views]
 
 
-class MemoryIndex:
+class InMemoryIndex:
     def __init__(self) -> None:
         self.erase()
 
     def erase(self) -> None:
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, IndexEntry] = {}
         self._tally, self._is_complete = Tally(), False
 
     close = erase
@@ -52,7 +52,7 @@ class MemoryIndex:
     def stamps(self, start: int = 0, count: int = -1) -> dict[str, int]:
         return {path: entry.card.stamp for path, entry in self._entries.items()}
 
-    def update(self, entries: list[Entry], gone: Iterable[str], complete: bool) -> None:
+    def update(self, entries: list[IndexEntry], gone: Iterable[str], complete: bool) -> None:
         for path in self._entries.keys() & {*gone, *(entry.card.path for entry in entries)}:
             self._tally.count(self._entries.pop(path), -1)
         for entry in entries:
@@ -64,17 +64,17 @@ class MemoryIndex:
         cards = (entry.card for entry in self._entries.values() if label in entry.card.labels())
         return sorted(cards, key=lambda card: (-card.labels()[label], card.path))
 
-    def at(self, path: str) -> list[Entry]:
+    def at(self, path: str) -> list[IndexEntry]:
         return [self._entries[path]] if path in self._entries else []
 
     def frequencies(self, terms: list[str]) -> dict[str, list[int]]:
         return {term: counts for term in terms if (counts := self._tally.of(term))[0]}
 
-    def candidates(self, terms: list[str], limit: int, archived: bool) -> list[Entry]:
+    def candidates(self, terms: list[str], limit: int, archived: bool) -> list[IndexEntry]:
         size = len(self._entries)
         rarity = {term: math.log(1 + size / n[0]) for term, n in self.frequencies(terms).items()}
 
-        def promise(entry: Entry) -> float:
+        def promise(entry: IndexEntry) -> float:
             views = (entry.head.split(), entry.terms.split())
             return sum(rarity[term] for view in views for term in rarity.keys() & view)
 

@@ -1,11 +1,11 @@
-"""Topics that have sections: work notes, memory-bank pages and decision records (Nygard's, MADR)."""
+"""Summaries of topics with sections (work notes, bank pages, decision records), and their status."""
 
 from __future__ import annotations
 
 import re
 
 from muse_memory.search.entry import BANK, DECISION, HANDOFF, RULE_KINDS
-from muse_memory.search.lines import cut_evenly
+from muse_memory.search.render import cut_evenly
 from muse_memory.store import sections
 from muse_memory.store.times import as_date
 from muse_memory.store.topic import Topic, blocks, is_heading, plain

@@ -1,4 +1,4 @@
-"""A new session's first prompt, put to the hooks themselves in a dry run."""
+"""Previewing a prompt: SessionStart and UserPromptSubmit, in a dry run."""
 
 from __future__ import annotations
 
@@ -16,17 +16,17 @@ from muse_memory.recall import preview
 SECONDS = 30  # a dry run cannot keep an index, so it may have more to read than a hook has
 
 
-class Rehearsal(NamedTuple):
+class PromptPreview(NamedTuple):
     """`digest` and `injected` are all that the model gets at the start, and with the prompt."""
 
     enabled: bool
     digest: str
     injected: str
     matches: list[preview.Match]
-    captures: list[preview.Sentence]
+    captures: list[preview.Capture]
 
 
-def rehearse(start: str, host_name: str, prompt: str) -> Rehearsal:
+def preview_prompt(start: str, host_name: str, prompt: str) -> PromptPreview:
     host = hosts.named(host_name)
 
     def event(name: str, **fields: str) -> Event:  # of a session with no id, which is never stored
@@ -40,14 +40,14 @@ def rehearse(start: str, host_name: str, prompt: str) -> Rehearsal:
         try:
             session_start.handle(hook)
         except SwitchedOffError:
-            return Rehearsal(False, "", "", [], [])
+            return PromptPreview(False, "", "", [], [])
         digest = _delivered(host, hook)
         hook.event, hook.context = event("UserPromptSubmit", prompt=prompt), []
         user_prompt_submit.handle(hook)
         injected = _delivered(host, hook)
         matches = preview.matches(hook.answer, injected) if hook.answer else []
         captures = preview.captures(ws, hook.event.prompt, hook.queued, injected)
-        return Rehearsal(True, digest, injected, matches, captures)
+        return PromptPreview(True, digest, injected, matches, captures)
 
 
 def _delivered(host: Host, hook: Hook) -> str:

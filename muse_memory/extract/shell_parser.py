@@ -28,7 +28,7 @@ _RUNNERS = {
 _RUNNER_OPTIONS = "--with --python --project --directory --extra --group --package --filter"
 
 
-class Simple:
+class SimpleCommand:
     """One program with its words, and the operator before it."""
 
     def __init__(self, operator: str, depth: int) -> None:
@@ -38,20 +38,20 @@ class Simple:
         self.written: list[str] = []  # the words with their quotes
         self.redirects: list[tuple[str, str]] = []  # (operator, target)
         self.input = ""  # a here-document
-        self.inner: list[Simple] = []  # what `$(...)` runs
+        self.inner: list[SimpleCommand] = []  # what `$(...)` runs
 
 
-def read(command: str) -> list[Simple]:
+def read(command: str) -> list[SimpleCommand]:
     return _Reader(command[:LONGEST_LINE].replace("\r\n", "\n")).commands(0)
 
 
-def every_step(command: str, depth: int = 0) -> list[Simple]:
+def every_step(command: str, depth: int = 0) -> list[SimpleCommand]:
     """In the order that they run, with those of substitutions and of `sh -c`."""
     return _flat(read(command), depth)
 
 
-def _flat(steps: list[Simple], depth: int) -> list[Simple]:
-    found: list[Simple] = []
+def _flat(steps: list[SimpleCommand], depth: int) -> list[SimpleCommand]:
+    found: list[SimpleCommand] = []
     for step in steps:
         step.depth += depth
         found += [*_flat(step.inner, step.depth + 1), step]
@@ -97,11 +97,11 @@ def layers(words: list[str]) -> list[list[str]]:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0
-        self.awaited: list[tuple[Simple, str]] = []  # here-documents that begin on the next line
+        self.awaited: list[tuple[SimpleCommand, str]] = []  # here-documents on the next line
 
-    def commands(self, nesting: int, closer: str = "") -> list[Simple]:
+    def commands(self, nesting: int, closer: str = "") -> list[SimpleCommand]:
         text, depth = self.text, 0
-        steps = [Simple("", 0)]
+        steps = [SimpleCommand("", 0)]
         while self.at < len(text):
             char, pair, step = text[self.at], text[self.at : self.at + 2], steps[-1]
             if char == closer and not depth:
@@ -115,7 +115,7 @@ class _Reader:
                 self.at += 1
                 depth = depth + 1 if char == "(" else max(0, depth - 1)
                 if char == "(" and step.words:
-                    steps.append(Simple(";", depth))
+                    steps.append(SimpleCommand(";", depth))
                 elif char == "(":
                     step.depth = depth
             elif char in "<>" or pair in ("&>", "1>", "2>"):
@@ -126,7 +126,7 @@ class _Reader:
                 if char == "\n":
                     self._here_documents()
                 if char != "\n" or step.words or step.redirects:
-                    steps.append(Simple(";" if char == "\n" else operator, depth))
+                    steps.append(SimpleCommand(";" if char == "\n" else operator, depth))
             else:
                 start = self.at
                 step.words.append(self._word(step, nesting, closer))
@@ -138,7 +138,7 @@ class _Reader:
         found = self.text.find(mark, start)
         return len(self.text) if found < 0 else found
 
-    def _redirect(self, step: Simple, nesting: int, closer: str) -> None:
+    def _redirect(self, step: SimpleCommand, nesting: int, closer: str) -> None:
         text, start = self.text, self.at
         self.at += 1
         while self.at < min(len(text), start + 3) and text[self.at] in "<>&|":
@@ -167,7 +167,7 @@ class _Reader:
             step.input = "\n".join(lines)
         self.awaited = []
 
-    def _word(self, step: Simple, nesting: int, closer: str) -> str:
+    def _word(self, step: SimpleCommand, nesting: int, closer: str) -> str:
         text, parts, is_quoted = self.text, [], False
         while self.at < len(text):
             start, char, after = self.at, text[self.at], text[self.at + 1 : self.at + 2]

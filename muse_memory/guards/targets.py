@@ -1,4 +1,4 @@
-"""The commands, paths and pieces of code that a rule names, with backticks or without."""
+"""A rule's targets: the commands, paths and pieces of code that it names."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _ENGLISH = frozenset(
 )
 
 
-class Thing:
+class Target:
     def __init__(self, kind: str, name: str) -> None:
         self.kind, self.name = kind, name
 
@@ -61,47 +61,46 @@ def unmasked(text: str, spans: list[str]) -> str:
     return re.sub(_SPAN, lambda found: spans[int(found[1])], text)
 
 
-def leftover(text: str) -> bool:
+def may_narrow(text: str) -> bool:
     """Whether these words after a thing could narrow the rule."""
     return bool(re.search(r"\w", re.sub(f"(?i){_HARMLESS}", "", text)))
 
 
-def leading(text: str, spans: list[str], *, is_run: bool = False) -> tuple[list[Thing], str]:
+def leading(text: str, spans: list[str], *, is_run: bool = False) -> tuple[list[Target], str]:
     """The list of things that the text begins with, and the rest of it."""
-    found: list[Thing] = []
+    found: list[Target] = []
     rest = text
     while True:
         text = re.sub(f"(?i)^{_BEFORE}", "", text)
-        thing, after = _one(text, spans, is_run=is_run)
-        if not thing and (folder := re.match(r"([\w-]+|\x00\d+\x01) (?:folder|directory)\b", text)):
-            thing, after = (
-                Thing(PATH, _glob(f"{unmasked(folder[1], spans)}/")),
-                text[folder.end() :],
-            )
-        if not thing:
+        target, after = _one(text, spans, is_run=is_run)
+        folder = not target and re.match(r"([\w-]+|\x00\d+\x01) (?:folder|directory)\b", text)
+        if folder:
+            target = Target(PATH, _glob(f"{unmasked(folder[1], spans)}/"))
+            after = text[folder.end() :]
+        if not target:
             return found, rest
-        found.append(thing)
+        found.append(target)
         rest = re.sub(f"(?i)^{_AFTER}", "", after)
         if not (joint := re.match(f"(?i){_AND}", rest)):
             return found, rest
         text = rest[joint.end() :]
 
 
-def only(text: str, spans: list[str]) -> list[Thing]:
+def exactly(text: str, spans: list[str]) -> list[Target]:
     found, rest = leading(text, spans, is_run=True)
-    return [] if leftover(rest) else found
+    return [] if may_narrow(rest) else found
 
 
-def first_in(text: str, spans: list[str], kind: str) -> list[Thing]:
+def first_in(text: str, spans: list[str], kind: str) -> list[Target]:
     """What "it" means: the things that come first, if they are of this kind."""
     for word in re.finditer(r"\S+", text):
         found = leading(text[word.start() :], spans)[0]
         if found and (found[0].kind == kind or "\0" in word[0]):
-            return [thing for thing in found if kind in ("", thing.kind)]
+            return [target for target in found if kind in ("", target.kind)]
     return []
 
 
-def _one(text: str, spans: list[str], *, is_run: bool) -> tuple[Thing | None, str]:
+def _one(text: str, spans: list[str], *, is_run: bool) -> tuple[Target | None, str]:
     if span := re.match(_SPAN, text):
         name, rest = spans[int(span[1])], text[span.end() :]
         if re.match(r" (?:folder|directory)\b", rest) and not name.endswith("*"):
@@ -114,7 +113,7 @@ def _one(text: str, spans: list[str], *, is_run: bool) -> tuple[Thing | None, st
         length = 1
         while length < min(len(parts), 5) and _is_argument(parts[length].strip()):
             length += 1
-        return Thing(COMMAND, "".join(parts[:length])), "".join(parts[length:])
+        return Target(COMMAND, "".join(parts[:length])), "".join(parts[length:])
     return _classified(first, is_run=False, is_code=False), text[len(first) :]
 
 
@@ -122,23 +121,23 @@ def _is_argument(word: str) -> bool:
     return word not in _ENGLISH and bool(re.fullmatch(r"[a-z.][\w:.-]*|--?[\w-]+", word))
 
 
-def _classified(name: str, *, is_run: bool, is_code: bool) -> Thing | None:
+def _classified(name: str, *, is_run: bool, is_code: bool) -> Target | None:
     first = name.partition(" ")[0]
     if re.fullmatch(r"--[a-z][\w-]+", name):
-        return Thing(COMMAND, f"{ANY} {name}")
+        return Target(COMMAND, f"{ANY} {name}")
     is_script = is_run and re.fullmatch(r"[\w./-]+", first)
     if is_code and (first.rpartition("/")[2] in words.PROGRAMS or is_script):
         name = re.sub(r" (?:<[^<>]*>|\.\.\.|\u2026)", "", name)
-        return None if re.search(r"[|;<>$\"']", name) else Thing(COMMAND, name)
+        return None if re.search(r"[|;<>$\"']", name) else Target(COMMAND, name)
     if first.startswith("__") and name in words.ANYWHERE:
-        return Thing(PATH, _glob(f"{name}/"))
+        return Target(PATH, _glob(f"{name}/"))
     has_extension = "." in name and name.rpartition(".")[2] in words.EXTENSIONS
     is_file = has_extension or re.fullmatch(
         r"\.env[\w.*]*|\.[a-z]+(?:rc|ignore)|[A-Z][a-z]+file|LICENSE", name
     )
     is_folder = "/" in name and name != "and/or" and not name.startswith("//")
     if (is_file or is_folder) and re.fullmatch(r"[\w.*~/][\w.*/&@+-]*", name):
-        return Thing(PATH, _glob(name))
+        return Target(PATH, _glob(name))
     looks_like_code = re.fullmatch(
         r"@[\w-]+|!important|debugger|[A-Za-z][a-z]+[A-Z]\w+|\w{2,}(?:\.\w{2,})+", name
     )
@@ -147,7 +146,7 @@ def _classified(name: str, *, is_run: bool, is_code: bool) -> Thing | None:
     if name.lower() in words.FILE_TYPES or name in words.BRANDS:
         return None
     if looks_like_code or (is_code and is_telling):
-        return Thing(TEXT, re.sub(r"\((?:\.\.\.)?\)$", "(", name))
+        return Target(TEXT, re.sub(r"\((?:\.\.\.)?\)$", "(", name))
     return None
 
 
@@ -156,7 +155,7 @@ def _glob(path: str) -> str:
         is_ending = (
             path[1:] in words.EXTENSIONS or len(path.split(".")[1]) < 4 or ".generated" in path
         )
-        return "*" * (is_ending and not path.startswith(".env")) + path
+        return f"*{path}" if is_ending and not path.startswith(".env") else path
     if path.startswith("/") and not path.startswith(("/etc", "/usr", "/var", "/opt")):
         return path[1:]
     return f"**/{path}" if path.rstrip("/") in words.ANYWHERE else path
@@ -169,10 +168,10 @@ def types_in(text: str) -> str:
 
 def places_in(text: str, spans: list[str]) -> str:
     found = re.search(r"(?i)\b(?:in|under|inside|within) .*", text)
-    return placed(f" {found[0]}", spans)[0] if found else ""
+    return split_place(f" {found[0]}", spans)[0] if found else ""
 
 
-def placed(text: str, spans: list[str]) -> tuple[str, str, str]:
+def split_place(text: str, spans: list[str]) -> tuple[str, str, str]:
     """For " in src/" or " outside tests": the files meant, those spared, and the rest of the text."""
     text = re.sub(r"(?i)^ for (?:debugging|logging|output)\b", "", text)
     lead = re.match(
@@ -183,7 +182,7 @@ def placed(text: str, spans: list[str]) -> tuple[str, str, str]:
         return "", "", text
     rest = text[lead.end() :]
     listed, after = leading(rest, spans)
-    globs = " ".join(thing.name for thing in listed if thing.kind == PATH)
+    globs = " ".join(target.name for target in listed if target.kind == PATH)
     if not globs and (sort := re.match(r"(?i)([\w-]+)(?: (?:files?|code|sources?))?", rest)):
         name, after = sort[1].lower(), rest[sort.end() :]
         if name == "non-test":
@@ -192,5 +191,5 @@ def placed(text: str, spans: list[str]) -> tuple[str, str, str]:
     if not globs:
         return "", "", text
     if lead[1].lower().startswith("outside"):
-        return "", globs + " tests/ test/" * (globs == words.TESTS), after
+        return "", f"{globs} tests/ test/" if globs == words.TESTS else globs, after
     return globs, "", after

@@ -1,10 +1,10 @@
-"""What keeps a sentence from being a memory as it stands: it must make sense alone, and last."""
+"""Reasons not to file a sentence: it is a one-off, a question, a hedge, or needs context."""
 
 from __future__ import annotations
 
-from muse_memory.extract import plain, word_lists
-from muse_memory.extract.form import EMPTY, PAUSE, Sentence
-from muse_memory.extract.plain import Stated
+from muse_memory.extract import plain_statements, word_lists
+from muse_memory.extract.features import EMPTY, PAUSE, Sentence
+from muse_memory.extract.plain_statements import Stated
 
 # A sentence this long scores by sheer number of features, and says more than its lesson.
 RUN_ON_WORDS = 40
@@ -65,14 +65,13 @@ _UNFINISHED = ("i asked", "i have not", "you have not", "forward with", "the nex
 _BRIEFS = ("you are a ", "you are an ", "you are the ", "your task", "your job is")
 
 
-def unfit(sentence: Sentence, stated: plain.Stated | None) -> str:
+def reason_to_drop(sentence: Sentence, stated: plain_statements.Stated | None) -> str:
     """Why a sentence is not kept whatever its score, if there is a reason."""
-    said, leans = sum(tag not in EMPTY for tag in sentence.tags), _leans_back(sentence)
+    said, leans = sum(tag not in EMPTY for tag in sentence.tags), _refers_back(sentence)
     if stated and sentence.words[-1].replace("-", "", 1).isalpha() and "-" in sentence.words[-1]:
         said += 1  # as in "never force-push"
-    if said < 2 and not (
-        stated and (sentence.before if leans else said and len(sentence.tags) > 4)
-    ):
+    has_context = sentence.before if leans else said and len(sentence.tags) > 4
+    if said < 2 and not (stated and has_context):
         return "it says too little to stand alone"
     if said < 3 and leans and not sentence.before:
         return "it points at something that is not in the message"
@@ -87,13 +86,13 @@ def one_off(sentence: Sentence) -> str:
     return "yet" if is_put_off else sentence.find(_ONE_OFF)
 
 
-def doubt(sentence: Sentence, stated: plain.Stated | None) -> str:
+def reason_to_hold(sentence: Sentence, stated: plain_statements.Stated | None) -> str:
     """Why a sentence may be held but is not filed, if there is a reason."""
     if _asks(sentence):
         return "it asks"
     if sentence.text.endswith(":"):
         return "it only introduces something"
-    if _leans_back(sentence):
+    if _refers_back(sentence):
         return "it needs what came before"
     if phrase := _pointing(sentence):
         return f"{phrase!r} points at the conversation"
@@ -108,15 +107,15 @@ def doubt(sentence: Sentence, stated: plain.Stated | None) -> str:
     return _about_the_task(sentence, stated)
 
 
-def standing_alone(sentence: Sentence) -> str:
+def standalone_text(sentence: Sentence) -> str:
     """The text to keep: without "remember that", and with the sentence that it leans on."""
     text = sentence.text
-    if _leans_back(sentence):
+    if _refers_back(sentence):
         joined = f"{sentence.before} {text}".lstrip()
         return joined if len(joined) <= word_lists.LONGEST_CAPTURE else text
     for lead in _LEFT_OUT:
         at = text.lower().find(lead, 0, 40)
-        if at >= 0 and plain.request_to_remember(sentence)[0]:
+        if at >= 0 and plain_statements.request_to_remember(sentence)[0]:
             return text[at + len(lead) :].rstrip("?")
     return text
 
@@ -124,7 +123,7 @@ def standing_alone(sentence: Sentence) -> str:
 def _asks(sentence: Sentence) -> bool:
     first = sentence.start()
     is_polite = sentence.words[first : first + 2] in (["can", "you"], ["could", "you"])
-    if is_polite and plain.request_to_remember(sentence)[0]:
+    if is_polite and plain_statements.request_to_remember(sentence)[0]:
         return False
     inverted = sentence.tags[first : first + 1] in (["CAN"], ["WOULD"], ["SHOULD"], ["IS"], ["ASK"])
     return (
@@ -150,12 +149,12 @@ def _pointing(sentence: Sentence) -> str:
     return sentence.find(_POINTING)
 
 
-def _leans_back(sentence: Sentence) -> bool:
+def _refers_back(sentence: Sentence) -> bool:
     """Whether an "it", "this" or "that" comes before anything that it could stand for."""
-    phrase, after = plain.request_to_remember(sentence)
+    phrase, after = plain_statements.request_to_remember(sentence)
     said = 0
     for at in range(after if phrase else sentence.start(), len(sentence.words)):
-        if sentence.tags[at] in ("IT", "THIS") and _stands_in(sentence, at, said > 0):
+        if sentence.tags[at] in ("IT", "THIS") and _is_pronoun(sentence, at, said > 0):
             return True
         said += sentence.tags[at] not in EMPTY
         if said > 1:
@@ -163,7 +162,7 @@ def _leans_back(sentence: Sentence) -> bool:
     return False
 
 
-def _stands_in(sentence: Sentence, at: int, after_a_verb: bool) -> bool:
+def _is_pronoun(sentence: Sentence, at: int, after_a_verb: bool) -> bool:
     """It does not in "check that tests pass", "this repo" or "it takes a minute to build"."""
     words, tags = [*sentence.words, ""], [*sentence.tags, PAUSE]
     if words[at] == "that":
@@ -222,7 +221,7 @@ def _about_the_task(sentence: Sentence, stated: Stated | None) -> str:
         return "'the old' ties it to the work at hand"
     if sentence.find(("in mind the",)) and _FINITE.isdisjoint(sentence.tags):
         return "it names a thing, and says nothing of it"
-    if wording.endswith("prefer") and _picks(sentence):
+    if wording.endswith("prefer") and _picks_an_option(sentence):
         return "it picks among what was offered"
     if phrase := sentence.find(_UNFINISHED):
         return f"{phrase!r} ties it to the work at hand"
@@ -268,7 +267,7 @@ def _tells_behaviour(sentence: Sentence, wording: str) -> bool:
     return has_a_condition or (is_ours and is_particular)
 
 
-def _picks(sentence: Sentence) -> bool:
+def _picks_an_option(sentence: Sentence) -> bool:
     """As "I prefer a dropdown" and "I prefer not to change that" do."""
     at = sentence.words.index("prefer") + 1
     first, rest = sentence.words[at : at + 1], set(sentence.tags[at:])

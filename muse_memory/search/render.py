@@ -1,4 +1,4 @@
-"""How a topic is shown to an agent: cut to one line, inside a fence that stored text cannot close."""
+"""Rendering topics for an agent: one line each, inside a fence that stored text cannot close."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def hit_line(
         notes.append(f"in project {scope.project}")
     if pointer and scope.pointer(card.path):
         notes.append(f"read_memory {scope.pointer(card.path)}")
-    return inert(printable(line + "".join(f" ({note})" for note in notes)))
+    return escaped(printable(line + "".join(f" ({note})" for note in notes)))
 
 
 def refs_in(text: str) -> list[str]:
@@ -60,14 +60,14 @@ def refs_in(text: str) -> list[str]:
     return [f"{name}.md" for name, found, _ in starts if found]
 
 
-def inert(text: str) -> str:
-    """Stored text can neither close our fence nor any tag that a host wraps around it."""
+def escaped(text: str) -> str:
+    """Escape what could close our fence, or a tag that a host wraps around it."""
     pieces = text.split("<")
     closes = [piece.lstrip().lower().startswith(("/", FENCE, "system", "|")) for piece in pieces]
     return pieces[0] + "".join(("&lt;" if c else "<") + p for c, p in zip(closes[1:], pieces[1:]))
 
 
-def fitting(lines: Iterable[str], max_chars: int, beside: Iterable[str] = ()) -> list[str]:
+def lines_that_fit(lines: Iterable[str], max_chars: int, beside: Iterable[str] = ()) -> list[str]:
     """The leading lines that fit whole in `max_chars` and, `beside` others, in what a host takes."""
     kept = []
     chars, size = 0, sum(map(size_of, beside))
@@ -104,7 +104,7 @@ def sentences(line: str, longest: int) -> list[str]:
     return [sentence for sentence in found if sentence]
 
 
-def around(line: str, stems: set[str], limit: int) -> str:
+def cut_around(line: str, stems: set[str], limit: int) -> str:
     """At most `limit` characters that include the sentence with the most of these stems."""
     if len(line) <= limit:
         return line
@@ -143,14 +143,14 @@ def cut_evenly(parts: Sequence[str], limit: int) -> list[str]:
             kept[-1] = kept[-1].rstrip(".…") + "…"
             break
         kept.append(part)
-    rooms = shares([len(part) for part in kept], limit + 1 - len(kept))
+    rooms = divide_room([len(part) for part in kept], limit + 1 - len(kept))
     return [
         part if len(part) <= room else clipped(part, room - 1).rstrip(".…") + "…"
         for part, room in zip(kept, rooms)
     ]
 
 
-def shares(wanted: list[int], room: int) -> list[int]:
+def divide_room(wanted: list[int], room: int) -> list[int]:
     """Divide the room evenly. What one does not need goes to the others."""
     given = list(wanted)
     for served, place in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
