@@ -32,7 +32,7 @@ class HostStatus(NamedTuple):
     enabled: bool
 
 
-class Outcome(NamedTuple):
+class HostOutcome(NamedTuple):
     """What was done in one host. `todo` is left for the user."""
 
     host: str
@@ -47,13 +47,13 @@ class Outcome(NamedTuple):
 class Installed(NamedTuple):
     version: str
     plugin: str
-    hosts: list[Outcome]
+    hosts: list[HostOutcome]
     warnings: list[str]
     dry_run: bool
 
 
 class Uninstalled(NamedTuple):
-    hosts: list[Outcome]
+    hosts: list[HostOutcome]
     plugin: str
     plugin_removed: bool
     memory: str
@@ -82,7 +82,7 @@ def install(wanted: Sequence[str], announce: Announce, *, dry_run: bool = False)
     for host in chosen:
         _require_program(host)
     plugin, folder, outcomes = plugin_copy.contents(), plugin_copy.folder(), []
-    with _alone(dry_run):
+    with _install_lock(dry_run):
         if not dry_run:
             plugin_copy.write_copy(plugin, folder)
         for host in chosen:
@@ -100,7 +100,7 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
     having = [h for h, i in installers.items() if i.uninstall_steps() or i.installation().installed]
     chosen = [host for host in having if not wanted or host.name in wanted]
     folder, outcomes = plugin_copy.folder(), []
-    with _alone(dry_run or not (chosen or os.path.isdir(folder))):
+    with _install_lock(dry_run or not (chosen or os.path.isdir(folder))):
         for host in chosen:
             steps = installers[host].uninstall_steps()
             outcomes.append(_carry_out(host, "uninstall", steps, announce, dry_run))
@@ -115,7 +115,7 @@ def uninstall(wanted: Sequence[str], announce: Announce, *, dry_run: bool = Fals
 
 def _carry_out(
     host: Host, action: str, steps: list[Step], announce: Announce, dry_run: bool
-) -> Outcome:
+) -> HostOutcome:
     """One host's failure is its own: the others are still served."""
     placed, error = installer_of(host).placed_files(plugin_copy.folder()), ""
     try:
@@ -130,7 +130,7 @@ def _carry_out(
     except OSError as failure:
         error = f"{failure.filename}: {failure.strerror}"
     commands = [[host.program, *step.args] for step in steps]
-    return Outcome(host.name, host.label, action, commands, error, files=list(placed))
+    return HostOutcome(host.name, host.label, action, commands, error, files=list(placed))
 
 
 def _run_steps(host: Host, steps: list[Step], announce: Announce) -> None:
@@ -158,7 +158,7 @@ def _remove(placed: dict[str, str]) -> None:
             os.rmdir(folder)
 
 
-def _alone(writes_nothing: bool) -> AbstractContextManager[None]:
+def _install_lock(writes_nothing: bool) -> AbstractContextManager[None]:
     path = locations.state_path("install.lock")
     return nullcontext() if writes_nothing else locked(path, COMMAND_SECONDS)
 
