@@ -74,8 +74,8 @@ class Call:
         return ""
 
     def _with_branch(self, commands: list[Command]) -> list[Command]:
-        """A forced push that names no branch goes to the current one."""
-        for push in (c for c in commands if c.job == "git push" and "--force" in c.flags):
+        """A push that names no branch goes to the current one."""
+        for push in (c for c in commands if c.job == "git push" and "--tags" not in c.flags):
             stays = not any(
                 c.job in ("git checkout", "git switch") for s in self.commands for c in s
             )

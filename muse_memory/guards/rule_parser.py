@@ -250,7 +250,7 @@ class _Rule:
         if "co-authored" in targets.unmasked(action, self.spans).lower():
             yield f"{WRITE}: Co-authored-by in {COMMITS}"
             return
-        if m := re.fullmatch(r"(?i)(silenc|suppress|disabl)\w+ .*? (?:with|using) (.+)", action):
+        if m := re.fullmatch(r"(?i)(silenc|suppress|disabl)\w* .*? (?:with|using) (.+)", action):
             action = f"use {m[2]}"
         plain = targets.unmasked(action, self.spans)
         if m := re.fullmatch(r"(?i)(?:pass|add|use) (--[\w-]+) (?:to|with|on) ([\w -]+)", plain):
@@ -288,8 +288,12 @@ class _Rule:
             elif target.kind == PATH and use == "commit" and not where and "*" not in target.name:
                 yield f"{RUN}: git add {target.name}"
             elif target.kind == COMMAND and not (edit or create or where or use == "commit"):
-                is_placed = "/" in places
-                yield from () if is_placed or "&&" in target.name else [f"{RUN}: {target.name}"]
+                # "Don't use curl to install things" leaves curl its other uses.
+                is_one_use = target.name in words.GENERAL and re.search(
+                    "(?i) (?:to|for) (?!any|this|the|our)", rest
+                )
+                if not (is_one_use or "/" in places or "&&" in target.name):
+                    yield f"{RUN}: {target.name}"
             elif target.kind == TEXT and not (edit or create or run):
                 files = where or places or targets.types_in(self.text)
                 line = f"{WRITE}: {target.name}" + (f" in {files}" if files else "")

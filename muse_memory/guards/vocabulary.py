@@ -15,6 +15,8 @@ PROGRAMS = frozenset(
 EVERYDAY = frozenset(
     "go make just find cat kill fly mix pod black bundle node swift python dart php rails".split()
 )
+# These have many uses, so a rule that names a purpose is against only one of them.
+GENERAL = frozenset("curl wget sudo python python3 node git go docker make sed awk cat rm".split())
 RIVALS = {
     "pnpm": ("npm", "yarn"),
     "yarn": ("npm", "pnpm"),
