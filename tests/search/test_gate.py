@@ -28,6 +28,13 @@ class ASmallStore(Prompting):
         self.assert_told([], "run the tests", "write a script to test the coupon form")
         self.assert_told(["a.md"], "the database snapshot is stale")
 
+    def test_a_poor_match_is_not_said_to_have_lost_to_a_better_one(self):
+        self.write("best.md", "The staging database password rotates every Monday")
+        self.write("poor.md", "Lunch is cancelled when the staging of the school play runs late")
+        hits = self.ok("recall", "when does the staging database password rotate", "--explain")
+        self.assertEqual([hit["file"] for hit in hits], ["best.md", "poor.md"])
+        self.assertIn("too little in common", hits[1]["why"])
+
     def test_a_routine_order_is_about_no_topic(self):
         self.write("a.md", "Commits are squashed by the merge bot after a push")
         self.assert_told([], "commit and push", "yes, apply the fix", "merge it")
