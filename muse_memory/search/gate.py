@@ -45,15 +45,14 @@ def verdicts(search: Search) -> list[tuple[bool, str]]:
     found: list[tuple[bool, str]] = []
     best, injected = 0.0, 0
     for hit in search.hits:
+        inject, why = _is_relevant(hit, search)
+        if hit.card.is_record and not inject and _reopens_decision(search.query, hit):
+            inject, why = True, "the prompt reopens this decision"
         if hit.card.archived:
             inject, why = False, "it is archived"
-        elif hit.final < RUNNER_UP * best or injected == MOST_HITS:
+        elif inject and (hit.final < RUNNER_UP * best or injected == MOST_HITS):
             inject, why = False, "better matches come first"
-        else:
-            inject, why = _is_relevant(hit, search)
-            if hit.card.is_record and not inject and _reopens_decision(search.query, hit):
-                inject, why = True, "the prompt reopens this decision"
-        if inject:
+        elif inject:
             best, injected = best or hit.final, injected + 1
         found.append((inject, why))
     return found

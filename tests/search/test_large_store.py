@@ -36,5 +36,5 @@ class ManyNotes(Sandbox):
             mock.patch.object(index, "BATCH", 5),
             Workspace(str(self.project), Caller(BY_HOOK, deadline=0)) as ws,
         ):
-            self.assertIn("Always squash", digest.opening(ws, Session(""))[0])
+            self.assertIn("Always squash", digest.build(ws, Session(""))[0])
             self.assertGreater(ws.index(ws.scope()).stale, 20)
