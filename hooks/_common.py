@@ -23,6 +23,8 @@ def cache_bytecode_privately() -> None:
 def prepare() -> None:
     cache_bytecode_privately()
     sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    __import__("muse_memory")
+    del sys.path[0]  # or every standard module would be looked for in the plugin first
 
 
 def run(event: str) -> None:

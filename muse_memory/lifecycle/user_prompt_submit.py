@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory.dry_run import is_dry_run
 from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
 from muse_memory.learn.learner import Learner
@@ -60,7 +61,9 @@ def handle(hook: Hook) -> None:
             learner.turn.asks_for_last_work = asks_for_last_work
     finally:  # a store that cannot be written to still recalls
         taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
-        hook.answer = prompt.answer(ws, event.prompt, session.shown, taken_back)
+        hook.answer = prompt.answer(
+            ws, event.prompt, session.shown, taken_back, explain=is_dry_run()
+        )
         hook.inject("prompt", candidates.inject(ws, hook.answer.told, session.shown))
         hook.queued += learner.queued
         hook.context += learner.requests

@@ -74,7 +74,7 @@ def recall(
 
 def explained(ws: Workspace, query: str, hits: list[RecallHit]) -> list[RecallHit]:
     """The hits, each with whether the prompt hook would have injected it, and why."""
-    found = answer(ws, query, {})
+    found = answer(ws, query, {}, explain=True)
     verdicts = {
         (match.scope.name, match.card.name): (match in found.told, why)
         for match, why in reversed(found.reasons.items())

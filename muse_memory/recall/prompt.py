@@ -42,20 +42,32 @@ _RESUMES = r"\W*(?:(?:ok|okay|please|let'?s)\W+)*(?:continue|resume|carry on|kee
 
 
 class Answer:
-    """`told` has the line of each topic to inject. `reasons` says why for every match, best first."""
+    """`told` has the line of each topic to inject. `reasons` says why, best match first."""
 
     def __init__(self, told: dict[Candidate, str], reasons: dict[Candidate, str]) -> None:
         self.told, self.reasons = told, reasons
 
 
-def answer(ws: Workspace, prompt: str, shown: Shown, taken_back: Collection[str] = ()) -> Answer:
-    """Writes nothing. `taken_back` are the refs of the topics that this very prompt speaks against."""
+def answer(
+    ws: Workspace,
+    prompt: str,
+    shown: Shown,
+    taken_back: Collection[str] = (),
+    *,
+    explain: bool = False,
+) -> Answer:
+    """Writes nothing. `taken_back` are the refs of the topics that this very prompt speaks against.
+
+    With `explain`, there is a reason for every match, relevant or not.
+    """
     command, arguments = slash_commands.typed_command(prompt)
     if command and slash_commands.instruction_for(command, arguments):
         return Answer({}, {})
     search = Search(ws.hook_indexes(), own_words(arguments if command else prompt), DEPTH)
     due, reasons = [], {}
-    for hit, (is_relevant, reason) in zip(search.hits, verdicts(search)):
+    for hit, (is_relevant, reason) in zip(search.hits, verdicts(search, explain=explain)):
+        if not (is_relevant or explain):
+            continue
         match = Candidate(hit.scope, hit.card, hit.excerpt, hit.passage, hit.matched)
         if match.is_in(shown):
             reason = "the session opened with it, so the model has it already"

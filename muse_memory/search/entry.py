@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -115,8 +117,8 @@ class IndexEntry:
     def views(self) -> tuple[list[str], list[str], list[list[str]]]:
         """The terms of the whole topic, of its head, and of each passage under its name."""
         name = self.head.partition(PASSAGE_BREAK)[0].split()
-        passages = [name + line.split() for line in self.terms.split(PASSAGE_BREAK)]
-        return name + self.terms.split(), self.head.split(), passages
+        lines = [line.split() for line in self.terms.split(PASSAGE_BREAK)]
+        return list(chain(name, *lines)), self.head.split(), [name + line for line in lines]
 
     def passage(self, number: int) -> str:
         """What to show for a match there. A short topic is given whole."""

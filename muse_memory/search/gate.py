@@ -40,17 +40,20 @@ _PHRASES = (
 )
 
 
-def verdicts(search: Search) -> list[tuple[bool, str]]:
-    """For each hit: whether to inject it, and the reason."""
+def verdicts(search: Search, *, explain: bool) -> list[tuple[bool, str]]:
+    """For each hit: whether to inject it, and why. Unless to `explain`, only while any could be."""
     found: list[tuple[bool, str]] = []
     best, injected = 0.0, 0
     for hit in search.hits:
+        is_outdone = hit.final < RUNNER_UP * best or injected == MOST_HITS
+        if is_outdone and not explain:
+            break
         inject, why = _is_relevant(hit, search)
         if hit.card.is_record and not inject and _reopens_decision(search.query, hit):
             inject, why = True, "the prompt reopens this decision"
         if hit.card.archived:
             inject, why = False, "it is archived"
-        elif inject and (hit.final < RUNNER_UP * best or injected == MOST_HITS):
+        elif inject and is_outdone:
             inject, why = False, "better matches come first"
         elif inject:
             best, injected = best or hit.final, injected + 1

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # because several versions of the plugin may share one store.
 VERSION = 4
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
+MERGED_AFTER = 50  # topics written at once
 NO_WAL = "no-wal.db"  # takes the place of WORDS on a disk that cannot share memory or lock
 _EMPTY = "(1, 0, '[0, 0, 0, 0, 0, 0, 0, 0]', '{}')"
 _SCHEMA = f"""
@@ -135,15 +136,17 @@ class SqliteIndex:
             self._db.executemany("DELETE FROM vocabulary WHERE term = ? AND NOT topics", dropped)
             totals = json.dumps([a + b for a, b in zip(self.state()[1], tally.totals)])
             self._run("UPDATE state SET complete = ?, totals = ?", (complete, totals))
+            if complete and len(entries) > MERGED_AFTER:  # each query reads every part of the index
+                self._run("INSERT INTO search (search) VALUES ('optimize')")
 
     def _add(self, entry: IndexEntry) -> None:
         card = entry.card
         # Archived topics count down from 0, so that a search can leave them out by id alone.
-        edge = (
-            "min(0, ifnull(min(id), 0)) - 1" if card.archived else "max(0, ifnull(max(id), 0)) + 1"
-        )
-        row = (card.path, card.stamp, json.dumps(vars(card)))
-        number = self._run(f"INSERT INTO topics SELECT {edge}, ?, ?, ? FROM topics", row).lastrowid
+        edge, step = (min, -1) if card.archived else (max, 1)
+        [last] = self._run(f"SELECT {edge.__name__}(id) FROM topics").fetchone()
+        number = edge(0, last or 0) + step
+        row = (number, card.path, card.stamp, json.dumps(vars(card)))
+        self._run("INSERT INTO topics VALUES (?, ?, ?, ?)", row)
         texts = (number, entry.head, entry.terms, entry.text)
         self._run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
         self._db.executemany("INSERT INTO labels VALUES (?, ?, ?)", _labels(card))
