@@ -216,14 +216,14 @@ class Installing(Recorded):
 
     def test_uninstall_removes_what_install_placed_and_nothing_else(self):
         theirs = self.home / ".config/opencode/plugins/theirs.js"
-        planned = install.install([], print, dry_run=True).hosts
+        planned = install.install([], [].append, dry_run=True).hosts
         self.assertEqual(self.versions(), {})
-        install.install([], print)
+        install.install([], [].append)
         self.assertTrue(all(os.path.isfile(path) for host in planned for path in host.files))
         self.assertEqual(self.versions(), {GEMINI: __version__, OPENCODE: __version__})
         theirs.write_text("")
         shutil.rmtree(self.bin)  # the hosts themselves may be gone by now
-        self.assertTrue(install.uninstall([], print).plugin_removed)
+        self.assertTrue(install.uninstall([], [].append).plugin_removed)
         self.assertEqual(list(self.extension.parent.iterdir()), [])
         self.assertEqual(list(theirs.parent.iterdir()), [theirs])
 
@@ -239,7 +239,7 @@ class Installing(Recorded):
             for name, label in labels.items()
         ]
         self.assertEqual(self.findings(), missing)
-        install.install([], print)
+        install.install([], [].append)
         self.assertEqual(
             [text for text, _ in self.findings()],
             [f"{label} has the plugin" for label in labels.values()],
@@ -249,19 +249,19 @@ class Installing(Recorded):
         self.extension.mkdir(parents=True)
         (self.extension / ".gemini-extension-install.json").write_text("{}")
         for change in (install.install, install.uninstall):
-            (outcome,) = change([GEMINI], print).hosts
+            (outcome,) = change([GEMINI], [].append).hosts
             self.assertEqual(
                 outcome.commands, [["gemini", "extensions", "uninstall", "muse-memory"]]
             )
 
     def test_a_folder_that_cannot_be_written_fails_its_own_host_alone(self):
         (self.home / ".gemini").write_text("not a folder")
-        outcomes = install.install([], print).hosts
+        outcomes = install.install([], [].append).hosts
         self.assertIn(".gemini", outcomes[0].error)
         self.assertEqual(self.versions(), {OPENCODE: __version__})
 
     def test_a_missing_python_or_plugin_denies_no_call(self):
-        plugin = install.install([], print).plugin
+        plugin = install.install([], [].append).plugin
         (gemini,) = json.loads((self.extension / "hooks/hooks.json").read_text())["hooks"][
             "BeforeTool"
         ]

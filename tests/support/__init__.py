@@ -89,6 +89,7 @@ class Sandbox(unittest.TestCase):
     """Each test gets an empty `home` and a git repository, `project`, with one commit."""
 
     maxDiff = None
+    starts_hook_scripts = True  # long tables of cases call the same code in this process
 
     def setUp(self):
         self.root = Path(tempfile.mkdtemp(dir=_RUN))
@@ -153,21 +154,27 @@ class Sandbox(unittest.TestCase):
         )
 
     def hook(self, event, session="one", *, env=None, data=None, **fields):
-        """Run a hook's script. It is sent as Muse sends it, unless `fields` or `env` differ."""
-        script = ROOT / "hooks" / (re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower() + ".py")
+        """Run a hook. It is sent as Muse sends it, unless `fields` or `env` differ."""
+        from muse_memory.lifecycle.hook import respond
+
         payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.project)}
+        data = json.dumps({**payload, **fields}, default=str).encode() if data is None else data
+        with mock.patch.dict(os.environ, env or {}):
+            raw = (
+                self._run_script(event, data) if self.starts_hook_scripts else respond(event, data)
+            )
+        output = json.loads(raw or "{}")
+        context = output.get("hookSpecificOutput", {}).get("additionalContext", "")
+        return Said(context, output.get("systemMessage", ""), raw)
+
+    def _run_script(self, event, data):
+        script = ROOT / "hooks" / (re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower() + ".py")
+        command = [sys.executable, "-I", "-S", str(script)]
         done = subprocess.run(
-            [sys.executable, "-I", "-S", str(script)],
-            input=json.dumps({**payload, **fields}, default=str).encode() if data is None else data,
-            cwd=self.project,
-            env={**os.environ, **(env or {})},
-            capture_output=True,
-            timeout=60,
+            command, input=data, cwd=self.project, capture_output=True, timeout=60
         )
         self.assertEqual((done.returncode, done.stderr), (0, b""))
-        output = json.loads(done.stdout or "{}")
-        context = output.get("hookSpecificOutput", {}).get("additionalContext", "")
-        return Said(context, output.get("systemMessage", ""), done.stdout)
+        return done.stdout
 
     def turn(self, prompt, reply="Done.", session="one", **options):
         """A prompt and the Stop that follows. Returns what the prompt hook said."""

@@ -24,6 +24,8 @@ def in_turn(*cases):
 
 
 class Teaching(HostSandbox):
+    starts_hook_scripts = False
+
     def says(self, prompt, session="one", **more):
         return self.send(HOST, "UserPromptSubmit", prompt=prompt, session_id=session, **more)
 
