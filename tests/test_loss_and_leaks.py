@@ -26,6 +26,8 @@ class Room(Teaching):
 
 
 class SwitchedOff(Teaching):
+    starts_hook_scripts = True
+
     def settings(self, place):
         user = self.home / ".config/muse/memory/config.json"
         path = user if place == "user" else self.project / ".muse/memory.json"
@@ -84,6 +86,8 @@ class SwitchedOff(Teaching):
 
 
 class Private(Teaching):
+    starts_hook_scripts = True
+
     @in_turn('<private reason="nda">Zebracorp</private>', "<private>Zebracorp, and so on")
     def test_no_explicit_write_keeps_it(self, private):
         text = f"The deal closes in May {private}"

@@ -114,15 +114,6 @@ class InAHost:
         self.ok("save", "Any package manager will do", "--supersedes", "r")
         self.assertEqual(self.shell("yarn"), "")
 
-    def test_a_guard_ends_when_its_rule_expires(self):
-        self.shell("ls")
-        end = int(time.time()) + 3
-        moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(end))
-        self.write("r.md", f"---\nkind: rule\nexpires: {moment}\n---\n{PNPM}\n")
-        self.assertTrue(self.shell("npm i") or time.time() > end)
-        time.sleep(max(0, end + 0.1 - time.time()))
-        self.assertEqual(self.shell("npm i"), "")
-
     def test_an_instruction_file_guards_with_an_empty_memory(self):
         self.assertEqual(self.shell("git stash"), "")
         (self.project / "AGENTS.md").write_text("## Never\n\n- Run `git stash`\n")
@@ -212,9 +203,18 @@ class InAHost:
 class InMuse(InAHost, HostSandbox):
     host = HOSTS[0]
 
+    def test_a_guard_ends_when_its_rule_expires(self):
+        self.shell("ls")
+        end = int(time.time()) + 3
+        moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(end))
+        self.write("r.md", f"---\nkind: rule\nexpires: {moment}\n---\n{PNPM}\n")
+        self.assertTrue(self.shell("npm i") or time.time() > end)
+        time.sleep(max(0, end + 0.1 - time.time()))
+        self.assertEqual(self.shell("npm i"), "")
+
 
 class InClaudeCode(InAHost, HostSandbox):
-    host = HOSTS[1]
+    host, starts_hook_scripts = HOSTS[1], False
 
     def test_a_guard_that_is_overridden_in_three_sessions_goes_to_the_user(self):
         self.ok("save", PNPM)
@@ -252,4 +252,4 @@ class InClaudeCode(InAHost, HostSandbox):
 
 
 class InCodex(InAHost, HostSandbox):
-    host = HOSTS[2]
+    host, starts_hook_scripts = HOSTS[2], False

@@ -1,14 +1,15 @@
 import time
 from unittest import mock
 
-from support.hosts import HostSandbox, row
+from support.hosts import row
+from support.teaching import Teaching
 
 SQUASH, NO_SQUASH = "Always squash before merging.", "Never squash before merging."
 REDIS, MEMCACHED = "We use Redis for caching.", "We use Memcached for caching."
 RULE = "Always run ruff before pushing."
 
 
-class Reversals(HostSandbox):
+class Reversals(Teaching):
     def test_the_later_word_wins_and_the_earlier_is_archived_and_linked(self):
         self.turn(SQUASH)
         self.turn(NO_SQUASH, session="two")
@@ -54,7 +55,7 @@ class Reversals(HostSandbox):
         self.assertEqual(self.filed("--archived"), [SQUASH])
 
 
-class Conflicts(HostSandbox):
+class Conflicts(Teaching):
     def setUp(self):
         super().setUp()
         self.old = self.ok("save", REDIS)["file"]
@@ -91,7 +92,7 @@ class Conflicts(HostSandbox):
         self.assertEqual((self.filed(), self.queued()), ([MEMCACHED], []))
 
 
-class Repeats(HostSandbox):
+class Repeats(Teaching):
     def test_a_rule_said_in_three_ways_is_one_topic(self):
         self.turn(RULE)
         self.turn("Always make sure to run ruff before you push any code.")
@@ -141,7 +142,7 @@ class Repeats(HostSandbox):
         self.assertEqual(len(self.topics()), 3)
 
 
-class AutoSave(HostSandbox):
+class AutoSave(Teaching):
     def test_it_uses_the_topic_that_is_named(self):
         self.ok("save", f"Thanks! {RULE} {REDIS}", "--auto", "--topic", "habits")
         self.assertEqual(self.topics(), ["habits.md"])

@@ -2,7 +2,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
-from support.hosts import HostSandbox, row
+from support.hosts import row
+from support.teaching import Teaching
 
 from muse_memory.store.lock import locked
 
@@ -11,7 +12,7 @@ DECISION = "We decided to store prices in cents."
 OVERHEARD = "Never deploy on a Friday."
 
 
-class Filing(HostSandbox):
+class Filing(Teaching):
     def test_a_prompt_only_queues_and_stop_files(self):
         self.hook("UserPromptSubmit", prompt=RULE)
         self.assertEqual((self.filed(), self.queued()), ([], [RULE]))
@@ -87,7 +88,7 @@ class Filing(HostSandbox):
         self.assertEqual(self.filed("--scope", "project-personal"), [])
 
 
-class Holding(HostSandbox):
+class Holding(Teaching):
     def test_what_a_tool_said_is_held_with_its_origin_whatever_the_settings(self):
         self.configure(capture_auto_file_importance=1)
         self.hold(OVERHEARD)
@@ -141,7 +142,7 @@ class Holding(HostSandbox):
         self.assertEqual(self.queued(), [OVERHEARD])
 
 
-class Settled(HostSandbox):
+class Settled(Teaching):
     def assert_only_the_user_brings_it_back(self):
         self.transcript("codex").write_bytes(row("codex", "user", RULE))
         self.send("codex", "Stop", last_assistant_message=RULE)

@@ -103,6 +103,8 @@ class Keeping(Sandbox):
 
 
 class Telling(HostSandbox):
+    starts_hook_scripts = False
+
     def setUp(self):
         super().setUp()
         self.ok("save", "passkeys only", "--key", "auth")
