@@ -92,3 +92,17 @@ class DamagedState(Faults):
                 kept = [path.read_bytes() for path in self.state.rglob("*.corrupt-*")]
                 self.assertEqual(kept, [b'{"cut off'])
                 self.assertIn(".corrupt-", self.cli("doctor").out)
+
+
+class DamagedHistory(Faults):
+    def test_a_version_or_a_record_that_was_altered_is_set_aside_and_never_restored(self):
+        for text in ("Staging listens on 8443", "Releases go out on Tuesdays"):
+            self.ok("save", text, "--topic", "deploy")
+        [first] = self.state.glob("scopes/**/history/*/00000001.json")
+        first.write_text(first.read_text().replace("8443", "1"))
+        record = min(self.state.glob("changes/*"))
+        record.write_text(json.dumps({**json.loads(record.read_text()), "files": [{}]}))
+        self.assertEqual([v["version"] for v in self.ok("history", "deploy")["versions"]], [2])
+        self.assertEqual(len(self.ok("log")), 1)
+        self.assertIn("no longer kept", self.cli("undo").error)
+        self.assertEqual(len(list(self.state.rglob("*.corrupt-*"))), 2)
