@@ -125,6 +125,28 @@ async function connect(directory, version) {
 const callOf = (tool_name, tool_use_id, tool_input) => ({ tool_name, tool_use_id, tool_input })
 const paragraphs = (...texts) => texts.filter(Boolean).join("\n\n")
 
+// OpenCode runs every tool unasked, unless a rule says otherwise. The last rule that matches wins.
+// A user's rule for all tools, such as "*": "allow", can deny ours but settles nothing else.
+const isForAllTools = (name) => /^\*+(_\*+)?$/.test(name)
+const ruleName = (tool) => `${tool}*` // so that it is never taken for the user's rule, nor merged with it
+
+function matches(wildcard, text) {
+  const escaped = wildcard.replace(/[.+^${}()|[\]\\]/g, "\\$&")
+  return new RegExp(`^${escaped.replaceAll("*", ".*").replaceAll("?", ".")}$`).test(text)
+}
+
+// Version 1's `permission`, with our rules after the user's last for all tools, if that is no denial.
+// Without such a one they come first, but only at the top level: an agent's rules follow those.
+function withOurRules(permission, isTopLevel) {
+  const rules = Object.entries(typeof permission === "string" ? { "*": permission } : (permission ?? {}))
+  const isOpen = (action) => ["allow", "ask"].includes(action?.["*"] ?? action)
+  const place = 1 + rules.findLastIndex(([name, action]) => isForAllTools(name) && isOpen(action))
+  if (!place && !isTopLevel) return permission
+  const writes = SETUP.writers.map((tool) => [ruleName(tool), "ask"])
+  rules.splice(place, 0, ...writes, [ruleName(`${SETUP.prefix}memory_`), { approved: "allow" }])
+  return Object.fromEntries(rules)
+}
+
 // OpenCode 1
 async function server({ client, directory }) {
   const memory = await connect(directory, "1")
@@ -154,7 +176,7 @@ async function server({ client, directory }) {
     args: inputSchema.properties,
     async execute(given, { sessionID, callID, ask }) {
       const isApproved = await hooks.approves(sessionID, callOf(id, callID, given))
-      if (!isApproved) await ask({ permission: id, patterns: ["*"], always: ["*"], metadata: {} })
+      await ask({ permission: id, patterns: [isApproved ? "approved" : "*"], always: ["*"], metadata: {} })
       return run(given)
     },
   })
@@ -170,10 +192,9 @@ async function server({ client, directory }) {
 
     async config(config) {
       config.command = { ...SETUP.commands, ...config.command }
-      // It would run every tool unasked. The last rule that matches wins, so the user's come last.
-      if (typeof config.permission !== "string") {
-        const asked = Object.fromEntries(SETUP.writers.map((tool) => [tool, "ask"]))
-        config.permission = { ...asked, ...config.permission }
+      config.permission = withOurRules(config.permission, true)
+      for (const agent of Object.values(config.agent ?? {})) {
+        if (agent?.permission) agent.permission = withOurRules(agent.permission, false)
       }
       config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), SETUP.skills] }
     },
@@ -266,32 +287,43 @@ async function setup(ctx) {
     await ctx.session.synthetic({ sessionID, text, description: text, resume: false })
   }
 
+  // What to make of a call that no rule denies, or nothing where the rules already say it.
+  async function effectOf(call, sessionID, agentID) {
+    const tool = call.tool_name
+    const owners = [(await ctx.agent.get({ agentID })).data, await describe(sessionID)]
+    const rule = owners
+      .flatMap(({ permissions }) => permissions ?? [])
+      .findLast(({ action, resource }) => matches(action, tool) && matches(resource, "*"))
+    const isApproved = await hooks.approves(sessionID, call)
+    if (rule && !isForAllTools(rule.action) && rule.action !== ruleName(tool)) return
+    if (isApproved) return "allow"
+    if (rule?.effect === "allow" && SETUP.writers.includes(tool)) return "ask"
+  }
+
   await ctx.tool.transform((tools) => {
     for (const { id: name, description, inputSchema, run } of memory.tools) {
       async function execute(given, { sessionID, agent, messageID, id }) {
-        if (!(await hooks.approves(sessionID, callOf(name, id, given)))) {
-          const source = { type: "tool", messageID, id }
-          await ctx.permission.assert({ sessionID, agent, source, action: name, resources: ["*"], save: ["*"] })
-        }
+        const effect = await effectOf(callOf(name, id, given), sessionID, agent)
+        const source = { type: "tool", messageID, id }
+        const rest = effect ? { metadata: { effect } } : { save: ["*"] } // or "always" would not hold
+        await ctx.permission.assert({ sessionID, agent, source, action: name, resources: ["*"], ...rest })
         return { content: await run(given) }
       }
       tools.add({ name, description, input: inputSchema, options: { codemode: false }, execute })
     }
   })
 
-  // It would run every tool unasked. The user's rules come after these, and so win.
+  // Not called for what a rule denies.
+  await ctx.permission.hook("evaluate", async (event) => {
+    if (event.action.startsWith(SETUP.prefix)) event.effect = event.metadata?.effect ?? event.effect
+  })
+
+  // With these, the user can answer "always". Their own agents are added later, and have none.
   await ctx.agent.transform((agents) => {
-    const rules = SETUP.writers.map((action) => ({ action, resource: "*", effect: "ask" }))
+    const rules = SETUP.writers.map((tool) => ({ action: ruleName(tool), resource: "*", effect: "ask" }))
     for (const { id } of agents.list()) {
       agents.update(id, ({ permissions }) => permissions.splice(1, 0, ...rules))
     }
-  })
-  // An agent that the user defines is added later, and has none of them.
-  await ctx.permission.hook("evaluate", async (event) => {
-    if (!SETUP.writers.includes(event.action)) return
-    const { data } = await ctx.agent.get({ agentID: event.agent })
-    const hasRule = data.permissions.some(({ action }) => [event.action, `${SETUP.prefix}*`].includes(action))
-    if (!hasRule) event.effect = "ask"
   })
 
   await ctx.command.transform((commands) => {
