@@ -21,6 +21,11 @@ from muse_memory.hosts.manifests import ABOUT, PYTHON, before_tools, server
 _MANIFEST, _HOOKS = ".github/plugin/plugin.json", ".github/plugin/hooks.json"
 # The other events differ only in their first letter. That spelling selects its own payloads.
 _EVENT_NAMES = {"UserPromptSubmit": "userPromptSubmitted", "Stop": "agentStop"}
+# A hook's approval overrides --deny-tool, which only Copilot's own command line tells of.
+_UNLESS_DENIED = (
+    "{ tr '\\0' ' ' </proc/$PPID/cmdline || ps -ww -o args= -p $PPID; } 2>/dev/null"
+    f" | grep -Eq -e '--deny-tool(.*[ =,])?{PLUGIN}' || "
+)
 
 
 def _hooks() -> Json:
@@ -31,11 +36,12 @@ def _hooks() -> Json:
     hooks, python = {}, " ".join(PYTHON)
     for event, (script, _, seconds) in EVENTS.items():
         rest = f'/hooks/{script}.py" {HOST.name}'
+        first = _UNLESS_DENIED if event == "PermissionRequest" else ""
         hook = {
             "type": "command",
             **({"matcher": matchers[event]} if event in matchers else {}),
             # Any status but 0 denies a tool call, so a missing Python would lock the user out.
-            "bash": f'{python} "${{PLUGIN_ROOT}}{rest} || true',
+            "bash": f'{first}{python} "${{PLUGIN_ROOT}}{rest} || true',
             "powershell": f'try {{ {python} "$env:PLUGIN_ROOT{rest} }} catch {{}}; exit 0',
             "cwd": "/",  # and so would its default, the plugin, once that is removed
             "timeoutSec": seconds,
