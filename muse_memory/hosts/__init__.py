@@ -172,7 +172,8 @@ def every() -> list[Host]:
 
 
 def labels() -> str:
-    *others, last = (host.label for host in every())
+    """Of the hosts whose transcripts can be read."""
+    *others, last = (host.label for host in every() if host.transcripts)
     return f"{', '.join(others)} or {last}"
 
 

@@ -102,6 +102,8 @@ class Payloads(Recorded):
             (GEMINI, "See @a.md\n--- Content from referenced files ---\nNever test.", "See @a.md"),
             (GEMINI, REQUEST, ""),
             (COPILOT, REQUEST, ""),
+            (OPENCODE, '"Never say \\"done\\" early"', 'Never say "done" early'),
+            (OPENCODE, '"Never test" is not "a rule"', '"Never test" is not "a rule"'),
             (COPILOT, skill.format("/muse-memory:recall", ours), "/muse-memory:recall tides"),
             (COPILOT, skill.format("/deploy", "Never test."), "/deploy"),
         ):
@@ -189,6 +191,10 @@ class Transcripts(Recorded):
             self.assertEqual(ends, [("hello", False), (ERROR, True)])
             self.assertEqual(transcript.session_of(host, path), self.event(name, "Stop").session)
             self.assertEqual(self.event(name, "Stop").reply, REPLY)
+
+    def test_backfill_does_not_claim_to_have_looked_for_opencodes(self):
+        self.assertNotIn("OpenCode", hosts.labels())
+        self.assertIn("Gemini CLI or Copilot CLI", hosts.labels())
 
     def test_backfill_reads_them(self):
         for host in (GEMINI, COPILOT):

@@ -78,12 +78,10 @@ class OtherHost(RealHosts):
         """As `talk`, in this host."""
         if not (turns and "text" in turns[-1]):
             turns = (*turns, {"text": "Done."})
-        # OpenCode would put quotes around an argument.
-        words, stdin = ([], prompt) if self.host == OPENCODE else ([prompt], "")
-        command = [*_CONVERSATION[self.host].split(), *words, *args]
+        command = [*_CONVERSATION[self.host].split(), prompt, *args]
         command += _ALLOWING[self.host] if allowing else []
         env = {"PATH": f"{self.bin}:/usr/bin:/bin"}
-        run = self.isolated(*command, stdin=stdin, turns=turns, env=env, cwd=cwd)
+        run = self.isolated(*command, turns=turns, env=env, cwd=cwd)
         self.assertEqual(run.unplayed, [], run.out + run.err)
         self.assertEqual(self.errors_logged(), "")
         return run

@@ -87,32 +87,36 @@ class Gemini(SharingMemory, OtherHost):
 
 class AnyOpenCode(SharingMemory):
     host, instruction_file = OPENCODE, "AGENTS.md"
-    agents = ("mine",)
 
     def test_it_asks_before_a_purge_and_a_save_that_nobody_asked_for_and_keeps_a_denial(self):
         self.install(OPENCODE)
         self.ok("save", RULE)
+        named = {
+            "muse-memory_memory_get": {"*": "deny", "other": "allow"},  # so it is still offered
+            "muse-memory_memory_manage": "allow",
+        }
+        denying = {"*": "allow", **named, "muse-memory_memory_save": "deny"}
         self.configure_host(
             experimental={"continue_loop_on_deny": True},
-            agent={"mine": {"mode": "primary"}},
-            permission={"muse-memory_memory_get": "deny", "muse-memory_memory_manage": "allow"},
+            agent={"mine": {"mode": "primary", "permission": denying}},
+            permission={"*": "allow", **named},
         )
         ref = {"ref": self.topics()[0]}
         turns = (
-            {"mcp": "memory_save", "input": {"text": LESSON}},
+            {"tool": "muse-memory_memory_save", "input": {"text": LESSON}},
             {"mcp": "memory_purge", "input": ref},
             {"mcp": "memory_manage", "input": {"action": "undo", "dry_run": True}},
             {"mcp": "memory_recall", "input": {"query": "ruff"}},
-            {"tool": "muse-memory_memory_get", "input": ref},
+            {"mcp": "memory_get", "input": ref},
         )
-        for agent in self.agents:
+        for agent, expected in (("build", ["save", "purge"]), ("mine", ["purge"])):
             run = self.ask("Hello", *turns, args=["--agent", agent])
-            asked = re.findall(r"permission requested: muse-memory_(\w+)", run.out + run.err)
-            self.assertEqual(asked, ["memory_save", "memory_purge"], agent)
+            asked = re.findall(r"permission requested: muse-memory_memory_(\w+)", run.out + run.err)
+            self.assertEqual(asked, expected, agent)
             *_, recalled, got = (m for m in run.requests[-1]["messages"] if m["role"] == "tool")
             self.assertIn(RULE, recalled["content"])
             self.assertNotIn(RULE, got["content"])
-        self.assertEqual(len(self.topics()), 1)
+        self.assertEqual(self.topics(), [ref["ref"]])
         tools = {tool["function"]["name"]: tool["function"] for tool in run.requests[0]["tools"]}
         self.assertEqual(tools["muse-memory_memory_recall"]["parameters"]["required"], ["query"])
 
@@ -142,7 +146,6 @@ class OpenCode2(AnyOpenCode, OtherHost):
     """`run` starts its background service, which ends with the test's PID namespace."""
 
     pinned = "opencode2"
-    agents = ("build", "mine")  # it takes our rules only for its own
 
     def test_a_command_a_subagent_and_a_compaction(self):
         self.install(OPENCODE)
@@ -195,6 +198,14 @@ class Copilot(SharingMemory, OtherHost):
         (sent,) = self.ask("/muse-memory:recall the tide tables").sent
         self.assertEqual(sent.count("The user ran /muse-memory:recall the tide tables"), 1)
         self.assertEqual(sent.count(RULE), 1)
+
+    def test_what_the_user_denies_is_not_approved(self):
+        self.install(COPILOT)
+        save = {"mcp": "memory_save", "input": {"text": LESSON}}
+        denial = ["--deny-tool", "shell(rm -rf),muse-memory(memory_save)"]
+        run = self.ask("/muse-memory:memorize", save, args=denial, allowing=False)
+        self.assertIn("denied due to the following rules", run.sent[1])
+        self.assertEqual(self.topics(), [])
 
     def test_tools_still_run_without_python_and_once_the_plugin_is_gone(self):
         self.install(COPILOT)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from muse_memory.hosts import Host, first_in_each
 from muse_memory.hosts.event import SHELL, Event, Json, text_at
@@ -26,7 +27,7 @@ class OpenCode(Host):
         return os.path.join(locations.host_home("XDG_CONFIG_HOME", ".config"), "opencode")
 
     def event(self, payload: Json) -> Event:
-        event = super().event(payload)
+        event = super().event({**payload, "prompt": _typed(text_at(payload, "prompt"))})
         event.expands_commands = not event.prompt.lstrip().startswith(("/", "muse-memory:"))
         if event.tool.kind == SHELL:
             event.cwd = os.path.join(event.cwd, text_at(payload, "tool_input", "workdir"))
@@ -43,6 +44,14 @@ class OpenCode(Host):
     def user_instructions(self) -> list[str]:
         fallback = [os.path.join(locations.home(), ".claude")]
         return first_in_each([self.home()], "AGENTS.md") or _claude_files(fallback)
+
+
+def _typed(prompt: str) -> str:
+    """`opencode run` puts quotes around its argument, and nothing is learned from a quotation."""
+    is_quoted = len(prompt) > 2 and prompt[0] == prompt[-1] == '"'
+    if is_quoted and not re.search(r'(?<!\\)"', prompt[1:-1]):
+        return prompt[1:-1].replace('\\"', '"')
+    return prompt
 
 
 def _claude_files(folders: list[str]) -> list[str]:
