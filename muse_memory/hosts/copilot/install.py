@@ -36,13 +36,16 @@ def _hooks() -> Json:
     hooks, python = {}, " ".join(PYTHON)
     for event, (script, _, seconds) in EVENTS.items():
         rest = f'/hooks/{script}.py" {HOST.name}'
-        first = _UNLESS_DENIED if event == "PermissionRequest" else ""
+        bash = f'{python} "${{PLUGIN_ROOT}}{rest} || true'
+        powershell = f'try {{ {python} "$env:PLUGIN_ROOT{rest} }} catch {{}}; exit 0'
+        if event == "PermissionRequest":  # only bash makes that check, so only it approves
+            bash, powershell = _UNLESS_DENIED + bash, "exit 0"
         hook = {
             "type": "command",
             **({"matcher": matchers[event]} if event in matchers else {}),
             # Any status but 0 denies a tool call, so a missing Python would lock the user out.
-            "bash": f'{first}{python} "${{PLUGIN_ROOT}}{rest} || true',
-            "powershell": f'try {{ {python} "$env:PLUGIN_ROOT{rest} }} catch {{}}; exit 0',
+            "bash": bash,
+            "powershell": powershell,
             "cwd": "/",  # and so would its default, the plugin, once that is removed
             "timeoutSec": seconds,
         }
