@@ -74,16 +74,16 @@ class Call:
         return ""
 
     def _with_branch(self, commands: list[Command]) -> list[Command]:
-        """A push that names no branch goes to the current one."""
-        for push in (c for c in commands if c.job == "git push" and "--tags" not in c.flags):
-            stays = not any(
-                c.job in ("git checkout", "git switch") for s in self.commands for c in s
-            )
-            if stays and push.operands[2:] in ([], ["HEAD"]):
-                from muse_memory.store.git import find_checkout
+        """A push that names no branch goes to the current one, unless the call leaves that."""
+        steps = (command for layers in self.commands for command in layers)
+        pushes = [c for c in commands if c.job == "git push" and c.operands[2:] in ([], ["HEAD"])]
+        if pushes and not any(map(_may_leave_branch, steps)):
+            from muse_memory.store.git import find_checkout
 
-                checkout = find_checkout(self.cwd)
-                push.operands += [checkout.branch()] if checkout else []
+            checkout = find_checkout(self.cwd)
+            for push in (push for push in pushes if "--tags" not in push.flags):
+                if checkout and ("--force" in push.flags or checkout.has_remote()):
+                    push.operands.append(checkout.branch())
         return commands
 
     def _fails_breach(self, guard: Guard) -> str:
@@ -130,3 +130,11 @@ class Call:
         old = files.read_bytes(full, 1 << 20) if os.path.isfile(full) else b""
         kept = edits.lines_with((old or b"").decode("utf-8", "replace"), guard.subject)
         return not set(lines) <= set(kept)  # a file that is written whole repeats its old lines
+
+
+def _may_leave_branch(command: Command) -> bool:
+    """Another folder may be another worktree."""
+    moves = command.program in ("cd", "pushd") or (
+        command.program == "git" and "-C" in command.flags
+    )
+    return moves or command.job in ("git checkout", "git switch")

@@ -50,6 +50,9 @@ class Checkout:
         names = {os.fsdecode(rename.partition(b" ")[0]) for rename in renames}
         return {name for name in names if not self._commit_of(f"refs/heads/{name}")}
 
+    def has_remote(self) -> bool:
+        return b'[remote "' in _read(os.path.join(self.common, "config"))
+
     def head(self) -> str:
         """The commit that is checked out; empty before the first."""
         commit = self._own("HEAD")

@@ -42,6 +42,8 @@ RULES = (
     ("Don't use curl to install things", None, "curl localhost:8000/health"),
     ("Never push to main", "git push", "git switch -c fix && git push -u origin HEAD"),
     ("Never push to main", "git push -u origin HEAD", "git push --tags"),
+    ("Never push to main", "git push origin", "cd ../fix && git push"),
+    ("Never force-push to main", "git push -f", "git -C ../fix push -f"),
     ("Never push to develop", "git push origin develop", "git push"),
     ("Never run `git stash`", "git stash -u", "git stash list"),
     ("Never run `npm publish`", "bash <<< 'npm publish'", "cat <<< 'npm publish'"),
@@ -49,6 +51,10 @@ RULES = (
 
 
 class Wording(Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.git("remote", "add", "origin", str(self.root / "remote.git"))
+
     def is_stopped(self, rule, call, heading=""):
         command, added = (call, {}) if isinstance(call, str) else ("", dict([call]))
         made = Call(str(self.project), "", command, added)
@@ -64,3 +70,7 @@ class Wording(Sandbox):
         edit = ("dist/app.js", "x")
         self.assertTrue(self.is_stopped("`dist/`", edit, "Never edit these"))
         self.assertFalse(self.is_stopped("`dist/`", edit, "Layout"))
+
+    def test_a_push_with_no_remote_to_go_to_is_not_a_push_to_main(self):
+        self.git("remote", "remove", "origin")
+        self.assertFalse(self.is_stopped("Never push to main", "git push"))
