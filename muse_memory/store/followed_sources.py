@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from muse_memory.record import Record
-from muse_memory.store import files, locations
+from muse_memory.store import files
+from muse_memory.store.project_state import path_in
 
 _SHAPE: dict[str, type] = dict.fromkeys(("id", "place", "from", "scope", "change", "problem"), str)
 
@@ -21,7 +22,7 @@ class Followed(Record):
 
 
 def _folder(project_id: str) -> str:
-    return locations.state_path("scopes", project_id, "following")
+    return path_in(project_id, "following")
 
 
 def path_of(project_id: str, source_id: str) -> str:

@@ -6,6 +6,7 @@ import os
 
 from muse_memory.record import Record, has_shape
 from muse_memory.store import files, git, locations
+from muse_memory.store.project_state import path_in
 
 
 class ProjectRecord(Record):
@@ -40,7 +41,7 @@ class ProjectRecord(Record):
     @property
     def topics(self) -> str:
         if self.set_aside:
-            return locations.state_path("scopes", self.id, "set-aside")
+            return path_in(self.id, "set-aside")
         return locations.project_topics(self.root)
 
     def stamp_now(self, checkout: git.Checkout | None) -> str:

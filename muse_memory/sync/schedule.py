@@ -12,6 +12,7 @@ from muse_memory.dry_run import DryRun
 from muse_memory.errors import UserError
 from muse_memory.store import error_log, files, locations, sync_state
 from muse_memory.store.change import Change
+from muse_memory.store.project_state import path_in
 from muse_memory.store.scope import QUEUE, TRASH
 from muse_memory.workspace.scopes import BY_SYNC, Caller, Workspace
 
@@ -84,7 +85,7 @@ def _is_on() -> bool:
     if keys is None:
         return False
     # Memory may be switched off for all but a few projects.
-    own = (locations.state_path("scopes", key.partition("/")[0], "config.json") for key in keys)
+    own = (path_in(key.partition("/")[0], "config.json") for key in keys)
     return config["enabled"] or any(files.read_json(path).get("enabled") is True for path in own)
 
 

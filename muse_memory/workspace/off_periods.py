@@ -7,6 +7,7 @@ import time
 
 from muse_memory.config import Config
 from muse_memory.store import files, locations
+from muse_memory.store.project_state import path_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def switch_moments(ws: Workspace) -> list[float]:
 
 
 def switch_record(ws: Workspace) -> str:
-    return os.path.join(os.path.dirname(ws.private_config), "switched.json")
+    return path_in(ws.project.id, "switched.json")
 
 
 def _save(record: str, path: str, moments: list[float]) -> None:
@@ -80,5 +81,5 @@ def _record_of(ws: Workspace, config: str) -> str:
     """The user's file holds for every project, whichever of them noticed."""
     if config == locations.user_config():
         return locations.state_path("switched.json")
-    folder = os.path.join(os.path.dirname(ws.private_config), "switched")
+    folder = path_in(ws.project.id, "switched")
     return os.path.join(folder, files.fingerprint(config) + ".json")

@@ -10,15 +10,13 @@ from __future__ import annotations
 from muse_memory.dry_run import is_dry_run
 from muse_memory.store import files
 from muse_memory.store.project_state import path_in
+from muse_memory.workspace.session import LONGEST_TURN, Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from muse_memory.workspace.session import Session
-
-LONGEST_TURN = 6 * 3600
 _FOLDER = "read-outside"
 _WORKING, _IDLE = b"working", b"resting"
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from muse_memory.store import files, locations
+from muse_memory.store.project_state import path_in
 from muse_memory.store.scope import OVERVIEW, SIDECARS, has_sidecars
 
 TYPE_CHECKING = False
@@ -113,7 +114,7 @@ def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
 
 
 def _passed_over_path(project: Project) -> str:
-    return locations.state_path("scopes", project.id, "passed-over.json")
+    return path_in(project.id, "passed-over.json")
 
 
 def passed_over(project: Project) -> list[str]:
