@@ -30,6 +30,9 @@ class Call:
             if step.words[:1] in (["cd"], ["pushd"]):
                 to = os.path.expanduser("".join(step.words[1:][-1:]) or "~")
                 folders.append((step.depth, os.path.join(folders[-1][1], to)))
+            for push in self.commands[number]:
+                if push.job == "git push" and push.operands[2:] in ([], ["HEAD"]):
+                    self._name_branch(push, folders[-1][1])
             piped = self.steps[number - 1] if step.operator == "|" else None
             for path, text in edits.written_by(step, piped).items():
                 if "$" not in folders[-1][1] + path:  # a variable could lead anywhere
@@ -69,22 +72,23 @@ class Call:
         if guard.subject.partition(" ")[0].rpartition("/")[2] not in self.names:
             return ""
         for step, commands in zip(self.steps, self.commands):
-            if runs(self._with_branch(commands), guard.subject, guard.exceptions):
+            if runs(commands, guard.subject, guard.exceptions):
                 return " ".join(step.words)
         return ""
 
-    def _with_branch(self, commands: list[Command]) -> list[Command]:
-        """A push that names no branch goes to the current one, unless the call leaves that."""
-        steps = (command for layers in self.commands for command in layers)
-        pushes = [c for c in commands if c.job == "git push" and c.operands[2:] in ([], ["HEAD"])]
-        if pushes and not any(map(_may_leave_branch, steps)):
-            from muse_memory.store.git import find_checkout
+    def _name_branch(self, push: Command, folder: str) -> None:
+        """A push that names no branch goes to the one that is checked out where it runs."""
+        jobs = (command.job for layers in self.commands for command in layers)
+        switches = not {"git checkout", "git switch"}.isdisjoint(jobs)
+        moves = (word for before, word in zip(push.words, push.words[1:]) if before == "-C")
+        folder = os.path.join(folder, *map(os.path.expanduser, moves))
+        if switches or "$" in folder or "--tags" in push.flags:
+            return
+        from muse_memory.store.git import find_checkout
 
-            checkout = find_checkout(self.cwd)
-            for push in (push for push in pushes if "--tags" not in push.flags):
-                if checkout and ("--force" in push.flags or checkout.has_remote()):
-                    push.operands.append(checkout.branch())
-        return commands
+        checkout = find_checkout(os.path.realpath(folder))
+        if checkout and ("--force" in push.flags or checkout.has_remote()):
+            push.operands.append(checkout.branch())
 
     def _fails_breach(self, guard: Guard) -> str:
         """Only as it was written when it failed: a path, a wrapper or a setting may be the fix."""
@@ -130,11 +134,3 @@ class Call:
         old = files.read_bytes(full, 1 << 20) if os.path.isfile(full) else b""
         kept = edits.lines_with((old or b"").decode("utf-8", "replace"), guard.subject)
         return not set(lines) <= set(kept)  # a file that is written whole repeats its old lines
-
-
-def _may_leave_branch(command: Command) -> bool:
-    """Another folder may be another worktree."""
-    moves = command.program in ("cd", "pushd") or (
-        command.program == "git" and "-C" in command.flags
-    )
-    return moves or command.job in ("git checkout", "git switch")

@@ -74,3 +74,16 @@ class Wording(Sandbox):
     def test_a_push_with_no_remote_to_go_to_is_not_a_push_to_main(self):
         self.git("remote", "remove", "origin")
         self.assertFalse(self.is_stopped("Never push to main", "git push"))
+
+    def test_a_push_goes_to_the_branch_of_the_folder_that_it_runs_in(self):
+        self.git("worktree", "add", "-b", "fix", str(self.root / "fix"))
+        (self.project / "web").mkdir()
+        for call, goes_to_main in (
+            ("cd web && git push -f", True),
+            (f"git -C '{self.project}' push -f", True),
+            ("(cd ../fix && ls); git push -f", True),
+            ("cd ../fix && git push -f", False),
+            ("git -C ../fix push -f", False),
+            ("cd $OTHER && git push -f", False),
+        ):
+            self.assertEqual(self.is_stopped("Never force-push to main", call), goes_to_main, call)
