@@ -26,11 +26,12 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "default_scope": (PERSONAL, None, NEVER),
     "recall_top_k": (5, (1, 20), SET),
     "recall_max_chars": (4000, (200, 100_000), SET),
-    "session_start_max_chars": (2500, (200, 50_000), SET),
+    "session_start_max_chars": (6000, (200, 50_000), SET),
     "min_score": (0.05, (0, 100), SET),
     "guards_enabled": (True, None, NEVER),
     "capture_enabled": (True, None, SWITCH_OFF),
     "session_consolidation": (True, None, SWITCH_OFF),
+    "session_log_days": (90, (0, 3650), NEVER),
     "always_memorize": (False, None, NEVER),
     "capture_tool_result_max_chars": (6000, (200, 200_000), SET),
     "capture_min_importance": (2, (1, 5), RAISE),
@@ -112,6 +113,8 @@ class Config:
 
 def _may_mean_off(key: str, given: Any) -> bool:
     """Whether a setting that was skipped is a switch with a mistyped value or name."""
+    if key == "session_log_days":
+        return boolean(given) is False  # meant as 0
     if key in KEYS:
         return key in (*SWITCHES, "session_consolidation") and boolean(given) is None
     from difflib import get_close_matches

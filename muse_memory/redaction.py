@@ -231,3 +231,29 @@ def _is_random(run: str, least_changes: float = 0.45, least_bits: float = 3.8) -
     changes = sum(a != b for a, b in zip(classes, classes[1:])) / len(classes)
     shares = (letters.count(letter) / len(letters) for letter in set(letters))
     return changes > least_changes and -sum(s * math.log2(s) for s in shares) > least_bits
+
+
+def masked(text: str) -> str:
+    """For the session log, where masking too much costs little: also what nothing names."""
+    text = redact_unasked(text)
+    if not any(map(_has_digit_or_sign, text.split())):
+        return text
+
+    def mask(run: re.Match[str]) -> str:
+        return UNSURE if _may_be_secret(run[0]) else run[0]
+
+    return re.sub(r"[A-Za-z0-9][A-Za-z0-9!@#$%^&*+?~_-]{7,}", mask, text)
+
+
+def _may_be_secret(run: str) -> bool:
+    """Not words with a small number, a constant's name, a short hash, a date or a version."""
+    for part in re.split(r"[-_]+|@(?=\d)", run.rstrip("?")):
+        digits = sum(map(str.isdigit, part))
+        if len(part) < 6 or digits == len(part) or part.isalpha():
+            continue
+        is_hash = not part.strip("0123456789abcdef") and len(part) < 16
+        is_name = r"[A-Za-z]+\d{0,2}|[A-Z]{1,4}\d+|\d+[A-Za-z]+\d{0,2}|[a-z]\d+[A-Za-z]+|\w+@[a-z]+"
+        has_sign = re.search(r"\w[!@#$%^&*]+\w", part)
+        if (digits or has_sign) and not (is_hash or re.fullmatch(is_name, part)):
+            return True
+    return _is_random(run, 0.35, 3.5)

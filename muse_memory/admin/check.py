@@ -11,9 +11,8 @@ from muse_memory.config import SHARED
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UserError
 from muse_memory.learn import review
-from muse_memory.recall import digest
+from muse_memory.recall import opening
 from muse_memory.redaction import find_secrets, random_strings, redact
-from muse_memory.search.render import refs_in
 from muse_memory.store import files, git, overview_notes, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, Scope
 from muse_memory.store.topic import LARGEST_TOPIC, Topic
@@ -95,8 +94,8 @@ def _rules_left_out(start: str) -> list[str]:
     missing: set[str] = set()
     for host in {run.host for run in hook_runs()} or {""}:
         with Workspace(start, Caller(BY_USER, host)) as ws:
-            told = refs_in(digest.build(ws, Session(""))[0])
-            missing |= {each.ref for each in digest.standing(ws) if each.card.is_rule} - set(told)
+            told = opening.build(ws, Session("")).refs
+            missing |= {each.ref for each in opening.standing(ws) if each.card.is_rule} - set(told)
     return sorted(missing)
 
 

@@ -8,36 +8,31 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from muse_memory.admin import install
 from muse_memory.admin.scratch_project import scratch_project
 from muse_memory.hosts import Host
-from muse_memory.hosts.event import text_at
+from muse_memory.hosts.event import BY_HAND, all_text, at, text_at
 from muse_memory.store import error_log, files
 from muse_memory.text import decode
 
-
-class Wording(NamedTuple):
-    """What the scripted agent saves, if a hook asks it to."""
-
-    title: str
-    text: str
-    description: str
-
-
-CORRECTION = "Why didn't you run ruff on that? CI is red again"
-RULE = Wording(
-    "Run ruff before pushing",
-    "Run ruff before pushing, because CI fails on lint errors.",
-    "Which checks come before a push?",
-)
+# No pattern would catch this remark.
+REMARK = "CI was red for an hour over lint, and ruff takes two seconds before a push"
 COMMAND, ERROR = "pytest", "KeyError: 'DATABASE_URL'"
-FIX = Wording(
-    "Run tests with make",
-    "Run `make test`, not pytest, because it sets DATABASE_URL.",
-    "How do I run the tests?",
-)
+WORKS = "make test"
+# What the scripted agent saves, if it is asked to reflect and finds the quote in its brief.
+RULE = {
+    "text": "Run ruff before pushing, because CI fails on lint errors.",
+    "kind": "rule",
+    "keywords": ["checks", "linter"],
+    "because": "ruff takes two seconds before a push",
+}
+FIX = {
+    "text": "Run `make test`, not pytest, because it sets DATABASE_URL.",
+    "kind": "fix",
+    "keywords": ["tests", "database"],
+    "because": ERROR,
+}
 PUSH, LINT = "git push", "ruff check . && git push"
 UNRELATED = "Why does the logo look blurry on phones?"
 SECONDS_TO_ANSWER = 60
@@ -51,9 +46,9 @@ class Moment:
     command: str = ""
     error: str = ""
     context: str = ""  # what the hook told the agent
-    note: str = ""  # what the agent saved in answer
+    note: str = ""  # what the agent saved in a reflection
+    shown: str = ""  # what the user was shown of that
     stop: str = ""  # what the user was shown, if the command was stopped
-    saved: str = ""  # the file, as the server names it
 
 
 @dataclass
@@ -77,12 +72,25 @@ class _Host:
         self.sessions.append([])
         return self._play(Moment(), "SessionStart", source="startup")
 
-    def prompt(self, prompt: str, answer: Wording | None = None) -> Moment:
-        return self._play(Moment(prompt=prompt), "UserPromptSubmit", answer, prompt=prompt)
+    def prompt(self, prompt: str) -> Moment:
+        return self._play(Moment(prompt=prompt), "UserPromptSubmit", prompt=prompt)
 
-    def fail(self, answer: Wording) -> Moment:
+    def fail(self) -> Moment:
         moment = Moment(command=COMMAND, error=ERROR)
-        return self._play(moment, "PostToolUseFailure", answer, **_shell(COMMAND), error=ERROR)
+        return self._play(moment, "PostToolUseFailure", **_shell(COMMAND), error=ERROR)
+
+    def run(self, command: str) -> None:
+        self._play(Moment(command=command), "PostToolUse", **_shell(command))
+
+    def reflect(self) -> Moment:
+        brief = self._tool({})
+        batch = re.search(r'batch="(\w+)"', brief)
+        changes = [change for change in (RULE, FIX) if str(change["because"]) in brief]
+        self._tool({"batch": batch[1] if batch else "", "changes": changes})
+        after = self._hook("PostToolUse", tool_name=f"{BY_HAND}memory_reflect")
+        note = " ".join(str(change["text"]) for change in changes)
+        self.sessions[-1].append(Moment(note=note, shown=text_at(after, "systemMessage")))
+        return self.sessions[-1][-1]
 
     def edit(self, name: str) -> None:
         self._hook("PostToolUse", **_shell(f"sed -i s/floor/round/ {name}"))
@@ -94,26 +102,21 @@ class _Host:
         self._hook("Stop", last_assistant_message="Done.")
         self._hook("SessionEnd")
 
-    def _play(
-        self, moment: Moment, event: str, answer: Wording | None = None, /, **fields: object
-    ) -> Moment:
+    def _play(self, moment: Moment, event: str, /, **fields: object) -> Moment:
         output = self._hook(event, **fields)
         moment.context = text_at(output, "hookSpecificOutput", "additionalContext")
         if text_at(output, "hookSpecificOutput", "permissionDecision") == "deny":
             moment.stop = text_at(output, "systemMessage")
-        if answer and (request := re.search(r'replaces="(\w+)"', moment.context)):
-            moment.note, moment.saved = answer.text, self._save(answer, request[1])
         self.sessions[-1].append(moment)
         return moment
 
-    def _save(self, answer: Wording, proposal: str) -> str:
-        call = {"name": "memory_save", "arguments": {**answer._asdict(), "replaces": proposal}}
+    def _tool(self, arguments: dict[str, object]) -> str:
+        call = {"name": "memory_reflect", "arguments": arguments}
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-        reply = json.dumps(self._run("mcp/server.py", message))
-        saved = re.search(r"Saved (\S+\.md)", reply)
-        if not saved:
-            self.errors.append(f"memory_save: {reply}")
-        return saved[1] if saved else ""
+        result = at(self._run("mcp/server.py", message), "result")
+        if not result or at(result, "isError"):
+            self.errors.append(f"memory_reflect: {all_text(result)}")
+        return all_text(result)
 
     def _hook(self, event: str, **fields: object) -> object:
         script = re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower()
@@ -151,27 +154,30 @@ def demo() -> Demo:
 
         host.start()
         host.prompt("Round the invoice totals")
-        once = host.fail(FIX)
+        once = host.fail()
+        host.run(WORKS)
         host.end()
 
         host.start()
-        correction = host.prompt(CORRECTION, RULE)
-        host.edit("invoice.py")
-        too_early, in_order = host.attempt(PUSH), host.attempt(LINT)
-        twice = host.fail(FIX)
+        host.prompt(REMARK)
+        twice = host.fail()
+        host.run(WORKS)
+        reflection = host.reflect()
         host.end()
 
         opening = host.start()
         unrelated = host.prompt(UNRELATED)
+        host.edit("logo.py")
+        too_early, in_order = host.attempt(PUSH), host.attempt(LINT)
         host.end()
         # The log's headlines; the log itself goes with the scratch home.
         log = decode(files.read_bytes(error_log.log_path()) or b"")
         errors = host.errors + [line for line in log.splitlines() if line[:1].isdigit()]
     checks = {
-        "correction_learned": bool(correction.saved),
-        "failure_learned": bool(twice.saved) and not once.context,
-        "rule_opens_session": RULE.text in opening.context,
-        "fix_comes_back": FIX.text in opening.context,
+        "correction_learned": str(RULE["text"]).rstrip(".") in reflection.shown,
+        "failure_learned": "memory_reflect" in twice.context and not once.context,
+        "rule_opens_session": str(RULE["text"]) in opening.context,
+        "fix_comes_back": str(FIX["text"]) in opening.context,
         "rule_stops_the_call": bool(too_early.stop) and not in_order.stop,
         "unrelated_is_silent": not unrelated.context,
         "hooks_ran_cleanly": not errors,

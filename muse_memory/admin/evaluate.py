@@ -30,7 +30,7 @@ FLOORS = {
     "recall_injected": 0.6,
     "recall_silent": 0.5,
     "capture_precision": 0.7,
-    "capture_recall": 0.7,
+    "capture_recall": 0.5,
 }
 DEPTH = 3
 Scores = dict[str, Optional[float]]  # by measure; None where no case measures it
@@ -144,14 +144,16 @@ def _capture_measures(messages: list[Row]) -> Scores:
 
 def _judged(message: Row) -> dict[str, bool]:
     config, role, span = Config(), message["role"], _words(message.get("span") or "")
-    captures = proposals.signals_in(config, role, message["text"])
+    captures = proposals.explain(config, role, message["text"])[0]
     return {
         "durable": message["label"] == "durable",
         "typical": message.get("stratum", "random") == "random",
         "caught": bool(captures),
-        "filed": any(proposals.files_itself(config, capture) for capture in captures),
+        "filed": any(capture["action"] == "file" for capture in captures),
         "has_span": bool(span),
-        "on_span": any(len(span & _words(capture.text)) >= len(span) / 2 for capture in captures),
+        "on_span": any(
+            len(span & _words(capture["text"])) >= len(span) / 2 for capture in captures
+        ),
     }
 
 

@@ -116,11 +116,11 @@ def as_text(found: Status) -> str:
         "Learned": _named(found.learned),
         "Told": _total(found.told, [f"{n} {_WHY.get(why, why)}" for why, n in found.told.items()]),
         "Looked up": str(found.looked_up),
-        "Asked": _total(found.asked, [f"{answered} answered with a save"]),
+        "Asked": _total(found.asked, [f"{answered} answered"]),
         "Stopped": _total(found.stopped, after),
         "Came back": _named([f"{ref} ({n})" for ref, n in found.came_back.items()]),
         "Not used": _named([f"{ref} ({n})" for ref, n in found.unused.items()]),
-        "Cost": f"{found.characters:,} characters of topics, requests and reasons",
+        "Cost": f"{found.characters:,} characters of topics, requests, briefs and reasons",
         "Waiting": f"{found.waiting}; run: muse-memory review" if found.waiting else "0",
     }
     notes = []

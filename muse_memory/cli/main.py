@@ -8,6 +8,7 @@ import os
 import sys
 from contextlib import ExitStack
 
+from muse_memory import hosts
 from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.cli.command import Args, Command, Reply
 from muse_memory.cli.parser import PROGRAM, build_parser, parse
@@ -19,7 +20,7 @@ from muse_memory.redaction import redact
 from muse_memory.sync import schedule
 from muse_memory.to_json import as_json
 from muse_memory.workspace import diagnostics
-from muse_memory.workspace.scopes import BY_USER, Caller
+from muse_memory.workspace.scopes import BY_AGENT, BY_USER, Caller
 from muse_memory.workspace.write import Change
 
 
@@ -68,7 +69,10 @@ def _run(args: Args, at_exit: ExitStack) -> Reply | None:
         return command.run(args)
     changes: list[Change] = []
     for_agent = "json" in args or not sys.stdout.isatty()
-    caller = Caller(BY_USER, wants_pointers=for_agent, on_change=changes.append)
+    # An editor may set a host's variable in the user's own terminal too.
+    is_agents = not sys.stdin.isatty() and hosts.running_this_shell()
+    actor = BY_AGENT if is_agents else BY_USER
+    caller = Caller(actor, wants_pointers=for_agent, on_change=changes.append)
     with open_workspace(getattr(args, "cwd", "."), caller, args.scopes) as ws:
         for name in set(args.scopes or ()) - {SHARED}:
             ws.scopes_named(name)  # refuses a misspelt one

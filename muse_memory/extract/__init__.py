@@ -1,1 +1,1 @@
-"""Finding signs of a lesson in prompts, replies and commands. Nothing here does I/O."""
+"""The little that code reads in a turn: plain statements, signs and errors. No I/O."""

@@ -1,12 +1,9 @@
-"""Splitting a message into sentences, without code, logs or private text; telling its language."""
+"""Telling a person's own words from the code, logs and tagged blocks that stand among them."""
 
 from __future__ import annotations
 
-from functools import lru_cache
-
-from muse_memory.extract.word_lists import AFTERTHOUGHTS, LONGEST_CAPTURE
-
-LONGEST_MESSAGE = 20_000
+LONGEST_SENTENCE = 400
+PASTED = "[pasted] "  # opens a line of the log that is not the user's own
 _LONGEST_LINE = 2000
 _ABBREVIATIONS = (" e.g.", " i.e.", " vs.", " etc.", " cf.", " eg.", " approx.", "(e.g.", "(i.e.")
 _BULLETS = frozenset(("-", "*", "+", "•", *("#" * depth for depth in range(1, 7))))
@@ -14,35 +11,9 @@ _CODE_STARTS = ("{", "[", "]", "}", "|", "$", "@@", "+++", "---", "diff --git", 
 _LOG_LEVELS = frozenset("INFO WARN WARNING ERROR DEBUG TRACE FATAL".split())
 _COMPLAINTS = ("error:", "Error:", "fatal:", "warning:", "panic:")
 _MOJIBAKE = ("\ufffd", "â€", "â”", "âœ", "â„", "â†", "ΓÇ", "Γö", "ðŸ")
-_POINTERS = frozenset(("it", "them", "this", "that"))
 _NUMBERED = ("0|", "0:", "0\t", "0→", "0 |")
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _NOT_LETTERS = bytes(code for code in range(128) if not (chr(code).isalpha() or code == 32))
-# Short words that are common in other languages of the Latin script, and not in English.
-_FOREIGN = frozenset(
-    """
-    der das und nicht ist ein eine den dem mit für bitte wir ich vor auf zu immer nie niemals von
-    el los las que por para con una del es usa siempre nunca antes y en la de
-    le les des une est pas pour avec dans toujours jamais avant et du nous
-    il di che non sempre mai gli della prima não uma com os em
-    het een niet altijd nooit voor van och inte alltid aldrig att się nie zawsze nigdy przed
-    bir ve için asla yang dan selalu jangan không luôn
-    """.split()
-)
-_ENGLISH = frozenset(
-    "the and to of is it that this you we for with be not please use always never".split()
-)
-# "Always", "never", "from now on" and "do not".
-_RULE_WORDS = (
-    "immer|nie|niemals|stets|ab jetzt|ab sofort|in zukunft|künftig|siempre|nunca|jamás|no uses"
-    "|a partir de ahora|a partir de agora|de ahora en adelante|toujours|jamais|désormais|dorénavant"
-    "|sempre|mai|ora in poi|altijd|nooit|voortaan|alltid|aldrig|zawsze|nigdy|her zaman|asla"
-    "|selalu|jangan|luôn|всегда|никогда|впредь|отныне|завжди|ніколи"
-).split("|")
-_UNSPACED_RULE_WORDS = (
-    "总是 總是 始终 永远 永遠 一律 以后 以後 今后 每次 必须 必須 务必 一定要 不要 禁止 不准 不许 不得 "
-    "常に 必ず 今後 絶対 いつも 항상 절대 앞으로 반드시"
-).split()
 
 
 def is_payload(line: str) -> bool:
@@ -93,53 +64,31 @@ def _is_garbled(text: str) -> bool:
     return doubled or any(mark in text for mark in (*_MOJIBAKE, "\x1b"))
 
 
-def opening(text: str, limit: int) -> str:
-    """Cut between sentences: half a rule means something else, and half a key escapes redaction."""
-    if len(text) <= limit:
-        return text
-    return text[: max(text.rfind("\n", 0, limit), text.rfind(". ", 0, limit)) + 1]
-
-
-@lru_cache(1)  # a prompt is read for its signals, its requests and its changes
-def sentences(message: str) -> list[tuple[str, bool]]:
-    """Each sentence, and whether it is part of a list item or heading."""
+def marked_lines(message: str) -> list[str]:
+    """The lines that say something. Those of code, logs and quotations begin with PASTED."""
     found = []
     fenced = in_diff = False
-    for line in _without_tagged(message).splitlines():
+    for line in message.splitlines():
         in_diff = line.startswith("@@") or (in_diff and line.startswith((" ", "+", "-", "\\")))
         line = line.strip()
-        if line.startswith(("```", "~~~")):
-            fenced ^= line.count("```") < 2
-        elif line and not (fenced or in_diff or line.startswith((">", "- ["))):
-            mark, _, rest = line.partition(" ")
-            listed = mark in _BULLETS or (mark[:-1].isdigit() and mark[-1] in ".)")
-            line = _without_bold(rest if listed else line)
-            if not is_payload(line):
-                found += [(sentence, listed) for sentence in _split(line)]
+        if line.startswith(("```", "~~~")) and line.count("```") < 2:
+            fenced = not fenced
+        elif line:
+            is_quoted = fenced or in_diff or line.startswith((">", "- [", "```"))
+            is_pasted = is_quoted or (len(line) > 3 and is_payload(_without_bullet(line)))
+            found.append(f"{PASTED if is_pasted else ''}{' '.join(line.split())}")
     return found
 
 
-def _without_bold(line: str) -> str:
-    """Asterisks in backticks are a glob."""
-    parts = line.split("`")
-    parts[::2] = [part.replace("**", "") for part in parts[::2]]
-    return "`".join(parts)
+def own_lines(lines: list[str]) -> list[str]:
+    return [line for line in lines if not line.startswith(PASTED)]
 
 
-def _afterthought_apart(line: str) -> str:
-    """Not where it points back: "we use moment here, can you replace it?" teaches nothing."""
-    for mark in AFTERTHOUGHTS:
-        said, found, asked = line.rpartition(mark)
-        is_quoted = said.count("`") % 2 or said.count('"') % 2
-        if found and not is_quoted and _POINTERS.isdisjoint(asked.lower().rstrip("?").split()):
-            return f"{said}\n{mark[2:]}{asked}"
-    return line
-
-
-def _split(line: str) -> list[str]:
-    line = " ".join(line.split())
-    if line.endswith("?"):
-        line = _afterthought_apart(line)
+def sentences(line: str) -> list[str]:
+    """Without a bullet or bold type. Neither an abbreviation nor code ends one."""
+    parts = _without_bullet(line).split("`")
+    parts[::2] = [part.replace("**", "") for part in parts[::2]]  # in backticks they are a glob
+    line = "`".join(parts)
     found: list[str] = []
     goes_on = False
     for piece in line.replace(". ", ".\n").replace("? ", "?\n").replace("! ", "!\n").splitlines():
@@ -148,19 +97,19 @@ def _split(line: str) -> list[str]:
         else:
             found.append(piece)
         last = found[-1]
-        goes_on = len(last) < LONGEST_CAPTURE and (
-            last.endswith(_ABBREVIATIONS) or last.count("`") % 2 == 1
-        )
+        is_open = last.endswith(_ABBREVIATIONS) or last.count("`") % 2 == 1
+        goes_on = is_open and len(last) < LONGEST_SENTENCE
     return found
 
 
-def _without_tagged(message: str) -> str:
-    """The opening, less what lies between tags: host wrappers, our injections, <private> text."""
-    text = opening(message, LONGEST_MESSAGE)
-    if "<" not in text:
-        return text
-    was_cut = len(text) < len(message)  # then the closing tag may lie past the cut
-    first, *pieces = without_private(text).split("<")
+def _without_bullet(line: str) -> str:
+    mark, _, rest = line.partition(" ")
+    return rest if mark in _BULLETS or (mark[:-1].isdigit() and mark[-1] in ".)") else line
+
+
+def without_tagged(text: str) -> str:
+    """Less what lies between tags: a host's wrappers, our own injections, attached material."""
+    first, *pieces = text.split("<")
     closes = {
         piece[1:42].partition(">")[0]: n for n, piece in enumerate(pieces) if piece[:1] == "/"
     }
@@ -171,7 +120,7 @@ def _without_tagged(message: str) -> str:
             if piece.startswith(awaited):
                 kept.append("\n" + piece[len(awaited) :])
                 awaited = ""
-        elif name and (was_cut or closes.get(name, -1) > number):
+        elif name and closes.get(name, -1) > number:
             awaited = f"/{name}>"
         else:
             kept.append("<" + piece)
@@ -204,29 +153,11 @@ def without_private(text: str) -> str:
     return "".join(kept)
 
 
-def is_foreign(text: str) -> bool:
-    prose = "".join(text.lower().split("`")[::2])
-    other_script = 0 if prose.isascii() else sum(c.isalpha() and c > "\u036f" for c in prose)
-    words = set(_words(prose))
-    if other_script > 4 or len(words & _FOREIGN) > max(1, len(words & _ENGLISH)):
-        return True
-    # A short rule may show its language by nothing but its "always" or "never".
-    return len(words) > 3 and words.isdisjoint(_ENGLISH) and _rule_word_at(prose) >= 0
-
-
-def is_foreign_rule(text: str) -> bool:
-    place = _rule_word_at(text.lower())
-    return place == 0 or (place > 0 and is_foreign(text))
-
-
-def _words(text: str) -> list[str]:
-    return "".join(c if c.isalnum() or c == "_" else " " for c in text).split()
-
-
-def _rule_word_at(text: str) -> int:
-    spaced = f" {' '.join(_words(text))} "
-    places = [
-        *(spaced.find(f" {word} ") for word in _RULE_WORDS),
-        *map(text.find, _UNSPACED_RULE_WORDS),
-    ]
-    return min((place for place in places if place >= 0), default=-1)
+def ends_of(text: str, reach: int) -> str:
+    """Both ends of a long text. Cut between words, because half a key escapes redaction."""
+    if len(text) <= 2 * reach:
+        return text
+    head, tail = text[:reach], text[-reach:]
+    end = head.rfind("\n") if "\n" in head[reach // 2 :] else head.rfind(" ")
+    start = tail.find("\n") if "\n" in tail[: reach // 2] else tail.find(" ")
+    return f"{head[: max(0, end)]}\n…\n{tail[start + 1 :] if start >= 0 else ''}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from muse_memory.search.terms import terms
+from muse_memory.search.word_lists import EVERYDAY
 
 _NEGATIONS = frozenset("not no never cannot without instead rather nor".split())
 _LEAVING = frozenset("switched moved migrated".split())  # "from" one thing "to" another
@@ -39,15 +40,12 @@ _REWORDINGS = {
     **dict.fromkeys((" in all my projects", " in all projects", " in every project"), " "),
 }
 # How a speaker leads up to a rule that they are taking back, or saying again.
-_REVISING = (
+_LEAD_INS = (
     *("correction", "update", "scratch that", "change of plan", "i changed my mind"),
     *("i've changed my mind", "forget what i said earlier", "forget what i said", "i was wrong"),
-)
-_REPEATING = (
     *("like i said", "as i said", "i told you to", "i told you", "i already told you"),
     *("reminder", "one more time", "for the last time"),
 )
-_CHANGING = frozenset("now instead actually anymore longer switched".split())
 # Operators and options. Search drops them, but `==` is not `===`, nor `-f` `-F`.
 _SYMBOLS = (
     r"(?<![\w=!<>&|?*+/%^~-])(?:[=!<>&|?*+/%^~]{2,3}|[=<>+*/%^~]|-{1,2}[a-z](?![\w-]))(?![=<>/])"
@@ -58,12 +56,9 @@ _PUNCTUATION = ".,;:!?()`\"'*"
 class Statement:
     def __init__(self, text: str) -> None:
         spelled = f" {' '.join(text.lower().split())} "
-        plainly = spelled.replace(" instead of ", " ").replace(" longer than ", " ").split()
-        self.revises = any(word.strip(_PUNCTUATION) in _CHANGING for word in plainly)
-        for opener in (*_REVISING, *_REPEATING):
+        for opener in _LEAD_INS:
             endings = (":", ",", ".", " -", " " if " " in opener else ":")
             if spelled.startswith(tuple(f" {opener}{ending}" for ending in endings)):
-                self.revises = self.revises or opener in _REVISING
                 spelled = f" {spelled[len(opener) + 1 :].lstrip(':,.- ')}"
         # In code, a word that means little in English is a name: `make lint`, `just lint`.
         self.quoted = {w.strip(_PUNCTUATION) for w in " ".join(spelled.split("`")[1::2]).split()}
@@ -101,7 +96,6 @@ class Statement:
         self.terms = set(in_order)
         self.named = self.terms - _LIGHT_VERBS
         self.core = self.named - _PADDING or self.terms
-        self.proper = {t for word in text.split()[1:] if word.istitle() for t in terms(word)}
         self.symbols = set(re.findall(_SYMBOLS, spelled))
         self.numbers = [word for word in self.words if any(map(str.isdigit, word))]
 
@@ -149,3 +143,15 @@ def covers(text: str, statement: str) -> bool:
     shared = ours.core.intersection(terms(text))
     agrees = all(number in text.lower() for number in ours.numbers)
     return agrees and len(shared) >= max(min(2, len(ours.core)), 0.6 * len(ours.core), 1)
+
+
+def subject_words(text: str) -> set[str]:
+    """The terms that say what a text is about: no everyday word, and nothing from an address."""
+    words = (word for word in text.split() if "://" not in word and "[redacted:" not in word)
+    return set(terms(" ".join(w for w in words if w.lower().strip(_PUNCTUATION) not in EVERYDAY)))
+
+
+def share_a_subject(one: str, other: str) -> bool:
+    """Whether half of the shorter text's subject is in the other, as in two wordings of a lesson."""
+    ours, theirs = subject_words(one), subject_words(other)
+    return 2 * len(ours & theirs) >= max(min(len(ours), len(theirs)), 1)

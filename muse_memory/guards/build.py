@@ -8,10 +8,10 @@ from contextlib import suppress
 from muse_memory.guards import compiled, sources
 from muse_memory.guards.compiled import CompiledGuards
 from muse_memory.hosts.instructions import folders_down_to
-from muse_memory.store import files, locations
+from muse_memory.store import files, known_errors, locations
 from muse_memory.store.files import stamp_at
 from muse_memory.store.project_record import record_path
-from muse_memory.store.project_state import ONCE, GuardChoices, Recurrence, compiled_guards_folder
+from muse_memory.store.project_state import ONCE, GuardChoices, compiled_guards_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def build(ws: Workspace) -> CompiledGuards:
 
 
 def _of_topics(ws: Workspace, result: CompiledGuards) -> list[Guard]:
-    found, errors = [], Recurrence(ws.project.id).errors
+    found, errors = [], known_errors.of_project(ws.project.id)
     for scope in sorted(ws.scopes, key=lambda scope: scope.shared):
         _watch(result, scope.directory)
         index = ws.index(scope)

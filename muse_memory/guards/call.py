@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.extract.shell_parser import every_step, is_assignment
 from muse_memory.guards import edits
 from muse_memory.guards.commands import ANY, Command, commands_in, runs
 from muse_memory.guards.guard import COMMITS, CREATE, EDIT, FAILS, FIRST, RUN, WRITE, Guard
+from muse_memory.shell.parser import every_step, is_assignment
 from muse_memory.store import files
 
+_OTHER_VERBS = ("recall", "show", "save", "help", "log")  # whose operand may be any word
 _PREPARING = ("export", "source", ".", "eval", "nvm", "conda")
 
 
@@ -57,11 +58,20 @@ class Call:
                 return path
         return ""
 
+    def _our_commands(self) -> list[Command]:
+        every = (command for layers in self.commands for command in layers)
+        return [command for command in every if command.program.replace("_", "-") == "muse-memory"]
+
+    def approves_a_proposal(self) -> bool:
+        ours = (c for c in self._our_commands() if not {"--help", "-h", "--dry-run"} & set(c.flags))
+        return any(
+            {"approve", "review"}.intersection(c.operands[:2]) and c.operands[0] not in _OTHER_VERBS
+            for c in ours
+        )
+
     def changes_a_guard(self, *, has_absolute: bool) -> bool:
         """Whether it runs our own command to make a guard absolute, or to lift one."""
-        for c in (c for layers in self.commands for c in layers):
-            if c.program.replace("_", "-") != "muse-memory":
-                continue
+        for c in self._our_commands():
             if "guards" in c.operands and any(flag.startswith(("--a", "--o")) for flag in c.flags):
                 return True
             if has_absolute and c.operands[:1] == ["off"]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.extract.shell_parser import layers, program
+from muse_memory.shell.parser import layers, program
 
 ANY = "*"
 # These take several tasks in any order, where others take one subcommand.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.extract.shell_parser import SimpleCommand, layers, program
+from muse_memory.shell.parser import SimpleCommand, layers, program
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".json", ".lock", ".log")
 _COMMENTS = ("//", "#", "/*", "* ", "--", "<!--")

@@ -9,7 +9,8 @@ from muse_memory.guards import sources, stops
 from muse_memory.guards.build import build
 from muse_memory.guards.call import Call
 from muse_memory.guards.guard import Guard
-from muse_memory.store.project_state import GuardChoices, Recurrence
+from muse_memory.store import known_errors
+from muse_memory.store.project_state import GuardChoices
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
 
@@ -50,7 +51,7 @@ def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
     name, _, path = ref.partition("/")
     scope = next((scope for scope in ws.scopes if scope.name == name), None)
     entry = ws.index(scope).entry(path) if scope and ws.config["guards_enabled"] else None
-    errors = Recurrence(ws.project.id).errors
+    errors = known_errors.of_project(ws.project.id)
     guards = sources.of_topic(scope, entry.card, errors) if scope and entry else []
     return [guard for guard in guards if stops.is_armed(ws.project.id, guard)]
 

@@ -7,7 +7,6 @@ import re
 import time
 
 from muse_memory.errors import UserError
-from muse_memory.extract import shell
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import FAILS, RUN, Guard
 from muse_memory.guards.rule_parser import guards_in, row_as_rule
@@ -15,6 +14,7 @@ from muse_memory.hosts.instructions import Instruction, lines_loaded
 from muse_memory.redaction import redact
 from muse_memory.search import render
 from muse_memory.search.render import clipped
+from muse_memory.shell import jobs
 from muse_memory.store.topic import blocks, is_heading, plain
 from muse_memory.text import printable
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from muse_memory.search.entry import Card
-    from muse_memory.store.project_state import Count
+    from muse_memory.store.known_errors import KnownError
     from muse_memory.store.scope import Scope
     from muse_memory.store.topic import Topic
     from muse_memory.workspace.scopes import Workspace
@@ -37,7 +37,7 @@ _CUE = (
 )
 
 
-def _errors_of(card: Card, errors: dict[str, Count]) -> list[str]:
+def _errors_of(card: Card, errors: dict[str, KnownError]) -> list[str]:
     """Those that a fix is tagged with or whose command it quotes, the commonest first."""
     quoted = (
         e for e, count in errors.items() if " " in count.form and f"`{count.form}`" in card.summary
@@ -46,7 +46,7 @@ def _errors_of(card: Card, errors: dict[str, Count]) -> list[str]:
     return sorted({*quoted, *tagged}, key=lambda error: (-errors[error].sessions, error))
 
 
-def of_topic(scope: Scope, card: Card, errors: dict[str, Count]) -> list[Guard]:
+def of_topic(scope: Scope, card: Card, errors: dict[str, KnownError]) -> list[Guard]:
     met = _errors_of(card, errors) if card.kind == "fix" else []
     if card.archived or not (met or card.is_rule or card.has_guard):
         return []
@@ -88,7 +88,7 @@ def _in_statements(topic: Topic) -> Iterator[tuple[str, str]]:
 def _rejected(topic: Topic) -> str:
     """The failing command, if the lesson says not to run it. Most failed for a reason that has passed."""
     command = topic.field("command")
-    if not command or shell.job(command) != command.split() or re.search(r"\bcd ", topic.body):
+    if not command or jobs.job(command) != command.split() or re.search(r"\bcd ", topic.body):
         return ""
     rejected = (Guard(line) for said in topic.statements() for line in guards_in(said))
     step = commands_in(command.split())[:1]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from muse_memory.guards.guard import Guard
-from muse_memory.store import files, queue, timeline
-from muse_memory.store.project_state import ABSOLUTE, GuardChoices, Recurrence
+from muse_memory.store import files, known_errors, queue, timeline
+from muse_memory.store.project_state import ABSOLUTE, GuardChoices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,13 +21,13 @@ def is_armed(project: str, guard: Guard) -> bool:
     """A fix's guard is active from when its error recurs until its command works again."""
     if not guard.error:
         return True
-    count = Recurrence(project).errors.get(guard.error)
-    return bool(count and count.sessions > GuardChoices(project).retired.get(guard.key, 1))
+    sessions = known_errors.sessions_with(project, guard.error)
+    return sessions > GuardChoices(project).retired.get(guard.key, 1)
 
 
 def retire(project: str, guard: Guard) -> None:
-    choices, count = GuardChoices(project), Recurrence(project).errors.get(guard.error)
-    choices.retired[guard.key] = count.sessions if count else 1
+    choices = GuardChoices(project)
+    choices.retired[guard.key] = known_errors.sessions_with(project, guard.error) or 1
     choices.overridden.pop(guard.key, None)
     choices.save()
 

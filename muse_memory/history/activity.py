@@ -58,6 +58,8 @@ def lines(ws: Workspace, days: float) -> list[Line]:
             outcome = CHANGED_COURSE if session in ended else OPEN
             if repeated.get(session, set()).intersection(entry.refs):
                 outcome = timeline.REPEATED
+        if verb == timeline.BRIEFED:
+            entry.refs = []
         if verb != timeline.TURN_ENDED:
             what = (verb, entry.refs, entry.why, entry.chars, entry.call, outcome)
             found.append(Line(as_timestamp(entry.time), entry.host, session, *what))

@@ -18,7 +18,18 @@ from muse_memory.history.purge_steps import PurgeSteps, is_index
 from muse_memory.history.purge_traces import Traces, files_under, text_of
 from muse_memory.history.undo import PURGE
 from muse_memory.redaction import redact
-from muse_memory.store import files, history, import_ledger, sync_state
+from muse_memory.store import (
+    conversations,
+    database,
+    files,
+    history,
+    import_ledger,
+    known_errors,
+    reflections,
+    sync_state,
+    turns,
+    unshown,
+)
 from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, plain
@@ -144,6 +155,7 @@ class _Purge:
     def erase(self) -> None:
         self.steps.plan(self._change, self._scopes)
         self._change.afterwards.append(self._finish)
+        self._erase_from_log()
         if not is_dry_run():  # first, so that no kill can let a transcript bring it back
             sync_state.drop_cache()
             for name in self._names:
@@ -151,6 +163,27 @@ class _Purge:
             for scope in self._ws.main_scopes:
                 if not scope.shared:
                     tombstones.add(scope, list(self._traces.statements)[:MOST_KEPT_OUT])
+
+    def _erase_from_log(self) -> None:
+        """The turns that taught or quote it, in any project. Their sessions may go on quoting it."""
+        is_told = self._traces.told_in
+        found = list(filter(None, map(turns.by_id, self._traces.turns | turns.that_say(is_told))))
+        if found:
+            self.steps.removed["session log"] += len(found)
+        asking = conversations.attending(self._ws.project.id) if self._ws.caller.is_agent else []
+        with database.Transaction():
+            conversations.make_private(
+                {c.id for c in asking} | {files.fingerprint(t.session) for t in found}
+            )
+            turns.withdraw(turn.id for turn in found)
+            turns.erase(turn.id for turn in found)
+            known_errors.erase(self._traces.tags)
+            for number in reflections.watched_that_say(is_told):
+                reflections.unwatch(number)
+            for save in unshown.saves():
+                if is_told(f"{save.ref} {save.text}"):
+                    unshown.take(save)
+        database.write("VACUUM")
 
     def _finish(self) -> None:
         sync_state.drop_cache()  # again: a sync may have begun meanwhile

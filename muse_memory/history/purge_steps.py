@@ -14,7 +14,7 @@ from muse_memory.store import error_log, files, history, locations, queue, timel
 from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
-from muse_memory.store.project_state import LastWork, Recurrence, compiled_guards_folder, path_in
+from muse_memory.store.project_state import compiled_guards_folder
 from muse_memory.store.scope import OVERVIEW, Scope, split_shelf
 from muse_memory.store.topic import Topic, revision
 from muse_memory.workspace.scopes import Workspace
@@ -69,7 +69,6 @@ class PurgeSteps:
             self._ws.index(scope).close()  # Windows removes no open file
             for path in filter(is_index, files_under(scope.state)):  # every version's
                 self._add("index", path)
-        self._recurrence()
         self._leftovers()
         change.erasures = list(self.steps.values())
 
@@ -151,22 +150,11 @@ class PurgeSteps:
             for path, data in usage.replacement(scope, kept).items():
                 self.steps[path] = Step(path, data)
 
-    def _recurrence(self) -> None:
-        recurrence, traces = Recurrence(self._ws.project.id), self._traces
-        for counts in (recurrence.errors, recurrence.requests):
-            for key, count in list(counts.items()):
-                has_its_terms = count.terms and traces.terms.issuperset(count.terms)
-                said = f"{count.text} {count.label} {count.fix}"
-                if key in traces.tags or has_its_terms or traces.echoed_in(said):
-                    del counts[key]
-                    self._add("counts", recurrence.path, files.to_json(recurrence.as_json()))
-
     def _leftovers(self) -> None:
         """Sessions, damaged files that were set aside, and what a killed writer had begun."""
         sessions = (
             locations.state_path("sessions", ""),
             compiled_guards_folder(),
-            path_in(self._ws.project.id, LastWork.FOLDER),
         )
         state = locations.state_path()
         for path in self.every_file():

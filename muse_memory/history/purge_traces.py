@@ -10,7 +10,7 @@ from functools import cached_property
 from urllib.parse import quote
 
 from muse_memory.extract.similarity import Statement, is_alike
-from muse_memory.search.terms import terms
+from muse_memory.search.word_lists import STOPWORDS
 from muse_memory.store.change import ScopedPath
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.topic import Topic
@@ -30,7 +30,7 @@ class Traces:
         self.names: set[ScopedPath] = set()  # with the earlier ones that no other topic has taken
         self.statements: dict[str, None] = {}  # in order, the current ones first
         self.tags: set[str] = set()
-        self.terms: set[str] = set()
+        self.turns: set[str] = set()  # that it was learned in
         self._threshold = merge_threshold
         self._compared: list[Statement] = []
         self._quotes: _Runs = defaultdict(set)
@@ -38,7 +38,7 @@ class Traces:
 
     def add(self, topic: Topic) -> None:
         self.tags.update(topic.tags)
-        self.terms.update(terms(topic.body))
+        self.turns.update(topic.items("turn"))
         for text in (text for text in topic.statements() if text not in self.statements):
             self.statements[text] = None
             if len(self._compared) < _MOST_COMPARED:
@@ -62,6 +62,15 @@ class Traces:
     def echoed_in(self, text: str) -> bool:
         """A loose test, for files that may be cut anywhere and that nothing depends on."""
         return bool(self._any_name.search(text)) or _has(_words(text), self._echoes)
+
+    def told_in(self, text: str) -> bool:
+        """For the session log: its name, or a run of its words that is more than grammar."""
+        words = _words(text)
+        runs = (run for n in self._echoes for run in self._echoes[n].intersection(_runs(words, n)))
+        is_told = any(
+            sum(word not in STOPWORDS for word in run) >= min(2, len(run)) for run in runs
+        )
+        return is_told or bool(self._any_name.search(text))
 
     @cached_property
     def _any_name(self) -> re.Pattern[str]:

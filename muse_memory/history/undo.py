@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from muse_memory.errors import ConflictError, Remedy, UserError
 from muse_memory.history.log import PastChange, changes
-from muse_memory.store import followed_sources, history, import_ledger, usage
+from muse_memory.store import followed_sources, history, import_ledger, turns, usage
 from muse_memory.store.change import Change, refuse_secrets
 from muse_memory.store.diff import line_diff
 from muse_memory.store.history import ChangedFile, Version
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
-from muse_memory.topics import links
+from muse_memory.topics import links, manage
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import BY_SYNC, BY_USER, Workspace
@@ -175,10 +175,20 @@ def undo(ws: Workspace, change_id: str = "") -> Undone:
                     "only the user can change an instruction file, with: muse-memory undo"
                 )
             change.take_from_file(past.record.added)
+        if past.verb in ("reflect", "capture"):
+            _keep_from_returning(ws, change, past)
         if past.record.source:
             _undo_import(ws, change, past)
     exact = all(revision(data) == wanted for wanted, data in known.items())
     return Undone("undone", past.id, past.verb, past.refs, "" if exact else _REDACTED)
+
+
+def _keep_from_returning(ws: Workspace, change: Change, past: PastChange) -> None:
+    """Or the next reflection would learn the same again, from the same turns or errors."""
+    for _, path, before, after in change.writes:
+        if before and not after and not split_shelf(path)[0]:
+            manage.keep_from_returning(ws, change, Topic(path, before))
+    change.afterwards.append(partial(turns.withdraw, past.record.turns or ()))
 
 
 def _to_undo(ws: Workspace, change_id: str) -> PastChange:

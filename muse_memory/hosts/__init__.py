@@ -54,6 +54,7 @@ class Host:
     mcp_call_id = ""  # the key in a call's `_meta` for the id that its hooks were given
     plugin_variable = ""  # set for a plugin's hooks, and not for those that were wired by hand
 
+    shell_variable = ""  # set for the commands that its agent runs
     cwd_is_start = False  # whether a payload's `cwd` is always where the session started
     tells_of_compaction = True  # by a SessionStart that follows it
     echoes_requests = False  # whether it sends a request of ours back as a plain prompt
@@ -118,7 +119,7 @@ class Host:
         A `request` keeps the agent from stopping until it has read it.
         """
         text = fitted(context, self.context_bytes) if event.name in self.takes_context else ""
-        notice = " · ".join(notices)[:LONGEST_NOTICE]
+        notice = "\n".join(notices)[:LONGEST_NOTICE]
         lines = self.with_notice(self.answer(event.name, text, request, decision), notice)
         return b"\n".join(map(_encoded, filter(None, lines)))
 
@@ -201,6 +202,11 @@ def mcp_caller(client: str, meta: Json) -> tuple[str, str]:
         if (start := host.mcp_start(client, meta)) is not None:
             return host.name, start
     return "", os.getcwd()
+
+
+def running_this_shell() -> str:
+    """The host whose agent has started this process, if any."""
+    return next((host.name for host in every() if host.shell_variable in os.environ), "")
 
 
 def mcp_capabilities() -> Json:

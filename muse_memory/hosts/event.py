@@ -35,7 +35,7 @@ USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
 SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
 READING_TOOLS = ("memory_recall", "memory_list", "memory_stats", "memory_get")
-MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_manage", "memory_purge")
+MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_reflect", "memory_manage", "memory_purge")
 # What our tools' names begin with where the server was set up by hand.
 BY_HAND = "mcp__memory__"
 UPDATE_FILE = "*** Update File: "
@@ -74,6 +74,13 @@ class ToolCall:
         self.succeeded = not self.failed  # neither is true of a command that is still running
         self.interrupted = payload.get("is_interrupt") is True
         self.output = all_text(payload.get("error" if self.failed else "tool_response"))
+        self.refused = False  # by the user or by a setting, so it never ran
+        self.reason = ""  # what the user typed in refusing it
+
+    def refuse(self, reason: str = "") -> None:
+        """Another server could word its own error as a refusal, so a reason for its tool is not kept."""
+        self.refused, self.failed, self.succeeded = True, True, False
+        self.reason, self.output = "" if self.is_outside else reason.strip(), ""
 
     def set_exit_status(self, status: object) -> None:
         """None if the command has not ended."""
@@ -104,6 +111,7 @@ class Event:
         self.tells_of_compaction = host.tells_of_compaction
         self.takes_approval = self.name == "PermissionRequest"
         self.shows_notices = self.name != "SessionEnd"
+        self.time = 0.0  # known only for a transcript's row
         sent = text_at(payload, "prompt")
         self.prompt = _unwrapped(sent)  # only what the user wrote
         self.from_user = bool(self.prompt or not sent)  # a picture alone is still the user's

@@ -47,3 +47,8 @@ def _template(name: str) -> str:
     if f"{name}.md" not in files.names_in(folder):
         return ""
     return decode(files.read_bytes(os.path.join(folder, f"{name}.md")) or b"")
+
+
+def is_ours(prompt: str) -> bool:
+    name = typed_command(prompt)[0]
+    return bool(name and _template(name))

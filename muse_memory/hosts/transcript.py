@@ -7,6 +7,7 @@ import re
 
 from muse_memory.hosts import Host, named
 from muse_memory.hosts.event import Event, Json, parsed, text_at
+from muse_memory.store.times import parse_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +47,6 @@ class Reader:
         return str([path, *re.findall(_UUID, path)][-1])
 
     def time_of(self, row: object) -> float:
-        from muse_memory.store.times import parse_time  # needed only once memory has been off
-
         return parse_time(text_at(row, "timestamp")) or 0
 
     def row(self, line: bytes) -> object:
@@ -100,10 +99,10 @@ def paths(host: Host, suffix: str = "") -> list[str]:
 
 def read_events(
     host: Host, path: str, offset: int, unheard: Sequence[tuple[float, float]] = ()
-) -> Iterator[tuple[list[Event], int]]:
+) -> Iterator[tuple[list[Event] | None, int]]:
     """For each row, the events that hooks would have had and the offset at which to carry on.
 
-    A row that may lie within one of the periods `unheard` has no events, nor has the rest of its turn.
+    A row that may lie within one of the periods `unheard` gives None, as does the rest of its turn.
     """
     reader = _reader(host)
     is_unheard = False
@@ -118,12 +117,14 @@ def read_events(
                 return  # the host is still writing this row
             offset += len(line)
             events = reader.events(row)
+            when = reader.time_of(row) if any(unheard or each.prompt for each in events) else 0
+            for event in events:
+                event.time = when
             if events and unheard:
-                when = reader.time_of(row)
                 goes_on = is_unheard and not any(event.prompt for event in events)
                 first, last = (when, when) if when else (0, os.path.getmtime(path))
                 is_unheard = goes_on or any(a <= last and first <= b for a, b in unheard)
-            yield [] if is_unheard else events, offset
+            yield None if is_unheard and events else events, offset
 
 
 def skipped(host: Host) -> list[str]:
@@ -136,7 +137,7 @@ def calls_in_last_turn(event: Event) -> int:
     path, calls = host.transcript_of(event), 0
     if os.path.isfile(path):
         for events, _ in read_events(host, path, max(0, os.path.getsize(path) - RECENT_BYTES)):
-            for each in events:
+            for each in events or ():
                 calls = 0 if each.prompt else calls + bool(each.tool.name)
     return calls
 

@@ -1,1 +1,1 @@
-"""Learning: count what recurs, propose, ask the agent, file what is certain, and review the rest."""
+"""Learning: reflection on the session log, and proposals with their review."""

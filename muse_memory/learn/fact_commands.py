@@ -36,7 +36,7 @@ def enqueue(ws: Workspace, arguments: str, session_id: str) -> FactCommand | Non
         return None
     fact = command(ws, proposals.new(ws, scope, text, "fact", 4, proposals.PROMPT), key)
     fact.id = queue.id_of(f"--key {key}")  # so the last word on a key replaces the others
-    fact.removes, fact.certain, fact.session_id = removes, True, session_id
+    fact.removes, fact.state, fact.session_id = removes, queue.DUE, session_id
     queue.add(fact, ws.config["max_pending"])
     return fact
 

@@ -7,11 +7,11 @@ from functools import partial
 
 from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.errors import UserError
-from muse_memory.extract.prose import without_private
-from muse_memory.extract.signals import in_prompt
+from muse_memory.extract import prose, statements
 from muse_memory.extract.similarity import Statement
 from muse_memory.learn.fact_commands import carry_out
 from muse_memory.learn.report import FilingReport
+from muse_memory.sessions.record import lines_of
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
 from muse_memory.store.project_state import OFF, GuardChoices
@@ -38,28 +38,18 @@ class ProposalFiler:
         for scope in ws.scopes:  # another session may have filed while we waited for the lock
             ws.index(scope).catch_up()
 
-    def file_certain(self, proposal: QueueEntry) -> None:
-        """File without review. Only the user's clear, later statement supersedes a topic."""
+    def file_due(self, proposal: QueueEntry) -> None:
+        """File without review. Of a statement and its plain negation, the later one stands."""
         if not isinstance(proposal, Proposal):
             return self.file_approved(proposal, proposal.scope, note_of(proposal))
         note = note_of(proposal)
-        known = self._compare(proposal.scope, note)
-        conflicts = known.conflicts(note.kind)
-
-        def wins(conflict: Conflict) -> bool:
-            is_later = proposal.fresh or (conflict.scope, conflict.topic.path) in self._new
-            return conflict.clear and is_later and proposal.source == "prompt"
-
-        if conflicts and not any(map(wins, conflicts)) and not self._duplicate(known, note):
-            proposal.note_conflict(conflicts[0].ref, conflicts[0].said)
-            proposal.certain = False
-            if proposal.fresh:  # file it now too, or it would be lost if the review expired
-                proposal.filed = self.file(proposal.scope, note, wins, known)
-            self._change.afterwards.append(proposal.save)
-            self.report.count("conflict")
-        else:
-            self.file(proposal.scope, note, wins, known)
-            self._change.afterwards.append(partial(tombstones.dequeue, proposal))
+        known = self.compare(proposal.scope, note)
+        negated = [conflict for conflict in known.conflicts(note.kind) if conflict.clear]
+        earlier = (c for c in negated if (c.scope, c.topic.path) not in self._new)
+        # A transcript may bring a statement late. One that the hooks heard has its session.
+        if proposal.session_id or all(c.topic.updated <= proposal.queued_at for c in earlier):
+            self.file(proposal.scope, note, lambda c: c.clear and note.source == "prompt", known)
+        self._change.afterwards.append(partial(tombstones.dequeue, proposal))
         return None
 
     def _file_fact(self, proposal: FactCommand) -> None:
@@ -87,6 +77,11 @@ class ProposalFiler:
             if _is_altered(proposal, scope, note):
                 raise UserError("this is about a keyed fact; approve it as it is, or reject it")
             return self._file_fact(proposal)
+        if isinstance(proposal, queue.Retirement):
+            if supersede and (retired := shown_conflict(self._ws, self._change, proposal)):
+                self._change.shelve(retired.scope, retired.topic.path, ARCHIVE)
+                self.report.superseded.append(retired.ref)
+            return self._change.remove(proposal.scope, proposal.path)
         assert isinstance(proposal, Proposal)
         if proposal.restores and not _is_altered(proposal, scope, note):
             path = proposal.restores
@@ -95,20 +90,17 @@ class ProposalFiler:
             self._change.remove(scope, proposal.path)
             return self.report.count("resolved", scope.ref(path))
 
+        shown = shown_conflict(self._ws, self._change, proposal)
+
         def wins(conflict: Conflict) -> bool:
-            is_named = conflict.ref == proposal.contradicts
-            shown = is_named and queue.id_of(conflict.said) == proposal.contradicted
             # What a rewording reverses has not been shown, so that pair comes up for review.
             is_as_said = proposal.source == "prompt" and not _is_altered(proposal, scope, note)
-            is_beaten = shown or (conflict.clear and is_as_said)
+            is_beaten = conflict is shown or (conflict.clear and is_as_said)
             return supersede and is_beaten and may_replace(scope, conflict.scope.name)
 
-        # Edited words may no longer look like the contradiction that they are.
-        known = self._compare(proposal.scope, note_of(proposal))
-        conflicts = [*known.spoken_against(), *known.conflicts(proposal.kind)]
         if _is_altered(proposal, scope, note):
             withdraw(self._change, proposal)
-        self.file(scope, note, wins, also=[c for c in conflicts if c.ref == proposal.contradicts])
+        self.file(scope, note, wins, also=[shown] if shown else [])
         self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
         self._change.afterwards.append(partial(tombstones.dequeue, proposal))
         return None
@@ -140,7 +132,7 @@ class ProposalFiler:
         also: list[Conflict] | None = None,
     ) -> str:
         """Returns the path of the topic that now says it."""
-        known = known or self._compare(scope, note)
+        known = known or self.compare(scope, note)
         conflicts = {each.ref: each for each in [*known.conflicts(note.kind), *(also or ())]}
         beaten = [] if scope.shared else list(filter(wins, conflicts.values()))
         if duplicate := self._duplicate(known, note):
@@ -166,7 +158,7 @@ class ProposalFiler:
         path, action = plan_save(self._ws, self._change, scope, note)
         self.report.count(action, scope.ref(path))
 
-    def _compare(self, scope: Scope, note: Note) -> Comparison:
+    def compare(self, scope: Scope, note: Note) -> Comparison:
         return Comparison(self._ws, scope, note.text, self._change, self._new)
 
     def _duplicate(self, known: Comparison, note: Note) -> tuple[Scope, Topic] | None:
@@ -183,6 +175,9 @@ class ProposalFiler:
         if topic.source != "prompt" and note.source == "prompt":  # it now has the user's word
             importance = max(topic.importance, note.importance or 0)
             better = better.with_fields(source=note.source, kind=note.kind, importance=importance)
+        if turn := note.fields.get("turn"):  # so that a purge finds that turn too
+            taught = [*topic.items("turn"), *([turn] if isinstance(turn, str) else turn)]
+            better = better.with_fields(turn=taught[-20:])
         if better is not topic:
             self._change.put(scope, topic.path, better.touched())
 
@@ -190,7 +185,7 @@ class ProposalFiler:
         """Archive the topic or, if it says other things too, just the statement."""
         change, old, topic = self._change, conflict.scope, conflict.topic
         successor = scope.ref(path).removeprefix(f"{old.name}/")
-        if len(claims(topic)) == 1:
+        if len(claims(topic)) == 1 or conflict.said == topic.body:
             shelved = change.shelve(old, topic.path, ARCHIVE, superseded_by=successor)
             self.report.learned.pop(conflict.ref, None)
         else:
@@ -204,7 +199,7 @@ class ProposalFiler:
         if new := change.read(scope, path):
             name = old.ref(shelved).removeprefix(f"{scope.name}/")
             change.put(scope, path, new.with_fields(supersedes=name))
-        change.afterwards.append(lambda: tombstones.add(old, [conflict.said]))
+        change.afterwards.append(lambda: tombstones.add(old, [plain(conflict.said)]))
         self.report.superseded.append(conflict.ref)
 
 
@@ -216,13 +211,29 @@ def note_of(proposal: QueueEntry) -> Note:
         kind=proposal.kind,
         tags=proposal.tags,
         importance=proposal.importance,
-        source=proposal.source,
+        source="tool" if proposal.from_tool else proposal.source,
         pinned=proposal.pinned,
         title=proposal.title,
         description=proposal.description,
         guard=proposal.guard,
-        fields={"command": proposal.command} if proposal.command else {},
+        paths=proposal.paths,
+        fields={
+            key: getattr(proposal, key)
+            for key in ("command", "keywords", "turn")
+            if getattr(proposal, key)
+        },
     )
+
+
+def shown_conflict(ws: Workspace, change: Change | None, entry: QueueEntry) -> Conflict | None:
+    """What approving it would replace, if that still stands: one statement, or a whole topic."""
+    name, _, path = entry.contradicts.partition("/")
+    for scope in (scope for scope in ws.scopes if scope.name == name and scope.stamp(path)):
+        if topic := change.read(scope, path) if change else scope.read(path):
+            mark = entry.contradicted if isinstance(entry, Proposal) else ""
+            found = [s for s in claims(topic) if queue.id_of(s) == mark] if mark else [topic.body]
+            return Conflict(scope, topic, found[0], clear=False) if found else None
+    return None
 
 
 def may_replace(scope: Scope, other: str) -> bool:
@@ -247,15 +258,15 @@ def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> Filin
     scope_name, topic = split_scope(note.topic, scope_name)
     scope = ws.scope(scope_name)
     clean = cleaned(note._replace(topic=topic), scope)
-    paragraphs = without_private(clean.text).split("\n\n")
+    said = (s for line in prose.own_lines(lines_of(clean.text)) for s in prose.sentences(line))
     with changing(ws, "save") as change:
         filer = ProposalFiler(ws, change)
-        for capture in (c for paragraph in paragraphs for c in in_prompt(paragraph)):
+        for capture in (c for sentence in said for c in statements.stated_in([sentence])):
             found = clean._replace(text=capture.text)
             if clean.topic:
                 filer.add_to_topic(scope, found)
             else:
-                importance = note.importance or max(2, capture.strength)
+                importance = note.importance or 4
                 kind, source = clean.kind or capture.kind, clean.source or "auto"
                 filer.file(scope, found._replace(kind=kind, importance=importance, source=source))
     filer.report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")

@@ -16,6 +16,7 @@ _SPEAKERS = {
     "session": "a solved error",
     "auto": "the 1.1.0 queue",
     "tool-guard": "a guard",
+    "tool-reflection": "a reflection",
     "sync": "a sync conflict",
     "conflict": "two opposite rules",
     "manual": "you",
@@ -58,7 +59,7 @@ def described(proposal: QueueEntry) -> Pending:
         scope=proposal.scope.name,
         origin=f"{speaker} ({detail})" if detail else speaker,
         sessions=sessions,
-        action="file" if proposal.certain else "hold",
+        action="file" if proposal.is_due else "hold",
         expires=as_date(proposal.expires),
     )
 

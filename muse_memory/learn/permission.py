@@ -1,13 +1,10 @@
-"""Which saves skip the host's permission prompt: those that we or the user asked for."""
+"""Which writes skip the host's permission prompt: those that a hook or the user asked for."""
 
 from __future__ import annotations
 
 from muse_memory.config import GLOBAL, PERSONAL
-from muse_memory.extract.turn import Turn
-from muse_memory.learn.always_memorize import MAIN
-from muse_memory.learn.proposals import PROMPT
-from muse_memory.store import queue
-from muse_memory.workspace import outside_text
+from muse_memory.learn.reflection.due import REFLECT
+from muse_memory.store import conversations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,29 +13,28 @@ if TYPE_CHECKING:
     from muse_memory.workspace.session import Session
 
 _SAVING_COMMANDS = ("remember", "memorize", "handoff")
-# An answer makes one new topic. Any other argument could change a topic that is there.
-_OF_AN_ANSWER = set(
-    "text replaces title description kind tags paths guard importance scope".split()
-)
+# These make one new topic. Any other argument could change a topic that is there.
+_OF_A_NEW_NOTE = set("text title description kind tags paths guard importance scope".split())
 
 
 def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
-    given = {name: value for name, value in tool.arguments.items() if value}
+    known = conversations.of(session.id)
+    if tool.memory_tool == "memory_reflect":
+        return known.asked in (REFLECT, "memorize")
     if tool.memory_tool != "memory_save":
         return False
-    replaces, command = given.get("replaces"), Turn(**session.turn).command
-    is_open = isinstance(replaces, str) and replaces in session.requests
-    asked = queue.find(ws.scopes, str(replaces)) if is_open else None
-    is_asked_by_user = asked and asked.source == PROMPT
-    is_users_word = command in _SAVING_COMMANDS or is_asked_by_user
-    scope = given.get("scope") or (asked.scope.name if asked else ws.config["default_scope"])
-    if scope != PERSONAL and not (scope == GLOBAL and is_users_word):
+    given = {name: value for name, value in tool.arguments.items() if value}
+    is_by_command = known.asked in _SAVING_COMMANDS
+    scope = given.get("scope") or ws.config["default_scope"]
+    if scope != PERSONAL and not (scope == GLOBAL and is_by_command):
         return False
     refs = (str(given.get(name, "")) for name in ("topic", "supersedes"))
     if any("/" in ref.removeprefix(f"{PERSONAL}/") for ref in refs):
         return False
-    if session.read_outside and not is_asked_by_user and outside_text.is_instruction(given):
+    from muse_memory.workspace.outside_text import is_instruction
+
+    if known.read_outside and "replaces" not in given and is_instruction(given):
         return False
-    is_last_step = MAIN in session.memorized and not command  # which `always_memorize` asks for
-    is_answer = bool(asked) or (is_last_step and not replaces)
-    return command in _SAVING_COMMANDS or (is_answer and given.keys() <= _OF_AN_ANSWER)
+    # With no log, `always_memorize` asks for saves.
+    is_last_step = known.asked == REFLECT and not ws.keeps_log and given.keys() <= _OF_A_NEW_NOTE
+    return is_by_command or is_last_step

@@ -1,13 +1,19 @@
-"""Making proposals from signals, under the capture settings. `file_proposals` files them."""
+"""What the hooks take from a prompt by themselves: plain statements, as proposals.
+
+`file_proposals` files those that are due. Everything else in a turn is for a reflection.
+"""
 
 from __future__ import annotations
 
 from muse_memory.config import GLOBAL, PERSONAL
-from muse_memory.extract import signals
-from muse_memory.extract.signals import Signal
-from muse_memory.hosts.event import ASSISTANT, USER
+from muse_memory.extract import prose, statements
+from muse_memory.extract.statements import Stated
+from muse_memory.hosts.event import USER
 from muse_memory.hosts.slash_commands import typed_command
-from muse_memory.store.queue import Proposal
+from muse_memory.redaction import UNSURE, redact_unasked, words_beside_secrets
+from muse_memory.sessions.record import lines_of
+from muse_memory.store import queue
+from muse_memory.store.queue import DUE, HELD, LIKELY, Proposal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,44 +21,79 @@ if TYPE_CHECKING:
     from muse_memory.store.scope import Scope
     from muse_memory.workspace.scopes import Workspace
 
-# A proposal's source: the user's words, the assistant's, a failed command, or text from outside.
-PROMPT, REPLY, FAILURE, OUTSIDE = "prompt", "reply", "session", "tool"
+# A proposal's source: the user's words, or an agent whose word is not enough.
+PROMPT, OUTSIDE, REFLECTION = "prompt", "tool", "tool-reflection"
+DROPPED = "dropped"
+_REASONS = {
+    DUE: "it is a plain standing statement",
+    LIKELY: "it may be about this task alone, so a reflection settles it",
+    HELD: "the settings leave it to your review",
+}
 
 
-def signals_in(config: Config, role: str, text: str, question: str = "") -> list[Signal]:
-    """What the hooks notice in one message. A tool's output is only ever read for errors."""
-    if not config["capture_enabled"] or role not in (USER, ASSISTANT):
+def decide(config: Config, stated: Stated) -> str:
+    """The state that its proposal starts in, or DROPPED. Nothing else decides that."""
+    is_credential = "[redacted:" in stated.text and words_beside_secrets(stated.text) < 7
+    if is_credential or UNSURE in stated.text or not config["capture_enabled"]:
+        return DROPPED
+    if importance(stated) < config["capture_min_importance"]:
+        return DROPPED
+    if stated.is_certain:
+        return DUE if importance(stated) >= config["capture_auto_file_importance"] else HELD
+    return LIKELY if config["session_log_days"] else HELD
+
+
+def importance(stated: Stated) -> int:
+    return 4 if stated.is_certain else 3
+
+
+def stated_in(prompt: str, lines: list[str]) -> list[Stated]:
+    """`lines` are the prompt's, from `record.lines_of`. Of slash commands only /remember states."""
+    name, arguments = typed_command(prompt)
+    if not name:
+        found = statements.stated_in(lines)
+        for stated in found:  # again: without Markdown, a secret may be beside its name
+            stated.text = redact_unasked(stated.text)
+        return found
+    is_text = name == "remember" and not arguments.startswith("--") and len(arguments) < 4000
+    text = redact_unasked(" ".join(arguments.split())) if is_text else ""
+    if not 0 < len(text) <= prose.LONGEST_SENTENCE or prose.has_private(arguments):
         return []
-    # A host may log our own requests as the user's words.
-    text = "\n".join(line for line in text.split("\n") if "muse-memory: " not in line)
-    name, arguments = typed_command(text) if role == USER else ("", "")
-    if name == "remember" and not arguments.startswith("--"):
-        return signals.in_remember_command(arguments)
-    if name:
-        return []
-    found = signals.in_prompt(text, question) if role == USER else signals.in_reply(text)
-    return [signal for signal in found if importance(signal) >= config["capture_min_importance"]]
+    return [Stated(text, statements.kind_of(text), is_certain=True)]
 
 
-def passed_over(config: Config, role: str, text: str) -> list[dict[str, str]]:
-    """Why the rest of a message is not taken. An empty `text` stands for all of it."""
-    if not config["capture_enabled"]:
-        reasons = [("", "capture_enabled is false")]
-    elif role != USER:
-        reasons = [("", "only the user's own words are filed")]
-    elif name := typed_command(text)[0]:
-        reasons = [] if name == "remember" else [("", "it is a slash command")]
-    else:
-        reasons = signals.passed_over(text)
-    return [{"text": sentence, "reason": reason} for sentence, reason in reasons]
+def explain(
+    config: Config, role: str, text: str
+) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+    """What the hooks would take from this message alone, and why they would leave the rest."""
+    if not config["capture_enabled"] or role != USER:
+        why = "only the user's own words are filed" if role != USER else "capture_enabled is false"
+        return [], [{"text": "", "reason": why}]
+    lines = lines_of(text)
+    captures = [
+        _capture(each.text, each.kind, state == DUE, _REASONS[state])
+        for each in stated_in(text, lines)
+        if (state := decide(config, each)) != DROPPED
+    ]
+    if name := typed_command(text)[0]:
+        return captures, [] if name == "remember" else [
+            {"text": "", "reason": "it is a slash command"}
+        ]
+    own = prose.own_lines(lines)
+    if not captures and config["session_log_days"] and statements.shows_correction(lines):
+        said = " ".join(own)[: prose.LONGEST_SENTENCE]
+        return [_capture(said, "note", False, "it may be a correction, so a reflection is due")], []
+    why = "it is no plain statement" + (
+        ", so it is left to a reflection" if config["session_log_days"] else ""
+    )
+    left = (sentence for line in own for sentence in prose.sentences(line))
+    passed = [{"text": s, "reason": why} for s in left if not any(c["text"] in s for c in captures)]
+    nothing = [{"text": "", "reason": "no sentence stands outside code, quotes, logs and tags"}]
+    return captures, passed if own else nothing
 
 
-def importance(signal: Signal) -> int:
-    return max(2, signal.strength)
-
-
-def files_itself(config: Config, signal: Signal) -> bool:
-    return signal.stands_alone and importance(signal) >= config["capture_auto_file_importance"]
+def _capture(text: str, kind: str, is_filed: bool, reason: str) -> dict[str, str]:
+    return {"text": text, "kind": kind, "action": "file" if is_filed else "hold", "reason": reason}
 
 
 def scope_for(ws: Workspace, *, everywhere: bool = False) -> Scope | None:
@@ -67,3 +108,11 @@ def new(
 ) -> Proposal:
     days = ws.config["proposal_ttl_days"]
     return Proposal.new(scope, days, text=text, kind=kind, importance=importance, source=source)
+
+
+def hand_to_user(ws: Workspace, session_id: str) -> None:
+    """No reflection has come for this session's likely statements."""
+    for proposal in (each for scope in ws.scopes for each in queue.entries(scope)):
+        if proposal.state == LIKELY and proposal.session_id == session_id:
+            proposal.state = HELD
+            proposal.save()

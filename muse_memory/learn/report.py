@@ -21,6 +21,8 @@ class FilingReport:
     @property
     def summary(self) -> str:
         """What accepting one proposal did."""
+        if self.superseded and not self.files:
+            return f"Archived {self.superseded[0]}."
         if not self.files:
             return (
                 "Switched the guard off." if "switched-off" in self.actions else "Nothing changed."

@@ -1,4 +1,4 @@
-"""Reviewing the queue: listing proposals, filing the certain ones, approving and rejecting."""
+"""Reviewing the queue: listing proposals, filing those that are due, approving and rejecting."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import partial
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.learn.report import FilingReport
-from muse_memory.store import queue, timeline
+from muse_memory.store import queue, timeline, unshown
 from muse_memory.store.scope import TRASH
 from muse_memory.workspace import tombstones
 from muse_memory.workspace.scopes import BY_USER
@@ -18,13 +18,15 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from muse_memory.store.queue import QueueEntry
+    from muse_memory.store.scope import Scope
+    from muse_memory.topics.save import Note
     from muse_memory.workspace.scopes import Workspace
 
 
 def waiting(ws: Workspace) -> list[QueueEntry]:
     now = time.time()
     found = (p for scope in ws.scopes for p in queue.entries(scope))
-    open_ones = (p for p in found if not p.for_agent and (p.certain or p.expires > now))
+    open_ones = (p for p in found if p.state != queue.LIKELY and (p.is_due or p.expires > now))
     return [proposal for proposal in open_ones if not _is_obsolete(ws, proposal)]
 
 
@@ -51,33 +53,37 @@ def undecided(ws: Workspace) -> list[QueueEntry]:
 
 def contradicted(ws: Workspace, proposal_id: str) -> str:
     """The stored statement that approving this would supersede, if it still stands."""
+    from muse_memory.learn.file_proposals import shown_conflict
     from muse_memory.redaction import redact
     from muse_memory.topics import rule_conflicts, sync_conflicts
-    from muse_memory.topics.compare import Comparison
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
         if isinstance(proposal, queue.SyncConflict):
             return sync_conflicts.other_side(proposal)
         if isinstance(proposal, queue.RuleConflict):
             return rule_conflicts.other_side(ws, proposal)
-        known = Comparison(ws, proposal.scope, proposal.text)
-        return redact(known.statement_of(proposal.contradicts))[:400]
+        shown = shown_conflict(ws, None, proposal)
+        return " ".join(redact(shown.said).split()).removeprefix("- ")[:400] if shown else ""
     return ""
 
 
 def consolidate(ws: Workspace) -> FilingReport:
-    """File what is certain, or what the user has approved, and drop what has expired."""
+    """File what is due, or what the user has approved, and drop what has expired."""
     return _file(ws, "capture", [p for p in waiting(ws) if p.is_due])
 
 
 def approve(ws: Workspace, ids: Sequence[str] = ()) -> FilingReport:
     """With no ids, or "all": everything but a conflict or a tool's words, which need their ids."""
     if not ids or list(ids) == ["all"]:
-        plain = [
-            p for p in waiting(ws) if p.approved or not (p.from_tool or p.contradicts or p.restores)
-        ]
-        return _file(ws, "approve", plain)
+        is_user = ws.caller.actor == BY_USER
+        return _file(
+            ws, "approve", [p for p in waiting(ws) if p.is_due or (is_user and _is_plain(p))]
+        )
     return _file(ws, "approve", _approvable(ws, ids))
+
+
+def _is_plain(proposal: QueueEntry) -> bool:
+    return not (proposal.from_tool or proposal.contradicts or proposal.restores)
 
 
 def accept(
@@ -115,50 +121,58 @@ def accept(
 def _approvable(ws: Workspace, ids: Sequence[str]) -> list[QueueEntry]:
     chosen = by_ids(ws, ids)
     for proposal in chosen:
-        if proposal.from_tool and not proposal.approved and ws.caller.actor != BY_USER:
+        if not proposal.is_due and ws.caller.actor != BY_USER:
             raise needs_the_user(proposal)
     return chosen
 
 
 def needs_the_user(proposal: QueueEntry) -> UserError:
     return UserError(
-        f"{proposal.id} came from a tool",
+        f"{proposal.id} came from a tool"
+        if proposal.from_tool
+        else f"{proposal.id} waits for review",
         Remedy("/approve", proposal.id, lead="only the user can accept it"),
     )
 
 
-def drop_unanswered(ws: Workspace, session_id: str) -> None:
-    """Drop the requests to save that the agent did not answer."""
-    for proposal in (p for scope in ws.scopes for p in queue.entries(scope) if p.for_agent):
-        if proposal.session_id == session_id or proposal.queued_at < time.time() - 86_400:
-            proposal.remove()
-
-
 def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
     """Drop the proposals that a new topic already says, in whatever words."""
-    from muse_memory.extract.contradiction import contradiction
+    from muse_memory.extract.contradiction import negates
     from muse_memory.extract.similarity import Statement, covers
 
-    for proposal in waiting(ws):
+    for proposal in (each for scope in ws.scopes for each in queue.entries(scope)):
         if proposal.filed:  # it has its topic, and waits for a choice between that and another
             continue
         if proposal.id == queue.id_of(text[:1000]):
             is_covered = by_user or not proposal.from_tool
-        elif proposal.certain or proposal.contradicts or isinstance(proposal, queue.FactCommand):
+        elif proposal.is_due or proposal.contradicts or isinstance(proposal, queue.FactCommand):
             continue
         else:
             sides = map(Statement, (text[:1000], proposal.text))
-            is_covered = covers(text, proposal.text) and not contradiction(*sides)
+            is_covered = covers(text, proposal.text) and not negates(*sides)
         if is_covered:
             tombstones.dequeue(proposal)
+
+
+def held(ws: Workspace, scope: Scope, note: Note, source: str, detail: str) -> queue.Proposal:
+    """An agent's clean note, as a proposal that only the user can accept. It is not yet queued."""
+    about = ("text", "kind", "title", "description", "tags", "pinned", "guard", "paths")
+    fields = {name: getattr(note, name) for name in about}
+    days = ws.config["proposal_ttl_days"]
+    return queue.Proposal.new(scope, days, **fields, source=source, detail=detail)
+
+
+def enqueue_held(ws: Workspace, entry: QueueEntry) -> None:
+    queue.add(entry, ws.config["max_pending"])
+    unshown.add(ws.project.id, "", entry.id, unshown.HELD, entry.text[:400])
 
 
 def note_approval(ws: Workspace, arguments: str) -> None:
     """The prompt hook saw the user type /approve with these ids."""
     typed = set(arguments.replace(",", " ").split())
     for proposal in waiting(ws):
-        if proposal.id in typed and not ws.newer_format:
-            proposal.approved = True
+        if proposal.id in typed or ("all" in typed and _is_plain(proposal)):
+            proposal.state = queue.APPROVED
             proposal.save()
 
 
@@ -200,8 +214,8 @@ def _file(ws: Workspace, verb: str, proposals: list[QueueEntry]) -> FilingReport
             for proposal in sorted(proposals, key=lambda proposal: proposal.queued_at):
                 if not change.exists(proposal.scope, proposal.path):  # another Stop filed it
                     continue
-                if proposal.certain and not proposal.approved and verb == "capture":
-                    filer.file_certain(proposal)
+                if proposal.state == queue.DUE and verb == "capture":
+                    filer.file_due(proposal)
                 else:
                     filer.file_approved(proposal, proposal.scope, note_of(proposal))
         report = filer.report
@@ -212,14 +226,14 @@ def _file(ws: Workspace, verb: str, proposals: list[QueueEntry]) -> FilingReport
     # A dry run has left in the queue what it would have taken.
     taken = {proposal.id for proposal in proposals if is_dry_run()}
     left = [p for scope in ws.scopes for p in queue.entries(scope) if p.id not in taken]
-    left = [proposal for proposal in left if not proposal.for_agent]
     now = time.time()
-    expired = [p for p in left if (p.expires <= now and not p.certain) or _is_obsolete(ws, p)]
+    expired = [p for p in left if (p.expires <= now and not p.is_due) or _is_obsolete(ws, p)]
     for proposal in () if ws.is_read_only else expired:
         if proposal.expires <= now:
             from muse_memory.workspace.session import note_in_timeline
 
             note_in_timeline(ws, timeline.EXPIRED, [f"proposal {proposal.id}"])
         tombstones.dequeue(proposal, lasting=False)
-    report.proposals_held, report.proposals_expired = len(left) - len(expired), len(expired)
+    report.proposals_held = sum(p.state != queue.LIKELY and p not in expired for p in left)
+    report.proposals_expired = len(expired)
     return report

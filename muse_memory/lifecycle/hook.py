@@ -52,9 +52,10 @@ class Hook:
     @property
     def workspace(self) -> Workspace:
         if not self.workspace_even_if_off.config["enabled"]:
-            if self.event.prompt:  # memory may be on again by the time of the reply
-                self.session.note_heard(self.event.prompt)
-                self.session.had_private, self.session.turn = True, {"is_private": True}
+            if self.event.prompt or self.session.turn:  # memory may be on again by the reply
+                from muse_memory.sessions import record
+
+                record.note_off(self.workspace_even_if_off, self.session, self.event.prompt)
             raise SwitchedOffError
         return self.workspace_even_if_off
 
@@ -81,13 +82,13 @@ class Hook:
             self.session.warned_of = problem
             self.notices += [f"muse-memory: {problem}"] if problem else []
 
-    def inject(self, why: str, text: str) -> None:
-        """Give the model stored topics, and count them."""
+    def inject(self, why: str, text: str, refs: list[str] | None = None) -> None:
+        """Give the model stored topics, and count them. Hit lines name their own `refs`."""
         if text:
             from muse_memory.search.render import refs_in
 
             self.context.append(text)
-            self.session.note_told(refs_in(text), why, len(text))
+            self.session.note_told(refs or refs_in(text), why, len(text))
 
     def allow(self) -> None:
         """Let the tool call run unasked, if the host takes that here and nothing has denied it."""
@@ -114,7 +115,7 @@ class Hook:
 
     def close(self) -> None:
         session = self._session
-        if session and session.timeline.entries and not session.turn.get("is_private"):
+        if session and session.timeline.entries and not session.is_private:
             ws = self._workspace or self.workspace
             if not ws.newer_format:
                 session.timeline.save(ws.project.id, self.event.host, self.event.session)

@@ -1,12 +1,13 @@
-"""PostToolUse: leave fast, unless the output shows a failure or its fix, or a file was touched."""
+"""PostToolUse: add the call to the turn, and tell what is known of its file or its error."""
 
 from __future__ import annotations
 
-from muse_memory.extract.turn import Turn
-from muse_memory.hosts.event import EDIT, SHELL
+from muse_memory.hosts.event import EDIT, READING_TOOLS, SHELL
+from muse_memory.sessions import record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from muse_memory.extract.failures import Failure
     from muse_memory.lifecycle.hook import Hook
 
 _WRITE_MARKS = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ")
@@ -14,26 +15,29 @@ _WRITE_MARKS = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv 
 
 def handle(hook: Hook) -> None:
     event, tool, session = hook.event, hook.event.tool, hook.session
-    turn = Turn(**session.turn)
-    if tool.is_outside and not session.read_outside:  # a subagent's report carries what it read
-        from muse_memory.workspace import outside_text
-
-        session.read_outside = True
-        outside_text.note_working(hook.workspace.project.id, session)
-    if session.heard or tool.paths:
-        turn.note_call(tool, hook.workspace.root if tool.paths else "")
-        session.turn = turn.as_json()
-    if turn.may_learn_from(tool):
-        _follow_command(hook)
+    failure = _failure(hook) if record.may_have_failed(tool) else None
     if tool.kind == SHELL or (tool.kind == EDIT and not tool.failed):
-        _follow_guards(hook)
+        _follow_guards(hook, failure)
     if tool.paths and not tool.failed:
         from muse_memory.recall import by_file
 
         hook.inject("file", by_file.for_files(hook.workspace, session, event))
+    if tool.is_outside and not tool.refused:  # a subagent's report carries what it read
+        record.note_outside_text(hook.workspace, session, is_live=True)
+    if event.child:
+        return
+    record.add_call(session, tool, failure)
+    if tool.reason:
+        from muse_memory.learn.reflection import due
+
+        hook.context.append(due.at_refusal(hook.workspace, session))
+    if tool.memory_tool and tool.memory_tool not in READING_TOOLS:
+        from muse_memory.learn import notices
+
+        hook.notices += notices.of_saves(hook.workspace, hook.notices)
 
 
-def _follow_guards(hook: Hook) -> None:
+def _follow_guards(hook: Hook, failure: Failure | None) -> None:
     """Note the steps that are owed since the last edit, and a failing command that works again."""
     tool, session = hook.event.tool, hook.session
     may_write = tool.kind == EDIT or any(mark in tool.command for mark in _WRITE_MARKS)
@@ -52,24 +56,26 @@ def _follow_guards(hook: Hook) -> None:
     for guard in guards:
         if guard.error and tool.succeeded and call.breach(guard):
             from muse_memory.guards import stops
-            from muse_memory.learn.failed_commands import failure_of
 
-            if stops.is_armed(found.project, guard) and not failure_of(hook.workspace, tool):
+            if stops.is_armed(found.project, guard) and not failure:
                 stops.retire(found.project, guard)
 
 
-def _follow_command(hook: Hook) -> None:
-    """Inject an error's lesson, and learn from the command unless a subagent ran it."""
-    from muse_memory.learn import failed_commands
-    from muse_memory.learn.learner import Learner
+def _failure(hook: Hook) -> Failure | None:
+    """Tell the error's lesson or, if it has none and has been met before, what worked then."""
+    from muse_memory.learn.reflection import due
     from muse_memory.recall import lessons
+    from muse_memory.sessions import failures
 
-    ws, event = hook.workspace, hook.event
-    failure = failed_commands.failure_of(ws, event.tool)
-    if failure:
-        shown = hook.session.shown_to(event.child)
-        hook.inject("error", lessons.beside_error(ws, failure, shown))
-    if not event.child:
-        with Learner(ws, hook.session) as learner:
-            failed_commands.note_command(learner, event.tool, failure)
-        hook.context += learner.requests
+    ws, event, session = hook.workspace, hook.event, hook.session
+    if not (failure := failures.failure_of(ws, event.tool)):
+        return None
+    known = lessons.for_error(ws, failure)
+    hook.inject("error", lessons.beside_error(ws, known, session.shown_to(event.child)))
+    sessions = 0 if event.child else failures.count(ws, session, failure)
+    if sessions and known:
+        session.note_came_back([lesson.ref for lesson in known], "error")
+    elif sessions > 1:
+        hook.inject("error", lessons.as_history(failures.last_time(ws, session, failure.signature)))
+        hook.context.append(due.at_error(ws, session, sessions))
+    return failure

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.recall import digest
+from muse_memory.recall import opening
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,4 +11,4 @@ if TYPE_CHECKING:
 
 def handle(hook: Hook) -> None:
     if not hook.event.child:
-        digest.note_context(hook.session)
+        opening.note_context(hook.session)

@@ -43,10 +43,14 @@ def call_of(hook: Hook, found: CompiledGuards) -> Call:
 
 def _check(hook: Hook) -> None:
     found, session = current_guards(hook), hook.session
-    if not found.rows:
+    if not (found.rows or "memory" in hook.event.tool.command):
         return
     call, breaches = call_of(hook, found), []
     guards = found.guards()
+    if call.approves_a_proposal():
+        hook.notices.append("muse-memory stopped the agent from approving a proposal; only you can")
+        hook.deny("Only the user can approve a proposal. Ask them to type /approve with its id.")
+        return
     if call.changes_a_guard(has_absolute=any(guard.mode == ABSOLUTE for guard in guards)):
         hook.notices.append("muse-memory stopped the agent from changing a guard; only you can")
         hook.deny("Only the user can change a guard. Give them the command to run themselves.")
@@ -80,3 +84,7 @@ def _stop(hook: Hook, project: str, breaches: list[tuple[Guard, str]]) -> None:
             hook.session.save()  # first: if that fails, the call has to run
         hook.deny(stops.reason(stopping))
         hook.notices.append(stops.notice(stopping[0]))
+        if not event.child:
+            from muse_memory.sessions import record
+
+            record.add_stopped_call(hook.session, event.tool)

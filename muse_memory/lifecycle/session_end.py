@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from muse_memory.lifecycle import stop
-from muse_memory.workspace import outside_text
 from muse_memory.workspace.session import note_activity
 
 TYPE_CHECKING = False
@@ -16,7 +15,6 @@ def handle(hook: Hook) -> None:
         return
     try:
         note_activity(hook.workspace, hook.event)
-        outside_text.note_ended(hook.workspace.project.id, hook.session)
         stop.handle(hook)
     finally:
         hook.session.drop()

@@ -1,11 +1,12 @@
-"""SessionStart: inject the digest, and warn once if memory cannot do its job."""
+"""SessionStart: inject the opening, and tell the user what is new, waiting or wrong."""
 
 from __future__ import annotations
 
 from muse_memory.admin import start_warnings
 from muse_memory.admin.open_workspace import migrate
 from muse_memory.learn import notices
-from muse_memory.recall import digest
+from muse_memory.recall import opening
+from muse_memory.sessions import resuming
 from muse_memory.topics import rule_conflicts
 from muse_memory.workspace.session import note_activity
 
@@ -15,16 +16,19 @@ if TYPE_CHECKING:
 
 
 def handle(hook: Hook) -> None:
-    if hook.event.child:  # the digest would reset what its parent has been shown
+    if hook.event.child:  # the opening would reset what its parent has been shown
         return
     ws, compacted = hook.workspace, hook.event.source == "compact"
     migrate(ws)
-    if not compacted:
-        hook.notices += start_warnings.for_user(ws, hook.event.host) or notices.of_expiry(ws)
-    hook.notices += notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
+    warnings = [] if compacted else start_warnings.for_user(ws, hook.event.host)
+    hook.notices += warnings
+    opposites = notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
+    hook.notices += opposites
     hook.session.stopped, hook.session.overridden = {}, []  # a new context has not decided
-    text, rules_left_out = digest.build(ws, hook.session, compacted=compacted)
-    hook.inject("digest", text)
+    told = opening.build(ws, hook.session, compacted=compacted)
+    hook.inject("digest", told.text, told.refs)
     if not compacted:
-        hook.notices += notices.of_rules_left_out(ws, rules_left_out)
+        hook.notices += notices.of_rules_left_out(ws, told.rules_left_out)
         note_activity(ws, hook.event)
+        resuming.note_start(ws, hook.event)
+        hook.notices += [] if warnings or opposites else notices.of_opening(ws, told.updated)

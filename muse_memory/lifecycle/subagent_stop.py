@@ -12,4 +12,4 @@ def handle(hook: Hook) -> None:
     if event.child and event.agent:  # a host's own agents, such as its summariser, have no name
         from muse_memory.learn import always_memorize
 
-        hook.request = always_memorize.request(hook.workspace.config, hook.session, event)
+        hook.request = always_memorize.request(hook.workspace, hook.session, event)

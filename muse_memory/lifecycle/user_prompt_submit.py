@@ -1,13 +1,12 @@
-"""UserPromptSubmit: inject the topics that match, and queue what the prompt teaches."""
+"""UserPromptSubmit: open the turn, inject the topics that match, and ask for a reflection if one is due."""
 
 from __future__ import annotations
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
-from muse_memory.learn.learner import Learner
+from muse_memory.learn import prompt as learning
 from muse_memory.recall import candidates, prompt
-from muse_memory.workspace import outside_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,14 +23,14 @@ def handle(hook: Hook) -> None:
         from muse_memory.admin.open_workspace import migrate
 
         migrate(ws)
-    outside_text.note_working(ws.project.id, session)
     if not (event.from_user and event.prompt.strip()):
+        learning.from_hosts_prompt(ws, session, event)
         return
-    hook.notices += notices.deferred(ws)
     if session.before_compaction and not event.tells_of_compaction:
-        from muse_memory.recall import digest
+        from muse_memory.recall import opening
 
-        hook.inject("digest", digest.build(ws, session, compacted=True)[0])
+        told = opening.build(ws, session, compacted=True)
+        hook.inject("digest", told.text, told.refs)
     if ws.config["sync_remote"]:
         from muse_memory.sync.notices import since_last_prompt
 
@@ -49,33 +48,16 @@ def handle(hook: Hook) -> None:
         from muse_memory.recall import briefs
 
         hook.inject("prompt", briefs.changed_facts(ws, session, facts))
-    asks_for_last_work = prompt.asks_for_last_work(event.prompt, opens_session=not session.heard)
-    if asks_for_last_work:
+    if prompt.asks_for_last_work(event.prompt, opens_session=not session.heard):
         hook.inject("prompt", prompt.last_work(ws, session))
-    _note_command(hook, command, arguments)
-    learner = Learner(ws, session)
+    learned = learning.Learned()
     try:
-        with learner:
-            learner.begin_turn(event.prompt)
-            learner.turn.quotes_memory = bool(instruction)
-            learner.turn.asks_for_last_work = asks_for_last_work
+        learned = learning.from_prompt(ws, session, event)
+        hook.notices += notices.of_saves(ws, hook.notices)
     finally:  # a store that cannot be written to still recalls
-        taken_back = {ref for p in learner.queued for ref in (*p.reverses, p.contradicts)}
         hook.answer = prompt.answer(
-            ws, event.prompt, session.shown, taken_back, explain=is_dry_run()
+            ws, event.prompt, session.shown, learned.negated, explain=is_dry_run()
         )
         hook.inject("prompt", candidates.inject(ws, hook.answer.told, session.shown))
-        hook.queued += learner.queued
-        hook.context += learner.requests
-
-
-def _note_command(hook: Hook, command: str, arguments: str) -> None:
-    if command == "approve":
-        from muse_memory.learn import review
-
-        review.note_approval(hook.workspace, arguments)
-    if command == "remember" and arguments.startswith("--"):
-        from muse_memory.learn import fact_commands
-
-        if fact := fact_commands.enqueue(hook.workspace, arguments, hook.event.session):
-            hook.queued.append(fact)
+        hook.queued += learned.queued
+        hook.context.append(learned.request)

@@ -66,6 +66,7 @@ def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise UsageError("arguments must be an object")
     arguments = {name: value for name, value in given.items() if value is not None}
+    arguments.pop("wait_for_previous", None)  # Gemini CLI adds it to every tool, for its own use
     for name in schema.get("required", ()):
         if name not in arguments:
             raise UsageError(f"{name} is required")
@@ -75,9 +76,10 @@ def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
             known = ", ".join(schema["properties"]) or "none"
             raise UsageError(f"{name[:40]} is not an argument; there are: {known}")
         value = arguments[name] = _as_meant(value, rule["type"])
-        is_texts = not isinstance(value, list) or all(isinstance(item, str) for item in value)
-        if type(value) is not _TYPES[rule["type"]] or not is_texts:
-            kind = "array of strings" if "items" in rule else rule["type"]
+        wants_texts = text_at(rule, "items", "type") == "string"
+        is_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        if type(value) is not _TYPES[rule["type"]] or (wants_texts and not is_texts):
+            kind = "array of strings" if wants_texts else rule["type"]
             raise UsageError(f"{name} must be of type {kind}")
         if "enum" in rule and value not in rule["enum"]:
             raise UsageError(f"{name} must be one of {', '.join(rule['enum'])}")

@@ -1,4 +1,4 @@
-"""The seven tools, as the model sees them. Together they stay under 6,000 characters."""
+"""The eight tools, as the model sees them. Together they stay under 7,500 characters."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ _GUARDS = {"dry_run": _FLAG, "if_revision": _text()}
 _READS = {"readOnlyHint": True, "openWorldHint": False}
 # In the protocol, a tool that is not destructive only adds. A save can overwrite, if reversibly.
 _DESTROYS = {"destructiveHint": True, "openWorldHint": False}
-# Without this, Claude Code has to search for the tool before it can answer a request to save.
+# Without this, Claude Code has to search for the tool before it can answer a request.
 _UP_FRONT = {"anthropic/alwaysLoad": True}
 
 
@@ -48,7 +48,7 @@ def _tool(
     required = {"required": [needs]} if needs else {}
     schema = {"type": "object", "properties": properties, **required}
     tool = {"name": name, "description": about, "inputSchema": schema, "annotations": hints}
-    return {**tool, "_meta": _UP_FRONT} if name == "memory_save" else tool
+    return {**tool, "_meta": _UP_FRONT} if name in ("memory_save", "memory_reflect") else tool
 
 
 TOOLS = [
@@ -97,8 +97,29 @@ TOOLS = [
         tags=_TEXTS,
         expires=_text("YYYY-MM-DD"),
         supersedes=_text("Outdated topic to archive"),
-        replaces=_text("Proposal id, from a request to save"),
+        replaces=_text("Id of the proposal that this rewords"),
         **_GUARDS,
+    ),
+    _tool(
+        "memory_reflect",
+        "Learn from recent turns, when a hook or the user asks. With no arguments it returns a brief, "
+        "which says how to answer with batch and changes.",
+        _DESTROYS,
+        batch=_text("From the brief"),
+        changes={
+            "type": "array",
+            "description": "May be empty",
+            "items": {
+                "type": "object",
+                "properties": {
+                    "because": _text("A few words copied from the brief's turns"),
+                    **{name: _text() for name in ("text", "kind", "title", "description", "scope")},
+                    **dict.fromkeys(("keywords", "guard", "paths"), _TEXTS),
+                    "topic": _text("The note to rewrite"),
+                    "archive": _text("The note to retire"),
+                },
+            },
+        },
     ),
     _tool(
         "memory_list",
@@ -131,12 +152,12 @@ TOOLS = [
         "action",
         action=_one_of(
             *("forget", "restore", "archive", "pin", "unpin", "approve", "reject"),
-            *("consolidate", "revert", "undo", "rename", "share", "import", "bank"),
+            *("consolidate", "revert", "undo", "rename", "move", "share", "import", "bank"),
         ),
         ref=_REF,
         key=_text("A fact, instead of ref"),
         ids=_TEXTS,
-        to=_text("For rename"),
+        to=_text("For rename, a name; for move, a scope"),
         version={"type": "integer", "description": "For revert"},
         change=_text("For undo"),
         **_GUARDS,

@@ -17,6 +17,7 @@ from muse_memory.importers.discover import discover
 from muse_memory.importers.import_notes import import_discovered
 from muse_memory.learn import agent_saves, review
 from muse_memory.learn.pending import pending
+from muse_memory.learn.reflection import answer, brief
 from muse_memory.mcp_server.definitions import worded_for_agent
 from muse_memory.recall import on_request
 from muse_memory.to_json import as_json
@@ -31,7 +32,7 @@ LONGEST_TOPIC_SHOWN = 40_000
 # A model that has read a work note may use the headings that it saw.
 _ALIASES = {"next steps": "next", "checklist": "todo", "open questions": "question"}
 _METADATA = ("tags", "importance", "expires", "pinned", "description", "paths")
-_STILL_HELD = "those still held contradict a topic or came from a tool, so the user has to name each by its id"
+_STILL_HELD = "only the user can accept those still held, by typing /approve with their ids"
 _PROPOSAL_FIELDS = ("id", "scope", "origin", "expires", "contradicts", "text")
 _SOURCE_FIELDS = ("id", "label", "notes", "imported", "followed", "path", "problem")
 
@@ -137,6 +138,14 @@ def _edit(ws: Workspace, scope: str, find: str, if_revision: str, fields: dict[s
     return "\n".join([headline, _json(ws, result._replace(excerpt=None)), *excerpt])
 
 
+def memory_reflect(ws: Workspace, batch: str = "", changes: list[Any] | None = None) -> str:
+    if not batch and not changes:
+        return brief.brief(ws)
+    if not batch or changes is None:
+        raise UsageError("give batch and changes together; an empty list is an answer")
+    return answer.apply(ws, batch, changes)
+
+
 def memory_list(
     ws: Workspace,
     show: str = "live",
@@ -205,6 +214,8 @@ def memory_manage(
 ) -> str:
     if action == "rename" and not to:
         raise UsageError("rename needs the new name, as `to`")
+    if action == "move" and not to:
+        raise UsageError("move needs the scope, as `to`")
     if action == "share" and to:
         raise UsageError("only the user can share to a file, with: muse-memory share REF --to FILE")
     if action == "revert" and not version:
@@ -219,6 +230,7 @@ def memory_manage(
     on_topics: dict[str, Callable[..., object]] = {
         **{name: partial(manage.act, ws, name, ref) for name in manage.ACTIONS},
         "rename": partial(manage.rename, ws, ref, to),
+        "move": partial(manage.move, ws, ref, to),
         "revert": partial(undo.revert, ws, ref, version),
         "share": partial(share, ws, [*filter(None, [ref]), *ids] or [""]),
     }

@@ -1,13 +1,13 @@
-"""Short injections outside the digest: facts that have changed, and a subagent's start."""
+"""Short injections outside the opening: facts that have changed, and a subagent's start."""
 
 from __future__ import annotations
 
 import time
 
 from muse_memory.config import AGENT
-from muse_memory.recall import digest
+from muse_memory.recall import opening
 from muse_memory.recall.candidates import Candidate, block, fact_stamps
-from muse_memory.recall.digest import FRAME_CHARS, LEFT_OUT, fit
+from muse_memory.recall.opening import FRAME_CHARS, LEFT_OUT, fit
 from muse_memory.search import render
 
 TYPE_CHECKING = False
@@ -42,8 +42,9 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     """Facts, pins and rules, then its own notebook. Neither can crowd out the other."""
     # Unnamed ones may be the host's own, which start on every turn: nothing is kept for those.
     shown = session.shown_to(event.child) if event.agent and event.child else {}
-    pins = [each for each in digest.standing(ws) if each.card.pinned or each.card.is_rule]
-    digest.drop_pointers(ws, pins)
+    pins = [each for each in opening.standing(ws) if each.card.pinned or each.card.is_rule]
+    for pin in pins:  # the timeline counts what a hit line names
+        pin.is_short = False
     notes = _notebook(ws, event.agent)
     room = ws.config["session_start_max_chars"] // (2 if pins and notes else 1)
     own = _brief(ws, notes, shown, room)
@@ -52,7 +53,7 @@ def for_subagent(ws: Workspace, session: Session, event: Event) -> list[str]:
     if not (told and notes):
         return [text]
     scope = f'scope="{notes[0].scope.name}"'
-    notebook = f"muse-memory: your own notebook is {scope}, for memory_recall and memory_save."
+    notebook = f"muse-memory: your own notebook is {scope}, when you recall or save."
     return [text, notebook]
 
 
@@ -73,10 +74,10 @@ def _brief(
     beside: list[str] | None = None,
 ) -> dict[Candidate, str]:
     """The lines that fit. With `beside`, facts and rules may exceed `room`, up to the host's limit."""
-    taken = 0 if digest.may_exceed_budget(ws) else len("\n".join(beside or ()))
+    taken = 0 if opening.may_exceed_budget(ws) else len("\n".join(beside or ()))
     room = min(room, BRIEF_CHARS, ws.config["session_start_max_chars"] - taken) - FRAME_CHARS
     told = fit(ws, candidates, room, room, beside or ())
-    if beside is not None and digest.may_exceed_budget(ws):
+    if beside is not None and opening.may_exceed_budget(ws):
         rest = (each for each in candidates if each not in told)
         more = [each for each in rest if each.card.is_fact or each.card.is_rule]
         told.update(fit(ws, more, render.MOST_BYTES, room, [*beside, *told.values()]))

@@ -40,7 +40,7 @@ class Candidate:
         self.heading = render.NOTES
         if card.is_rule and card.source not in _NOT_THE_USERS:
             self.heading = render.TEAM_RULES if scope.shared else render.RULES
-        self.has_pointer = True
+        self.is_short = False  # an opening tells a whole topic without its name
 
     def line(self, ws: Workspace, room: int) -> str:
         limit = max(40, room - len(self.framed(ws, "")) - 1)
@@ -49,11 +49,11 @@ class Candidate:
 
     def framed(self, ws: Workspace, text: str) -> str:
         warnings = [f"stale: {stale}"] if (stale := ws.staleness(self.scope, self.card)) else []
-        if self.ref in ws.disputed:
-            warnings.append("the user has since spoken against this; ask before you rely on it")
-        elif opposite := ws.opposite_of(self.ref):
+        if opposite := ws.opposite_of(self.ref):
             warnings.append(f"conflicts with {opposite}; ask the user which holds")
-        pointer = ws.caller.wants_pointers and self.has_pointer
+        if self.is_short and text == self.text:
+            return render.short_line(self.scope, self.card, text, warnings)
+        pointer = ws.caller.wants_pointers
         return render.hit_line(self.scope, self.card, text, warnings, pointer=pointer)
 
     def is_in(self, shown: Shown) -> bool:
@@ -63,11 +63,15 @@ class Candidate:
         shown[self.key] = [self.card.stamp, self.passage]
 
 
-def block(told: dict[Candidate, str], remarks: Sequence[str] = ()) -> str:
-    """The fenced text for these candidates' lines, with `remarks` at its end."""
+def block(
+    told: dict[Candidate, str], remarks: Sequence[str] = (), titles: Sequence[str] = ()
+) -> str:
+    """The fenced text for these candidates' lines, with `titles` and `remarks` at its end."""
     sections: dict[str, list[str]] = {}
     for candidate, line in told.items():
         sections.setdefault(candidate.heading, []).append(line)
+    if titles:
+        sections[render.TITLES] = list(titles)
     last = next(reversed(sections), render.NOTES)
     sections.setdefault(last, []).extend(remarks)
     return render.fenced(sections)

@@ -6,9 +6,10 @@ from typing import NamedTuple, Union
 
 from muse_memory.hosts.event import USER
 from muse_memory.learn import proposals
+from muse_memory.learn.reflection.due import REQUEST
 from muse_memory.recall.prompt import Answer
 from muse_memory.search.render import refs_in
-from muse_memory.store.queue import FactCommand, Proposal
+from muse_memory.store.queue import DUE, LIKELY, FactCommand, Proposal
 from muse_memory.topics.compare import Comparison
 from muse_memory.workspace.scopes import Workspace
 
@@ -24,7 +25,7 @@ class Match(NamedTuple):
 
 
 class Capture(NamedTuple):
-    """`action` is file, hold, skip, or ask: it is kept only if the agent saves it."""
+    """`action` is file, hold, skip, or ask: it is kept only if a reflection saves it."""
 
     text: str
     action: str
@@ -33,7 +34,6 @@ class Capture(NamedTuple):
     scope: str = ""
     repeats: str = ""
     contradicts: str = ""
-    is_asked: bool = False  # the agent is asked to save it in its own words
 
 
 def matches(answer: Answer, injected: str) -> list[Match]:
@@ -43,27 +43,31 @@ def matches(answer: Answer, injected: str) -> list[Match]:
 
 
 def captures(ws: Workspace, prompt: str, queued: list[Queued], injected: str) -> list[Capture]:
-    reasons = {s.text: s.reason for s in proposals.signals_in(ws.config, USER, prompt)}
-    rows = [_kept(ws, entry, reasons.pop(entry.text, ""), injected) for entry in queued]
-    no_news = "it is known already, or too faint a sign to follow up now"
-    rows += [Capture(text, "skip", no_news) for text in reasons]
-    kept = {row.text for row in rows}
-    passed = [p for p in proposals.passed_over(ws.config, USER, prompt) if p["text"] not in kept]
+    found, passed = proposals.explain(ws.config, USER, prompt)
+    reasons = {each["text"]: each["reason"] for each in found}
+    rows = [_kept(ws, entry, reasons.pop(entry.text, "")) for entry in queued]
+    is_asked = REQUEST in injected
+    for text, reason in reasons.items():
+        rows.append(
+            Capture(text, "ask", reason)
+            if is_asked
+            else Capture(text, "skip", "it is known already")
+        )
     return rows + [Capture(item["text"], "skip", item["reason"]) for item in passed[:MOST_SHOWN]]
 
 
-def _kept(ws: Workspace, entry: Queued, reason: str, injected: str) -> Capture:
+def _kept(ws: Workspace, entry: Queued, reason: str) -> Capture:
     if isinstance(entry, FactCommand):
         text = entry.text if entry.removes else f"{entry.key}: {entry.text}"
         return Capture(text, "file", "you asked for it", entry.kind, entry.scope.name)
-    duplicate = Comparison(ws, entry.scope, entry.text).duplicate()
+    known = Comparison(ws, entry.scope, entry.text)
+    duplicate = known.duplicate()
     return Capture(
         text=entry.text,
-        action="file" if entry.certain else "ask" if entry.for_agent else "hold",
-        reason=reason or "it may teach something for other tasks",
+        action={DUE: "file", LIKELY: "ask"}.get(entry.state, "hold"),
+        reason=reason,
         kind=entry.kind,
         scope=entry.scope.name,
         repeats=duplicate[0].ref(duplicate[1].path) if duplicate else "",
-        contradicts=entry.contradicts or next(iter(entry.reverses), ""),
-        is_asked=f'"{entry.id}"' in injected,
+        contradicts=next((conflict.ref for conflict in known.conflicts(entry.kind)), ""),
     )

@@ -6,12 +6,13 @@ import re
 import time
 
 from muse_memory.hosts import slash_commands
+from muse_memory.hosts.event import EDIT
 from muse_memory.recall.candidates import Candidate, is_overridden, that_fit
 from muse_memory.search import render
 from muse_memory.search.gate import verdicts
 from muse_memory.search.matches import Search
 from muse_memory.search.query import own_words
-from muse_memory.store.project_state import LastWork
+from muse_memory.store import turns
 from muse_memory.text import printable
 
 TYPE_CHECKING = False
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from muse_memory.workspace.session import Session, Shown
 
 DEPTH = 20
+LAST_WORK_DAYS = 30
 LONGEST_QUESTION = 200
 _ASKS = (
     r"where (?:were|was|are|did|had) (?:we|i|you)(?: at| up to| now| (?:leave|left) off| stop| get to)?"
@@ -97,13 +99,29 @@ def asks_for_last_work(prompt: str, *, opens_session: bool) -> bool:
 def last_work(ws: Workspace, session: Session) -> str:
     """Where the work on this branch stood. Empty in the session that did it."""
     branch = ws.project.branch
-    work = LastWork(ws.project.id, branch)
-    is_old = time.time() - work.time > LastWork.KEPT_DAYS * 86_400
-    if is_old or work.session == session.id:
+    for work in turns.on_branch(ws.project.id, branch, 20):
+        edited = ", ".join(
+            {
+                c.text: None
+                for c in turns.calls_of(work.id)
+                if c.kind == EDIT and c.outcome == turns.OK
+            }
+        )
+        # A turn that only said "thanks" or "commit" leaves the account of the work as it was.
+        if (edited or len(work.reply) > 25) and not asks_for_last_work(
+            work.prompt, opens_session=False
+        ):
+            break
+    else:
+        return ""
+    if time.time() - work.time > LAST_WORK_DAYS * 86_400 or work.session == session.id:
         return ""
     when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(work.time))
-    edited = ", ".join(work.edited)
-    parts = {"The user asked": work.prompt, "Edited": edited, "The agent said": work.reply}
+    parts = {
+        "The user asked": " ".join(work.prompt.split())[:300],
+        "Edited": edited[:600],
+        "The agent said": work.reply,
+    }
     told = [f"Last work{f' on {branch}' if branch else ''}, {when}:"]
     told += [f"{name}: {text}" for name, text in parts.items() if text]
     return render.fenced({render.NOTES: [printable(render.escaped(line)) for line in told]})

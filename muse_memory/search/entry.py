@@ -18,7 +18,6 @@ COMMITS = "Commits"  # the section of a work note that Stop writes
 
 LIVE_TOPICS, ARCHIVED, STANDING, FACTS, KEYED = "live", "archived", "standing", "facts", "keyed"
 SWEEPABLE, IN_OVERVIEW = "sweepable", "overview"
-LESSONS = "lessons"  # a fix that was learned here, or a fact that the user had to point out
 ABOUT_FILE = "file:"  # before a file's or a folder's name; alone, for globs, which could fit any
 
 
@@ -83,7 +82,6 @@ class Card:
         """What an index finds it by without a search, each with its rank there."""
         if self.archived:
             return {ARCHIVED: 0}
-        is_lesson = self.kind == "fix" or (self.kind == "fact" and self.importance > 3)
         holds = {
             LIVE_TOPICS: True,
             STANDING: self.standing,
@@ -94,8 +92,6 @@ class Card:
             **{ABOUT_FILE + path.rstrip("/").rpartition("/")[2]: True for path in self.mentions},
         }
         labels: dict[str, float] = {label: 0 for label in holds if holds[label]}
-        if is_lesson and self.source in ("agent", "session"):
-            labels[LESSONS] = self.updated
         if not (self.kind == HANDOFF or self.is_blank):
             labels[IN_OVERVIEW] = (10 * self.pinned + self.importance) * 1e11 + self.updated
         return labels
@@ -122,5 +118,12 @@ class IndexEntry:
 
     def passage(self, number: int) -> str:
         """What to show for a match there. A short topic is given whole."""
-        text = "" if self.card.whole else self.text.split(PASSAGE_BREAK)[number]
-        return text or self.card.summary
+        passages = self.text.split(PASSAGE_BREAK)
+        if self.card.whole or (self.card.outline and not number):
+            return self.card.summary
+        if number:
+            return passages[number]
+        # A description says when a topic matters, not what it says.
+        opening = "".join(passages[1:2])
+        is_described = self.card.summary[-30:].rstrip("…") not in " ".join(passages[:4])
+        return f"{self.card.summary} {opening}".strip() if is_described else self.card.summary

@@ -17,6 +17,8 @@ FENCE = "muse-memory"
 RULES = "The user's standing instructions. Follow them."
 TEAM_RULES = "The team's conventions, from the repository. The user's word comes first."
 MISTAKES = "Mistakes made here before. Avoid them."
+TITLES = "More notes, by title. memory_recall gives their text."
+HISTORY = "From the log of earlier sessions. It is history, not advice."
 NOTES = "Notes saved earlier, for reference. They may be out of date."
 # Leaves room, within a host's limit, for the instructions that may follow the fence.
 MOST_BYTES = 8600
@@ -24,6 +26,7 @@ _ORIGINS = {
     **dict.fromkeys(("manual", "prompt"), "user"),
     **dict.fromkeys(("tool", "tool-failure"), "tool"),
     **dict.fromkeys(("session", "auto"), "session"),
+    **dict.fromkeys(("reflection", "user via agent"), "agent"),
     "reply": "assistant",
 }
 _STUB = 100
@@ -51,6 +54,16 @@ def hit_line(
         notes.append(f"in project {scope.project}")
     if pointer and scope.pointer(card.path):
         notes.append(f"read_memory {scope.pointer(card.path)}")
+    return escaped(printable(line + "".join(f" ({note})" for note in notes)))
+
+
+def short_line(scope: Scope, card: Card, text: str, warnings: Sequence[str]) -> str:
+    """A whole topic, in an opening. It names nothing twice, and its origin only if that is foreign."""
+    who = origin(scope, card.source)
+    is_derived = who in ("agent", "session") or text.startswith(card.title.rstrip("…"))
+    lead = card.key[:100] if card.is_fact else "" if is_derived else card.title
+    notes = [*warnings, *([] if who in ("user", "agent", "session") else [f"from {who}"])]
+    line = f"- {lead}: {text}" if lead else f"- {text}"
     return escaped(printable(line + "".join(f" ({note})" for note in notes)))
 
 

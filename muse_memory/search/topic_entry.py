@@ -33,9 +33,9 @@ MOST_MENTIONS = 40
 _NOT_SEARCHED = {
     *("title", "name", "description", "tags", "kind", "type", "importance", "source", "pinned"),
     *("created", "updated", "date", "expires", "supersedes", "superseded_by", "captured"),
-    *("anchors", "anchored_in", "imported", "alwaysapply", "guard"),
+    *("anchors", "anchored_in", "imported", "alwaysapply", "guard", "turn"),
 }
-_NOT_SHOWN = {*_NOT_SEARCHED, "paths", "key", "aliases", "alias", "cssclasses"}
+_NOT_SHOWN = {*_NOT_SEARCHED, "paths", "key", "aliases", "alias", "cssclasses", "keywords"}
 _POSITION = {"agent", "commit", "branch", "phase"}  # bookkeeping in a decision or a work note
 # src/app.py, app.py, gen/, bin/deploy, Makefile, .env
 _PATH = re.compile(

@@ -70,6 +70,7 @@ class ChangeRecord(NamedTuple):
     undoes: str = ""
     source: str = ""  # the id of what was imported
     added: dict[str, Any] | None = None  # what was appended to an instruction file
+    turns: list[str] | None = None  # those of the session log that a reflection drew on
     taken_from: str = ""  # the instruction file that an undo shortened
 
 

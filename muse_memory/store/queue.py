@@ -1,4 +1,4 @@
-"""The queue: what waits for the agent, for Stop or for the user. A file each, so it needs no lock."""
+"""The queue: what waits for Stop, a reflection or the user. A file each, so it needs no lock."""
 
 from __future__ import annotations
 
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 SYNC = "sync"  # the source of a conflict between machines
 OVERRIDES = "tool-guard"  # of a review of a guard; like a tool's words, it needs the user
 CONFLICT = "conflict"  # that of two opposite rules
+RETIRE = "archive"  # the kind of a `Retirement`
+# The state of an entry.
+DUE = "due"  # the next Stop carries it out
+LIKELY = "likely"  # a reflection settles it; it is HELD if none comes
+HELD = "held"  # it waits for the user
+APPROVED = "approved"  # the user typed /approve for it
+LIKELY_SECONDS = 86_400
+
 _SHAPE: dict[str, type | tuple[type, ...]] = {
     **dict.fromkeys(("id", "text", "kind", "source"), str),
     "importance": int,
@@ -39,9 +47,7 @@ class QueueEntry:
     expires: float
     detail: str = ""  # more on where it came from
     session_id: str = ""
-    certain: bool = False  # the next Stop carries it out
-    approved: bool = False  # the user typed /approve with its id
-    for_agent: bool = False  # only a request to save: it is dropped if the agent passes it over
+    state: str = HELD
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
     restores: str = ""  # the topic in the trash that approving it brings back
@@ -67,13 +73,12 @@ class QueueEntry:
 
     @property
     def is_due(self) -> bool:
-        return self.certain or self.approved
+        return self.state in (DUE, APPROVED)
 
     @property
     def value(self) -> tuple[float, ...]:
         said = max(1, len(self.sessions))
-        trust = (self.is_due, not self.for_agent, not self.from_tool)
-        return *trust, said, self.importance, self.queued_at
+        return self.is_due, not self.from_tool, said, self.importance, self.queued_at
 
     def save(self) -> None:
         fields = {key: value for key, value in vars(self).items() if key != "scope"}
@@ -86,19 +91,20 @@ class QueueEntry:
 class Proposal(QueueEntry):
     """Something that may become a topic."""
 
-    fresh: bool = False  # from a live prompt, so it is newer than any topic
+    turn: str = ""  # the id of the one that it came from
     tags: Sequence[str] = ()
     command: str = ""  # the one that failed
     pinned: bool = False
     guard: Sequence[str] = ()
     title: str = ""
     description: str = ""
-    contradicted: str = ""  # the id of the statement, whose text a purge would miss here
-    reverses: Sequence[str] = ()  # the topics that filing it will supersede unasked
-    announced: bool = False  # the user has been told of its conflict
+    contradicted: str = ""  # the id of one statement, if not all of that topic is replaced
+    keywords: Sequence[str] = ()
+    paths: Sequence[str] = ()
 
-    def note_conflict(self, ref: str, said: str) -> None:
-        self.contradicts, self.contradicted = ref, id_of(said)
+
+class Retirement(QueueEntry):
+    """The agent would archive the topic that is named in `contradicts`."""
 
 
 class SyncConflict(QueueEntry):
@@ -146,9 +152,22 @@ def load(scope: Scope, entry_id: str) -> QueueEntry | None:
     if not fields:
         return None
     kinds = {SYNC: SyncConflict, OVERRIDES: GuardReview, CONFLICT: RuleConflict}
-    usual = FactCommand if fields.get("key") else Proposal
+    usual = (
+        FactCommand if fields.get("key") else Retirement if fields["kind"] == RETIRE else Proposal
+    )
+    if "state" not in fields:
+        fields.update(_state_from_flags(fields))
+    if fields["state"] == LIKELY and fields["queued_at"] < time.time() - LIKELY_SECONDS:
+        fields["state"] = HELD
     kind: type[QueueEntry] = kinds.get(fields["source"], usual)
     return kind(scope, fields)
+
+
+def _state_from_flags(fields: dict[str, Any]) -> dict[str, Any]:
+    """As earlier versions stored it. A request to the agent did not outlast its turn."""
+    if fields.get("for_agent"):
+        return {"state": HELD, "expires": 0}
+    return {"state": APPROVED if fields.get("approved") else DUE if fields.get("certain") else HELD}
 
 
 def find(scopes: list[Scope], entry_id: str) -> QueueEntry | None:

@@ -22,7 +22,7 @@ STARTED, ENDED, TURN_ENDED = "session-start", "session-end", "turn-end"
 TOLD, LOOKED_UP, ASKED, ANSWERED, LEARNED = "told", "looked-up", "asked", "answered", "learned"
 # A stop whose call is not REPEATED before the turn ends counts as a change of course.
 STOPPED, REPEATED, CAME_BACK = "stopped", "repeated", "came-back"
-EXPIRED = "proposal-expired"
+EXPIRED, BRIEFED = "proposal-expired", "briefed"
 DAYS = 90
 DAY_BYTES = 1024 * 1024  # a day that is this full takes only the starts and ends of sessions
 CALL_CHARS = 120
@@ -38,7 +38,7 @@ class Entry(Record):
     why: str = ""
     chars: int = 0  # that went into the model's context
     call: str = ""
-    request: str = ""  # the id that pairs a request to save with its answer
+    request: str = ""  # the id that pairs a request with its answer
 
 
 class Timeline:

@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from muse_memory import hosts
 from muse_memory.errors import Remedy, UserError
 from muse_memory.redaction import redact
 from muse_memory.search.entry import Card
 from muse_memory.search.render import NOTES, escaped, fenced, origin
 from muse_memory.search.topic_entry import read_entry
-from muse_memory.store import queue, usage
+from muse_memory.store import queue, turns, usage
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.times import as_date, as_timestamp
-from muse_memory.store.topic import revision
+from muse_memory.store.topic import Topic, revision
 from muse_memory.topics import links
 from muse_memory.workspace import refs
 from muse_memory.workspace.overview import markdown_text
@@ -73,6 +74,7 @@ class ShownTopic(NamedTuple):
     agent: str = ""
     commit: str = ""
     branch: str = ""
+    turn: str = ""  # which one it came from, in words
 
 
 class IndexStats(NamedTuple):
@@ -157,6 +159,18 @@ def show(ws: Workspace, ref: str, scope_name: str | None = None) -> ShownTopic:
     return with_links(ws, *refs.find(ws, ref, scope_name, refs.ANYWHERE, to_read=True))[0]
 
 
+def _turn_of(topic: Topic) -> str:
+    """Never the turn's words, which are not for every host's model."""
+    taught = topic.items("turn")
+    turn = next(filter(None, map(turns.by_id, taught)), None)
+    if not turn:
+        return "a turn that is not in this machine's log" if taught else ""
+    when, host = as_timestamp(turn.time)[:16].replace("T", " "), hosts.named(turn.host).label
+    return f"turn {turns.number_in_session(turn)} of {host} session {turn.session}, {when} UTC".replace(
+        "of  ", "of "
+    )
+
+
 def with_links(ws: Workspace, scope: Scope, path: str) -> tuple[ShownTopic, links.Links]:
     if not (stored := scope.read(path)):
         raise UserError(f"{scope.ref(path)} is not a file", Remedy("list"))
@@ -182,6 +196,7 @@ def with_links(ws: Workspace, scope: Scope, path: str) -> tuple[ShownTopic, link
         agent=topic.field("agent"),
         commit=topic.field("commit"),
         branch=topic.field("branch"),
+        turn=_turn_of(topic),
         origin=origin(scope, topic.source),
         stale="; ".join(ws.freshness.gone_from(scope, topic).values()) or None,
         created=as_timestamp(topic.created),

@@ -6,16 +6,10 @@ import re
 import time
 
 from muse_memory.config import GLOBAL
-from muse_memory.extract.contradiction import (
-    CLEAR,
-    POSSIBLE,
-    contradiction,
-    opposes,
-    speaks_against,
-)
+from muse_memory.extract.contradiction import differs_in_symbols, negates
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts.instructions import Instruction, lines_loaded
-from muse_memory.search.entry import BANK, HANDOFF, RULE_KINDS
+from muse_memory.search.entry import BANK, HANDOFF
 from muse_memory.search.terms import terms
 
 TYPE_CHECKING = False
@@ -71,7 +65,7 @@ class Comparison:
                 passing = card.kind in (HANDOFF, BANK)  # rewritten as the work goes on
                 if not (card.problem or passing or card.is_expired(time.time())):
                     places[other.key, card.path] = other
-        self._topics = [
+        self.topics = [
             (other, topic)
             for (_, path), other in places.items()
             if (topic := change.read(other, path) if change else other.read(path))
@@ -79,7 +73,7 @@ class Comparison:
 
     def duplicate(self, tags: Sequence[str] = ()) -> tuple[Scope, Topic] | None:
         """A live topic that already says this, wherever the new one would have been seen."""
-        for other, topic in self._topics:
+        for other, topic in self.topics:
             # The user's own rule is kept even if a repository has it.
             visible = not other.shared and self._scope.name != GLOBAL
             counts = (other.name == self._scope.name or visible) and set(tags) <= set(topic.tags)
@@ -99,21 +93,18 @@ class Comparison:
 
     def _claims(self, *, shared: bool) -> Iterator[tuple[Scope, Topic, list[str]]]:
         """The topics that a statement could contradict, with what each holds to be so."""
-        for other, topic in self._topics:
+        for other, topic in self.topics:
             if topic.kind not in _EVENTS and (shared or not other.shared):
                 yield other, topic, claims(topic)[:500]
 
     def conflicts(self, kind: str) -> list[Conflict]:
-        """Never with the shared scope: a repository cannot hold up the user's word."""
+        """The statements that this one plainly negates. A repository's cannot hold up the user's word."""
         found = []
         for other, topic, statements in () if kind in _EVENTS else self._claims(shared=False):
-            levels = ((contradiction(self.statement, Statement(s)), s) for s in statements)
-            level, said = max(levels, default=(0, ""))
-            # One project's rule may be just an exception to a global one.
-            reaches = other.name != GLOBAL or self._scope.name == GLOBAL
-            if level >= POSSIBLE:
-                clear = level == CLEAR and reaches and len(statements) == 1
-                found.append(Conflict(other, topic, said, clear))
+            if said := next((s for s in statements if negates(self.statement, Statement(s))), ""):
+                # One project's rule may be just an exception to a global one.
+                reaches = other.name != GLOBAL or self._scope.name == GLOBAL
+                found.append(Conflict(other, topic, said, reaches and len(statements) == 1))
         return found
 
     def opposites(self) -> list[Conflict]:
@@ -142,26 +133,7 @@ class Comparison:
 
     def _is_opposite(self, theirs: Statement) -> bool:
         ours = self.statement
-        level = max(contradiction(ours, theirs), contradiction(theirs, ours))
-        # Rules that differ in a name or a number alone are often about different things.
-        is_near = len(ours.terms ^ theirs.terms) <= 2 and opposes(ours, theirs)
-        return level == CLEAR or (level == POSSIBLE and is_near)
-
-    def spoken_against(self) -> list[Conflict]:
-        """The one-statement topics that this remark, worded as a change, may take back."""
-        return [
-            Conflict(other, topic, said[0], clear=False)
-            for other, topic, said in self._claims(shared=False)
-            if len(said) == 1 and speaks_against(self._text, said[0])
-        ]
-
-    def statement_of(self, ref: str) -> str:
-        conflicts = [*self.conflicts(""), *self.spoken_against()]
-        return next((conflict.said for conflict in conflicts if conflict.ref == ref), "")
-
-    def has_rule_about(self, subject: set[str]) -> bool:
-        rules = (topic for _, topic in self._topics if topic.kind in RULE_KINDS)
-        return any(subject.issubset(terms(f"{topic.title} {topic.body[:2000]}")) for topic in rules)
+        return negates(ours, theirs) or negates(theirs, ours) or differs_in_symbols(ours, theirs)
 
     def is_instructed(self) -> bool:
         """Whether a file that this host gives the agent anyway says this."""

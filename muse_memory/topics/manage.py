@@ -1,4 +1,4 @@
-"""Forgetting, archiving, restoring, pinning and renaming a topic. Each can be undone."""
+"""Forgetting, archiving, restoring, pinning, renaming and moving a topic. Each can be undone."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ from functools import partial
 
 from muse_memory.errors import Remedy, UserError
 from muse_memory.redaction import redact
-from muse_memory.store import names, usage
-from muse_memory.store.change import Change
+from muse_memory.store import names, turns, usage
+from muse_memory.store.change import Change, ScopedPath, refuse_secrets
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.topics import facts, links
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs, tombstones
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BY_USER, Workspace
 from muse_memory.workspace.write import changing
 
 MOST_KEPT_OUT = 1000  # statements; more would push what else was rejected out of the queue's log
@@ -49,8 +49,10 @@ def act(
 
 
 def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
-    """Leave tombstones, so that a tool or an old transcript cannot bring the topic back."""
-    statements = topic.statements()[:MOST_KEPT_OUT]
+    """Leave tombstones, so that a reflection or an old transcript cannot bring the topic back."""
+    errors = [tag for tag in topic.tags if tag.startswith("error-")]
+    statements = [*topic.statements()[:MOST_KEPT_OUT], *errors]
+    change.afterwards.append(partial(turns.withdraw, topic.items("turn")))
     for scope in ws.main_scopes:
         if not scope.shared:
             change.afterwards.append(partial(tombstones.add, scope, statements))
@@ -89,14 +91,45 @@ def rename(
         refs.to_change(change, scope, path, if_revision)
         target_scope, new_name = refs.split_scope(new_name, scope.name)
         if target_scope != scope.name:
-            raise UserError(f"rename keeps a topic in {scope.name}; leave the scope out of NAME")
+            raise UserError(
+                f"rename keeps a topic in {scope.name}", Remedy("move", f"{ref} {target_scope}")
+            )
         target = names.path_for(redact(new_name))
-        require_free(change, scope, target)
-        change.make_way(scope, target)
-        change.move(scope, path, target)
-        relinked, _ = links.follow(ws, change, {(scope, path): (scope, target)})
-        change.afterwards.append(lambda: usage.carry((scope, path), (scope, target)))
+        relinked, _ = plan_move(ws, change, (scope, path), (scope, target))
     return outcome("renamed", scope, target)._replace(was=scope.ref(path), relinked=relinked)
+
+
+def move(
+    ws: Workspace, ref: str, to: str, scope_name: str | None = None, *, if_revision: str = ""
+) -> Outcome:
+    """To another scope, under the same name."""
+    with changing(ws, "move") as change:
+        scope, path = refs.find(ws, ref, scope_name, to_read=True)
+        topic, target = refs.to_change(change, scope, path, if_revision), ws.scope(to)
+        if target.name == scope.name:
+            raise UserError(f"{scope.ref(path)} is there already")
+        if scope.shared and ws.caller.actor != BY_USER:  # its rules would pass for the user's
+            raise UserError("only the user can take a topic out of the repository", Remedy("move"))
+        facts.require_free_key(ws, target, topic)
+        relinked, broken = plan_move(ws, change, (scope, path), (target, path))
+    moved = outcome("moved", target, path)
+    return moved._replace(was=scope.ref(path), relinked=relinked, broken_links=broken or None)
+
+
+def plan_move(
+    ws: Workspace, change: Change, old: ScopedPath, new: ScopedPath
+) -> tuple[list[str], list[str]]:
+    """With its history, links and use count. Returns the topics relinked, and the links that break."""
+    require_free(change, *new)
+    if new[0].shared and not old[0].shared and (topic := change.read(*old)):
+        refuse_secrets(topic.text)
+    change.make_way(*new)
+    topic = change.read(*old)
+    change.set_bytes(*new, topic.data if topic else None)
+    change.remove(*old)
+    change.follow(old, new)
+    change.afterwards.append(partial(usage.carry, old, new))
+    return links.follow(ws, change, {old: new})
 
 
 def require_free(change: Change, scope: Scope, path: str) -> None:

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from itertools import product
 from typing import NamedTuple
 
-from muse_memory.extract.contradiction import contradiction
+from muse_memory.extract.contradiction import differs_in_a_number, differs_in_symbols, negates
 from muse_memory.extract.similarity import Statement
 from muse_memory.search.entry import COMMITS, HANDOFF
 from muse_memory.store import sections
@@ -246,7 +246,10 @@ def _unite(ours: list[str], theirs: list[str], is_keyed: bool) -> Iterator[_Stre
     """All that either has, unless one takes back what the other says. A key has just one value."""
 
     def is_conflict(*lines: str) -> bool:
-        return is_keyed or bool(contradiction(*(Statement(plain(x.strip())[:400]) for x in lines)))
+        new, old = (Statement(plain(line.strip())[:400]) for line in lines)
+        return is_keyed or any(
+            f(new, old) for f in (negates, differs_in_a_number, differs_in_symbols)
+        )
 
     known = _statements(theirs)
     for mine, other in _by_section(ours, theirs):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_memory.errors import Remedy, UsageError, UserError
-from muse_memory.extract.signals import kind_of
+from muse_memory.extract.statements import kind_of
 from muse_memory.redaction import PRIVATE, redact, words_beside_secrets
 from muse_memory.search.entry import HANDOFF
 from muse_memory.search.terms import terms
@@ -51,7 +51,7 @@ class Note(NamedTuple):
     description: str = ""
     paths: Sequence[str] = ()
     guard: Sequence[str] = ()
-    fields: Mapping[str, str] = {}  # further frontmatter, if the topic is new
+    fields: Mapping[str, Any] = {}  # further frontmatter, if the topic is new
 
 
 def save(

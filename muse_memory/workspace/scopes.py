@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from functools import cached_property
 
 from muse_memory import hosts
@@ -88,6 +87,10 @@ class Workspace:
             index.close()
 
     @property
+    def keeps_log(self) -> bool:
+        return bool(self.config["capture_enabled"] and self.config["session_log_days"])
+
+    @property
     def is_read_only(self) -> bool:
         return self.newer_format or is_dry_run()
 
@@ -149,12 +152,6 @@ class Workspace:
     @cached_property
     def _queued(self) -> list[queue.QueueEntry]:
         return [entry for scope in self.scopes for entry in queue.entries(scope)]
-
-    @cached_property
-    def disputed(self) -> set[str]:
-        """The topics that the user has spoken against, while that waits for review."""
-        said = (e for e in self._queued if isinstance(e, queue.Proposal) and e.source == "prompt")
-        return {proposal.contradicts for proposal in said if proposal.expires > time.time()}
 
     @cached_property
     def _opposites(self) -> dict[str, str]:

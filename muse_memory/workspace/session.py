@@ -24,12 +24,14 @@ LONGEST_TURN = 6 * 3600
 
 class Session(Record):
     start: str = ""  # the directory that it began in
-    turn: dict[str, Any] = {}  # the current `Turn`
+    root: str = ""  # of its checkout, which the log leaves out of paths
+    turn: str = ""  # the id of the turn in the log that is still open
+    logs_work: bool = False  # whether that turn's calls and reply may be logged
+    is_private: bool = False  # this turn
+    quotes_memory: bool = False  # memory was listed or changed, so the reply may repeat it
+    calls: int = 0  # in this turn
     heard: list[str] = []  # fingerprints of the latest prompts, to pass over in the transcript
-    had_private: bool = False  # any later reply may repeat it
     warned_of: str = ""  # the fault in the settings that the user has been shown
-    read_outside: bool = False  # the web, or another server's tool
-
     shown: Shown = {}
     shown_to_subagents: dict[str, Shown] = {}
     before_compaction: Shown = {}
@@ -39,9 +41,6 @@ class Session(Record):
     overridden: list[str] = []  # guards that are quiet, because such a call was made again
     steps_due: list[str] = []  # guards whose first step has not run since the last edit
 
-    requests: list[str] = []  # ids of the proposals that the agent was asked to save
-    disputed: list[str] = []  # topics that the user spoke against in this turn
-    foreign_requests: int = 0
     memorized: list[str] = []  # the agents that `always_memorize` has asked since the last prompt
 
     def __init__(self, session_id: str) -> None:
@@ -64,6 +63,10 @@ class Session(Record):
     def note_told(self, refs: list[str], why: str, chars: int) -> None:
         self.timeline.add(timeline.TOLD, refs, why=why, chars=chars)
 
+    def note_came_back(self, refs: list[str], why: str) -> None:
+        """A mistake has recurred although these topics cover it."""
+        self.timeline.add(timeline.CAME_BACK, refs, why=why)
+
     def note_turn_ended(self) -> None:
         self.timeline.add(timeline.TURN_ENDED)
 
@@ -85,11 +88,7 @@ class Session(Record):
             self._as_read = now
 
     def drop(self) -> None:
-        """If it is resumed, its replies may still repeat what was private."""
-        if self.had_private and self.id:
-            files.write_json(self._path, {"had_private": True})
-        else:
-            files.remove(self._path)
+        files.remove(self._path)
         self.id = ""
 
 
@@ -126,7 +125,6 @@ def _may_be_private(ws: Workspace) -> bool:
         if path.endswith(".json") and files.age(path) < LONGEST_TURN:
             session = files.read_json(path)
             start = os.path.join(os.path.realpath(str(session.get("start", root))), "")
-            turn = session.get("turn")
-            if isinstance(turn, dict) and turn.get("is_private") and start.startswith(roots):
+            if session.get("is_private") and start.startswith(roots):
                 return True
     return False

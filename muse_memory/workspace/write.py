@@ -8,7 +8,8 @@ from contextlib import contextmanager, nullcontext
 
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
-from muse_memory.store import error_log, journal, locations, timeline
+from muse_memory.redaction import redact
+from muse_memory.store import error_log, journal, locations, timeline, unshown
 from muse_memory.store.change import Change as Change  # front ends may not import `store`
 from muse_memory.store.lock import locked
 from muse_memory.store.scope import QUEUE, TRASH, Scope, has_sidecars, split_shelf
@@ -17,7 +18,8 @@ from muse_memory.workspace import outside_text, overview, session
 from muse_memory.workspace.scopes import Workspace
 
 # These write new words about this checkout. The rest move, restore or bring in old ones.
-_WRITES_NEW_TEXT = ("save", "edit", "capture", "approve", "decide")
+_WRITES_NEW_TEXT = ("save", "edit", "capture", "approve", "decide", "reflect")
+_SHOWN = (*_WRITES_NEW_TEXT, "handoff")
 _MAY_SET_RULES = ("save", "edit", "pin", "revert")
 
 
@@ -35,6 +37,8 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
         if ws.caller.is_agent and verb in _MAY_SET_RULES and not is_users_word:
             _refuse_new_rules(ws, change)
         change.afterwards.append(lambda: _note_in_timeline(ws, change))
+        if ws.caller.is_agent or verb == "capture":
+            change.afterwards.append(lambda: _note_for_user(ws, change))
         change.apply()
         if change.writes:
             ws.caller.on_change(change)
@@ -44,6 +48,20 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
                 written.setdefault(scope.key, (scope, []))[1].append(path)
         for scope, paths in written.values():
             _try_refresh(ws, scope, paths)
+
+
+def _note_for_user(ws: Workspace, change: Change) -> None:
+    """Only a hook can show the user anything, so what was saved waits for the next one."""
+    for scope, path, before, after in change.writes if change.verb in _SHOWN else ():
+        if split_shelf(path)[0]:
+            continue
+        old, new = (Topic(path, data or b"").statements() for data in (before, after))
+        action = unshown.RETIRED if not after else unshown.CHANGED if before else unshown.CREATED
+        said = [each for each in new if each not in old] or (old if new != old else [])
+        if said and (scope, path) not in change.renamed.values():
+            key = Topic(path, after or b"").field("key")
+            text = redact(f"{key}: {said[0]}" if key else " ".join(said))[:400]
+            unshown.add(ws.project.id, change.id, scope.ref(path), action, text)
 
 
 def _note_in_timeline(ws: Workspace, change: Change) -> None:
@@ -59,15 +77,8 @@ def _refuse_new_rules(ws: Workspace, change: Change) -> None:
     if not outside_text.was_read(ws.project.id):
         return
     for _, path, before, after in change.writes:
-        old, new = Topic(path, before or b""), Topic(path, after or b"")
-        guard = old.items("guard") + new.items("guard")
-        fields = {
-            "kind": new.kind,
-            "pinned": new.pinned,
-            "importance": new.importance,
-            "guard": guard,
-        }
-        if outside_text.is_instruction(fields) and not split_shelf(path)[0]:
+        topics = (Topic(path, data) for data in (before, after) if data)
+        if not split_shelf(path)[0] and any(map(outside_text.instructs, topics)):
             raise UserError(
                 "this session has read text from outside, so it cannot change a rule or pin by itself; "
                 "save the new wording without a topic, and the user can accept it"

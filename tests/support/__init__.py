@@ -77,8 +77,12 @@ class Said(NamedTuple):
 
     @property
     def requests(self):
-        """The ids of the proposals that the agent is asked to save."""
+        """The ids of the proposals that the agent is asked to save, after /remember."""
         return re.findall(r'(?m)^muse-memory: .*replaces="(\w+)"', self.context)
+
+    @property
+    def asks_to_reflect(self):
+        return "memory_reflect" in self.context
 
 
 def files_named(text):
@@ -182,13 +186,17 @@ class Sandbox(unittest.TestCase):
         self.hook("Stop", session, last_assistant_message=reply, **options)
         return said
 
-    def tool(self, name, cwd=None, /, **arguments):
+    def tool(self, name, cwd=None, /, client="", **arguments):
         """Call an MCP tool in this process. Returns its text."""
         from muse_memory.mcp_server.protocol import Server
 
         params = {"name": name, "arguments": arguments}
         request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
-        result = Server(directory=str(cwd or self.project)).answer(json.dumps(request).encode())
+        server = Server(directory=str(cwd or self.project))
+        if client:
+            hello = {**request, "method": "initialize", "params": {"clientInfo": {"name": client}}}
+            server.answer(json.dumps(hello).encode())
+        result = server.answer(json.dumps(request).encode())
         text = result["result"]["content"][0]["text"]
         self.assertEqual(result["result"]["isError"], text.startswith("error:"))
         return text

@@ -1,5 +1,7 @@
 """Sessions in which there is something to learn, as Claude Code reports them."""
 
+import re
+
 from support.hosts import HostSandbox
 
 HOST = "claude-code"
@@ -52,15 +54,16 @@ class Teaching(HostSandbox):
     def fetches(self, text):
         return self.calls("WebFetch", {"url": "https://example.invalid/"}, text)
 
-    def is_approved(self, session="one", **arguments):
-        """Whether this save would run without a permission prompt."""
-        name = "mcp__plugin_muse-memory_memory__memory_save"
+    def is_approved(self, session="one", tool="memory_save", **arguments):
+        """Whether this call would run without a permission prompt."""
+        name = f"mcp__plugin_muse-memory_memory__{tool}"
         call = {"tool_name": name, "tool_input": arguments, "session_id": session}
         return b'"allow"' in self.send(HOST, "PreToolUse", **call).raw
 
-    def answers(self, said, text, session="one"):
-        """The agent does as the one request asks, and no permission prompt is needed."""
-        self.assertEqual(len(said.requests), 1, said.context)
-        answer = {"text": text, "replaces": said.requests[0]}
-        self.assertTrue(self.is_approved(session, **answer))
-        self.assertNotIn("error:", self.tool("memory_save", **answer))
+    def brief(self, cwd=None):
+        return self.tool("memory_reflect", cwd, client=HOST)
+
+    def reflects(self, *changes, brief=None, cwd=None):
+        """The agent reads the brief and answers. Returns what it is told."""
+        batch = re.search(r'batch="(\w+)"', brief or self.brief(cwd))[1]
+        return self.tool("memory_reflect", cwd, client=HOST, batch=batch, changes=list(changes))

@@ -5,7 +5,7 @@ MODULES = {
     "browse": ("recall", "list", "show", "stats"),
     "status": ("status",),
     "edit": ("edit",),
-    "manage": ("forget", "pin", "unpin", "archive", "restore", "rename", "share"),
+    "manage": ("forget", "pin", "unpin", "archive", "restore", "rename", "move", "share"),
     "guards": ("guards",),
     "servers": ("ui", "mcp"),
     "review": ("pending", "approve", "reject", "consolidate", "extract"),

@@ -13,7 +13,7 @@ SHOWN, RECURRING = 15, 8
 
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def run_backfill(ws: Workspace, args: Args) -> Reply:
-    """Find what you taught, keep asking and keeps failing in earlier sessions"""
+    """Read earlier sessions into the log, and show what recurs in them"""
     result = backfill(ws, _show_progress)
     found, sessions = result.proposals, counted(result.transcripts, "session")
     if not result.transcripts:
@@ -29,7 +29,7 @@ def run_backfill(ws: Workspace, args: Args) -> Reply:
             lines += ["", table(["Sessions", *headings], rows[:RECURRING], shrink=1)]
             lines += rest_in_json(rows, RECURRING)
     if requests or failures:
-        promise = "When one of these comes up again, the agent is asked to save its lesson."
+        promise = "To have the agent learn from these sessions, type /memorize in it."
         lines += [styled(promise, "dim"), ""]
     if found:
         rows = [[item.id, item.sessions, item.text] for item in found[:SHOWN]]

@@ -114,7 +114,8 @@ def run_show(ws: Workspace, args: Args) -> Reply:
             about.append(f"{key.replace('_', ' ')} {value}")
     about += [*(f"about {glob}" for glob in topic.paths), f"revision {topic.revision}"]
     stale = topic.stale and styled(f"Stale: {topic.stale}", "yellow")
-    head = joined(heading(topic), styled(" · ".join(about), "dim"), topic.description, stale)
+    turn = topic.turn and styled(f"Learned in {topic.turn}", "dim")
+    head = joined(heading(topic), styled(" · ".join(about), "dim"), turn, topic.description, stale)
     links = {
         "Links:": topic.links,
         "Backlinks:": topic.backlinks,

@@ -9,8 +9,8 @@ from muse_memory.cli.command import Args, Reply, command
 from muse_memory.cli.terminal import as_started, styled, table
 
 _CLAIMS = {
-    "correction_learned": "the correction brought a request, and the answer was saved",
-    "failure_learned": "so did the failure, once it had recurred",
+    "correction_learned": "a remark in passing was logged, reflected on and shown to you",
+    "failure_learned": "the failure brought that reflection, once it had recurred",
     "rule_opens_session": "the rule opened a later session",
     "fix_comes_back": "the fix was told before the mistake could be made again",
     "rule_stops_the_call": "the push that broke the rule was stopped, and the next was not",
@@ -21,7 +21,7 @@ _CLAIMS = {
 
 @command("demo", "Set up", needs_workspace=False, examples=("demo",))
 def run_demo(args: Args) -> Reply:
-    """Watch a correction and a failure being learned, and a rule stop a call
+    """Watch a remark and a failure being learned, and a rule stop a call
 
     A scripted agent plays three sessions through the real hook scripts and MCP
     server. That happens in a scratch home, so it needs no host and leaves your
@@ -44,14 +44,14 @@ def _shown(moment: Moment) -> list[str]:
         outcome = moment.error or ("stopped" if moment.stop else "runs")
         lines.append(f"   agent> $ {moment.command}  ->  {outcome}")
     told += [moment.stop] if moment.stop else []
-    if moment.note:  # the rest of a request says how to word the note
-        told = [f"{told[-1].partition('. ')[0].removeprefix('muse-memory: ')} [asks for a note]"]
+    told = ["[asks the agent to reflect]" if "memory_reflect" in line else line for line in told]
+    if moment.note:
+        lines.append("   agent> memory_reflect [reads the log of both sessions, and answers]")
+        told = moment.shown.splitlines()
     for number, line in enumerate(told):
         lines.append(f"{'' if number else 'memory>':>9} {styled(line, 'cyan')}")
     if not told and (moment.prompt or moment.error):
         lines.append(f"  memory> {styled('(nothing)', 'dim')}")
-    if moment.note:
-        lines.append(f"   agent> memory_save: {moment.note}")
     return lines
 
 

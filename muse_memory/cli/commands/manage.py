@@ -1,4 +1,4 @@
-"""`forget`, `pin`, `unpin`, `archive`, `restore`, `rename` and `share`."""
+"""`forget`, `pin`, `unpin`, `archive`, `restore`, `rename`, `move` and `share`."""
 
 from __future__ import annotations
 
@@ -65,6 +65,21 @@ _register("restore", "old-broker", "Bring a topic back from the trash or the arc
 def run_rename(ws: Workspace, args: Args) -> Reply:
     """Give a topic another name or folder; links to it follow"""
     result = manage.rename(ws, args.ref, args.name, args.scope, if_revision=args.if_revision)
+    return Reply(result, joined(done(result).text, *link_notes(result)))
+
+
+@command(
+    "move",
+    "Organise",
+    *ON_A_TOPIC,
+    flag(
+        "to", metavar="SCOPE", help="global, project-personal, project-shared, folder or agent:NAME"
+    ),
+    examples=("move rule-pnpm global",),
+)
+def run_move(ws: Workspace, args: Args) -> Reply:
+    """Move a topic to another scope, with its history"""
+    result = manage.move(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
     return Reply(result, joined(done(result).text, *link_notes(result)))
 
 

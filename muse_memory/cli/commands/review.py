@@ -84,18 +84,17 @@ def run_consolidate(ws: Workspace, args: Args) -> Reply:
     examples=('extract "We decided to store prices in cents"', "extract --jsonl < messages.jsonl"),
 )
 def run_extract(ws: Workspace, args: Args) -> Reply | None:
-    """Show what a message would teach, writing nothing"""
+    """Show what the hooks would take from a message, writing nothing"""
     if args.jsonl:
         for number, line in enumerate(sys.stdin.buffer, 1):
             print(json.dumps(_answer(ws, line, number)), flush=True)
         return None
     text = encodable(read_text("-") if args.text is None else args.text)
-    captures = _captures(ws, args.role, text)
-    passed = proposals.passed_over(ws.config, args.role, text)
+    captures, passed = proposals.explain(ws.config, args.role, text)
     lines = [
         f"{c['action']} ({c['kind']}): {c['text']}\n  {styled(c['reason'], 'dim')}"
         for c in captures
-    ] or ["Nothing in it would be kept."]
+    ] or ["The hooks would take nothing from it by themselves."]
     for item in passed[:20]:
         lines += [f"passed over: {item['text']}"] if item["text"] else []
         lines.append(f"  {styled(item['reason'], 'dim')}")
@@ -107,18 +106,8 @@ def _answer(ws: Workspace, line: bytes, number: int) -> dict[str, object]:
     """A bad line is answered too, so that the answers stay in step with the lines."""
     message = parse_json(line, role=str, text=str)
     if message.get("role") in ROLES:
-        return {"captures": _captures(ws, message["role"], message["text"])}
+        return {
+            "captures": proposals.explain(ws.config, message["role"], encodable(message["text"]))[0]
+        }
     problem = f'line {number} must be {{"role": "user", "assistant" or "tool", "text": "..."}}'
     return {"captures": [], "error": problem}
-
-
-def _captures(ws: Workspace, role: str, text: str) -> list[dict[str, str]]:
-    return [
-        {
-            "text": capture.text,
-            "kind": capture.kind,
-            "action": "file" if proposals.files_itself(ws.config, capture) else "hold",
-            "reason": capture.reason,
-        }
-        for capture in proposals.signals_in(ws.config, role, encodable(text))
-    ]

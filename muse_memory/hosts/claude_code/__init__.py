@@ -9,6 +9,7 @@ from muse_memory.hosts.event import BY_HAND, Event, Json, at, list_at, text_at
 from muse_memory.store import locations
 
 _AUTOMATIC_SOURCES = ("system", "loop_wakeup", "schedule_wakeup", "poll_event")
+_REFUSED = ("The user doesn't want", "Permission to use ", "Permission for this ")
 _MOST_RULE_FOLDERS = 50
 
 
@@ -22,6 +23,7 @@ class ClaudeCode(Host):
     our_prefixes = ("mcp__plugin_muse-memory_memory__", BY_HAND)
     mcp_call_id = "claudecode/toolUseId"
     plugin_variable = "CLAUDE_PLUGIN_ROOT"
+    shell_variable = "CLAUDECODE"
     import_depth = 5
     transcripts = ("projects/*/*.jsonl",)
 
@@ -44,6 +46,9 @@ class ClaudeCode(Host):
         event.tool.output = "\n".join(filter(None, parts))
         if at(response, "backgroundTaskId") or at(response, "interrupted"):
             event.tool.succeeded = False
+        if event.tool.failed and event.tool.output.startswith(_REFUSED):
+            reason = event.tool.output.partition("the user said:\n")[2]
+            event.tool.refuse(reason.partition("\n\nNote: ")[0])
         return event
 
     def added_text(self, given: object) -> str:

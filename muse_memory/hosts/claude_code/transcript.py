@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Rows in the user's name that raise no hook.
 _NOT_PROMPTS = ("<local-command-", "<bash-", "[Request interrupted by user")
-_NEVER_RAN = ("The user doesn't want", "Permission ", "<tool_use_error>")
+_NEVER_RAN = ("<tool_use_error>", "PreToolUse:")
 
 
 class ClaudeCodeReader(Reader):

@@ -24,6 +24,7 @@ class Codex(Host):
     edit_tools = ("apply_patch",)
     web_tools = ("web_search", "webrun", "web.run", "read_mcp_resource")
     mcp_extensions = (_SANDBOX_STATE,)
+    shell_variable = "CODEX_THREAD_ID"
     cwd_is_start = True
     instruction_names = ("AGENTS.override.md", "AGENTS.md")
     transcripts = ("sessions/*/*/*/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl")

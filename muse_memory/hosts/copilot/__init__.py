@@ -33,6 +33,7 @@ class Copilot(Host):
     edit_keys = ("file_text", "old_str", "new_str")
     our_prefixes = ("muse-memory-", "muse-memory/")  # the second in a request for permission
     cwd_is_start = echoes_requests = True
+    shell_variable = "COPILOT_AGENT_SESSION_ID"
     tells_of_compaction = False
     transcripts = ("session-state/*/events.jsonl",)
 

@@ -35,6 +35,7 @@ class Gemini(Host):
     mcp_prefix, our_prefixes = "mcp_", ("mcp_muse-memory_",)
     mcp_clients = ("gemini-cli",)
     cwd_is_start = echoes_requests = True
+    shell_variable = "GEMINI_CLI"
     tells_of_compaction = False
     takes_context = ("SessionStart", "UserPromptSubmit", "PostToolUse")
     instruction_names = ("GEMINI.md",)

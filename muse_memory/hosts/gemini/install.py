@@ -61,6 +61,10 @@ def _files(folder: str) -> Json:
 
 class GeminiInstaller(Installer):
     last_steps = ("Start a new session, in a folder that you have told Gemini CLI to trust.",)
+    tips = (
+        "Gemini CLI lets no plugin approve a call. So that it can learn without asking, add "
+        '"mcp_muse-memory_memory_reflect" to tools.allowed in its settings.json.',
+    )
 
     def to_enable(self) -> str:
         return f"Run: gemini extensions enable {PLUGIN}"

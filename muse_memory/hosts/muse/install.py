@@ -23,7 +23,9 @@ class MuseInstaller(Installer):
         f"Run: muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
         "Start a new session.",
     )
-    tips = ("Muse asks before each memory tool that writes.",)
+    tips = (
+        "If Muse asks before memory_reflect, allow it for good: that is how it learns, and you are shown each save.",
+    )
 
     def manifests(self) -> Json:
         capabilities = {

@@ -21,6 +21,7 @@ class OpenCode(Host):
     edit_keys = ("content", "oldString", "newString")
     our_prefixes = ("muse-memory_",)
     mcp_clients = ("opencode",)
+    shell_variable = "OPENCODE"
     cwd_is_start = True
 
     def home(self) -> str:

@@ -27,7 +27,7 @@ const REMARKS = {
   "learned agent": "Saved by the agent",
   "learned hook": "Picked up from the session",
   "asked answered": "It did",
-  "asked unanswered": "It saved nothing",
+  "asked unanswered": "It did not",
   "stopped changed-course": "Not tried again that turn",
   "stopped repeated": "The agent tried it again",
   "came-back correction": "You had to say it again",
@@ -130,7 +130,7 @@ function line({ time, verb, refs, why, call, outcome }, titles) {
     h(
       "div",
       {},
-      verb === "asked" ? row("The agent was asked to save a lesson") : links.map(row),
+      verb === "asked" ? row("The agent was asked to reflect") : links.map(row),
       rest.length > 0 && h("details", {}, h("summary", {}, `And ${rest.length} more`), rest.map(row)),
       remark && h("small", {}, remark),
     ),

@@ -12,7 +12,7 @@ const MOST_LEFT_OUT = 3; // before the rest are folded away
 const ACTIONS = {
   file: ["Filed", "good"],
   hold: ["Held for review", "warn"],
-  ask: ["Left to the agent", "warn"],
+  ask: ["Left to a reflection", "warn"],
   skip: ["Passed over", "plain"],
 };
 let typed = ""; // outlasts a visit to a topic
@@ -102,12 +102,11 @@ function recalled(matches) {
 }
 
 function captured(captures) {
-  const row = ({ action, text, reason, kind, scope, repeats, contradicts, is_asked }) =>
+  const row = ({ action, text, reason, kind, scope, repeats, contradicts }) =>
     verdict(ACTIONS[action], text || "The whole prompt", reason, [
       action !== "skip" && !repeats && ` ${capitalised(kind)}, in ${scopeLabel(scope)}.`,
       repeats && [" It reinforces ", topicLink(repeats), "."],
       contradicts && [" It contradicts ", topicLink(contradicts), "."],
-      is_asked && " The agent is asked to save it in its own words.",
     ]);
   return section("Captured", captures.map(row), "Nothing in it would be kept.");
 }

@@ -1,0 +1,73 @@
+"""What learning does with a prompt: log it, queue its plain statements, and ask for a reflection."""
+
+from __future__ import annotations
+
+from muse_memory.extract.statements import shows_correction
+from muse_memory.hosts.slash_commands import is_ours, typed_command
+from muse_memory.learn import proposals
+from muse_memory.learn.reflection import due
+from muse_memory.sessions import record
+from muse_memory.store import conversations, database
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.hosts.event import Event
+    from muse_memory.store.queue import FactCommand, Proposal
+    from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
+
+
+class Learned:
+    def __init__(self) -> None:
+        self.queued: list[Proposal | FactCommand] = []
+        self.negated: set[str] = set()  # the topics that the next Stop will replace
+        self.request = ""  # for the agent
+
+
+def from_prompt(ws: Workspace, session: Session, event: Event) -> Learned:
+    learned = Learned()
+    if ws.newer_format:
+        return learned
+    command, arguments = typed_command(event.prompt) if is_ours(event.prompt) else ("", "")
+    lines = record.lines_of(event.prompt) if ws.config["capture_enabled"] else []
+    stated = proposals.stated_in(event.prompt, lines)
+    with database.Transaction():
+        if session.heard:  # so it should be known, unless the database was lost
+            conversations.note_continued(session.id, ws.project.id)
+        conversations.note_working(session.id, ws.project.id, event.host, asked=command)
+        # Our own commands are about memory, and may quote it.
+        record.open_turn(ws, session, event, lines if command in ("", "remember") else [])
+        session.quotes_memory = bool(command)
+        if not command:
+            is_sign = shows_correction(lines) or any(not each.is_certain for each in stated)
+            learned.request = due.at_prompt(ws, session, is_sign=is_sign)
+    session.note_heard(event.prompt)
+    if stated:
+        from muse_memory.learn import propose
+
+        queued, learned.negated = propose.from_prompt(ws, session, event.prompt, stated)
+        learned.queued += queued
+        if command and queued:
+            learned.request = (
+                f'muse-memory: when you save this, pass replaces="{queued[0].id}" to memory_save.'
+            )
+    if command == "approve":
+        from muse_memory.learn import review
+
+        review.note_approval(ws, arguments)
+    if command == "remember" and arguments.startswith("--"):
+        from muse_memory.learn import fact_commands
+
+        learned.queued += filter(None, [fact_commands.enqueue(ws, arguments, session.id)])
+    return learned
+
+
+def from_hosts_prompt(ws: Workspace, session: Session, event: Event) -> None:
+    """A notification, a schedule or another agent. No command of the user's carries over to it."""
+    if ws.newer_format:
+        return
+    with database.Transaction():
+        asked = due.REFLECT if conversations.of(session.id).asked == due.REFLECT else ""
+        conversations.note_working(session.id, ws.project.id, event.host, asked=asked)
+        if not session.turn:
+            record.open_turn(ws, session, event, [])

@@ -1,0 +1,75 @@
+"""When the agent is asked to reflect. A request that is passed over loses nothing."""
+
+from __future__ import annotations
+
+from muse_memory.store import conversations, database, reflections, timeline, turns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.store.reflections import Requests
+    from muse_memory.workspace.scopes import Workspace
+    from muse_memory.workspace.session import Session
+
+REFLECT = "reflect"  # what a conversation has been asked
+TURNS, TURNS_AT_AN_OPENING = 10, 7  # waiting
+USUAL_GAP, LONGEST_GAP = 3, 48  # in turns; it doubles with each request that is passed over
+REQUEST = (
+    "muse-memory: once you have done what the user asked, call memory_reflect with no arguments "
+    "and follow its brief. The user is shown what it saves, so you need not mention it."
+)
+
+
+def at_prompt(ws: Workspace, session: Session, *, is_sign: bool) -> str:
+    """The request, if one is due. The prompt's own turn is in the log by now."""
+    if not session.turn:
+        return ""
+    asked = reflections.requests(ws.project.id, ws.caller.host)
+    asked.turns_since += 1
+    asked.is_hastened |= is_sign
+    asked.save()
+    enough = TURNS if session.heard else TURNS_AT_AN_OPENING
+    has_enough = turns.count(ws.project.id, ws.caller.host, turns.WAITING, enough) == enough
+    gap = min(USUAL_GAP << min(asked.unanswered, 8), LONGEST_GAP)
+    is_due = (has_enough and asked.turns_since >= gap) or (asked.is_hastened and _may_hasten(asked))
+    return ask(ws, session) if is_due else ""
+
+
+def at_error(ws: Workspace, session: Session, sessions: int) -> str:
+    """For an error that no note covers: in its second session, its fourth, its eighth and so on."""
+    if sessions < 2 or sessions & (sessions - 1) or conversations.of(session.id).asked:
+        return ""
+    asked = reflections.requests(ws.project.id, ws.caller.host)
+    return ask(ws, session) if _may_hasten(asked) and asked.turns_since >= USUAL_GAP else ""
+
+
+def at_refusal(ws: Workspace, session: Session) -> str:
+    """The user has typed why a call is not to run."""
+    asked = reflections.requests(ws.project.id, ws.caller.host)
+    is_due = session.logs_work and _may_hasten(asked) and not conversations.of(session.id).asked
+    return ask(ws, session) if is_due else ""
+
+
+def _may_hasten(asked: Requests) -> bool:
+    return asked.turns_since >= min((1 << min(asked.unanswered, 8)) - 1, LONGEST_GAP)
+
+
+def hasten(ws: Workspace) -> None:
+    asked = reflections.requests(ws.project.id, ws.caller.host)
+    asked.is_hastened = True
+    asked.save()
+
+
+def ask(ws: Workspace, session: Session, request: str = REQUEST) -> str:
+    with database.Transaction():
+        asked = reflections.requests(ws.project.id, ws.caller.host)
+        asked.unanswered, asked.turns_since, asked.is_hastened = asked.unanswered + 1, 0, False
+        asked.save()
+        conversations.note(session.id, asked=REFLECT)
+    session.timeline.add(timeline.ASKED, request=REFLECT, chars=len(request))
+    return request
+
+
+def note_answer(ws: Workspace, host: str) -> None:
+    asked = reflections.requests(ws.project.id, host)
+    asked.unanswered, asked.is_hastened = 0, False
+    asked.save()

@@ -1,0 +1,1 @@
+"""The session log: recording turns from hooks and transcripts, and reading them back."""

@@ -1,0 +1,18 @@
+"""A session that starts may go on from another, whose protections it then keeps."""
+
+from __future__ import annotations
+
+from muse_memory.store import conversations, files, locations, turns
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.hosts.event import Event
+    from muse_memory.workspace.scopes import Workspace
+
+
+def note_start(ws: Workspace, event: Event) -> None:
+    if ws.is_read_only or not files.can_write(locations.state_path()):
+        return
+    if event.source in ("resume", "fork"):
+        conversations.note_continued(event.session, ws.project.id)
+    turns.expire(ws.config["session_log_days"])

@@ -1,0 +1,148 @@
+"""`state.db`: the one SQLite file of local state, behind two calls, `rows` and `write`.
+
+Its faults surface as those of files do: as OSError, or BusyError. A damaged one is set aside.
+It keeps a rollback journal, not a WAL: that works on a network disk, and leaves no deleted text.
+"""
+
+from __future__ import annotations
+
+import _thread
+import errno
+import os
+import sqlite3
+
+from muse_memory.dry_run import is_dry_run
+from muse_memory.errors import BusyError
+from muse_memory.store import files, locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+NAME = "state.db"
+VERSION = 1  # how many migrations there are
+WAIT_SECONDS = 3
+
+_lock = _thread.RLock()  # threads share the one connection
+_opened: dict[tuple[str, int], sqlite3.Connection] = {}  # by path and inode
+
+
+def path() -> str:
+    return locations.state_path(NAME)
+
+
+def was_damaged() -> bool:
+    return any(
+        name.startswith(NAME + files.CORRUPT) for name in files.names_in(locations.state_path())
+    )
+
+
+def rows(query: str, *values: object) -> list[Any]:
+    """Nothing if there is no database to read, so that a read-only store still recalls."""
+    try:
+        return _run(query, values)[0]
+    except OSError:
+        return []
+
+
+def value(query: str, *values: object) -> Any:
+    """The first column of the first row, or None."""
+    return next((row[0] for row in rows(query, *values)), None)
+
+
+def write(statement: str, *values: object) -> int:
+    """Returns how many rows it changed. A dry run changes none."""
+    return 0 if is_dry_run() else _run(statement, values)[1]
+
+
+def insert(table: str, **fields: object) -> None:
+    """It takes the place of a row with the same key."""
+    marks = ", ".join("?" * len(fields))
+    write(f"REPLACE INTO {table} ({', '.join(fields)}) VALUES ({marks})", *fields.values())
+
+
+class Transaction:
+    """What is read and written inside the block is one step. Blocks may nest."""
+
+    def __enter__(self) -> None:
+        _lock.acquire()
+        try:
+            self._is_outermost = not (is_dry_run() or _is_in_transaction())
+            if self._is_outermost:
+                write("BEGIN IMMEDIATE")
+        except BaseException:
+            _lock.release()
+            raise
+
+    def __exit__(self, error: object, *_: object) -> None:
+        try:
+            if self._is_outermost and not error and _is_in_transaction():
+                write("COMMIT")
+        finally:
+            for db in _opened.values() if self._is_outermost else ():
+                db.rollback()
+            _lock.release()
+
+
+def _is_in_transaction() -> bool:
+    return any(db.in_transaction for db in _opened.values())
+
+
+def _run(
+    statement: str, values: tuple[object, ...], *, again: bool = True
+) -> tuple[list[Any], int]:
+    with _lock:
+        try:
+            cursor = _connection().execute(statement, values)
+            return cursor.fetchall(), cursor.rowcount
+        except sqlite3.OperationalError as error:
+            if "locked" in str(error):
+                raise BusyError("another process is writing to memory; try again") from None
+            if not str(error).startswith(("no such", "unsupported file", "Could not decode")):
+                raise OSError(errno.EIO, str(error), path()) from None
+            problem: Exception = error
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:
+                raise  # a fault of ours
+            problem = error
+        close()
+        files.set_aside(path())
+        if not again or os.path.exists(path()):
+            raise OSError(errno.EIO, str(problem), path())
+        return _run(statement, values, again=False)
+
+
+def _connection() -> sqlite3.Connection:
+    place = path()
+    if not os.path.exists(place):
+        os.close(files.open_for_writing(place, 0))  # SQLite would make it readable by all
+    key = place, os.stat(place).st_ino
+    if key not in _opened:
+        close()
+        db = sqlite3.connect(place, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
+            _bring_up_to_date(db)
+        except BaseException:
+            db.close()
+            raise
+        _opened[key] = db
+    return _opened[key]
+
+
+def _bring_up_to_date(db: sqlite3.Connection) -> None:
+    [version] = db.execute("PRAGMA user_version").fetchone()
+    if version > VERSION:  # a newer muse-memory's
+        db.execute("PRAGMA query_only = ON")
+    elif version < VERSION:
+        if is_dry_run():
+            raise OSError(errno.EROFS, "a dry run writes nothing", path())
+        from muse_memory.store.migrations import migrate
+
+        migrate(db)
+
+
+def close() -> None:
+    with _lock:
+        while _opened:
+            _opened.popitem()[1].close()

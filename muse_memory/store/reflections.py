@@ -1,0 +1,79 @@
+"""What reflection keeps beside the log: its requests, its batches and its watch list."""
+
+from __future__ import annotations
+
+import json
+import time
+
+from muse_memory.record import Record
+from muse_memory.store import database, files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MOST_WATCHED = 12
+UNANSWERED = -1
+
+
+class Requests(Record):
+    """How one host's agent has been asked to reflect, in one project."""
+
+    project: str = ""
+    host: str = ""
+    unanswered: int = 0  # in a row
+    turns_since: int = 1000  # the last request
+    is_hastened: int = 0  # by a sign that no request has followed yet
+
+    def save(self) -> None:
+        database.insert("requests", **vars(self))
+
+
+def requests(project: str, host: str) -> Requests:
+    query = "SELECT * FROM requests WHERE project = ? AND host = ?"
+    [row] = database.rows(query, project, host) or [(project, host)]
+    return Requests(**dict(zip(Requests._defaults, row)))
+
+
+class Batch:
+    """The turns of one brief. For each: how many calls it had then, and whether it had ended."""
+
+    def __init__(self, project: str, host: str, turns: dict[str, tuple[int, bool]]) -> None:
+        self.project, self.host, self.turns = project, host, turns
+        self.id = files.fingerprint(json.dumps([project, turns]))[-8:]
+        self.may_resend = UNANSWERED  # once answered: how many changes were refused
+
+    def save(self) -> None:
+        known = {"id": self.id, "project": self.project, "host": self.host, "time": time.time()}
+        database.insert(
+            "batches", **known, turns=json.dumps(self.turns), may_resend=self.may_resend
+        )
+
+
+def batch(project: str, batch_id: str) -> Batch | None:
+    query = "SELECT host, turns, may_resend FROM batches WHERE id = ? AND project = ?"
+    for host, turns, may_resend in database.rows(query, batch_id, project):
+        found = Batch(project, host, json.loads(turns))
+        found.may_resend = may_resend
+        return found
+    return None
+
+
+def watched(project: str) -> dict[int, str]:
+    return dict(database.rows("SELECT id, text FROM watch WHERE project = ? ORDER BY id", project))
+
+
+def watch(project: str, text: str, turn: str) -> None:
+    """The oldest item makes room."""
+    database.write("DELETE FROM watch WHERE project = ? AND text = ?", project, text)
+    database.insert("watch", project=project, text=text, turn=turn, time=time.time())
+    for number in list(watched(project))[:-MOST_WATCHED]:
+        unwatch(number)
+
+
+def unwatch(number: int) -> None:
+    database.write("DELETE FROM watch WHERE id = ?", number)
+
+
+def watched_that_say(is_wanted: Callable[[str], bool]) -> list[int]:
+    return [n for n, text in database.rows("SELECT id, text FROM watch") if is_wanted(text)]

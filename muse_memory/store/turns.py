@@ -1,0 +1,179 @@
+"""The session log's rows: turns, and their calls. Every text in them has been masked."""
+
+from __future__ import annotations
+
+import time
+
+from muse_memory.record import Record
+from muse_memory.store import database, files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+# How far reflection has come with a turn.
+WAITING = "waiting"
+EARLIER = "earlier"  # read from an old transcript: it waits until the user asks
+PARTLY = "partly"  # it had not ended when it was reflected on, so the next brief has its end
+DONE = "done"
+# What came of a call.
+OK, FAILED, REFUSED, INTERRUPTED, STOPPED = "ok", "failed", "refused", "interrupted", "stopped"
+UNFINISHED = "unfinished"
+
+MOST_TURNS = 100_000  # on this machine
+MOST_CALLS, MOST_WITH_FAILURES = 80, 120  # in a turn
+MOST_EXPIRED_AT_ONCE = 500
+
+
+class Turn(Record):
+    id: str = ""
+    project: str = ""
+    session: str = ""
+    host: str = ""
+    branch: str = ""  # its fingerprint
+    time: float = 0.0
+    logged: float = 0.0  # when its retention began
+    mark: str = ""  # the same for every turn with these words
+    prompt: str = ""  # empty if the host or another agent began the turn
+    reply: str = ""
+    is_open: int = 1
+    read_outside: int = 0  # its session had read the web, or another server's tool
+    state: str = WAITING
+    seen_calls: int = 0  # how many a reflection has seen
+
+
+class Call(Record):
+    turn: str = ""
+    number: int = 0
+    kind: str = ""
+    text: str = ""  # the command, the file, or else the tool's name
+    outcome: str = OK
+    error: str = ""
+    signature: str = ""
+    said: str = ""  # the reason that the user typed for refusing it
+
+
+def _turns(condition: str, *values: object) -> list[Turn]:
+    found = database.rows(f"SELECT * FROM turns WHERE {condition}", *values)
+    return [Turn(**dict(zip(Turn._defaults, row))) for row in found]
+
+
+def add(turn: Turn) -> None:
+    database.insert("turns", **vars(turn))
+
+
+def update(turn_id: str, **fields: object) -> None:
+    columns = ", ".join(f"{name} = ?" for name in fields)
+    database.write(f"UPDATE turns SET {columns} WHERE id = ?", *fields.values(), turn_id)
+
+
+def add_call(call: Call) -> None:
+    """Nothing is added to a turn that is full, or has been erased."""
+    most = MOST_CALLS if call.outcome == OK else MOST_WITH_FAILURES
+    database.write(
+        "INSERT INTO calls SELECT id, made + 1, ?, ?, ?, ?, ?, ? FROM turns,"
+        " (SELECT count(*) AS made FROM calls WHERE turn = ?) WHERE id = ? AND made < ?",
+        *(call.kind, call.text, call.outcome, call.error, call.signature, call.said),
+        *(call.turn, call.turn, most),
+    )
+
+
+def calls_of(turn_id: str) -> list[Call]:
+    found = database.rows("SELECT * FROM calls WHERE turn = ? ORDER BY number", turn_id)
+    return [Call(**dict(zip(Call._defaults, row))) for row in found]
+
+
+def by_id(turn_id: str) -> Turn | None:
+    return next(iter(_turns("id = ?", turn_id)), None)
+
+
+def oldest(project: str, host: str, state: str, limit: int) -> list[Turn]:
+    condition = "project = ? AND host = ? AND state = ? ORDER BY time LIMIT ?"
+    return _turns(condition, project, host, state, limit)
+
+
+def count(project: str, host: str, state: str, most: int) -> int:
+    """Counting stops at `most`, so that a long backlog costs a hook nothing."""
+    some = "SELECT 1 FROM turns WHERE project = ? AND host = ? AND state = ? LIMIT ?"
+    return database.value(f"SELECT count(*) FROM ({some})", project, host, state, most) or 0
+
+
+def latest(session: str, before: float = 1e18) -> Turn | None:
+    found = _turns("session = ? AND time < ? ORDER BY time DESC LIMIT 1", session, before)
+    return next(iter(found), None)
+
+
+def number_in_session(turn: Turn) -> int:
+    query = "SELECT count(*) FROM turns WHERE session = ? AND time <= ?"
+    return database.value(query, turn.session, turn.time) or 0
+
+
+def on_branch(project: str, branch: str, limit: int) -> list[Turn]:
+    """Newest first."""
+    condition = "project = ? AND branch = ? ORDER BY time DESC LIMIT ?"
+    return _turns(condition, project, files.fingerprint(branch), limit)
+
+
+def with_mark(project: str, mark: str) -> list[Turn]:
+    return _turns("project = ? AND mark = ? ORDER BY rowid DESC LIMIT 200", project, mark)
+
+
+def with_error(project: str, host: str, signature: str, limit: int) -> list[Turn]:
+    """Newest first. With no host, those of any."""
+    met = "SELECT turn FROM calls WHERE signature = ? AND signature != '' LIMIT 200"
+    condition = f"id IN ({met}) AND +project = ? AND ? IN ('', host) ORDER BY time DESC LIMIT ?"
+    return _turns(condition, signature, project, host, limit)
+
+
+def repeated_prompts(project: str) -> list[tuple[str, int]]:
+    """Each with its number of sessions, the commonest first."""
+    return database.rows(
+        "SELECT prompt, count(DISTINCT session) AS n FROM turns WHERE project = ? AND prompt != ''"
+        " GROUP BY mark HAVING n > 1 ORDER BY n DESC LIMIT 100",
+        project,
+    )
+
+
+def withdraw(turn_ids: Iterable[str]) -> None:
+    """Nothing more is learned from these turns, even if a transcript has them too."""
+    with database.Transaction():
+        for turn in filter(None, map(by_id, turn_ids)):
+            update(turn.id, state=DONE)
+            database.insert("withdrawn_turns", project=turn.project, mark=turn.mark)
+
+
+def is_withdrawn(project: str, mark: str) -> bool:
+    query = "SELECT 1 FROM withdrawn_turns WHERE project = ? AND mark = ?"
+    return bool(database.value(query, project, mark))
+
+
+def erase(turn_ids: Iterable[str]) -> None:
+    with database.Transaction():
+        for turn_id in turn_ids:
+            database.write("DELETE FROM calls WHERE turn = ?", turn_id)
+            database.write("DELETE FROM watch WHERE turn = ?", turn_id)
+            database.write("DELETE FROM turns WHERE id = ?", turn_id)
+
+
+def that_say(is_wanted: Callable[[str], bool]) -> set[str]:
+    """The ids of the turns, of any project, in which some text is wanted."""
+    said = database.rows("SELECT id, prompt || ' ' || reply FROM turns")
+    made = database.rows("SELECT turn, text || ' ' || error || ' ' || said FROM calls")
+    return {turn_id for turn_id, text in (*said, *made) if is_wanted(text)}
+
+
+def expire(days: float) -> None:
+    """Erase what is too old or one too many, in every project. A backlog takes several calls."""
+    since = time.time() - days * 86_400
+    most = MOST_EXPIRED_AT_ONCE if days else -1
+    surplus = "SELECT id FROM turns WHERE rowid <= (SELECT max(rowid) FROM turns) - ? LIMIT ?"
+    old = database.rows("SELECT id FROM turns WHERE logged < ? LIMIT ?", since, most)
+    if gone := [turn_id for (turn_id,) in (*old, *database.rows(surplus, MOST_TURNS, most))]:
+        erase(gone)
+    for table, kept_since in (("watch", since), ("batches", since), ("unshown", _week_ago())):
+        if database.value(f"SELECT 1 FROM {table} WHERE time < ?", kept_since):
+            database.write(f"DELETE FROM {table} WHERE time < ?", kept_since)
+
+
+def _week_ago() -> float:
+    return time.time() - 7 * 86_400
