@@ -254,6 +254,7 @@ def _may_be_secret(run: str) -> bool:
         is_hash = not part.strip("0123456789abcdef") and len(part) < 16
         is_name = r"[A-Za-z]+\d{0,2}|[A-Z]{1,4}\d+|\d+[A-Za-z]+\d{0,2}|[a-z]\d+[A-Za-z]+|\w+@[a-z]+"
         has_sign = re.search(r"\w[!@#$%^&*]+\w", part)
-        if (digits or has_sign) and not (is_hash or re.fullmatch(is_name, part)):
+        is_term = _is_term(part.removesuffix("sum"))
+        if (digits or has_sign) and not (is_hash or is_term or re.fullmatch(is_name, part)):
             return True
     return _is_random(run, 0.35, 3.5)

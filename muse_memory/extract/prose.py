@@ -158,6 +158,6 @@ def ends_of(text: str, reach: int) -> str:
     if len(text) <= 2 * reach:
         return text
     head, tail = text[:reach], text[-reach:]
-    end = head.rfind("\n") if "\n" in head[reach // 2 :] else head.rfind(" ")
+    end = head.rfind("\n") if "\n" in head[reach // 2 :] else max(map(head.rfind, " \n"))
     start = tail.find("\n") if "\n" in tail[: reach // 2] else tail.find(" ")
     return f"{head[: max(0, end)]}\n…\n{tail[start + 1 :] if start >= 0 else ''}"

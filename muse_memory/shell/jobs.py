@@ -125,4 +125,4 @@ def is_same_work(failed: str, command: str) -> bool:
     """Whether the command does the failed one's job, perhaps in another way."""
     ours, theirs = ({parser.program(word) for word in job(each)} for each in (failed, command))
     is_like = 2 * len(ours & theirs) >= max(len(ours), len(theirs), 1)
-    return is_like or runs_again(failed, command)
+    return is_like or bool(ours and ours <= theirs) or runs_again(failed, command)

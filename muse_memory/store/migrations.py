@@ -71,6 +71,8 @@ def _start_session_log(db: sqlite3.Connection) -> list[str]:
             _add_last_work(db, _above(path, 2), _above(path, 0).removesuffix(".json"), work)
         taken.append(path)
     for path, session in _stored("sessions", "*.json"):
+        if not (isinstance(session.get("turn"), dict) or session.get("had_private")):
+            continue  # today's, after the database was lost: it stays unknown
         flags = bool(session.get("had_private")), bool(session.get("read_outside"))
         row = _above(path, 0).removesuffix(".json"), *flags, time.time()
         db.execute("INSERT INTO conversations VALUES (?, '', '', ?, ?, '', 0, ?)", row)

@@ -1,8 +1,7 @@
-import time
-from unittest import mock
+import json
 
 from support.hosts import row
-from support.teaching import Teaching
+from support.teaching import Teaching, in_turn
 
 SQUASH, NO_SQUASH = "Always squash before merging.", "Never squash before merging."
 REDIS, MEMCACHED = "We use Redis for caching.", "We use Memcached for caching."
@@ -21,75 +20,48 @@ class Reversals(Teaching):
         self.assertEqual(self.filed(), [SQUASH])
 
     def test_a_prompt_is_not_told_what_it_takes_back(self):
-        self.turn("We decided to serve the tide tables on port 8080.")
-        said = self.turn("We decided to serve the tide tables on port 9090.", session="two")
+        self.turn("Always squash the fixup commits before merging.")
+        said = self.turn("Never squash the fixup commits before merging.", session="two")
         self.assertEqual(said.context, "")
-        said = self.turn("We decided to serve the tide tables on port 9090.", session="three")
-        self.assertIn("port 9090", said.context)
+        said = self.turn("Shall I squash the fixup commits?", session="three")
+        self.assertIn("Never squash", said.context)
 
     def test_the_user_may_change_their_mind_twice(self):
-        for port in (8080, 9090, 8080):
-            self.turn(f"We decided to serve on port {port}.")
-        self.assertEqual((self.filed(), self.queued()), (["We decided to serve on port 8080."], []))
+        for rule in (SQUASH, NO_SQUASH, SQUASH):
+            self.turn(rule)
+        self.assertEqual((self.filed(), self.queued()), ([SQUASH], []))
 
-    def test_neither_the_assistant_nor_an_old_transcript_overrules_the_user(self):
-        self.turn(f"{NO_SQUASH} We decided to serve on port 8080.")
-        before = self.filed()
-        self.transcript("codex").write_bytes(row("codex", "user", SQUASH))
-        self.send("codex", "Stop", last_assistant_message="We decided to serve on port 9090.")
-        self.ok("approve")
-        self.assertEqual(self.filed(), before)
-        self.assertEqual([bool(p["contradicts"]) for p in self.proposals()], [True])
+    @in_turn(
+        ("We decided to serve on port 8080.", "We decided to serve on port 9090."),
+        ("Always retry on HTTP 429.", "Always retry on HTTP 503."),
+        ("Always deploy to Lima.", "Always deploy to Oslo."),
+        (MEMCACHED, REDIS),
+    )
+    def test_any_other_difference_leaves_both_and_the_next_brief_shows_them(self, one, other):
+        self.teaches(one)
+        self.reflects()
+        self.teaches(other, session="two")
+        self.assertEqual((self.filed(), self.queued()), ([one, other], []))
+        notes = self.brief().partition("<notes>")[2]
+        self.assertEqual((one in notes, other in notes), (True, True))
+
+    def test_an_older_transcript_does_not_overrule_the_user(self):
+        self.turn(NO_SQUASH)
+        old = {**json.loads(row("codex", "user", SQUASH)), "timestamp": "2020-01-01T00:00:00Z"}
+        self.transcript("codex").write_text(json.dumps(old) + "\n")
+        self.send("codex", "Stop", last_assistant_message=SQUASH)
+        self.assertEqual((self.filed(), self.queued()), ([NO_SQUASH], []))
 
     def test_a_projects_exception_leaves_the_global_rule_standing(self):
         self.ok("save", SQUASH, "--scope", "global")
         self.turn(NO_SQUASH)
         self.assertEqual(self.filed(), [SQUASH, NO_SQUASH])
 
-    def test_only_the_contradicted_line_leaves_a_longer_topic(self):
+    def test_a_longer_topic_is_left_as_it_was_written_and_the_pair_is_reviewed(self):
         path = self.write("git.md", f"# Git\n\n- {SQUASH}\n- Sign every tag.\n")
         self.turn(NO_SQUASH)
         self.assertIn(SQUASH, path.read_text("utf-8"))
-        self.ok("approve", self.proposals()[0]["id"])
-        self.assertTrue(path.read_text("utf-8").endswith("# Git\n\n- Sign every tag.\n"))
-        self.assertEqual(self.filed("--archived"), [SQUASH])
-
-
-class Conflicts(Teaching):
-    def setUp(self):
-        super().setUp()
-        self.old = self.ok("save", REDIS)["file"]
-        self.asked = self.hook("UserPromptSubmit", prompt=MEMCACHED).context
-        self.notice = self.hook("Stop").notice
-        (self.conflict,) = self.proposals()
-
-    def test_both_stay_and_everyone_is_told_once(self):
-        self.assertEqual(
-            (self.filed(), self.conflict["contradicts"]), ([MEMCACHED, REDIS], self.old)
-        )
-        self.assertIn(f"may have taken back {self.old}", self.asked)
-        self.assertIn(f"/approve {self.conflict['id']}", self.notice)
-        self.assertEqual(self.hook("Stop").raw, b"")
-
-    def test_approving_it_supersedes_the_earlier(self):
-        self.turn(f"/approve {self.conflict['id']}")
-        self.assertEqual((self.filed(), self.filed("--archived")), ([MEMCACHED], [REDIS]))
-
-    def test_rejecting_it_keeps_the_earlier(self):
-        self.ok("reject", self.conflict["id"])
-        self.assertEqual((self.filed(), self.queued()), ([REDIS], []))
-
-    def test_neither_all_nor_expiry_takes_a_side(self):
-        self.ok("approve", "all")
-        self.ok("reject", "all")
-        self.ok("undo")
-        with mock.patch("time.time", return_value=time.time() + 8 * 86_400):
-            self.assertEqual(self.ok("consolidate")["proposals_expired"], 1)
-        self.assertEqual(self.filed(), [MEMCACHED, REDIS])
-
-    def test_forgetting_a_side_ends_it(self):
-        self.ok("forget", self.old)
-        self.assertEqual((self.filed(), self.queued()), ([MEMCACHED], []))
+        self.assertEqual([item["source"] for item in self.proposals()], ["conflict"])
 
 
 class Repeats(Teaching):

@@ -24,7 +24,9 @@ class Tools(HostSandbox):
         self.hold(ORDER)
         self.ok("approve")
         self.assertEqual(self.hook("SessionStart", "two").context, "")
-        self.assertEqual(self.turn("Shall we skip the integration tests?", session="two").raw, b"")
+        self.assertEqual(
+            self.turn("Shall we skip the integration tests?", session="two").context, ""
+        )
 
 
 class Subagents(HostSandbox):

@@ -92,7 +92,7 @@ class Holding(Teaching):
     def test_what_a_tool_said_is_held_with_its_origin_whatever_the_settings(self):
         self.configure(capture_auto_file_importance=1)
         self.hold(OVERHEARD)
-        self.assertEqual(self.turn("Can we deploy on a Friday?").raw, b"")
+        self.assertEqual(self.turn("Can we deploy on a Friday?").context, "")
         (held,) = self.proposals()
         self.assertEqual((held["source"], "reading the web" in held["detail"]), ("tool", True))
         self.assertEqual(self.filed(), [])

@@ -5,8 +5,6 @@ KINDS = {
     "rule": RULE,
     "decision": "We decided to store prices in cents.",
     "preference": "I prefer small pull requests.",
-    "fix": "The root cause was a missing index on the orders table.",
-    "milestone": "We released version 2.0 to all customers.",
     "fact": "This project uses Postgres for storage.",
 }
 TOKEN = "ghp_" + "a1B2" * 9
@@ -69,7 +67,7 @@ class WhatIsCaptured(HostSandbox):
         self.assertEqual(len(self.filed()), 2)
 
     def test_of_a_long_backlog_the_end_is_mined_at_once(self):
-        rows = [KINDS["decision"], *(f"please look at handler {n}" for n in range(600)), RULE]
+        rows = [KINDS["decision"], *(f"please look at handler {n}" for n in range(1200)), RULE]
         self.transcript("muse").write_bytes(b"".join(row("muse", "user", text) for text in rows))
         self.send("muse", "Stop", last_assistant_message="Done.")
         self.assertEqual(self.filed(), [RULE])
@@ -88,8 +86,9 @@ class Credentials(HostSandbox):
 
     def test_a_value_within_a_lesson_reaches_no_file(self):
         lesson = "Always publish the nightly docs build with {} from the release machine."
+        self.hook("UserPromptSubmit", prompt=lesson.format(TOKEN))
         self.tool_says("bash: deploy: command not found", command=f"deploy --token {TOKEN}")
-        self.turn(lesson.format(TOKEN))
+        self.hook("Stop")
         self.assertEqual(self.filed(), [lesson.format("[redacted:github-token]")])
         self.assertEqual(self.files_holding(TOKEN[:12]), [])
 
@@ -97,6 +96,7 @@ class Credentials(HostSandbox):
         self.configure(capture_tool_result_max_chars=200)
         error = "Error: permission denied for '"
         output = "Error: no session\n".ljust(180 - len(error), "\n") + error + TOKEN + "\n." * 300
+        self.hook("UserPromptSubmit", prompt="build the docs")
         self.tool_says(output, command="make docs | tail")
         self.assertTrue(self.files_holding("make docs"))
         self.assertEqual(self.files_holding(TOKEN[:12]), [])

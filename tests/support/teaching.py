@@ -34,6 +34,12 @@ class Teaching(HostSandbox):
     def replies(self, reply="Done.", session="one"):
         return self.send(HOST, "Stop", last_assistant_message=reply, session_id=session)
 
+    def teaches(self, prompt, reply="Done.", session="one", **more):
+        """A whole turn. Returns what the prompt hook said."""
+        said = self.says(prompt, session, **more)
+        self.send(HOST, "Stop", last_assistant_message=reply, session_id=session, **more)
+        return said
+
     def opens(self, session="later"):
         return self.send(HOST, "SessionStart", session_id=session)
 

@@ -13,7 +13,7 @@ from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.session import note_in_timeline
 
 MEMORIZE = "memorize"
-LOG_CHARS = 9000
+LOG_CHARS = 8200
 MOST_TURNS = 40
 NOTHING_DUE = "Nothing is due: every turn has been reflected on."
 NO_LOG = (

@@ -102,7 +102,7 @@ class TurnLines:
         }
         chosen = sorted(counts, key=lambda each: -counts[each])[:MOST_FAILURES]
         for call in calls[seen:]:
-            if call.outcome in _NOT_RUN and len(lines) < 2 * MOST_FAILURES:
+            if call.outcome in _NOT_RUN and len(lines) < MOST_FAILURES:
                 lines.append(_not_run(call, calls))
             elif call.signature in chosen and failed[call.signature] is call:
                 lines += self._failure(call, calls, counts[call.signature])

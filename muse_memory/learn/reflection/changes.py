@@ -11,7 +11,7 @@ from muse_memory.search.entry import BANK, HANDOFF
 from muse_memory.topics.save import Note, one_line
 
 WATCH = "watch"
-LONGEST_TEXT, LONGEST_WATCHED, MOST_KEYWORDS = 600, 200, 20
+LONGEST_TEXT, LONGEST_WATCHED, MOST_KEYWORDS = 600, 150, 20
 _TEXTS = ("because", "archive", "topic", "text", "kind", "title", "description", "scope")
 _LISTS = ("keywords", "guard", "paths")
 
