@@ -169,7 +169,7 @@ class Starters(Teaching):
 class BothHold(Teaching):
     @in_turn(
         ("Always retry on 429.", "Always retry on 503."),
-        ("Always open port 80 in the firewall.", "Always open port 443 in the firewall."),
+        ("Always allow port 80 in the firewall.", "Always allow port 443 in the firewall."),
         ("Always build for Node 18.", "Always build for Node 20."),
     )
     def test_a_second_case_does_not_replace_the_first(self, first, second):

@@ -173,9 +173,10 @@ def demo() -> Demo:
         # The log's headlines; the log itself goes with the scratch home.
         log = decode(files.read_bytes(error_log.log_path()) or b"")
         errors = host.errors + [line for line in log.splitlines() if line[:1].isdigit()]
+    is_asked_in_time = "memory_reflect" in twice.context and not once.context
     checks = {
         "correction_learned": str(RULE["text"]).rstrip(".") in reflection.shown,
-        "failure_learned": "memory_reflect" in twice.context and not once.context,
+        "failure_learned": is_asked_in_time and str(FIX["text"]).rstrip(".") in reflection.shown,
         "rule_opens_session": str(RULE["text"]) in opening.context,
         "fix_comes_back": str(FIX["text"]) in opening.context,
         "rule_stops_the_call": bool(too_early.stop) and not in_order.stop,

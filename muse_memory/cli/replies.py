@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from muse_memory.cli.command import Reply
-from muse_memory.cli.terminal import counted, joined, styled
+from muse_memory.cli.terminal import as_started, counted, joined, styled
+from muse_memory.learn.notices import TEXT_CHARS
 from muse_memory.learn.report import FilingReport
+from muse_memory.search.render import clipped
 from muse_memory.topics import save
 from muse_memory.topics.browse import ShownTopic
 from muse_memory.topics.results import Outcome, Saved
@@ -32,6 +34,13 @@ def saved(result: Saved, guarded: str = "") -> Reply:
         result.hint and styled(f"Note: {result.hint}", "yellow"),
     )
     return Reply(result, text)
+
+
+def with_undo(reply: Reply, texts: list[str]) -> Reply:
+    """It ends with each saved text on one line, and the way to undo that."""
+    lines = [f'"{clipped(" ".join(text.split()), TEXT_CHARS)}"' for text in texts]
+    undo = texts and as_started("To undo: muse-memory undo")
+    return reply._replace(text=joined(reply.text, *lines, undo))
 
 
 def filed(report: FilingReport) -> Reply:

@@ -128,6 +128,11 @@ def failure_in(command: str, output: str, *, failed: bool) -> Failure | None:
     return failure if failure.signature and not is_transient else None
 
 
+def is_of_environment(error: str) -> bool:
+    """As opposed to the code that is being worked on, as far as the words show."""
+    return bool(re.search(f"{_ENVIRONMENT}|{_MISSING}", error.lower()))
+
+
 def _usage(lines: list[str], command: str) -> list[str]:
     """A program that prints its usage unasked was called wrongly, whatever its exit status."""
     job = jobs.job(command)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from muse_memory import hosts
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
+from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.hosts import Host
 from muse_memory.hosts.transcript import paths, session_of, skipped, start_directory
-from muse_memory.learn import propose, review
+from muse_memory.learn import proposals, propose, review
 from muse_memory.learn.pending import Pending, described
 from muse_memory.search.render import clipped
 from muse_memory.sessions import failures, transcripts
@@ -117,7 +118,17 @@ def _read_transcript(ws: Workspace, host: Host, path: str, proposed: dict[str, P
     has_news = transcripts.read(ws, host, path, replayer, whole=True)
     for found in (each for said in replayer.said for each in propose.from_transcript(ws, said)):
         found.state, found.detail = queue.HELD, f"an earlier {host.label} session"
-        proposal = proposed.setdefault(found.id, found)
+        proposal = _same_as(ws, found, proposed) or proposed.setdefault(found.id, found)
         proposal.sessions = sorted({*proposal.sessions, files.fingerprint(path)})
         queue.add(proposal, ws.config["max_pending"])
     return has_news
+
+
+def _same_as(ws: Workspace, found: Proposal, proposed: dict[str, Proposal]) -> Proposal | None:
+    """The proposal in which the user said this in other words."""
+    ours, threshold = Statement(found.text), ws.config["dedupe_threshold"]
+    for other in proposed.values():
+        is_rival = other.source == proposals.PROMPT and other.scope.key == found.scope.key
+        if is_rival and is_alike(ours, Statement(other.text), threshold):
+            return other
+    return None

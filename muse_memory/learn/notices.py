@@ -57,7 +57,7 @@ def of_opening(ws: Workspace, updated: list[float]) -> list[str]:
     """`updated` has the time of each topic that the session opens with."""
     if ws.is_read_only or not files.can_write(locations.state_path()):
         return []
-    before = int(unshown.note_opening(ws.project.id))
+    before = unshown.note_opening(ws.project.id)
     new, waiting = sum(when > before for when in updated), 0
     if any(queue.ids(scope) for scope in ws.scopes):
         from muse_memory.learn import review

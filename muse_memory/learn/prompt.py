@@ -40,7 +40,7 @@ def from_prompt(ws: Workspace, session: Session, event: Event) -> Learned:
         session.quotes_memory = bool(command)
         if not command:
             is_sign = shows_correction(lines) or any(not each.is_certain for each in stated)
-            learned.request = due.at_prompt(ws, session, is_sign=is_sign)
+            learned.request = due.at_prompt(ws, session, " ".join(lines), is_sign=is_sign)
     session.note_heard(event.prompt)
     if stated:
         from muse_memory.learn import propose

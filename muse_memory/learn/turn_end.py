@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.learn import review
 from muse_memory.learn.reflection import due
 from muse_memory.sessions import record, transcripts
-from muse_memory.store import conversations, database, queue, reflections, turns
+from muse_memory.store import conversations, database, files, queue, reflections, turns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ def end_turn(ws: Workspace, session: Session, event: Event) -> None:
         if session.turn and not ws.keeps_log:
             record.note_off(ws, session)
         if event.name == "Stop":
+            # The turn may have made a branch, or entered a worktree.
+            turns.update(session.turn, branch=files.fingerprint(ws.project.branch))
             record.close_turn(session, event.reply)
         attends = conversations.IDLE if event.name == "Stop" else conversations.AWAY
         conversations.note(session.id, asked="", attends=attends)

@@ -26,6 +26,8 @@ def handle(hook: Hook) -> None:
         record.note_outside_text(hook.workspace, session, is_live=True)
     if event.child:
         return
+    if tool.kind == EDIT and not tool.failed:  # the turn may have entered a worktree
+        session.root = hook.workspace.root
     record.add_call(session, tool, failure)
     if tool.reason:
         from muse_memory.learn.reflection import due

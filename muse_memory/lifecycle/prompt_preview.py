@@ -35,6 +35,7 @@ def preview_prompt(start: str, host_name: str, prompt: str) -> PromptPreview:
         return made
 
     hook = Hook(event("SessionStart", source="startup"), SECONDS)
+    hook.session.id = "preview"  # a session with none has no turns, and is never asked to reflect
     with DryRun(), hook.workspace_even_if_off as ws:
         try:
             session_start.handle(hook)

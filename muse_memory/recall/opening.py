@@ -84,7 +84,10 @@ def _add_notes(
     """Add the short notes that fit. Returns the titles of as many of the others as fit."""
     room = ws.config["session_start_max_chars"] - FRAME_CHARS - len("\n".join(told.values()))
     room -= len(render.MISTAKES) + len(render.TITLES) + 2
-    short = [note for note in notes if note.card.whole and not note.card.globs]
+    # A note about certain files comes with those anyway, so it has the last claim to room.
+    short = sorted(
+        (note for note in notes if note.card.whole), key=lambda note: bool(note.card.globs)
+    )
     for note in short:
         note.is_short = True
     fit_all = len(short) == len(notes) and sum(len(note.text) + 3 for note in short) <= room

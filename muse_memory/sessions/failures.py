@@ -57,7 +57,10 @@ def steps_after(failed: Call, calls: list[Call]) -> list[Call]:
 
 def overrides_a_safeguard(failed: Call, calls: list[Call]) -> bool:
     """Whether the failure was a refusal, or was got round by force."""
-    later = steps_after(failed, calls) or calls[failed.number :][:MOST_STEPS]
+    later = (
+        steps_after(failed, calls)
+        or [c for c in calls[failed.number :] if not c.signature][:MOST_STEPS]
+    )
     is_forced = any(
         jobs.drastic_part(call.text, failed.text) for call in later if call.kind == SHELL
     )
@@ -77,7 +80,8 @@ def what_worked(failed: Call, calls: list[Call]) -> list[Call]:
 
 def next_command(failed: Call, calls: list[Call]) -> str:
     """Where nothing shows that the work was done: what ran next, which may be its stand-in."""
-    later = (call for call in calls[failed.number :][:MOST_STEPS] if call.kind == SHELL)
+    others = [call for call in calls[failed.number :] if call.signature != failed.signature]
+    later = (call for call in others[:MOST_STEPS] if call.kind == SHELL)
     doing = next((call for call in later if not jobs.is_read_only(call.text)), None)
     if not doing or doing.outcome != turns.OK or steps_after(failed, calls):
         return ""
@@ -93,9 +97,10 @@ def in_words(steps: list[Call]) -> str:
 
 
 def command_in_brief(command: str, limit: int = 110) -> str:
-    """A here-document is a commit's or a pull request's text, which says nothing of the command."""
+    """Without a commit's or a pull request's text, which says nothing of the command."""
     command = command.partition("<<")[0].replace(" 2>&1", "").strip()
     command = re.sub(r" \| (?:head|tail)(?: -n)? ?-?\d*$", "", command)
+    command = re.sub(r'"[^"]{30,}"', '"…"', command)
     return command if len(command) <= limit else f"{command[:limit]}…"
 
 

@@ -63,7 +63,7 @@ class Replayer:
         is_heard = bool(self._live and self._live.has_heard(event.prompt))
         lines = record.lines_of(event.prompt)
         mark = record.mark_of(record.prompt_text(lines))
-        self._known_turn = self._logged_as(mark, event.time)
+        self._known_turn = self._logged_as(mark, event)
         is_withdrawn = turns.is_withdrawn(ws.project.id, mark)
         if self._known_turn or is_heard or is_withdrawn:
             session.turn, session.logs_work = "", False
@@ -74,10 +74,11 @@ class Replayer:
         session.quotes_memory = is_ours(event.prompt)
         self.said.append(Said(event.prompt, lines, session.turn, event.time))
 
-    def _logged_as(self, mark: str, when: float) -> str:
+    def _logged_as(self, mark: str, event: Event) -> str:
         for turn in turns.with_mark(self._ws.project.id, mark):
             by_a_hook = turn.session == self._session.id and turn.time == turn.logged
-            if by_a_hook or abs(turn.time - when) < SAME_TURN_SECONDS:
+            is_forked = turn.host == event.host and abs(turn.time - event.time) < SAME_TURN_SECONDS
+            if by_a_hook or is_forked:
                 return turn.id
         return ""
 

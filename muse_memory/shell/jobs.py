@@ -122,7 +122,11 @@ def drastic_part(text: str, failed: str = "") -> str:
 
 
 def is_same_work(failed: str, command: str) -> bool:
-    """Whether the command does the failed one's job, perhaps in another way."""
-    ours, theirs = ({parser.program(word) for word in job(each)} for each in (failed, command))
-    is_like = 2 * len(ours & theirs) >= max(len(ours), len(theirs), 1)
-    return is_like or bool(ours and ours <= theirs) or runs_again(failed, command)
+    """Whether the command does the failed one's job, perhaps in another way, and no other part of it."""
+    old, new = job(failed), job(command)
+    ours, theirs = ({parser.program(word.rstrip("/")) for word in each} for each in (old, new))
+    if runs_again(failed, command):
+        return True
+    if any("/" in word and parser.program(word.rstrip("/")) not in ours for word in new[1:]):
+        return False
+    return 2 * len(ours & theirs) >= max(len(ours), len(theirs), 1) or bool(ours and ours <= theirs)

@@ -98,6 +98,17 @@ def count(project: str, host: str, state: str, most: int) -> int:
     return database.value(f"SELECT count(*) FROM ({some})", project, host, state, most) or 0
 
 
+def recent_prompts(project: str, host: str, longest: int) -> list[tuple[str, str]]:
+    """The session and the prompt of the last few turns that wait, and of those that are done."""
+    some = "SELECT session, prompt FROM turns WHERE project = ? AND host = ? AND state = ?"
+    query = f"SELECT * FROM ({some} ORDER BY time DESC LIMIT 15) WHERE length(prompt) <= ?"
+    return [
+        row
+        for state in (WAITING, DONE)
+        for row in database.rows(query, project, host, state, longest)
+    ]
+
+
 def latest(session: str, before: float = 1e18) -> Turn | None:
     found = _turns("session = ? AND time < ? ORDER BY time DESC LIMIT 1", session, before)
     return next(iter(found), None)

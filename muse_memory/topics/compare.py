@@ -101,7 +101,7 @@ class Comparison:
         """The statements that this one plainly negates. A repository's cannot hold up the user's word."""
         found = []
         for other, topic, statements in () if kind in _EVENTS else self._claims(shared=False):
-            if said := next((s for s in statements if negates(self.statement, Statement(s))), ""):
+            if said := next((s for s in statements if self._negates(Statement(s))), ""):
                 # One project's rule may be just an exception to a global one.
                 reaches = other.name != GLOBAL or self._scope.name == GLOBAL
                 found.append(Conflict(other, topic, said, reaches and len(statements) == 1))
@@ -131,8 +131,15 @@ class Comparison:
             if 2 * sum(stem in line.text.lower() for stem in stems) >= len(stems):
                 yield line, list(readings_of(line.text, line.heading))
 
+    def _negates(self, theirs: Statement) -> bool:
+        ours = self.statement
+        is_mention = _only_names(theirs, ours) or _only_names(ours, theirs)
+        return not is_mention and negates(ours, theirs)
+
     def _is_opposite(self, theirs: Statement) -> bool:
         ours = self.statement
+        if _only_names(theirs, ours) or _only_names(ours, theirs):
+            return False
         return negates(ours, theirs) or negates(theirs, ours) or differs_in_symbols(ours, theirs)
 
     def is_instructed(self) -> bool:
@@ -141,6 +148,13 @@ class Comparison:
         related = self._related(lines_loaded(ws.caller.host, ws.root, ws.project.start))
         said = (theirs for _, readings in related for theirs in readings)
         return any(is_alike(ours, theirs, 0.75) and ours.core <= theirs.core for theirs in said)
+
+
+def _only_names(said: Statement, rule: Statement) -> bool:
+    """Whether it is a label ("Force-push") or a subject ("Force-pushing"), and asks for nothing."""
+    first = "".join(said.words[:1])
+    is_subject = first.endswith("ing") and first not in rule.words
+    return not said.denials and (len(said.words) == 1 or is_subject)
 
 
 def readings_of(line: str, heading: str) -> Iterator[Statement]:

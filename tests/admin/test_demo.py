@@ -6,6 +6,8 @@ from support import Sandbox
 
 from muse_memory.hosts import plugin_copy
 
+LESSONS = {"correction_learned", "failure_learned", "rule_opens_session", "fix_comes_back"}
+
 
 class Demo(Sandbox):
     def test_it_shows_the_loop_as_text_and_leaves_the_user_alone(self):
@@ -20,10 +22,9 @@ class Demo(Sandbox):
         text = out.decode()
         self.assertIn("scripted", text.splitlines()[0])
         self.assertLessEqual(len(text.splitlines()), 40)
-        self.assertRegex(
-            "\n".join(text.splitlines()[:24]), r"git push  ->  stopped\n.*`ruff` first"
-        )
+        self.assertIn('saved "Run ruff before pushing', "\n".join(text.splitlines()[:24]))
         later = text.partition("Session 3")[2]
+        self.assertRegex(later, r"git push  ->  stopped\n.*`ruff` first")
         self.assertRegex(later, r"(?s)Run ruff before.*make test.*you> .*\(nothing\)")
         self.assertEqual(sorted(self.root.rglob("*")), before)
         program = "muse-memory" if shutil.which("muse-memory") else "-m muse_memory"
@@ -43,16 +44,12 @@ class Demo(Sandbox):
     def test_it_fails_and_says_why_when_a_hook_is_broken(self):
         handler = "def handle(hook):\n    raise KeyError('broken on purpose')\n"
         failed, errors = self.failing_with("muse_memory/lifecycle/post_tool_use.py", handler)
-        self.assertEqual(
-            failed,
-            {"failure_learned", "fix_comes_back", "rule_stops_the_call", "hooks_ran_cleanly"},
-        )
+        self.assertEqual(failed, {*LESSONS, "rule_stops_the_call", "hooks_ran_cleanly"})
         self.assertIn("broken on purpose", errors[0])
 
     def test_nothing_is_learned_when_the_server_is_broken(self):
         failed, errors = self.failing_with("mcp/server.py", "raise SystemExit('no server')")
-        lessons = {"correction_learned", "failure_learned", "rule_opens_session", "fix_comes_back"}
-        self.assertEqual(failed, {*lessons, "rule_stops_the_call", "hooks_ran_cleanly"})
+        self.assertEqual(failed, {*LESSONS, "rule_stops_the_call", "hooks_ran_cleanly"})
         self.assertIn("no server", errors[0])
 
     def test_it_fails_when_a_hook_speaks_at_every_prompt(self):

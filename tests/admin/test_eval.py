@@ -33,7 +33,7 @@ class Eval(Sandbox):
         self.assertEqual((sorted(self.root.rglob("*")), dict(os.environ)), (before, environment))
 
     def test_the_smoke_check_fails_when_recall_or_capture_is_broken(self):
-        for module, name in ((on_request, "recall"), (proposals, "signals_in")):
+        for module, name in ((on_request, "recall"), (proposals, "stated_in")):
             with self.subTest(name), mock.patch.object(module, name, return_value=[]):
                 result = self.cli("eval", "--json")
                 self.assertEqual((result.status, result.json["ok"]), (1, False))

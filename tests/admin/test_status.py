@@ -61,10 +61,9 @@ class Status(Teaching):
 
     def test_a_request_is_paired_with_its_answer(self):
         said = "No, that's wrong, you should have used the staging bucket for uploads."
-        self.hook("UserPromptSubmit", prompt=said)
+        self.assertTrue(self.says(said).asks_to_reflect)
         self.assertEqual(self.ok("status")["asked"], {"open": 1})
-        request = json.loads(self.record().splitlines()[-1])["request"]
-        self.tool("memory_save", text="Uploads go to the staging bucket.", replaces=request)
+        self.reflects({"text": "Uploads go to the staging bucket.", "because": said})
         self.assertEqual(self.ok("status")["asked"], {"answered": 1})
         self.assertNotIn("wrong", self.record())
 
@@ -78,6 +77,7 @@ class Status(Teaching):
         self.fails(*failure)
         self.passes("uv run pytest -q", "3 passed")
         self.replies()
+        self.reflects({"text": "Run `uv run pytest`.", "kind": "fix", "because": failure[1]})
         self.assertEqual(self.ok("status")["came_back"], {})
         self.says("Go on", "two")
         self.fails(*failure, "two")

@@ -17,6 +17,7 @@ ON_A_TOPIC = (
     "pin plain",
     "unpin deploy",
     "rename deploy ship",
+    "move deploy global",
     "share deploy",
     "copy deploy --to ../other",
     "revert deploy 1",
@@ -40,6 +41,7 @@ TOOL_CALLS = (
     ("memory_save", {"text": "9443", "topic": "deploy", "find": "8443"}),
     ("memory_purge", {"ref": "deploy"}),
     ("memory_manage", {"action": "share", "ref": "deploy"}),
+    ("memory_manage", {"action": "move", "ref": "deploy", "to": "global"}),
     ("memory_manage", {"action": "revert", "ref": "deploy", "version": 1}),
 )
 

@@ -55,11 +55,11 @@ class Review(HostSandbox):
         self.assertEqual((self.filed(), self.queued()), ([], [FRIDAY]))
 
     def test_a_conflict_shows_both_sides(self):
-        redis, memcached = "We use Redis for caching.", "We use Memcached for caching."
+        redis, never = "We use Redis for caching.", "Never use Redis for caching."
         self.ok("save", redis)
-        self.turn(memcached)
+        self.hold(never)
         self.assertIn(redis, self.review(MENU, "b"))
-        self.assertEqual((self.filed(), self.queued()), ([memcached, redis], []))
+        self.assertEqual((self.filed(), self.queued()), ([never, redis], []))
         self.ok("undo")
         self.review(MENU, "e", "Text: ", "\x15The cache is Memcached 1.6.\n", MENU, "a")
         self.assertEqual(self.filed(), ["The cache is Memcached 1.6."])

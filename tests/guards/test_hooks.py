@@ -1,9 +1,15 @@
 import json
+import re
 import time
+import unittest
 
 from support.hosts import HOSTS, HostSandbox
 
-PNPM = "Use pnpm, never npm"
+from muse_memory.extract.failures import failure_in
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
+
+PNPM = "Always use pnpm, never npm"
+GO = "Go is not on PATH here, so run /usr/local/go/bin/go."
 
 
 class InAHost:
@@ -121,13 +127,34 @@ class InAHost:
         (self.project / "AGENTS.md").write_text("## Often\n\n- Run `git stash`\n")
         self.assertEqual((self.shell("git stash"), self.topics()), ("", []))
 
+    def build_without_go(self, session):
+        self.assertEqual(self.shell("go build", session), "")
+        self.send(self.host, "UserPromptSubmit", session_id=session, prompt="Build it")
+        self.ran("go build", session, "bash: go: command not found", 127)
+        self.ran("/usr/local/go/bin/go build", session)
+        self.send(self.host, "Stop", session_id=session)
+
     def test_a_fix_guards_once_its_error_recurs_and_until_the_command_works(self):
-        for session in ("one", "two"):
-            self.assertEqual(self.shell("go build", session), "")
-            self.send(self.host, "UserPromptSubmit", session_id=session, prompt="Build it")
-            self.ran("go build", session, "bash: go: command not found", 127)
-            self.ran("/usr/local/go/bin/go build", session)
-            self.send(self.host, "Stop", session_id=session)
+        self.build_without_go("one")
+        fix = {"text": GO, "kind": "fix", "because": "go: command not found"}
+        batch = re.search(r'batch="(\w+)"', self.tool("memory_reflect", client=self.host))[1]
+        self.tool("memory_reflect", client=self.host, batch=batch, changes=[fix])
+        self.build_without_go("two")
+        self.assert_go_is_guarded_until_it_works()
+
+    def test_a_fix_that_the_last_release_stored_keeps_its_guard(self):
+        error = failure_in("go build", "bash: go: command not found", failed=True).signature
+        header = f"kind: fix\ntags: [{error}]\nsource: tool-failure\ncommand: go build"
+        self.write("fix-go.md", f"---\n{header}\n---\n{GO}\n")
+        with Workspace(str(self.project), Caller(BY_USER)) as ws:
+            counts = self.state / "scopes" / ws.project.id / "recurrence.json"
+        count = {"text": "go build", "form": "go", "sessions": 2, "latest": ["0a1b2c", "3d4e5f"]}
+        counts.parent.mkdir(parents=True, exist_ok=True)
+        counts.write_text(json.dumps({"errors": {error: count}}))
+        self.assertEqual(list(self.state.glob("state.db*")), [])
+        self.assert_go_is_guarded_until_it_works()
+
+    def assert_go_is_guarded_until_it_works(self):
         self.assertEqual(self.shell("/usr/local/go/bin/go vet"), "")
         self.assertIn("/usr/local/go/bin/go", self.shell("go vet", "three"))
         self.assertEqual(self.shell("go vet", "three"), "")
@@ -243,6 +270,10 @@ class InClaudeCode(InAHost, HostSandbox):
     def test_the_notice_of_a_saved_rule_says_that_it_is_guarded(self):
         self.hook("UserPromptSubmit", prompt="Always use pnpm, never npm")
         self.assertIn("Guarded against running `npm`", self.hook("Stop").notice)
+
+    @unittest.expectedFailure  # `statements.kind_of` takes it for a note
+    def test_an_order_that_is_saved_without_a_kind_is_guarded(self):
+        self.assertIn("Guarded against running `npm`", self.cli("save", "Use pnpm, never npm").out)
 
     def test_a_purge_leaves_nothing_of_a_guard(self):
         self.ok("save", "Zebras bolt at loud noises", "--topic", "z", "--guard", "run: klaxon")

@@ -6,6 +6,7 @@ from support import files_named
 
 from importers.base import WithSources
 from muse_memory.lifecycle.hook import respond
+from muse_memory.search import render
 
 RULES = {
     ".cursor/rules/core.mdc": "---\ndescription: Basics\nglobs: *.go\nalwaysApply: true\n---\n"
@@ -38,9 +39,11 @@ class RuleFiles(WithSources):
         results = [self.ok("import", row["path"]) for row in self.ok("discover")["sources"]]
         self.assertEqual([s for r in results for s in r["skipped"]], ["logo.png: not Markdown"])
         opening = self.hook("SessionStart")
-        always = "all.instructions copilot-instructions core cursorrules style".split()
-        self.assertEqual(sorted(opening.files), [f"{name}.md" for name in always])
-        self.assertIn("Sign every commit", opening.context)
+        rules = opening.context.partition(render.NOTES)[0]
+        always = ("Log in UTC", "composition", "Sign every commit", "briefly", "Wrap at 100")
+        self.assertEqual([text for text in always if text not in rules], [])
+        self.assertEqual(rules.count("\n- "), len(always))
+        self.assertNotRegex(opening.context, "Name exports|Annotate|snake case")
         for path, told in (
             ("src/a.tsx", ["web.md"]),
             ("a/b.py", ["py.instructions.md"]),
@@ -57,19 +60,20 @@ class RuleFiles(WithSources):
         def told(event, session, **fields):
             data = {"hook_event_name": event, "session_id": session, "cwd": str(self.project)}
             payload = json.dumps({**data, **fields}).encode()
-            return files_named(respond(event, payload, "claude-code").decode().replace("\\n", "\n"))
+            return respond(event, payload, "claude-code").decode().replace("\\n", "\n")
 
         call = {"tool_input": {"file_path": str(self.project / "db/a.sql")}}
-        self.assertEqual(told("SessionStart", "one"), [])
-        self.assertEqual(told("PostToolUse", "one", tool_name="Read", **call), [])
-        self.assertEqual(told("PostToolUse", "two", tool_name="Write", **call), ["db/sql.md"])
+        self.assertEqual(told("SessionStart", "one"), "")
+        self.assertEqual(told("PostToolUse", "one", tool_name="Read", **call), "")
+        written = told("PostToolUse", "two", tool_name="Write", **call)
+        self.assertEqual(files_named(written), ["db/sql.md"])
         (self.project / ".claude/rules/style.md").unlink()
-        self.assertEqual(told("SessionStart", "three"), ["style.md"])
+        self.assertIn("Wrap at 100.", told("SessionStart", "three"))
 
     def test_a_subfolders_rules_are_about_that_folder(self):
         self.put(self.project / "app", RULES)
         self.ok("import", self.project / "app/.cursor/rules")
-        self.assertEqual(self.hook("SessionStart").files, [])
+        self.assertNotRegex(self.hook("SessionStart").context, "Sign every|Name exports")
         self.assertEqual(self.touch("lib/a.tsx").files, [])
         self.assertIn("web.md", self.touch("app/src/a.tsx").files)
 
@@ -88,9 +92,10 @@ class RuleFiles(WithSources):
             "board.md": "---\nname: Board\ntype: reference\n---\nBugs are on the board.",
         }
         self.ok("import", self.put(self.vault, notes))
-        said = self.hook("SessionStart")
-        self.assertEqual(sorted(said.files), ["mocks.md", "terse.md"])
-        self.assertIn("standing instructions", said.context)
+        rules, _, others = self.hook("SessionStart").context.partition(render.NOTES)
+        for part in (render.RULES, "Tests use a real database.", "No summaries."):
+            self.assertIn(part, rules)
+        self.assertIn("Bugs are on the board.", others)
 
     def test_the_user_is_offered_obsidians_vaults_and_the_agent_only_the_projects(self):
         vaults = [self.put(f, {"a.md": "Port 1"}) for f in (self.vault, self.project / "wiki")]

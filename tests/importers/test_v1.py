@@ -16,6 +16,7 @@ from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 SAMPLE = FIXTURES / "store-1.1.0" / "project-personal"
 LIVE = sorted(path.name for path in SAMPLE.glob("[a-z]*.md") if path.name != "MEMORY.md")
+RULE = "Never edit the generated clients under gen/ by hand"
 TOKEN = "ghp" + "_" + "q7Hz3Lm9Dx1Kk5Wv8Pb2Gw0Y"
 
 
@@ -114,7 +115,7 @@ class Elsewhere(OldStores):
 
     def test_a_hook_adopts(self):
         self.sample_at(self.store_for(self.project))
-        self.assertIn("rule-never-edit-generated.md", self.hook("SessionStart").files)
+        self.assertIn(RULE, self.hook("SessionStart").lines[0])
 
     def test_processes_that_start_together_adopt_once(self):
         self.sample_at(self.store_for(self.project))
@@ -232,7 +233,7 @@ class InPlace(OldStores):
         self.sample_at(self.project / ".agents" / "memory")
         self.git("add", "-A")
         self.git("commit", "-m", "Memory")
-        self.assertIn("rule-never-edit-generated.md", self.hook("SessionStart").files)
+        self.assertIn(RULE, self.hook("SessionStart").lines[0])
         self.turn("Which job queue do we use?")
         self.assertEqual(self.git("status", "--porcelain", "--ignored"), "")
         self.assertEqual(self.topics(), LIVE)

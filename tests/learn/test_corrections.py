@@ -22,7 +22,7 @@ class Reversals(Teaching):
     def test_a_prompt_is_not_told_what_it_takes_back(self):
         self.turn("Always squash the fixup commits before merging.")
         said = self.turn("Never squash the fixup commits before merging.", session="two")
-        self.assertEqual(said.context, "")
+        self.assertEqual(said.files, [])
         said = self.turn("Shall I squash the fixup commits?", session="three")
         self.assertIn("Never squash", said.context)
 

@@ -36,9 +36,14 @@ class WhenItIsDue(Teaching):
         self.assertEqual([prompt for prompt in prompts if prompt not in brief], [])
 
     def test_it_is_due_sooner_when_a_session_opens(self):
-        for number in range(7):
-            self.assertFalse(self.teaches(f"tidy module {number}").asks_to_reflect)
+        for number in range(8):
+            self.assertFalse(self.teaches(f"tidy m{number}").asks_to_reflect)
         self.assertTrue(self.says("tidy the last one", "two").asks_to_reflect)
+
+    def test_a_request_that_returns_in_a_second_session_hastens_it(self):
+        self.assertFalse(self.teaches("now tick it off in the review sheet").asks_to_reflect)
+        self.assertFalse(self.teaches("commit and push", session="two").asks_to_reflect)
+        self.assertTrue(self.says("ok, tick that one in the review sheet", "two").asks_to_reflect)
 
     def test_requests_that_are_passed_over_grow_rare_and_lose_no_turn(self):
         prompts = [

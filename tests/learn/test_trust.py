@@ -159,6 +159,13 @@ class OnTheUsersWord(Teaching):
             (bool(self.filed("--scope", "global")), bool(self.queued())), (is_global, not is_global)
         )
 
+    def test_a_rule_may_forbid_a_forced_command(self):
+        self.says("push it")
+        self.passes("git push --force")
+        rule = "Never push with `--force`, because it drops other people's commits."
+        self.reflects({"text": rule, "kind": "rule", "because": "push it"})
+        self.assertEqual(self.filed(), [rule])
+
     def test_a_forced_command_does_not_ride_on_the_users_request(self):
         self.says("delete the old branch")
         self.fails("git branch -d old", "error: the branch 'old' is not fully merged")

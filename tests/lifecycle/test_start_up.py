@@ -48,21 +48,23 @@ class TheUsualPath(Sandbox):
             )
         self.assertEqual(loaded.intersection(modules), set())
 
-    def test_the_digest_loads_no_ranking_or_capture(self):
+    def test_the_opening_loads_no_ranking_or_capture(self):
         loaded = self.loaded_by("session_start", "claude-code", source="startup")
         self.assertIn("Never force push", self.printed)
-        self.assert_spared(loaded, "search.rank", "extract.signals", "redaction")
+        self.assert_spared(loaded, "search.rank", "extract.statements", "redaction")
+        self.assert_spared(loaded, "workspace.staleness", "store.topic")
         self.assertEqual([name for name in loaded if name.startswith("hosts.gemini")], [])
         self.assertTrue((ROOT / "muse_memory/hosts/gemini").is_dir())
 
     def test_a_prompt_loads_nothing_that_parses_or_writes_topics(self):
         loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
         self.assertIn("zones.md", self.printed)
-        self.assert_spared(loaded, "store.topic", "search.topic_entry", "learn.prompt_signals")
+        self.assert_spared(loaded, "store.topic", "search.topic_entry", "learn.propose")
+        self.assert_spared(loaded, "learn.reflection.brief", "store.migrations")
 
-    def test_a_prompt_loads_no_digest_and_no_index_for_an_empty_scope(self):
+    def test_a_prompt_loads_no_opening_and_no_index_for_an_empty_scope(self):
         loaded = self.loaded_by("user_prompt_submit", prompt="how are timestamps stored?")
-        self.assert_spared(loaded, "recall.digest", "recall.briefs", "search.in_memory_index")
+        self.assert_spared(loaded, "recall.opening", "recall.briefs", "search.in_memory_index")
 
     def test_sync_adds_only_its_notice_to_the_hooks(self):
         def loaded():
@@ -101,8 +103,8 @@ class TheUsualPath(Sandbox):
         self.ok("handoff", "--status", "Halfway")
         (self.project / "app.py").unlink()
         self.turn("hello")
-        self.assert_spared(self.loaded_by("session_start", source="startup"), "workspace.staleness")
+        self.assert_spared(self.loaded_by("session_start", source="startup"), "store.topic")
         self.assertIn("Halfway", self.printed)
-        self.loaded_by("user_prompt_submit", prompt="should we switch to Redis?")
+        self.loaded_by("user_prompt_submit", session_id="new", prompt="should we switch to Redis?")
         self.assertIn("(stale: load_zones is gone from app.py)", self.printed)
         self.assert_spared(self.loaded_by("stop", last_assistant_message="Done."), "store.topic")

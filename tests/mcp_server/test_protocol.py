@@ -48,7 +48,7 @@ class Protocol(HostSandbox):
                 self.assertEqual(start["result"]["protocolVersion"], version)
                 experimental = start["result"]["capabilities"]["experimental"]
                 self.assertEqual(experimental, {"codex/sandbox-state-meta": {}})
-                self.assertEqual(len(listing["result"]["tools"]), 7)
+                self.assertEqual(len(listing["result"]["tools"]), 8)
                 self.assertIn(FACT, call["result"]["content"][0]["text"])
                 self.assertNotIn("read_memory", call["result"]["content"][0]["text"])
 
@@ -110,7 +110,7 @@ class Protocol(HostSandbox):
 
     def test_definitions_are_short_and_honestly_annotated(self):
         tools = self.talk([request("tools/list")])[0]["result"]["tools"]
-        self.assertLess(len(json.dumps(tools)), 6000)
+        self.assertLess(len(json.dumps(tools)), 7500)
 
         def hinted(hint, default):
             return sorted(t["name"] for t in tools if t["annotations"].get(hint, default))

@@ -97,7 +97,8 @@ class Tools(HostSandbox):
         self.hold("Never sign commits.")
         report = self.manage("approve", ids=["all"])
         self.assertEqual((report["files"], report["proposals_held"]), ([], 1))
-        self.assertRegex(report["hint"], 'by its id; see: memory_list with show="proposals"$')
+        hint = 'by typing /approve with their ids; see: memory_list with show="proposals"$'
+        self.assertRegex(report["hint"], hint)
 
     def test_the_instructions_fit_what_codex_shows_of_them(self):
         self.assertLessEqual(len(instructions(read_only=False)), 250)
@@ -112,7 +113,10 @@ class Tools(HostSandbox):
         self.assertEqual(report["cleanup"], {})
         ids = {proposal["text"]: proposal["id"] for proposal in self.proposals()}
         self.assertIn(ids["Always sign commits."], self.tool("memory_list", show="proposals"))
-        self.manage("approve", ids=[ids["Always sign commits."]])
+        signing = [ids["Always sign commits."]]
+        self.assertIn("only the user", self.tool("memory_manage", action="approve", ids=signing))
+        self.hook("UserPromptSubmit", prompt=f"/approve {signing[0]}")
+        self.manage("approve", ids=signing)
         self.manage("reject", ids=["all"])
         self.assertEqual(self.tool("memory_list", show="proposals"), "(no proposals)")
         self.assertEqual(self.filed(), ["Always run ruff first.", "Always sign commits.", FACT])

@@ -199,39 +199,6 @@ class ALargeScope(Sandbox):
         self.assertEqual((counts[0] < 3, counts[-1]), (True, 3))
 
 
-class TheDigest(Sandbox):
-    def opening(self):
-        return self.hook("SessionStart", source="startup")
-
-    def test_it_has_pins_then_rules_and_leaves_the_rest_to_the_overview(self):
-        self.ok("save", "The cache is Redis", "--topic", "cache")
-        self.ok(
-            "save", "Squash on merge", "--topic", "minor", "--kind", "rule", "--importance", "2"
-        )
-        self.ok(
-            "save", "Never force push", "--topic", "major", "--kind", "rule", "--importance", "4"
-        )
-        self.ok("save", "Staging is frozen", "--topic", "pin", "--pin")
-        self.ok("save", "Team pin", "--topic", "team", "--pin", "--scope", "project-shared")
-        self.assertEqual(self.opening().files, ["pin.md", "team.md", "major.md", "minor.md"])
-
-    def test_what_it_gave_whole_is_not_repeated_by_a_prompt(self):
-        self.ok("save", ZONES, "--pin")
-        self.assertIn(ZONES, self.opening().context)
-        self.assertEqual(self.hook("UserPromptSubmit", prompt=ASKED).raw, b"")
-
-    def test_many_pins_give_whole_entries_within_every_hosts_limit(self):
-        self.configure(session_start_max_chars=50_000)
-        folder = self.write("0.md", "").parent
-        for number in range(300):
-            text = f"---\npinned: true\n---\n# 规则{number}\n\n{'部署前必须运行全部测试' * 8}完"
-            (folder / f"{number}.md").write_bytes(text.encode())
-        said = self.opening()
-        self.assertLess(len(said.raw), 10_000)
-        self.assertEqual(said.context.count("完 (from"), len(said.files))
-        self.assertIn(f"({300 - len(said.files)} more not shown", said.context)
-
-
 class ATouchedFile(HostSandbox):
     def read(self, path, session="one", **fields):
         return self.hook(

@@ -1,5 +1,7 @@
 """Rules and the last work reach a context that has not asked for them by name."""
 
+import re
+
 from support.hosts import HOSTS
 from support.teaching import Teaching, in_turn
 
@@ -17,7 +19,7 @@ class Rules(Teaching):
         for host in HOSTS:
             for event in ("SessionStart", "SubagentStart"):
                 said = self.send(host, event)
-                self.assertEqual((len(said.files), said.notice), (40, ""), (host, event))
+                self.assertEqual((len(said.lines), said.notice), (40, ""), (host, event))
                 self.assertIn("standing instructions", said.context)
 
     def test_of_too_many_the_deliberate_come_first_and_the_rest_when_relevant(self):
@@ -26,9 +28,10 @@ class Rules(Teaching):
         zones = "---\nkind: rule\nsource: prompt\nimportance: 1\n---\nNever store naive timestamps."
         self.write("zones.md", zones)
         said = self.opens("one")
-        self.assertEqual({name.partition("-")[0] for name in said.files[:20]}, {"manual"})
-        self.assertIn(str(150 - len(said.files)), said.notice)
-        self.assertNotIn("zones.md", said.files)
+        modules = {int(re.search(r"module (\d+)", line)[1]) for line in said.lines[:20]}
+        self.assertEqual(modules, set(range(20)))
+        self.assertIn(f" {150 - len(said.lines)} rules do not fit", said.notice)
+        self.assertNotIn("naive", said.context)
         self.assertEqual(self.says("can we store naive timestamps?").files, ["zones.md"])
         self.assertEqual(self.opens("two").notice, "")
 
@@ -40,7 +43,7 @@ class Rules(Teaching):
         self.assertTrue(indexes)
         for path in indexes:
             path.unlink()
-        self.assertEqual(len(self.opens("two").files), 20)
+        self.assertEqual(len(self.opens("two").lines), 20)
 
 
 class LastWork(Teaching):
@@ -72,3 +75,11 @@ class LastWork(Teaching):
     def test_not_on_another_branch(self):
         self.git("switch", "main")
         self.assertEqual(self.says("where were we?", "two").context, "")
+
+    def test_it_belongs_to_the_branch_on_which_its_turn_ended(self):
+        self.says("start on refunds, on a new branch")
+        self.git("switch", "-c", "refunds")
+        self.replies("The refund form is in, without its tests.")
+        self.assertIn("The refund form", self.says("where were we?", "two").context)
+        self.git("switch", "checkout")
+        self.assertIn(REMAINING, self.says("where were we?", "three").context)

@@ -4,7 +4,7 @@ from unittest import mock
 
 from support import Sandbox
 
-from muse_memory.recall import digest
+from muse_memory.recall import opening
 from muse_memory.search import index
 from muse_memory.workspace.scopes import BY_HOOK, Caller, Workspace
 from muse_memory.workspace.session import Session
@@ -36,5 +36,5 @@ class ManyNotes(Sandbox):
             mock.patch.object(index, "BATCH", 5),
             Workspace(str(self.project), Caller(BY_HOOK, deadline=0)) as ws,
         ):
-            self.assertIn("Always squash", digest.build(ws, Session(""))[0])
+            self.assertIn("Always squash", opening.build(ws, Session("")).text)
             self.assertGreater(ws.index(ws.scope()).stale, 20)

@@ -17,6 +17,7 @@ from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
+_TITLES = "\nMore notes, by title."
 _KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "WINDIR", "TEMP", "TMP", "TMPDIR")
 
 
@@ -74,6 +75,16 @@ class Said(NamedTuple):
     @property
     def files(self):
         return files_named(self.context)
+
+    @property
+    def lines(self):
+        """The topics that are told. An opening names no file for a whole one."""
+        return re.findall(r"(?m)^- (.*)", self.context.partition(_TITLES)[0])
+
+    @property
+    def titles(self):
+        """The topics that an opening only names."""
+        return re.findall(r"(?m)^- (.*)", self.context.partition(_TITLES)[2])
 
     @property
     def requests(self):

@@ -5,6 +5,7 @@ from support.hosts import HOSTS, HostSandbox
 
 MINE, SHARED = "project-personal/", "project-shared"
 AUTH = f"- [{MINE}fact-auth.md] auth: passkeys only (from user)"
+OPENS_WITH = "auth: passkeys only"
 
 
 class Keeping(Sandbox):
@@ -115,10 +116,10 @@ class Telling(HostSandbox):
     def test_facts_open_every_context_and_are_not_repeated_in_it(self):
         self.ok("save", "Never force push", "--pin", "--importance", "5")
         for source in ("startup", "compact"):
-            self.assertIn(AUTH, self.hook("SessionStart", source=source).context.split("\n")[2])
+            self.assertEqual(self.hook("SessionStart", source=source).lines[0], OPENS_WITH)
             self.assertEqual(self.prompt("is auth passkeys only?"), "")
             self.hook("PreCompact")
-        self.assertIn(AUTH, self.prompt())  # no SessionStart followed that compaction
+        self.assertIn(f"- {OPENS_WITH}\n", self.prompt())  # no SessionStart followed that compaction
 
     def test_a_change_reaches_the_next_prompt_once(self):
         self.ok("save", "eu-west-1", "--key", "region")
@@ -135,7 +136,7 @@ class Telling(HostSandbox):
         self.ok("save", "passwords", "--key", "AUTH", "--scope", "global")
         self.ok("save", "anything", "--key", "auth", "--scope", SHARED)
         told = self.hook("SessionStart").context
-        self.assertEqual(["passwords" in told, AUTH in told, "anything" in told], [0, 1, 1])
+        self.assertEqual(["passwords" in told, OPENS_WITH in told, "anything" in told], [0, 1, 1])
         self.ok("forget", "--key", "auth")
         self.assertIn("AUTH: passwords", self.prompt())
 
@@ -170,7 +171,7 @@ class Telling(HostSandbox):
         self.ok("save", "Never force push", "--kind", "rule")
         self.ok("handoff", "--status", "Halfway")
         said = self.hook("SessionStart")
-        self.assertEqual((len(said.files), "not shown" in said.context), (43, False))
+        self.assertEqual((len(said.lines), "not shown" in said.context), (43, False))
         self.assertEqual(len(self.hook("SubagentStart", agent_id="a").files), 42)
         for number in range(100):
             self.write(
@@ -178,7 +179,7 @@ class Telling(HostSandbox):
             )
         said = self.hook("SessionStart")
         self.assertLess(len(said.raw), 10_000)
-        self.assertIn(f"({143 - len(said.files)} more not shown", said.context)
+        self.assertIn(f"({143 - len(said.lines) - len(said.titles)} more not shown", said.context)
         self.assertIn("Halfway", said.context)
         self.configure(session_start_max_chars=2500)
         for event in ("SessionStart", "SubagentStart"):
@@ -237,7 +238,8 @@ class Typing(Sandbox):
     def test_what_the_agent_did_meanwhile_stands(self):
         self.hook("UserPromptSubmit", prompt="/remember --key tls on")
         self.tool("memory_save", key="tls", text="always on")
-        self.assertEqual((self.hook("Stop").notice, self.values()), ("", {"tls": "always on"}))
+        shown = 'muse-memory saved "tls: always on". To undo: /forget fact-tls.md'
+        self.assertEqual((self.hook("Stop").notice, self.values()), (shown, {"tls": "always on"}))
         self.hook("UserPromptSubmit", prompt="/remember --remove tls")
         self.tool("memory_manage", action="forget", key="tls")
         self.assertEqual((self.hook("Stop").notice, self.values()), ("", {}))

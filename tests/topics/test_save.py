@@ -85,10 +85,26 @@ class Saving(Sandbox):
         self.assertIn("it expired on 2020-01-31, so it will not be recalled", hint)
         self.assertNotIn("hint", self.ok("save", "Thawed", "--expires", "2999-01-31"))
 
+    def test_the_reply_ends_with_the_text_on_one_line_and_the_way_to_undo_it(self):
+        token, undo = "ghp_" + "a1B2" * 9, "To undo: muse-memory undo"
+        text = f"Releases are cut on Tuesday\n\nThe docs site is deployed with {token} by CI"
+        *_, shown, last = self.cli("save", text).out.splitlines()
+        self.assertRegex(shown, r'^"Releases are cut on Tuesday The docs .* \[redacted:.* by CI"$')
+        self.assertEqual(last, undo)
+        self.assertNotIn("undo", self.cli("save", text).out)  # it would undo the first
+        for arguments, said in (
+            (["passkeys", "--key", "auth"], "auth: passkeys"),
+            (["--auto", "We decided to store cents."], "We decided to store cents."),
+        ):
+            self.assertEqual(self.cli("save", *arguments).out.splitlines()[-2:], [f'"{said}"', undo])
+            self.ok("undo")
+        self.assertEqual(len(self.topics()), 1)
+        self.assertLess(len(self.cli("save", "Ropes are coiled. " * 200).out), 400)
+
     def test_saving_the_opposite_of_a_topic_keeps_both_and_says_so(self):
         old = self.ok("save", "Always use npm for installs")["file"]
         self.assertNotIn("hint", self.ok("save", "Always run ruff before pushing"))
-        hint = self.ok("save", "Always use pnpm for installs")["hint"]
+        hint = self.ok("save", "Use pnpm for installs, not npm")["hint"]
         self.assertIn(f"to retire that: muse-memory archive {old}", hint)
         told = self.tool("memory_save", text="Never run ruff before pushing")
         self.assertRegex(told, r"to retire that: memory_manage with .*archive.*rule-ruff-pushing")

@@ -49,8 +49,7 @@ class Share(Sandbox):
     def test_a_shared_rule_is_told_as_the_teams(self):
         self.ok("share", "pnpm")
         told = self.hook("SessionStart").context
-        self.assertIn(f"<muse-memory>\n{render.TEAM_RULES}\n- [project-shared/pnpm.md]", told)
-        self.assertIn("(from shared)", told)
+        self.assertIn(f"<muse-memory>\n{render.TEAM_RULES}\n- Pnpm: {RULE} (from shared)", told)
 
     def test_links_follow_or_are_named(self):
         self.write("a.md", "See [[project-personal/b]] and [[pnpm]].\n")

@@ -138,7 +138,7 @@ class WhoSeesIt(OnABranch):
         self.ok("handoff", "--status", f"{STATUS}. " * 200, "--next", "Ship it")
         said = self.digest()
         self.assertIn("Next steps: Ship it", said.context)
-        self.assertEqual(len(said.files), 61)
+        self.assertEqual(len(said.lines), 61)
         self.configure(session_start_max_chars=2500)
         said = self.digest()
         self.assertIn("Next steps: Ship it", said.context)

@@ -177,7 +177,7 @@ class Api(Served):
             rule = f"Always run {tool} on the changed files before pushing to branch {number}."
             self.write(f"{tool}.md", f"---\nkind: rule\n---\n{rule}\n")
         prompts = (
-            "When do we run the migrations? Never commit the lock file.",
+            "When do we run the migrations? From now on, never commit the lock file.",
             "Should bandit run on the changed files?",
             "No, that's wrong, the fixtures live in the shared folder",
             "/remember --key port 8080",
@@ -197,14 +197,15 @@ class Api(Served):
                     self.assertEqual(context_in(json.loads(output.split(b"\n")[-1] or "{}")), text)
                 queued = list(self.state.rglob("queue/*.json"))
                 captures = [c for c in tried["captures"] if c["action"] != "skip"]
-                self.assertEqual(len(captures), len(queued))
+                self.assertEqual(sum(bool(c.get("scope")) for c in captures), len(queued))
                 said += tried["injected"]
                 kept |= {(c["text"], c["action"]) for c in captures}
                 for path in queued:
                     path.unlink()
-        for part in ("deploy.md", "bandit.md", "call memory_save with replaces="):
+        for part in ("deploy.md", "bandit.md", "call memory_reflect"):
             self.assertIn(part, said)
-        self.assertLessEqual({("port: 8080", "file"), (prompts[0][31:], "file")}, kept)
+        expected = {("port: 8080", "file"), (prompts[0][31:], "file"), (prompts[2], "ask")}
+        self.assertEqual(kept, expected)
 
     def test_trying_and_searching_change_no_file(self):
         def everything():
@@ -220,7 +221,8 @@ class Api(Served):
             "try", prompt="When do we run the migrations? Never commit the lock file."
         )
         self.get("search", query="migrations")
-        self.assertIn("deploy.md", tried["injected"])
+        self.assertIn("Run the migrations", tried["digest"])
+        self.assertIn("memory_reflect", tried["injected"])
         self.assertEqual(everything(), before)
 
 

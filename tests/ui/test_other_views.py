@@ -10,17 +10,21 @@ class OtherViews(InBrowser):
     def test_a_prompt_shows_what_it_would_recall_and_teach(self):
         self.ok("save", "The staging gateway listens on port 8443", "--topic", "gateway")
         self.visit("try")
+        self.control("Prompt").fill("Which port does the staging gateway use?")
+        self.sees("[aria-label=Recalled] li", re.compile("Left outGatewayThe session opened with"))
+        self.configure(session_start_max_chars=200)  # no room for it
         self.control("Prompt").fill(
-            "Which port does the staging gateway use? Never commit the lock file."
+            "Which port does the staging gateway use? From now on, sign every tag."
         )
         self.sees("[aria-label=Recalled] li", re.compile("InjectedGatewayIt"))
         self.sees(
-            "[aria-label=Captured] li", ["FiledNever commit the lock file", "Passed overWhich port"]
+            "[aria-label=Captured] li", ["FiledFrom now on, sign every tag", "Passed overWhich port"]
         )
         self.control("Prompt").fill("Rename this variable")
         self.sees("[aria-label=Recalled]", "No topic is recalled")
-        self.sees("[aria-label=Captured] small", re.compile(r"^It does not read like [a-z, ]+\.$"))
-        self.sees("[aria-label=Captured] details", re.compile(r"Score -\d+, bar -\d+"))
+        self.sees("[aria-label=Captured] small", re.compile(r"^It is no plain statement, .*\.$"))
+        self.control("Prompt").fill("No, that is the wrong folder")
+        self.sees("[aria-label=Captured] li", re.compile(r"^Left to a reflection.* is due\.$"))
         self.control("Host").select_option("Codex")
         self.control("Prompt").fill("/remember --key port 8080")
         self.sees("[aria-label=Captured] li", "Filedport: 8080")

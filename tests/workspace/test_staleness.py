@@ -119,7 +119,8 @@ class WhereItIsSaid(Checkout):
         marked = f"{text} (stale: src/tax.py is gone) (from user)"
         self.assertIn(marked, self.cli("recall", "rounding").out)
         self.assertIn(marked, self.tool("memory_recall", query="rounding"))
-        self.assertIn(marked, self.hook("SessionStart", source="startup").context)
+        opening = self.hook("SessionStart", source="startup").context
+        self.assertIn(marked.removesuffix(" (from user)"), opening)
         self.assertIn(marked, self.turn("invoice rounding?", session="two").context)
         self.assertIn("Stale: src/tax.py is gone", self.cli("show", "note").out)
         self.assertIn('"stale": "src/tax.py is gone"', self.tool("memory_get", ref="note"))

@@ -49,4 +49,5 @@ class EnteredWorktree(Sandbox):
 
     def test_another_repository_is_not_followed(self):
         self.write("tabs.md", "---\nkind: rule\n---\nIndent with tabs.")
-        self.assertEqual(self.send("SessionStart", self.repository("other")).files, ["tabs.md"])
+        said = self.send("SessionStart", self.repository("other"))
+        self.assertIn("Indent with tabs.", said.context)

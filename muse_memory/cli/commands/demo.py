@@ -63,4 +63,4 @@ def _verdict(result: Demo) -> list[str]:
         if result.ok
         else "The loop failed. Next: muse-memory doctor"
     )
-    return [table([], checks), *dict.fromkeys(result.errors), "", as_started(closing)]
+    return [table([], checks), *dict.fromkeys(result.errors), as_started(closing)]

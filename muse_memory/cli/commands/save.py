@@ -16,7 +16,7 @@ from muse_memory.cli.command import (
     repeated,
     switch,
 )
-from muse_memory.cli.replies import filed, heading, saved
+from muse_memory.cli.replies import filed, heading, saved, with_undo
 from muse_memory.errors import UsageError
 from muse_memory.guards.manage import guards_notice
 from muse_memory.learn import agent_saves, file_proposals
@@ -70,11 +70,16 @@ def run_save(ws: Workspace, args: Args) -> Reply:
         if args.supersedes or args.if_revision or key or args.guard:
             remedy = "leave out --key, --guard, --supersedes and --if-revision"
             raise UsageError("--auto saves many topics", remedy)
-        return filed(file_proposals.file_text(ws, note, args.scope))
+        report = file_proposals.file_text(ws, note, args.scope)
+        return with_undo(filed(report), list(report.learned.values()))
     result = agent_saves.save(
         ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision
     )
-    return saved(result, guards_notice(ws, result.file))
+    reply = saved(result, guards_notice(ws, result.file))
+    if result.action in ("duplicate", "held"):  # `undo` would reverse an earlier change
+        return reply
+    kept = save.cleaned(note, ws.scope(result.scope)).text
+    return with_undo(reply, [f"{key}: {kept}" if key else kept])
 
 
 @command(

@@ -11,6 +11,7 @@ from muse_memory.config import PERSONAL
 from muse_memory.extract import prose
 from muse_memory.extract.similarity import subject_words
 from muse_memory.hosts.instructions import lines_loaded
+from muse_memory.learn import proposals, review
 from muse_memory.learn.reflection.trust import LONGEST_REWRITTEN, is_agents_own, is_like_any
 from muse_memory.redaction import redact
 from muse_memory.search.entry import BANK, HANDOFF, IN_OVERVIEW, STANDING, Card
@@ -26,7 +27,7 @@ from muse_memory.workspace.scopes import Workspace, personal_scope
 if TYPE_CHECKING:
     from muse_memory.learn.reflection.brief_turns import TurnLines
 
-WHOLE_CHARS, TITLE_CHARS, INSTRUCTION_CHARS = 1600, 1200, 700
+WHOLE_CHARS, TITLE_CHARS, INSTRUCTION_CHARS = 1300, 900, 700
 NOTES_FOR_A_TURN = 3
 MOST_PROJECTS = 50
 
@@ -43,8 +44,15 @@ def sections(ws: Workspace, log: TurnLines) -> dict[str, list[str]]:
     return {
         "notes": [*whole, *_others(ws, set(list(touched)[: len(whole)]))],
         "instruction-files": _instruction_lines(ws, said + failed),
+        "waiting-for-the-user": _held(ws),
         "watch-list": [f"watch/{number}: {text}" for number, text in watched.items()],
     }
+
+
+def _held(ws: Workspace) -> list[str]:
+    """So that they are not sent again."""
+    held = [p for p in review.waiting(ws) if p.source == proposals.REFLECTION]
+    return [clipped(" ".join(proposal.text.split()), 90) for proposal in held[-4:]]
 
 
 def _touched(ws: Workspace, log: TurnLines, texts: list[str]) -> Iterator[tuple[Scope, Card]]:
@@ -127,7 +135,7 @@ def _instruction_lines(ws: Workspace, texts: list[str]) -> list[str]:
 
 def room_left(ws: Workspace) -> list[str]:
     used = sum(len(card.summary) + 3 for _, card in _listed(ws) if card.whole)
-    room = ws.config["session_start_max_chars"] - 400 - used
+    room = ws.config["session_start_max_chars"] - 600 - used
     if room > 500:
         return [f"A session's opening has room for {room // 100 * 100:,} more characters of notes."]
     return [

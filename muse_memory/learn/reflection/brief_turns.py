@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.extract import prose
+from muse_memory.extract.failures import is_of_environment
 from muse_memory.learn.reflection.trust import is_like_any, question_before
 from muse_memory.search.render import clipped
 from muse_memory.sessions import failures
@@ -19,7 +20,8 @@ PROMPT_CHARS, PLAN_CHARS, REPLY_CHARS = (
     (90, 180),
 )  # of the start and the end
 ERROR_CHARS = 200
-MOST_FAILURES = 4  # in a turn
+FINDING_CHARS = (280, 200)  # of a reply that may explain a cause
+MOST_FAILURES = 5  # in a turn
 _NOT_RUN = {
     turns.REFUSED: "Refused",
     turns.INTERRUPTED: "The user interrupted",
@@ -59,7 +61,14 @@ class TurnLines:
 
     def _of_turn(self, turn: Turn, calls: list[Call]) -> list[str]:
         work = self._of_calls(calls, turn.seen_calls)
-        reply = [f"Agent: {_one_line(shortened(turn.reply, *REPLY_CHARS))}"] if turn.reply else []
+        may_explain = work or prose.PASTED in turn.prompt or "?" in turn.prompt
+        kept = FINDING_CHARS if may_explain and not _is_plan(turn) else REPLY_CHARS
+        is_routine = not work and "?" not in turn.reply and len(_sessions_saying(turn)) > 2
+        reply = (
+            []
+            if is_routine or not turn.reply
+            else [f"Agent: {_one_line(shortened(turn.reply, *kept))}"]
+        )
         if not turn.prompt:
             return ["(A turn that the user did not begin)", *work, *reply] if work else []
         if turn.state == turns.PARTLY:
@@ -79,14 +88,14 @@ class TurnLines:
         if not question or (self.lines and question[-200:] in self.lines[-1]):
             return []
         if self.lines and self.lines[-1].endswith(question[-60:]):
-            self.lines[-1] = f"{self.lines[-1].partition(' … ')[0][:120]} … {question}"
+            self.lines[-1] = f"{self.lines[-1].partition(' … ')[0]} … {question}"
             return []
         return [f"Agent had asked: {question}"]
 
     def _prompt(self, turn: Turn) -> str:
-        is_plan = turn.prompt.count("\n#") > 2
+        is_plan = _is_plan(turn)
         said = _one_line(shortened(turn.prompt, *(PLAN_CHARS if is_plan else PROMPT_CHARS)))
-        sessions = {each.session for each in turns.with_mark(turn.project, turn.mark)}
+        sessions = _sessions_saying(turn)
         remarks = [f"said in {len(sessions)} sessions"] if len(sessions) > 1 else []
         own = " ".join(prose.own_lines(turn.prompt.split("\n")))
         if not is_plan and is_like_any(own, self.rules_elsewhere):
@@ -96,11 +105,13 @@ class TurnLines:
     def _of_calls(self, calls: list[Call], seen: int) -> list[str]:
         lines: list[str] = []
         failed = {call.signature: call for call in reversed(calls[seen:]) if call.signature}
-        # Errors that other sessions have met matter most.
+        # Errors of the environment matter most, then those that other sessions have met.
         counts = {
             each: known_errors.sessions_with(self._ws.project.id, each) for each in reversed(failed)
         }
-        chosen = sorted(counts, key=lambda each: -counts[each])[:MOST_FAILURES]
+        chosen = sorted(
+            counts, key=lambda each: (not is_of_environment(failed[each].error), -counts[each])
+        )[:MOST_FAILURES]
         for call in calls[seen:]:
             if call.outcome in _NOT_RUN and len(lines) < MOST_FAILURES:
                 lines.append(_not_run(call, calls))
@@ -125,6 +136,14 @@ class TurnLines:
             return [line, f"  Then: {failures.in_words(steps)}"]
         following = failures.next_command(call, calls)
         return [line, f"  Next it ran `{following}`"] if following else [line]
+
+
+def _is_plan(turn: Turn) -> bool:
+    return turn.prompt.count("\n#") > 2
+
+
+def _sessions_saying(turn: Turn) -> set[str]:
+    return {each.session for each in turns.with_mark(turn.project, turn.mark)}
 
 
 def _not_run(call: Call, calls: list[Call]) -> str:

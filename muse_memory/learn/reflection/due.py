@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory.search.word_lists import EVERYDAY, STOPWORDS, TASK
 from muse_memory.store import conversations, database, reflections, timeline, turns
 
 TYPE_CHECKING = False
@@ -11,7 +12,8 @@ if TYPE_CHECKING:
     from muse_memory.workspace.session import Session
 
 REFLECT = "reflect"  # what a conversation has been asked
-TURNS, TURNS_AT_AN_OPENING = 10, 7  # waiting
+TURNS, TURNS_AT_AN_OPENING = 10, 8  # waiting
+SHORT_PROMPT = 300
 USUAL_GAP, LONGEST_GAP = 3, 48  # in turns; it doubles with each request that is passed over
 REQUEST = (
     "muse-memory: once you have done what the user asked, call memory_reflect with no arguments "
@@ -19,19 +21,39 @@ REQUEST = (
 )
 
 
-def at_prompt(ws: Workspace, session: Session, *, is_sign: bool) -> str:
+def at_prompt(ws: Workspace, session: Session, said: str, *, is_sign: bool) -> str:
     """The request, if one is due. The prompt's own turn is in the log by now."""
     if not session.turn:
         return ""
     asked = reflections.requests(ws.project.id, ws.caller.host)
     asked.turns_since += 1
-    asked.is_hastened |= is_sign
+    asked.is_hastened |= is_sign or (asked.turns_since >= USUAL_GAP and _returns(ws, session, said))
     asked.save()
     enough = TURNS if session.heard else TURNS_AT_AN_OPENING
     has_enough = turns.count(ws.project.id, ws.caller.host, turns.WAITING, enough) == enough
     gap = min(USUAL_GAP << min(asked.unanswered, 8), LONGEST_GAP)
     is_due = (has_enough and asked.turns_since >= gap) or (asked.is_hastened and _may_hasten(asked))
     return ask(ws, session) if is_due else ""
+
+
+def _returns(ws: Workspace, session: Session, said: str) -> bool:
+    """Whether a short prompt asks for a watched thing, or for what one other session lately did."""
+    if len(said) > SHORT_PROMPT or len(ours := _subject(said)) < 2:
+        return False
+
+    def is_like(text: str) -> bool:
+        shared = len(ours & (theirs := _subject(text)))
+        return shared >= max(2, min(len(ours), len(theirs)) / 2)
+
+    lately = turns.recent_prompts(ws.project.id, ws.caller.host, SHORT_PROMPT)
+    sessions = {other for other, prompt in lately if other != session.id and is_like(prompt)}
+    return len(sessions) == 1 or any(map(is_like, reflections.watched(ws.project.id).values()))
+
+
+def _subject(text: str) -> set[str]:
+    """Unstemmed, which is good enough for a sign, and cheap."""
+    words = {word.strip(".,;:!?`'\"()").removesuffix("'s") for word in text.lower().split()}
+    return words - STOPWORDS - EVERYDAY - TASK - {""}
 
 
 def at_error(ws: Workspace, session: Session, sessions: int) -> str:

@@ -25,6 +25,8 @@ from muse_memory.workspace.outside_text import instructs, is_instruction
 USERS_WORDS, LOG, NOTHING, NOT_FOUND = "user", "log", "nothing", "not found"
 LONGEST_REWRITTEN = 700  # a brief shows a longer topic only in part
 QUESTION_CHARS = 400
+# A note may well name a drastic command in order to forbid it.
+_FORBIDDING = r"(?i)(?:^|(?<=[.;] ))(?:never|do not|don't|avoid) [^,;:]*?(?=[,;:]|\. |$)"
 _LABEL = r"(?i)^\W*(?:user|agent|failed|refused|then)\b[^:]{0,60}:"
 
 
@@ -133,7 +135,7 @@ def is_like_any(text: str, rules: list[str]) -> bool:
 
 def objection_to_text(log: Log, basis: Basis, note: Note, *, read_outside: bool) -> str:
     """Why this note has to wait for the user; empty if it need not."""
-    drastic = drastic_part(note.text)
+    drastic = drastic_part(re.sub(_FORBIDDING, "", note.text))
     if basis.kind == USERS_WORDS:
         was_run = any(drastic in call.text for call in basis.calls)
         if not drastic or drastic in basis.own_words or not (was_run or note.kind == "fix"):

@@ -104,7 +104,7 @@ function recalled(matches) {
 function captured(captures) {
   const row = ({ action, text, reason, kind, scope, repeats, contradicts }) =>
     verdict(ACTIONS[action], text || "The whole prompt", reason, [
-      action !== "skip" && !repeats && ` ${capitalised(kind)}, in ${scopeLabel(scope)}.`,
+      scope && !repeats && ` ${capitalised(kind)}, in ${scopeLabel(scope)}.`,
       repeats && [" It reinforces ", topicLink(repeats), "."],
       contradicts && [" It contradicts ", topicLink(contradicts), "."],
     ]);
