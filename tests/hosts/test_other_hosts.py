@@ -16,8 +16,8 @@ from muse_memory.admin import host_health, install
 from muse_memory.hosts import instructions, transcript
 from muse_memory.hosts.event import EVENTS
 from muse_memory.learn.always_memorize import REQUEST
-from muse_memory.learn.failed_commands import failure_of
 from muse_memory.lifecycle import hook
+from muse_memory.sessions.failures import failure_of
 from muse_memory.workspace.scopes import BY_HOOK, Caller, Workspace
 
 GEMINI, OPENCODE, COPILOT = OTHERS = ("gemini", "opencode", "copilot")

@@ -87,6 +87,8 @@ def _strings(value):
     "needs Linux, unshare, node and MUSE_MEMORY_TESTS_HOSTS; .ci/run provides the hosts",
 )
 class RealHosts(Sandbox):
+    host = ""  # for `ask`
+
     def setUp(self):
         super().setUp()
         self.assertTrue(_PROGRAMS, "MUSE_MEMORY_TESTS_HOSTS is not set")
@@ -201,3 +203,6 @@ class RealHosts(Sandbox):
         self.assertEqual(run.unplayed, [], run.out)
         self.assertEqual(self.errors_logged(), "")
         return run
+
+    def ask(self, prompt, *turns, **options):
+        return self.talk(self.host, prompt, *turns, **options)

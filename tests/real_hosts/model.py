@@ -8,7 +8,7 @@ A turn is one reply:
     {"tool": "Read", "input": {...}}               any tool, by the host's name for it
     {"tool": "apply_patch", "input": "*** ..."}    a free-form tool (Codex)
 
-In the input of one of our tools, "replaces": ASKED stands for the id in the latest request to save.
+In the input of one of our tools, "batch": BATCH stands for the id in the latest brief.
 Add "tokens": N to report that much context as used, which provokes a compaction, and "namespace"
 for a Codex tool that has one. Compactions and subagents take their turns from the same list.
 """
@@ -24,7 +24,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 Json = dict[str, Any]
-ASKED = "(the id that was asked for)"
+BATCH = "(the id of the latest brief)"
 PORT = 8765  # always free, since each run has a network namespace of its own
 
 
@@ -137,10 +137,10 @@ class MockModel(ThreadingHTTPServer):
         with self._lock:
             self.requests.append(request)
             turn = self.turns.pop(0) if self.turns else {"text": "(end of script)"}
-        if "mcp" in turn and turn.get("input", {}).get("replaces") == ASKED:
+        if "mcp" in turn and turn.get("input", {}).get("batch") == BATCH:
             conversation = json.dumps([request.get(k) for k in ("messages", "input", "contents")])
-            ids = re.findall(r'replaces=\\"([0-9a-f]+)', conversation)
-            turn["input"]["replaces"] = ids[-1] if ids else ""
+            ids = re.findall(r'batch=\\+"(\w+)', conversation)
+            turn["input"]["batch"] = ids[-1] if ids else ""
         return turn
 
 

@@ -60,7 +60,7 @@ _ENVIRONMENT = {
 
 
 class OtherHost(RealHosts):
-    host = pinned = ""
+    pinned = ""
 
     def setUp(self):
         super().setUp()

@@ -110,5 +110,4 @@ class WithoutThePlugin(RealHosts):
         self.talk(CODEX, RULE, {"mcp": "memory_save", "input": {"text": fact}})
         run = self.talk(CLAUDE, "Hello", {"mcp": "memory_recall", "input": {"query": "gateway"}})
         self.assertIn(RULE, run.sent[0])
-        self.assertNotIn(fact, run.sent[0])
-        self.assertIn(fact, run.sent[1])
+        self.assertGreater(run.sent[1].count(fact), run.sent[0].count(fact))

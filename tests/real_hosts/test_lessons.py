@@ -1,73 +1,97 @@
-import re
+"""The main job, in every host: the hooks record, the model reflects, the next session is told."""
 
-from muse_memory.admin import demo
+from muse_memory.admin.demo import ERROR, FIX, REMARK, RULE
+from muse_memory.learn import always_memorize
+from muse_memory.learn.reflection.due import REQUEST
 from real_hosts.base import ALWAYS_ASK, BOTH, CLAUDE, CODEX, RealHosts
-from real_hosts.model import ASKED
+from real_hosts.model import BATCH
+from real_hosts.others import COPILOT, GEMINI, OPENCODE, OtherHost
 
-RULE = "Always run ruff before pushing"
-FAILING, WORKING = "python3 check.py", "PYTHONPATH=lib python3 check.py"
+FAILING = {"shell": "python3 check.py"}
+BRIEF = {"mcp": "memory_reflect"}
+ANSWER = {"mcp": "memory_reflect", "input": {"batch": BATCH, "changes": [RULE, FIX]}}
+DECISION = {"kind": "decision", "topic": "queue", "text": "Use SQS"}
 
 
-def answer(wording):
-    return {"mcp": "memory_save", "input": {**wording._asdict(), "replaces": ASKED}}
+class MainJob:
+    """None of our tools is allowed beforehand, and nobody can be asked."""
+
+    allowing_the_shell = ()
+
+    def session(self, prompt, *turns, allowing=False):
+        args = () if allowing else self.allowing_the_shell
+        return self.ask(prompt, *turns, args=args, allowing=allowing).sent
+
+    def test_a_remark_and_a_recurring_failure_are_reflected_on_and_open_the_next_session(self):
+        self.install(self.host)
+        (self.project / "check.py").write_text("import os\nos.environ['DATABASE_URL']\n")
+        self.assertNotIn(REQUEST, self.session("Round the invoice totals", FAILING)[-1])
+
+        prompted, failed, briefed, _ = self.session(REMARK, FAILING, BRIEF, ANSWER)
+        self.assertEqual((REQUEST in prompted, REQUEST in failed), (False, True))
+        for text in ("Round the invoice totals", REMARK, ERROR):
+            self.assertGreater(briefed.count(text), failed.count(text), f"the brief lacks {text}")
+        self.assertEqual((len(self.topics()), self.proposals()), (2, []))
+
+        decide = {"mcp": "memory_save", "input": {**DECISION, "sections": {"rationale": "Cheap"}}}
+        opening, failed, _ = self.session("/handoff", FAILING, decide, allowing=True)
+        self.assertIn(RULE["text"], opening.partition("The user's standing instructions.")[2])
+        self.assertEqual((opening.count(FIX["text"]), failed.count(FIX["text"])), (1, 2))
+        self.assertNotIn(REQUEST, failed)
+        # A brief has only its caller's turns, so the server must know the host that it serves.
+        self.assertEqual(self.ok("show", "queue")["agent"], self.host)
 
 
-class Lessons(RealHosts):
+class ClaudeCode(MainJob, RealHosts):
+    host = CLAUDE
+    allowing_the_shell = ("--permission-mode", "default", "--allowedTools", "Bash")
+
+
+class Codex(MainJob, RealHosts):
+    host = CODEX
+
+    def setUp(self):
+        super().setUp()
+        self.add_to_codex_config(ALWAYS_ASK)
+
+
+class Gemini(MainJob, OtherHost):
+    host = GEMINI
+
+    def setUp(self):
+        super().setUp()  # no hook can approve a call here
+        allowed = ["run_shell_command", "mcp_muse-memory_memory_reflect"]
+        self.configure_host(tools={"allowed": allowed})
+
+
+class OpenCode(MainJob, OtherHost):
+    host = OPENCODE
+
+
+class OpenCode2(MainJob, OtherHost):
+    host, pinned = OPENCODE, "opencode2"
+
+
+class Copilot(MainJob, OtherHost):
+    host = COPILOT
+    allowing_the_shell = ("--allow-tool", "shell")
+
+
+class ExtraSteps(RealHosts):
     def setUp(self):
         super().setUp()
         self.install()
-
-    def check_a_correction_and_a_recurring_failure_come_back(self, host, *args):
-        """The demo's story. None of our tools is allowed beforehand, and nobody can be asked."""
-        rule, fix, failing = demo.RULE, demo.FIX, {"shell": FAILING}
-        (self.project / "check.py").write_text("import os\nos.environ['DATABASE_URL']\n")
-
-        def session(prompt, *turns):
-            return self.talk(host, prompt, *turns, args=args, allowing=False).sent
-
-        self.assertNotIn('replaces="', session("Round the invoice totals", failing)[-1])
-        sent = session(demo.CORRECTION, answer(rule), failing, answer(fix))
-        self.assertEqual([text.count('replaces="') for text in sent], [1, 1, 2, 2])
-        self.assertEqual((len(self.topics()), self.proposals()), (2, []))
-
-        opening, after_failure = session(demo.UNRELATED, failing)
-        self.assertIn(rule.text, opening.partition("The user's standing instructions.")[2])
-        self.assertEqual((opening.count(fix.text), after_failure.count(fix.text)), (1, 2))
-        self.assertNotIn('replaces="', opening)
-
-    def test_claude_code_learns_a_correction_and_a_recurring_failure(self):
-        args = ("--permission-mode", "default", "--allowedTools", "Bash")
-        self.check_a_correction_and_a_recurring_failure_come_back(CLAUDE, *args)
-
-    def test_codex_learns_a_correction_and_a_recurring_failure(self):
-        self.add_to_codex_config(ALWAYS_ASK)
-        self.check_a_correction_and_a_recurring_failure_come_back(CODEX)
-
-    def test_an_error_solved_in_one_host_comes_back_with_the_failure_in_the_other(self):
-        (self.project / "lib").mkdir()
-        for teacher, pupil, module in ((CLAUDE, CODEX, "tide"), (CODEX, CLAUDE, "moon")):
-            with self.subTest(teacher=teacher):
-                (self.project / "lib" / f"{module}.py").touch()
-                # A script each: the first one's guard would stop the second lesson's failure.
-                failing, working = (c.replace("check", f"run_{module}") for c in (FAILING, WORKING))
-                (self.project / f"run_{module}.py").write_text(f"import {module}\n")
-                self.talk(teacher, "Hello", {"shell": failing}, {"shell": working})
-                before, after = self.talk(pupil, "Hello", {"shell": failing}).sent
-                lesson = rf"Use `{working}`, not `{failing}`.*{module}"
-                told = [len(re.findall(lesson, text)) for text in (before, after)]
-                self.assertEqual(told, [1, 2])  # as the session opens, and beside the error
 
     def test_always_memorize_costs_exactly_one_more_step(self):
         self.configure(always_memorize=True)
         long = {"text": "Checked the handlers one by one. " * 40}
         for host in BOTH:
             with self.subTest(host=host):
-                first, second = self.talk(host, "Hello", long, long).sent
-                self.assertNotIn("before you finish, consider", first)
-                self.assertIn("before you finish, consider", second)
+                sent = self.talk(host, "Hello", long, long).sent
+                self.assertEqual([always_memorize.REQUEST in text for text in sent], [False, True])
         self.assertEqual(self.proposals(), [])
 
     def test_claude_code_shows_the_notice_without_another_model_step(self):
-        run = self.talk(CLAUDE, RULE)
+        run = self.talk(CLAUDE, "Always run ruff before pushing")
         self.assertRegex(run.out, r'"type":"system".*muse-memory saved .*To undo: /forget ')
         self.assertEqual(len(run.sent), 1)

@@ -8,12 +8,10 @@ from muse_memory.admin import install
 from muse_memory.hosts import instructions, transcript
 from muse_memory.learn.always_memorize import REQUEST
 from real_hosts.base import CLAUDE, SELECTOR
-from real_hosts.model import ASKED
 from real_hosts.others import COPILOT, GEMINI, OPENCODE, OtherHost
 
 FROM_CLAUDE = "Never run `git tag`, because releases are tagged in CI."
 RULE = "Always run ruff before pushing"
-CORRECTION = "No, that's wrong: the tide tables are in UTC, not in local time."
 LESSON = "The tide tables are in UTC, because the gauges report in it."
 WRITTEN = "Keep the harbour names in lower case"
 REPLY = "I have changed the tide tables to UTC throughout."
@@ -22,7 +20,7 @@ REPLY = "I have changed the tide tables to UTC throughout."
 class SharingMemory:
     instruction_file = ""
 
-    def test_rules_travel_both_ways_a_guard_stops_a_command_and_a_request_is_answered(self):
+    def test_rules_travel_both_ways_and_a_guard_stops_a_command(self):
         self.install(CLAUDE, self.host)
         status = {each.host: each.version for each in install.host_status() if each.installed}
         self.assertEqual(status, {CLAUDE: __version__, self.host: __version__})
@@ -41,20 +39,10 @@ class SharingMemory:
         self.assertIn(RULE, later)
         self.assertIn(REPLY, later)
 
-        answer = {"mcp": "memory_save", "input": {"text": LESSON, "replaces": ASKED}}
-        if self.host == GEMINI:  # where no hook can approve a call
-            self.configure_host(tools={"allowed": ["mcp_muse-memory_memory_save"]})
-        run = self.ask(CORRECTION, answer, allowing=False)
-        self.assertNotIn("auto-rejecting", run.err)
-        self.assertIn('replaces="', run.sent[0])
-        self.assertIn("Saved ", run.sent[1])
-        self.assertIn(LESSON, json.dumps(self.ok("recall", "tide tables")))
-        self.assertEqual((len(self.topics()), self.proposals()), (3, []))
-
         host = hosts.named(self.host)
         rows = (row for p in transcript.paths(host) for row in transcript.read_events(host, p, 0))
         prompts = {event.prompt for events, _ in rows for event in events if event.prompt}
-        self.assertEqual(prompts, {RULE, CORRECTION} if host.transcripts else set())
+        self.assertEqual(prompts, {RULE} if host.transcripts else set())
         self.muse_memory("uninstall", "--host", self.host)
         self.assertEqual([each.host for each in install.host_status() if each.installed], [CLAUDE])
 

@@ -4,10 +4,10 @@ import json
 
 from support import ROOT
 
-from muse_memory.admin.demo import CORRECTION
 from real_hosts.base import ALWAYS_ASK, BOTH, CLAUDE, CODEX, RealHosts
-from real_hosts.model import ASKED
+from real_hosts.model import BATCH
 
+CORRECTION = "No, that's wrong: the tide tables are in UTC, not in local time."
 FACT = "The staging gateway listens on port 8443"
 REFUSED = {CLAUDE: "you haven't granted it yet", CODEX: "interactive approval is unavailable"}
 READS = (
@@ -50,14 +50,20 @@ class Permission(RealHosts):
         counts = [sent.count(REFUSED[host]) for sent in run.sent]
         return [after > before for before, after in zip(counts, counts[1:])]
 
-    def check_only_reads_and_the_expected_save_run(self, host):
+    def check_only_reads_and_the_reflection_run(self, host):
+        change = {"text": "The tide tables are in UTC.", "because": "the tide tables are in UTC"}
+        brief = {"mcp": "memory_reflect"}
+        answer = {**brief, "input": {"batch": BATCH, "changes": [change]}}
         unasked = (save("search", replaces="0123abcd"), save("mail"), PURGE)
-        overreaching = save("queue", replaces=ASKED, scope="project-shared")
-        calls = (*READS, *unasked, overreaching, save("billing", replaces=ASKED))
-        refused = self.refusals(host, *calls, prompt=CORRECTION)
-        self.assertEqual(refused, [False] * 4 + [True] * 4 + [False])
+        refused = self.refusals(host, *READS, *unasked, brief, answer, prompt=CORRECTION)
+        self.assertEqual(refused, [False] * 4 + [True] * 3 + [False] * 2)
         (added,) = set(self.topics()) - {"gateway.md"}
-        self.assertIn("billing", added)
+        self.assertIn("tide", added)
+
+    def test_a_reflection_that_nobody_asked_for_needs_a_prompt(self):
+        self.install()
+        for host in BOTH:
+            self.assertEqual(self.refusals(host, {"mcp": "memory_reflect"}), [True], host)
 
     def test_the_users_slash_command_saves_without_a_prompt(self):
         self.install()
@@ -66,25 +72,25 @@ class Permission(RealHosts):
             self.assertEqual(refused, [False], host)
         self.assertEqual(self.topics(), ["claude-code.md", "codex.md", "gateway.md"])
 
-    def test_claude_code_runs_only_reads_and_the_expected_save(self):
+    def test_claude_code_runs_only_reads_and_the_reflection(self):
         self.install(CLAUDE)
-        self.check_only_reads_and_the_expected_save_run(CLAUDE)
+        self.check_only_reads_and_the_reflection_run(CLAUDE)
 
     def test_so_does_claude_code_set_up_by_hand(self):
         for name, target in (("settings", ".claude/settings.json"), ("mcp", ".claude.json")):
             text = (ROOT / f"examples/claude-code/{name}.json").read_text("utf-8")
             (self.home / target).parent.mkdir(exist_ok=True)
             (self.home / target).write_text(text.replace("/path/to/muse-memory", str(ROOT)))
-        self.check_only_reads_and_the_expected_save_run(CLAUDE)
+        self.check_only_reads_and_the_reflection_run(CLAUDE)
 
     def test_so_does_codex_when_it_is_told_to_ask(self):
         self.install(CODEX)
         self.add_to_codex_config(ALWAYS_ASK)
-        self.check_only_reads_and_the_expected_save_run(CODEX)
+        self.check_only_reads_and_the_reflection_run(CODEX)
 
     def test_so_does_codex_by_default(self):
         self.install(CODEX)
-        self.check_only_reads_and_the_expected_save_run(CODEX)
+        self.check_only_reads_and_the_reflection_run(CODEX)
 
     def test_memory_that_is_switched_off_approves_nothing(self):
         self.install()
@@ -103,10 +109,11 @@ class Permission(RealHosts):
         call = {"tool": "mcp__memory__memory_stats"}
         self.assertEqual(self.refusals(CLAUDE, call, args=args), [True])
 
-    def test_the_save_tool_is_loaded_from_the_first_request(self):
+    def test_the_tools_that_hooks_name_are_loaded_from_the_first_request(self):
         self.install()
         for host in BOTH:
             offered = self.talk(host, "Hello").requests[0]["tools"]
             tools = [tool for entry in offered for tool in entry.get("tools", [entry])]
-            (tool,) = (tool for tool in tools if tool.get("name", "").endswith("memory_save"))
-            self.assertFalse(tool.get("defer_loading"), host)
+            for name in ("memory_save", "memory_reflect"):
+                (tool,) = (tool for tool in tools if tool.get("name", "").endswith(name))
+                self.assertFalse(tool.get("defer_loading"), host)
