@@ -42,7 +42,7 @@ def build(ws: Workspace, session: Session, *, compacted: bool = False) -> Openin
         listed = {each.key for each in candidates}
         before = _before_compaction(ws, session)
         earlier = [each for each in before if not (each.card.is_fact or each.key in listed)]
-    notes = _notes(ws, {each.key for each in (*candidates, *earlier)})
+    notes, unread = _notes(ws, {each.key for each in (*candidates, *earlier)})
     session.shown = {}
     candidates = not_loaded(ws, candidates, session.shown)
     earlier = not_loaded(ws, earlier, {})
@@ -54,43 +54,63 @@ def build(ws: Workspace, session: Session, *, compacted: bool = False) -> Openin
         if is_whole or each.passage:
             each.mark(session.shown)
     facts_first = sorted(told, key=lambda each: each.scope.shared or not each.card.is_fact)
-    unnamed = sum(each not in told for each in (*notes, *left_out)) - len(titles)
+    unnamed = unread + sum(each not in told for each in (*notes, *left_out)) - len(titles)
     remarks = [LEFT_OUT.format(unnamed)] if unnamed else []
     text = block({each: told[each] for each in facts_first}, remarks, titles)
     return Opening(text, list(told), sum(each.card.is_rule for each in left_out))
 
 
-def _notes(ws: Workspace, listed: set[str]) -> list[Candidate]:
-    """The mistakes that recur, then the other topics: the user's own, important and new ones first."""
+def _notes(ws: Workspace, listed: set[str]) -> tuple[list[Candidate], int]:
+    """The mistakes that recur, then the other topics: the user's own, important and new ones first.
+
+    With them, how many more topics the scopes have than are looked at.
+    """
     found = {}
     for lesson in recurring(ws):
         lesson.heading = lesson.heading if lesson.scope.shared else render.MISTAKES
         found[lesson.key] = lesson
-    indexes = ws.hook_indexes()
-    rest = [
-        Candidate(i.scope, card) for i in indexes for card in i.labelled(IN_OVERVIEW, MOST_NOTES)
-    ]
+    rest, unread = [], 0
+    for index in ws.hook_indexes():
+        notes = [Candidate(index.scope, card) for card in index.labelled(IN_OVERVIEW, MOST_NOTES)]
+        rest += notes
+        if len(notes) == MOST_NOTES:
+            topics, *_, archived, _ = index.totals()
+            keys = {*listed, *found, *(note.key for note in notes)}
+            unread += topics - archived - sum(key.startswith(f"{index.scope.key}:") for key in keys)
     rest.sort(key=lambda each: (each.scope.shared, -each.card.importance, -each.card.updated))
     for note in rest:
         # A rule that does not stand is for certain files, and a fact may have been overridden.
         if not (note.card.standing or note.card.is_rule or note.card.lapsed or note.card.problem):
             found.setdefault(note.key, note)
-    return [note for key, note in found.items() if key not in listed and note.text]
+    return [note for key, note in found.items() if key not in listed and note.text], max(unread, 0)
+
+
+def _room(ws: Workspace, candidates: Iterable[Candidate]) -> int:
+    """For lines: the budget, less the fence and the headings of these candidates."""
+    is_teams = any(each.heading == render.TEAM_RULES for each in candidates)
+    budget: int = ws.config["session_start_max_chars"]
+    return budget - FRAME_CHARS - (len(render.TEAM_RULES) + 1 if is_teams else 0)
 
 
 def _add_notes(
     ws: Workspace, told: dict[Candidate, str], notes: list[Candidate], left_out: list[Candidate]
 ) -> list[str]:
     """Add the short notes that fit. Returns the titles of as many of the others as fit."""
-    room = ws.config["session_start_max_chars"] - FRAME_CHARS - len("\n".join(told.values()))
+    room = _room(ws, told) - len("\n".join(told.values()))
     room -= len(render.MISTAKES) + len(render.TITLES) + 2
+    headings = {each.heading for each in (*told, *notes)}
+    if len(headings) > 1 and any(each.heading == render.NOTES for each in told):
+        room -= len(render.OTHER_NOTES) + 1
+        for note in notes:  # or they would join the facts, ahead of the rules and the mistakes
+            note.heading = render.OTHER_NOTES if note.heading == render.NOTES else note.heading
     # A note about certain files comes with those anyway, so it has the last claim to room.
     short = sorted(
         (note for note in notes if note.card.whole), key=lambda note: bool(note.card.globs)
     )
     for note in short:
         note.is_short = True
-    fit_all = len(short) == len(notes) and sum(len(note.text) + 3 for note in short) <= room
+    lines = (render.short_line(note.scope, note.card, note.text, ()) for note in short)
+    fit_all = len(short) == len(notes) and sum(len(line) + 1 for line in lines) <= room
     added = fit(ws, short, room if fit_all else room - TITLE_CHARS, room, told.values())
     told.update(added)
     rest = (each for each in (*left_out, *notes) if each not in told and not each.card.is_rule)
@@ -140,7 +160,7 @@ def _within_budget(
     ws: Workspace, candidates: list[Candidate], earlier: list[Candidate]
 ) -> dict[Candidate, str]:
     """Pins and rules get half of the budget; the rest of them may exceed it."""
-    room = ws.config["session_start_max_chars"] - FRAME_CHARS
+    room = _room(ws, [*candidates, *earlier])
     rules = [
         each
         for each in candidates

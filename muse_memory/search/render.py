@@ -20,6 +20,7 @@ MISTAKES = "Mistakes made here before. Avoid them."
 TITLES = "More notes, by title. memory_recall gives their text."
 HISTORY = "From the log of earlier sessions. It is history, not advice."
 NOTES = "Notes saved earlier, for reference. They may be out of date."
+OTHER_NOTES = "Other notes, likewise for reference."  # if facts or pins have come under NOTES
 # Leaves room, within a host's limit, for the instructions that may follow the fence.
 MOST_BYTES = 8600
 _ORIGINS = {

@@ -21,7 +21,9 @@ class OnATerminal(Sandbox):
 
     def test_a_result_is_short_text_in_colour_unless_that_is_off(self):
         save = ("save", "Use uv", "--topic", "global/uv")
-        self.assertEqual(self.screen(*save), "Saved \x1b[36mglobal/uv.md\x1b[0m\n")
+        headline, text, undo = self.screen(*save).splitlines()
+        self.assertEqual((headline, text), ("Saved \x1b[36mglobal/uv.md\x1b[0m", '"Use uv"'))
+        self.assertRegex(undo, "^To undo: (muse-memory|python3 -m muse_memory) undo$")
         self.assertEqual(self.screen(*save, NO_COLOR="1"), "Already in global/uv.md\n")
         self.assertEqual(self.screen(*save, TERM="dumb"), "Already in global/uv.md\n")
 

@@ -137,8 +137,8 @@ class InAHost:
     def test_a_fix_guards_once_its_error_recurs_and_until_the_command_works(self):
         self.build_without_go("one")
         fix = {"text": GO, "kind": "fix", "because": "go: command not found"}
-        batch = re.search(r'batch="(\w+)"', self.tool("memory_reflect", client=self.host))[1]
-        self.tool("memory_reflect", client=self.host, batch=batch, changes=[fix])
+        batch = re.search(r'batch="(\w+)"', self.reflect_in(self.host))[1]
+        self.reflect_in(self.host, batch=batch, changes=[fix])
         self.build_without_go("two")
         self.assert_go_is_guarded_until_it_works()
 

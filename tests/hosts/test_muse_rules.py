@@ -38,11 +38,17 @@ class Environment(HostSandbox):
     def test_a_tools_directory_is_not_taken_for_the_workspace(self):
         elsewhere = self.repository("vendored")
         self.send("muse", "SessionStart")
+        self.send("muse", "UserPromptSubmit", prompt="Install it")
         failure = json.dumps({"exit_code": 127, "output": "bash: uv: command not found"})
         call = {"tool_input": {"command": "uv sync"}, "tool_response": failure}
+        self.send("muse", "PostToolUse-bash-subdir", cwd=elsewhere, **call)
+        self.send("muse", "Stop")
+        self.assertIn("uv: command not found", self.reflect_in("muse"))
+        self.assertNotIn("uv sync", self.reflect_in("muse", elsewhere))
+        self.write("uv.md", "The uv.lock file is generated.")
+        call = {"tool_name": "read_file", "tool_input": {"path": self.project / "uv.lock"}}
         said = self.send("muse", "PostToolUse-bash-subdir", cwd=elsewhere, **call)
-        self.tool("memory_save", text="Install with pip.", replaces=said.requests[0])
-        self.assertEqual([topic["kind"] for topic in self.ok("list")], ["fix"])
+        self.assertEqual(said.files, ["uv.md"])
 
     def test_a_child_neither_gets_the_digest_nor_ends_its_parents_session(self):
         self.ok("save", RULE)
@@ -87,7 +93,7 @@ class Output(HostSandbox):
         for number in range(80):
             self.write(f"{number}.md", f"---\npinned: true\n---\n{'部署方案' * 30} {number}\n")
         said = self.send("muse", "SessionStart")
-        self.assertTrue(said.files)
+        self.assertTrue(said.lines)
         self.assertLessEqual(len(said.raw), 10_000)
 
     def test_events_that_refuse_context_never_get_it(self):

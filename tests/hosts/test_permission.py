@@ -28,17 +28,19 @@ class Permission(HostSandbox):
             self.assertEqual(self.is_approved(host, BEFORE, "memory_get"), host == "claude-code")
 
     def test_a_write_is_approved_only_as_the_main_agents_answer_to_a_request(self):
-        (asked,) = self.send(
-            "muse", "UserPromptSubmit", prompt="I told you already, tabs!"
-        ).requests
-        answer = {"text": "Use tabs", "replaces": asked}
-        self.assertTrue(self.is_approved("muse", ASKING, "memory_save", answer))
+        answer = {"batch": "0123abcd", "changes": [{"text": "Use tabs", "because": "tabs"}]}
+        self.assertFalse(self.is_approved("muse", ASKING, "memory_reflect", answer))
+        said = self.send("muse", "UserPromptSubmit", prompt="I told you already, tabs!")
+        self.assertTrue(said.asks_to_reflect)
+        self.assertTrue(self.is_approved("muse", ASKING, "memory_reflect", answer))
         self.assertFalse(
-            self.is_approved("muse", ASKING, "memory_save", answer, session_id="child")
+            self.is_approved("muse", ASKING, "memory_reflect", answer, session_id="child")
         )
-        self.assertFalse(self.is_approved("muse", ASKING, "memory_manage", answer))
-        for arguments in ({"replaces": "r2"}, {"replaces": [asked]}, asked):
-            self.assertFalse(self.is_approved("muse", ASKING, "memory_save", arguments))
+        for tool in ("memory_save", "memory_manage", "memory_purge"):
+            for arguments in ({"text": "Use tabs"}, {"replaces": ["r2"]}, "r2"):
+                self.assertFalse(self.is_approved("muse", ASKING, tool, arguments))
+        self.send("muse", "Stop")
+        self.assertFalse(self.is_approved("muse", ASKING, "memory_reflect", answer))
 
     def test_a_shell_command_is_left_to_the_host(self):
         for host in HOSTS:

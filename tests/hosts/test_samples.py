@@ -104,6 +104,13 @@ class Payloads(HostSandbox):
         for host in HOSTS:
             context = self.send(host, "SessionStart").context
             self.assertIn(DEPLOY_RULE, context)
+            self.assertNotIn("read_memory", context)  # it is told whole
+
+    def test_only_muse_is_given_a_pointer_with_a_hit(self):
+        self.ok("save", POSTGRES)
+        for host in HOSTS:
+            context = self.send(host, "UserPromptSubmit", prompt="Which Postgres?").context
+            self.assertIn(POSTGRES, context)
             self.assertEqual("read_memory" in context, host == "muse")
 
 
@@ -118,7 +125,10 @@ class Transcripts(HostSandbox):
         return self.filed()
 
     def test_muses_log_is_found_by_session_id(self):
-        self.assertEqual(self.mine_sample("muse", "session.jsonl"), TIDE)
+        self.assertEqual(self.mine_sample("muse", "session.jsonl"), [])  # they came with a task
+        brief = self.reflect_in("muse")
+        for statement in TIDE:
+            self.assertIn(statement, brief)
 
     def test_claude_code(self):
         self.assertEqual(

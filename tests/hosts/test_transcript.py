@@ -18,7 +18,8 @@ PROMPT, USED, FAILED, STOP = "UserPromptSubmit", "PostToolUse", "PostToolUseFail
 
 
 def read(host, path, offset=0, unheard=()):
-    return [event for found, _ in read_events(host, str(path), offset, unheard) for event in found]
+    rows = read_events(host, str(path), offset, unheard)
+    return [event for found, _ in rows for event in found or ()]
 
 
 def outline(events):
@@ -60,6 +61,7 @@ class Transcripts(Sandbox):
     def test_an_unheard_period_has_no_events(self):
         for host, path in SAMPLES.items():
             self.assertEqual(read(host, path, unheard=[(1, 4e9)]), [])
+            self.assertIn(None, [found for found, _ in read_events(host, str(path), 0, [(1, 4e9)])])
 
     def test_a_slash_command_reads_as_it_was_typed(self):
         typed = (PROMPT, "/muse-memory:remember Staging uses port 8443.")

@@ -115,7 +115,7 @@ class Elsewhere(OldStores):
 
     def test_a_hook_adopts(self):
         self.sample_at(self.store_for(self.project))
-        self.assertIn(RULE, self.hook("SessionStart").lines[0])
+        self.assertIn(RULE, self.hook("SessionStart").context)
 
     def test_processes_that_start_together_adopt_once(self):
         self.sample_at(self.store_for(self.project))
@@ -233,7 +233,7 @@ class InPlace(OldStores):
         self.sample_at(self.project / ".agents" / "memory")
         self.git("add", "-A")
         self.git("commit", "-m", "Memory")
-        self.assertIn(RULE, self.hook("SessionStart").lines[0])
+        self.assertIn(RULE, self.hook("SessionStart").context)
         self.turn("Which job queue do we use?")
         self.assertEqual(self.git("status", "--porcelain", "--ignored"), "")
         self.assertEqual(self.topics(), LIVE)

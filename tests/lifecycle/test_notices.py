@@ -18,7 +18,9 @@ class Notices(HostSandbox):
     def test_several_filings_have_a_line_and_an_undoing_each(self):
         self.hook("UserPromptSubmit", prompt=f"{RULE} {DECISION}")
         lines = self.hook("Stop").notice.split("\n")
-        shown = dict(re.fullmatch(r'.* saved "(.*)"\. To undo: /forget (\S+)', x).groups() for x in lines)
+        shown = dict(
+            re.fullmatch(r'.* saved "(.*)"\. To undo: /forget (\S+)', x).groups() for x in lines
+        )
         self.assertEqual(sorted(shown), [RULE[:-1], DECISION[:-1]])
         self.tool("memory_manage", action="forget", ref=shown[RULE[:-1]])
         self.hook("Stop")
@@ -39,7 +41,7 @@ class Notices(HostSandbox):
     def test_an_agents_save_is_shown_once_with_its_text_and_its_undoing(self):
         self.assertEqual(
             self.agent_saves(text="Staging listens\non 8443.", topic="deploy"),
-            'muse-memory saved "Staging listens on 8443". To undo: /muse-memory:forget deploy.md',
+            'muse-memory saved "Staging listens on 8443". To undo: /forget deploy.md',
         )
         self.assertEqual(self.agent_saves(text="Staging listens\non 8443.", topic="deploy"), "")
         self.assertEqual(self.hook("Stop").notice, "")
@@ -70,7 +72,10 @@ class Notices(HostSandbox):
         waiting = "1 waiting for review (/approve)"
         self.assertEqual(
             [self.hook("SessionStart").notice for _ in "ab"],
-            [f"muse-memory: 1 new or changed note (/memories), {waiting}", f"muse-memory: {waiting}"],
+            [
+                f"muse-memory: 1 new or changed note (/memories), {waiting}",
+                f"muse-memory: {waiting}",
+            ],
         )
         self.assertEqual(self.hook("SessionStart", source="compact").notice, "")
         self.ok("reject", "all")

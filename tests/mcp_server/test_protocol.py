@@ -118,6 +118,6 @@ class Protocol(HostSandbox):
         self.assertEqual(hinted("readOnlyHint", False), READERS)
         self.assertEqual(
             set(hinted("destructiveHint", True)) - set(READERS),
-            {"memory_save", "memory_manage", "memory_purge"},
+            {"memory_save", "memory_reflect", "memory_manage", "memory_purge"},
         )
         self.assertEqual(hinted("openWorldHint", True), [])

@@ -2,6 +2,7 @@
 
 import json
 import os
+from unittest import mock
 
 from support import FIXTURES, ROOT, Sandbox
 
@@ -63,6 +64,11 @@ class HostSandbox(Sandbox):
         payload = {**self.sample(host, name), **changes}
         data = json.dumps(payload, default=str).encode()
         return self.hook(payload["hook_event_name"], data=data, env=self.environment(host))
+
+    def reflect_in(self, host, cwd=None, **arguments):
+        """Call memory_reflect, as that host would."""
+        with mock.patch.dict(os.environ, self.environment(host)):
+            return self.tool("memory_reflect", cwd, client=host, **arguments)
 
     def transcript(self, host):
         """Where the host keeps the sample session's transcript."""

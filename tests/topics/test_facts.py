@@ -119,7 +119,7 @@ class Telling(HostSandbox):
             self.assertEqual(self.hook("SessionStart", source=source).lines[0], OPENS_WITH)
             self.assertEqual(self.prompt("is auth passkeys only?"), "")
             self.hook("PreCompact")
-        self.assertIn(f"- {OPENS_WITH}\n", self.prompt())  # no SessionStart followed that compaction
+        self.assertIn(AUTH, self.prompt())  # no SessionStart followed that compaction
 
     def test_a_change_reaches_the_next_prompt_once(self):
         self.ok("save", "eu-west-1", "--key", "region")

@@ -96,7 +96,9 @@ class Saving(Sandbox):
             (["passkeys", "--key", "auth"], "auth: passkeys"),
             (["--auto", "We decided to store cents."], "We decided to store cents."),
         ):
-            self.assertEqual(self.cli("save", *arguments).out.splitlines()[-2:], [f'"{said}"', undo])
+            self.assertEqual(
+                self.cli("save", *arguments).out.splitlines()[-2:], [f'"{said}"', undo]
+            )
             self.ok("undo")
         self.assertEqual(len(self.topics()), 1)
         self.assertLess(len(self.cli("save", "Ropes are coiled. " * 200).out), 400)

@@ -172,7 +172,7 @@ class Api(Served):
             self.assertEqual(self.get("search", query=query)["matches"], [])
 
     def test_trying_a_prompt_gives_what_each_hosts_hooks_give_and_writes_nothing(self):
-        self.configure(session_start_max_chars=600)
+        self.configure(session_start_max_chars=450)
         for number, tool in enumerate("ruff mypy bandit eslint shellcheck hadolint vale".split()):
             rule = f"Always run {tool} on the changed files before pushing to branch {number}."
             self.write(f"{tool}.md", f"---\nkind: rule\n---\n{rule}\n")

@@ -18,7 +18,8 @@ class OtherViews(InBrowser):
         )
         self.sees("[aria-label=Recalled] li", re.compile("InjectedGatewayIt"))
         self.sees(
-            "[aria-label=Captured] li", ["FiledFrom now on, sign every tag", "Passed overWhich port"]
+            "[aria-label=Captured] li",
+            ["FiledFrom now on, sign every tag", "Passed overWhich port"],
         )
         self.control("Prompt").fill("Rename this variable")
         self.sees("[aria-label=Recalled]", "No topic is recalled")
