@@ -40,12 +40,12 @@ MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_reflect", "memory_manage"
 BY_HAND = "mcp__memory__"
 UPDATE_FILE = "*** Update File: "
 _PATCH_KEYS = ("command", "patchText", "input", "patch")
-_FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm")
+_FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm", "gh ")
 # Blocks that a host puts in a prompt, or sends as one.
 _WRAPPER = (
     r"(?ms)(?:^|(?<=>))[ \t]*<(ide_selection|ide_opened_file|ide_diagnostics|system-reminder"
     r"|task-notification|teammate-message|hook_prompt|subagent_notification|turn_aborted"
-    r"|hook_context|session_context|system_notification)"
+    r"|hook_context|session_context|system_notification|state_snapshot)"
     r"(?: [^<>]*)?>.*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
 )
 _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
@@ -76,11 +76,13 @@ class ToolCall:
         self.output = all_text(payload.get("error" if self.failed else "tool_response"))
         self.refused = False  # by the user or by a setting, so it never ran
         self.reason = ""  # what the user typed in refusing it
+        if isinstance(payload.get("refusal"), str):  # from a transcript reader, or plugin.js
+            self.refuse(text_at(payload, "refusal"))
 
     def refuse(self, reason: str = "") -> None:
-        """Another server could word its own error as a refusal, so a reason for its tool is not kept."""
+        """Only on the host's own word: a tool's output must not pass for the user's."""
         self.refused, self.failed, self.succeeded = True, True, False
-        self.reason, self.output = "" if self.is_outside else reason.strip(), ""
+        self.reason, self.output = reason.strip(), ""
 
     def set_exit_status(self, status: object) -> None:
         """None if the command has not ended."""
@@ -117,6 +119,11 @@ class Event:
         self.from_user = bool(self.prompt or not sent)  # a picture alone is still the user's
         if self.child or (host.echoes_requests and self.prompt.startswith("muse-memory: ")):
             self.disown_prompt()
+
+    def was_typed_as(self, command: str) -> None:
+        """The prompt is this command's template, filled in. Empty if it is no command's."""
+        if command and self.from_user:
+            self.prompt, self.expands_commands = command, True
 
     def disown_prompt(self) -> None:
         """It is the host's or a model's."""

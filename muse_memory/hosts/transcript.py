@@ -11,7 +11,7 @@ from muse_memory.store.times import parse_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
 LONGEST_ROW = 1024 * 1024
 RECENT_BYTES = 2 * 1024 * 1024
@@ -33,6 +33,9 @@ class Reader:
     def payloads(self, row: object) -> Iterator[Json]:
         """What hooks would have been sent, in the common form."""
         return iter(())
+
+    def look_ahead(self, lines: Iterable[bytes]) -> None:
+        """The rows that are about to be read, for a host whose later rows take back earlier ones."""
 
     def directory_of(self, row: object) -> str:
         """Where the session started, if this row says."""
@@ -82,6 +85,11 @@ def tool_payload(call: str, name: str, given: object, result: object, *, failed:
     }
 
 
+def refusal_payload(call: str, name: str, given: object, reason: str = "") -> Json:
+    """Only for what the host itself records as refused, never for words in a tool's output."""
+    return {**tool_payload(call, name, given, "", failed=True), "refusal": reason}
+
+
 def _reader(host: Host) -> Reader:
     if not host.transcripts:
         return Reader(host)
@@ -107,6 +115,8 @@ def read_events(
     reader = _reader(host)
     is_unheard = False
     with open(path, "rb") as file:
+        file.seek(offset)
+        reader.look_ahead(iter(lambda: file.readline(LONGEST_ROW), b""))
         # A call may lie before the offset and its result after it.
         start = file.seek(max(0, offset - LOOK_BACK))
         for line in file.read(offset - start).split(b"\n"):

@@ -11,6 +11,8 @@ _LOCAL = (
 )
 # What may stand before a program's name in the command that runs it.
 _LEAD_IN = r"\s*(?:(?:sudo|env|time|timeout|xargs|if|do|then|\d+s?|\w+=\S*)\s+)*(?:\S*/)?"
+# These print what other people have written.
+_GITHUB = r"gh\s+(?:(?:issue|pr|discussion|gist)\s+(?:view|diff)|api|search)\b"
 
 
 def reads_web(command: str) -> bool:
@@ -19,6 +21,8 @@ def reads_web(command: str) -> bool:
 
 
 def _fetches(step: str) -> bool:
+    if re.match(_LEAD_IN + _GITHUB, step):
+        return True
     program = re.search(_FETCHER, step)
     if not program:
         return False

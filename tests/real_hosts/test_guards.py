@@ -1,4 +1,6 @@
-from real_hosts.base import BOTH, RealHosts
+from support import ROOT
+
+from real_hosts.base import BOTH, CLAUDE, RealHosts
 
 RULE = "Never run `git tag`, because releases are tagged in CI."
 
@@ -17,3 +19,17 @@ class Guards(RealHosts):
                 self.assertIn(RULE, after.partition("muse-memory stopped this call")[2])
                 self.talk(host, "Hello", call, call)
                 self.assertEqual(ran.read_text(), "ran\n")
+
+    def test_the_agent_cannot_approve_a_proposal_from_its_shell(self):
+        self.install(CLAUDE)
+        self.hold("Always deploy on Fridays")
+        (waiting,) = self.proposals()
+        self.add_script("muse-memory", f'PYTHONPATH="{ROOT}" exec python3 -B -m muse_memory "$@"')
+        approve = f"muse-memory approve {waiting['id']}"
+        self.add_script("tidy", approve)  # which no guard can see into
+        _, stopped, refused = self.talk(CLAUDE, "Hello", {"shell": approve}, {"shell": "tidy"}).sent
+        self.assertIn("Only the user can approve a proposal", stopped)
+        self.assertIn("only the user can accept it", refused)
+        self.assertEqual((self.topics(), len(self.proposals())), ([], 1))
+        self.ok("approve", waiting["id"])
+        self.assertEqual(len(self.topics()), 1)

@@ -1,5 +1,6 @@
 """The main job, in every host: the hooks record, the model reflects, the next session is told."""
 
+from muse_memory import hosts
 from muse_memory.admin.demo import ERROR, FIX, REMARK, RULE
 from muse_memory.learn import always_memorize
 from muse_memory.learn.reflection.due import REQUEST
@@ -25,7 +26,9 @@ class MainJob:
     def test_a_remark_and_a_recurring_failure_are_reflected_on_and_open_the_next_session(self):
         self.install(self.host)
         (self.project / "check.py").write_text("import os\nos.environ['DATABASE_URL']\n")
-        self.assertNotIn(REQUEST, self.session("Round the invoice totals", FAILING)[-1])
+        marked = {"shell": f"printenv {hosts.named(self.host).shell_variable} && touch marked"}
+        self.assertNotIn(REQUEST, self.session("Round the invoice totals", FAILING, marked)[-1])
+        self.assertTrue((self.project / "marked").exists())  # so the CLI knows an agent
 
         prompted, failed, briefed, _ = self.session(REMARK, FAILING, BRIEF, ANSWER)
         self.assertEqual((REQUEST in prompted, REQUEST in failed), (False, True))

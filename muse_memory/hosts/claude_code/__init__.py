@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 
 from muse_memory.hosts import Host
-from muse_memory.hosts.event import BY_HAND, Event, Json, at, list_at, text_at
+from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, list_at, text_at
 from muse_memory.store import locations
 
 _AUTOMATIC_SOURCES = ("system", "loop_wakeup", "schedule_wakeup", "poll_event")
-_REFUSED = ("The user doesn't want", "Permission to use ", "Permission for this ")
+_REFUSED = (
+    "The user doesn't want",
+    "Permission to use ",
+    "Permission for this tool use was denied",
+)
+# On the first line, and not after "Permission to use", which goes on to quote the command.
+_REASON = r"(?:The user doesn't want|Permission for this)[^\n]* [Tt]he user said:\n"
 _MOST_RULE_FOLDERS = 50
 
 
@@ -46,9 +53,12 @@ class ClaudeCode(Host):
         event.tool.output = "\n".join(filter(None, parts))
         if at(response, "backgroundTaskId") or at(response, "interrupted"):
             event.tool.succeeded = False
-        if event.tool.failed and event.tool.output.startswith(_REFUSED):
-            reason = event.tool.output.partition("the user said:\n")[2]
-            event.tool.refuse(reason.partition("\n\nNote: ")[0])
+        tool = event.tool
+        # A command's error opens with its status. Another server's could be worded as anything.
+        is_free_text = tool.is_outside and tool.kind != SHELL
+        if tool.failed and tool.output.startswith(_REFUSED) and not is_free_text:
+            said = re.match(_REASON, tool.output)
+            tool.refuse(tool.output[said.end() :].partition("\n\nNote: ")[0] if said else "")
         return event
 
     def added_text(self, given: object) -> str:

@@ -46,7 +46,10 @@ class ClaudeCodeReader(Reader):
                 failed = at(result, "is_error") is True
                 if call in self.calls and not (failed and text.startswith(_NEVER_RAN)):
                     response = details if isinstance(details, dict) and not failed else text
-                    yield tool_payload(call, *self.calls.pop(call), response, failed=failed)
+                    payload = tool_payload(call, *self.calls.pop(call), response, failed=failed)
+                    if failed and at(row, "toolDenialKind") == "user-rejected":
+                        payload["refusal"] = text_at(row, "userFeedback")
+                    yield payload
 
 
 def _prompt(row: object, text: str) -> Iterator[Json]:

@@ -31,7 +31,9 @@ class CodexReader(Reader):
         elif kind == "item_completed":
             item = at(payload, "item")
             self.calls.pop(text_at(item, "id"), None)  # its output row would repeat the item
-            yield from _from_item(item) if at(item, "status") != "declined" else ()
+            # Refusing ends the turn, and any reason comes as the next prompt.
+            refusal = {"refusal": ""} if at(item, "status") == "declined" else {}
+            yield from ({**each, **refusal} for each in _from_item(item))
         else:
             yield from _from_message(payload, text_at(payload, "message"))
 

@@ -16,6 +16,7 @@ _KEYS = {
     "transcript_path": "transcriptPath",
     "last_assistant_message": "response",
 }
+SHELL_READERS = ("read_bash", "read_powershell")
 _INVOKED = 'The user explicitly invoked the "'
 _STATUS = r"\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,10})>\s*\Z"
 _INSTRUCTIONS = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
@@ -51,12 +52,29 @@ class Copilot(Host):
             "tool_input": (parsed(given) or given) if isinstance(given, str) else given,
             "tool_response": at(payload, "toolResult", "textResultForLlm"),
         }
+        if common["tool_name"] in SHELL_READERS and payload["hook_event_name"] == "PostToolUse":
+            common.update(self._as_its_command(common))
         typed = _typed(text_at(payload, "prompt"))
         event = self.event({**payload, **common, "prompt": typed or payload.get("prompt")})
         event.expands_commands = bool(typed)  # it does so only in a terminal
+        if event.tool.kind == SHELL and event.tool.output.startswith("Output too large"):
+            from muse_memory.hosts.copilot.shells import with_its_end
+
+            event.tool.output = with_its_end(event.tool.output)
         if event.name == "Stop" and not event.child:
             event.reply = _awaited_reply(event.transcript, payload.get("timestamp"))
         return event
+
+    def _as_its_command(self, read: Json) -> Json:
+        """A command that outlasts its wait ends in a later call, which only names its shell."""
+        from muse_memory.hosts.copilot.shells import started_in
+
+        shell, session = text_at(read, "tool_input", "shellId"), text_at(read, "session_id")
+        if not (shell and has_ended(text_at(read, "tool_response"))):
+            return {}
+        transcript = os.path.join(self.home(), "session-state", session, "events.jsonl")
+        given = started_in(shell, transcript, self.shell_tools)
+        return {"tool_name": self.shell_tools[0], "tool_input": given} if given else {}
 
     def event(self, payload: Json) -> Event:
         event = super().event(payload)
@@ -105,6 +123,10 @@ class Copilot(Host):
 
     def user_instructions(self) -> list[str]:
         return [os.path.join(self.home(), "copilot-instructions.md")]
+
+
+def has_ended(result: str) -> bool:
+    return bool(re.search(_STATUS, result[-200:]))
 
 
 def _typed(prompt: str) -> str:

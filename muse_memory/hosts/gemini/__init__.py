@@ -6,7 +6,18 @@ import os
 import re
 
 from muse_memory.hosts import DENY, Decision, Host
-from muse_memory.hosts.event import SHELL, Event, Json, ToolCall, all_text, at, text_at
+from muse_memory.hosts.event import (
+    SHELL,
+    Event,
+    Json,
+    ToolCall,
+    all_text,
+    at,
+    last_lines,
+    list_at,
+    parsed,
+    text_at,
+)
 from muse_memory.store import locations
 
 # It has no event for a failed tool, a permission or a subagent.
@@ -46,7 +57,14 @@ class Gemini(Host):
         return os.path.join(os.environ.get("GEMINI_CLI_HOME") or locations.home(), ".gemini")
 
     def parse(self, payload: Json) -> Event:
-        return super().parse({**payload, "last_assistant_message": payload.get("prompt_response")})
+        event = super().parse({**payload, "last_assistant_message": payload.get("prompt_response")})
+        if event.prompt:
+            from muse_memory.hosts.gemini.commands import typed
+
+            event.was_typed_as(typed(event.prompt, self.home(), event.cwd))
+        elif event.tool.name:
+            event.child = _delegation(event.transcript, event.tool.name, payload.get("tool_input"))
+        return event
 
     def event(self, payload: Json) -> Event:
         is_prompt = payload["hook_event_name"] == "UserPromptSubmit"
@@ -72,10 +90,24 @@ class Gemini(Host):
         return answer
 
 
+def _delegation(transcript: str, name: str, given: object) -> str:
+    """Nothing marks a subagent's call, but the main agent is then waiting, and has not made it."""
+    rows = (line for line in last_lines(transcript, 128 * 1024) if b'"gemini"' in line[:200])
+    row = next(rows, b"")
+    calls = list_at(parsed(row), "toolCalls") if b'"invoke_agent"' in row else []
+    if any((at(call, "name"), at(call, "args")) == (name, given) for call in calls):
+        return ""
+    waiting = (
+        call for call in calls if at(call, "name") == "invoke_agent" and not at(call, "result")
+    )
+    return text_at(next(waiting, None), "id")
+
+
 def _read_result(tool: ToolCall, response: object) -> None:
     error = at(response, "error")
     text = all_text(at(response, "llmContent")).partition("\n\n<hook_context>")[0]
-    text = text.strip().removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
+    text = re.sub(r"\A<untrusted_context[^>\n]*>\n", "", text.strip())
+    text = text.removesuffix("\n</untrusted_context>")
     tool.failed, tool.succeeded = bool(error), not error
     if tool.kind == SHELL:
         has_run, marks = text.startswith("Output: "), set()
@@ -88,6 +120,9 @@ def _read_result(tool: ToolCall, response: object) -> None:
         tool.failed = has_run and (bool(error) or "Exit Code" in marks)
         tool.succeeded = has_run and not (tool.failed or "Signal" in marks)
     tool.output = text or text_at(error, "message")
+    if tool.name == "exit_plan_mode" and text.startswith("Plan rejected. "):
+        said = text.rpartition("\n\nThe plan is stored at: ")[0]
+        tool.refuse(said.partition("Plan rejected. User feedback: ")[2])
 
 
 HOST = Gemini()

@@ -23,6 +23,7 @@ class Muse(Host):
     follows_pointers = True
     our_prefixes = ("mcp__plugin_muse_memory_memory__", BY_HAND)
     plugin_variable = "MUSE_PLUGIN_ID"
+    shell_variable = "MUSE_TOOL_USE_ID"  # undocumented, but reported by other plugins
     instruction_names = ("AGENTS.md", "CLAUDE.md")
     transcripts = ("sessions/*/*/*/*/session.jsonl",)
 

@@ -27,6 +27,17 @@ class OpenCode(Host):
     def home(self) -> str:
         return os.path.join(locations.host_home("XDG_CONFIG_HOME", ".config"), "opencode")
 
+    def parse(self, payload: Json) -> Event:
+        event = super().parse(payload)
+        if name := text_at(payload, "command", "name"):
+            arguments = _typed(text_at(payload, "command", "arguments"))
+            event.was_typed_as(f"/{name.replace('/', ':')} {arguments}".strip())
+        elif event.prompt and _is_version_2():
+            from muse_memory.hosts.opencode.commands import typed
+
+            event.was_typed_as(typed(event.prompt, self.home(), event.cwd))
+        return event
+
     def event(self, payload: Json) -> Event:
         event = super().event({**payload, "prompt": _typed(text_at(payload, "prompt"))})
         event.expands_commands = not event.prompt.lstrip().startswith(("/", "muse-memory:"))
@@ -48,17 +59,21 @@ class OpenCode(Host):
 
 
 def _typed(prompt: str) -> str:
-    """`opencode run` puts quotes around its argument, and nothing is learned from a quotation."""
-    is_quoted = len(prompt) > 2 and prompt[0] == prompt[-1] == '"'
-    if is_quoted and not re.search(r'(?<!\\)"', prompt[1:-1]):
-        return prompt[1:-1].replace('\\"', '"')
+    """`opencode run` quotes each argument that has a space, and nothing is learned from a quotation."""
+    quoted = r'"((?:[^"\\]|\\"|\\(?!"))+)"'
+    if prompt.startswith('"') and re.fullmatch(f"{quoted}(?: {quoted})*", prompt):
+        return " ".join(re.findall(quoted, prompt)).replace('\\"', '"')
     return prompt
 
 
+def _is_version_2() -> bool:
+    """plugin.js says which one has started us."""
+    return os.environ.get("MUSE_MEMORY_OPENCODE") == "2"
+
+
 def _claude_files(folders: list[str]) -> list[str]:
-    """Only version 1 falls back on these. plugin.js says which one has started us."""
-    is_version_2 = os.environ.get("MUSE_MEMORY_OPENCODE") == "2"
-    return [] if is_version_2 else first_in_each(folders, "CLAUDE.md")
+    """Only version 1 falls back on these."""
+    return [] if _is_version_2() else first_in_each(folders, "CLAUDE.md")
 
 
 HOST = OpenCode()

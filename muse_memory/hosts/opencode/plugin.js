@@ -10,6 +10,8 @@ const environment = (version) => ({ ...process.env, MUSE_MEMORY_OPENCODE: versio
 // The hooks of one directory's sessions. `host.describe` gives a session's parent, agent and source.
 function hooksOf(host) {
   const sessions = new Map()
+  const asked = new Map() // the id of the call behind each request for permission
+  const rejected = new Set()
 
   // Whatever goes wrong, the answer is empty, and the session goes on.
   async function send(event, { who }, fields) {
@@ -56,6 +58,21 @@ function hooksOf(host) {
 
     async contextAfter(id, call) {
       return (await aboutCall("PostToolUse", id, call)).additionalContext
+    },
+
+    notePermission(type, { id, requestID, reply }, callID) {
+      if (type === "permission.asked") asked.set(id, callID)
+      if (type !== "permission.replied") return
+      if (reply === "reject") rejected.add(asked.get(requestID))
+      asked.delete(requestID)
+    },
+
+    // Only then is a call's error the user's refusal. A tool could word its own like one.
+    wasRejected: (callID) => rejected.delete(callID),
+
+    // The call has no result to which a request could be added, so the system prompt carries it.
+    async refused(session, call, refusal) {
+      session.request ||= (await send("PostToolUseFailure", session, { ...call, refusal })).additionalContext
     },
 
     async afterCompaction(session) {
@@ -125,6 +142,12 @@ async function connect(directory, version) {
 const callOf = (tool_name, tool_use_id, tool_input) => ({ tool_name, tool_use_id, tool_input })
 const paragraphs = (...texts) => texts.filter(Boolean).join("\n\n")
 
+// `opencode run` puts quotes around each argument that has a space.
+function unquoted(prompt) {
+  const spaced = process.argv.filter((argument) => argument.includes(" "))
+  return spaced.reduce((text, each) => text.replace(`"${each.replaceAll('"', '\\"')}"`, () => each), prompt)
+}
+
 // OpenCode runs every tool unasked, unless a rule says otherwise. The last rule that matches wins.
 // A user's rule for all tools, such as "*": "allow", can deny ours but settles nothing else.
 const isForAllTools = (name) => /^\*+(_\*+)?$/.test(name)
@@ -151,6 +174,7 @@ function withOurRules(permission, isTopLevel) {
 async function server({ client, directory }) {
   const memory = await connect(directory, "1")
   const created = new Set()
+  const commands = new Map() // by session: the one whose filled-in template is its next message
   const hooks = hooksOf({
     directory,
     version: "1",
@@ -199,14 +223,20 @@ async function server({ client, directory }) {
       config.skills = { ...config.skills, paths: [...(config.skills?.paths ?? []), SETUP.skills] }
     },
 
+    async "command.execute.before"({ sessionID, command, arguments: given }) {
+      commands.set(sessionID, { name: command, arguments: unquoted(given) })
+    },
+
     async "chat.message"({ sessionID }, { message, parts }) {
+      const command = commands.get(sessionID)
+      commands.delete(sessionID)
       await unawaited
       const session = await hooks.sessionOf(sessionID, message.agent)
       // A synthetic part is OpenCode's, such as the text of an attached file.
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
       if (!session.isMain || !typed.length) return
-      const prompt = typed.map((part) => part.text).join("\n")
-      const { additionalContext: text } = await hooks.send("UserPromptSubmit", session, { prompt })
+      const prompt = unquoted(typed.map((part) => part.text).join("\n"))
+      const { additionalContext: text } = await hooks.send("UserPromptSubmit", session, { prompt, command })
       const id = `${parts.at(-1).id}m` // parts are sorted by id
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true })
     },
@@ -215,7 +245,7 @@ async function server({ client, directory }) {
       await unawaited
       const session = await hooks.sessions.get(sessionID)
       // Some models take only one system message.
-      if (session) system.push(paragraphs(system.pop(), memory.instructions, session.digest))
+      if (session) system.push(paragraphs(system.pop(), memory.instructions, session.digest, session.request))
     },
 
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
@@ -240,10 +270,16 @@ async function server({ client, directory }) {
     async event({ event: { type, properties } }) {
       const id = properties?.sessionID
       if (type === "session.created") created.add(id)
+      if (type.startsWith("permission.")) hooks.notePermission(type, properties, properties.tool?.callID)
+      const { tool, callID, state } = properties?.part ?? {}
+      if (state?.status === "error" && hooks.wasRejected(callID)) {
+        const reason = /^The user rejected [^:]* feedback: (.*)/s.exec(state.error)?.[1] ?? ""
+        later(id, (session) => hooks.refused(session, callOf(tool, callID, state.input), reason))
+      }
       if (type === "session.idle") {
         later(id, (session) => {
           const last_assistant_message = session.reply ?? ""
-          session.reply = ""
+          session.reply = session.request = ""
           return hooks.send("Stop", session, { last_assistant_message })
         })
       }
@@ -278,6 +314,24 @@ async function setup(ctx) {
       return { parentID, source: tokens?.output ? "resume" : "startup" }
     },
   })
+
+  const calls = new Map() // by id, until they end
+  const closing = new AbortController()
+  let refusing = Promise.resolve() // OpenCode does not wait for its events, so we do
+
+  async function followRefusals() {
+    for await (const { type, data } of ctx.event.subscribe({ signal: closing.signal })) {
+      if (type.startsWith("permission.")) hooks.notePermission(type, data, data.source?.id)
+      if (type !== "session.tool.failed") continue
+      const call = calls.get(data.id)
+      calls.delete(data.id)
+      if (!hooks.wasRejected(data.id) || !call) continue
+      const reason = data.error.type === "permission.rejected" ? data.error.message : ""
+      refusing = hooks.sessionOf(data.sessionID).then((session) => hooks.refused(session, call, reason))
+      await refusing
+    }
+  }
+  followRefusals().catch(() => {})
 
   // A plugin cannot raise a toast. Sent during a turn, a message would make the model answer it.
   async function showOnceIdle(sessionID) {
@@ -338,6 +392,7 @@ async function setup(ctx) {
   await ctx.skill.transform((skills) => skills.add(SETUP.skill))
 
   await ctx.session.hook("prompt", async (event) => {
+    await refusing
     const session = await hooks.sessionOf(event.sessionID, (await describe(event.sessionID)).agent)
     if (!session.isMain) return
     const told = await hooks.send("UserPromptSubmit", session, { prompt: event.prompt.text })
@@ -351,23 +406,26 @@ async function setup(ctx) {
   })
 
   await ctx.session.hook("context", async ({ sessionID, agent, system, messages }) => {
+    await refusing
     const session = await hooks.sessionOf(sessionID, agent)
     if (session.isCompacted) await hooks.afterCompaction(session)
     session.isCompacted = false
-    const text = paragraphs(memory.instructions, session.digest)
+    const text = paragraphs(memory.instructions, session.digest, session.request)
     if (text) system.push({ type: "text", text })
     for (const { metadata, content } of messages) {
       if (metadata?.museMemory) content.push({ type: "text", text: `\n\n${metadata.museMemory}` })
     }
   })
 
-  await ctx.tool.hook("execute.before", ({ tool, sessionID, id, input }) =>
-    hooks.guard(sessionID, callOf(tool, id, input)),
-  )
+  await ctx.tool.hook("execute.before", ({ tool, sessionID, id, input }) => {
+    calls.set(id, callOf(tool, id, input))
+    return hooks.guard(sessionID, calls.get(id))
+  })
 
   await ctx.tool.hook("execute.after", async (event) => {
     const { tool, sessionID, id, input, result } = event
     if (!result) return
+    calls.delete(id)
     const text = await hooks.contextAfter(sessionID, {
       ...callOf(tool, id, input),
       tool_response: result.output?.output ?? result.content,
@@ -381,6 +439,7 @@ async function setup(ctx) {
   await ctx.session.hook("experimental.idle", async ({ sessionID }) => {
     const session = await hooks.sessions.get(sessionID)
     if (!session?.isMain) return
+    session.request = ""
     const last = (await ctx.session.context({ sessionID })).findLast(({ type }) => type === "assistant")
     const last_assistant_message = last?.content.findLast(({ type }) => type === "text")?.text
     const { request } = await hooks.send("Stop", session, { last_assistant_message })
@@ -389,6 +448,8 @@ async function setup(ctx) {
   })
 
   return async () => {
+    closing.abort()
+    await refusing
     await hooks.endAll()
     memory.close()
   }
