@@ -54,6 +54,8 @@ _RULE_WORDS = frozenset(
     " altijd nooit voortaan alltid aldrig zawsze nigdy asla selalu jangan luôn всегда никогда"
     " впредь завжди ніколи".split()
 )
+# In a prompt these are about the task. Someone who saves one means it to last.
+_SAVED_ORDERS = {"don't": "rule", "stop": "rule", "prefer": "preference"}
 _UNSPACED_RULE_WORDS = (
     "总是 總是 始终 永远 一律 以后 每次 必须 不要 禁止 常に 必ず 今後 絶対 항상 절대 앞으로 반드시"
 ).split()
@@ -129,7 +131,10 @@ def _form(words: str) -> tuple[str, int, bool]:
 def kind_of(text: str) -> str:
     """The kind of a note that someone saves without naming one."""
     words = _plain(text[: prose.LONGEST_SENTENCE].lstrip("-* "))
-    if kind := _form(words)[0]:
+    kinds = (_form(clause)[0] for clause in (words, *re.split(r"[,;] ", words)[1:2]))
+    if kind := next(
+        filter(None, kinds), _SAVED_ORDERS.get(words.replace("do not", "don't").partition(" ")[0])
+    ):
         return kind
     is_foreign_rule = not _RULE_WORDS.isdisjoint(re.findall(r"\w+", words)[:5])
     is_foreign_rule |= any(word in words for word in _UNSPACED_RULE_WORDS)

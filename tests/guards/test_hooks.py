@@ -1,7 +1,6 @@
 import json
 import re
 import time
-import unittest
 
 from support.hosts import HOSTS, HostSandbox
 
@@ -271,7 +270,6 @@ class InClaudeCode(InAHost, HostSandbox):
         self.hook("UserPromptSubmit", prompt="Always use pnpm, never npm")
         self.assertIn("Guarded against running `npm`", self.hook("Stop").notice)
 
-    @unittest.expectedFailure  # `statements.kind_of` takes it for a note
     def test_an_order_that_is_saved_without_a_kind_is_guarded(self):
         self.assertIn("Guarded against running `npm`", self.cli("save", "Use pnpm, never npm").out)
 

@@ -123,6 +123,12 @@ class WithoutTheUsersWord(Teaching):
             self.reflects({"topic": name, "text": text})
             self.assertEqual(self.filed() == [text], kept)
 
+    def test_the_agent_may_retire_its_own_note_with_a_reason_that_is_no_quote(self):
+        name = self.own_note("The emulator takes a long minute to start on this machine.")
+        self.teaches("next")
+        self.reflects({"archive": name, "because": "merged into another"})
+        self.assertEqual(self.filed(), [])
+
     def test_a_note_that_the_user_has_edited_is_theirs(self):
         name = self.own_note("The emulator takes a minute to start.")
         path = self.folder() / name

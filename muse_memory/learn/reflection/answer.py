@@ -17,9 +17,10 @@ from muse_memory.learn.file_proposals import ProposalFiler
 from muse_memory.learn.reflection import brief, changes, due, trust
 from muse_memory.learn.reflection.brief_notes import rules_elsewhere
 from muse_memory.learn.reflection.changes import WATCH, Asked
-from muse_memory.learn.reflection.trust import NOTHING, USERS_WORDS, Basis
+from muse_memory.learn.reflection.trust import NOT_FOUND, NOTHING, USERS_WORDS, Basis
 from muse_memory.redaction import masked
 from muse_memory.search.entry import RULE_KINDS
+from muse_memory.search.render import clipped
 from muse_memory.store import conversations, database, queue, reflections, timeline, turns
 from muse_memory.store.change import Change
 from muse_memory.store.reflections import UNANSWERED, Batch
@@ -97,6 +98,8 @@ class _Answer:
         basis = self._log.basis_of(
             asked.because, note.text or (f"{old.title} {old.body}" if old else "")
         )
+        if old and basis.kind == NOT_FOUND and trust.is_agents_own(old):
+            basis = Basis(NOTHING)  # a reason such as "merged", where no quote is needed
         asked = asked._replace(note=note)
         try:
             if old and asked.archives:
@@ -131,7 +134,7 @@ class _Answer:
             return "off the watch list"
         if asked.note.kind != WATCH and asked.note.kind:  # it has returned, and is a note now
             return self._take(asked._replace(note=asked.note._replace(topic="")))
-        text = " ".join(masked(asked.note.text).split())[: changes.LONGEST_WATCHED]
+        text = clipped(" ".join(masked(asked.note.text).split()), changes.LONGEST_WATCHED)
         turn = self._log.basis_of(asked.because, text).turn
         later(partial(reflections.watch, project, text, turn.id if turn else ""))
         return "on the watch list"

@@ -27,7 +27,8 @@ mistake is made twice. Then call memory_reflect with batch="{batch}" and changes
 
 Save these the first time you see them, since the second time is too late:
 - How the user wants work done, however they put it: a correction, a complaint, a "did you…?", a \
-routine step that they had to ask for once the work was done (then: do it unasked).
+routine step that they had to ask for once the work was done (then: do it unasked; if it cannot be undone, \
+offer it).
 - A failure that comes from this machine, its tools, setup, hooks or CI: what fails, and what works \
 instead, if known. Likewise a cause that took effort to find.
 - A lasting decision, convention or fact about the project that the code does not make plain.

@@ -14,11 +14,8 @@ from muse_memory.store.turns import Call, Turn
 from muse_memory.topics.error_lessons import lessons_for
 from muse_memory.workspace.scopes import Workspace
 
-PROMPT_CHARS, PLAN_CHARS, REPLY_CHARS = (
-    (480, 240),
-    (200, 100),
-    (90, 180),
-)  # of the start and the end
+PROMPT_CHARS, REPLY_CHARS = (480, 240), (90, 180)  # of the start and the end
+PLAN_CHARS = 300  # its start gives the reason, and its end is the host's boilerplate
 ERROR_CHARS = 200
 FINDING_CHARS = (280, 200)  # of a reply that may explain a cause
 MOST_FAILURES = 5  # in a turn
@@ -94,7 +91,8 @@ class TurnLines:
 
     def _prompt(self, turn: Turn) -> str:
         is_plan = _is_plan(turn)
-        said = _one_line(shortened(turn.prompt, *(PLAN_CHARS if is_plan else PROMPT_CHARS)))
+        said = _one_line(turn.prompt if is_plan else shortened(turn.prompt, *PROMPT_CHARS))
+        said = clipped(said, PLAN_CHARS) if is_plan else said
         sessions = _sessions_saying(turn)
         remarks = [f"said in {len(sessions)} sessions"] if len(sessions) > 1 else []
         own = " ".join(prose.own_lines(turn.prompt.split("\n")))
