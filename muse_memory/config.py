@@ -59,6 +59,7 @@ class Config:
 
     def __init__(self, user: str = "", repository: str = "", private: str = "") -> None:
         self.values = {key: default for key, (default, _, _) in KEYS.items()}
+        self.paths = user, repository, private
         self.chosen: set[str] = set()  # the keys that a file sets
         self.problems: list[str] = []
         self.off_in: list[str] = []  # the files that switch learning off

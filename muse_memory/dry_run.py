@@ -28,6 +28,17 @@ class DryRun:
             del _running[_thread.get_ident()]
 
 
+class ForReal:
+    """Lifts a dry run, for upkeep without which it could not even look."""
+
+    def __enter__(self) -> None:
+        self._lifted = _running.pop(_thread.get_ident(), None)
+
+    def __exit__(self, *_: object) -> None:
+        if self._lifted:
+            _running[_thread.get_ident()] = self._lifted
+
+
 def is_dry_run() -> bool:
     return _thread.get_ident() in _running
 

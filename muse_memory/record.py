@@ -40,13 +40,13 @@ def _plain(value: Any) -> Any:
     return value.as_json() if isinstance(value, Record) else value
 
 
-def parse_json(data: bytes, **shape: type | tuple[type, ...]) -> dict[str, Any]:
+def parse_json(data: bytes | str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
     """An object with keys of these types, or else {}."""
     return parse_shaped(data, shape) or {}
 
 
 def parse_shaped(
-    data: bytes, shape: Mapping[str, type | tuple[type, ...]]
+    data: bytes | str, shape: Mapping[str, type | tuple[type, ...]]
 ) -> dict[str, Any] | None:
     try:
         document = json.loads(data)

@@ -19,11 +19,12 @@ from muse_memory.store.topic import LARGEST_TOPIC, Topic
 from muse_memory.store.topic_faults import Fault
 from muse_memory.text import NotUtf8Error, tidy
 from muse_memory.topics.links import broken
-from muse_memory.workspace import staleness
-from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
+from muse_memory.workspace.checkout_files import IN
+from muse_memory.workspace.scopes import BROWSED, BY_USER, Caller, Workspace
 from muse_memory.workspace.session import Session
 
 MOST_FAULTS_OF_A_KIND = 20  # in one file
+_IF_STALE = "correct the topic, or edit it with --clear anchors if it is still right"
 
 
 class Problem(NamedTuple):
@@ -52,7 +53,7 @@ def check(ws: Workspace) -> Checked:
     if ws.project.checkout:
         paths = _committable(ws.scope(SHARED))
         found = list(_unfit_to_commit(ws.scope(SHARED), paths))
-    checks = {"broken": _not_utf8, "broken-link": broken, "stale": staleness.stale_topics}
+    checks = {"broken": _not_utf8, "broken-link": broken, "stale": _stale_topics}
     with DryRun():  # not even an index is written
         found += [(name, *place) for name, run in checks.items() for place in run(ws)]
     problems = [
@@ -79,7 +80,7 @@ def troubles(ws: Workspace) -> list[Trouble]:
         found.append(Trouble(detail, "archive the rules that you no longer need", refs))
     ref_of = {
         _shown_as(ws, scope, card.path): scope.ref(card.path)
-        for scope in ws.every_scope
+        for scope in ws.scopes(BROWSED)
         if scope.shared
         for card in ws.index(scope).cards()
     }
@@ -172,7 +173,7 @@ def _secrets(topic: Topic) -> Iterator[Fault]:
 
 def _not_utf8(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
     """Outside the shared scope, whose files have been checked more closely."""
-    for scope in (scope for scope in ws.every_scope if not scope.shared):
+    for scope in (scope for scope in ws.scopes(BROWSED) if not scope.shared):
         for path in (OVERVIEW, *sorted(scope.listing(LIVE, ARCHIVE))):
             try:
                 overview_notes.read(scope.locate(path)) if path == OVERVIEW else scope.read(path)
@@ -180,3 +181,20 @@ def _not_utf8(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
                 yield scope, path, topic_faults.NOT_UTF8
             except (OSError, UserError):
                 continue  # doctor names it
+
+
+def _stale_topics(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
+    """Each thing that is gone, at the first line that names it."""
+    for scope in ws.scopes(BROWSED):
+        for card in sorted(ws.index(scope).cards(), key=lambda card: card.path):
+            gone = ws.freshness.gone(scope, card.anchors, card.anchored_in)
+            if gone and (topic := scope.read(card.path)):
+                for anchor, reason in gone.items():
+                    yield scope, card.path, (_line_naming(topic, anchor), reason, _IF_STALE)
+
+
+def _line_naming(topic: Topic, anchor: str) -> int:
+    name = anchor.partition(IN)[0].rstrip("/").rpartition("/")[2].rpartition(" ")[2]
+    body = topic.body.split("\n")
+    above = topic.text.count("\n") + 1 - len(body)
+    return next((max(0, above) + n for n, line in enumerate(body, 1) if name in line), 1)

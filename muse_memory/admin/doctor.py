@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
@@ -17,10 +18,10 @@ from muse_memory.recall import semantic
 from muse_memory.redaction import redact
 from muse_memory.search.vectors import Vectors
 from muse_memory.store import (
+    adopted,
     error_log,
     files,
     git,
-    import_ledger,
     locations,
     lock,
     queue,
@@ -31,7 +32,7 @@ from muse_memory.store.times import DAY, as_date
 from muse_memory.sync import setup
 from muse_memory.topics import browse
 from muse_memory.workspace.findings import Finding
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import KNOWN, WRITTEN, Workspace
 
 Check = Callable[[Workspace], Iterator[Finding]]
 
@@ -71,7 +72,7 @@ def report(ws: Workspace) -> Health:
 def scope_problems(ws: Workspace, name: str) -> list[str]:
     """One line for each thing wrong with a scope, for an agent to pass on."""
     checks = (_folder, _topics, _overflow, _index)
-    findings = (f for scope in ws.scopes_named(name) for check in checks for f in check(ws, scope))
+    findings = (f for scope in ws.scopes(name) for check in checks for f in check(ws, scope))
     return [f"{detail}; {remedy}" for detail, remedy in findings if remedy]
 
 
@@ -96,7 +97,7 @@ def _run(check: Check, ws: Workspace) -> Iterator[Finding]:
 
 def _counts(ws: Workspace) -> dict[str, browse.ScopeStats]:
     counts = browse.stats(ws)
-    for scope in ws.main_scopes:
+    for scope in ws.scopes(WRITTEN):
         cards, limit = ws.index(scope).cards(), ws.config["max_chars_per_file"]
         oversized = [card.name for card in cards if card.chars > limit]
         counts[scope.name] = counts[scope.name]._replace(oversized=oversized)
@@ -104,7 +105,7 @@ def _counts(ws: Workspace) -> dict[str, browse.ScopeStats]:
 
 
 def _each_scope(check: Callable[[Workspace, Scope], Iterator[Finding]]) -> Check:
-    return lambda ws: (finding for scope in ws.scopes for finding in check(ws, scope))
+    return lambda ws: (finding for scope in ws.scopes() for finding in check(ws, scope))
 
 
 def _to_make_writable(folder: str) -> str:
@@ -192,17 +193,17 @@ def _topics(ws: Workspace, scope: Scope) -> Iterator[Finding]:
 
 
 def _waiting(ws: Workspace) -> Iterator[Finding]:
-    waiting = sum(len(queue.entries(scope)) for scope in ws.scopes)
+    waiting = len(ws.queued())
     yield Finding(f"{waiting} waiting; see: muse-memory pending" if waiting else "nothing waiting")
 
 
 def _overflow(ws: Workspace, scope: Scope) -> Iterator[Finding]:
-    marker = queue.overflow_marker(scope)
+    when = queue.last_overflow(scope)
     # After that long, whatever was dropped would have expired anyway.
-    recent = files.age(marker) < ws.config["proposal_ttl_days"] * DAY
-    if recent and queue.ids(scope):
+    recent = time.time() - when < ws.config["proposal_ttl_days"] * DAY
+    if recent and queue.entries(scope):
         yield Finding(
-            f"the {scope.name} queue was full on {as_date(os.path.getmtime(marker))}, "
+            f"the {scope.name} queue was full on {as_date(when)}, "
             "and its least valuable proposals were dropped",
             "clear it (muse-memory pending, then approve or reject), or raise max_pending",
         )
@@ -247,18 +248,18 @@ def _identity(ws: Workspace) -> Iterator[Finding]:
 
 def _old_stores(ws: Workspace) -> Iterator[Finding]:
     passed_over = set(stores.passed_over(ws.project))
-    for store, scope_key, problems in import_ledger.adopted_stores():
+    for store, scope_key, problems in adopted.stores():
         passed_over.discard(store)
-        if any(scope.key == scope_key for scope in ws.all_scopes):
+        if any(scope.key == scope_key for scope in ws.scopes(KNOWN)):
             yield Finding(f"adopted the 1.1.0 store in {store}")
             for problem in problems if has_sidecars(store) else ():
                 yield Finding(
                     f"left behind in {store}: {problem}",
                     f"correct it and run: muse-memory import {shlex.quote(store)}",
                 )
-    for store in stores.unseen(ws.project, ws.all_scopes) if ws.config["enabled"] else ():
+    for store in stores.unseen(ws.project, ws.scopes(KNOWN)) if ws.config["enabled"] else ():
         yield Finding(f"could not adopt {store}", f"see why in {error_log.log_path()}")
-    for scope in ws.all_scopes:
+    for scope in ws.scopes(KNOWN):
         if has_sidecars(scope.directory) and adopt.needs_converting(ws, scope):
             yield Finding(
                 f"{scope.name} is in the form of 1.1.0, so its pins and its archive are not in use",
@@ -289,7 +290,7 @@ def _embedding_server(ws: Workspace) -> Iterator[Finding]:
             f"start it, check that it has {embedder.model}, or remove embedding_url",
         )
         return
-    missing = sum(len(Vectors(ws.index(scope), embedder).missing()) for scope in ws.scopes)
+    missing = sum(len(Vectors(ws.index(scope), embedder).missing()) for scope in ws.scopes())
     waiting = f"; topics not yet embedded: {missing} (recall does a few, reindex all)"
     yield Finding(f"{embedder.model} at {embedder.url}{waiting if missing else ''}")
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from muse_memory.importers.v1 import stores
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.store import off_periods
+from muse_memory.workspace.scopes import KNOWN, Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,11 @@ if TYPE_CHECKING:
 def open_workspace(start: str, caller: Caller, only: list[str] | None = None) -> Workspace:
     ws = Workspace(start, caller, only)
     migrate(ws)
+    if not ws.is_read_only:
+        try:
+            off_periods.note_settings(ws.config, ws.project.id)
+        except OSError:
+            pass  # a read-only store, which learns nothing anyway
     return ws
 
 
@@ -20,7 +26,7 @@ def migrate(ws: Workspace) -> None:
     if not ws.config["enabled"] or ws.is_read_only:
         return
     try:
-        found = stores.unseen(ws.project, ws.all_scopes)
+        found = stores.unseen(ws.project, ws.scopes(KNOWN))
     except OSError:
         return  # an old store that cannot be listed must not stop today's
     if found:

@@ -15,15 +15,24 @@ from typing import NamedTuple
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.dry_run import DryRun, is_dry_run
 from muse_memory.errors import UserError
-from muse_memory.store import files, git, history, overview_notes, queue, registry, usage
+from muse_memory.store import (
+    database,
+    git,
+    overview_notes,
+    queue,
+    registry,
+    tombstones,
+    usage,
+    versions,
+)
 from muse_memory.store.change import Change
 from muse_memory.store.project import Project
 from muse_memory.store.project_record import ProjectRecord
-from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, QUEUE, TRASH, Scope, split_shelf
+from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope, split_shelf
 from muse_memory.topics import facts
 from muse_memory.topics.results import Outcome, outcome
-from muse_memory.workspace import refs, tombstones
-from muse_memory.workspace.scopes import Caller, Workspace, personal_scope, project_scopes
+from muse_memory.workspace import refs
+from muse_memory.workspace.scopes import KNOWN, Caller, Workspace, personal_scope, project_scopes
 from muse_memory.workspace.write import changing
 
 
@@ -75,7 +84,7 @@ def _root_of(name: str, records: list[ProjectRecord]) -> str:
 
 def scopes_elsewhere(ws: Workspace, name: str | None = None) -> list[Scope]:
     """Every other project's own scopes, or those of them with this name."""
-    seen, found = {scope.key for scope in ws.all_scopes}, []
+    seen, found = {scope.key for scope in ws.scopes(KNOWN)}, []
     for record in registry.records():
         scopes = [_scope(record)]
         if record.id != ws.project.id and not registry.has_left(record):
@@ -113,8 +122,8 @@ def reading(ws: Workspace, name: str) -> Iterator[Workspace]:
     with DryRun(), Workspace(root, Caller(ws.caller.actor, wants_pointers=False)) as sibling:
         if not sibling.config["enabled"]:
             raise UserError(f"memory is switched off for {root}")
-        own = [scope for scope in sibling.scopes if scope.name in (PERSONAL, SHARED)]
-        sibling.scopes = sibling.all_scopes = own
+        own = [scope for scope in sibling.scopes() if scope.name in (PERSONAL, SHARED)]
+        sibling.keep_only(own)
         for scope in own:
             scope.project, scope.native = root, ""
         yield sibling
@@ -223,30 +232,31 @@ def _copy(change: Change, source: Scope, target: Scope, paths: list[str]) -> dic
 
 
 def _merge(ws: Workspace, change: Change, source: Scope, target: Scope) -> list[str]:
+    """With histories, use counts, proposals, notes, and what must not come back."""
     placed = _copy(change, source, target, sorted(source.listing(LIVE, ARCHIVE, TRASH)))
-    waiting = [f"{QUEUE}{proposal_id}.json" for proposal_id in queue.ids(source)]
-    for path in waiting:
-        change.set_bytes(target, path, files.read_bytes(source.locate(path)))
-    for path in (*placed, *waiting):
-        change.remove(source, path)
-    renamed = {split_shelf(old)[1]: split_shelf(new)[1] for old, new in placed.items()}
-    with_past = {new for new in renamed.values() if os.path.isdir(history.folder(target, new))}
-    change.afterwards.append(partial(_carry_state, source, target, renamed, with_past))
+    for old, new in placed.items():
+        change.remove(source, old)
+        if not target.stamp(new):  # or it is a twin of one that is there, which keeps its own
+            change.follow((source, old), (target, new))
+    with database.Deferred(change.statements):
+        for entry in queue.entries(source):
+            entry.remove()
+            entry.scope = target
+            entry.save()
+        tombstones.carry(source.key, target.key)
+    change.afterwards.append(partial(_drop_twins_past, source, target, placed))
+    change.afterwards.append(
+        partial(overview_notes.carry, source.locate(OVERVIEW), target.locate(OVERVIEW))
+    )
     change.afterwards.append(ws.index(source).rebuild)  # a later purge would not look there
     return list(map(target.ref, placed.values()))
 
 
-def _carry_state(source: Scope, target: Scope, names: dict[str, str], with_past: set[str]) -> None:
-    """Histories, use counts, notes, and what must not come back."""
-    for old, new in names.items():
-        past, place = history.folder(source, old), history.folder(target, new)
-        if new not in with_past and os.path.isdir(past):
-            shutil.rmtree(place, ignore_errors=True)
-            files.make_directory(os.path.dirname(place))
-            os.rename(past, place)
-        shutil.rmtree(past, ignore_errors=True)
+def _drop_twins_past(source: Scope, target: Scope, placed: dict[str, str]) -> None:
+    """Nor would it look for the history that has stayed behind."""
     uses = usage.load(source)
-    usage.absorb(target, ((new, uses[old]) for old, new in names.items() if old in uses))
-    usage.save(source, {})
-    tombstones.carry(source, target)
-    overview_notes.carry(source.locate(OVERVIEW), target.locate(OVERVIEW))
+    for old, new in ((split_shelf(old)[1], split_shelf(new)[1]) for old, new in placed.items()):
+        usage.absorb(target.key, [(new, uses[old])] if old in uses else [])
+        usage.drop(source.key, old)
+        for topic_id in versions.ids_at(source.key, old):
+            shutil.rmtree(versions.folder(topic_id), ignore_errors=True)

@@ -11,7 +11,7 @@ from muse_memory.errors import UserError
 from muse_memory.recall import semantic
 from muse_memory.store import files, locations
 from muse_memory.store.scope import Scope, folder_scope
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import KNOWN, WRITTEN, Workspace
 from muse_memory.workspace.write import changing, refresh
 
 
@@ -46,13 +46,13 @@ def init(ws: Workspace) -> dict[str, str]:
         refresh(ws, scope)
 
     with changing(ws, "init") as change:
-        change.afterwards.append(lambda: list(map(prepare, ws.main_scopes)))
-    return {scope.name: scope.directory for scope in ws.main_scopes}
+        change.afterwards.append(lambda: list(map(prepare, ws.scopes(WRITTEN))))
+    return {scope.name: scope.directory for scope in ws.scopes(WRITTEN)}
 
 
 def paths(ws: Workspace) -> tuple[dict[str, str | None], str]:
     """Each scope's directory, and the name that Muse gives the project's."""
-    found = {scope.name: scope.directory for scope in reversed(ws.all_scopes)}
+    found = {scope.name: scope.directory for scope in reversed(ws.scopes(KNOWN))}
     return {**dict.fromkeys(SCOPE_NAMES), **found}, os.path.basename(found[PERSONAL])
 
 
@@ -69,7 +69,7 @@ def configuration(ws: Workspace) -> Settings:
 
 def reindex(ws: Workspace) -> Reindexed:
     counts: dict[str, dict[str, int]] = {}
-    for scope in ws.scopes:
+    for scope in ws.scopes():
         (ws.index(scope).refresh if is_dry_run() else ws.index(scope).rebuild)()
         topics, _, passages, *_ = ws.index(scope).totals()
         total = counts.setdefault(scope.name, {"indexed": 0, "chunks": 0})

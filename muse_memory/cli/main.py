@@ -75,7 +75,7 @@ def _run(args: Args, at_exit: ExitStack) -> Reply | None:
     caller = Caller(actor, wants_pointers=for_agent, on_change=changes.append)
     with open_workspace(getattr(args, "cwd", "."), caller, args.scopes) as ws:
         for name in set(args.scopes or ()) - {SHARED}:
-            ws.scopes_named(name)  # refuses a misspelt one
+            ws.scopes(name)  # refuses a misspelt one
         if args.scopes and ws.config["default_scope"] not in args.scopes:
             ws.config.values["default_scope"] = args.scopes[0]
         at_exit.callback(_push, ws.project.start, changes)  # the reply does not wait on the network

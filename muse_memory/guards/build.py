@@ -11,7 +11,7 @@ from muse_memory.hosts.instructions import folders_down_to
 from muse_memory.store import files, known_errors, locations
 from muse_memory.store.files import stamp_at
 from muse_memory.store.project_record import record_path
-from muse_memory.store.project_state import ONCE, GuardChoices, compiled_guards_folder
+from muse_memory.store.project_state import ONCE, GuardModes, compiled_guards_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ KEPT_SECONDS = 7 * 86_400
 
 
 def build(ws: Workspace) -> CompiledGuards:
-    choices = GuardChoices(ws.project.id)
+    choices = GuardModes(ws.project.id)
     result = CompiledGuards(project=ws.project.id, root=ws.root, until=time.time() + KEPT_SECONDS)
     settings = (locations.user_config(), ws.project_config, ws.private_config, choices.path)
     _watch(result, *settings, record_path(ws.project.root))
@@ -47,7 +47,7 @@ def build(ws: Workspace) -> CompiledGuards:
 
 def _of_topics(ws: Workspace, result: CompiledGuards) -> list[Guard]:
     found, errors = [], known_errors.of_project(ws.project.id)
-    for scope in sorted(ws.scopes, key=lambda scope: scope.shared):
+    for scope in sorted(ws.scopes(), key=lambda scope: scope.shared):
         _watch(result, scope.directory)
         index = ws.index(scope)
         cards = index.cards()

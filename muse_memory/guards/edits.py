@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from muse_memory.search.globs import covers
 from muse_memory.shell.parser import SimpleCommand, layers, program
 
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".json", ".lock", ".log")
@@ -54,30 +55,10 @@ def _inserted(script: str) -> str:
 
 def is_within(path: str, glob: str) -> bool:
     """A file's name counts in any folder. A path starts at the root, and covers all below it."""
-    glob = os.path.expanduser(glob).replace("\\", "/").removeprefix("./")
+    glob = os.path.expanduser(glob).replace("\\", "/")
     if os.path.isabs(path) != os.path.isabs(glob):
         return False
-    names = path.split("/")
-    reached = {0} if "/" in glob else set(range(len(names)))
-    for part in glob.rstrip("/").split("/"):
-        if part == "**":
-            reached = set(range(min(reached, default=len(names)), len(names)))
-        else:
-            reached = {at + 1 for at in reached if at < len(names) and _fits(names[at], part)}
-    return bool(reached)
-
-
-def _fits(name: str, glob: str) -> bool:
-    """Each piece is taken where it first occurs, so nothing is tried twice."""
-    first, *pieces = glob.split("*")
-    if not pieces or not name.startswith(first):
-        return name == glob
-    at = len(first)
-    for piece in pieces[:-1]:
-        if (found := name.find(piece, at)) < 0:
-            return False
-        at = found + len(piece)
-    return name[at:].endswith(pieces[-1])
+    return bool(covers([f"/{glob.removeprefix('./')}" if "/" in glob else glob], path.lstrip("/")))
 
 
 def is_among(path: str, places: list[str]) -> bool:

@@ -10,7 +10,7 @@ from muse_memory.guards.build import build
 from muse_memory.guards.call import Call
 from muse_memory.guards.guard import Guard
 from muse_memory.store import known_errors
-from muse_memory.store.project_state import GuardChoices
+from muse_memory.store.project_state import GuardCounts, GuardModes
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import store_locked
 
@@ -30,7 +30,7 @@ def _armed(ws: Workspace) -> list[Guard]:
 def listed(ws: Workspace, command: str = "", path: str = "", text: str = "") -> list[ListedGuard]:
     """All of them, or those that this command, or adding this text to this file, goes against."""
     call = Call(ws.root, ws.project.start, command, {path: text} if path else {})
-    overridden = GuardChoices(ws.project.id).overridden
+    overridden = GuardCounts(ws.project.id).overridden
     return [
         ListedGuard(g.id, g.line, g.mode, g.source, len(overridden.get(g.key, ())))
         for g in _armed(ws)
@@ -43,13 +43,13 @@ def choose(ws: Workspace, guard_id: str, mode: str) -> ListedGuard:
     if not guard:
         raise UserError(f"no guard has the id {guard_id[:40]}", Remedy("guards"))
     with store_locked(ws):
-        GuardChoices(ws.project.id).choose(guard.key, mode)
+        GuardModes(ws.project.id).choose(guard.key, mode)
     return ListedGuard(guard.id, guard.line, mode, guard.source, 0)
 
 
 def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
     name, _, path = ref.partition("/")
-    scope = next((scope for scope in ws.scopes if scope.name == name), None)
+    scope = next((scope for scope in ws.scopes() if scope.name == name), None)
     entry = ws.index(scope).entry(path) if scope and ws.config["guards_enabled"] else None
     errors = known_errors.of_project(ws.project.id)
     guards = sources.of_topic(scope, entry.card, errors) if scope and entry else []
@@ -58,9 +58,9 @@ def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
 
 def listed_for(ws: Workspace, ref: str) -> list[ListedGuard]:
     """One topic's guards. No other topic is read."""
-    choices = GuardChoices(ws.project.id)
+    choices, counts = GuardModes(ws.project.id), GuardCounts(ws.project.id)
     return [
-        ListedGuard(guard.id, guard.line, mode, ref, len(choices.overridden.get(key, ())))
+        ListedGuard(guard.id, guard.line, mode, ref, len(counts.overridden.get(key, ())))
         for key, guard in {guard.key: guard for guard in _of_topic(ws, ref)}.items()
         for mode in [choices.modes.get(key, guard.mode)]
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from muse_memory.guards.guard import Guard
 from muse_memory.store import files, known_errors, queue, timeline
-from muse_memory.store.project_state import ABSOLUTE, GuardChoices
+from muse_memory.store.project_state import ABSOLUTE, GuardCounts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,11 +22,11 @@ def is_armed(project: str, guard: Guard) -> bool:
     if not guard.error:
         return True
     sessions = known_errors.sessions_with(project, guard.error)
-    return sessions > GuardChoices(project).retired.get(guard.key, 1)
+    return sessions > GuardCounts(project).retired.get(guard.key, 1)
 
 
 def retire(project: str, guard: Guard) -> None:
-    choices = GuardChoices(project)
+    choices = GuardCounts(project)
     choices.retired[guard.key] = known_errors.sessions_with(project, guard.error) or 1
     choices.overridden.pop(guard.key, None)
     choices.save()
@@ -70,16 +70,16 @@ def notice(guard: Guard) -> str:
 
 def note_override(ws: Workspace, session: Session, guard: Guard) -> str:
     """Returns the id of its review, if it has just gone there. Until then and after, it still guards."""
-    choices, mark = GuardChoices(ws.project.id), files.fingerprint(session.id)[-6:]
+    choices, mark = GuardCounts(ws.project.id), files.fingerprint(session.id)[-6:]
     sessions = choices.overridden.setdefault(guard.key, [])
     # The guard of a fix needs no review: it retires when its command works.
     if guard.error or mark in sessions or len(sessions) >= OVERRIDES_TO_REVIEW or ws.newer_format:
         return ""
     sessions.append(mark)
     choices.save()
-    if len(sessions) < OVERRIDES_TO_REVIEW or not ws.scopes:
+    if len(sessions) < OVERRIDES_TO_REVIEW or not ws.scopes():
         return ""
-    own = next((s for s in ws.scopes if s.key.startswith(ws.project.id)), ws.scopes[0])
+    own = next((s for s in ws.scopes() if s.key.startswith(ws.project.id)), ws.scopes()[0])
     text = f"Switch off the guard against {guard.description} ({guard.source})"
     days = ws.config["proposal_ttl_days"]
     review = queue.GuardReview.new(own, days, text=text, kind="guard", source=queue.OVERRIDES)

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from muse_memory.store import history, timeline
+from muse_memory.store import change_log, timeline
+from muse_memory.store.retention import RECORD_DAYS
 from muse_memory.store.times import DAY, as_timestamp, given_time
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import ELSEWHERE, KNOWN, Workspace
 
 
 class PastChange(NamedTuple):
@@ -18,7 +19,7 @@ class PastChange(NamedTuple):
     time: float
     actor: str
     verb: str
-    record: history.ChangeRecord
+    record: change_log.ChangeRecord
     refs: list[str]
     is_ours: bool  # all that it touched is in view from this workspace
     is_undone: bool
@@ -36,11 +37,15 @@ class LogEntry(NamedTuple):
 
 def changes(ws: Workspace) -> Iterator[PastChange]:
     """Every Change on this machine, newest first."""
-    keys, undone = {scope.key for scope in ws.all_scopes}, set()
-    for record in history.records():
+    keys, undone = {scope.key for scope in ws.scopes(KNOWN)}, set()
+    for record in change_log.records():
         touched = {file.scope for file in record.files}
-        is_ours = touched <= keys if touched else record.project == ws.project.id
-        refs = list(dict.fromkeys(file.ref for file in record.files if file.ref))
+        touched |= {scope for scope, *_ in record.proposals or ()}
+        is_made_here = record.project == ws.project.id
+        if is_made_here and touched & keys and not touched <= keys:  # it rewrote links elsewhere
+            touched -= {scope.key for scope in ws.scopes(ELSEWHERE)}
+        is_ours = touched <= keys if touched else is_made_here
+        refs = list(dict.fromkeys(file.ref for file in record.files if file.scope in keys))
         refs += [record.added["name"]] if record.added else []
         yield PastChange(
             record.id,
@@ -60,7 +65,7 @@ def log(
     ws: Workspace, words: Sequence[str], since: str, limit: int, *, sessions: bool
 ) -> list[LogEntry]:
     """Newest first."""
-    start = max(given_time(since) if since else 0, time.time() - history.RECORD_DAYS * DAY)
+    start = max(given_time(since) if since else 0, time.time() - RECORD_DAYS * DAY)
     shown = [timeline.EXPIRED, *([timeline.STARTED, timeline.ENDED] if sessions else [])]
     changed: Iterator[PastChange | timeline.Entry] = (
         past for past in changes(ws) if past.is_ours and past.time >= start

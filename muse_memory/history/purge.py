@@ -19,16 +19,12 @@ from muse_memory.history.purge_traces import Traces, files_under, text_of
 from muse_memory.history.undo import PURGE
 from muse_memory.redaction import redact
 from muse_memory.store import (
-    conversations,
+    adopted,
     database,
+    erasure,
     files,
-    history,
-    import_ledger,
-    known_errors,
-    reflections,
     sync_state,
-    turns,
-    unshown,
+    versions,
 )
 from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, split_shelf
@@ -36,7 +32,7 @@ from muse_memory.store.topic import Topic, blocks, plain
 from muse_memory.topics.manage import MOST_KEPT_OUT
 from muse_memory.topics.merge_fields import LINK
 from muse_memory.workspace import refs, tombstones
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import KNOWN, WRITTEN, Workspace
 from muse_memory.workspace.write import changing, refresh
 
 _SHELVES = {LIVE: "topics", ARCHIVE: "archive", TRASH: "trash"}
@@ -76,15 +72,14 @@ class _Purge:
         self._names = self._traces.names
         self.steps = PurgeSteps(ws, self._traces)
         self.copies: list[str] = []
-        # The purged topic's revisions under a name that another topic has now.
-        self._revisions: dict[ScopedPath, set[str]] = {}
+        self._earlier_scopes: set[Scope] = set()
         self._merged_into: set[ScopedPath] = set()
         self._relatives = list(_relatives(ws))
         self._originals: set[str] = set()
 
     @property
     def _scopes(self) -> set[Scope]:
-        return {scope for scope, _ in (*self._names, *self._revisions)}
+        return {scope for scope, _ in self._names} | self._earlier_scopes
 
     def take(self, scope: Scope, file: str) -> None:
         """Remove a topic from every shelf, and then the copies that sweeps have made of it."""
@@ -95,18 +90,21 @@ class _Purge:
                 self._originals.update(originals(scope, topic))
                 self._change.remove(scope, shelf + file)
                 self.steps.removed[place] += 1
-        by_key = {scope.key: scope for scope in self._ws.all_scopes}
-        versions = history.versions(scope, file)
-        if versions:  # as it was adopted, whatever has become of it since
-            first = Topic(versions[0].name, versions[0].data)
+        by_key = {scope.key: scope for scope in self._ws.scopes(KNOWN)}
+        ids = versions.ids_at(scope.key, file)
+        self._traces.ids.update(ids)
+        kept = [version for topic_id in ids for version in versions.kept(topic_id)]
+        if kept:  # as it was adopted, whatever has become of it since
+            first = Topic(kept[0].name, kept[0].data)
             self._originals.update(originals(scope, first))
-        for version in versions:
+        for version in kept:
             self._add_version(scope, Topic(file, version.data))
             earlier = (by_key.get(version.scope, scope), version.name)
             if self._change.is_vacant(*earlier):
                 self._names.add(earlier)
             else:
-                self._revisions.setdefault(earlier, set()).add(version.revision)
+                self._earlier_scopes.add(earlier[0])
+                self._traces.revisions.add(version.revision)
         for name, topic in self._relatives:
             if name not in self._names and self._is_copy(name[0], topic):
                 self.copies.append(name[0].ref(topic.path))
@@ -144,52 +142,31 @@ class _Purge:
 
     def clean_relatives(self) -> None:
         linked = {name for name, topic in self._relatives if self._links_to_us(name[0], topic)}
-        for name in (linked | self._merged_into | set(self._revisions)) - self._names:
+        for name in (linked | self._merged_into) - self._names:
             for path in (shelf + name[1] for shelf in _SHELVES):
                 topic = self._change.read(name[0], path) if name[0].stamp(path) else None
                 if topic and (data := self._without_ours(name, topic).data) != topic.data:
                     self._change.set_bytes(name[0], path, data)
                     self.steps.removed["linked topics"] += 1
-            self.steps.rewrite_history(name, self._without_ours, self._revisions.get(name, set()))
+            self.steps.rewrite_history(name, self._without_ours)
 
     def erase(self) -> None:
         self.steps.plan(self._change, self._scopes)
         self._change.afterwards.append(self._finish)
-        self._erase_from_log()
         if not is_dry_run():  # first, so that no kill can let a transcript bring it back
             sync_state.drop_cache()
             for name in self._names:
                 sync_state.note_purged(*name)
-            for scope in self._ws.main_scopes:
+            for scope in self._ws.scopes(WRITTEN):
                 if not scope.shared:
                     tombstones.add(scope, list(self._traces.statements)[:MOST_KEPT_OUT])
 
-    def _erase_from_log(self) -> None:
-        """The turns that taught or quote it, in any project. Their sessions may go on quoting it."""
-        is_told = self._traces.told_in
-        found = list(filter(None, map(turns.by_id, self._traces.turns | turns.that_say(is_told))))
-        if found:
-            self.steps.removed["session log"] += len(found)
-        asking = conversations.attending(self._ws.project.id) if self._ws.caller.is_agent else []
-        with database.Transaction():
-            conversations.make_private(
-                {c.id for c in asking} | {files.fingerprint(t.session) for t in found}
-            )
-            turns.withdraw(turn.id for turn in found)
-            turns.erase(turn.id for turn in found)
-            known_errors.erase(self._traces.tags)
-            for number in reflections.watched_that_say(is_told):
-                reflections.unwatch(number)
-            for save in unshown.saves():
-                if is_told(f"{save.ref} {save.text}"):
-                    unshown.take(save)
-        database.write("VACUUM")
-
     def _finish(self) -> None:
         sync_state.drop_cache()  # again: a sync may have begun meanwhile
-        for name in self._names:
+        erasure.leave_no_trace()
+        for topic_id in self._traces.ids:
             with suppress(OSError):
-                os.rmdir(history.folder(*name))
+                os.rmdir(versions.folder(topic_id))
         for scope in self._scopes:
             self._ws.index(scope).close()
             for path in filter(is_index, files_under(scope.state)):  # a reader may have begun one
@@ -199,7 +176,7 @@ class _Purge:
     def remaining(self) -> list[str]:
         """The files of this project's memory that still quote the topic."""
         planned = {write.scope.locate(write.path) for write in self._change.writes}
-        planned.update(self.steps.steps)
+        planned.update([*self.steps.steps, database.path()])
         return [
             path
             for path in self.steps.every_file()
@@ -219,7 +196,7 @@ class _Purge:
 
 def _relatives(ws: Workspace) -> Iterator[tuple[ScopedPath, Topic]]:
     """The topics that link to another, or that a sweep split off."""
-    for scope in ws.all_scopes:
+    for scope in ws.scopes(KNOWN):
         for path in scope.listing(*_SHELVES):
             with suppress(UserError, OSError):
                 topic = scope.read(path)
@@ -237,7 +214,7 @@ def originals(scope: Scope, topic: Topic) -> Iterator[str]:
     """The files of adopted stores that still hold this topic. We never write to those."""
     name = topic.path.rpartition("/")[2]
     openings = [said[:100] for said in topic.statements()[:200] if len(said) > 15]
-    for store, scope_key, _ in import_ledger.adopted_stores():
+    for store, scope_key, _ in adopted.stores():
         for path in files_under(store):
             # Among a scope's own topics, only some hidden files are still 1.1.0's.
             if store != scope.directory or path[len(store) + 1 :].startswith(_OLD_STORE_FILES):

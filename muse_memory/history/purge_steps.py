@@ -9,15 +9,26 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from muse_memory.history.purge_traces import Traces, files_under, text_of
-from muse_memory.record import parse_json
-from muse_memory.store import error_log, files, history, locations, queue, timeline, usage
+from muse_memory.store import (
+    change_log,
+    conversations,
+    database,
+    erasure,
+    error_log,
+    files,
+    locations,
+    queue,
+    timeline,
+    usage,
+    versions,
+)
 from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.journal import Step
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.project_state import compiled_guards_folder
 from muse_memory.store.scope import OVERVIEW, Scope, split_shelf
 from muse_memory.store.topic import Topic, revision
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import KNOWN, Workspace
 
 
 def is_index(path: str) -> bool:
@@ -30,7 +41,6 @@ class PurgeSteps:
         self.removed: Counter[str] = Counter()  # files, by the place that the user is told of
         self.steps: dict[str, Step] = {}  # by path
         self._rewritten: dict[str, str] = {}  # old revision: new, so that undo goes on working
-        self._dropped: set[str] = set()  # revisions
 
     def _add(self, place: str, path: str, data: bytes | None = None) -> None:
         """Without `data`, the file is removed."""
@@ -39,93 +49,87 @@ class PurgeSteps:
         self.steps[path] = Step(path, data)
 
     def rewrite_history(
-        self, name: ScopedPath, clean: Callable[[ScopedPath, Topic], Topic], dropped: set[str]
+        self, name: ScopedPath, clean: Callable[[ScopedPath, Topic], Topic]
     ) -> None:
         """Clean the versions of a topic that stays."""
-        self._dropped |= dropped
-        for path in history.version_files(history.folder(*name)):
-            if not (version := history.read_version(path)):
+        for path in versions.paths_of(versions.id_at(name[0].key, name[1])):
+            if not (version := versions.read(path)):
                 continue
             content = version.data
-            if version.revision in dropped:
-                self._add("history", path)
-            elif (data := clean(name, Topic(name[1], content)).data) != content:
+            if (data := clean(name, Topic(name[1], content)).data) != content:
                 self._rewritten[version.revision] = revision(data)
                 text = data.decode("utf-8", "surrogateescape")
                 cleaned = version._replace(revision=revision(data), content=text)
-                self._add("history", path, history.as_bytes(cleaned))
+                self._add("history", path, versions.as_bytes(cleaned))
 
     def plan(self, change: Change, scopes: set[Scope]) -> None:
         """`scopes` are those that have held the topic."""
-        for scope in self._ws.all_scopes:
-            self._proposals(change, scope)
-        for name in self._names:
-            for path in files_under(history.folder(*name)):
-                self._add("history", path)
-        self._logs()
+        for path in (
+            path for each in self._traces.ids for path in files_under(versions.folder(each))
+        ):
+            self._add("history", path)
+        with database.Deferred(change.statements):
+            self._rows()
+        for path in (error_log.log_path(), error_log.log_path() + ".1"):
+            if (data := _without_lines(files.read_bytes(path), self._traces.echoed_in)) is not None:
+                self._add("log", path, data)
         for scope in scopes | {write.scope for write in change.writes}:
             self._overview(scope)
-            self._uses(scope)
             self._ws.index(scope).close()  # Windows removes no open file
             for path in filter(is_index, files_under(scope.state)):  # every version's
                 self._add("index", path)
         self._leftovers()
         change.erasures = list(self.steps.values())
+        self.removed = +self.removed
 
-    def every_file(self) -> Iterator[str]:
-        """The topics, and all local state but other projects' own and the installed plugin."""
-        for scope in self._ws.all_scopes:
-            yield from files_under(scope.directory)
-        for name in files.names_in(locations.state_path()):
-            path = locations.state_path(name)
-            if name == "scopes":
-                for key in dict.fromkeys(s.key.partition("/")[0] for s in self._ws.all_scopes):
-                    yield from files_under(os.path.join(path, key))
-            elif name != "plugin":
-                yield from [path] if os.path.isfile(path) else files_under(path)
+    def _rows(self) -> None:
+        ws, traces = self._ws, self._traces
+        if ws.caller.is_agent:  # its reply may quote what it has erased
+            conversations.make_private({each.id for each in conversations.attending(ws.project.id)})
+        errors = {queue.id_of(tag) for tag in traces.tags if tag.startswith("error-")}
+        self.removed += erasure.from_log(traces.turns, traces.tags, traces.told_in)
+        self.removed += erasure.from_queue(
+            lambda text: traces.quoted_in(text) or traces.restated_by(text), traces.named_in, errors
+        )
+        self.removed += erasure.from_sessions(traces.named_in)
+        gone = {scope.ref(name): "" for scope, name in self._names}
+        self.removed["activity"] += timeline.rewrite(ws.project.id, gone, traces.echoed_in)
+        for scope, name in self._names:
+            self.removed["use counts"] += name in usage.load(scope)
+            usage.drop(scope.key, name)
+        for topic_id in traces.ids:
+            versions.note_move(topic_id, "", "", "")
+        self._change_log()
 
-    def _proposals(self, change: Change, scope: Scope) -> None:
-        """Those that wait, and those that history keeps so that a review can be undone."""
-
-        def is_ours(text: str) -> bool:
-            return self._traces.quoted_in(text) or self._traces.restated_by(text)
-
-        errors = {queue.id_of(tag) for tag in self._traces.tags if tag.startswith("error-")}
-        for entry in queue.entries(scope):
-            if is_ours(entry.text) or entry.id in errors:
-                change.remove(scope, entry.path)
-                self.removed["queue"] += 1
-        for path in files_under(os.path.join(scope.state, "history")):
-            version = parse_json(files.read_bytes(path) or b"", name=str, content=str)
-            if version and version["name"].endswith(".json"):
-                proposal = parse_json(version["content"].encode("utf-8", "replace"), text=str)
-                if proposal and is_ours(proposal["text"]):
-                    self._add("history", path)
-
-    def _logs(self) -> None:
+    def _change_log(self) -> None:
         names = {(scope.key, name) for scope, name in self._names}
         now = self._rewritten.get
-        for record in history.records():
+        for record in change_log.records():
             kept = [
                 file._replace(
                     before=now(file.before, file.before), after=now(file.after, file.after)
                 )
                 for file in record.files
                 if (file.scope, split_shelf(file.path)[1]) not in names
-                and not self._dropped & {file.before, file.after}
+                and not self._traces.revisions & {file.before, file.after}
             ]
             if kept != record.files:
-                # Without its topic, undoing an approval would only put the words back in the queue.
-                has_topics = any(file.ref for file in kept)
-                data = history.as_bytes(record._replace(files=kept)) if has_topics else None
-                self._add("log", history.record_path(record.id), data)
-        is_ours = self._traces.echoed_in
-        for path in (error_log.log_path(), error_log.log_path() + ".1"):
-            if (data := _without_lines(files.read_bytes(path), is_ours)) is not None:
-                self._add("log", path, data)
-        gone = {scope.ref(name): "" for scope, name in self._names}
-        for path, data in timeline.rewritten(self._ws.project.id, gone, is_ours).items():
-            self._add("activity", path, data)
+                self.removed["log"] += 1
+                change_log.add(record._replace(files=kept)) if kept else change_log.remove(
+                    record.id
+                )
+
+    def every_file(self) -> Iterator[str]:
+        """The topics, and all local state but other projects' own and the installed plugin."""
+        for scope in self._ws.scopes(KNOWN):
+            yield from files_under(scope.directory)
+        for name in files.names_in(locations.state_path()):
+            path = locations.state_path(name)
+            if name == "scopes":
+                for key in dict.fromkeys(s.key.partition("/")[0] for s in self._ws.scopes(KNOWN)):
+                    yield from files_under(os.path.join(path, key))
+            elif name != "plugin":
+                yield from [path] if os.path.isfile(path) else files_under(path)
 
     def _overview(self, scope: Scope) -> None:
         """Muse and people write rows there too, outside the part that we generate."""
@@ -142,28 +146,21 @@ class PurgeSteps:
             self.removed[OVERVIEW] += 1
             self.steps[path] = Step(path, data, True, before, private=not scope.shared)
 
-    def _uses(self, scope: Scope) -> None:
-        uses = usage.load(scope)
-        kept = {name: count for name, count in uses.items() if (scope, name) not in self._names}
-        if kept != uses:
-            self.removed["use counts"] += 1
-            for path, data in usage.replacement(scope, kept).items():
-                self.steps[path] = Step(path, data)
-
     def _leftovers(self) -> None:
-        """Sessions, damaged files that were set aside, and what a killed writer had begun."""
-        sessions = (
-            locations.state_path("sessions", ""),
-            compiled_guards_folder(),
-        )
-        state = locations.state_path()
+        """Compiled guards, damaged files that were set aside, and what a killed writer had begun."""
+        state, databases = locations.state_path(), database.set_aside()
+        for (
+            path
+        ) in databases:  # it stays, as the sign that what it knew of private sessions is lost
+            self._add("damaged files", path, b"")
         for path in self.every_file():
-            is_session = path.startswith(sessions)
+            is_compiled = path.startswith(compiled_guards_folder())
             is_damaged = path.startswith(state) and files.CORRUPT in path[len(state) :]
-            is_unfinished = os.path.basename(path).startswith(files.UNFINISHED)
-            is_leftover = is_session or is_damaged or is_unfinished
-            if is_leftover and self._traces.echoed_in(text_of(path)):
-                self._add("sessions" if is_session else "damaged files", path)
+            is_leftover = (
+                is_compiled or is_damaged or os.path.basename(path).startswith(files.UNFINISHED)
+            )
+            if is_leftover and path not in databases and self._traces.echoed_in(text_of(path)):
+                self._add("guards" if is_compiled else "damaged files", path)
 
 
 def _without_lines(data: bytes | None, is_ours: Callable[[str], bool]) -> bytes | None:

@@ -29,6 +29,8 @@ class Traces:
     def __init__(self, merge_threshold: float) -> None:
         self.names: set[ScopedPath] = set()  # with the earlier ones that no other topic has taken
         self.statements: dict[str, None] = {}  # in order, the current ones first
+        self.ids: set[str] = set()
+        self.revisions: set[str] = set()  # under an earlier name, which another topic has now
         self.tags: set[str] = set()
         self.turns: set[str] = set()  # that it was learned in
         self._threshold = merge_threshold
@@ -61,7 +63,10 @@ class Traces:
 
     def echoed_in(self, text: str) -> bool:
         """A loose test, for files that may be cut anywhere and that nothing depends on."""
-        return bool(self._any_name.search(text)) or _has(_words(text), self._echoes)
+        return self.named_in(text) or _has(_words(text), self._echoes)
+
+    def named_in(self, text: str) -> bool:
+        return bool(self._any_name.search(text))
 
     def told_in(self, text: str) -> bool:
         """For the session log: its name, or a run of its words that is more than grammar."""
@@ -70,7 +75,7 @@ class Traces:
         is_told = any(
             sum(word not in STOPWORDS for word in run) >= min(2, len(run)) for run in runs
         )
-        return is_told or bool(self._any_name.search(text))
+        return is_told or self.named_in(text)
 
     @cached_property
     def _any_name(self) -> re.Pattern[str]:

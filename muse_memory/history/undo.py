@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from muse_memory.errors import ConflictError, Remedy, UserError
 from muse_memory.history.log import PastChange, changes
-from muse_memory.store import followed_sources, history, import_ledger, turns, usage
+from muse_memory.store import followed_sources, import_ledger, queue, turns
+from muse_memory.store import versions as stored
 from muse_memory.store.change import Change, refuse_secrets
+from muse_memory.store.change_log import ChangedFile
 from muse_memory.store.diff import line_diff
-from muse_memory.store.history import ChangedFile, Version
 from muse_memory.store.scope import Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
+from muse_memory.store.versions import Version
 from muse_memory.topics import links, manage
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import BY_SYNC, BY_USER, Workspace
+from muse_memory.workspace.scopes import BY_SYNC, BY_USER, ELSEWHERE, KNOWN, Workspace
 from muse_memory.workspace.write import changing
 
 PURGE = "purge"
@@ -67,10 +69,11 @@ class Undone(NamedTuple):
 def _versions_of(scope: Scope, path: str) -> list[Version]:
     """The kept versions and, if someone has edited the file since, what it holds now."""
     name = split_shelf(path)[1]
-    kept, topic = history.versions(scope, name), scope.read(path)
+    topic_id = stored.id_at(scope.key, name)
+    kept, topic = stored.kept(topic_id), scope.read(path)
     if topic and not (kept and kept[-1].revision == revision(topic.data)):
-        edit = history.edited_outside(scope, name, path, topic.data)
-        kept.append(edit._replace(version=history.next_number(scope, name)))
+        edit = stored.edited_outside(scope.key, name, scope.locate(path), topic.data)
+        kept.append(edit._replace(version=stored.next_number(topic_id)))
     return kept
 
 
@@ -83,7 +86,7 @@ def _numbered(kept: list[Version], number: int, ref: str) -> Version:
 
 def versions(ws: Workspace, ref: str, scope_name: str | None = None) -> Versions:
     scope, path = refs.find_remembered(ws, ref, scope_name, to_read=True)
-    scopes = {scope.key: scope for scope in ws.all_scopes}
+    scopes = {scope.key: scope for scope in ws.scopes(KNOWN)}
     listed = [
         ListedVersion(
             version=version.version,
@@ -147,7 +150,7 @@ def revert(
 
 def undo(ws: Workspace, change_id: str = "") -> Undone:
     """Reverse one Change whole, or refuse if any of its files has changed since."""
-    scopes = {scope.key: scope for scope in ws.all_scopes}
+    scopes = {scope.key: scope for scope in (*ws.scopes(ELSEWHERE), *ws.scopes(KNOWN))}
     with changing(ws, "undo") as change:
         past = _to_undo(ws, change_id)
         touched = [(scopes[file.scope], file) for file in past.record.files]
@@ -157,17 +160,20 @@ def undo(ws: Workspace, change_id: str = "") -> Undone:
             topic = change.read(scope, file.path)
             known[file.after] = data = topic.data if topic else None
             if revision(data) != file.after:
-                problem = f"{file.ref or 'a proposal'} has changed since {past.id}"
+                problem = f"{file.ref} has changed since {past.id}"
                 raise ConflictError(problem, _remedy_for(ws, past, file))
             key, _, old_name = file.was.partition(":")
-            if key in scopes:
-                names = (scope, split_shelf(file.path)[1]), (scopes[key], old_name)
-                change.follow(*names)
-                change.afterwards.append(partial(usage.carry, *names))
+            if key in scopes:  # all at once, since one may take the name that another leaves
+                change.renamed[scopes[key], old_name] = scope, split_shelf(file.path)[1]
         for scope, file in touched:
             if file.before not in known:
                 known[file.before] = _content_before(change, scope, file)
             change.set_bytes(scope, file.path, known[file.before])
+        for key, entry_id, was_settled in past.record.proposals or ():
+            if entry := queue.find([scopes[key]], entry_id, settled=was_settled):
+                vars(entry).pop("winner", None)
+                entry.state = queue.HELD  # or the next Stop would file it again
+                change.propose(entry, is_settled=not was_settled)
         change.notes["undoes"] = past.id
         if past.record.added:
             if ws.caller.actor != BY_USER:
@@ -216,15 +222,15 @@ def _remedy_for(ws: Workspace, past: PastChange, file: ChangedFile) -> Remedy:
         stands = not (later.is_undone or later.record.undoes)
         if stands and (file.scope, file.path) in places:
             return Remedy("undo", later.id, lead=f"undo the {later.verb} first")
-    return Remedy("history", file.ref) if file.ref else Remedy("pending")
+    return Remedy("history", file.ref)
 
 
 def _content_before(change: Change, scope: Scope, file: ChangedFile) -> bytes:
-    for name in ((scope, split_shelf(file.path)[1]), *change.renamed.values()):
-        for version in history.versions(*name):
+    for place, name in ((scope, split_shelf(file.path)[1]), *change.renamed.values()):
+        for version in (v for each in stored.ids_at(place.key, name) for v in stored.kept(each)):
             if version.revision == file.before:
                 return version.data
-    raise UserError(f"the earlier version of {file.ref or 'a proposal'} is no longer kept")
+    raise UserError(f"the earlier version of {file.ref} is no longer kept")
 
 
 def _undo_import(ws: Workspace, change: Change, past: PastChange) -> None:

@@ -162,24 +162,17 @@ def _unwrapped(prompt: str) -> str:
 def _reads_web(command: str) -> bool:
     if not any(map(command.lower().__contains__, _FETCHERS)):
         return False
-    from muse_memory.hosts.web import reads_web  # most commands need not load it
+    from muse_memory.shell.effects import reads_web  # most commands need not load it
 
     return reads_web(command)
 
 
 def _printed(command: str) -> list[str]:
-    """The files that a command prints, which is how they are read where there is no tool for it."""
-    paths, folder = [], ""
-    script = command[:1000].partition("<<")[0]
-    for step in script.replace("&&", "\n").replace("; ", "\n").split("\n"):
-        step = step.partition(" | ")[0].strip()
-        words = [word.strip("\"';") for word in step.split()[1:]]
-        if step.startswith("cd "):
-            folder = os.path.join(folder, " ".join(words))
-        elif step.startswith(_PRINTERS):
-            names = (w for w in words if "." in w or "/" in w or w[:1].isupper())
-            paths += [os.path.join(folder, name) for name in names if name[0] != "-"]
-    return paths
+    if not any(printer in command for printer in _PRINTERS):
+        return []
+    from muse_memory.shell.effects import printed
+
+    return printed(command)
 
 
 def new_lines(old: str, new: str) -> str:

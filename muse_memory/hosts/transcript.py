@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
+    Periods = Sequence[tuple[float, float]]
 LONGEST_ROW = 1024 * 1024
 RECENT_BYTES = 2 * 1024 * 1024
 LOOK_BACK = 256 * 1024
@@ -106,11 +107,12 @@ def paths(host: Host, suffix: str = "") -> list[str]:
 
 
 def read_events(
-    host: Host, path: str, offset: int, unheard: Sequence[tuple[float, float]] = ()
+    host: Host, path: str, offset: int, unheard: Periods = (), doubtful: Periods = ()
 ) -> Iterator[tuple[list[Event] | None, int]]:
     """For each row, the events that hooks would have had and the offset at which to carry on.
 
     A row that may lie within one of the periods `unheard` gives None, as does the rest of its turn.
+    So does one whose time, or else the file's, is within one of those that are `doubtful`.
     """
     reader = _reader(host)
     is_unheard = False
@@ -127,13 +129,18 @@ def read_events(
                 return  # the host is still writing this row
             offset += len(line)
             events = reader.events(row)
-            when = reader.time_of(row) if any(unheard or each.prompt for each in events) else 0
+            when = (
+                reader.time_of(row)
+                if any(unheard or doubtful or each.prompt for each in events)
+                else 0
+            )
             for event in events:
                 event.time = when
-            if events and unheard:
+            if events and (unheard or doubtful):
                 goes_on = is_unheard and not any(event.prompt for event in events)
                 first, last = (when, when) if when else (0, os.path.getmtime(path))
                 is_unheard = goes_on or any(a <= last and first <= b for a, b in unheard)
+                is_unheard |= any(int(a) <= last <= b for a, b in doubtful if when or a < last)
             yield None if is_unheard and events else events, offset
 
 

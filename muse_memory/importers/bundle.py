@@ -21,7 +21,7 @@ from muse_memory.store.scope import ARCHIVE, LIVE, Scope, is_topic_name, split_s
 from muse_memory.store.topic import Topic
 from muse_memory.text import NotUtf8Error, decode
 from muse_memory.topics import facts
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BROWSED, Workspace
 from muse_memory.workspace.write import changing
 
 HEADING = "# Memory export"
@@ -60,7 +60,7 @@ def export(ws: Workspace, scope_name: str | None = None, *, archive: bool = Fals
     scopes: dict[str, list[Item]] = {}
     taken: Counter[str] = Counter()
     left_out: list[str] = []
-    for scope in ws.scopes_named(scope_name) if scope_name else ws.every_scope:
+    for scope in ws.scopes(scope_name) if scope_name else ws.scopes(BROWSED):
         items = scopes.setdefault(scope.name, [])
         for path in sorted(scope.listing(LIVE, ARCHIVE) if archive else scope.listing(LIVE)):
             try:

@@ -30,7 +30,7 @@ from muse_memory.store import files, followed_sources, git, locations
 from muse_memory.store.import_ledger import Ledger
 from muse_memory.store.scope import has_sidecars
 from muse_memory.store.topic import Topic
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.scopes import BY_USER, KNOWN, Workspace
 
 _CLAUDE_TYPES = ("user", "feedback", "project", "reference")
 _BANKS = ("", "docs/", ".crux/", ".cline/", ".roo/", ".cursor/", ".kilocode/rules/")
@@ -69,7 +69,7 @@ class Imports:
 
     def __init__(self, ws: Workspace) -> None:
         self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by source, then scope
-        for scope in ws.all_scopes:
+        for scope in ws.scopes(KNOWN):
             for entry in Ledger(scope).standing():
                 self.counts[entry.source][scope.name] += 1
 

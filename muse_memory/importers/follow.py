@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from muse_memory.errors import BusyError, UserError
-from muse_memory.store import error_log, files, followed_sources
+from muse_memory.store import error_log, followed_sources
 from muse_memory.text import printable
 
 TYPE_CHECKING = False
@@ -20,10 +20,7 @@ def catch_up(ws: Workspace) -> list[str]:
     deadline, notices = min(ws.caller.deadline, time.monotonic() + SECONDS_PER_TURN), []
     project = ws.project.id
     # The one that has waited longest goes first, so that a busy source starves no other.
-    for record in sorted(
-        followed_sources.followed(project).values(),
-        key=lambda record: -files.age(followed_sources.path_of(project, record.id)),
-    ):
+    for record in followed_sources.followed(project).values():
         from muse_memory.importers.source import Scan, Source
 
         if deadline - time.monotonic() < SECONDS_PER_TURN / 2:

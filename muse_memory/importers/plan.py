@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from bisect import insort
 from collections import defaultdict
@@ -14,7 +13,7 @@ from muse_memory.errors import UserError
 from muse_memory.importers.note_reader import INDEX, NoteReader, NotKnowledgeError, SourceNote
 from muse_memory.importers.source import MUXD, Scan
 from muse_memory.redaction import redact
-from muse_memory.store import files, history
+from muse_memory.store import files, versions
 from muse_memory.store.change import Change
 from muse_memory.store.import_ledger import (
     LOCAL_KEYS,
@@ -228,11 +227,8 @@ class ImportPlan:
 
     def _was_only_deleted(self, earlier: LedgerEntry) -> bool:
         """Deleting a file leaves its history, and a purge does not."""
-        paths = history.version_files(os.path.join(self._scope.state, "history", earlier.place))
-        return any(
-            version and earlier.id in version.content
-            for version in map(history.read_version, paths)
-        )
+        kept = versions.first_named(self._scope.key, earlier.place)
+        return any(earlier.id in version.content for version in kept)
 
     def _free_path(self, wanted: str) -> str:
         """Names that differ only in case are one file on macOS and Windows."""

@@ -17,7 +17,7 @@ from muse_memory.topics.results import Saved
 from muse_memory.topics.save import Note, cleaned
 from muse_memory.topics.save import save as save_note
 from muse_memory.workspace import outside_text, refs, tombstones
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import KNOWN, Workspace
 from muse_memory.workspace.write import changing
 
 
@@ -32,7 +32,7 @@ def save(
 ) -> Saved:
     """`replaces` is the id of the proposal that this rewords. It may have gone meanwhile."""
     is_agent = ws.caller.is_agent
-    named = queue.find(ws.all_scopes, replaces)
+    named = queue.find(ws.scopes(KNOWN), replaces)
     if named and named.from_tool and is_agent:
         raise review.needs_the_user(named)
     named = named if isinstance(named, Proposal) else None
@@ -106,7 +106,7 @@ def _hold_for_review(ws: Workspace, note: Note, scope_name: str | None, replaced
 def _restated_proposal(ws: Workspace, text: str) -> Proposal | None:
     """What the user has just said, if the agent is saving that without giving its id."""
     ours = Statement(text[:1000])
-    for proposal in (p for scope in ws.scopes for p in reversed(queue.proposals(scope))):
+    for proposal in (p for scope in ws.scopes() for p in reversed(queue.proposals(scope))):
         is_just_said = proposal.source == proposals.PROMPT and proposal.state != queue.HELD
         if is_just_said and share_a_subject(text, proposal.text):
             theirs = Statement(proposal.text)

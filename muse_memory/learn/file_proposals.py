@@ -14,12 +14,12 @@ from muse_memory.learn.report import FilingReport
 from muse_memory.sessions.record import lines_of
 from muse_memory.store import queue, usage
 from muse_memory.store.change import Change
-from muse_memory.store.project_state import OFF, GuardChoices
-from muse_memory.store.queue import FactCommand, Proposal, QueueEntry, RuleConflict, SyncConflict
+from muse_memory.store.project_state import OFF, GuardModes
+from muse_memory.store.queue import Conflict, FactCommand, Proposal, QueueEntry
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
 from muse_memory.topics import rule_conflicts, sync_conflicts
-from muse_memory.topics.compare import Comparison, Conflict, claims, is_rewordable
+from muse_memory.topics.compare import Comparison, Negated, claims, is_rewordable
 from muse_memory.topics.save import Note, cleaned, created, plan_save
 from muse_memory.topics.titles import derived_path
 from muse_memory.workspace import tombstones
@@ -35,7 +35,7 @@ class ProposalFiler:
         self._ws, self._change = ws, change
         self.report = FilingReport()
         self._new: list[tuple[Scope, str]] = []
-        for scope in ws.scopes:  # another session may have filed while we waited for the lock
+        for scope in ws.scopes():  # another session may have filed while we waited for the lock
             ws.index(scope).catch_up()
 
     def file_due(self, proposal: QueueEntry) -> None:
@@ -66,13 +66,13 @@ class ProposalFiler:
         self, proposal: QueueEntry, scope: Scope, note: Note, *, supersede: bool = True
     ) -> None:
         """Supersedes what the reviewer was shown, and what the user's words clearly reverse."""
-        if isinstance(proposal, (SyncConflict, RuleConflict)):
+        if isinstance(proposal, Conflict):
             return self._decide(proposal, scope, note, supersede=supersede)
         if isinstance(proposal, queue.GuardReview):
-            choices = GuardChoices(self._ws.project.id)
+            choices = GuardModes(self._ws.project.id)
             self._change.afterwards.append(partial(choices.choose, proposal.guard_key, OFF))
             self.report.count("switched-off")
-            return self._change.remove(proposal.scope, proposal.path)
+            return self._change.settle(proposal)
         if isinstance(proposal, FactCommand):
             if _is_altered(proposal, scope, note):
                 raise UserError("this is about a keyed fact; approve it as it is, or reject it")
@@ -81,18 +81,18 @@ class ProposalFiler:
             if supersede and (retired := shown_conflict(self._ws, self._change, proposal)):
                 self._change.shelve(retired.scope, retired.topic.path, ARCHIVE)
                 self.report.superseded.append(retired.ref)
-            return self._change.remove(proposal.scope, proposal.path)
+            return self._change.settle(proposal)
         assert isinstance(proposal, Proposal)
         if proposal.restores and not _is_altered(proposal, scope, note):
             path = proposal.restores
             path = self._change.free_path(scope, path) if self._change.exists(scope, path) else path
             self._change.move(scope, TRASH + proposal.restores, path)
-            self._change.remove(scope, proposal.path)
+            self._change.settle(proposal)
             return self.report.count("resolved", scope.ref(path))
 
         shown = shown_conflict(self._ws, self._change, proposal)
 
-        def wins(conflict: Conflict) -> bool:
+        def wins(conflict: Negated) -> bool:
             # What a rewording reverses has not been shown, so that pair comes up for review.
             is_as_said = proposal.source == "prompt" and not _is_altered(proposal, scope, note)
             is_beaten = conflict is shown or (conflict.clear and is_as_said)
@@ -101,35 +101,33 @@ class ProposalFiler:
         if _is_altered(proposal, scope, note):
             withdraw(self._change, proposal)
         self.file(scope, note, wins, also=[shown] if shown else [])
-        self._change.remove(proposal.scope, proposal.path)  # so that undo puts it back
-        self._change.afterwards.append(partial(tombstones.dequeue, proposal))
+        self._change.settle(proposal)
+        self._change.afterwards.append(partial(tombstones.add, proposal.scope, [proposal.text]))
         return None
 
-    def _decide(
-        self, proposal: SyncConflict | RuleConflict, scope: Scope, note: Note, *, supersede: bool
-    ) -> None:
+    def _decide(self, proposal: Conflict, scope: Scope, note: Note, *, supersede: bool) -> None:
         """Each side is already a whole topic."""
         if _is_altered(proposal, scope, note):
             raise UserError(
                 f"this is one side of a conflict; edit {proposal.scope.ref(proposal.filed)} instead"
             )
-        if isinstance(proposal, SyncConflict):
+        if proposal.source == queue.SYNC:
             path = sync_conflicts.decide(self._change, proposal, replace=supersede)
         else:
             path = proposal.filed
             rule_conflicts.decide(
-                self._ws, self._change, proposal, scope.ref(path) if supersede else ""
+                self._ws, self._change, proposal, scope.ref(path) if supersede else queue.BOTH
             )
         self.report.count("resolved", scope.ref(path))
-        self._change.remove(scope, proposal.path)
+        self._change.settle(proposal)
 
     def file(
         self,
         scope: Scope,
         note: Note,
-        wins: Callable[[Conflict], bool] = lambda conflict: conflict.clear,
+        wins: Callable[[Negated], bool] = lambda conflict: conflict.clear,
         known: Comparison | None = None,
-        also: list[Conflict] | None = None,
+        also: list[Negated] | None = None,
     ) -> str:
         """Returns the path of the topic that now says it."""
         known = known or self.compare(scope, note)
@@ -181,7 +179,7 @@ class ProposalFiler:
         if better is not topic:
             self._change.put(scope, topic.path, better.touched())
 
-    def _supersede(self, conflict: Conflict, scope: Scope, path: str) -> None:
+    def _supersede(self, conflict: Negated, scope: Scope, path: str) -> None:
         """Archive the topic or, if it says other things too, just the statement."""
         change, old, topic = self._change, conflict.scope, conflict.topic
         successor = scope.ref(path).removeprefix(f"{old.name}/")
@@ -225,14 +223,14 @@ def note_of(proposal: QueueEntry) -> Note:
     )
 
 
-def shown_conflict(ws: Workspace, change: Change | None, entry: QueueEntry) -> Conflict | None:
+def shown_conflict(ws: Workspace, change: Change | None, entry: QueueEntry) -> Negated | None:
     """What approving it would replace, if that still stands: one statement, or a whole topic."""
     name, _, path = entry.contradicts.partition("/")
-    for scope in (scope for scope in ws.scopes if scope.name == name and scope.stamp(path)):
+    for scope in (scope for scope in ws.scopes() if scope.name == name and scope.stamp(path)):
         if topic := change.read(scope, path) if change else scope.read(path):
             mark = entry.contradicted if isinstance(entry, Proposal) else ""
             found = [s for s in claims(topic) if queue.id_of(s) == mark] if mark else [topic.body]
-            return Conflict(scope, topic, found[0], clear=False) if found else None
+            return Negated(scope, topic, found[0], clear=False) if found else None
     return None
 
 
@@ -249,7 +247,7 @@ def withdraw(change: Change, proposal: QueueEntry) -> None:
     """Trash the topic filed for this side of a conflict, unless it has been edited since."""
     topic = change.read(proposal.scope, proposal.filed) if proposal.filed else None
     is_as_filed = topic and topic.automatic and topic.statements() == [plain(proposal.text)]
-    if topic and (is_as_filed or isinstance(proposal, SyncConflict)):
+    if topic and (is_as_filed or proposal.source == queue.SYNC):
         change.shelve(proposal.scope, topic.path, TRASH)
 
 

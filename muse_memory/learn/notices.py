@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from muse_memory.hosts import LONGEST_NOTICE
 from muse_memory.hosts.slash_commands import prefix
 from muse_memory.search.render import clipped
-from muse_memory.store import files, locations, queue, unshown
-from muse_memory.store.project_state import path_in
+from muse_memory.store import files, locations, queue, records, unshown
 from muse_memory.text import printable
 
 TYPE_CHECKING = False
@@ -36,7 +33,7 @@ def _of_save(ws: Workspace, save: unshown.Save, *, is_alone: bool) -> str:
     text, slash = f'"{clipped(printable(save.text), TEXT_CHARS).rstrip(".")}"', _slash(ws)
     name = save.ref.partition("/")[2] if save.ref.startswith("project-personal/") else save.ref
     if save.action == unshown.HELD:
-        is_waiting = queue.find(ws.scopes, save.ref)
+        is_waiting = queue.find(ws.scopes(), save.ref)
         return (
             f"muse-memory holds {text} for you. To accept: {slash}approve {save.ref}"
             if is_waiting
@@ -59,7 +56,7 @@ def of_opening(ws: Workspace, updated: list[float]) -> list[str]:
         return []
     before = unshown.note_opening(ws.project.id)
     new, waiting = sum(when > before for when in updated), 0
-    if any(queue.ids(scope) for scope in ws.scopes):
+    if ws.queued():
         from muse_memory.learn import review
 
         waiting = sum(not proposal.is_due for proposal in review.waiting(ws))
@@ -79,13 +76,15 @@ def of_opposite_rules(ws: Workspace, new: list[str]) -> list[str]:
 
 def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
     """Announced once, and again only after all the rules have fitted for a time."""
-    marker = path_in(ws.project.id, "rules-left-out")
-    if bool(count) == os.path.exists(marker) or not files.can_write(locations.state_path()):
+    notice = ws.project.id, "rules left out"
+    if bool(count) == bool(records.NOTICES.get(*notice)) or not files.can_write(
+        locations.state_path()
+    ):
         return []
     if not count:
-        files.remove(marker)
+        records.NOTICES.remove(*notice)
         return []
-    files.write(marker, b"")
+    records.NOTICES.put(*notice, {"count": count})
     rules = "1 rule does" if count == 1 else f"{count} rules do"
     return [
         f"muse-memory: {rules} not fit at the start of a session, and will be told only when relevant. "

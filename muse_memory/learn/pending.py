@@ -7,7 +7,7 @@ from typing import NamedTuple
 from muse_memory.learn.review import ranked
 from muse_memory.store.queue import QueueEntry
 from muse_memory.store.times import as_date
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import WRITTEN, Workspace
 
 _SPEAKERS = {
     "prompt": "you",
@@ -67,7 +67,7 @@ def described(proposal: QueueEntry) -> Pending:
 def pending(ws: Workspace, limit: int) -> dict[str, Queue]:
     everything = list(map(described, ranked(ws)))
     scopes = {}
-    for scope in ws.main_scopes:
+    for scope in ws.scopes(WRITTEN):
         items = [item for item in everything if item.scope == scope.name]
         scopes[scope.name] = Queue(len(items), items[:limit])
     return scopes

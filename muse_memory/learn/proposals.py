@@ -12,7 +12,6 @@ from muse_memory.hosts.event import USER
 from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.redaction import UNSURE, redact_unasked, words_beside_secrets
 from muse_memory.sessions.record import lines_of
-from muse_memory.store import queue
 from muse_memory.store.queue import DUE, HELD, LIKELY, Proposal
 
 TYPE_CHECKING = False
@@ -100,7 +99,7 @@ def scope_for(ws: Workspace, *, everywhere: bool = False) -> Scope | None:
     """Never the shared scope, and `global` only on the user's word."""
     is_global = everywhere or ws.config["default_scope"] == GLOBAL
     wanted = (GLOBAL, PERSONAL) if is_global else (PERSONAL,)
-    return next((scope for name in wanted for scope in ws.scopes if scope.name == name), None)
+    return next((scope for name in wanted for scope in ws.scopes() if scope.name == name), None)
 
 
 def new(
@@ -112,7 +111,7 @@ def new(
 
 def hand_to_user(ws: Workspace, session_id: str) -> None:
     """No reflection has come for this session's likely statements."""
-    for proposal in (each for scope in ws.scopes for each in queue.entries(scope)):
+    for proposal in ws.queued():
         if proposal.state == LIKELY and proposal.session_id == session_id:
             proposal.state = HELD
             proposal.save()

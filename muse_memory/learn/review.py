@@ -25,8 +25,9 @@ if TYPE_CHECKING:
 
 def waiting(ws: Workspace) -> list[QueueEntry]:
     now = time.time()
-    found = (p for scope in ws.scopes for p in queue.entries(scope))
-    open_ones = (p for p in found if p.state != queue.LIKELY and (p.is_due or p.expires > now))
+    open_ones = (
+        p for p in ws.queued() if p.state != queue.LIKELY and (p.is_due or p.expires > now)
+    )
     return [proposal for proposal in open_ones if not _is_obsolete(ws, proposal)]
 
 
@@ -58,10 +59,13 @@ def contradicted(ws: Workspace, proposal_id: str) -> str:
     from muse_memory.topics import rule_conflicts, sync_conflicts
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
-        if isinstance(proposal, queue.SyncConflict):
-            return sync_conflicts.other_side(proposal)
-        if isinstance(proposal, queue.RuleConflict):
-            return rule_conflicts.other_side(ws, proposal)
+        if isinstance(proposal, queue.Conflict):
+            is_synced = proposal.source == queue.SYNC
+            return (
+                sync_conflicts.other_side(proposal)
+                if is_synced
+                else rule_conflicts.other_side(ws, proposal)
+            )
         shown = shown_conflict(ws, None, proposal)
         return " ".join(redact(shown.said).split()).removeprefix("- ")[:400] if shown else ""
     return ""
@@ -140,7 +144,7 @@ def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
     from muse_memory.extract.contradiction import negates
     from muse_memory.extract.similarity import Statement, covers
 
-    for proposal in (each for scope in ws.scopes for each in queue.entries(scope)):
+    for proposal in ws.queued():
         if proposal.filed:  # it has its topic, and waits for a choice between that and another
             continue
         if proposal.id == queue.id_of(text[:1000]):
@@ -187,12 +191,16 @@ def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     with changing(ws, "reject") as change:
         chosen = waiting(ws) if list(ids) == ["all"] else by_ids(ws, ids)
         for proposal in chosen:
-            if proposal.id in ids and isinstance(proposal, queue.RuleConflict):
+            if (
+                proposal.id in ids
+                and isinstance(proposal, queue.Conflict)
+                and proposal.source != queue.SYNC
+            ):
                 rule_conflicts.decide(ws, change, proposal, winner=proposal.contradicts)
             elif proposal.id in ids:
                 withdraw(change, proposal)
-            change.remove(proposal.scope, proposal.path)
-            change.afterwards.append(partial(tombstones.dequeue, proposal))
+            change.settle(proposal)
+            change.afterwards.append(partial(tombstones.add, proposal.scope, [proposal.text]))
     return [proposal.id for proposal in chosen]
 
 
@@ -212,27 +220,25 @@ def _file(ws: Workspace, verb: str, proposals: list[QueueEntry]) -> FilingReport
         with changing(ws, verb) as change:
             filer = ProposalFiler(ws, change)
             for proposal in sorted(proposals, key=lambda proposal: proposal.queued_at):
-                if not change.exists(proposal.scope, proposal.path):  # another Stop filed it
+                if not queue.find([proposal.scope], proposal.id):  # another Stop filed it
                     continue
                 if proposal.state == queue.DUE and verb == "capture":
                     filer.file_due(proposal)
                 else:
                     filer.file_approved(proposal, proposal.scope, note_of(proposal))
         report = filer.report
-        report.change = change.id if change.writes else None
+        report.change = None if change.is_empty else change.id
         if not is_dry_run():
             for text in report.learned.values():
                 drop_covered(ws, text, by_user=True)
     # A dry run has left in the queue what it would have taken.
     taken = {proposal.id for proposal in proposals if is_dry_run()}
-    left = [p for scope in ws.scopes for p in queue.entries(scope) if p.id not in taken]
+    left = [p for p in ws.queued() if p.id not in taken]
     now = time.time()
     expired = [p for p in left if (p.expires <= now and not p.is_due) or _is_obsolete(ws, p)]
     for proposal in () if ws.is_read_only else expired:
         if proposal.expires <= now:
-            from muse_memory.workspace.session import note_in_timeline
-
-            note_in_timeline(ws, timeline.EXPIRED, [f"proposal {proposal.id}"])
+            timeline.note_expired(ws.project.id, proposal.id)
         tombstones.dequeue(proposal, lasting=False)
     report.proposals_held = sum(p.state != queue.LIKELY and p not in expired for p in left)
     report.proposals_expired = len(expired)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from muse_memory.learn import review
 from muse_memory.learn.reflection import due
 from muse_memory.sessions import record, transcripts
-from muse_memory.store import conversations, database, files, queue, reflections, turns
+from muse_memory.store import conversations, database, files, queue, reflections, retention, turns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,13 +25,13 @@ def end_turn(ws: Workspace, session: Session, event: Event) -> None:
             record.close_turn(session, event.reply)
         attends = conversations.IDLE if event.name == "Stop" else conversations.AWAY
         conversations.note(session.id, asked="", attends=attends)
-        turns.expire(ws.config["session_log_days"])
     if was_asked and reflections.requests(ws.project.id, event.host).unanswered:
         from muse_memory.learn.proposals import hand_to_user
 
         hand_to_user(ws, session.id)
     # File first: a long or unreadable transcript must not hold up what the user has just taught.
     review.consolidate(ws)
+    retention.expire(ws.project.id, ws.config["session_log_days"])
     missed = transcripts.catch_up(ws, session, event)
     if missed.has_refusal:
         due.hasten(ws)

@@ -43,7 +43,7 @@ def _json(ws: Workspace, result: object) -> str:
 
 
 def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **more: Any) -> str:
-    hits = on_request.recall(ws, query, top_k, ws.scopes_named(scope), **more)
+    hits = on_request.recall(ws, query, top_k, ws.scopes(scope), **more)
     text = on_request.as_text(ws, hits)
     shown = [f"{hit.scope}/{hit.file}" for hit in hits if hit.line in text]
     if len(shown) < len(hits) or len(hits) == on_request.MOST_HITS:

@@ -22,7 +22,7 @@ BRIEF_CHARS = 2000
 def changed_facts(ws: Workspace, session: Session, facts: list[Candidate]) -> str:
     """The facts that were set, replaced or withdrawn since this context last heard of them."""
     known, current = session.facts, fact_stamps(facts)
-    scopes = {scope.key: scope for scope in ws.scopes}
+    scopes = {scope.key: scope for scope in ws.scopes()}
     gone = [key.partition(":") for key in known if key not in current]
     withdrawn = [
         render.escaped(f"({scopes[scope].ref(path)} is no longer among the facts)")

@@ -8,13 +8,17 @@ from muse_memory.hosts.event import READ
 from muse_memory.recall.candidates import Candidate, inject, is_overridden, that_fit
 from muse_memory.recall.host_rules import not_loaded
 from muse_memory.search.entry import ABOUT_FILE
-from muse_memory.search.paths import closeness
+from muse_memory.search.globs import covers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
+    from muse_memory.search.entry import Card
     from muse_memory.workspace.scopes import Workspace
     from muse_memory.workspace.session import Session
+
+
+BY_GLOB, BY_PATH, BY_FOLDER = 3, 2, 1
 
 
 def for_files(ws: Workspace, session: Session, event: Event) -> str:
@@ -24,7 +28,7 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
         for index in ws.hook_indexes():
             cards = {c.path: c for name in ("", *names) for c in index.labelled(ABOUT_FILE + name)}
             for card in filter(index.shows, cards.values()):
-                if (close := closeness(card, path)) and (entry := index.entry(card.path)):
+                if (close := _closeness(card, path)) and (entry := index.entry(card.path)):
                     texts = entry.text.split("\n")
                     passage = next((n for n, text in enumerate(texts) if names[-1] in text), 0)
                     text, terms = entry.passage(passage), {names[-1].lower()}
@@ -44,3 +48,19 @@ def _in_checkout(ws: Workspace, directory: str, path: str) -> str:
         return ""
     place, root = os.path.realpath(os.path.join(directory, path)), os.path.join(ws.root, "")
     return place[len(root) :].replace(os.sep, "/") if place.startswith(root) else ""
+
+
+def _closeness(card: Card, path: str) -> int:
+    """How surely the topic is about this file; 0 if it is not."""
+    if (is_covered := covers(card.globs, path)) is not None:
+        return BY_GLOB if is_covered else 0
+    best = 0
+    for mention in card.mentions:
+        folder = mention.rstrip("/")
+        is_specific = card.whole or "/" in mention or path == mention
+        is_within = "/" in folder and f"/{folder}/" in f"/{path}"
+        if is_within or (mention.endswith("/") and path.startswith(mention)):
+            best = BY_FOLDER
+        elif is_specific and f"/{path}".endswith(f"/{mention}"):
+            return BY_PATH
+    return best

@@ -49,7 +49,12 @@ class Candidate:
 
     def framed(self, ws: Workspace, text: str) -> str:
         warnings = [f"stale: {stale}"] if (stale := ws.staleness(self.scope, self.card)) else []
-        if opposite := ws.opposite_of(self.ref):
+        opposite, winner = ws.conflict_of(self.ref)
+        if winner == self.ref:
+            warnings.append(f"the user chose this over {opposite}")
+        elif winner:
+            warnings.append(f"does not hold here: the user chose {opposite} over it")
+        elif opposite:
             warnings.append(f"conflicts with {opposite}; ask the user which holds")
         if self.is_short and text == self.text:
             return render.short_line(self.scope, self.card, text, warnings)
@@ -89,7 +94,7 @@ def fact_stamps(candidates: list[Candidate]) -> dict[str, int]:
 
 def in_force(ws: Workspace, candidates: list[Candidate]) -> list[Candidate]:
     """Without the facts that a narrower scope overrides. A shared fact overrides none."""
-    wider = [scope for name in (FOLDER, GLOBAL) for scope in ws.scopes if scope.name == name]
+    wider = [scope for name in (FOLDER, GLOBAL) for scope in ws.scopes() if scope.name == name]
     own = (each for each in candidates if each.card.is_fact and not each.scope.shared)
     distances = {fact: wider.index(fact.scope) if fact.scope in wider else -1 for fact in own}
     furthest_first = sorted(distances, key=distances.__getitem__, reverse=True)

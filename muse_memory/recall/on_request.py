@@ -61,7 +61,7 @@ def recall(
     period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
     if period and period[0] >= period[1]:
         raise UsageError("since is after until; swap them")
-    indexes = [ws.index(scope) for scope in (ws.scopes if scopes is None else scopes)]
+    indexes = [ws.index(scope) for scope in (ws.scopes() if scopes is None else scopes)]
     search = Search(indexes, query, CANDIDATES, archived=include_archive, period=period)
     semantic.add_by_meaning(ws, search, query)
     hits = [hit for hit in search.hits if hit.final >= ws.config["min_score"]]
@@ -90,7 +90,7 @@ def explained(ws: Workspace, query: str, hits: list[RecallHit]) -> list[RecallHi
 
 def note_lookup(ws: Workspace, refs: list[str], text: str) -> str:
     """Count the text that the agent has fetched for itself, and return it."""
-    if not any(scope.project for scope in ws.scopes):  # a sibling project is only read
+    if not any(scope.project for scope in ws.scopes()):  # a sibling project is only read
         session.note_in_timeline(ws, timeline.LOOKED_UP, refs, chars=len(text))
     return text
 

@@ -199,7 +199,7 @@ def fit(
 
 def _before_compaction(ws: Workspace, session: Session) -> Iterator[Candidate]:
     """What was in context before the compaction, latest first."""
-    scopes = {scope.key: scope for scope in ws.scopes}
+    scopes = {scope.key: scope for scope in ws.scopes()}
     before = {**session.before_compaction, **session.shown}
     session.before_compaction = {}
     for key, (stamp, passage) in reversed(before.items()):

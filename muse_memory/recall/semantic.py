@@ -66,7 +66,7 @@ def embed_all(ws: Workspace) -> str:
         from muse_memory.search.vectors import Vectors
 
         try:
-            for scope in ws.scopes:
+            for scope in ws.scopes():
                 Vectors(ws.index(scope), embedder).catch_up(float("inf"))
         except UserError as error:
             return f"topics were not embedded: {error}"

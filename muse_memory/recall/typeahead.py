@@ -12,7 +12,7 @@ from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import read_entry
 from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.topics import catalog
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BROWSED, Workspace
 
 MOST_WORDS, LONGEST_WORD = 20, 100
 RANKED = 50
@@ -32,7 +32,7 @@ def matches(ws: Workspace, query: str, state: str) -> list[Match]:
 
     `title` and `passage` come in pieces, of which every second one is a match.
     """
-    shelf, scopes = catalog.shelf_of(state), ws.every_scope
+    shelf, scopes = catalog.shelf_of(state), ws.scopes(BROWSED)
     words = [word[:LONGEST_WORD] for word in query.lower().split()[:MOST_WORDS]]
     if not words:
         return []

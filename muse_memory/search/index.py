@@ -7,7 +7,7 @@ import time
 from itertools import islice
 
 from muse_memory.search.entry import ARCHIVED, LIVE_TOPICS, Card, IndexEntry
-from muse_memory.store import files
+from muse_memory.store import records
 from muse_memory.store.scope import ARCHIVE, LIVE, are_unchanged, folder_stamps, signature_of
 
 TYPE_CHECKING = False
@@ -115,12 +115,12 @@ class Index:
 
     def spot_check(self) -> None:
         """After a turn, where the scan was skipped: look at the next share of the files."""
-        size, marker = self.totals()[0], os.path.join(self.scope.state, "spot-check.json")
+        size, cursor = self.totals()[0], (self.scope.key, "spot check")
         if self.skips_scan:
-            start = files.read_json(marker, next=int).get("next", 0) % size
+            start = records.CURSORS.get(*cursor, next=int).get("next", 0) % size
             share = self._query(lambda backend: backend.stamps(start, ALWAYS_LISTED))
             if len(share) < size:
-                files.write_json(marker, {"next": start + len(share)})
+                records.CURSORS.put(*cursor, {"next": start + len(share)})
             if not are_unchanged(self.scope.directory, share):
                 self.refresh()
 

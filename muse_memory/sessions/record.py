@@ -68,7 +68,7 @@ def shortened(text: str, start: int, end: int) -> str:
 
 
 def mark_of(prompt: str) -> str:
-    return files.fingerprint(" ".join(prompt[:600].lower().split()).rstrip(".!"))
+    return files.mark_of(prompt[:600])
 
 
 def open_turn(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.store import conversations, files, locations, turns
+from muse_memory.store import conversations, files, locations, off_periods, retention
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 def note_start(ws: Workspace, event: Event) -> None:
     if ws.is_read_only or not files.can_write(locations.state_path()):
         return
+    off_periods.note_settings(ws.config, ws.project.id)
     if event.source in ("resume", "fork"):
         conversations.note_continued(event.session, ws.project.id)
-    turns.expire(ws.config["session_log_days"])
+    retention.expire(ws.project.id, ws.config["session_log_days"])

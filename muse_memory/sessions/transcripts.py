@@ -6,12 +6,10 @@ import os
 import time
 
 from muse_memory import hosts
-from muse_memory.dry_run import is_dry_run
 from muse_memory.hosts.slash_commands import is_ours
 from muse_memory.hosts.transcript import read_events
 from muse_memory.sessions import record
-from muse_memory.store import conversations, database, files, locations, turns
-from muse_memory.workspace.off_periods import periods_off
+from muse_memory.store import conversations, database, files, off_periods, records, turns
 from muse_memory.workspace.session import Session
 
 TYPE_CHECKING = False
@@ -127,15 +125,17 @@ def catch_up(ws: Workspace, session: Session, event: Event) -> Replayer:
 
 def read(ws: Workspace, host: Host, path: str, replayer: Replayer, *, whole: bool) -> bool:
     """Carry on from the bookmark, which outlives the session. Returns whether anything was new."""
-    name = f"{'log-' if whole else ''}{files.fingerprint(path)}.json"
-    bookmark, size = locations.state_path("transcripts", name), os.path.getsize(path)
-    offset = files.read_json(bookmark, offset=int).get("offset", 0)
+    name, size = f"{'log-' if whole else ''}{files.fingerprint(path)}", os.path.getsize(path)
+    offset = records.BOOKMARKS.get("", name, offset=int).get("offset", 0)
     if offset == size:
         return False
     offset = offset if offset < size else 0
     start = offset = offset if whole else max(offset, size - MOST_BYTES)
     events: list[Event | None] = []
-    for found, offset in read_events(host, path, start, periods_off(ws)):  # noqa: B007
+    periods = (
+        find(ws.config, ws.project.id) for find in (off_periods.known, off_periods.suspected)
+    )
+    for found, offset in read_events(host, path, start, *periods):  # noqa: B007
         for event in found or ():
             event.tool.output = event.tool.output[-20_000:]
         events += [None] if found is None else found
@@ -145,8 +145,7 @@ def read(ws: Workspace, host: Host, path: str, replayer: Replayer, *, whole: boo
         if time.monotonic() > ws.caller.deadline:
             break
     _play(replayer, events, is_skipped=False)
-    if not is_dry_run():
-        files.write_json(bookmark, {"offset": offset})
+    records.BOOKMARKS.put("", name, {"offset": offset})
     return bool(offset != start)
 
 

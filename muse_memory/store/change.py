@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.redaction import find_secrets, random_strings, redact
-from muse_memory.store import error_log, files, history, journal
-from muse_memory.store.scope import ARCHIVE, LIVE, QUEUE, TRASH, Scope, is_topic_name, split_shelf
+from muse_memory.store import change_log, database, error_log, files, journal, usage, versions
+from muse_memory.store.queue import QueueEntry
+from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 
 ScopedPath = tuple[Scope, str]
@@ -30,7 +31,7 @@ class Write(NamedTuple):
 
 class Change:
     def __init__(self, verb: str, actor: str) -> None:
-        self.id = history.next_change_id()
+        self.id = change_log.next_id()
         self.verb = verb
         self.actor = actor
         self.notes: dict[str, Any] = {}  # the optional fields of its `ChangeRecord`
@@ -38,11 +39,12 @@ class Change:
         self.afterwards: list[Callable[[], object]] = []  # local bookkeeping, never undone
         # Set by a purge: these take the place of the old versions and the list of files.
         self.erasures: list[journal.Step] | None = None
-        self.renamed: dict[ScopedPath, ScopedPath] = {}  # new name: the one its history is under
+        self.renamed: dict[ScopedPath, ScopedPath] = {}  # new name: the one that it had
+        self.statements: list[list[Any]] = []  # for the database; each is safe to repeat
+        self.proposals: dict[tuple[str, str], bool] = {}  # by scope's key and id: is it settled?
         # Adds to the frontmatter of each live topic whose words change.
         self.annotate: Callable[[Scope, Topic], Topic] | None = None
         self._file: tuple[str, journal.Step] | None = None  # the one write that is to no topic
-        self._displaced: set[ScopedPath] = set()  # names taken from a shelved topic for a new one
         self._files: dict[tuple[str, str], Write] = {}
 
     @property
@@ -117,19 +119,27 @@ class Change:
             self.put(scope, target, topic.with_fields(**fields))
         return target
 
-    def make_way(self, scope: Scope, name: str) -> None:
-        """A new topic takes this name, so a shelved one that has it is numbered, with its history."""
-        shelved = [
-            s for s in (ARCHIVE, TRASH) if scope.stamp(s + name) and self.exists(scope, s + name)
-        ]
+    def make_way(self, scope: Scope, name: str) -> dict[ScopedPath, ScopedPath]:
+        """A new topic takes this name, so a shelved one that has it is numbered. Returns its move."""
+        paths = (shelf + name for shelf in (ARCHIVE, TRASH))
+        shelved = [path for path in paths if scope.stamp(path) and self.exists(scope, path)]
         numbered = self.free_path(scope, name)
-        for shelf in shelved:
-            self.move(scope, shelf + name, shelf + numbered)
-            self._displaced.add((scope, name))
+        for path in shelved:
+            self.move(scope, path, split_shelf(path)[0] + numbered)
+        return {(scope, path): (scope, split_shelf(path)[0] + numbered) for path in shelved}
 
     def set_bytes(self, scope: Scope, path: str, data: bytes | None) -> None:
         """Unchecked: only for bytes that this scope holds or has held."""
         self._files[scope.key, path] = self._planned(scope, path)._replace(after=data)
+
+    def propose(self, entry: QueueEntry, *, is_settled: bool = False) -> None:
+        self.proposals[entry.scope.key, entry.id] = is_settled
+        with database.Deferred(self.statements):
+            entry.save(is_settled=is_settled)
+
+    def settle(self, entry: QueueEntry) -> None:
+        """Take it out of the queue. Undoing this Change puts it back."""
+        self.propose(entry, is_settled=True)
 
     def add_to_file(self, place: str, name: str, before: bytes | None, added: bytes) -> None:
         """Append to a file of the user's. Undo needs only its length, so history keeps no copy."""
@@ -172,70 +182,78 @@ class Change:
             for write in self.writes
         )
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.writes or self.erasures or self._file or self.statements)
+
     def apply(self) -> None:
         """Commit. The caller holds the store's lock."""
-        if self.writes or self.erasures or self._file:
-            steps = [*(self._history() if self.erasures is None else self.erasures), self._record()]
+        is_empty = self.is_empty
+        if not is_empty:
+            with database.Deferred(self.statements):
+                steps = self._new_versions() if self.erasures is None else list(self.erasures)
+                change_log.add(self._record())
             for scope, path, before, after in self.writes:
                 place = scope.locate(path)
                 if files.read_bytes(place, LARGEST_TOPIC + 1) != before:
                     raise ConflictError(f"{scope.ref(path)} was changed meanwhile; try again")
                 private = not (scope.shared and place.startswith(scope.directory))
                 steps.append(journal.Step(place, after, True, before, private))
-            journal.commit([*steps, self._file[1]] if self._file else steps)
+            journal.commit([*steps, self._file[1]] if self._file else steps, self.statements)
         for action in self.afterwards:
             try:
                 action()
             except (OSError, UserError) as error:
-                if not (self.writes or self.erasures):
+                if is_empty:
                     raise
                 error_log.log_error(self.verb, error)  # a failure now would say it was not made
+
+    def _new_versions(self) -> list[journal.Step]:
+        """Each topic's history gains what is new to it, wherever the topic has gone."""
+        moves = {(new[0].key, new[1]): (old[0].key, old[1]) for new, old in self.renamed.items()}
+        arrivals = {new: versions.id_at(*old) for new, old in moves.items()}
+        leaving = set(arrivals.values())
+        added: dict[str, list[versions.Version]] = {}
+
+        def is_new(topic_id: str, data: bytes) -> bool:
+            kept = added.setdefault(topic_id, [])
+            return revision(data) != (
+                kept[-1].revision if kept else versions.latest_revision(topic_id)
+            )
+
+        for scope, path, before, _ in self.writes:
+            name = scope.key, split_shelf(path)[1]
+            if before is not None and is_new(topic_id := versions.id_at(*name), before):
+                added[topic_id].append(versions.edited_outside(*name, scope.locate(path), before))
+        for scope, path, _, after in self.writes:
+            name = scope.key, split_shelf(path)[1]
+            topic_id = arrivals.get(name) or versions.id_at(*name, leaving)
+            if after is not None and (is_new(topic_id, after) or name in arrivals):
+                added[topic_id].append(
+                    versions.new(*name, after, time.time(), self.actor, self.verb, self.id)
+                )
+        for name, topic_id in arrivals.items():
+            versions.note_move(topic_id, *name, self.id)
+        usage.carry(moves)
+        return [step for each in added.items() for step in versions.steps_to_add(*each)]
+
+    def _record(self) -> change_log.ChangeRecord:
+        touched = []
+        for scope, path, before, after in self.writes if self.erasures is None else ():
+            old = None if after is None else self.renamed.get((scope, split_shelf(path)[1]))
+            was = f"{old[0].key}:{old[1]}" if old else ""
+            revisions = revision(before), revision(after)
+            touched.append(
+                change_log.ChangedFile(scope.key, path, scope.ref(path), *revisions, was)
+            )
+        proposals = [[*place, is_settled] for place, is_settled in self.proposals.items()]
+        about = self.id, time.time(), self.verb, self.actor, touched
+        return change_log.ChangeRecord(*about, **self.notes, proposals=proposals or None)
 
     def is_vacant(self, scope: Scope, name: str) -> bool:
         paths = (shelf + name for shelf in (LIVE, ARCHIVE, TRASH))
         known = (path for path in paths if (scope.key, path) in self._files or scope.stamp(path))
         return not any(self.exists(scope, path) for path in known)
-
-    def _history(self) -> list[journal.Step]:
-        ours = time.time(), self.actor, self.verb, self.id
-        added: dict[ScopedPath, list[history.Version]] = {}
-
-        def is_new(key: ScopedPath, data: bytes) -> bool:
-            kept = added.setdefault(key, [])
-            return revision(data) != (kept[-1].revision if kept else history.latest_revision(*key))
-
-        for scope, path, before, _ in self.writes:
-            if before is not None and is_new(key := (scope, split_shelf(path)[1]), before):
-                added[key].append(history.edited_outside(*key, path, before))
-        steps = []
-        for new, old in self.renamed.items():
-            added.setdefault(new, []).extend([*history.versions(*old), *added.get(old, [])])
-            if old in self._displaced or self.is_vacant(*old):
-                added.pop(old, None)
-                steps += [
-                    journal.Step(p, None) for p in history.version_files(history.folder(*old))
-                ]
-        for scope, path, _, after in self.writes:
-            key = (scope, split_shelf(path)[1])
-            if after is not None and (
-                is_new(key, after) or key in self.renamed or key in self._displaced
-            ):
-                added[key].append(history.version_of(scope, key[1], after, *ours))
-        return steps + [s for key, kept in added.items() for s in history.steps_to_add(*key, kept)]
-
-    def _record(self) -> journal.Step:
-        touched = []
-        for scope, path, before, after in self.writes if self.erasures is None else ():
-            old = None if after is None else self.renamed.get((scope, split_shelf(path)[1]))
-            ref = "" if path.startswith(QUEUE) else scope.ref(path)
-            was = f"{old[0].key}:{old[1]}" if old else ""
-            touched.append(
-                history.ChangedFile(scope.key, path, ref, revision(before), revision(after), was)
-            )
-        record = history.ChangeRecord(
-            self.id, time.time(), self.verb, self.actor, touched, **self.notes
-        )
-        return journal.Step(history.record_path(self.id), history.as_bytes(record))
 
 
 def _words(topic: Topic | None) -> tuple[str, str] | None:

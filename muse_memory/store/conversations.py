@@ -56,7 +56,7 @@ def note_continued(session: str, project: str) -> None:
             "SELECT max(had_private), max(read_outside) FROM conversations WHERE project IN (?, '')"
         )
         [flags] = database.rows(query, project) or [(0, 0)]
-        private, outside = (bool(flag) or database.was_damaged() for flag in flags)
+        private, outside = (bool(flag) or bool(database.set_aside()) for flag in flags)
         note(session, project=project, had_private=private, read_outside=outside)
 
 

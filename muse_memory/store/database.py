@@ -20,21 +20,22 @@ if TYPE_CHECKING:
     from typing import Any
 
 NAME = "state.db"
-VERSION = 1  # how many migrations there are
+VERSION = 2  # how many migrations there are
 WAIT_SECONDS = 3
 
 _lock = _thread.RLock()  # threads share the one connection
 _opened: dict[tuple[str, int], sqlite3.Connection] = {}  # by path and inode
+_deferring: dict[int, list[list[Any]]] = {}  # by thread
 
 
 def path() -> str:
     return locations.state_path(NAME)
 
 
-def was_damaged() -> bool:
-    return any(
-        name.startswith(NAME + files.CORRUPT) for name in files.names_in(locations.state_path())
-    )
+def set_aside() -> list[str]:
+    """The earlier databases that were found damaged."""
+    names = files.names_in(locations.state_path())
+    return [locations.state_path(name) for name in names if name.startswith(NAME + files.CORRUPT)]
 
 
 def rows(query: str, *values: object) -> list[Any]:
@@ -52,7 +53,18 @@ def value(query: str, *values: object) -> Any:
 
 def write(statement: str, *values: object) -> int:
     """Returns how many rows it changed. A dry run changes none."""
+    if (later := _deferring.get(_thread.get_ident())) is not None:
+        later.append([statement, *values])
+        return 0
     return 0 if is_dry_run() else _run(statement, values)[1]
+
+
+def write_if_possible(statement: str, *values: object) -> None:
+    """For counts and other bookkeeping, which must not stop a recall on a read-only or busy store."""
+    try:
+        write(statement, *values)
+    except (OSError, BusyError):
+        pass
 
 
 def insert(table: str, **fields: object) -> None:
@@ -61,13 +73,27 @@ def insert(table: str, **fields: object) -> None:
     write(f"REPLACE INTO {table} ({', '.join(fields)}) VALUES ({marks})", *fields.values())
 
 
+class Deferred:
+    """Writes inside the block are added to `statements` instead, for a journal to carry out."""
+
+    def __init__(self, statements: list[list[Any]]) -> None:
+        self._statements = statements
+
+    def __enter__(self) -> None:
+        _deferring[_thread.get_ident()] = self._statements
+
+    def __exit__(self, *_: object) -> None:
+        del _deferring[_thread.get_ident()]
+
+
 class Transaction:
     """What is read and written inside the block is one step. Blocks may nest."""
 
     def __enter__(self) -> None:
         _lock.acquire()
         try:
-            self._is_outermost = not (is_dry_run() or _is_in_transaction())
+            is_deferred = _thread.get_ident() in _deferring
+            self._is_outermost = not (is_dry_run() or is_deferred or _is_in_transaction())
             if self._is_outermost:
                 write("BEGIN IMMEDIATE")
         except BaseException:

@@ -36,6 +36,11 @@ def fingerprint(text: str) -> str:
     return f"{value:016x}"
 
 
+def mark_of(text: str) -> str:
+    """The same for the very same words, whatever their case, spacing and full stop."""
+    return fingerprint(" ".join(text.lower().split()).rstrip(".!"))
+
+
 def make_directory(path: str, *, private: bool = True) -> None:
     """Like `os.makedirs`, which would leave the parents that it creates open to others."""
     if os.path.isdir(path):

@@ -10,13 +10,11 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from muse_memory.errors import BusyError
-from muse_memory.record import parse_json
-from muse_memory.store import files, locations
+from muse_memory.store import files, records
 from muse_memory.store.change import Change
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
@@ -82,8 +80,8 @@ class LedgerEntry(NamedTuple):
 
 class Ledger:
     def __init__(self, scope: Scope) -> None:
-        self._path = os.path.join(scope.state, "imports.json")
-        kept = files.read_json(self._path, notes=dict, undone=list)
+        self._place = scope.key, "imports"
+        kept = records.IMPORTS.get(*self._place, notes=dict, undone=list)
         self.entries = {
             key: LedgerEntry(*row)
             for key, row in kept.get("notes", {}).items()
@@ -96,7 +94,7 @@ class Ledger:
         return [e for e in self.entries.values() if e.id and e.id not in self.undone]
 
     def save(self) -> None:
-        files.write_json(self._path, {"notes": self.entries, "undone": sorted(self.undone)})
+        records.IMPORTS.put(*self._place, {"notes": self.entries, "undone": sorted(self.undone)})
 
 
 def note_undo(change: Change) -> None:
@@ -111,11 +109,3 @@ def note_undo(change: Change) -> None:
 
 def _ids(contents: list[bytes | None]) -> set[str]:
     return {mark.id for data in contents if data and (mark := mark_of(Topic("", data)))}
-
-
-def adopted_stores() -> Iterator[tuple[str, str, list[str]]]:
-    """Of each store of 1.1.0: (its folder, the key of its scope, what was left behind)."""
-    for name in files.names_in(locations.state_path("adopted")):
-        data = files.read_bytes(locations.state_path("adopted", name)) or b""
-        if record := parse_json(data, store=str, scope=str, problems=list):
-            yield record["store"], record["scope"], record["problems"]

@@ -12,14 +12,14 @@ import os
 import shutil
 import stat
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from muse_memory.errors import ConflictError, UserError
 from muse_memory.record import parse_json
-from muse_memory.store import error_log, files, locations
+from muse_memory.store import database, error_log, files, locations
 from muse_memory.store.topic import revision
 
-_JOURNAL, _SPARE = "journal.json", "spare.json"
+_JOURNAL, _SPARE, _STATEMENTS = "journal.json", "spare.json", "statements.json"
 _UNDECIDED = "undecided"  # exists until every topic has been written
 
 
@@ -45,7 +45,8 @@ def _staging(*parts: str) -> str:
     return locations.state_path("staging", *parts)
 
 
-def commit(steps: list[Step]) -> None:
+def commit(steps: list[Step], statements: list[list[Any]]) -> None:
+    """`statements` go to the database once the files are written. Each is safe to repeat."""
     _refuse_file_as_folder({step.target for step in steps})
     # Create, then overwrite, then remove: at any moment, a moved text is in one place or two.
     ordered = sorted(steps, key=lambda step: (step.data is None, step.before is not None))
@@ -55,6 +56,7 @@ def commit(steps: list[Step]) -> None:
         entries = [_stage(step, str(number), several) for number, step in enumerate(ordered)]
         rows = [entry._asdict() for entry in entries]
         journal = files.to_json({"steps": rows, "checksum": _checksum(rows)})
+        files.create(_staging(_STATEMENTS), files.to_json({"rows": statements}), durable=True)
         files.create(_staging(_SPARE), journal)
         files.write(_staging(_JOURNAL), journal, durable=True)
     except BaseException:
@@ -75,8 +77,8 @@ def recover() -> bool:
             files.remove(_staging())
         shutil.rmtree(_staging(), ignore_errors=True)
         return False
-    entries = _read(_JOURNAL) or _read(_SPARE)
-    if not entries:  # the order of the steps has kept every text; so does this folder
+    entries = next((each for each in map(_read, (_JOURNAL, _SPARE)) if each is not None), None)
+    if entries is None:  # the order of the steps has kept every text; so does this folder
         files.set_aside(_staging(_JOURNAL))
         files.set_aside(_staging())
         return True
@@ -93,10 +95,10 @@ def _checksum(rows: object) -> str:
     return revision(files.to_json(rows))
 
 
-def _read(name: str) -> list[_Entry]:
+def _read(name: str) -> list[_Entry] | None:
     journal = parse_json(files.read_bytes(_staging(name)) or b"", steps=list, checksum=str)
     is_whole = journal and journal["checksum"] == _checksum(journal["steps"])
-    return [_Entry(**row) for row in journal["steps"]] if is_whole else []
+    return [_Entry(**row) for row in journal["steps"]] if is_whole else None
 
 
 def _refuse_file_as_folder(targets: set[str]) -> None:
@@ -142,7 +144,19 @@ def _carry_out(entries: list[_Entry]) -> None:
                 _do(entry)
             except OSError as error:  # the topics are written; this must not block every writer
                 error_log.log_error("journal", error)
+    _write_statements()
     _close()
+
+
+def _write_statements() -> None:
+    """If the database is busy the journal stays, and the next writer tries again."""
+    stored = parse_json(files.read_bytes(_staging(_STATEMENTS)) or b"", rows=list)
+    try:
+        with database.Transaction():
+            for statement in stored.get("rows", ()):
+                database.write(*statement)
+    except OSError as error:
+        error_log.log_error("journal", error)
 
 
 def _is_to_do(entry: _Entry) -> bool:

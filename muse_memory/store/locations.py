@@ -7,7 +7,7 @@ import sys
 
 from muse_memory.store import files
 
-FORMAT = 1
+FORMAT = 2
 
 
 def home() -> str:

@@ -2,15 +2,7 @@
 
 from __future__ import annotations
 
-import glob
-import os
 import sqlite3
-import time
-from collections.abc import Callable, Iterator
-from typing import Any
-
-from muse_memory.record import has_shape, parse_json
-from muse_memory.store import files, locations
 
 _SESSION_LOG = """
 CREATE TABLE turns (
@@ -48,60 +40,22 @@ CREATE TABLE unshown (
 );
 CREATE TABLE openings (project TEXT PRIMARY KEY, time REAL)
 """
-
-
-def _start_session_log(db: sqlite3.Connection) -> list[str]:
-    """It takes over three kinds of file: counts of errors, the last work, and who was private."""
-    for statement in _SESSION_LOG.split(";"):
-        db.execute(statement)
-    taken = []
-    for path, stored in _stored("scopes", "*", "recurrence.json"):
-        errors = stored.get("errors")
-        for signature, count in errors.items() if isinstance(errors, dict) else ():
-            if has_shape(count, {"sessions": int, "latest": list}):
-                latest = " ".join(map(str, count["latest"]))
-                known = str(count.get("form", "")), count["sessions"], latest, time.time()
-                db.execute(
-                    "INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?)",
-                    (_above(path, 1), signature, *known),
-                )
-        taken.append(path)
-    for path, work in _stored("scopes", "*", "last-work", "*.json"):
-        if has_shape(work, {"time": int}):
-            _add_last_work(db, _above(path, 2), _above(path, 0).removesuffix(".json"), work)
-        taken.append(path)
-    for path, session in _stored("sessions", "*.json"):
-        if not (isinstance(session.get("turn"), dict) or session.get("had_private")):
-            continue  # today's, after the database was lost: it stays unknown
-        flags = bool(session.get("had_private")), bool(session.get("read_outside"))
-        row = _above(path, 0).removesuffix(".json"), *flags, time.time()
-        db.execute("INSERT INTO conversations VALUES (?, '', '', ?, ?, '', 0, ?)", row)
-    return taken
-
-
-def _add_last_work(db: sqlite3.Connection, project: str, branch: str, work: dict[str, Any]) -> None:
-    turn = os.urandom(5).hex()
-    session, prompt, reply = (str(work.get(key, "")) for key in ("session", "prompt", "reply"))
-    row = turn, project, session, branch, work["time"], work["time"], prompt, reply
-    db.execute("INSERT INTO turns VALUES (?, ?, ?, '', ?, ?, ?, '', ?, ?, 0, 0, 'done', 0)", row)
-    for number, path in enumerate(work["edited"] if has_shape(work, {"edited": list}) else (), 1):
-        db.execute(
-            "INSERT INTO calls VALUES (?, ?, 'edit', ?, 'ok', '', '', '')",
-            (turn, number, str(path)),
-        )
-
-
-def _stored(*pattern: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for path in glob.glob(os.path.join(glob.escape(locations.state_path()), *pattern)):
-        yield path, parse_json(files.read_bytes(path) or b"") if os.path.isfile(path) else {}
-
-
-def _above(path: str, levels: int) -> str:
-    return path.split(os.sep)[-1 - levels]
-
-
-# Each returns the files that it has taken in, which are removed once that is committed.
-MIGRATIONS: list[Callable[[sqlite3.Connection], list[str]]] = [_start_session_log]
+_LOCAL_STATE = """
+CREATE TABLE records (kind TEXT, owner TEXT, key TEXT, value TEXT, time REAL, PRIMARY KEY (kind, owner, key));
+CREATE INDEX records_by_age ON records (kind, time);
+CREATE TABLE proposals (
+    scope TEXT, id TEXT, fields TEXT, expires REAL, is_settled INT, PRIMARY KEY (scope, id)
+);
+CREATE TABLE uses (scope TEXT, name TEXT, count REAL, time REAL, PRIMARY KEY (scope, name)) WITHOUT ROWID;
+CREATE TABLE tombstones (scope TEXT, mark TEXT, is_lasting INT, PRIMARY KEY (scope, mark));
+CREATE TABLE activity (time REAL, project TEXT, entry TEXT);
+CREATE INDEX activity_by_age ON activity (time);
+CREATE TABLE changes (id TEXT PRIMARY KEY, time REAL, record TEXT);
+CREATE INDEX changes_by_age ON changes (time);
+CREATE TABLE moved_topics (id TEXT PRIMARY KEY, scope TEXT, name TEXT, change TEXT);
+CREATE INDEX moved_topics_by_name ON moved_topics (scope, name)
+"""
+MIGRATIONS = [_SESSION_LOG, _LOCAL_STATE]
 
 
 def migrate(db: sqlite3.Connection) -> None:
@@ -109,7 +63,6 @@ def migrate(db: sqlite3.Connection) -> None:
     with db:
         db.execute("BEGIN IMMEDIATE")
         [version] = db.execute("PRAGMA user_version").fetchone()
-        taken = [path for step in MIGRATIONS[version:] for path in step(db)]
+        for statement in (each for step in MIGRATIONS[version:] for each in step.split(";")):
+            db.execute(statement)
         db.execute(f"PRAGMA user_version = {max(version, len(MIGRATIONS))}")
-    for path in filter(os.path.isfile, taken):
-        files.remove(path)

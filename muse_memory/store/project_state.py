@@ -1,9 +1,9 @@
-"""A project's local state: guard choices and opposite rules."""
+"""A project's local state: the files that have to hold even if the database is lost."""
 
 from __future__ import annotations
 
 from muse_memory.record import Record
-from muse_memory.store import files, locations
+from muse_memory.store import files, locations, records
 
 ONCE, ABSOLUTE, OFF = "once", "absolute", "off"  # how firm a guard is
 
@@ -16,55 +16,36 @@ def compiled_guards_folder() -> str:
     return locations.state_path("guards", "")
 
 
-class _Stored(Record):
-    """Two sessions that save at once may lose one's update."""
+class GuardModes:
+    """The user's choices, by each guard's key. No repository, import or sync can make one."""
 
-    def __init__(self, project_id: str, *name: str) -> None:
-        self.path = path_in(project_id, *name)
-        super().__init__(**files.read_json(self.path))
+    def __init__(self, project_id: str) -> None:
+        self._project, self.path = project_id, path_in(project_id, "guards.json")
+        self.modes: dict[str, str] = files.read_json(self.path).get("modes") or {}
+        if not isinstance(self.modes, dict):
+            self.modes = {}
 
-    def save(self) -> None:
-        files.write_json(self.path, self.as_json())
+    def choose(self, key: str, mode: str) -> None:
+        """The caller holds the store's lock."""
+        files.write_json(self.path, {"modes": {**self.modes, key: mode}})
+        counts = GuardCounts(self._project)
+        counts.overridden.pop(key, None)
+        counts.save()
 
 
-class GuardChoices(_Stored):
-    """By each guard's key. No repository, import or sync can make one absolute or switch it off."""
-
-    modes: dict[str, str] = {}  # the user's own
-    overridden: dict[str, list[str]] = {}  # in which sessions
+class GuardCounts(Record):
+    overridden: dict[str, list[str]] = {}  # by each guard's key: in which sessions
     # In how many sessions a fix's error had been met when the command worked again.
     retired: dict[str, int] = {}
 
     def __init__(self, project_id: str) -> None:
-        super().__init__(project_id, "guards.json")
+        self._project = project_id
+        super().__init__(**records.GUARD_COUNTS.get(project_id))
 
-    def choose(self, key: str, mode: str) -> None:
-        self.modes[key] = mode
-        self.overridden.pop(key, None)
-        self.save()
-
-
-class RulePair(Record):
-    id: str = ""
-    one: str = ""  # a topic's ref
-    other: str = ""  # another's, or an instruction file as ./PATH
-    said: list[str] = []  # the ids of the two statements
-    is_allowed: bool = False  # someone has chosen to keep both
+    def save(self) -> None:
+        records.GUARD_COUNTS.put(self._project, "", self.as_json())
 
 
-class OppositeRules(_Stored):
-    """The pairs that stand in one checkout. It holds names and ids, and no text."""
-
-    state: str = ""  # of the topics and instruction files, when comparing began
-    files: list[str] = []  # the instruction files, of any host, that were read then
-    compared: int = 0  # how many rules, newest first
-    pairs: list[RulePair] = []
-
-    def __init__(self, project_id: str, root: str) -> None:
-        super().__init__(project_id, f"opposed-{files.fingerprint(root)}.json")
-        self.pairs = [RulePair(**fields) for fields in self.pairs if isinstance(fields, dict)]
-
-    def allow(self, pair_id: str) -> None:
-        for pair in self.pairs:
-            pair.is_allowed |= pair.id == pair_id
-        self.save()
+def settings_path(project_id: str) -> str:
+    """The user's settings for this one project, which lie outside it."""
+    return path_in(project_id, "config.json")

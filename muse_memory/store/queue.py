@@ -1,13 +1,11 @@
-"""The queue: what waits for Stop, a reflection or the user. A file each, so it needs no lock."""
+"""The queue: what waits for Stop, a reflection or the user."""
 
 from __future__ import annotations
 
-import os
+import json
 import time
 
-from muse_memory.dry_run import is_dry_run
-from muse_memory.store import files
-from muse_memory.store.scope import QUEUE
+from muse_memory.store import database, files, records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +17,7 @@ if TYPE_CHECKING:
 SYNC = "sync"  # the source of a conflict between machines
 OVERRIDES = "tool-guard"  # of a review of a guard; like a tool's words, it needs the user
 CONFLICT = "conflict"  # that of two opposite rules
+BOTH = "both"
 RETIRE = "archive"  # the kind of a `Retirement`
 # The state of an entry.
 DUE = "due"  # the next Stop carries it out
@@ -26,13 +25,6 @@ LIKELY = "likely"  # a reflection settles it; it is HELD if none comes
 HELD = "held"  # it waits for the user
 APPROVED = "approved"  # the user typed /approve for it
 LIKELY_SECONDS = 86_400
-
-_SHAPE: dict[str, type | tuple[type, ...]] = {
-    **dict.fromkeys(("id", "text", "kind", "source"), str),
-    "importance": int,
-    "queued_at": (int, float),
-    "expires": (int, float),
-}
 
 
 class QueueEntry:
@@ -51,6 +43,7 @@ class QueueEntry:
     sessions: Sequence[str] = ()  # the earlier transcripts that it was found in
     contradicts: str = ""  # the topic that approving it would supersede
     restores: str = ""  # the topic in the trash that approving it brings back
+    project: str = ""  # if it is about what only one project sees, though it lies in a wider scope
     filed: str = ""  # its own topic, where both sides of a conflict stay live until review
 
     def __init__(self, scope: Scope, fields: dict[str, Any]) -> None:
@@ -62,10 +55,6 @@ class QueueEntry:
         """One that expires in so many days."""
         times = {"queued_at": time.time(), "expires": time.time() + days * 86_400}
         return cls(scope, {"id": id_of(fields["text"]), "importance": 3, **times, **fields})
-
-    @property
-    def path(self) -> str:
-        return f"{QUEUE}{self.id}.json"
 
     @property
     def from_tool(self) -> bool:
@@ -80,12 +69,15 @@ class QueueEntry:
         said = max(1, len(self.sessions))
         return self.is_due, not self.from_tool, said, self.importance, self.queued_at
 
-    def save(self) -> None:
+    def save(self, *, is_settled: bool = False) -> None:
+        """One that is settled stays until it expires, so that an undo can bring it back."""
         fields = {key: value for key, value in vars(self).items() if key != "scope"}
-        files.write_json(self.scope.locate(self.path), fields)
+        stays = self.source == CONFLICT if is_settled else self.is_due
+        row = {"fields": json.dumps(fields), "expires": None if stays else self.expires}
+        database.insert("proposals", scope=self.scope.key, id=self.id, **row, is_settled=is_settled)
 
     def remove(self) -> None:
-        files.remove(self.scope.locate(self.path))
+        erase(self.scope.key, self.id)
 
 
 class Proposal(QueueEntry):
@@ -107,20 +99,26 @@ class Retirement(QueueEntry):
     """The agent would archive the topic that is named in `contradicts`."""
 
 
-class SyncConflict(QueueEntry):
-    """Two machines rewrote the same lines. `filed` has one side, and `contradicts` the other."""
+class Conflict(QueueEntry):
+    """Two topics that both stand, and disagree: `filed`, and `contradicts`.
+
+    Two machines rewrote the same lines, or they are opposite rules. Then the other may be an
+    instruction file, written ./PATH. A settled one stays for as long as its own side does.
+    """
+
+    said: str = ""  # the id of its own statement
+    contradicted: str = ""  # and of the other's
+    winner: str = ""  # once it is settled: a ref, or BOTH
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return self.scope.ref(self.filed), self.contradicts
 
 
 class GuardReview(QueueEntry):
     """The agent keeps overriding a guard. Approving switches it off."""
 
     guard_key: str = ""
-
-
-class RuleConflict(QueueEntry):
-    """Two opposite rules both stand: `filed`, and `contradicts`, which may be an instruction file."""
-
-    contradicted: str = ""  # the id of the other's statement
 
 
 class FactCommand(QueueEntry):
@@ -131,54 +129,35 @@ class FactCommand(QueueEntry):
     held: Sequence[int | None] = ()  # the stamps of the topics that had the key then
 
 
-def hash_of(text: str) -> str:
-    return files.fingerprint(" ".join(text.lower().split()).rstrip(".!"))
-
-
 def id_of(text: str) -> str:
-    return hash_of(text)[-8:]
+    return files.mark_of(text)[-8:]
 
 
-def _folder(scope: Scope) -> str:
-    return os.path.join(scope.state, "queue")
-
-
-def ids(scope: Scope) -> list[str]:
-    return [name[:-5] for name in files.names_in(_folder(scope)) if name.endswith(".json")]
-
-
-def load(scope: Scope, entry_id: str) -> QueueEntry | None:
-    fields = files.read_json(scope.locate(f"{QUEUE}{entry_id}.json"), **_SHAPE)
-    if not fields:
-        return None
-    kinds = {SYNC: SyncConflict, OVERRIDES: GuardReview, CONFLICT: RuleConflict}
+def _loaded(scope: Scope, stored: str) -> QueueEntry:
+    fields = json.loads(stored)
+    kinds = {SYNC: Conflict, CONFLICT: Conflict, OVERRIDES: GuardReview}
     usual = (
         FactCommand if fields.get("key") else Retirement if fields["kind"] == RETIRE else Proposal
     )
-    if "state" not in fields:
-        fields.update(_state_from_flags(fields))
-    if fields["state"] == LIKELY and fields["queued_at"] < time.time() - LIKELY_SECONDS:
+    if fields.get("state") == LIKELY and fields["queued_at"] < time.time() - LIKELY_SECONDS:
         fields["state"] = HELD
     kind: type[QueueEntry] = kinds.get(fields["source"], usual)
     return kind(scope, fields)
 
 
-def _state_from_flags(fields: dict[str, Any]) -> dict[str, Any]:
-    """As earlier versions stored it. A request to the agent did not outlast its turn."""
-    if fields.get("for_agent"):
-        return {"state": HELD, "expires": 0}
-    return {"state": APPROVED if fields.get("approved") else DUE if fields.get("certain") else HELD}
-
-
-def find(scopes: list[Scope], entry_id: str) -> QueueEntry | None:
-    """The id may be anything that an agent sent."""
-    return next((load(scope, entry_id) for scope in scopes if entry_id in ids(scope)), None)
-
-
-def entries(scope: Scope) -> list[QueueEntry]:
+def entries(scope: Scope, *, settled: bool = False) -> list[QueueEntry]:
     """Oldest first."""
-    found = filter(None, (load(scope, entry_id) for entry_id in ids(scope)))
+    query = "SELECT fields FROM proposals WHERE scope = ? AND is_settled = ?"
+    found = (_loaded(scope, stored) for (stored,) in database.rows(query, scope.key, settled))
     return sorted(found, key=lambda entry: entry.queued_at)
+
+
+def find(scopes: list[Scope], entry_id: str, *, settled: bool = False) -> QueueEntry | None:
+    query = "SELECT fields FROM proposals WHERE scope = ? AND id = ? AND is_settled = ?"
+    for scope in scopes if entry_id else ():
+        if stored := database.value(query, scope.key, entry_id, settled):
+            return _loaded(scope, stored)
+    return None
 
 
 def proposals(scope: Scope) -> list[Proposal]:
@@ -187,18 +166,25 @@ def proposals(scope: Scope) -> list[Proposal]:
 
 def add(proposal: QueueEntry, capacity: int) -> None:
     """When the queue is full, the least valuable goes: a tool's words first, then the oldest."""
-    if is_dry_run():
-        return
-    scope = proposal.scope
-    proposal.save()
-    if len(ids(scope)) <= capacity:
-        return
-    waiting = entries(scope)
-    waiting.sort(key=lambda proposal: proposal.value)
-    for surplus in waiting[: len(waiting) - capacity]:
-        surplus.remove()
-    files.write(overflow_marker(scope), b"")
+    with database.Transaction():
+        proposal.save()
+        waiting = [each for each in entries(proposal.scope) if not isinstance(each, Conflict)]
+        for surplus in sorted(waiting, key=lambda each: each.value)[:-capacity]:
+            surplus.remove()
+            records.NOTICES.put(proposal.scope.key, "overflow", {"time": time.time()})
 
 
-def overflow_marker(scope: Scope) -> str:
-    return os.path.join(scope.state, "queue-overflowed")
+def last_overflow(scope: Scope) -> float:
+    return float(records.NOTICES.get(scope.key, "overflow").get("time", 0))
+
+
+def erase(scope_key: str, entry_id: str) -> None:
+    database.write("DELETE FROM proposals WHERE scope = ? AND id = ?", scope_key, entry_id)
+
+
+def everywhere() -> list[tuple[str, dict[str, Any]]]:
+    """The scope's key and the fields of each entry on this machine, settled or not."""
+    return [
+        (key, json.loads(stored))
+        for key, stored in database.rows("SELECT scope, fields FROM proposals")
+    ]

@@ -1,7 +1,7 @@
 """A scope: a directory of topics and one of local state. Also listing them, and finding scopes.
 
 A path within a scope uses `/` and may start with a shelf. `.archive/` lies beside the live topics.
-`.trash/` and `.queue/` lie in the state directory.
+`.trash/` lies in the state directory.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from muse_memory.store.topic import Topic
 
-LIVE, ARCHIVE, TRASH, QUEUE = "", ".archive/", ".trash/", ".queue/"
+LIVE, ARCHIVE, TRASH = "", ".archive/", ".trash/"
 OVERVIEW = "MEMORY.md"
 DEEPEST_FOLDER = 12
 SIDECARS = (".memory-meta.json", ".pending.jsonl")
@@ -27,7 +27,7 @@ SIDECARS = (".memory-meta.json", ".pending.jsonl")
 
 def split_shelf(path: str) -> tuple[str, str]:
     """(shelf, name). A topic keeps its name when it is archived or forgotten."""
-    shelf = next((shelf for shelf in (ARCHIVE, TRASH, QUEUE) if path.startswith(shelf)), LIVE)
+    shelf = next((shelf for shelf in (ARCHIVE, TRASH) if path.startswith(shelf)), LIVE)
     return shelf, path[len(shelf) :]
 
 
@@ -53,7 +53,7 @@ class Scope:
         return f"{self.native}/{path}" if self.native and not path.startswith(".") else ""
 
     def folder(self, shelf: str) -> str:
-        if shelf in (TRASH, QUEUE):
+        if shelf == TRASH:
             return os.path.join(self.state, shelf.strip("./"))
         return os.path.join(self.directory, shelf.rstrip("/")) if shelf else self.directory
 
@@ -97,9 +97,9 @@ class Scope:
         from muse_memory.store.topic import Topic, revision
 
         if not is_utf8(data):
-            from muse_memory.store.history import versions
+            from muse_memory.store import versions
 
-            known = (version.revision for version in versions(self, split_shelf(path)[1]))
+            known = (version.revision for version in versions.of(self.key, split_shelf(path)[1]))
             if revision(data) not in known:
                 raise NotUtf8Error(self.ref(path))
         return Topic(path, data, modified)

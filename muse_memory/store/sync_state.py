@@ -13,12 +13,13 @@ from muse_memory.config import Config, has_password
 from muse_memory.errors import UsageError, UserError
 from muse_memory.record import Record
 from muse_memory.redaction import find_secrets
-from muse_memory.store import files, locations
+from muse_memory.store import database, files, locations, records
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.text import decode
 
 KEY = "sync_remote"
-MEMBERS, LAST, CACHE, PURGED = "members.json", "last.json", "git", "purged"  # pass to `path`
+CACHE, PURGED = "git", "purged"  # pass to `path`
+MEMBERS, LAST, REPLICA, PURGED_TOPICS = "members", "last", "sync", "sync-purged"  # records
 
 
 class LastSync(Record):
@@ -75,12 +76,12 @@ def configure(url: str) -> None:
 
 def members(url: str) -> list[str] | None:
     """The scopes' keys. They were chosen for one remote: for another, None until it is set up."""
-    record = files.read_json(path(MEMBERS), url=str, scopes=list)
+    record = records.SYNC.get("", MEMBERS, url=str, scopes=list)
     return list(map(str, record["scopes"])) if url and record.get("url") == url else None
 
 
 def set_members(url: str, keys: list[str]) -> None:
-    files.write_json(path(MEMBERS), {"url": url, "scopes": list(dict.fromkeys(keys))})
+    records.SYNC.put("", MEMBERS, {"url": url, "scopes": list(dict.fromkeys(keys))})
 
 
 def have_joined(url: str, keys: list[str]) -> bool:
@@ -89,25 +90,33 @@ def have_joined(url: str, keys: list[str]) -> bool:
 
 
 def last() -> LastSync:
-    return LastSync(**files.read_json(path(LAST)))
+    return LastSync(**records.SYNC.get("", LAST))
 
 
 def note(**news: object) -> None:
-    files.write_json(path(LAST), {**vars(last()), **news})
+    with database.Transaction():
+        records.SYNC.put("", LAST, {**vars(last()), **news})
 
 
 def was_ever_synced(scope: Scope) -> bool:
-    return os.path.exists(os.path.join(scope.state, "sync.json"))
+    return bool(records.SYNC.get(scope.key, REPLICA))
 
 
 def note_purged(scope: Scope, name: str) -> None:
     """For the next sync, which must not take another machine's edit of it."""
     if was_ever_synced(scope):
-        files.append(purged_list(scope), f"{key_of(name)} {key_of(ARCHIVE + name)}\n".encode())
+        lines = [*purged_topics(scope), f"{key_of(name)} {key_of(ARCHIVE + name)}"]
+        records.SYNC.put(scope.key, PURGED_TOPICS, {"lines": lines})
 
 
-def purged_list(scope: Scope) -> str:
-    return os.path.join(scope.state, "sync-purged")
+def purged_topics(scope: Scope) -> list[str]:
+    return list(records.SYNC.get(scope.key, PURGED_TOPICS).get("lines", ()))
+
+
+def note_purges_sent(scope: Scope, sent: list[str]) -> None:
+    with database.Transaction():
+        left = [line for line in purged_topics(scope) if line not in sent]
+        records.SYNC.put(scope.key, PURGED_TOPICS, {"lines": left})
 
 
 def key_of(path: str) -> str:

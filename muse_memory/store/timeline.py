@@ -1,4 +1,4 @@
-"""What memory did, and when: local, a file a day, and bounded in size and age.
+"""What memory did, and when: local, and bounded in size and age.
 
 An entry names topics and counts characters. Its only text is a stopped call, redacted and cut.
 
@@ -7,11 +7,12 @@ A hook's entries are appended as one when it closes, unless the turn is private.
 
 from __future__ import annotations
 
-import os
+import json
 import time
 
+from muse_memory.errors import BusyError
 from muse_memory.record import Record, parse_json
-from muse_memory.store import files, locations
+from muse_memory.store import database
 from muse_memory.text import printable
 
 TYPE_CHECKING = False
@@ -23,8 +24,7 @@ TOLD, LOOKED_UP, ASKED, ANSWERED, LEARNED = "told", "looked-up", "asked", "answe
 # A stop whose call is not REPEATED before the turn ends counts as a change of course.
 STOPPED, REPEATED, CAME_BACK = "stopped", "repeated", "came-back"
 EXPIRED, BRIEFED = "proposal-expired", "briefed"
-DAYS = 90
-DAY_BYTES = 1024 * 1024  # a day that is this full takes only the starts and ends of sessions
+MOST_IN_A_DAY = 6000  # a day that is this full takes only the starts and ends of sessions
 CALL_CHARS = 120
 
 
@@ -60,85 +60,75 @@ class Timeline:
 
     def save(self, project: str, host: str, session: str) -> None:
         entries, self.entries = self.entries, []
-        path = _path(_day(time.time()))
         try:
-            size = os.path.getsize(path) if os.path.exists(path) else 0
-            kept = [e for e in entries if size < DAY_BYTES or e.verb in (STARTED, ENDED)]
-            for entry in kept:
-                entry.time, entry.project = time.time(), project
-                entry.host, entry.session = host, session[:64]
-            if kept:
-                files.append(path, _as_bytes(kept))
-            for day in () if size else files.names_in(_path()):
-                if day < _day(time.time() - DAYS * 86_400):
-                    files.remove(_path(day))
-        except OSError:
+            with database.Transaction():
+                is_full = _entries_on(time.time() // 86_400) >= MOST_IN_A_DAY
+                for entry in (e for e in entries if not is_full or e.verb in (STARTED, ENDED)):
+                    entry.time, entry.project = time.time(), project
+                    entry.host, entry.session = host, session[:64]
+                    add(entry)
+        except (OSError, BusyError):
             pass  # memory works on a read-only store too
 
 
-def _path(*day: str) -> str:
-    return locations.state_path("activity", *day)
+def add(entry: Entry) -> None:
+    database.insert(
+        "activity", time=entry.time, project=entry.project, entry=json.dumps(entry.as_json())
+    )
 
 
-def _day(moment: float) -> str:
-    return time.strftime("%Y-%m-%d.log", time.gmtime(moment))
+def note_expired(project: str, proposal_id: str) -> None:
+    add(Entry(time=time.time(), project=project, verb=EXPIRED, refs=[f"proposal {proposal_id}"]))
 
 
-def _days(since: float = 0) -> list[str]:
-    return [_path(day) for day in files.names_in(_path()) if day >= _day(max(0, since))]
-
-
-def _as_bytes(entries: list[Entry]) -> bytes:
-    # The line break comes first, so that a torn entry cannot take the next one with it.
-    return b"".join(b"\n" + files.to_json(entry.as_json())[:-1] for entry in entries)
-
-
-def _read(path: str) -> list[Entry]:
-    lines = (files.read_bytes(path) or b"").splitlines()
-    parsed = (parse_json(line, time=float, project=str, verb=str) for line in lines)
-    found = [Entry(**fields) for fields in parsed if 0 < fields.get("time", 0) < 1e11]
-    return [entry for entry in found if all(isinstance(ref, str) for ref in entry.refs)]
+def _entries_on(day: float) -> int:
+    """By the numbers of its first and last rows, which costs a hook less than counting."""
+    within = "SELECT rowid FROM activity WHERE time >= ? AND time < ? ORDER BY time"
+    edges = [
+        database.value(f"{within} {way} LIMIT 1", day * 86_400, (day + 1) * 86_400)
+        for way in ("ASC", "DESC")
+    ]
+    return edges[1] - edges[0] + 1 if edges[0] else 0
 
 
 def entries(project: str, since: float = 0) -> Iterator[Entry]:
     """Newest first."""
-    for path in reversed(_days(since)):
-        yield from (e for e in reversed(_read(path)) if e.project == project and e.time >= since)
+    query = (
+        "SELECT entry FROM activity WHERE project = ? AND time >= ? ORDER BY time DESC, rowid DESC"
+    )
+    return (Entry(**parse_json(entry)) for (entry,) in database.rows(query, project, since))
 
 
 def full_days(since: float) -> int:
-    return sum(os.path.getsize(path) >= DAY_BYTES for path in _days(since))
+    days = range(int(since // 86_400), int(time.time() // 86_400) + 1)
+    return sum(_entries_on(day) >= MOST_IN_A_DAY for day in days)
 
 
-def rewritten(
+def rewrite(
     project: str, refs: Mapping[str, str], is_secret: Callable[[str], bool] | None = None
-) -> dict[str, bytes]:
-    """What each file must become for these refs to be others, or for "" to be gone."""
-    changed, marks = {}, [files.to_json(ref)[:-1] for ref in refs]
-    for path in _days():
-        data = files.read_bytes(path) or b""
-        if not (any(mark in data for mark in marks) or (is_secret and b'"call"' in data)):
-            continue
-        before, kept = _read(path), []
-        for entry in (Entry(**entry.as_json()) for entry in before):
-            old = entry.refs
-            new = (refs.get(ref, ref) if _is_seen(ref, entry, project) else ref for ref in old)
-            entry.refs = list(filter(None, new))
-            if entry.call and is_secret and is_secret(entry.call):
-                entry.call = ""
-            if entry.refs or not old:
-                kept.append(entry)
-        if (data := _as_bytes(kept)) != _as_bytes(before):
-            changed[path] = data
+) -> int:
+    """Make these refs others or, for "", remove them. Returns how many entries that changed."""
+    marks, changed = [json.dumps(ref) for ref in refs] + (['"call"'] if is_secret else []), 0
+    with database.Transaction():
+        for number, stored in database.rows("SELECT rowid, entry FROM activity"):
+            if not any(mark in stored for mark in marks):
+                continue
+            entry = Entry(**parse_json(stored))
+            # In another project, the ref of a project's own topic means another topic.
+            ours = [
+                r
+                for r in entry.refs
+                if entry.project == project or r.startswith(("global/", "folder/"))
+            ]
+            entry.refs = list(
+                filter(None, (refs.get(r, r) if r in ours else r for r in entry.refs))
+            )
+            entry.call = "" if is_secret and is_secret(entry.call) else entry.call
+            if ours and not entry.refs:
+                database.write("DELETE FROM activity WHERE rowid = ?", number)
+            elif (new := json.dumps(entry.as_json())) != stored:
+                database.write("UPDATE activity SET entry = ? WHERE rowid = ?", new, number)
+            else:
+                continue
+            changed += 1
     return changed
-
-
-def _is_seen(ref: str, entry: Entry, project: str) -> bool:
-    """In another project, the ref of a project's own topic means another topic."""
-    return entry.project == project or ref.startswith(("global/", "folder/"))
-
-
-def carry(project: str, refs: Mapping[str, str]) -> None:
-    """What was counted follows topics to their new refs. The caller holds the lock."""
-    for path, data in rewritten(project, refs).items():
-        files.write(path, data)

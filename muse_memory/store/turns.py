@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from muse_memory.record import Record
 from muse_memory.store import database, files
 
@@ -20,9 +18,7 @@ DONE = "done"
 OK, FAILED, REFUSED, INTERRUPTED, STOPPED = "ok", "failed", "refused", "interrupted", "stopped"
 UNFINISHED = "unfinished"
 
-MOST_TURNS = 100_000  # on this machine
 MOST_CALLS, MOST_WITH_FAILURES = 80, 120  # in a turn
-MOST_EXPIRED_AT_ONCE = 500
 
 
 class Turn(Record):
@@ -171,20 +167,3 @@ def that_say(is_wanted: Callable[[str], bool]) -> set[str]:
     said = database.rows("SELECT id, prompt || ' ' || reply FROM turns")
     made = database.rows("SELECT turn, text || ' ' || error || ' ' || said FROM calls")
     return {turn_id for turn_id, text in (*said, *made) if is_wanted(text)}
-
-
-def expire(days: float) -> None:
-    """Erase what is too old or one too many, in every project. A backlog takes several calls."""
-    since = time.time() - days * 86_400
-    most = MOST_EXPIRED_AT_ONCE if days else -1
-    surplus = "SELECT id FROM turns WHERE rowid <= (SELECT max(rowid) FROM turns) - ? LIMIT ?"
-    old = database.rows("SELECT id FROM turns WHERE logged < ? LIMIT ?", since, most)
-    if gone := [turn_id for (turn_id,) in (*old, *database.rows(surplus, MOST_TURNS, most))]:
-        erase(gone)
-    for table, kept_since in (("watch", since), ("batches", since), ("unshown", _week_ago())):
-        if database.value(f"SELECT 1 FROM {table} WHERE time < ?", kept_since):
-            database.write(f"DELETE FROM {table} WHERE time < ?", kept_since)
-
-
-def _week_ago() -> float:
-    return time.time() - 7 * 86_400

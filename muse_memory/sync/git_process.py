@@ -12,9 +12,9 @@ from contextlib import suppress
 
 from muse_memory import programs
 from muse_memory.errors import UserError
-from muse_memory.store import files, sync_state
+from muse_memory.store import records
 
-LOGIN_FILE = "login.json"
+LOGIN = "login"
 # Hosts hide these from the server, and git needs them to log in as it does in the user's shell.
 _LOGIN = "SSH_AUTH_SOCK XDG_CONFIG_HOME XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS GIT_CONFIG_GLOBAL"
 # Any other GIT_ variable may be about the user's repository, as inside one of its git hooks.
@@ -143,12 +143,12 @@ def _end(process: subprocess.Popen[bytes]) -> None:
 def note_login() -> None:
     """After a sync from the user's shell has worked. These are paths, never credentials."""
     seen = {name: os.environ[name] for name in _LOGIN.split() if name in os.environ}
-    if seen != files.read_json(sync_state.path(LOGIN_FILE)):
-        files.write_json(sync_state.path(LOGIN_FILE), seen)
+    if seen != records.SYNC.get("", LOGIN):
+        records.SYNC.put("", LOGIN, seen)
 
 
 def _environment() -> dict[str, str]:
-    noted = files.read_json(sync_state.path(LOGIN_FILE))
+    noted = records.SYNC.get("", LOGIN)
     login = {name: str(noted[name]) for name in _LOGIN.split() if name in noted}
     agent = login.pop("SSH_AUTH_SOCK", "")  # anyone may take a freed name in /tmp
     if os.path.exists(agent) and (sys.platform == "win32" or os.stat(agent).st_uid == os.getuid()):

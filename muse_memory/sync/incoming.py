@@ -9,7 +9,7 @@ from collections import defaultdict
 
 from muse_memory.errors import UserError
 from muse_memory.search.terms import terms
-from muse_memory.store import history, topic_faults
+from muse_memory.store import topic_faults, versions
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
 from muse_memory.store.sync_state import key_of
@@ -220,7 +220,7 @@ class Incoming:
         if theirs is None:
             forgotten = self._they_forgot.get(key, ())
             return not (forgotten and (base or mine in forgotten))
-        past = {kept.revision for kept in history.versions(self._scope, split_shelf(path)[1])}
+        past = {kept.revision for kept in versions.of(self._scope.key, split_shelf(path)[1])}
         if mine or base:
             return revision(theirs.data) in past
         forgotten = self._we_forgot.get(key, ())  # a purge leaves no history to go by

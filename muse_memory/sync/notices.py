@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from muse_memory.hosts.slash_commands import prefix
-from muse_memory.store import files
+from muse_memory.store import database, records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,23 +12,25 @@ if TYPE_CHECKING:
 
 
 def note(scope: Scope, topics: int = 0, conflicts: int = 0, *, trouble: bool = False) -> None:
-    if marks := b"." * topics + b"c" * conflicts + (b"!" if trouble else b""):
-        files.append(os.path.join(scope.state, "synced"), marks)
+    if any((news := {"topics": topics, "conflicts": conflicts, "trouble": trouble}).values()):
+        with database.Transaction():
+            before = records.NOTICES.get(scope.key, "synced")
+            records.NOTICES.put(
+                scope.key, "synced", {k: before.get(k, 0) + n for k, n in news.items()}
+            )
 
 
 def since_last_prompt(ws: Workspace) -> list[str]:
     """One line for all that syncs have done to this workspace's scopes since the last prompt."""
-    marks = b""
-    for scope in ws.scopes:
-        path = os.path.join(scope.state, "synced")
-        found = files.read_bytes(path)
-        if found and files.can_write(scope.state) and files.remove(path):
-            marks += found
-    topics, conflicts = marks.count(b"."), marks.count(b"c")
+    noted = {scope.key: records.NOTICES.get(scope.key, "synced") for scope in ws.scopes()}
+    ours = [news for key, news in noted.items() if news and records.NOTICES.remove(key, "synced")]
+    topics, conflicts, trouble = (
+        sum(news.get(k, 0) for news in ours) for k in ("topics", "conflicts", "trouble")
+    )
     parts = [f"synced {topics} {'memory' if topics == 1 else 'memories'}"] if topics else []
     if conflicts:
         counted = f"{conflicts} conflict{'s' if conflicts > 1 else ''}"
         parts.append(f"kept both sides of {counted} ({prefix(ws.caller.host)}approve)")
-    if b"!" in marks:
+    if trouble:
         parts.append("could not sync everything (muse-memory sync status)")
     return [f"muse-memory {', and '.join(parts)}."] if parts else []

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from muse_memory.errors import UserError
 from muse_memory.record import has_shape
 from muse_memory.redaction import find_secrets, redact
-from muse_memory.store import files, sync_state, topic_faults
+from muse_memory.store import records, sync_state, topic_faults
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope
 from muse_memory.store.sync_state import key_of
 from muse_memory.store.topic import Topic
@@ -41,8 +41,7 @@ class Replica:
 
     def __init__(self, ws: Workspace, scope: Scope, identity: Identity | None, url: str) -> None:
         self.ws, self.scope, self.identity, self._url = ws, scope, identity, url
-        self._path = os.path.join(scope.state, "sync.json")
-        self._saved = files.read_json(self._path, **_SHAPE)
+        self._saved = records.SYNC.get(scope.key, sync_state.REPLICA, **_SHAPE)
         # A folder that has vanished is fetched again: nobody means that as "forget everything".
         lost = self._saved.get("agreed") and not os.path.isdir(scope.directory)
         self._load({} if lost or self._saved.get("url") != url else self._saved)
@@ -54,11 +53,11 @@ class Replica:
         self.follows = True  # the remote's head descends from the commit last synced
         self._stamps: dict[str, int] = {}
         self.unsent: dict[str, Topic] = {}
-        self._purged = files.read_bytes(sync_state.purged_list(scope)) or b""
+        self._purged = sync_state.purged_topics(scope)
 
     def _mark_purged(self) -> None:
         """Each version that this machine last had, so that another can tell if it has edited since."""
-        for keys in map(str.split, self._purged.decode("ascii", "replace").splitlines()):
+        for keys in map(str.split, self._purged):
             versions = [self._agreed[key][:40] for key in keys if key in self._agreed]
             versions = versions or [line[17:] for line in self.forgotten if line[:16] in keys]
             self.forgotten.update(f"{purge_key(keys[0])} {version}" for version in versions)
@@ -81,7 +80,7 @@ class Replica:
         record = self._as_record(self.head, self._agreed, self.forgotten)
         record.update(settled=self._is_settled, pushing=self._pushing)
         if record != self._saved:
-            files.write_json(self._path, record)
+            records.SYNC.put(self.scope.key, sync_state.REPLICA, record)
             self._saved = record
 
     def base(self, path: str) -> str:
@@ -168,9 +167,9 @@ class Replica:
         keys = set(map(key_of, self.paths()))
         self._agreed = {key: value for key, value in self._agreed.items() if key in keys}
         self.save()
-        if self._purged and files.read_bytes(sync_state.purged_list(self.scope)) == self._purged:
-            files.remove(sync_state.purged_list(self.scope))
-        self._purged = b""
+        if self._purged:
+            sync_state.note_purges_sent(self.scope, self._purged)
+        self._purged = []
 
     def outgoing(self) -> dict[str, bytes | None]:
         """By path in the scope."""

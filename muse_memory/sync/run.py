@@ -19,7 +19,7 @@ from muse_memory.errors import BusyError, ConflictError, UserError
 from muse_memory.store import files, journal, registry, sync_state
 from muse_memory.store.change import Change
 from muse_memory.store.lock import locked
-from muse_memory.store.scope import QUEUE, TRASH, split_shelf
+from muse_memory.store.scope import TRASH, split_shelf
 from muse_memory.sync import notices
 from muse_memory.sync.git_process import CutShortError, Deadline, GitError, SyncError
 from muse_memory.sync.incoming import Incoming
@@ -282,7 +282,7 @@ def _leaving(replica: Replica, change: Change) -> list[str]:
     """The topics that would still differ from the remote's once the change was made."""
     versions = {path: replica.local.get(path, "") for path in replica.paths()}
     for _, path, _, after in change.writes:
-        if not path.startswith((QUEUE, TRASH)):
+        if not path.startswith(TRASH):
             versions[path] = "" if after is None else blob_id(after)
     staying = replica.held.keys() | replica.refused.keys()
     differing = (path for path, version in versions.items() if version != replica.theirs(path))

@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UserError
-from muse_memory.store import error_log, files, locations, sync_state
+from muse_memory.store import change_log, error_log, files, locations, sync_state
 from muse_memory.store.change import Change
-from muse_memory.store.project_state import path_in
-from muse_memory.store.scope import QUEUE, TRASH
+from muse_memory.store.project_state import settings_path
+from muse_memory.store.scope import TRASH
 from muse_memory.workspace.scopes import BY_SYNC, Caller, Workspace
 
 # Seconds.
@@ -24,7 +24,7 @@ IN_BACKGROUND, AFTER_A_COMMAND, AT_THE_END = 120.0, 10.0, 2.0
 def after_command(start: str, changes: list[Change]) -> str:
     """Push what a command wrote. Returns a warning if that did not work."""
     writes = (write for change in changes if change.verb != "sync" for write in change.writes)
-    if all(write.path.startswith((QUEUE, TRASH)) for write in writes) or not _is_on():
+    if all(write.path.startswith(TRASH) for write in writes) or not _is_on():
         return ""
     try:
         held = _sync(AFTER_A_COMMAND, lambda: True, start, pull=False)
@@ -78,14 +78,12 @@ def _watch(ending: threading.Event, time_left: Callable[[], float]) -> None:
 
 
 def _is_on() -> bool:
-    if not os.path.exists(sync_state.path(sync_state.MEMBERS)):
-        return False
     config = sync_state.user_config()
-    keys = sync_state.members(config[sync_state.KEY])
+    keys = sync_state.members(url) if (url := config[sync_state.KEY]) else None
     if keys is None:
         return False
     # Memory may be switched off for all but a few projects.
-    own = (path_in(key.partition("/")[0], "config.json") for key in keys)
+    own = (settings_path(key.partition("/")[0]) for key in keys)
     return config["enabled"] or any(files.read_json(path).get("enabled") is True for path in own)
 
 
@@ -108,9 +106,9 @@ def _stamps(folder: str, names: list[str]) -> list[int]:
 
 
 def _writes() -> list[int]:
-    """Times that change with every Change, or with a file added to or removed from a scope."""
+    """Numbers that change with every Change, or with a file added to or removed from a scope."""
     projects = locations.memory_path("projects")
-    own = _stamps("", [locations.state_path("changes"), locations.global_topics()])
+    own = [int(change_log.last_id(), 16), *_stamps("", [locations.global_topics()])]
     return own + _stamps(projects, files.names_in(projects))
 
 

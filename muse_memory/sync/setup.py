@@ -10,7 +10,7 @@ from typing import NamedTuple
 from muse_memory.config import PERSONAL
 from muse_memory.errors import UserError
 from muse_memory.learn import review
-from muse_memory.store import files, git, queue, sync_state
+from muse_memory.store import git, queue, records, sync_state
 from muse_memory.store.times import DAY, as_timestamp
 from muse_memory.sync import git_process, run
 from muse_memory.sync.git_process import Deadline, SyncError
@@ -90,7 +90,7 @@ def remove(ws: Workspace) -> None:
 def off(ws: Workspace) -> None:
     """Each scope keeps its record, so that what is forgotten meanwhile stays so after a new setup."""
     ws.require_writable()
-    files.remove(sync_state.path(sync_state.MEMBERS))  # first: this stops a sync that is running
+    records.SYNC.remove("", sync_state.MEMBERS)  # first: this stops a sync that is running
     sync_state.configure("")
     _drop_state()
 
@@ -98,8 +98,8 @@ def off(ws: Workspace) -> None:
 def _drop_state() -> None:
     with run.sync_lock(run.SECONDS):
         sync_state.discard_cache()
-        for name in (sync_state.LAST, git_process.LOGIN_FILE):
-            files.remove(sync_state.path(name))
+        for name in (sync_state.LAST, git_process.LOGIN):
+            records.SYNC.remove("", name)
 
 
 def status(ws: Workspace) -> Status:

@@ -19,7 +19,7 @@ from muse_memory.store.topic import Topic, revision
 from muse_memory.topics import links
 from muse_memory.workspace import refs
 from muse_memory.workspace.overview import markdown_text
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import WRITTEN, Workspace
 
 SHELVES = {"live": LIVE, "archived": ARCHIVE, "trash": TRASH}
 _COLUMNS = {"Scope": "scope", "File": "file", "Imp": "importance", "Updated": "updated"}
@@ -117,7 +117,7 @@ def list_topics(
 ) -> list[ListedTopic]:
     """By scope, then pins, importance and recency."""
     rows = []
-    for scope in ws.scopes_named(scope_name):
+    for scope in ws.scopes(scope_name):
         uses = usage.load(scope)
         cards = cards_on(ws, scope, SHELVES[state])
         cards.sort(key=lambda card: (not card.pinned, -card.importance, -card.updated, card.name))
@@ -219,7 +219,7 @@ def for_agent(*texts: str) -> str:
 
 
 def stats(ws: Workspace) -> dict[str, ScopeStats]:
-    return {scope.name: _scope_stats(ws, scope) for scope in ws.main_scopes}
+    return {scope.name: _scope_stats(ws, scope) for scope in ws.scopes(WRITTEN)}
 
 
 def _scope_stats(ws: Workspace, scope: Scope) -> ScopeStats:

@@ -16,7 +16,7 @@ from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
 from muse_memory.topics import browse, edit, links, save, titles
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BROWSED, Workspace
 from muse_memory.workspace.write import changing
 
 SUMMARY_CHARS = 160
@@ -62,7 +62,7 @@ def shelf_of(state: str) -> str:
 
 def topics(ws: Workspace, state: str) -> list[Row]:
     """Times are in seconds since 1970."""
-    shelf, uses = shelf_of(state), {scope: usage.load(scope) for scope in ws.every_scope}
+    shelf, uses = shelf_of(state), {scope: usage.load(scope) for scope in ws.scopes(BROWSED)}
     return [
         Row(
             ref=scope.ref(card.path),
@@ -80,7 +80,7 @@ def topics(ws: Workspace, state: str) -> list[Row]:
             last_used=uses[scope].get(card.name, usage.UNUSED)[1],
             stale=ws.staleness(scope, card) or None,
         )
-        for scope in ws.every_scope
+        for scope in ws.scopes(BROWSED)
         for card in browse.cards_on(ws, scope, shelf)
     ]
 
@@ -120,7 +120,7 @@ def topic(ws: Workspace, ref: str, state: str) -> tuple[browse.ShownTopic, Detai
 
 def whereabouts(ws: Workspace, ref: str, seen: str = "") -> dict[str, str]:
     """Where a topic has gone. One that was moved by hand is known by `seen`, its last revision."""
-    for scope in ws.every_scope if seen else ():
+    for scope in ws.scopes(BROWSED) if seen else ():
         for path in scope.listing(LIVE):
             if revision(files.read_bytes(scope.locate(path), LARGEST_TOPIC)) == seen:
                 return {"ref": scope.ref(path)}
@@ -165,7 +165,7 @@ def create(ws: Workspace, note: save.Note, scope_name: str) -> Outcome:
             path = names.path_for(clean.topic)
             if change.exists(scope, path):
                 raise UserError(f"{scope.ref(path)} already exists; choose another file name")
-            change.make_way(scope, path)
+            links.make_way(ws, change, scope, path)
         elif clean.title:
             path = change.free_path(scope, f"{names.slug(clean.title)}.md")
         else:

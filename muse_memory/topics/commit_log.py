@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from muse_memory.config import PERSONAL
 from muse_memory.search.entry import HANDOFF, STANDING
-from muse_memory.store import files
+from muse_memory.store import files, records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,17 +15,17 @@ if TYPE_CHECKING:
 
 def catch_up(ws: Workspace) -> None:
     scope = ws.scope(PERSONAL)
-    if not ws.project.checkout or scope not in ws.scopes:
+    if not ws.project.checkout or scope not in ws.scopes():
         return
     notes = (card for card in ws.index(scope).labelled(STANDING) if card.kind == HANDOFF)
     cards = [card for card in notes if ws.project.is_on(card.branch)]
     head = ws.project.checkout.head()[:12] if cards else ""
     for card in cards:
         # Kept here too, so that a pull need not change the note, and an undo stays undone.
-        marker = os.path.join(scope.state, "heads", files.fingerprint(card.path))
-        if head in ("", card.commit) or files.read_bytes(marker) == head.encode():
+        cursor = scope.key, f"head {files.fingerprint(card.path)}"
+        if head in ("", card.commit, records.CURSORS.get(*cursor).get("commit")):
             continue
         from muse_memory.topics.work_notes import add_commits
 
         if time.monotonic() < ws.caller.deadline and add_commits(ws, scope, card, head):
-            files.write(marker, head.encode())
+            records.CURSORS.put(*cursor, {"commit": head})

@@ -37,8 +37,8 @@ def claims(topic: Topic) -> list[str]:
     return topic.statements()[: 1 if is_record(topic) else None]
 
 
-class Conflict:
-    """A stored statement that a new one contradicts. `clear` if no one need be asked."""
+class Negated:
+    """A stored statement that a new one negates. `clear` if no one need be asked."""
 
     def __init__(self, scope: Scope, topic: Topic, said: str, clear: bool) -> None:
         self.scope, self.topic, self.said, self.clear = scope, topic, said, clear
@@ -59,7 +59,7 @@ class Comparison:
         self._ws, self._scope, self._text = ws, scope, text
         self.statement = Statement(text)
         places = {(other.key, path): other for other, path in new}
-        for other in ws.scopes:
+        for other in ws.scopes():
             for entry in ws.index(other).candidates(terms(text), 8):
                 card = entry.card
                 passing = card.kind in (HANDOFF, BANK)  # rewritten as the work goes on
@@ -97,20 +97,20 @@ class Comparison:
             if topic.kind not in _EVENTS and (shared or not other.shared):
                 yield other, topic, claims(topic)[:500]
 
-    def conflicts(self, kind: str) -> list[Conflict]:
+    def conflicts(self, kind: str) -> list[Negated]:
         """The statements that this one plainly negates. A repository's cannot hold up the user's word."""
         found = []
         for other, topic, statements in () if kind in _EVENTS else self._claims(shared=False):
             if said := next((s for s in statements if self._negates(Statement(s))), ""):
                 # One project's rule may be just an exception to a global one.
                 reaches = other.name != GLOBAL or self._scope.name == GLOBAL
-                found.append(Conflict(other, topic, said, reaches and len(statements) == 1))
+                found.append(Negated(other, topic, said, reaches and len(statements) == 1))
         return found
 
-    def opposites(self) -> list[Conflict]:
+    def opposites(self) -> list[Negated]:
         """The statements, in any scope, that can hardly hold together with this one."""
         return [
-            Conflict(other, topic, said, clear=False)
+            Negated(other, topic, said, clear=False)
             for other, topic, statements in self._claims(shared=True)
             for said in statements[:100]
             if self._is_opposite(Statement(said[:1000]))

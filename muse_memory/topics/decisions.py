@@ -85,7 +85,7 @@ def _record_of(ws: Workspace, scope: Scope, action: str) -> Topic | None:
 
 def _earlier(ws: Workspace, name: str, scope_name: str | None) -> str:
     """The record of this action, looked for first where it would be saved; or one of this name."""
-    for scope in dict.fromkeys([ws.scope(scope_name), *ws.scopes_named(scope_name)[::-1]]):
+    for scope in dict.fromkeys([ws.scope(scope_name), *ws.scopes(scope_name)[::-1]]):
         if record := _record_of(ws, scope, save.one_line(name)):
             return scope.ref(record.path)
     try:

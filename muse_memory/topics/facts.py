@@ -77,7 +77,7 @@ def ref_of(ws: Workspace, ref: str, key: str | None, scope_name: str | None = No
 
 def holder(ws: Workspace, key: str, scope_name: str | None = None) -> tuple[Scope, str]:
     """A key with no scope means the fact that a save would replace, or else a personal one."""
-    scopes = ws.scopes_named(scope_name)
+    scopes = ws.scopes(scope_name)
     found = [(scope, path) for scope in scopes for path in holders(ws, scope, key)]
     for name in (ws.config["default_scope"], PERSONAL):
         for scope, path in found:

@@ -11,16 +11,17 @@ from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
 
-from muse_memory.config import GLOBAL, SHARED
+from muse_memory.config import FOLDER, GLOBAL, SHARED
 from muse_memory.search.entry import Card
-from muse_memory.store import history
+from muse_memory.search.topic_entry import read_entry
+from muse_memory.store import versions
 from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.links import Link, links_in
 from muse_memory.store.names import folded, folded_word, slug
-from muse_memory.store.scope import Scope, split_shelf
+from muse_memory.store.scope import TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.store.topic_faults import Fault, line_at
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BROWSED, ELSEWHERE, KNOWN, Workspace
 
 MOST_BROKEN = 20  # reported for one topic
 
@@ -137,12 +138,13 @@ class Resolver:
 
 
 def _resolver(ws: Workspace, *also: Scope) -> Resolver:
-    return Resolver(
-        Node(scope, card)
-        for scope in dict.fromkeys([*ws.all_scopes, *also])
-        for archived in (False, True)
-        for card in ws.index(scope).cards(archived=archived)
-    )
+    return Resolver(_nodes(ws, list(dict.fromkeys([*ws.scopes(KNOWN), *also]))))
+
+
+def _nodes(ws: Workspace, scopes: list[Scope]) -> Iterator[Node]:
+    for scope in scopes:
+        for archived in (False, True):
+            yield from (Node(scope, card) for card in ws.index(scope).cards(archived=archived))
 
 
 def _broken_among(ws: Workspace, resolver: Resolver, source: Node, links: list[Link]) -> list[Link]:
@@ -163,7 +165,7 @@ def _beside(source: Node, target: str) -> str:
 
 def graph(ws: Workspace) -> list[list[str]]:
     """Each live topic's REF, with that of each topic that it links to."""
-    edges = {(source.ref, target.ref) for source, target in _resolver(ws).edges(ws.scopes)}
+    edges = {(source.ref, target.ref) for source, target in _resolver(ws).edges(ws.scopes())}
     return sorted(map(list, edges))
 
 
@@ -178,7 +180,7 @@ def of_topic(ws: Workspace, scope: Scope, path: str, text: str) -> Links:
     resolver, source, written = _resolver(ws, scope), _node(scope, path), links_in(text)
     found = {link: node for link in written if (node := resolver.resolve(source, link))}
     dead = _broken_among(ws, resolver, source, written)
-    edges = resolver.edges([scope, *ws.scopes])
+    edges = resolver.edges([scope, *ws.scopes()])
     targets = {**dict.fromkeys(dead, ""), **{link: node.ref for link, node in found.items()}}
     return Links(
         {node.ref: node.card.title for node in found.values() if node.ref != source.ref},
@@ -192,7 +194,7 @@ def broken(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
     resolver = _resolver(ws)
     for node in sorted(resolver.nodes, key=lambda node: node.ref):
         scope, card = node
-        is_checked = scope in ws.every_scope and not card.archived
+        is_checked = scope in ws.scopes(BROWSED) and not card.archived
         is_faulty = is_checked and _broken_among(ws, resolver, node, node.links)
         if is_faulty and (topic := scope.read(card.path)):
             dead = _broken_among(ws, resolver, node, links_in(topic.text))
@@ -214,12 +216,40 @@ def follow(
     `altered` is what else has changed on their cards.
     Returns the topics that were rewritten, and the links that no spelling can keep.
     """
-    for other in ws.all_scopes:  # another process may have saved while we waited for the lock
-        ws.index(other).refresh()
-    before = _resolver(ws)
+    ours = ws.scopes(KNOWN)
+    rewritten, lost = _follow_among(ws, change, ours, ours, moves, altered)
+    # Other projects link to what they too can see.
+    wider = [scope for scope in ours if scope.name in (GLOBAL, FOLDER)]
+    for other in ws.scopes(ELSEWHERE) if any(scope in wider for scope, _ in moves) else ():
+        is_seen = {old: new for old, new in moves.items() if old[0] in wider and new[0] in wider}
+        _follow_among(ws, change, [other, *wider], [other], is_seen, altered)
+    return rewritten, lost
+
+
+def make_way(ws: Workspace, change: Change, scope: Scope, name: str) -> None:
+    """A new topic takes the name. Links to a shelved one that had it go on meaning that one."""
+    if displaced := change.make_way(scope, name):
+        annotate, change.annotate = change.annotate, None
+        follow(ws, change, displaced)
+        change.annotate = annotate
+
+
+def _follow_among(
+    ws: Workspace,
+    change: Change,
+    seen: list[Scope],
+    rewritable: list[Scope],
+    moves: dict[ScopedPath, ScopedPath],
+    altered: dict[str, str],
+) -> tuple[list[str], list[str]]:
+    for scope in seen:  # another process may have saved while we waited for the lock
+        ws.index(scope).refresh()
+    trashed = [Node(s, read_entry(s, path, 0).card) for s, path in moves if path.startswith(TRASH)]
+    before = Resolver([*_nodes(ws, seen), *trashed])
     moved = {n: _node(*moves[n.place], n, **altered) for n in before.nodes if n.place in moves}
     renamed = [node for node in moved if moved[node].ref != node.ref]
-    copied = [node for node in renamed if change.exists(*node.place)]
+    taken = set(moves.values())
+    copied = [node for node in renamed if change.exists(*node.place) and node.place not in taken]
     after = Resolver([*(moved.get(node, node) for node in before.nodes), *copied])
     lost = set()
 
@@ -241,7 +271,7 @@ def follow(
     rewritten = [
         moved.get(node, node).ref
         for node in before.nodes
-        if any(corrected(node, link) for link in node.links)
+        if node.scope in rewritable and any(corrected(node, link) for link in node.links)
         if _relink(change, moved.get(node, node).place, partial(corrected, node))
     ]
     return sorted(rewritten), sorted(lost)
@@ -278,9 +308,9 @@ def moved_to(ws: Workspace, ref: str) -> str:
 
 def _former_places(ws: Workspace, resolver: Resolver) -> dict[Node, Node]:
     """Each place and title that history has for a topic, with that topic."""
-    scopes, found = {scope.key: scope for scope in ws.all_scopes}, {}
+    scopes, found = {scope.key: scope for scope in ws.scopes(KNOWN)}, {}
     for node in resolver.nodes:
-        for version in history.versions(node.scope, node.card.name):
+        for version in versions.of(node.scope.key, node.card.name):
             scope, name = scopes.get(version.scope, node.scope), version.name
             title = Topic(name, version.data).title
             found[_node(scope, name, node, title=title)] = node

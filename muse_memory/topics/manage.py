@@ -13,7 +13,7 @@ from muse_memory.store.topic import Topic
 from muse_memory.topics import facts, links
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs, tombstones
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.scopes import BY_USER, WRITTEN, Workspace
 from muse_memory.workspace.write import changing
 
 MOST_KEPT_OUT = 1000  # statements; more would push what else was rejected out of the queue's log
@@ -53,7 +53,7 @@ def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
     errors = [tag for tag in topic.tags if tag.startswith("error-")]
     statements = [*topic.statements()[:MOST_KEPT_OUT], *errors]
     change.afterwards.append(partial(turns.withdraw, topic.items("turn")))
-    for scope in ws.main_scopes:
+    for scope in ws.scopes(WRITTEN):
         if not scope.shared:
             change.afterwards.append(partial(tombstones.add, scope, statements))
 
@@ -123,13 +123,12 @@ def plan_move(
     require_free(change, *new)
     if new[0].shared and not old[0].shared and (topic := change.read(*old)):
         refuse_secrets(topic.text)
-    change.make_way(*new)
+    displaced = change.make_way(*new)
     topic = change.read(*old)
     change.set_bytes(*new, topic.data if topic else None)
     change.remove(*old)
     change.follow(old, new)
-    change.afterwards.append(partial(usage.carry, old, new))
-    return links.follow(ws, change, {old: new})
+    return links.follow(ws, change, {old: new, **displaced})
 
 
 def require_free(change: Change, scope: Scope, path: str) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from muse_memory.search.entry import BANK
 from muse_memory.store.topic import new_topic
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import WRITTEN, Workspace
 from muse_memory.workspace.write import changing
 
 # What to write is said in the description, so a page is filled in exactly when it has a body.
@@ -33,7 +33,7 @@ class Bank(NamedTuple):
 
 def start(ws: Workspace, scope_name: str | None = None) -> Bank:
     """Add the pages that are missing. Unless told where, a project keeps the bank that it has."""
-    having = (s for s in reversed(ws.main_scopes) if any(map(s.stamp, PAGES)))
+    having = (s for s in reversed(ws.scopes(WRITTEN)) if any(map(s.stamp, PAGES)))
     scope = ws.scope(scope_name) if scope_name else next(having, None) or ws.scope()
     pages = []
     with changing(ws, "init") as change:

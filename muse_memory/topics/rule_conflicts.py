@@ -1,6 +1,6 @@
 """Finding and deciding opposite rules that came by sync, import, pull or an instruction file.
 
-Each pair waits for review once. Both are marked whenever they are recalled, for as long as both stand.
+Each pair waits for review once. While both stand, each is told with a mark, which says what the user chose.
 """
 
 from __future__ import annotations
@@ -11,10 +11,11 @@ import time
 from muse_memory.config import GLOBAL, SHARED
 from muse_memory.errors import UserError
 from muse_memory.hosts.instructions import Instruction, lines_loaded, project_files
+from muse_memory.record import Record
 from muse_memory.search.entry import STANDING
-from muse_memory.store import queue
-from muse_memory.store.files import stamp_of
-from muse_memory.store.project_state import OppositeRules, RulePair
+from muse_memory.store import queue, records
+from muse_memory.store.files import stamp_at
+from muse_memory.store.queue import Conflict
 from muse_memory.store.scope import ARCHIVE, Scope
 
 TYPE_CHECKING = False
@@ -26,7 +27,14 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
 
 SECONDS = 0.25  # of comparing at a time; the next look carries on
+REVIEW_DAYS = 365
 MOST_STATEMENTS = 30  # of one topic
+
+
+class _Progress(Record):
+    state: str = ""  # of the topics and instruction files, when comparing began
+    files: list[str] = []  # the instruction files, of any host, that were read then
+    compared: int = 0  # how many rules, newest first
 
 
 def find_new(ws: Workspace) -> list[str]:
@@ -43,47 +51,72 @@ def _find_new(ws: Workspace) -> list[str]:
     indexes, now = ws.hook_indexes(), time.time()
     standing = ((index.scope, card) for index in indexes for card in index.labelled(STANDING))
     rules = [(scope, card) for scope, card in standing if card.is_rule and not card.is_expired(now)]
-    record = OppositeRules(ws.project.id, ws.root)
-    if not (rules or record.pairs):
+    cursor = ws.project.id, f"opposites {ws.root}"
+    progress = _Progress(**records.CURSORS.get(*cursor))
+    if not (rules or progress.compared):
         return []
 
     def state() -> str:
-        stamps = [stamp_of(os.stat(path)) for path in record.files if os.path.exists(path)]
-        return str([*(index.signature for index in indexes), *stamps])
+        return str([*(index.signature for index in indexes), *map(stamp_at, progress.files)])
 
     # While nothing has changed, no file is read and no other host's code is loaded.
     ours = project_files(ws.caller.host, ws.root, ws.project.start)
-    if set(ours) <= set(record.files) and state() == record.state and record.compared >= len(rules):
+    if (
+        set(ours) <= set(progress.files)
+        and state() == progress.state
+        and progress.compared >= len(rules)
+    ):
         return []
     lines = lines_loaded("", ws.root, ws.project.start)
-    record.files = sorted({*ours, *(line.path for line in lines)})
-    if state() != record.state:
-        record.state, record.compared = state(), 0
-    pairs = {}
-    for pair in record.pairs:
-        if all(_said(ws, ref, mark, lines) for ref, mark in zip((pair.one, pair.other), pair.said)):
-            pairs[pair.id] = pair
-        elif entry := queue.find(ws.scopes, pair.id):  # one of the two no longer stands
-            entry.remove()
+    progress.files = sorted({*ours, *(line.path for line in lines)})
+    if state() != progress.state:
+        progress.state, progress.compared = state(), 0
+    known, offered = _still_standing(ws, lines), []
     rules.sort(key=lambda rule: (-rule[1].updated, rule[0].key, rule[1].path))
-    until, offered = min(time.monotonic() + SECONDS, ws.caller.deadline), []
-    for scope, card in rules[record.compared :]:
-        for pair in _pairs_with(ws, scope, card, lines):
-            if pair.id not in pairs and not _is_waiting(ws, pair):
-                pairs[pair.id] = pair
-                _enqueue(ws, pair)
-                offered.append(pair.id)
-        record.compared += 1
+    until = min(time.monotonic() + SECONDS, ws.caller.deadline)
+    for scope, card in rules[progress.compared :]:
+        for conflict in _conflicts_with(ws, scope, card, lines):
+            if conflict.id not in known and frozenset(conflict.sides) not in known:
+                known.add(conflict.id)
+                conflict.save()
+                offered.append(conflict.id)
+        progress.compared += 1
         if time.monotonic() > until:
             break
-    record.pairs = list(pairs.values())
-    record.save()
+    records.CURSORS.put(*cursor, progress.as_json())
     return offered
 
 
-def _pairs_with(
+def _still_standing(ws: Workspace, lines: list[Instruction]) -> set[object]:
+    """The ids of the known pairs, and the sides of those that came up for review in another way.
+
+    The user's choice stays while its own side does, since the other may be on another branch.
+    """
+    waiting = ws.queued()
+    known: set[object] = {
+        frozenset((e.scope.ref(e.filed), e.contradicts))
+        for e in waiting
+        if e.filed and e.source != queue.CONFLICT
+    }
+    for entry in (*waiting, *ws.queued(settled=True)):
+        if isinstance(entry, Conflict) and entry.source == queue.CONFLICT:
+            one, other = (
+                _said(ws, *side, lines)
+                for side in zip(entry.sides, (entry.said, entry.contradicted))
+            )
+            if one and (other or entry not in waiting):
+                known.add(entry.id)
+            elif entry in waiting or not entry.scope.stamp(
+                ARCHIVE + entry.filed
+            ):  # or an undo needs it
+                entry.remove()
+    return known
+
+
+def _conflicts_with(
     ws: Workspace, scope: Scope, card: Card, lines: list[Instruction]
-) -> Iterator[RulePair]:
+) -> Iterator[Conflict]:
+    from muse_memory.redaction import redact
     from muse_memory.topics.compare import Comparison
 
     ref = scope.ref(card.path)
@@ -97,8 +130,16 @@ def _pairs_with(
                 [(ref, said), other], key=lambda s: (_rank(s[0]), s)
             )
             marks = queue.id_of(ours), queue.id_of(theirs)
-            name = queue.id_of(f"{one} {two} {marks}")
-            yield RulePair(id=name, one=one, other=two, said=list(marks))
+            name, _, path = one.partition("/")
+            home = next(each for each in ws.scopes(name) if each.stamp(path))
+            conflict = Conflict.new(
+                home, REVIEW_DAYS, text=redact(ours)[:400], kind="rule", importance=4
+            )
+            conflict.project = ws.project.id if name == GLOBAL and _rank(two) > 1 else ""
+            conflict.id = queue.id_of(f"{one} {two} {marks}{conflict.project}")
+            conflict.source, conflict.filed, conflict.contradicts = queue.CONFLICT, path, two
+            conflict.said, conflict.contradicted = marks
+            yield conflict
 
 
 def _file_of(ws: Workspace, line: Instruction) -> str:
@@ -114,7 +155,7 @@ def _statements(ws: Workspace, ref: str) -> list[str]:
     from muse_memory.topics.compare import claims
 
     name, _, path = ref.partition("/")
-    for scope in ws.scopes:
+    for scope in ws.scopes():
         try:
             if scope.name == name and (topic := scope.read(path)):
                 return claims(topic)
@@ -129,62 +170,30 @@ def _said(ws: Workspace, ref: str, mark: str, lines: list[Instruction]) -> str:
     return next((text for text in texts if queue.id_of(text) == mark), "")
 
 
-def _sides(entry: queue.QueueEntry) -> set[str]:
-    return {entry.scope.ref(entry.filed), entry.contradicts}
-
-
-def _is_waiting(ws: Workspace, pair: RulePair) -> bool:
-    """Whether a capture or a sync has already put these two up for review."""
-    entries = (entry for scope in ws.scopes for entry in queue.entries(scope) if entry.filed)
-    return any(entry.id != pair.id and _sides(entry) == {pair.one, pair.other} for entry in entries)
-
-
-def review_period() -> dict[str, float]:
-    """A conflict waits in the queue for a year. After that, both sides simply stay."""
-    return {"queued_at": time.time(), "expires": time.time() + 365 * 86_400}
-
-
-def _enqueue(ws: Workspace, pair: RulePair) -> None:
-    from muse_memory.redaction import redact
-
-    name, _, path = pair.one.partition("/")
-    scope = next(scope for scope in ws.scopes if scope.name == name and scope.stamp(path))
-    text = redact(_said(ws, pair.one, pair.said[0], []))[:400]
-    about = {"id": pair.id, "text": text, "kind": "rule", "importance": 4, "source": queue.CONFLICT}
-    sides = {"filed": path, "contradicts": pair.other, "contradicted": pair.said[1]}
-    conflict = queue.RuleConflict(scope, {**about, **sides, **review_period()})
-    queue.add(conflict, ws.config["max_pending"])
-
-
-def note_chosen(ws: Workspace, one: str, other: str, *, both: bool) -> None:
-    """The user has just seen these two side by side, so they are not put up for review again."""
-    for entry in filter(None, [queue.find(ws.scopes, offered) for offered in find_new(ws)]):
-        if _sides(entry) == {one, other}:
-            entry.remove()
-            if both:
-                OppositeRules(ws.project.id, ws.root).allow(entry.id)
-
-
-def other_side(ws: Workspace, conflict: queue.RuleConflict) -> str:
+def other_side(ws: Workspace, conflict: Conflict) -> str:
     from muse_memory.redaction import redact
 
     lines = lines_loaded("", ws.root, ws.project.start)
     return redact(_said(ws, conflict.contradicts, conflict.contradicted, lines))[:400]
 
 
-def decide(ws: Workspace, change: Change, conflict: queue.RuleConflict, winner: str) -> None:
-    """Archive the side that lost, or keep both if `winner` is empty.
+def note_chosen(ws: Workspace, one: str, other: str, *, both: bool) -> None:
+    """The user has just seen these two side by side, so they are not put up for review again."""
+    for entry in [queue.find(ws.scopes(), offered) for offered in find_new(ws)]:
+        if isinstance(entry, Conflict) and set(entry.sides) == {one, other}:
+            entry.winner = queue.BOTH if both else one
+            entry.save(is_settled=True)
 
-    What others rely on, and a topic that says other things too, stay, and stay marked.
-    """
-    own = conflict.scope.ref(conflict.filed)
-    loser = conflict.contradicts if winner == own else own
+
+def decide(ws: Workspace, change: Change, conflict: Conflict, winner: str) -> None:
+    """Archive the side that lost. What others rely on, and a topic that says more, only lose here."""
+    own, other = conflict.sides
+    loser = other if winner == own else own
     name, _, path = loser.partition("/")
-    may_go = winner and name != SHARED and _rank(loser) == _rank(own)
-    may_go = may_go and len(_statements(ws, loser)) == 1
-    for scope in ws.scopes:
+    may_go = winner != queue.BOTH and name != SHARED and _rank(loser) == _rank(own)
+    may_go = may_go and not conflict.project and len(_statements(ws, loser)) == 1
+    for scope in ws.scopes():
         if may_go and scope.name == name and change.exists(scope, path):
             change.shelve(scope, path, ARCHIVE, superseded_by=winner.removeprefix(f"{name}/"))
             break
-    if not winner:
-        change.afterwards.append(lambda: OppositeRules(ws.project.id, ws.root).allow(conflict.id))
+    conflict.winner = winner

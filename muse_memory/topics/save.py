@@ -17,7 +17,7 @@ from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import as_timestamp, given_time
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, blocks, new_topic, plain
 from muse_memory.text import encodable, tidy
-from muse_memory.topics import facts, titles
+from muse_memory.topics import facts, links, titles
 from muse_memory.topics.compare import Comparison, claims
 from muse_memory.topics.results import Saved, saved
 from muse_memory.workspace import refs
@@ -68,7 +68,7 @@ def save(
         raise UsageError("to leave a work note, run: muse-memory handoff --status TEXT")
     scope_name, topic = refs.split_scope(note.topic, scope_name)
     scope = ws.scope(scope_name)
-    if not scope_name and scope not in ws.scopes:  # it would never be recalled
+    if not scope_name and scope not in ws.scopes():  # it would never be recalled
         raise UserError(f"{scope.name} is not among the scopes in use; name the scope to save to")
     source = "agent" if ws.caller.is_agent else note.source
     note = note._replace(topic=topic, source=source)
@@ -101,7 +101,7 @@ def _hint(ws: Workspace, scope: Scope, topic: Topic, note: Note, *, is_new: bool
     if note.key and len(" ".join(topic.statements())) > SUMMARY_CHARS:
         return f"sessions are told only the first {SUMMARY_CHARS} characters of a fact"
     said = claims(topic)
-    if is_new and len(said) == 1 and len(said[0]) <= SUMMARY_CHARS and scope in ws.scopes:
+    if is_new and len(said) == 1 and len(said[0]) <= SUMMARY_CHARS and scope in ws.scopes():
         for conflict in Comparison(ws, scope, said[0]).conflicts(topic.kind):
             if conflict.clear:  # sessions would be told both
                 lead = f"this contradicts {conflict.ref}, which still stands; to retire that"
@@ -199,7 +199,7 @@ def plan_save(
         raise UsageError("a revision needs a topic to compare with; name one")
     subject = note.title or note.fields.get("title", note.text)
     path = path or titles.derived_path(change, scope, subject, note.kind or _kind(note))
-    change.make_way(scope, path)
+    links.make_way(ws, change, scope, path)
     change.put(scope, path, created(path, note))
     return path, "created"
 

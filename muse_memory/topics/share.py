@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from muse_memory.config import FOLDER, GLOBAL, SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import RULE_KINDS
-from muse_memory.store import files, usage
+from muse_memory.store import files
 from muse_memory.store.change import Change, ScopedPath, refuse_secrets
 from muse_memory.store.scope import ARCHIVE
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, blocks, is_heading
@@ -19,7 +18,7 @@ from muse_memory.text import NotUtf8Error, is_utf8
 from muse_memory.topics import facts, links, manage
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
-from muse_memory.workspace.scopes import BY_USER, Workspace
+from muse_memory.workspace.scopes import BY_USER, KNOWN, Workspace
 from muse_memory.workspace.write import changing
 
 _WIDER = (GLOBAL, FOLDER)  # other projects rely on these, so they are copied
@@ -36,17 +35,18 @@ def share(
         keys = [topic.field("key").casefold() for topic in chosen.values() if topic.field("key")]
         if len(set(keys)) < len(keys):
             raise UserError("two of these facts have the same key; share one of them")
+        moves = {name: (shared, name[1]) for name in chosen}
         for (scope, path), topic in chosen.items():
             if scope.shared:
                 raise UserError(f"{scope.ref(path)} is already shared; commit it to pass it on")
             manage.require_free(change, shared, path)
             facts.require_free_key(ws, shared, topic)
+            moves.update(change.make_way(shared, path))
             change.put(shared, path, topic)
             if scope.name not in _WIDER:
                 change.remove(scope, path)
                 change.follow((scope, path), (shared, path))
-                change.afterwards.append(partial(usage.carry, (scope, path), (shared, path)))
-        relinked, broken = links.follow(ws, change, {name: (shared, name[1]) for name in chosen})
+        relinked, broken = links.follow(ws, change, moves)
     (scope, path), them = next(iter(chosen)), "them" if len(chosen) > 1 else "it"
     return outcome("shared", shared, path)._replace(
         was=scope.ref(path),
@@ -115,7 +115,7 @@ def _instruction_file(ws: Workspace, root: Path, file: str) -> tuple[Path, bytes
     place = Path(os.path.realpath(root / file))
     if root not in place.parents:
         raise UserError(f"{file} leads out of the checkout; name a file inside it")
-    is_ours = any(place.is_relative_to(os.path.realpath(s.directory)) for s in ws.all_scopes)
+    is_ours = any(place.is_relative_to(os.path.realpath(s.directory)) for s in ws.scopes(KNOWN))
     is_other = os.path.exists(place) and not os.path.isfile(place)
     in_git = ".git" in map(str.lower, place.relative_to(root).parts)
     if is_other or in_git or is_ours or not place.name.lower().endswith(".md"):

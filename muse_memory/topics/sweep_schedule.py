@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import time
 
-from muse_memory.store import files, usage
+from muse_memory.store import records
+from muse_memory.workspace.scopes import WRITTEN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,29 +15,26 @@ if TYPE_CHECKING:
 
 SWEEP_INTERVAL = 3600
 MOVES_PER_TURN = 100
-LARGEST_USE_LOG = 4096
 
 
 def cleanup(ws: Workspace) -> dict[str, Swept]:
     """Sweep to the end. The shared scope is reported, but never swept."""
-    return {scope.name: _sweep(ws, scope, float("inf"), thorough=True) for scope in ws.main_scopes}
+    return {
+        scope.name: _sweep(ws, scope, float("inf"), thorough=True) for scope in ws.scopes(WRITTEN)
+    }
 
 
 def sweep_if_due(ws: Workspace) -> None:
-    """After a turn: follow the files, count uses, and sweep for a bounded time if it is due."""
+    """After a turn: follow the files, and sweep for a bounded time if it is due."""
     for index in ws.hook_indexes():
         index.spot_check()
-        if (scope := index.scope) not in ws.main_scopes:
+        if (scope := index.scope) not in ws.scopes(WRITTEN):
             continue
-        if usage.log_size(scope) > LARGEST_USE_LOG:
-            from muse_memory.workspace.write import store_locked
-
-            with store_locked(ws):
-                usage.save(scope, usage.load(scope))
         if scope.shared or index.stale or not ws.config["auto_cleanup"]:
             continue
-        is_old = files.age(_marker(scope)) > SWEEP_INTERVAL
-        due = is_old or files.read_bytes(_marker(scope)) != _swept_state(ws, scope)
+        last = records.CURSORS.get(scope.key, "sweep")
+        is_old = time.time() - last.get("time", 0) > SWEEP_INTERVAL
+        due = is_old or last["state"] != _swept_state(ws, scope)
         if due and time.monotonic() < ws.caller.deadline:
             _sweep(ws, scope, MOVES_PER_TURN, thorough=is_old)
 
@@ -46,14 +43,12 @@ def _sweep(ws: Workspace, scope: Scope, most_moves: float, *, thorough: bool) ->
     from muse_memory.topics.sweeper import sweep
 
     def when_done() -> None:
-        files.write(_marker(scope), _swept_state(ws, scope))
+        records.CURSORS.put(
+            scope.key, "sweep", {"time": time.time(), "state": _swept_state(ws, scope)}
+        )
 
     return sweep(ws, scope, most_moves, when_done, thorough=thorough)
 
 
-def _marker(scope: Scope) -> str:
-    return os.path.join(scope.state, "swept")
-
-
-def _swept_state(ws: Workspace, scope: Scope) -> bytes:
-    return f"{ws.index(scope).signature} {ws.config.values}".encode()
+def _swept_state(ws: Workspace, scope: Scope) -> str:
+    return f"{ws.index(scope).signature} {ws.config.values}"

@@ -15,20 +15,17 @@ from typing import NamedTuple
 from muse_memory.extract.prose import is_payload
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.search.entry import SWEEPABLE, Card
-from muse_memory.store import files, locations, usage
+from muse_memory.store import database, files, locations, records, usage
 from muse_memory.store.change import Change
-from muse_memory.store.history import RECORD_DAYS
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic, blocks, is_heading, new_topic, plain
 from muse_memory.workspace.scopes import Workspace
-from muse_memory.workspace.session import ABANDONED_DAYS
 from muse_memory.workspace.write import changing, refresh
 
 TRIVIAL = 2  # the importance up to which an unused capture goes stale
 MOST_COMPARISONS = 200_000
 MOST_JUDGED = 10_000
-_DAYS_KEPT = {"sessions": ABANDONED_DAYS, "transcripts": RECORD_DAYS, "changes": RECORD_DAYS}
 
 
 class Swept(NamedTuple):
@@ -62,8 +59,6 @@ def sweep(
             index.catch_up()
             plan.make(index.labelled(SWEEPABLE))
             later(partial(refresh, ws, scope, [write.path for write in change.writes]))
-            for folder, days in _DAYS_KEPT.items():
-                later(partial(files.remove_older_than, locations.state_path(folder), days * DAY))
             for folder in (scope.directory, locations.state_path()) if thorough else ():
                 later(partial(files.remove_unfinished, folder))
             if plan.finished:
@@ -80,8 +75,7 @@ class _Plan:
         self._deadline, self._moves_left = ws.caller.deadline, most_moves
         self._uses = usage.load(scope)
         self._live: dict[str, Card] = {}
-        self._judged_log = os.path.join(scope.state, "judged.log")
-        self._judged = (files.read_bytes(self._judged_log) or b"").split()[-MOST_JUDGED:]
+        self._judged = records.CURSORS.get(scope.key, "judged").get("lines", [])[-MOST_JUDGED:]
         self._judged_before = frozenset(self._judged)
 
     def make(self, cards: list[Card]) -> None:
@@ -102,8 +96,8 @@ class _Plan:
         for card in self._in_time(spare[: -self._config["max_files_per_scope"]]):
             self._archive(card, "retired_for_cap")
         if self.counts["fragments_retired"] or self.counts["topics_merged"]:
-            judged = b"\n".join(self._judged)
-            self._change.afterwards.append(lambda: files.write(self._judged_log, judged))
+            with database.Deferred(self._change.statements):
+                records.CURSORS.put(self._scope.key, "judged", {"lines": self._judged})
 
     def _was_restored(self, card: Card) -> bool:
         """Whether a sweep archived it before. If it is live again, someone wants it kept."""
@@ -213,5 +207,5 @@ class _Plan:
         return True
 
 
-def _mark(card: Card) -> bytes:
-    return files.fingerprint(f"{card.name} {card.summary}").encode()
+def _mark(card: Card) -> str:
+    return files.fingerprint(f"{card.name} {card.summary}")

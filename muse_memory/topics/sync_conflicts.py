@@ -7,14 +7,14 @@ can offer it for review, and deciding on one machine ends the question on all.
 from __future__ import annotations
 
 from muse_memory.redaction import redact
-from muse_memory.store import files, queue
+from muse_memory.store import queue
 from muse_memory.store.change import Change
-from muse_memory.store.queue import SYNC, SyncConflict
-from muse_memory.store.scope import ARCHIVE, QUEUE, TRASH, Scope, split_shelf
+from muse_memory.store.queue import SYNC, Conflict
+from muse_memory.store.scope import ARCHIVE, TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic, checksum, plain
 from muse_memory.topics import merge
 from muse_memory.topics.merge_fields import BOOKKEEPING, DISPUTED, LINK, entries_of
-from muse_memory.topics.rule_conflicts import review_period
+from muse_memory.topics.rule_conflicts import REVIEW_DAYS
 
 
 def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: list[str]) -> None:
@@ -28,12 +28,12 @@ def keep_rival(change: Change, scope: Scope, path: str, rival: Topic, disputed: 
 def update_queue(change: Change, scope: Scope, path: str) -> bool:
     """Keep the queue in step with a topic that a sync has touched. True for a new proposal."""
     proposal_id = queue.id_of(f"{SYNC} {scope.name} {path}")
-    place, rival = f"{QUEUE}{proposal_id}.json", change.read(scope, path)
+    offered, rival = queue.find([scope], proposal_id), change.read(scope, path)
     topic = rival and _contested(change, scope, rival)
-    was_offered = change.exists(scope, place)
+    was_offered = offered or (scope.key, proposal_id) in change.proposals
     if not (rival and topic):
-        if was_offered:
-            change.remove(scope, place)
+        if offered:
+            change.settle(offered)
         return False
     theirs = {checksum(line) for line in _parts(topic)}
     ours = [line for line in _parts(rival) if checksum(line) not in theirs]
@@ -52,10 +52,10 @@ def queue_purged_edit(change: Change, scope: Scope, edited: Topic, ref: str) -> 
 
 def _enqueue(change: Change, scope: Scope, topic: Topic, id: str, text: str, **more: str) -> None:
     fields = {"id": id, "text": text, "kind": topic.kind, "importance": topic.importance, **more}
-    change.set_bytes(scope, f"{QUEUE}{id}.json", files.to_json({**fields, **review_period()}))
+    change.propose(queue.QueueEntry.new(scope, REVIEW_DAYS, **fields))
 
 
-def other_side(proposal: SyncConflict) -> str:
+def other_side(proposal: Conflict) -> str:
     """What approving would replace."""
     rival = proposal.scope.read(proposal.filed)
     topic = proposal.scope.read(proposal.contradicts.partition("/")[2])
@@ -64,7 +64,7 @@ def other_side(proposal: SyncConflict) -> str:
     return _in_a_line([line for line in _parts(topic) if checksum(line) in rival.items(DISPUTED)])
 
 
-def decide(change: Change, proposal: SyncConflict, *, replace: bool) -> str:
+def decide(change: Change, proposal: Conflict, *, replace: bool) -> str:
     """The rival's side takes the other's place, or both stay. Returns the topic that has it."""
     scope, rival = proposal.scope, change.read(proposal.scope, proposal.filed)
     if rival and replace and (topic := _contested(change, scope, rival)):

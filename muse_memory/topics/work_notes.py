@@ -57,7 +57,7 @@ def update(
     if any(len(texts) > MOST_ITEMS for texts in parts.values()) or len(phase) > 100:
         raise UsageError(f"give at most {MOST_ITEMS} items, and a phase of at most 100 characters")
     scope, phase, branch = ws.scope(PERSONAL), one_line(phase), ws.project.branch
-    if scope not in ws.scopes:
+    if scope not in ws.scopes():
         raise UserError(f"work notes are kept in {PERSONAL}, which is not among the scopes in use")
     if redact(branch) != branch:
         raise UserError("this branch's name looks like a credential; rename the branch")

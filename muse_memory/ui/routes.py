@@ -26,7 +26,7 @@ from muse_memory.recall import typeahead
 from muse_memory.to_json import as_json
 from muse_memory.topics import catalog, edit, links, manage, save
 from muse_memory.topics.share import share
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import BROWSED, Workspace
 
 Route = Callable[..., object]
 
@@ -160,7 +160,7 @@ def overview(ws: Workspace) -> object:
         "version": __version__,
         "project": ws.project.id,
         "projects": sorted(projects, key=lambda project: project["name"].casefold()),
-        "scopes": list(dict.fromkeys(scope.name for scope in ws.every_scope)),
+        "scopes": list(dict.fromkeys(scope.name for scope in ws.scopes(BROWSED))),
         "default_scope": ws.config["default_scope"],
         "waiting": sum(not proposal.is_due for proposal in review.waiting(ws)),
         "hosts": {host.name: host.label for host in hosts.every()},

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import time
-
 from muse_memory.config import Config
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
-from muse_memory.store import files, locations
-from muse_memory.workspace.off_periods import switch_moments, switch_record
+from muse_memory.store import files, locations, off_periods
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,9 +20,7 @@ def switch(ws: Workspace, *, enabled: bool) -> None:
             would(f"Would switch memory {'on' if enabled else 'off'} for {ws.project.root}.")
         return
     with store_locked(ws):
-        moments = switch_moments(ws)
-        if len(moments) % 2 == enabled:
-            files.write_json(switch_record(ws), {"moments": [*moments, time.time()]})
+        off_periods.note_switch(ws.project.id, enabled=enabled)
         settings = files.read_json(ws.private_config)
         settings.pop("enabled", None)
         # Say true only to overrule another file, so that a later `enabled: false` there still works.

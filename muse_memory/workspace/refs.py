@@ -12,7 +12,7 @@ from itertools import product
 
 from muse_memory.config import AGENT, FOLDER, PERSONAL, SCOPE_NAMES
 from muse_memory.errors import ConflictError, Remedy, UsageError, UserError
-from muse_memory.store import files, history
+from muse_memory.store import versions
 from muse_memory.store.change import Change
 from muse_memory.store.names import folded, path_for
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
@@ -41,7 +41,7 @@ def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[
         raise UserError(f"{ref[:80]!r} is not a topic", Remedy("list"))
     if scope_name == AGENT:
         raise UsageError(f"say whose notebook, as in {AGENT}:reviewer")
-    return sorted(ws.scopes_named(scope_name), key=lambda scope: scope.name != PERSONAL), name
+    return sorted(ws.scopes(scope_name), key=lambda scope: scope.name != PERSONAL), name
 
 
 def find(
@@ -104,7 +104,7 @@ def find_remembered(
         if any(_places(searched, spelling) for spelling in spellings):
             break
         for scope, spelling in product(searched, spellings):
-            if files.names_in(history.folder(scope, spelling)):
+            if versions.paths_of(versions.id_at(scope.key, spelling)):
                 return scope, spelling
     return find(ws, ref, scope_name, ANYWHERE, to_read=to_read)
 
@@ -115,7 +115,7 @@ def _shelved_as(scope: Scope, name: str) -> list[str]:
     for path in scope.listing(TRASH, ARCHIVE):
         now = split_shelf(path)[1]
         number = re.fullmatch(rf"{re.escape(name[:-3])}-(\d{{1,9}})\.md", now)
-        if number and any(version.name == name for version in history.versions(scope, now)):
+        if number and any(version.name == name for version in versions.of(scope.key, now)):
             numbered[path] = int(number[1])
     own = [shelf + name for shelf in (TRASH, ARCHIVE) if scope.stamp(shelf + name)]
     return own + sorted(numbered, key=lambda path: -numbered[path])
@@ -160,7 +160,7 @@ def at_revision(change: Change, scope: Scope, path: str, if_revision: str) -> To
 def _nearest(ws: Workspace, name: str) -> Remedy | str:
 
     known = {
-        split_shelf(path)[1][:-3]: s.ref(path) for s in ws.scopes for path in s.listing(*ANYWHERE)
+        split_shelf(path)[1][:-3]: s.ref(path) for s in ws.scopes() for path in s.listing(*ANYWHERE)
     }
     stem = name[:-3][:100]
     near = difflib.get_close_matches(stem, known, 3, 0.5) or [n for n in known if stem in n][:3]

@@ -10,9 +10,9 @@ from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHA
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.index import Index, skip_large_scans
-from muse_memory.store import files, git, locations, queue
+from muse_memory.store import files, formats, git, locations, queue
 from muse_memory.store.project import Project
-from muse_memory.store.project_state import OppositeRules, path_in
+from muse_memory.store.project_state import settings_path
 from muse_memory.store.scope import Scope, folders_above, notebook_scope, notebooks
 
 TYPE_CHECKING = False
@@ -24,6 +24,12 @@ if TYPE_CHECKING:
     from muse_memory.workspace.staleness import Freshness
 
 BY_USER, BY_AGENT, BY_HOOK, BY_SYNC = "user", "agent", "hook", "sync"
+# Which scopes to list.
+IN_USE = 0  # those that are searched and told
+WRITTEN = 1  # of those, the one for each name that is written to
+BROWSED = 2  # also the notebooks: what is checked, exported and browsed
+KNOWN = 3  # also those that the settings leave out
+ELSEWHERE = 4  # the personal ones of other projects
 NEWER_FORMAT = "a newer muse-memory wrote this store, so this one only reads it; upgrade the plugin"
 
 
@@ -54,16 +60,16 @@ class Workspace:
         if not os.path.isdir(start):
             raise UserError(f"{start} is not a directory")
         self.caller = caller
-        self.newer_format = _note_format() > locations.FORMAT
+        self.newer_format = formats.is_newer(caller.lock_timeout)
         self.project = Project(os.path.realpath(start), read_only=self.is_read_only)
         self.root = self.project.working_root
         self.project_config, self.private_config = _config_files(self.project)
         self.config = Config(locations.user_config(), self.project_config, self.private_config)
         if self.config.off_in and not self.is_read_only:
-            from muse_memory.workspace.off_periods import note_off
+            from muse_memory.store.off_periods import note_off
 
-            note_off(self)
-        self.all_scopes = [
+            note_off(self.config, self.project.id)
+        self._known = [
             Scope(GLOBAL, locations.global_topics(), "global", "personal"),
             *folders_above(self.project.root),
             *project_scopes(self.project),
@@ -73,10 +79,9 @@ class Workspace:
         # A folder's memory goes with the global one. A notebook is used only when it is named.
         configured = self.config["scopes"]
         wanted = only or ([*configured, FOLDER] if GLOBAL in configured else configured)
-        named = [s for name in wanted if name.startswith(AGENT) for s in self.scopes_named(name)]
-        self.scopes = [s for s in self.all_scopes if s.name in wanted or s in named]
-        unnamed = [] if only else self.scopes_named(AGENT)
-        self.every_scope = [*self.scopes, *unnamed]  # what is checked, exported and browsed
+        named = [s for name in wanted if name.startswith(AGENT) for s in self._named(name)]
+        self._in_use = [s for s in self._known if s.name in wanted or s in named]
+        self._unnamed = [] if only else self._named(AGENT)
         self._indexes: dict[str, Index] = {}
 
     def __enter__(self) -> Workspace:
@@ -98,28 +103,35 @@ class Workspace:
         if self.newer_format:
             raise UserError(NEWER_FORMAT)
 
-    @property
-    def main_scopes(self) -> list[Scope]:
-        """One scope for each name: the one that is written to."""
-        return list({scope.name: scope for scope in reversed(self.scopes)}.values())[::-1]
-
     def scope(self, name: str | None = None) -> Scope:
         """The scope that a write under this name goes to; by default, the configured one."""
         name = name or self.config["default_scope"]
-        return self.scopes_named(f"{name}:" if name == AGENT else name)[0]
+        return self._named(f"{name}:" if name == AGENT else name)[0]
 
-    def scopes_named(self, name: str | None) -> list[Scope]:
-        """Every scope in use, or those with this name."""
-        if not name:
-            return self.scopes
+    def scopes(self, which: int | str | None = IN_USE) -> list[Scope]:
+        """One of the groups above, or those with a name."""
+        if not which:
+            return self._in_use
+        if isinstance(which, str):
+            return self._named(which)
+        if which == WRITTEN:
+            return list({scope.name: scope for scope in reversed(self._in_use)}.values())[::-1]
+        if which == BROWSED:
+            return [*self._in_use, *self._unnamed]
+        return self._known if which == KNOWN else self._elsewhere
+
+    def keep_only(self, scopes: list[Scope]) -> None:
+        self._in_use = self._known = scopes
+
+    def _named(self, name: str) -> list[Scope]:
         if name == AGENT:
-            return [scope for scope in self.all_scopes if scope.name.startswith(AGENT)]
+            return [scope for scope in self._known if scope.name.startswith(AGENT)]
         if name.startswith(f"{AGENT}:"):
             notebook = notebook_scope(name.partition(":")[2])
             name = notebook.name
-            if all(scope.name != name for scope in self.all_scopes):
-                self.all_scopes.append(notebook)
-        if named := [scope for scope in self.all_scopes if scope.name == name]:
+            if all(scope.name != name for scope in self._known):
+                self._known.append(notebook)
+        if named := [scope for scope in self._known if scope.name == name]:
             return named
         if name == FOLDER:
             raise UserError(
@@ -132,6 +144,16 @@ class Workspace:
             raise UserError(f"{SHARED} is unavailable: .agents/memory links out of the checkout")
         raise UserError(f"{SHARED} needs a git repository; run git init, or use {PERSONAL}")
 
+    @cached_property
+    def _elsewhere(self) -> list[Scope]:
+        from muse_memory.store import registry
+
+        ours = {scope.key for scope in self._known}
+        found = (personal_scope(record.id, record.topics) for record in registry.present())
+        return [
+            scope for scope in found if scope.key not in ours and os.path.isdir(scope.directory)
+        ]
+
     def index(self, scope: Scope) -> Index:
         if scope.key not in self._indexes:
             self._indexes[scope.key] = Index(scope, self.caller.deadline, self.project.is_on)
@@ -139,7 +161,7 @@ class Workspace:
 
     def hook_indexes(self) -> list[Index]:
         """As a hook reads them. A scope that has no folder yet is not worth an empty index."""
-        indexes = [self.index(scope) for scope in self.scopes if os.path.isdir(scope.directory)]
+        indexes = [self.index(scope) for scope in self._in_use if os.path.isdir(scope.directory)]
         skip_large_scans([index for index in indexes if not index.is_refreshed])
         return indexes
 
@@ -147,31 +169,34 @@ class Workspace:
     def freshness(self) -> Freshness:
         from muse_memory.workspace.staleness import Freshness
 
-        return Freshness(self)
+        return Freshness(
+            self.project, self._known, self.caller.deadline, in_hook=self.caller.is_hook
+        )
+
+    def queued(self, *, settled: bool = False) -> list[queue.QueueEntry]:
+        found = (entry for scope in self._in_use for entry in queue.entries(scope, settled=settled))
+        return [entry for entry in found if entry.project in ("", self.project.id)]
 
     @cached_property
-    def _queued(self) -> list[queue.QueueEntry]:
-        return [entry for scope in self.scopes for entry in queue.entries(scope)]
+    def _conflicts(self) -> list[queue.Conflict]:
+        settled = [entry for entry in self.queued(settled=True) if entry.source == queue.CONFLICT]
+        entries = (*self.queued(), *settled)
+        return [e for e in entries if isinstance(e, queue.Conflict) and e.winner != queue.BOTH]
 
-    @cached_property
-    def _opposites(self) -> dict[str, str]:
-        pairs = OppositeRules(self.project.id, self.root).pairs
-        sides = [(pair.one, pair.other) for pair in pairs if not pair.is_allowed]
-        conflicts = (entry for entry in self._queued if isinstance(entry, queue.SyncConflict))
-        sides += [(entry.scope.ref(entry.filed), entry.contradicts) for entry in conflicts]
-        return {**dict(sides), **{other: one for one, other in sides}}
-
-    def opposite_of(self, ref: str) -> str:
-        """The topic or instruction file that was found to say the opposite; empty if there is none."""
-        other = self._opposites.get(ref, "")
-        return other if other and self.has(other) else ""
+    def conflict_of(self, ref: str) -> tuple[str, str]:
+        """The topic or instruction file that says the opposite, and the side that the user chose."""
+        for conflict in self._conflicts:
+            one, other = conflict.sides
+            if ref in (one, other) and self.has(one) and self.has(other):
+                return other if ref == one else one, conflict.winner
+        return "", ""
 
     def has(self, ref: str) -> bool:
         """Whether this topic is live, or this instruction file, written ./PATH, is there."""
         name, _, path = ref.partition("/")
         if name == ".":
             return os.path.exists(os.path.join(self.root, path))
-        return any(scope.stamp(path) for scope in self.all_scopes if scope.name == name)
+        return any(scope.stamp(path) for scope in self._known if scope.name == name)
 
     def staleness(self, scope: Scope, card: Card) -> str:
         """Why the topic is out of date; empty if nothing says that it is."""
@@ -181,21 +206,8 @@ class Workspace:
 
 def _config_files(project: Project) -> tuple[str, str]:
     """The repository's settings, and the user's for this one project, which lie outside it."""
-    private = path_in(project.id, "config.json")
+    private = settings_path(project.id)
     return os.path.join(project.working_root, ".muse", "memory.json"), private
-
-
-def _note_format() -> int:
-    """The store's format, marking a new store with ours."""
-    try:
-        found = locations.stored_format()
-        if found <= locations.FORMAT and not is_dry_run():
-            if not found:
-                locations.mark_format()
-            locations.note_config_location()
-    except OSError:
-        return locations.FORMAT  # reading works on a read-only store
-    return found
 
 
 def personal_scope(project_id: str, directory: str, native: str = "") -> Scope:

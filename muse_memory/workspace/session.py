@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import time
 
 from muse_memory.record import Record
-from muse_memory.store import files, locations, timeline
+from muse_memory.store import conversations, database, files, records, timeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,12 +15,10 @@ if TYPE_CHECKING:
     from muse_memory.hosts.event import Event
     from muse_memory.workspace.scopes import Workspace
 
-ABANDONED_DAYS = 7
 MOST_HEARD = 50
 
 # For each topic in a context: the stamp of its file, and the passage that was told.
 Shown = dict[str, list[int]]
-LONGEST_TURN = 6 * 3600
 
 
 class Session(Record):
@@ -46,15 +45,9 @@ class Session(Record):
     def __init__(self, session_id: str) -> None:
         self.id = session_id
         self.timeline = timeline.Timeline()  # of this hook alone
-        self._path = locations.state_path("sessions", files.fingerprint(session_id) + ".json")
-        super().__init__(**self._read())
+        self._key = files.fingerprint(session_id)
+        super().__init__(**(records.SESSIONS.get("", self._key) if session_id else {}))
         self._as_read = self.as_json()
-
-    def _read(self) -> dict[str, Any]:
-        try:
-            return files.read_json(self._path) if self.id else {}
-        except OSError:
-            return {}
 
     def shown_to(self, subagent: str) -> Shown:
         """A subagent has a context of its own."""
@@ -77,24 +70,37 @@ class Session(Record):
         return _mark(prompt) in self.heard
 
     def save(self) -> None:
-        """Write only the fields that changed: hooks for parallel tool calls overlap."""
+        """Hooks for parallel calls overlap, so each writes only what it has changed."""
         now = self.as_json()
-        changed = {
-            name for name in {*now, *self._as_read} if now.get(name) != self._as_read.get(name)
-        }
-        if changed and self.id:
-            others = {name: value for name, value in self._read().items() if name not in changed}
-            files.write_json(self._path, {**now, **others})
+        if now != self._as_read and self.id:
+            with database.Transaction():
+                stored = records.SESSIONS.get("", self._key)
+                records.SESSIONS.put("", self._key, _merged(self._as_read, now, stored))
             self._as_read = now
 
     def drop(self) -> None:
-        files.remove(self._path)
+        records.SESSIONS.remove("", self._key)
         self.id = ""
+
+
+def _merged(before: Any, ours: Any, theirs: Any) -> Any:
+    """`theirs`, with the changes from `before` to `ours`. None stands for what is absent."""
+    if ours == before:
+        return theirs
+    if theirs == before or not isinstance(theirs, (dict, list)):
+        return ours
+    before, ours = before or type(theirs)(), ours or type(theirs)()
+    if isinstance(theirs, dict) and isinstance(ours, dict):
+        merged = {k: _merged(before.get(k), ours.get(k), theirs.get(k)) for k in {**theirs, **ours}}
+        return {key: value for key, value in merged.items() if value is not None}
+    if not all(isinstance(item, str) for item in theirs):  # a pair, not a set
+        return ours or None
+    return [item for item in dict.fromkeys([*theirs, *ours]) if item in ours or item not in before]
 
 
 def _mark(prompt: str) -> str:
     """Too short to give the prompt away."""
-    return files.fingerprint(" ".join(prompt[:2000].split())[:200])[-5:]
+    return files.mark_of(" ".join(prompt[:2000].split())[:200])[-5:]
 
 
 def note_activity(ws: Workspace, event: Event) -> None:
@@ -119,12 +125,7 @@ def note_in_timeline(
 
 def _may_be_private(ws: Workspace) -> bool:
     """A tool call does not say whose it is, so a private turn anywhere in the checkout counts."""
-    folder, root = locations.state_path("sessions"), os.path.join(ws.root, "")
-    roots = root, os.path.join(ws.project.root, "")  # it may have entered this worktree from there
-    for path in (os.path.join(folder, name) for name in files.names_in(folder)):
-        if path.endswith(".json") and files.age(path) < LONGEST_TURN:
-            session = files.read_json(path)
-            start = os.path.join(os.path.realpath(str(session.get("start", root))), "")
-            if session.get("is_private") and start.startswith(roots):
-                return True
-    return False
+    roots = tuple(os.path.join(root, "") for root in (ws.root, ws.project.root))
+    recent = records.SESSIONS.of(since=time.time() - conversations.LONGEST_TURN).values()
+    starts = (str(each.get("start", ws.root)) for each in recent if each.get("is_private"))
+    return any(os.path.join(os.path.realpath(start), "").startswith(roots) for start in starts)

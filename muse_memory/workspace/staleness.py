@@ -7,28 +7,28 @@ import time
 
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.search.entry import HANDOFF, MOST_ANCHORS
-from muse_memory.workspace.checkout_files import IN, Tree
+from muse_memory.workspace.checkout_files import Tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Sequence
 
+    from muse_memory.store.project import Project
     from muse_memory.store.scope import Scope
     from muse_memory.store.topic import Topic
-    from muse_memory.store.topic_faults import Fault
-    from muse_memory.workspace.scopes import Workspace
 
 REASONS_IN_A_LINE = 2
-_REMEDY = "correct the topic, or edit it with --clear anchors if it is still right"
 
 
 class Freshness:
     """Reached as `ws.freshness`, which loads this module only for a topic that needs it."""
 
-    def __init__(self, ws: Workspace) -> None:
-        self._ws = ws
-        self._tree = Tree(ws.root, in_hook=ws.caller.is_hook)
-        self._saving_tree = Tree(ws.root, in_hook=False) if ws.caller.is_hook else self._tree
+    def __init__(
+        self, project: Project, scopes: list[Scope], deadline: float, *, in_hook: bool
+    ) -> None:
+        self._project, self._scopes, self._deadline = project, scopes, deadline
+        self._tree = Tree(project.working_root, in_hook=in_hook)
+        self._saving_tree = Tree(project.working_root, in_hook=False) if in_hook else self._tree
 
     def anchored(self, scope: Scope, topic: Topic) -> Topic:
         """The topic with a record of what it names that exists."""
@@ -36,19 +36,19 @@ class Freshness:
         from muse_memory.workspace.anchors import anchors_of
 
         earlier, project = topic.items("anchors"), topic.field("anchored_in")
-        if topic.kind == HANDOFF or time.monotonic() > self._ws.caller.deadline:
+        if topic.kind == HANDOFF or time.monotonic() > self._deadline:
             return topic  # work under way names files that it is about to move
         if earlier and not self._is_about_here(scope, project):
             return topic  # another project's record, which cannot be checked from this one
         text = redact("\n".join([topic.field("description"), topic.body]))
-        anchors = anchors_of(text, self._saving_tree, self._ws.project.start, earlier)
-        wanted = "" if self._is_about_here(scope, "") or not anchors else self._ws.project.id
+        anchors = anchors_of(text, self._saving_tree, self._project.start, earlier)
+        wanted = "" if self._is_about_here(scope, "") or not anchors else self._project.id
         if (anchors, wanted) == (earlier, project):
             return topic
         return topic.with_fields(anchors=anchors, anchored_in=wanted)
 
     def gone(self, scope: Scope, anchors: Sequence[str], project: str) -> dict[str, str]:
-        if scope.project and scope not in self._ws.all_scopes and os.path.isdir(scope.project):
+        if scope.project and scope not in self._scopes and os.path.isdir(scope.project):
             return Tree(scope.project, in_hook=False).gone(anchors[:MOST_ANCHORS])
         is_checkable = self._is_about_here(scope, project)
         return self._tree.gone(anchors[:MOST_ANCHORS]) if is_checkable else {}
@@ -63,22 +63,5 @@ class Freshness:
 
     def _is_about_here(self, scope: Scope, project: str) -> bool:
         """A scope that several projects see says which one a topic was saved in."""
-        is_ours = scope.name in (PERSONAL, SHARED) and scope in self._ws.all_scopes
-        return is_ours or project == self._ws.project.id
-
-
-def stale_topics(ws: Workspace) -> Iterator[tuple[Scope, str, Fault]]:
-    """For `check`: each thing that is gone, at the first line that names it."""
-    for scope in ws.every_scope:
-        for card in sorted(ws.index(scope).cards(), key=lambda card: card.path):
-            gone = ws.freshness.gone(scope, card.anchors, card.anchored_in)
-            if gone and (topic := scope.read(card.path)):
-                for anchor, reason in gone.items():
-                    yield scope, card.path, (_line_naming(topic, anchor), reason, _REMEDY)
-
-
-def _line_naming(topic: Topic, anchor: str) -> int:
-    name = anchor.partition(IN)[0].rstrip("/").rpartition("/")[2].rpartition(" ")[2]
-    body = topic.body.split("\n")
-    above = topic.text.count("\n") + 1 - len(body)
-    return next((max(0, above) + n for n, line in enumerate(body, 1) if name in line), 1)
+        is_ours = scope.name in (PERSONAL, SHARED) and scope in self._scopes
+        return is_ours or project == self._project.id

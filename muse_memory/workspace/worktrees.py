@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.store import files, git, locations
+from muse_memory.store import git, records
 
 
 def entered(start: str, cwd: str) -> str:
@@ -19,16 +19,9 @@ def entered(start: str, cwd: str) -> str:
 
 def note_call(call_id: str, directory: str) -> None:
     """Only a hook sees `cwd`, so it leaves word for the server that is about to get the call."""
-    files.write(_note_path(call_id), os.fsencode(directory))
+    records.CALLS.put("", call_id, {"directory": directory})
 
 
 def of_call(call_id: str, start: str) -> str:
-    if not (call_id and os.path.isfile(path := _note_path(call_id))):
-        return start
-    directory = os.fsdecode(files.read_bytes(path) or b"")
-    files.remove(path)
-    return entered(start, directory)
-
-
-def _note_path(call_id: str) -> str:
-    return locations.state_path("sessions", f"{files.fingerprint(call_id)}.call")
+    noted = records.CALLS.get("", call_id, directory=str) if call_id else {}
+    return entered(start, noted["directory"]) if noted else start

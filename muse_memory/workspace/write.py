@@ -9,13 +9,22 @@ from contextlib import contextmanager, nullcontext
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
-from muse_memory.store import error_log, journal, locations, timeline, unshown
+from muse_memory.store import (
+    database,
+    error_log,
+    journal,
+    locations,
+    records,
+    timeline,
+    unshown,
+    versions,
+)
 from muse_memory.store.change import Change as Change  # front ends may not import `store`
 from muse_memory.store.lock import locked
-from muse_memory.store.scope import QUEUE, TRASH, Scope, has_sidecars, split_shelf
+from muse_memory.store.scope import TRASH, Scope, has_sidecars, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.workspace import outside_text, overview, session
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import KNOWN, Workspace
 
 # These write new words about this checkout. The rest move, restore or bring in old ones.
 _WRITES_NEW_TEXT = ("save", "edit", "capture", "approve", "decide", "reflect")
@@ -44,7 +53,7 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
             ws.caller.on_change(change)
         written: dict[str, tuple[Scope, list[str]]] = {}
         for scope, path, _, _ in change.writes:
-            if not path.startswith((QUEUE, TRASH)):
+            if not path.startswith(TRASH):
                 written.setdefault(scope.key, (scope, []))[1].append(path)
         for scope, paths in written.values():
             _try_refresh(ws, scope, paths)
@@ -66,7 +75,7 @@ def _note_for_user(ws: Workspace, change: Change) -> None:
 
 def _note_in_timeline(ws: Workspace, change: Change) -> None:
     if moved := {old[0].ref(old[1]): new[0].ref(new[1]) for new, old in change.renamed.items()}:
-        timeline.carry(ws.project.id, moved)
+        timeline.rewrite(ws.project.id, moved)
     if change.verb in _WRITES_NEW_TEXT:
         new = [w for w in change.writes if w.before is None and not split_shelf(w.path)[0]]
         refs = [write.scope.ref(write.path) for write in new]
@@ -90,8 +99,11 @@ def store_locked(ws: Workspace) -> Iterator[None]:
     """One lock for all scopes, so that a Change may span them."""
     ws.require_writable()
     with locked(locations.state_path("lock"), ws.caller.lock_timeout):
+        if database.set_aside() and not records.CURSORS.get("", "moves recovered"):
+            versions.recover_moves()
+            records.CURSORS.put("", "moves recovered", {"done": True})
         if journal.recover():
-            for scope in ws.all_scopes:
+            for scope in ws.scopes(KNOWN):
                 _try_refresh(ws, scope)
         yield
 

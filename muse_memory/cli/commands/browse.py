@@ -42,7 +42,7 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
     query = " ".join(args.query)
     elsewhere = projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
-    scopes = [*ws.scopes_named(args.scope), *elsewhere]
+    scopes = [*ws.scopes(args.scope), *elsewhere]
     search = partial(on_request.recall, ws, query, scopes=scopes, **filters)
     hits = search(top_k=args.top_k, count_use=not args.explain)
     text, rest = on_request.as_text(ws, hits), ""

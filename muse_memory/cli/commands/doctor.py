@@ -64,7 +64,7 @@ def run_check(args: Args) -> Reply:
     """
     with DryRun(), Workspace(getattr(args, "cwd", "."), Caller(BY_USER), args.scopes) as ws:
         for name in args.scopes or ():
-            ws.scopes_named(name)  # refuses a misspelt one
+            ws.scopes(name)  # refuses a misspelt one
         result = check(ws)
     lines = [f"{p.file}:{p.line}: {p.check}: {p.detail}; {p.remedy}" for p in result.problems]
     sound = f"No problems in {counted(result.files, 'shared file')}"

@@ -19,14 +19,23 @@ from muse_memory.importers.bundle import Outcome
 from muse_memory.importers.v1 import stores
 from muse_memory.importers.v1.old_store import OldStore, directory_of, number
 from muse_memory.redaction import redact
-from muse_memory.store import error_log, files, git, locations, names, overview_notes, queue, usage
+from muse_memory.store import (
+    adopted,
+    error_log,
+    git,
+    locations,
+    names,
+    overview_notes,
+    queue,
+    usage,
+)
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope, split_shelf
 from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic
 from muse_memory.text import NotUtf8Error, encodable
 from muse_memory.workspace import tombstones
-from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import KNOWN, Workspace
 from muse_memory.workspace.write import changing
 
 
@@ -37,7 +46,7 @@ def adopt_unseen(ws: Workspace, found: list[str]) -> None:
         try:
             if scope := _destination(ws, store):
                 with changing(ws, "adopt") as change:
-                    if not stores.is_done(store, scope):  # by another process, meanwhile
+                    if not adopted.is_done(store, scope):  # by another process, meanwhile
                         Adoption(ws, change, store, scope).plan(may_convert=not scope.shared)
             else:
                 stores.pass_over(ws.project, store)
@@ -50,7 +59,7 @@ def adopt_unseen(ws: Workspace, found: list[str]) -> None:
 def adopt(ws: Workspace, store: str, scope_name: str | None = None) -> Outcome:
     """Adopt a folder that the user names, such as the store of a project that has since moved."""
     store, scope = os.path.abspath(store), ws.scope(scope_name)
-    for own in ws.all_scopes:
+    for own in ws.scopes(KNOWN):
         is_in_place = os.path.realpath(own.directory) == os.path.realpath(store)
         if is_in_place and scope_name in (None, own.name):
             store, scope = own.directory, own
@@ -69,7 +78,7 @@ def needs_converting(ws: Workspace, scope: Scope) -> bool:
 
 
 def _destination(ws: Workspace, store: str) -> Scope | None:
-    if own := [scope for scope in ws.all_scopes if scope.directory == store]:
+    if own := [scope for scope in ws.scopes(KNOWN) if scope.directory == store]:
         return own[0]
     if store in stores.global_stores():
         return ws.scope(GLOBAL)
@@ -94,7 +103,7 @@ class Adoption:
 
     def plan(self, *, may_convert: bool) -> None:
         scope, afterwards, problems = self._scope, self._change.afterwards, self.old.problems
-        if not (self._in_place and stores.has_been(scope, stores.ADOPTED)):
+        if not (self._in_place and adopted.has_been(scope, adopted.ADOPTED)):
             self._for_each_topic(self._take)
             if not self._in_place:
                 self._follow_renames()
@@ -105,8 +114,8 @@ class Adoption:
             self.convert()
             for listed in (self.imported, problems):  # both passes name the same topics
                 listed[:] = dict.fromkeys(listed)
-            afterwards.append(partial(stores.note_adopted, scope.directory, scope, problems))
-            afterwards.append(partial(stores.mark, scope, stores.CONVERTED))
+            afterwards.append(partial(adopted.note_adopted, scope.directory, scope, problems))
+            afterwards.append(partial(adopted.mark, scope, adopted.CONVERTED))
 
     def _for_each_topic(self, handle: Callable[[str, str, Topic], None]) -> None:
         for shelf, name, topic in self.old.topics():
@@ -193,17 +202,17 @@ class Adoption:
         }
         proposal = queue.Proposal(self._scope, fields)
         if proposal.expires > time.time() and not tombstones.has(self._scope, text):
-            self._change.set_bytes(self._scope, proposal.path, files.to_json(fields))
+            self._change.propose(proposal)
 
     def _finish(self) -> None:
         """Safe to repeat: after a crash before the last step, the whole adoption runs again."""
         scope, uses = self._scope, self.old.uses()
         taken = {key: split_shelf(path)[1] for key, path in self._paths.items()}
-        usage.absorb(scope, ((name, uses[key]) for key, name in taken.items() if key in uses))
+        usage.absorb(scope.key, ((name, uses[key]) for key, name in taken.items() if key in uses))
         notes = os.path.join(self.old.directory, OVERVIEW)
         if not (self._in_place or scope.shared or os.path.islink(notes)):
             try:
                 overview_notes.carry(notes, scope.locate(OVERVIEW))
             except NotUtf8Error as error:
                 self.old.problems.append(str(error))
-        stores.note_adopted(self.old.directory, scope, self.old.problems)
+        adopted.note_adopted(self.old.directory, scope, self.old.problems)

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.store import files, locations
-from muse_memory.store.project_state import path_in
+from muse_memory.store import adopted, files, locations, records
 from muse_memory.store.scope import OVERVIEW, SIDECARS, has_sidecars
 
 TYPE_CHECKING = False
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
 META, PENDING = SIDECARS
 ACCESS = ".access.jsonl"
-ADOPTED, CONVERTED = "adopted", "converted"
 LONGEST_STEM = 80
 
 
@@ -75,52 +73,22 @@ def project_stores(project: Project) -> list[str]:
 def unseen(project: Project, scopes: list[Scope]) -> list[str]:
     """The folders that may hold something to adopt here, and have not been looked at."""
     own = {scope.directory: scope for scope in scopes}
-    found = [store for store in own if has_sidecars(store) and not is_done(store, own[store])]
+    found = [
+        store for store in own if has_sidecars(store) and not adopted.is_done(store, own[store])
+    ]
     elsewhere = [
         store
         for store in (*global_stores(), *project_stores(project))
-        if store not in own and not os.path.exists(_record_path(store))
+        if store not in own and not adopted.is_recorded(store)
     ]
     passed = passed_over(project) if elsewhere else []
     return found + [store for store in elsewhere if store not in passed]
 
 
-def _record_path(store: str) -> str:
-    return locations.state_path("adopted", f"{files.fingerprint(store)}.json")
-
-
-def has_been(scope: Scope, step: str) -> bool:
-    """Of a store in the scope's own folder, which moves with its repository and so has no record."""
-    return os.path.exists(os.path.join(scope.state, step))
-
-
-def mark(scope: Scope, step: str) -> None:
-    files.write(os.path.join(scope.state, step), b"", durable=True)
-
-
-def is_done(store: str, scope: Scope) -> bool:
-    """Whether all that happens unasked has happened to this store."""
-    if store == scope.directory:
-        return has_been(scope, ADOPTED if scope.shared else CONVERTED)
-    return os.path.exists(_record_path(store))
-
-
-def note_adopted(store: str, scope: Scope, problems: list[str]) -> None:
-    """A record counts by being there, so that a damaged one brings nothing back."""
-    record = {"store": store, "scope": scope.key, "problems": problems}
-    files.write(_record_path(store), files.to_json(record), durable=True)
-    if store == scope.directory:
-        mark(scope, ADOPTED)
-
-
-def _passed_over_path(project: Project) -> str:
-    return path_in(project.id, "passed-over.json")
-
-
 def passed_over(project: Project) -> list[str]:
     """Stores with a name like this project's that could not be shown to be its own."""
-    return list(files.read_json(_passed_over_path(project), stores=list).get("stores", []))
+    return list(records.IMPORTS.get(project.id, "passed-over", stores=list).get("stores", []))
 
 
 def pass_over(project: Project, store: str) -> None:
-    files.write_json(_passed_over_path(project), {"stores": [*passed_over(project), store]})
+    records.IMPORTS.put(project.id, "passed-over", {"stores": [*passed_over(project), store]})

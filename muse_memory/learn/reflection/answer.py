@@ -355,7 +355,7 @@ class _Answer:
     def _settle_proposals(self) -> None:
         """The model has read these statements, and has kept them in its own words or left them."""
         texts = [text for text in self._written.values() if text]
-        for proposal in (each for scope in self._ws.scopes for each in queue.proposals(scope)):
+        for proposal in (each for scope in self._ws.scopes() for each in queue.proposals(scope)):
             is_saved = any(share_a_subject(text, proposal.text) for text in texts)
             if proposal.source == proposals.PROMPT and proposal.turn in self._batch.turns:
                 if is_saved or proposal.importance < 4:

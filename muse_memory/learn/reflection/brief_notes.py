@@ -15,14 +15,13 @@ from muse_memory.learn import proposals, review
 from muse_memory.learn.reflection.trust import LONGEST_REWRITTEN, is_agents_own, is_like_any
 from muse_memory.redaction import redact
 from muse_memory.search.entry import BANK, HANDOFF, IN_OVERVIEW, STANDING, Card
-from muse_memory.search.index import Index
 from muse_memory.search.matches import Search
 from muse_memory.search.render import clipped, lines_that_fit
 from muse_memory.search.word_lists import TASK
-from muse_memory.store import reflections, registry
+from muse_memory.store import reflections
 from muse_memory.store.scope import Scope
 from muse_memory.topics.error_lessons import lessons_for
-from muse_memory.workspace.scopes import Workspace, personal_scope
+from muse_memory.workspace.scopes import ELSEWHERE, Workspace
 
 if TYPE_CHECKING:
     from muse_memory.learn.reflection.brief_turns import TurnLines
@@ -91,7 +90,8 @@ def _whole(ws: Workspace, scope: Scope, card: Card, log: TurnLines) -> str:
         and topic.source in ("prompt", "agent")
     ):
         marks.append("has no keywords")
-    if opposite := ws.opposite_of(scope.ref(card.path)):
+    opposite, winner = ws.conflict_of(scope.ref(card.path))
+    if opposite and not winner:
         marks.append(f"conflicts with {opposite}")
     if card.is_rule and scope.name == PERSONAL and is_like_any(text, log.rules_elsewhere):
         marks.append("another project has a rule like it")
@@ -146,11 +146,7 @@ def room_left(ws: Workspace) -> list[str]:
 
 def rules_elsewhere(ws: Workspace) -> list[str]:
     """The user's rules in their other projects. They are compared, and never shown."""
-    ours, rules = {scope.key for scope in ws.all_scopes}, []
-    for record in registry.present()[:MOST_PROJECTS]:
-        scope = personal_scope(record.id, record.topics)
-        if scope.key not in ours and os.path.isdir(scope.directory):
-            index = Index(scope, ws.caller.deadline, lambda branch: False)
-            rules += [card.summary for card in index.labelled(STANDING, 100) if card.is_rule]
-            index.close()
-    return rules
+    indexes = map(ws.index, ws.scopes(ELSEWHERE)[:MOST_PROJECTS])
+    return [
+        card.summary for index in indexes for card in index.labelled(STANDING, 100) if card.is_rule
+    ]

@@ -1,4 +1,4 @@
-"""Whether a topic is about a file. Paths are relative to the checkout, and use `/`."""
+"""The one matcher of globs, for a topic's `paths` and for guards. Paths are relative to the checkout, and use `/`."""
 
 from __future__ import annotations
 
@@ -8,29 +8,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from muse_memory.search.entry import Card
 
-BY_GLOB, BY_PATH, BY_FOLDER = 3, 2, 1
 MOST_GLOBS = 400
 
 
-def closeness(card: Card, path: str) -> int:
-    """How surely the topic is about this file; 0 if it is not."""
-    if (is_covered := _verdict(card.globs, path)) is not None:
-        return BY_GLOB if is_covered else 0
-    best = 0
-    for mention in card.mentions:
-        folder = mention.rstrip("/")
-        is_specific = card.whole or "/" in mention or path == mention
-        is_within = "/" in folder and f"/{folder}/" in f"/{path}"
-        if is_within or (mention.endswith("/") and path.startswith(mention)):
-            best = BY_FOLDER
-        elif is_specific and f"/{path}".endswith(f"/{mention}"):
-            return BY_PATH
-    return best
-
-
-def _verdict(globs: Sequence[str], path: str) -> bool | None:
+def covers(globs: Sequence[str], path: str) -> bool | None:
     """The last glob that fits decides, and one with `!` says no. None if no glob fits."""
     spelled, parts = _spelled_out(globs), path.split("/")
     first = next((n for n, glob in enumerate(spelled) if not glob.startswith("!")), None)
@@ -82,9 +64,24 @@ def _fits(glob: str, parts: list[str]) -> bool:
 
 def _is_named(name: str, pattern: str) -> bool:
     """Brackets are a choice of letters in `*.[ch]`, but part of the name in a route's `[id]`."""
+    if "[" not in pattern and "?" not in pattern:  # the usual case, which needs no import
+        return fits_stars(name, pattern)
     from fnmatch import fnmatchcase
 
     if "[" in pattern and fnmatchcase(name, pattern.replace("[", "[[]")):
         return True
     is_route = pattern[:1] + pattern[-1:] == "[]" and pattern[1:-1].lstrip(".").isidentifier()
     return not is_route and fnmatchcase(name, pattern)
+
+
+def fits_stars(text: str, pattern: str) -> bool:
+    """`*` is any run of characters. Each piece is taken where it first occurs, so time is linear."""
+    first, *pieces = pattern.split("*")
+    if not pieces or not text.startswith(first):
+        return text == pattern
+    at = len(first)
+    for piece in pieces[:-1]:
+        if (found := text.find(piece, at)) < 0:
+            return False
+        at = found + len(piece)
+    return text[at:].endswith(pieces[-1])

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import re
 
-from muse_memory import secret_formats as formats
+from muse_memory.redaction import formats
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def _chosen(text: str, *, when_unsure: bool = False) -> Iterator[Span]:
     lowered = text.lower()
     has_cue = any(cue in lowered for cue in formats.PASSWORD_CUES) or (":" in text and "@" in text)
     if has_cue and any(map(_has_digit_or_sign, text.split())):
-        from muse_memory import passwords
+        from muse_memory.redaction import passwords
 
         yield from ((*span, "secret") for span in passwords.found_in(text, when_unsure=when_unsure))
 

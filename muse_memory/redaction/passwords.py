@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from muse_memory import secret_formats as formats
+from muse_memory.redaction import formats
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

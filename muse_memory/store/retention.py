@@ -1,0 +1,41 @@
+"""How long the database keeps each thing. Every session's start and every turn's end applies it."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from muse_memory.store import database, files, records, timeline, turns
+
+DAY = 86_400
+RECORD_DAYS, UNSHOWN_DAYS = 90, 7
+MOST_TURNS = 100_000  # on this machine
+MOST_AT_ONCE = 500  # turns; a backlog takes several hooks
+
+
+def expire(project: str, log_days: float) -> None:
+    """In every project, so that one which is never opened again keeps nothing either."""
+    now = time.time()
+    most = MOST_AT_ONCE if log_days else -1
+    old = database.rows("SELECT id FROM turns WHERE logged < ? LIMIT ?", now - log_days * DAY, most)
+    surplus = "SELECT id FROM turns WHERE rowid <= (SELECT max(rowid) FROM turns) - ? LIMIT ?"
+    if gone := [turn_id for (turn_id,) in (*old, *database.rows(surplus, MOST_TURNS, most))]:
+        turns.erase(gone)
+    unseen = "SELECT scope, id FROM proposals WHERE expires < ? AND NOT is_settled"
+    for scope, proposal in database.rows(unseen, now):
+        timeline.note_expired(scope.partition("/")[0] if "/" in scope else project, proposal)
+    for rows, days in {
+        "proposals WHERE expires": 0,
+        "watch WHERE time": log_days,
+        "batches WHERE time": log_days,
+        "unshown WHERE time": UNSHOWN_DAYS,
+        "activity WHERE time": RECORD_DAYS,
+        "changes WHERE time": RECORD_DAYS,
+        **{f"records WHERE kind = '{k.name}' AND time": k.days for k in records.KINDS if k.days},
+    }.items():
+        if database.value(f"SELECT 1 FROM {rows} < ? LIMIT 1", now - days * DAY):
+            database.write(f"DELETE FROM {rows} < ?", now - days * DAY)
+    for path in database.set_aside():
+        # It stays, empty, as the sign that what it knew of private sessions is lost.
+        if files.age(path) > max(log_days, UNSHOWN_DAYS) * DAY and os.path.getsize(path):
+            files.write(path, b"")
