@@ -44,15 +44,15 @@ def ours(*trees):
 
 
 @cache
-def at_run_time(module):
-    """What it imports, other than for type annotations."""
-    return ours(*(node for node in MODULES[module].body if not isinstance(node, ast.If))) - {module}
+def imported_by(module):
+    """Inside functions and for type annotations too."""
+    return ours(MODULES[module]) - {module}
 
 
 def reachable(*starts):
     found, waiting = set(), list(starts)
     while waiting:
-        new = at_run_time(waiting.pop()) - found
+        new = imported_by(waiting.pop()) - found
         found |= new
         waiting += new
     return found
