@@ -11,6 +11,7 @@ import sys
 import tempfile
 import unittest
 import uuid
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -174,19 +175,21 @@ class Sandbox(unittest.TestCase):
 
         payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.project)}
         data = json.dumps({**payload, **fields}, default=str).encode() if data is None else data
-        with mock.patch.dict(os.environ, env or {}):
-            raw = (
-                self._run_script(event, data) if self.starts_hook_scripts else respond(event, data)
-            )
+        if self.starts_hook_scripts:
+            raw = self._run_script(event, data, {**os.environ, **(env or {})})
+        else:
+            # Undoing a patch empties the environment for a moment, which other threads would see.
+            with mock.patch.dict(os.environ, env) if env else nullcontext():
+                raw = respond(event, data)
         output = json.loads(raw or "{}")
         context = output.get("hookSpecificOutput", {}).get("additionalContext", "")
         return Said(context, output.get("systemMessage", ""), raw)
 
-    def _run_script(self, event, data):
+    def _run_script(self, event, data, env):
         script = ROOT / "hooks" / (re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower() + ".py")
         command = [sys.executable, "-I", "-S", str(script)]
         done = subprocess.run(
-            command, input=data, cwd=self.project, capture_output=True, timeout=60
+            command, input=data, cwd=self.project, env=env, capture_output=True, timeout=60
         )
         self.assertEqual((done.returncode, done.stderr), (0, b""))
         return done.stdout
