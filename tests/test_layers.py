@@ -8,7 +8,8 @@ from support import ROOT
 
 PACKAGE = ROOT / "muse_memory"
 # A folder imports only from those before it. Top-level modules come first of all.
-FOLDERS = "store shell hosts search extract workspace topics sessions history guards learn recall sync importers admin".split()
+FOLDERS = """redaction store shell hosts search extract workspace topics sessions history guards learn
+recall sync importers admin""".split()
 FRONT_ENDS = ("lifecycle", "cli", "mcp_server", "ui", "__main__")
 MODULES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__"): ast.parse(

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import os
 
-from muse_memory.hosts.event import BY_HAND, Event, Json, new_lines, text_at
+from muse_memory.hosts.event import BY_HAND, Dialect, Event, Json, text_at
 
 NAMES = ("muse", "claude-code", "codex", "gemini", "opencode", "copilot")
 ALLOW, DENY = "allow", "deny"
@@ -23,7 +23,7 @@ class Decision:
         self.reason = reason[:LONGEST_NOTICE]
 
 
-class Host:
+class Host(Dialect):
     """A host's folder has up to three modules, and overrides only where it differs.
 
     `__init__.py` has HOST, an instance of a subclass of this. Every hook loads it.
@@ -33,31 +33,18 @@ class Host:
     The defaults are the common form: the payloads and output that most hosts share.
     """
 
-    name = "common"  # as in NAMES, and the argument that its hooks are started with
     label = ""  # for people
     program = ""  # on PATH
     command_prefix = "/"  # what a user types before the name of one of our commands
 
-    shell_tools: tuple[str, ...] = ("Bash",)
-    read_tools: tuple[str, ...] = ("Read",)
-    edit_tools: tuple[str, ...] = ()
-    web_tools: tuple[str, ...] = ()
-    internal_tools: tuple[str, ...] = ()  # its own machinery, which is never learned from
-    path_keys: tuple[str, ...] = ("file_path", "path")  # where a tool's input names its file
-    edit_keys = ("content", "old_string", "new_string")  # a whole file, or a part before and after
     follows_pointers = False  # whether its agent has `read_memory`
 
-    mcp_prefix = "mcp__"  # what the name of any server's tool begins with
-    our_prefixes: tuple[str, ...] = (BY_HAND,)  # and of ours: the plugin's first, by hand last
     mcp_clients: tuple[str, ...] = ()  # what the name that it gives a server begins with
     mcp_extensions: tuple[str, ...] = ()  # experimental capabilities for our server to declare
     mcp_call_id = ""  # the key in a call's `_meta` for the id that its hooks were given
     plugin_variable = ""  # set for a plugin's hooks, and not for those that were wired by hand
 
     shell_variable = ""  # set for the commands that its agent runs
-    cwd_is_start = False  # whether a payload's `cwd` is always where the session started
-    tells_of_compaction = True  # by a SessionStart that follows it
-    echoes_requests = False  # whether it sends a request of ours back as a plain prompt
     # Context on any other event voids the output, or forces another model turn.
     takes_context: tuple[str, ...] = (
         "SessionStart",
@@ -96,14 +83,6 @@ class Host:
     def has_other_memory_server(self, event: Event) -> bool:
         """Beside the plugin, a server that is called just "memory" is somebody else's."""
         return self.plugin_variable in os.environ
-
-    def is_mcp_tool(self, name: str) -> bool:
-        return name.startswith(self.mcp_prefix)
-
-    def added_text(self, given: object) -> str:
-        """What an edit tool with this input adds to its file."""
-        whole, old, new = (text_at(given, key) for key in self.edit_keys)
-        return whole or new_lines(old, new)
 
     def render(
         self,

@@ -12,8 +12,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from muse_memory.hosts import Host
-
 Json = dict[str, "Any"]
 
 # event: (its script and module, seconds after which it starts no more work, the host's timeout)
@@ -31,7 +29,8 @@ EVENTS = {
     "SessionEnd": ("session_end", 0.2, 3),
 }
 # Who said a message.
-USER, ASSISTANT, TOOL = ROLES = ("user", "assistant", "tool")
+USER = "user"
+ROLES = (USER, "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
 SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
 READING_TOOLS = ("memory_recall", "memory_list", "memory_stats", "memory_get")
@@ -51,8 +50,37 @@ _WRAPPER = (
 _PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
 
 
+class Dialect:
+    """The part of a `Host` that says how to read its payloads."""
+
+    name = "common"  # as in NAMES, and the argument that its hooks are started with
+
+    shell_tools: tuple[str, ...] = ("Bash",)
+    read_tools: tuple[str, ...] = ("Read",)
+    edit_tools: tuple[str, ...] = ()
+    web_tools: tuple[str, ...] = ()
+    internal_tools: tuple[str, ...] = ()  # its own machinery, which is never learned from
+    path_keys: tuple[str, ...] = ("file_path", "path")  # where a tool's input names its file
+    edit_keys = ("content", "old_string", "new_string")  # a whole file, or a part before and after
+
+    mcp_prefix = "mcp__"  # what the name of any server's tool begins with
+    our_prefixes: tuple[str, ...] = (BY_HAND,)  # and of ours: the plugin's first, by hand last
+
+    cwd_is_start = False  # whether a payload's `cwd` is always where the session started
+    tells_of_compaction = True  # by a SessionStart that follows it
+    echoes_requests = False  # whether it sends a request of ours back as a plain prompt
+
+    def is_mcp_tool(self, name: str) -> bool:
+        return name.startswith(self.mcp_prefix)
+
+    def added_text(self, given: object) -> str:
+        """What an edit tool with this input adds to its file."""
+        whole, old, new = (text_at(given, key) for key in self.edit_keys)
+        return whole or new_lines(old, new)
+
+
 class ToolCall:
-    def __init__(self, host: Host, payload: Json) -> None:
+    def __init__(self, host: Dialect, payload: Json) -> None:
         self.name = name = text_at(payload, "tool_name")
         self.id = text_at(payload, "tool_use_id")
         bare = (name[len(prefix) :] for prefix in host.our_prefixes if name.startswith(prefix))
@@ -96,7 +124,7 @@ class ToolCall:
 class Event:
     """Starts from the common form of a payload; a host's `parse` adds what is its own."""
 
-    def __init__(self, host: Host, payload: Json) -> None:
+    def __init__(self, host: Dialect, payload: Json) -> None:
         self.host = host.name
         self.name = text_at(payload, "hook_event_name")
         self.session = text_at(payload, "session_id")
@@ -130,7 +158,7 @@ class Event:
         self.prompt, self.from_user = "", False
 
 
-def _kind_of(host: Host, name: str) -> str:
+def _kind_of(host: Dialect, name: str) -> str:
     kinds = {
         SHELL: host.shell_tools,
         READ: host.read_tools,
