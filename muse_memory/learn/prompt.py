@@ -32,8 +32,6 @@ def from_prompt(ws: Workspace, session: Session, event: Event) -> Learned:
     lines = record.lines_of(event.prompt) if ws.config["capture_enabled"] else []
     stated = proposals.stated_in(event.prompt, lines)
     with database.Transaction():
-        if session.heard:  # so it should be known, unless the database was lost
-            conversations.note_continued(session.id, ws.project.id)
         conversations.note_working(session.id, ws.project.id, event.host, asked=command)
         # Our own commands are about memory, and may quote it.
         record.open_turn(ws, session, event, lines if command in ("", "remember") else [])

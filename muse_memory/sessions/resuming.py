@@ -16,4 +16,6 @@ def note_start(ws: Workspace, event: Event) -> None:
     off_periods.note_settings(ws.config, ws.project.id)
     if event.source in ("resume", "fork"):
         conversations.note_continued(event.session, ws.project.id)
+    else:
+        conversations.note_begun(event.session, ws.project.id)
     retention.expire(ws.project.id, ws.config["session_log_days"])

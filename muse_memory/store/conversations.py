@@ -32,8 +32,11 @@ def _found(condition: str, *values: object) -> list[Conversation]:
 
 
 def of(session: str) -> Conversation:
-    """One that is not known has no id."""
-    return next(iter(_found("id = ?", files.fingerprint(session))), Conversation())
+    """One that is not known has no id. If a database was lost, it may have had anything."""
+    if known := _found("id = ?", files.fingerprint(session)):
+        return known[0]
+    is_lost = bool(database.set_aside())
+    return Conversation(had_private=is_lost, read_outside=is_lost)
 
 
 def note(session: str, **fields: object) -> None:
@@ -47,6 +50,12 @@ def note_working(session: str, project: str, host: str, **fields: object) -> Non
         resting = "UPDATE conversations SET attends = ? WHERE project = ? AND attends = ?"
         database.write(resting, AWAY, project, IDLE)
         note(session, project=project, host=host, attends=WORKING, **fields)
+
+
+def note_begun(session: str, project: str) -> None:
+    """It starts afresh, so no lost database knew anything of it."""
+    if database.set_aside() and not of(session).id:
+        note(session, project=project, had_private=False, read_outside=False)
 
 
 def note_continued(session: str, project: str) -> None:

@@ -12,7 +12,7 @@ import time
 
 from muse_memory.errors import BusyError
 from muse_memory.record import Record, parse_json
-from muse_memory.store import database
+from muse_memory.store import conversations, database
 from muse_memory.text import printable
 
 TYPE_CHECKING = False
@@ -66,6 +66,8 @@ class Timeline:
                 for entry in (e for e in entries if not is_full or e.verb in (STARTED, ENDED)):
                     entry.time, entry.project = time.time(), project
                     entry.host, entry.session = host, session[:64]
+                    if entry.call and conversations.of(session).had_private:
+                        entry.call = ""  # it may repeat that
                     add(entry)
         except (OSError, BusyError):
             pass  # memory works on a read-only store too

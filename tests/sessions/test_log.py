@@ -6,6 +6,7 @@ import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import product
 from unittest import mock
 
 from support.hosts import HOSTS, row
@@ -115,7 +116,9 @@ class WhatIsNot(Log):
         self.assertIn("on the box", self.brief())
 
     def test_names_that_a_lesson_needs_are_left(self):
-        names = "TS2307 python3.11 utf8mb4 us-east-1 e2e-tests sha256sum 958e769 x86_64 ERR_REQUIRE_ESM"
+        names = (
+            "TS2307 python3.11 utf8mb4 us-east-1 e2e-tests sha256sum 958e769 x86_64 ERR_REQUIRE_ESM"
+        )
         self.teaches(f"look at {names}")
         self.assertIn(names, self.brief())
 
@@ -142,6 +145,50 @@ class WhatIsNot(Log):
         self.assertEqual(
             (len(list(self.state.glob("state.db.corrupt-*"))), self.errors_logged()), (1, "")
         )
+
+    @in_turn("prompt", "reply")
+    def test_whichever_hook_meets_the_damage_only_a_new_session_is_logged_whole(self, when):
+        self.teaches("plan it <private>Zebracorp</private>")
+        self.says("and so?")
+        (self.state / "state.db").write_bytes(b"not a database, " * 500)
+        self.replies() if when == "reply" else self.says("well?", source="schedule_wakeup")
+        self.teaches("carry on", "Zebracorp is next.")
+        self.send(HOST, "SessionStart", session_id="new", source="startup")
+        self.teaches("hello", "The harbour is next.", "new")
+        self.assertEqual(
+            self.logged("SELECT reply FROM turns WHERE reply != ''"), ["The harbour is next."]
+        )
+
+    @in_turn("one", "forked")
+    def test_a_private_matter_in_the_next_turn_even_in_a_call_that_is_stopped(self, session):
+        self.ok("save", "Always use pnpm, never npm")
+        self.teaches("plan it <private>we are buying Zebracorp</private>")
+        if session == "forked":
+            self.send(HOST, "SessionStart", session_id=session, source="fork")
+        self.says("carry on", session)
+        call = {"tool_name": "Bash", "tool_input": {"command": "npm i Zebracorp"}}
+        self.assertIn(b"deny", self.send(HOST, "PreToolUse", session_id=session, **call).raw)
+        self.fails("Zebracorp --help", "bash: Zebracorp: command not found", session)
+        self.passes("uv run Zebracorp --help", session=session)
+        self.replies("Zebracorp is next.", session)
+        self.assertEqual(self.files_holding("Zebracorp") + self.files_holding("zebracorp"), [])
+
+    @in_turn(*product(("user", "repository"), ("enabled", "capture_enabled"), ("Stop", "backfill")))
+    def test_what_was_said_while_a_setting_had_it_off_and_no_hook_ran(self, whose, key, reader):
+        user = self.home / ".config/muse/memory/config.json"
+        settings = user if whose == "user" else self.project / ".muse/memory.json"
+        self.opens("one")
+        settings.parent.mkdir(parents=True, exist_ok=True)
+        settings.write_text(json.dumps({key: False}))
+        said = json.loads(row(HOST, "user", "Always bill Zebracorp by fax."))
+        said.update(
+            cwd=str(self.project), timestamp=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        )
+        self.transcript(HOST).write_text(json.dumps(said) + "\n")
+        settings.write_text("{}")
+        self.opens("later")
+        self.teaches("hello") if reader == "Stop" else self.ok("backfill")
+        self.assertEqual(self.files_holding("Zebracorp"), [self.transcript(HOST)])
 
     def test_a_turn_during_which_memory_is_switched_off(self):
         self.says("about Zebracorp")
