@@ -236,7 +236,8 @@ def _merge(ws: Workspace, change: Change, source: Scope, target: Scope) -> list[
     placed = _copy(change, source, target, sorted(source.listing(LIVE, ARCHIVE, TRASH)))
     for old, new in placed.items():
         change.remove(source, old)
-        if not target.stamp(new):  # or it is a twin of one that is there, which keeps its own
+        # A twin that is there already keeps its own history, if it has one.
+        if not (target.stamp(new) and versions.of(target.key, split_shelf(new)[1])):
             change.follow((source, old), (target, new))
     with database.Deferred(change.statements):
         for entry in queue.entries(source):
@@ -244,6 +245,7 @@ def _merge(ws: Workspace, change: Change, source: Scope, target: Scope) -> list[
             entry.scope = target
             entry.save()
         tombstones.carry(source.key, target.key)
+    change.afterwards.append(partial(usage.absorb, target.key, usage.load(target).items()))
     change.afterwards.append(partial(_drop_twins_past, source, target, placed))
     change.afterwards.append(
         partial(overview_notes.carry, source.locate(OVERVIEW), target.locate(OVERVIEW))

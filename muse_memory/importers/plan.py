@@ -226,8 +226,8 @@ class ImportPlan:
         return {files.fingerprint(p): p for p in self._scope.listing(LIVE) if p not in marked}
 
     def _was_only_deleted(self, earlier: LedgerEntry) -> bool:
-        """Deleting a file leaves its history, and a purge does not."""
-        kept = versions.first_named(self._scope.key, earlier.place)
+        """Deleting a file leaves its history, and a purge or a move does not."""
+        kept = versions.last_named(self._scope.key, earlier.place)
         return any(earlier.id in version.content for version in kept)
 
     def _free_path(self, wanted: str) -> str:

@@ -131,8 +131,13 @@ def of(scope_key: str, name: str) -> list[Version]:
     return kept(id_at(scope_key, name))
 
 
-def first_named(scope_key: str, name_fingerprint: str) -> list[Version]:
-    return kept(f"{scope_key}/history/{name_fingerprint}")
+def last_named(scope_key: str, name_fingerprint: str) -> list[Version]:
+    """Of the topics whose last place has this fingerprint."""
+    arrived = database.rows("SELECT id, name FROM moved_topics WHERE scope = ?", scope_key)
+    ids = [each for each, name in arrived if files.fingerprint(name) == name_fingerprint]
+    if not _has_moved(first := f"{scope_key}/history/{name_fingerprint}"):
+        ids.append(first)
+    return [version for each in ids for version in kept(each)]
 
 
 def new(

@@ -91,7 +91,8 @@ class Identity(Projects):
         self.assertIn(f"muse-memory project rebind {aside}", self.cli("doctor").out)
         self.ok("project", "rebind", aside)
         self.assertEqual(self.topics(), ["uv-2.md", "uv.md"])
-        self.assertEqual(len(self.ok("history", "uv-2")["versions"]), 2)
+        verbs = [version["verb"] for version in self.ok("history", "uv-2")["versions"]]
+        self.assertEqual(verbs, ["save", "save", "rebind"])
         self.assertEqual([row["status"] for row in self.rows()], ["present"])
 
     def test_a_moved_folder_outside_git_is_rebound_by_its_old_path(self):

@@ -12,6 +12,7 @@ from importers.base import WithSources
 from muse_memory.errors import BusyError
 from muse_memory.importers import follow, plan
 from muse_memory.importers.import_notes import NOTES_PER_TURN
+from muse_memory.store import database
 from muse_memory.workspace.scopes import BY_HOOK, Caller, Workspace
 
 NOTES = {"ferry.md": "The ferry sails at nine.\n", "tug.md": "The tug lies at berth four.\n"}
@@ -88,10 +89,17 @@ class Again(WithSources):
         self.assertEqual(self.take()["forgotten"], ["ferry.md"])
         self.assertEqual(self.take("--force")["imported"], ["ferry.md"])
 
+    def test_force_brings_back_a_file_that_was_renamed_and_then_deleted(self):
+        self.take()
+        self.ok("rename", "ferry", "boat")
+        self.take()
+        (self.folder() / "boat.md").unlink()
+        self.assertEqual(self.take("--force")["imported"], ["ferry.md"])
+
     def test_a_renamed_note_and_a_lost_ledger_add_nothing(self):
         self.take()
         (self.vault / "ferry.md").rename(self.vault / "boat.md")
-        next(self.state.rglob("imports.json")).write_text("{")
+        self.assertTrue(database.write("UPDATE records SET value = '{' WHERE kind = 'imports'"))
         self.assertEqual(list(self.take()), ["unchanged"])
         self.put(self.vault, {"boat.md": LATER["ferry.md"]})
         self.assertEqual(self.take()["updated"], ["ferry.md"])
