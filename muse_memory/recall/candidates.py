@@ -49,13 +49,13 @@ class Candidate:
 
     def framed(self, ws: Workspace, text: str) -> str:
         warnings = [f"stale: {stale}"] if (stale := ws.staleness(self.scope, self.card)) else []
-        opposite, winner = ws.conflict_of(self.ref)
-        if winner == self.ref:
-            warnings.append(f"the user chose this over {opposite}")
-        elif winner:
-            warnings.append(f"does not hold here: the user chose {opposite} over it")
-        elif opposite:
-            warnings.append(f"conflicts with {opposite}; ask the user which holds")
+        for opposite, winner in list(ws.conflicts_of(self.ref).items())[:3]:
+            if winner == self.ref:
+                warnings.append(f"the user chose this over {opposite}")
+            elif winner:
+                warnings.append(f"overruled where it differs from {opposite}: the user chose that")
+            else:
+                warnings.append(f"conflicts with {opposite}; ask the user which holds")
         if self.is_short and text == self.text:
             return render.short_line(self.scope, self.card, text, warnings)
         pointer = ws.caller.wants_pointers

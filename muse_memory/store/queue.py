@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import time
 
+from muse_memory.record import parse_json
 from muse_memory.store import database, files, records
 
 TYPE_CHECKING = False
@@ -109,6 +110,7 @@ class Conflict(QueueEntry):
     said: str = ""  # the id of its own statement
     contradicted: str = ""  # and of the other's
     winner: str = ""  # once it is settled: a ref, or BOTH
+    is_dormant: bool = False  # it is settled, and the other statement is not there now
 
     @property
     def sides(self) -> tuple[str, str]:
@@ -133,8 +135,10 @@ def id_of(text: str) -> str:
     return files.mark_of(text)[-8:]
 
 
-def _loaded(scope: Scope, stored: str) -> QueueEntry:
-    fields = json.loads(stored)
+def _loaded(scope: Scope, stored: str) -> QueueEntry | None:
+    """One that is damaged must not hold up the others. It goes when it expires."""
+    if not (fields := parse_json(stored, id=str, text=str, kind=str, source=str)):
+        return None
     kinds = {SYNC: Conflict, CONFLICT: Conflict, OVERRIDES: GuardReview}
     usual = (
         FactCommand if fields.get("key") else Retirement if fields["kind"] == RETIRE else Proposal
@@ -149,7 +153,7 @@ def entries(scope: Scope, *, settled: bool = False) -> list[QueueEntry]:
     """Oldest first."""
     query = "SELECT fields FROM proposals WHERE scope = ? AND is_settled = ?"
     found = (_loaded(scope, stored) for (stored,) in database.rows(query, scope.key, settled))
-    return sorted(found, key=lambda entry: entry.queued_at)
+    return sorted(filter(None, found), key=lambda entry: entry.queued_at)
 
 
 def find(scopes: list[Scope], entry_id: str, *, settled: bool = False) -> QueueEntry | None:
@@ -180,11 +184,3 @@ def last_overflow(scope: Scope) -> float:
 
 def erase(scope_key: str, entry_id: str) -> None:
     database.write("DELETE FROM proposals WHERE scope = ? AND id = ?", scope_key, entry_id)
-
-
-def everywhere() -> list[tuple[str, dict[str, Any]]]:
-    """The scope's key and the fields of each entry on this machine, settled or not."""
-    return [
-        (key, json.loads(stored))
-        for key, stored in database.rows("SELECT scope, fields FROM proposals")
-    ]

@@ -1,6 +1,7 @@
 """Finding and deciding opposite rules that came by sync, import, pull or an instruction file.
 
-Each pair waits for review once. While both stand, each is told with a mark, which says what the user chose.
+Each pair waits for review once. While both stand, each is told with a mark: that they conflict, or
+which of them the user chose.
 """
 
 from __future__ import annotations
@@ -76,8 +77,8 @@ def _find_new(ws: Workspace) -> list[str]:
     until = min(time.monotonic() + SECONDS, ws.caller.deadline)
     for scope, card in rules[progress.compared :]:
         for conflict in _conflicts_with(ws, scope, card, lines):
-            if conflict.id not in known and frozenset(conflict.sides) not in known:
-                known.add(conflict.id)
+            if _pair(conflict) not in known and frozenset(conflict.sides) not in known:
+                known.add(_pair(conflict))
                 conflict.save()
                 offered.append(conflict.id)
         progress.compared += 1
@@ -87,8 +88,13 @@ def _find_new(ws: Workspace) -> list[str]:
     return offered
 
 
+def _pair(conflict: Conflict) -> frozenset[tuple[str, str]]:
+    """Not its id, which keeps the names that the two had at first."""
+    return frozenset(zip(conflict.sides, (conflict.said, conflict.contradicted)))
+
+
 def _still_standing(ws: Workspace, lines: list[Instruction]) -> set[object]:
-    """The ids of the known pairs, and the sides of those that came up for review in another way.
+    """The known pairs, and the sides of those that came up for review in another way.
 
     The user's choice stays while its own side does, since the other may be on another branch.
     """
@@ -105,11 +111,12 @@ def _still_standing(ws: Workspace, lines: list[Instruction]) -> set[object]:
                 for side in zip(entry.sides, (entry.said, entry.contradicted))
             )
             if one and (other or entry not in waiting):
-                known.add(entry.id)
-            elif entry in waiting or not entry.scope.stamp(
-                ARCHIVE + entry.filed
-            ):  # or an undo needs it
-                entry.remove()
+                known.add(_pair(entry))
+                if entry.is_dormant == bool(other):
+                    entry.is_dormant = not other
+                    entry.save(is_settled=True)
+            elif entry in waiting or not entry.scope.stamp(ARCHIVE + entry.filed):
+                entry.remove()  # an undo needs one whose own side was archived
     return known
 
 

@@ -179,17 +179,25 @@ class Workspace:
 
     @cached_property
     def _conflicts(self) -> list[queue.Conflict]:
+        """Those that are in force. Of two about the same pair, an open one comes last."""
         settled = [entry for entry in self.queued(settled=True) if entry.source == queue.CONFLICT]
-        entries = (*self.queued(), *settled)
-        return [e for e in entries if isinstance(e, queue.Conflict) and e.winner != queue.BOTH]
+        found = [e for e in (*settled, *self.queued()) if isinstance(e, queue.Conflict)]
+        standing = (e for e in found if not e.is_dormant and e.winner != queue.BOTH)
+        return [conflict for conflict in standing if all(map(self.has, conflict.sides))]
 
-    def conflict_of(self, ref: str) -> tuple[str, str]:
-        """The topic or instruction file that says the opposite, and the side that the user chose."""
-        for conflict in self._conflicts:
-            one, other = conflict.sides
-            if ref in (one, other) and self.has(one) and self.has(other):
-                return other if ref == one else one, conflict.winner
-        return "", ""
+    def conflicts_of(self, ref: str) -> dict[str, str]:
+        """Each topic or instruction file that says the opposite, with the side that the user chose."""
+        ours = (conflict for conflict in self._conflicts if ref in conflict.sides)
+        return {side: each.winner for each in ours for side in each.sides if side != ref}
+
+    def is_overruled(self, ref: str, statement: str = "") -> bool:
+        """Whether the user chose against this topic or ./FILE or, if given, this statement of it."""
+        return any(
+            side == ref and (not statement or mark == queue.id_of(statement))
+            for conflict in self._conflicts
+            for side, mark in zip(conflict.sides, (conflict.said, conflict.contradicted))
+            if conflict.winner not in ("", ref)
+        )
 
     def has(self, ref: str) -> bool:
         """Whether this topic is live, or this instruction file, written ./PATH, is there."""

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from muse_memory.config import GLOBAL
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
@@ -14,6 +15,7 @@ from muse_memory.store import (
     error_log,
     journal,
     locations,
+    queue,
     records,
     timeline,
     unshown,
@@ -24,7 +26,7 @@ from muse_memory.store.lock import locked
 from muse_memory.store.scope import TRASH, Scope, has_sidecars, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.workspace import outside_text, overview, session
-from muse_memory.workspace.scopes import KNOWN, Workspace
+from muse_memory.workspace.scopes import ELSEWHERE, KNOWN, Workspace
 
 # These write new words about this checkout. The rest move, restore or bring in old ones.
 _WRITES_NEW_TEXT = ("save", "edit", "capture", "approve", "decide", "reflect")
@@ -46,6 +48,8 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
         if ws.caller.is_agent and verb in _MAY_SET_RULES and not is_users_word:
             _refuse_new_rules(ws, change)
         change.afterwards.append(lambda: _note_in_timeline(ws, change))
+        if change.renamed:
+            change.afterwards.append(lambda: _carry_conflicts(ws, change))
         if ws.caller.is_agent or verb == "capture":
             change.afterwards.append(lambda: _note_for_user(ws, change))
         change.apply()
@@ -73,13 +77,38 @@ def _note_for_user(ws: Workspace, change: Change) -> None:
             unshown.add(ws.project.id, change.id, scope.ref(path), action, text)
 
 
+def _moved_refs(change: Change) -> dict[str, str]:
+    return {old[0].ref(old[1]): new[0].ref(new[1]) for new, old in change.renamed.items()}
+
+
 def _note_in_timeline(ws: Workspace, change: Change) -> None:
-    if moved := {old[0].ref(old[1]): new[0].ref(new[1]) for new, old in change.renamed.items()}:
+    if moved := _moved_refs(change):
         timeline.rewrite(ws.project.id, moved)
     if change.verb in _WRITES_NEW_TEXT:
         new = [w for w in change.writes if w.before is None and not split_shelf(w.path)[0]]
         refs = [write.scope.ref(write.path) for write in new]
         session.note_in_timeline(ws, timeline.LEARNED, refs, why=change.actor)
+
+
+def _carry_conflicts(ws: Workspace, change: Change) -> None:
+    """What the user chose between two rules stays when one of them is renamed."""
+    moved = _moved_refs(change)
+    names = {
+        (old[0].key, old[1]): new[1] for new, old in change.renamed.items() if new[0] is old[0]
+    }
+    for scope in (*ws.scopes(KNOWN), *ws.scopes(ELSEWHERE)):
+        for entry in queue.entries(scope, settled=True):
+            is_seen = scope in ws.scopes(KNOWN) and entry.project in ("", ws.project.id)
+            if isinstance(entry, queue.Conflict) and entry.source == queue.CONFLICT:
+                own, other = before = entry.sides
+                entry.filed = names.get((scope.key, entry.filed), entry.filed)
+                if is_seen or other.startswith(f"{GLOBAL}/"):
+                    entry.contradicts = moved.get(other, other)
+                if entry.sides != before:
+                    entry.winner = dict(zip((own, other), entry.sides)).get(
+                        entry.winner, entry.winner
+                    )
+                    entry.save(is_settled=True)
 
 
 def _refuse_new_rules(ws: Workspace, change: Change) -> None:

@@ -5,6 +5,7 @@ from unittest import mock
 from support.hosts import row
 from support.teaching import Teaching
 
+from muse_memory.store import database
 from muse_memory.store.lock import locked
 
 RULE = "Always run ruff before pushing."
@@ -131,7 +132,8 @@ class Holding(Teaching):
 
     def test_a_corrupt_proposal_does_not_block_the_others(self):
         self.hook("UserPromptSubmit", prompt=RULE)
-        (next(self.state.rglob("queue")) / "0000.json").write_text('{"id": ')
+        torn = "INSERT INTO proposals SELECT scope, '0000', ?, expires, 0 FROM proposals"
+        self.assertEqual(database.write(torn, '{"id": '), 1)
         self.hook("Stop")
         self.assertEqual((self.filed(), self.errors_logged()), ([RULE], ""))
 

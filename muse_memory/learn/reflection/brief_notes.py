@@ -90,9 +90,8 @@ def _whole(ws: Workspace, scope: Scope, card: Card, log: TurnLines) -> str:
         and topic.source in ("prompt", "agent")
     ):
         marks.append("has no keywords")
-    opposite, winner = ws.conflict_of(scope.ref(card.path))
-    if opposite and not winner:
-        marks.append(f"conflicts with {opposite}")
+    conflicts = ws.conflicts_of(scope.ref(card.path))
+    marks += [f"conflicts with {other}" for other, winner in conflicts.items() if not winner][:1]
     if card.is_rule and scope.name == PERSONAL and is_like_any(text, log.rules_elsewhere):
         marks.append("another project has a rule like it")
     about = "".join(f" ({mark})" for mark in marks if mark)
