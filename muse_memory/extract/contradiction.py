@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.extract.similarity import Statement
+from muse_memory.extract.similarity import Statement, covers
 
 _CONDITIONS = frozenset(("without", "unless", "until"))
 
@@ -19,6 +19,11 @@ def negates(new: Statement, old: Statement) -> bool:
     added = {slot for slot, _ in new.slots} - {slot for slot, _ in old.slots}
     is_replacement = len(added) == 1 and added <= new.affirmed  # "use pnpm, not npm"
     return takes_back and old.terms <= new.terms and is_replacement
+
+
+def restates(text: str, statement: str) -> bool:
+    """Whether a text says what the statement does, in whatever words, and not its opposite."""
+    return covers(text, statement) and not negates(Statement(text[:1000]), Statement(statement))
 
 
 def _denies(one: Statement, other: Statement) -> bool:

@@ -31,9 +31,9 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
     refs = (str(given.get(name, "")) for name in ("topic", "supersedes"))
     if any("/" in ref.removeprefix(f"{PERSONAL}/") for ref in refs):
         return False
-    from muse_memory.workspace.outside_text import is_instruction
+    from muse_memory.workspace.outside_text import is_instruction, was_read
 
-    if known.read_outside and "replaces" not in given and is_instruction(given):
+    if "replaces" not in given and was_read(ws.project.id) and is_instruction(given):
         return False
     # With no log, `always_memorize` asks for saves.
     is_last_step = known.asked == REFLECT and not ws.keeps_log and given.keys() <= _OF_A_NEW_NOTE

@@ -141,8 +141,7 @@ def needs_the_user(proposal: QueueEntry) -> UserError:
 
 def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
     """Drop the proposals that a new topic already says, in whatever words."""
-    from muse_memory.extract.contradiction import negates
-    from muse_memory.extract.similarity import Statement, covers
+    from muse_memory.extract.contradiction import restates
 
     for proposal in ws.queued():
         if proposal.filed:  # it has its topic, and waits for a choice between that and another
@@ -152,8 +151,7 @@ def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
         elif proposal.is_due or proposal.contradicts or isinstance(proposal, queue.FactCommand):
             continue
         else:
-            sides = map(Statement, (text[:1000], proposal.text))
-            is_covered = covers(text, proposal.text) and not negates(*sides)
+            is_covered = restates(text, proposal.text)
         if is_covered:
             tombstones.dequeue(proposal)
 

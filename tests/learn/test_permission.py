@@ -1,5 +1,7 @@
 """Which saves run without a permission prompt, and which wait for the user's review."""
 
+from itertools import product
+
 from support.teaching import Teaching, in_turn
 
 REFLECT = "memory_reflect"
@@ -20,10 +22,14 @@ class PreApproval(Teaching):
         self.says("/memorize")
         self.assertTrue(self.is_approved(tool=REFLECT))
 
-    def test_nothing_carries_over_to_a_scheduled_prompt(self):
-        self.says(f"/remember {NOTE}")
-        self.says("check the queue", source="schedule_wakeup")
-        self.assertFalse(self.is_approved(text=NOTE))
+    @in_turn(*product((f"/remember {NOTE}", "/memorize"), ("ends", "is interrupted")))
+    def test_nothing_carries_over_to_a_scheduled_prompt(self, command, how):
+        self.says(command)
+        if how == "ends":
+            self.replies()
+        for prompt in ("check the queue", command):
+            self.says(prompt, source="schedule_wakeup")
+            self.assertFalse(self.is_approved(text=NOTE) or self.is_approved(tool=REFLECT))
 
     def test_the_users_command_covers_its_own_turn_but_not_the_team(self):
         self.says(f"/remember {NOTE}")

@@ -11,8 +11,8 @@ import re
 from collections.abc import Iterator
 
 from muse_memory.extract import prose
-from muse_memory.extract.contradiction import negates
-from muse_memory.extract.similarity import Statement, covers, subject_words
+from muse_memory.extract.contradiction import restates
+from muse_memory.extract.similarity import subject_words
 from muse_memory.extract.statements import says_everywhere
 from muse_memory.sessions.failures import overrides_a_safeguard
 from muse_memory.shell.jobs import drastic_part
@@ -126,11 +126,7 @@ def is_agents_own(topic: Topic) -> bool:
 def is_like_any(text: str, rules: list[str]) -> bool:
     subject = subject_words(text)
     near = (rule for rule in rules if subject & subject_words(rule))
-    return any(
-        (covers(text, rule) or (len(subject) > 1 and covers(rule, text)))
-        and not negates(Statement(text), Statement(rule))
-        for rule in near
-    )
+    return any(restates(text, rule) or (len(subject) > 1 and restates(rule, text)) for rule in near)
 
 
 def objection_to_text(log: Log, basis: Basis, note: Note, *, read_outside: bool) -> str:
