@@ -41,7 +41,7 @@ class Change:
         self.erasures: list[journal.Step] | None = None
         self.renamed: dict[ScopedPath, ScopedPath] = {}  # new name: the one that it had
         self.statements: list[list[Any]] = []  # for the database; each is safe to repeat
-        self.proposals: dict[tuple[str, str], bool] = {}  # by scope's key and id: is it settled?
+        self.proposals: list[tuple[QueueEntry, bool]] = []  # each with whether it is settled
         # Adds to the frontmatter of each live topic whose words change.
         self.annotate: Callable[[Scope, Topic], Topic] | None = None
         self._file: tuple[str, journal.Step] | None = None  # the one write that is to no topic
@@ -133,7 +133,7 @@ class Change:
         self._files[scope.key, path] = self._planned(scope, path)._replace(after=data)
 
     def propose(self, entry: QueueEntry, *, is_settled: bool = False) -> None:
-        self.proposals[entry.scope.key, entry.id] = is_settled
+        self.proposals.append((entry, is_settled))
         with database.Deferred(self.statements):
             entry.save(is_settled=is_settled)
 
@@ -176,11 +176,15 @@ class Change:
     def diff(self) -> str:
         from muse_memory.store.diff import line_diff
 
-        name, step = self._file or ("", None)
-        return (line_diff(step.before, step.data, name, name) if step else "") + "".join(
-            line_diff(write.before, write.after, *[f"{write.scope.name}/{write.path}"] * 2)
-            for write in self.writes
-        )
+        shown = [(f"{w.scope.name}/{w.path}", w.before, w.after) for w in self.writes]
+        if self._file:
+            name, step = self._file
+            shown.insert(0, (name, step.before, step.data))
+        for entry, is_settled in self.proposals:
+            text = f"{entry.text}\n".encode("utf-8", "replace")
+            before, after = (text, None) if is_settled else (None, text)
+            shown.append((f"{entry.scope.name} proposal {entry.id}", before, after))
+        return "".join(line_diff(before, after, name, name) for name, before, after in shown)
 
     @property
     def is_empty(self) -> bool:
@@ -246,7 +250,7 @@ class Change:
             touched.append(
                 change_log.ChangedFile(scope.key, path, scope.ref(path), *revisions, was)
             )
-        proposals = [[*place, is_settled] for place, is_settled in self.proposals.items()]
+        proposals = [[each.scope.key, each.id, is_settled] for each, is_settled in self.proposals]
         about = self.id, time.time(), self.verb, self.actor, touched
         return change_log.ChangeRecord(*about, **self.notes, proposals=proposals or None)
 

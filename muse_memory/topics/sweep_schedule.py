@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from muse_memory.store import records
+from muse_memory.store import records, retention
 from muse_memory.workspace.scopes import WRITTEN
 
 TYPE_CHECKING = False
@@ -19,6 +19,7 @@ MOVES_PER_TURN = 100
 
 def cleanup(ws: Workspace) -> dict[str, Swept]:
     """Sweep to the end. The shared scope is reported, but never swept."""
+    retention.expire(ws.project.id, ws.config["session_log_days"])
     return {
         scope.name: _sweep(ws, scope, float("inf"), thorough=True) for scope in ws.scopes(WRITTEN)
     }

@@ -30,7 +30,9 @@ def update_queue(change: Change, scope: Scope, path: str) -> bool:
     proposal_id = queue.id_of(f"{SYNC} {scope.name} {path}")
     offered, rival = queue.find([scope], proposal_id), change.read(scope, path)
     topic = rival and _contested(change, scope, rival)
-    was_offered = offered or (scope.key, proposal_id) in change.proposals
+    was_offered = offered or any(
+        e.scope is scope and e.id == proposal_id for e, _ in change.proposals
+    )
     if not (rival and topic):
         if offered:
             change.settle(offered)

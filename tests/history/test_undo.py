@@ -10,7 +10,7 @@ from support.properties import for_all
 
 from muse_memory.errors import UserError
 from muse_memory.history.undo import undo
-from muse_memory.store import timeline
+from muse_memory.store import database, timeline
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH
 from muse_memory.topics import manage, save, share
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
@@ -107,8 +107,8 @@ class Undo(WithAPast):
 
     def test_a_link_says_how_to_reverse_it(self):
         self.ok("project", "link", self.repository("other"))
-        [link] = (r for r in self.state.glob("changes/*") if b'"link"' in r.read_bytes())
-        self.assertEqual(self.cli("undo", link.stem).status, 1)
+        [(link,)] = database.rows("SELECT id FROM changes WHERE record LIKE ?", '%"link"%')
+        self.assertEqual(self.cli("undo", link).status, 1)
         self.assertEqual(self.cli("undo").status, 1)
         self.assertEqual(self.topics(), ["deploy.md"])
 
@@ -156,7 +156,7 @@ def _do(ws, verb, name, other, text):
 def _contents(ws, folder):
     return {
         (scope.name, path): scope.read(path).data
-        for scope in ws.scopes
+        for scope in ws.scopes()
         for path in scope.listing(LIVE, ARCHIVE, TRASH)
         if folder in path
     }
@@ -181,12 +181,13 @@ class Log(WithAPast):
         self.turn("From now on, always run ruff before pushing tags to origin, my dear.")
         self.assertEqual(len(self.ok("log", "hook", "ruff")), 1)
         self.assertNotIn("dear", json.dumps(self.ok("log")))
-        places = {path.parent.name for path in self.files_holding("dear")}
-        self.assertEqual(places & {"changes", "activity"}, set())
+        kept = database.rows("SELECT record FROM changes UNION SELECT entry FROM activity")
+        self.assertTrue(kept)
+        self.assertNotIn("dear", str(kept))
 
     def test_it_keeps_90_days(self):
         for days, kept in ((89, 2), (91, 0)):
             with mock.patch("time.time", return_value=time.time() + days * 86_400):
                 self.ok("cleanup")
                 self.assertEqual(len(self.ok("log")), kept)
-            self.assertEqual(len(list(self.state.glob("changes/*"))), kept)
+            self.assertEqual(database.value("SELECT count(*) FROM changes"), kept)
