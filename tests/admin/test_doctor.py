@@ -142,9 +142,8 @@ class Doctor(Sandbox):
 
     def test_corrupt_state_is_reported_by_the_run_that_finds_it(self):
         self.hook("UserPromptSubmit", prompt="Always run ruff before pushing")
-        (proposal,) = self.state.glob("scopes/**/queue/*.json")
-        proposal.write_text("{")
-        self.assert_problem("state", f"{proposal.name}.corrupt-.*delete it")
+        (self.state / "state.db").write_text("not a database, " * 500)
+        self.assert_problem("state", "state.db.corrupt-.*delete it")
 
     def test_a_newer_format(self):
         (self.state / "format.json").write_text('{"format": 999}')

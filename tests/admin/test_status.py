@@ -1,10 +1,11 @@
 import json
 import time
+from unittest import mock
 
 from support.teaching import Teaching
 
 from muse_memory.history import activity
-from muse_memory.store import timeline
+from muse_memory.store import database, timeline
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 RULE = "Always use pnpm, never npm."
@@ -15,13 +16,12 @@ class Status(Teaching):
     def setUp(self):
         super().setUp()
         self.ok("save", RULE, "--topic", "pnpm", "--kind", "rule")
-        self.folder_of_days = self.data / "muse-memory" / "activity"
 
     def workspace(self):
         return Workspace(str(self.project), Caller(BY_USER))
 
     def record(self):
-        return "".join(path.read_text() for path in self.folder_of_days.iterdir())
+        return str(database.rows("SELECT entry FROM activity"))
 
     def guard(self, verb, *arguments):
         with self.workspace() as ws:
@@ -104,18 +104,21 @@ class Status(Teaching):
         self.assertEqual(self.files_holding("manager.md") + self.files_holding("left-pad"), [])
 
     def test_the_record_is_bounded_in_size_and_age(self):
-        (today,) = self.folder_of_days.iterdir()
-        today.rename(today.with_name("2001-01-01.log"))
         self.guard("stopped", REF, "npm ci")
-        self.assertEqual(list(self.folder_of_days.iterdir()), [today])
-        today.write_bytes(b"\n" * timeline.DAY_BYTES)
-        self.guard("stopped", REF, "npm ci")
-        self.assertEqual(today.stat().st_size, timeline.DAY_BYTES)
-        self.assertEqual(self.ok("status")["full_days"], 1)
+        database.write("UPDATE activity SET time = time - 91 * 86400")
+        self.hook("Stop")
+        self.assertNotIn("npm ci", self.record())
+        with mock.patch.object(timeline, "MOST_IN_A_DAY", 5):
+            for _ in range(8):
+                self.guard("stopped", REF, "npm ci")
+            self.assertEqual(database.value("SELECT count(*) FROM activity"), 5)
+            self.assertEqual(self.ok("status")["full_days"], 1)
 
     def test_sessions_that_the_released_version_noted_are_still_logged(self):
         with self.workspace() as ws:
             entry = {"time": time.time(), "project": ws.project.id, "verb": "session-end"}
-        (today,) = self.folder_of_days.iterdir()
+        today = self.state / "activity" / time.strftime("%Y-%m-%d.log", time.gmtime())
+        today.parent.mkdir()
         today.write_text("\n" + json.dumps({**entry, "host": "codex", "session": "old"}))
+        (self.state / "format.json").write_text('{"format": 1}')
         self.assertEqual(self.ok("log")[0]["session"], "old")

@@ -5,6 +5,7 @@ import time
 from support.hosts import HOSTS, HostSandbox
 
 from muse_memory.extract.failures import failure_in
+from muse_memory.store import database
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 PNPM = "Always use pnpm, never npm"
@@ -82,7 +83,7 @@ class InAHost:
         )
         self.assertEqual([self.shell(c, "one") for c in ("cd web && npm i", "npm test")], ["", ""])
         self.assertIn(PNPM, self.shell("npm test", "two"))
-        log = "".join(path.read_text() for path in (self.state / "activity").iterdir())
+        log = str(database.rows("SELECT entry FROM activity"))
         self.assertEqual((log.count('"stopped"'), log.count('"repeated"')), (2, 1))
 
     def test_any_way_of_writing_to_a_path_is_stopped_but_not_reading(self):
@@ -148,9 +149,10 @@ class InAHost:
         with Workspace(str(self.project), Caller(BY_USER)) as ws:
             counts = self.state / "scopes" / ws.project.id / "recurrence.json"
         count = {"text": "go build", "form": "go", "sessions": 2, "latest": ["0a1b2c", "3d4e5f"]}
+        count["seen"] = int(time.time())
         counts.parent.mkdir(parents=True, exist_ok=True)
         counts.write_text(json.dumps({"errors": {error: count}}))
-        self.assertEqual(list(self.state.glob("state.db*")), [])
+        (self.state / "format.json").write_text('{"format": 1}')
         self.assert_go_is_guarded_until_it_works()
 
     def assert_go_is_guarded_until_it_works(self):

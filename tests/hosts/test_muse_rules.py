@@ -10,6 +10,7 @@ from support import ROOT
 from support.hosts import HostSandbox
 
 from muse_memory import hosts
+from muse_memory.store import database
 
 RULE = "Always run make check before committing."
 
@@ -55,9 +56,10 @@ class Environment(HostSandbox):
         self.send("muse", "SessionStart")
         self.assertEqual(self.send("muse", "SessionStart", session_id="child").raw, b"")
         self.send("muse", "SessionEnd", session_id="child")
-        self.assertEqual(len(os.listdir(self.state / "sessions")), 1)
+        sessions = "SELECT count(*) FROM records WHERE kind = 'session'"
+        self.assertEqual(database.value(sessions), 1)
         self.send("muse", "SessionEnd")
-        self.assertEqual(os.listdir(self.state / "sessions"), [])
+        self.assertEqual(database.value(sessions), 0)
 
     def test_the_installed_plugin_gains_no_file_with_or_without_a_cache(self):
         plugin = self.root / "plugin"

@@ -11,7 +11,7 @@ from pathlib import Path
 from support import FIXTURES, Sandbox
 
 from muse_memory.history.purge import originals
-from muse_memory.store import locations
+from muse_memory.store import database, locations
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 SAMPLE = FIXTURES / "store-1.1.0" / "project-personal"
@@ -192,8 +192,8 @@ class InPlace(OldStores):
     def test_the_conversion_is_one_change_that_can_be_undone(self):
         before = {path: path.read_bytes() for path in self.sample_at(self.muses).rglob("[a-z]*.md")}
         self.assert_whole()
-        [record] = (self.state / "changes").iterdir()
-        self.ok("undo", record.stem)
+        [(change,)] = database.rows("SELECT id FROM changes")
+        self.ok("undo", change)
         self.assertEqual(self.topics(), LIVE)
         self.assertEqual({path: path.read_bytes() for path in before}, before)
 

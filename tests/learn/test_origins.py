@@ -4,6 +4,8 @@ from unittest import mock
 
 from support.hosts import HOSTS, HostSandbox, row
 
+from muse_memory.store import database
+from muse_memory.store import tombstones as stored
 from muse_memory.workspace import tombstones
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
@@ -66,15 +68,13 @@ class Forgotten(HostSandbox):
     def test_the_record_is_bounded_and_keeps_decisions_longest(self):
         with (
             Workspace(str(self.project), Caller(BY_USER)) as ws,
-            mock.patch.object(tombstones, "MOST_KEPT", 40),
+            mock.patch.object(stored, "MOST_KEPT", 40),
         ):
             tombstones.add(ws.scope(), [RULE])
             for number in range(200):
                 tombstones.add(ws.scope(), [f"Passing remark {number}"], lasting=False)
             self.assertTrue(tombstones.has(ws.scope(), RULE))
-        self.assertLessEqual(
-            len(next(self.state.rglob("settled.log")).read_bytes().splitlines()), 40
-        )
+        self.assertEqual(database.value("SELECT count(*) FROM tombstones"), 40)
 
 
 class Private(HostSandbox):

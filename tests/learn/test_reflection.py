@@ -7,6 +7,8 @@ from unittest import mock
 
 from support.teaching import HOST, Teaching, in_turn
 
+from muse_memory.store import database
+
 PNPM = {
     "text": "Use pnpm, never npm: npm breaks the lockfile.",
     "kind": "rule",
@@ -381,13 +383,15 @@ class LikelyStatements(Teaching):
 
     def test_proposals_that_the_last_release_stored_keep_their_meaning(self):
         self.teaches(f"Add the index. {self.RULE}")
-        folder = next(self.state.rglob("queue"))
-        stored = json.loads(next(folder.iterdir()).read_text())
+        [(scope, fields)] = database.rows("SELECT scope, fields FROM proposals")
+        folder, stored = self.state / "scopes" / scope / "queue", json.loads(fields)
+        folder.mkdir(parents=True)
         del stored["state"]
         for name, flag in (("a1", "certain"), ("b2", "approved"), ("c3", "for_agent")):
             (folder / f"{name}.json").write_text(
                 json.dumps({**stored, "id": name, "text": f"Mind {flag}.", flag: True})
             )
+        (self.state / "format.json").write_text('{"format": 1}')
         self.replies()
         self.assertEqual(
             (self.filed(), self.queued()), (["Mind approved.", "Mind certain."], [self.RULE])

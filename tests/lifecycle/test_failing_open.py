@@ -8,6 +8,7 @@ from support import ROOT
 from support.hosts import HostSandbox
 
 from muse_memory.hosts.event import EVENTS
+from muse_memory.store import database
 
 RULE = "Always run ruff before pushing"
 FIELDS = "session_id cwd prompt transcript_path tool_name tool_input tool_response error source"
@@ -85,10 +86,15 @@ class AnyEnvironment(HostSandbox):
 
 
 class Diagnostics(HostSandbox):
+    def refuse(self, kind):
+        """The database takes no record of this kind."""
+        database.write(
+            "CREATE TRIGGER IF NOT EXISTS refusal BEFORE INSERT ON records"
+            f" WHEN NEW.kind = '{kind}' BEGIN SELECT RAISE(ABORT, 'refused'); END"
+        )
+
     def fail_at_stop(self):
-        """A file stands where the transcript's bookmark has to go."""
-        self.state.mkdir(parents=True, exist_ok=True)
-        (self.state / "transcripts").touch()
+        self.refuse("bookmark")
         self.transcript("codex").write_text("{}\n")
         self.send("codex", "Stop")
 
@@ -96,7 +102,7 @@ class Diagnostics(HostSandbox):
         self.fail_at_stop()
         self.assertRegex(self.errors_logged(), r"Z Stop: \w+Error: .*\n  File ")
         self.assertIn("the Stop hook failed", self.send("codex", "SessionStart").notice)
-        (self.state / "transcripts").unlink()
+        database.write("DROP TRIGGER refusal")
         self.send("codex", "Stop")
         self.assertEqual(self.send("codex", "SessionStart").notice, "")
 
@@ -107,7 +113,7 @@ class Diagnostics(HostSandbox):
 
     def test_session_start_reports_its_own_failure(self):
         self.ok("save", RULE)
-        (self.state / "sessions").touch()
+        self.refuse("session")
         self.assertIn("diagnostics.log", self.hook("SessionStart").notice)
 
     def test_a_full_log_is_rotated(self):

@@ -43,9 +43,8 @@ class TheUsualPath(Sandbox):
 
     def assert_spared(self, loaded, *modules):
         for module in modules:  # or a rename would make this pass for ever
-            self.assertTrue(
-                (ROOT / "muse_memory" / f"{module.replace('.', '/')}.py").exists(), module
-            )
+            path = ROOT / "muse_memory" / module.replace(".", "/")
+            self.assertTrue(path.is_dir() or path.with_suffix(".py").exists(), module)
         self.assertEqual(loaded.intersection(modules), set())
 
     def test_the_opening_loads_no_ranking_or_capture(self):

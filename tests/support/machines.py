@@ -5,11 +5,12 @@ import json
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest import mock
@@ -78,7 +79,12 @@ class Machine:
         eventually(is_filed)
 
     def last_sync(self):
-        return json.loads((self.state / "sync" / "last.json").read_bytes())["synced"]
+        [(record,)] = self.sql("SELECT value FROM records WHERE kind = 'sync' AND key = 'last'")
+        return json.loads(record)["synced"]
+
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.state / "state.db", 60, isolation_level=None)) as db:
+            return db.execute(statement).fetchall()
 
     def has_synced_since(self, before):
         eventually(lambda: self.last_sync() != before)

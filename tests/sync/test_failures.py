@@ -107,13 +107,14 @@ class Failures(Pair):
     def test_a_damaged_git_directory_or_record_is_made_again(self):
         cache = self.a.state / "sync" / "git"
         self.a.ok("save", "The berth is number nine", "--topic", "berth")
-        for pattern, folder in (
-            ("objects/??/*", cache),
-            ("HEAD", cache),
-            ("**/sync.json", self.a.state),
-        ):
-            damaged = list(folder.glob(pattern))
-            self.assertTrue(damaged)
+        for pattern in ("objects/??/*", "HEAD", "the record"):
+            damaged = list(cache.glob(pattern))
+            if pattern == "the record":
+                ours = "kind = 'sync' AND key = 'sync'"
+                self.assertTrue(self.a.sql(f"SELECT 1 FROM records WHERE {ours}"))
+                self.a.sql(f"UPDATE records SET value = 'torn' WHERE {ours}")
+            else:
+                self.assertTrue(damaged)
             for path in damaged:
                 path.unlink()
                 path.write_text("torn")
@@ -138,7 +139,7 @@ class Failures(Pair):
 
 @unittest.skipUnless(hasattr(os, "fork"), "needs fork")
 class Kills(Pair, Faults):
-    EVERY = 7  # of the writes of a sync
+    EVERY = 5  # of the writes of a sync
 
     def test_a_kill_at_any_step_loses_and_repeats_nothing(self):
         a, b = self.a, self.b

@@ -25,7 +25,7 @@ class OpenSessions(Pair):
         self.assertEqual(
             (said.notice, said.files), ("muse-memory synced 2 memories.", ["berth.md"])
         )
-        self.assertEqual(len(list(self.b.state.glob("changes/*"))), 1)
+        self.assertEqual(len(self.b.sql("SELECT id FROM changes")), 1)
 
     def pulls_after(self, trigger):
         before = self.b.last_sync()

@@ -8,6 +8,7 @@ from support.browser import Served
 
 from muse_memory import hosts
 from muse_memory.lifecycle.hook import respond
+from muse_memory.store import database
 from muse_memory.ui.routes import ROUTES
 
 REF = "project-personal/deploy.md"
@@ -186,7 +187,7 @@ class Api(Served):
         for host, prompt in product(hosts.every(), prompts):
             with self.subTest(host=host.name, prompt=prompt):
                 tried = self.post("try", prompt=prompt, host=host.name)
-                self.assertEqual(list(self.state.rglob("queue/*.json")), [])
+                self.assertEqual(database.rows("SELECT id FROM proposals"), [])
                 session = dict.fromkeys(("session_id", "sessionId"), f"{host.name} {prompt}")
                 session["cwd"] = str(self.project)
                 for event, fields, text in (
@@ -195,13 +196,12 @@ class Api(Served):
                 ):
                     output = respond(event, json.dumps({**session, **fields}).encode(), host.name)
                     self.assertEqual(context_in(json.loads(output.split(b"\n")[-1] or "{}")), text)
-                queued = list(self.state.rglob("queue/*.json"))
+                queued = database.rows("SELECT id FROM proposals")
                 captures = [c for c in tried["captures"] if c["action"] != "skip"]
                 self.assertEqual(sum(bool(c.get("scope")) for c in captures), len(queued))
                 said += tried["injected"]
                 kept |= {(c["text"], c["action"]) for c in captures}
-                for path in queued:
-                    path.unlink()
+                database.write("DELETE FROM proposals")
         for part in ("deploy.md", "bandit.md", "call memory_reflect"):
             self.assertIn(part, said)
         expected = {("port: 8080", "file"), (prompts[0][31:], "file"), (prompts[2], "ask")}

@@ -1,6 +1,6 @@
 from support import Sandbox
 
-from muse_memory.search.paths import closeness
+from muse_memory.recall.by_file import _closeness
 from muse_memory.search.topic_entry import entry_of
 from muse_memory.store.topic import Topic
 
@@ -26,10 +26,10 @@ GLOBS = (
 
 
 def is_about(text, path):
-    return bool(closeness(entry_of(Topic("a.md", text.encode()), 0).card, path))
+    return bool(_closeness(entry_of(Topic("a.md", text.encode()), 0).card, path))
 
 
-class Paths(Sandbox):
+class Globs(Sandbox):
     def test_a_glob_fits_what_its_writer_meant(self):
         for written, meant, others in GLOBS:
             text = f"---\npaths: {written}\n---\nKeep it short."
