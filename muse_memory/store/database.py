@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 NAME = "state.db"
 VERSION = 2  # how many migrations there are
 WAIT_SECONDS = 3
+VACUUM = "VACUUM"
 
 _lock = _thread.RLock()  # threads share the one connection
 _opened: dict[tuple[str, int], sqlite3.Connection] = {}  # by path and inode
@@ -118,9 +119,12 @@ def _run(
     statement: str, values: tuple[object, ...], *, again: bool = True
 ) -> tuple[list[Any], int]:
     with _lock:
+        inode = _inode()
         try:
-            cursor = _connection().execute(statement, values)
+            cursor = _connection(inode).execute(statement, values)
             return cursor.fetchall(), cursor.rowcount
+        except UnicodeEncodeError:  # half a surrogate pair, or a path that is not UTF-8
+            return _run(statement, tuple(map(_encodable, values)), again=again)
         except sqlite3.OperationalError as error:
             if "locked" in str(error):
                 raise BusyError("another process is writing to memory; try again") from None
@@ -132,21 +136,36 @@ def _run(
                 raise  # a fault of ours
             problem = error
         close()
-        files.set_aside(path())
-        if not again or os.path.exists(path()):
+        # Another process may have replaced it already. A newer format's is never ours to judge.
+        if _inode() == inode and locations.stored_format()[0] <= locations.FORMAT:
+            files.set_aside(path())
+        if not again:
             raise OSError(errno.EIO, str(problem), path())
         return _run(statement, values, again=False)
 
 
-def _connection() -> sqlite3.Connection:
+def _encodable(value: object) -> object:
+    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value
+
+
+def _inode() -> int:
+    try:
+        return os.stat(path()).st_ino
+    except FileNotFoundError:
+        return 0
+
+
+def _connection(inode: int) -> sqlite3.Connection:
     place = path()
-    if not os.path.exists(place):
+    if not inode:
         os.close(files.open_for_writing(place, 0))  # SQLite would make it readable by all
-    key = place, os.stat(place).st_ino
+    key = place, inode or _inode()
     if key not in _opened:
         close()
-        db = sqlite3.connect(place, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(place, 0, isolation_level=None, check_same_thread=False)
         try:
+            _require_locks(db)
+            db.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}")
             db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
             _bring_up_to_date(db)
         except BaseException:
@@ -156,16 +175,34 @@ def _connection() -> sqlite3.Connection:
     return _opened[key]
 
 
+def _require_locks(db: sqlite3.Connection) -> None:
+    """To SQLite a disk without locks is for ever busy, so each statement would wait in vain."""
+    try:
+        db.execute("PRAGMA user_version").fetchall()
+    except sqlite3.OperationalError:
+        from muse_memory.store import lock
+
+        if not lock.is_supported(locations.state_path()):
+            problem = f"this disk has no file locks; {lock.REMEDY}"
+            raise OSError(errno.ENOLCK, problem, path()) from None
+
+
 def _bring_up_to_date(db: sqlite3.Connection) -> None:
     [version] = db.execute("PRAGMA user_version").fetchone()
     if version > VERSION:  # a newer muse-memory's
         db.execute("PRAGMA query_only = ON")
     elif version < VERSION:
-        if is_dry_run():
-            raise OSError(errno.EROFS, "a dry run writes nothing", path())
+        if is_dry_run() or locations.stored_format()[0] > locations.FORMAT:
+            raise OSError(errno.EROFS, "it may only be read", path())
         from muse_memory.store.migrations import migrate
 
-        migrate(db)
+        migrate(db, _note_lost)
+
+
+def _note_lost() -> None:
+    """It was deleted or emptied, which must count as damage: it knew which sessions were private."""
+    if locations.stored_format()[0] == locations.FORMAT and not set_aside():
+        files.write(f"{path()}{files.CORRUPT}0", b"")
 
 
 def close() -> None:

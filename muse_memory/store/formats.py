@@ -8,9 +8,11 @@ from muse_memory.store import locations
 
 def is_newer(lock_timeout: float) -> bool:
     """Whether a newer muse-memory wrote the store, which this one may then only read."""
+    found = 0
     try:
-        found = locations.stored_format()
-        if found < locations.FORMAT and (found or not is_dry_run()):
+        found, spent = locations.stored_format()
+        is_due = found < locations.FORMAT or (spent and found == locations.FORMAT)
+        if is_due and (found or not is_dry_run()):
             from muse_memory.store import format_1
 
             with ForReal():
@@ -18,5 +20,5 @@ def is_newer(lock_timeout: float) -> bool:
         if found <= locations.FORMAT and not is_dry_run():
             locations.note_config_location()
     except OSError:
-        return False  # reading works on a read-only store
+        pass  # reading works on a read-only store
     return found > locations.FORMAT

@@ -14,7 +14,7 @@ import stat
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from muse_memory.errors import ConflictError, UserError
+from muse_memory.errors import BusyError, ConflictError, UserError
 from muse_memory.record import parse_json
 from muse_memory.store import database, error_log, files, locations
 from muse_memory.store.topic import revision
@@ -64,6 +64,10 @@ def commit(steps: list[Step], statements: list[list[Any]]) -> None:
         shutil.rmtree(_staging(), ignore_errors=True)
         raise
     _carry_out(entries)
+    try:
+        _finish()
+    except (OSError, BusyError) as error:  # the change is made; the next writer finishes it
+        error_log.log_error("journal", error)
 
 
 def is_unfinished() -> bool:
@@ -88,6 +92,8 @@ def recover() -> bool:
         if os.path.exists(_staging(_JOURNAL)):
             raise
         error_log.log_error("rolled back an interrupted change", error)
+    else:
+        _finish()
     return True
 
 
@@ -144,19 +150,17 @@ def _carry_out(entries: list[_Entry]) -> None:
                 _do(entry)
             except OSError as error:  # the topics are written; this must not block every writer
                 error_log.log_error("journal", error)
-    _write_statements()
+
+
+def _finish() -> None:
+    """While the database is busy or full, the journal stays."""
+    rows = parse_json(files.read_bytes(_staging(_STATEMENTS)) or b"", rows=list).get("rows", ())
+    with database.Transaction():
+        for statement in (row for row in rows if row != [database.VACUUM]):
+            database.write(*statement)
+    if [database.VACUUM] in rows:  # no transaction can hold it
+        database.write(database.VACUUM)
     _close()
-
-
-def _write_statements() -> None:
-    """If the database is busy the journal stays, and the next writer tries again."""
-    stored = parse_json(files.read_bytes(_staging(_STATEMENTS)) or b"", rows=list)
-    try:
-        with database.Transaction():
-            for statement in stored.get("rows", ()):
-                database.write(*statement)
-    except OSError as error:
-        error_log.log_error("journal", error)
 
 
 def _is_to_do(entry: _Entry) -> bool:

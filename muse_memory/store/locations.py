@@ -98,13 +98,16 @@ def project_topics(workspace: str) -> str:
     return next(found, exact)
 
 
-def stored_format() -> int:
-    """The format of the state on disk; 0 if nothing has been written yet."""
-    return int(files.read_json(state_path("format.json"), format=int).get("format", 0))
+def stored_format() -> tuple[int, list[str]]:
+    """The format on disk, or 0 in a new store; and the files that an upgrade has yet to remove."""
+    mark = files.read_json(state_path("format.json"), format=int)
+    spent = mark["spent"] if isinstance(mark.get("spent"), list) else []
+    return mark.get("format", 0), [name for name in spent if name and isinstance(name, str)]
 
 
-def mark_format() -> None:
-    files.write_json(state_path("format.json"), {"format": FORMAT})
+def mark_format(spent: list[str]) -> None:
+    mark = {"format": FORMAT, "spent": spent} if spent else {"format": FORMAT}
+    files.write(state_path("format.json"), files.to_json(mark), durable=True)
 
 
 def plugin_files() -> str:

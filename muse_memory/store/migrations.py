@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Callable
 
 _SESSION_LOG = """
 CREATE TABLE turns (
@@ -58,11 +59,13 @@ CREATE INDEX moved_topics_by_name ON moved_topics (scope, name)
 MIGRATIONS = [_SESSION_LOG, _LOCAL_STATE]
 
 
-def migrate(db: sqlite3.Connection) -> None:
+def migrate(db: sqlite3.Connection, if_blank: Callable[[], None]) -> None:
     """One transaction, so that a kill or a second process changes nothing."""
     with db:
         db.execute("BEGIN IMMEDIATE")
         [version] = db.execute("PRAGMA user_version").fetchone()
+        if not version:
+            if_blank()
         for statement in (each for step in MIGRATIONS[version:] for each in step.split(";")):
             db.execute(statement)
         db.execute(f"PRAGMA user_version = {max(version, len(MIGRATIONS))}")

@@ -1,12 +1,18 @@
 """Every file of local state, truncated or corrupted in turn."""
 
+import errno
 import json
 import random
+import sqlite3
+import time
+from contextlib import closing
+from unittest import mock
 
 from support import FIXTURES
 from support.faults import Faults
 
 from muse_memory.lifecycle import hook
+from muse_memory.store import conversations, database, lock
 
 DAMAGE = {
     "emptied": lambda data: b"",
@@ -55,7 +61,7 @@ class DamagedState(Faults):
         put_back, topics = self.keep(), self.topic_files()
         paths = sorted(path for path in self.state.rglob("*") if path.is_file())
         kinds = {part for path in paths for part in path.parts}
-        self.assertLessEqual({"changes", "history", "queue", "projects", "sessions"}, kinds)
+        self.assertLessEqual({"state.db", "format.json", "history", "projects"}, kinds)
         for path in paths:
             for name, damage in DAMAGE.items():
                 with self.subTest(path=str(path.relative_to(self.state)), damage=name):
@@ -78,11 +84,9 @@ class DamagedState(Faults):
     def test_what_cannot_be_rebuilt_is_set_aside_and_not_overwritten(self):
         put_back = self.keep()
         for pattern in (
-            "changes/*",
+            "state.db",
             "projects/*",
-            "**/queue/*",
             "**/history/*/*2.json",
-            "**/uses.json",
         ):
             with self.subTest(pattern):
                 put_back()
@@ -94,15 +98,81 @@ class DamagedState(Faults):
                 self.assertIn(".corrupt-", self.cli("doctor").out)
 
 
+class TheDatabase(Faults):
+    starts_hook_scripts = False
+
+    def setUp(self):
+        super().setUp()
+        self.ok("save", "Staging listens on 8443", "--topic", "deploy")
+        self.turn("<private>the okapi deal</private>")
+        database.close()
+        self.file = self.state / "state.db"
+
+    def set_aside(self):
+        return list(self.state.glob("state.db.corrupt-*"))
+
+    def test_a_private_session_stays_so_however_it_is_lost(self):
+        put_back = self.keep()
+        for lose in (b"", b"noise" * 99, None):
+            with self.subTest(lose):
+                put_back()
+                self.file.unlink() if lose is None else self.file.write_bytes(lose)
+                self.turn("go on", "The okapi deal is signed.")
+                self.assertEqual((self.files_holding("okapi"), len(self.set_aside())), ([], 1))
+                self.hook("SessionStart", "new", source="startup")
+                self.assertFalse(conversations.of("new").had_private)
+
+    def test_one_that_was_set_aside_is_emptied_after_a_week(self):
+        self.turn("paint the gnu", session="two")
+        database.close()
+        self.file.write_bytes(b"noise" * 9 + self.file.read_bytes())
+        self.hook("SessionStart", "three")
+        self.assertEqual(self.files_holding("gnu"), self.set_aside())
+        with mock.patch("time.time", return_value=time.time() + 8 * 86_400):
+            self.hook("SessionStart", "four")
+        self.assertEqual((self.files_holding("gnu"), len(self.set_aside())), ([], 1))
+
+    def test_a_newer_format_is_never_taken_for_damage(self):
+        with closing(sqlite3.connect(self.file)) as db:
+            db.executescript("DROP TABLE uses; DROP TABLE records; PRAGMA user_version = 99")
+        (self.state / "format.json").write_text('{"format": 99}')
+        before = self.file.read_bytes()
+        self.assertTrue(self.ok("recall", "staging"))
+        self.assertIn("8443", self.hook("SessionStart", "two").context)
+        self.assertEqual((self.set_aside(), self.file.read_bytes()), ([], before))
+
+    def test_a_disk_without_locks_recalls_without_waiting(self):
+        no_locks = mock.patch.object(lock, "_take", side_effect=OSError(errno.ENOLCK, "No locks"))
+        with closing(sqlite3.connect(self.file)) as db, no_locks:
+            db.execute("BEGIN EXCLUSIVE")  # as such a disk looks to SQLite
+            self.assertTrue(self.ok("recall", "staging"))
+            self.assertIn("8443", self.hook("SessionStart", "two").context)
+            self.assertIn("no file locks", self.cli("save", "Port 1 is free").error)
+
+    def test_a_change_made_while_it_is_busy_stands_and_is_logged_later(self):
+        self.ok("log")
+        with (
+            closing(sqlite3.connect(self.file)) as db,
+            mock.patch.object(database, "WAIT_SECONDS", 0),
+        ):
+            database.close()
+            db.execute("BEGIN IMMEDIATE")
+            self.assertTrue(self.ok("recall", "staging"))
+            self.ok("save", "Port 1 is free", "--topic", "ports")
+        self.ok("undo")
+        self.assertEqual(self.topics(), ["deploy.md"])
+
+    def test_text_that_is_not_unicode_is_stored(self):
+        self.turn("paint the gnu \ud83d", "Painted \udc00.", "\ud83d")
+        self.assertEqual((self.files_holding("the gnu"), self.errors_logged()), ([self.file], ""))
+
+
 class DamagedHistory(Faults):
-    def test_a_version_or_a_record_that_was_altered_is_set_aside_and_never_restored(self):
+    def test_a_version_that_was_altered_is_set_aside_and_never_restored(self):
         for text in ("Staging listens on 8443", "Releases go out on Tuesdays"):
             self.ok("save", text, "--topic", "deploy")
         [first] = self.state.glob("scopes/**/history/*/00000001.json")
         first.write_text(first.read_text().replace("8443", "1"))
-        record = min(self.state.glob("changes/*"))
-        record.write_text(json.dumps({**json.loads(record.read_text()), "files": [{}]}))
         self.assertEqual([v["version"] for v in self.ok("history", "deploy")["versions"]], [2])
-        self.assertEqual(len(self.ok("log")), 1)
         self.assertIn("no longer kept", self.cli("undo").error)
-        self.assertEqual(len(list(self.state.rglob("*.corrupt-*"))), 2)
+        self.assertEqual(len(list(self.state.rglob("*.corrupt-*"))), 1)

@@ -5,7 +5,7 @@ import json
 from support import Sandbox
 from support.machines import Pair
 
-from muse_memory.store import history
+from muse_memory.store import versions
 from muse_memory.store.overview_notes import BEGIN, END
 from muse_memory.store.topic import revision
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
@@ -55,7 +55,7 @@ class WrittenByTheFirstRelease(Sandbox):
         version = {"name": name, "revision": revision(data), "actor": "user", "verb": "edit"}
         version.update(version=1, time=1.7e9, content=data.decode("utf-8", "surrogateescape"))
         with Workspace(str(self.project), Caller(BY_USER)) as ws:
-            folder = self.root / history.folder(ws.scope(), name)
+            folder = self.root / versions.folder(versions.id_at(ws.scope().key, name))
             path = self.root / ws.scope().locate(shelf + name)
         for file, content in (
             (folder / "00000001.json", json.dumps(version).encode()),

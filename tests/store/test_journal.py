@@ -3,10 +3,13 @@
 import os
 import random
 import signal
+import subprocess
+import sys
 import time
 from functools import partial
 from itertools import count
 
+from support import ROOT
 from support.faults import KILLED, Faults, full_from, killed_at, limit_file_size, status_of
 
 APPEND = ("save", "The proxy is Envoy", "--topic", "deploy")
@@ -29,6 +32,11 @@ class ManyWriters(Faults):
         self.assertCountEqual(saved, [fact for own in facts for fact in own])
         self.assertEqual((len(self.topics()), len(self.ok("log", "--limit", 999))), (101, 200))
         self.assertEqual(self.errors_logged(), "")
+
+    def test_killed_and_parallel_sessions_lose_nothing_that_was_acknowledged(self):
+        command = [sys.executable, "-B", str(ROOT / "benchmarks" / "durability.py"), "5", "1"]
+        done = subprocess.run(command, capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stdout.count("lost: 0;")), (0, 2), done)
 
 
 class Interrupted(Faults):

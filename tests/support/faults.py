@@ -1,7 +1,6 @@
 """Commands in forked processes, which can be killed or starved at any step, and the state they leave."""
 
 import errno
-import json
 import os
 import re
 import shutil
@@ -12,11 +11,13 @@ import unittest
 import warnings
 
 from muse_memory.cli.parser import all_commands
+from muse_memory.store import change_log, database
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 from muse_memory.workspace.write import store_locked
 from support import Sandbox
 
 KILLED, CRASHED = -9, 99
+_COMMIT = "muse_memory.commit"
 all_commands()  # loaded once, and not in each of a thousand processes
 _TIME = re.compile(rb"\d{4}-\d\d-\d\d(T[\d:]{8}Z)?")
 
@@ -24,7 +25,7 @@ _TIME = re.compile(rb"\d{4}-\d\d-\d\d(T[\d:]{8}Z)?")
 def _is_write(event, args):
     if event == "open":
         return not isinstance(args[0], int) and args[2] & (os.O_WRONLY | os.O_RDWR)
-    return event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "sqlite3.connect")
+    return event in ("os.rename", "os.remove", "os.mkdir", "os.rmdir", "sqlite3.connect", _COMMIT)
 
 
 def killed_at(step):
@@ -56,7 +57,16 @@ def _from_step(step, fault):
         if _is_write(event, args) and next(steps) >= step:
             fault(event, args)
 
-    return lambda: sys.addaudithook(audit)
+    def write(statement, *values, write=database.write):
+        if statement in ("COMMIT", database.VACUUM):  # SQLite's own writes raise no event
+            sys.audit(_COMMIT)
+        return write(statement, *values)
+
+    def prepare():
+        database.write = write
+        sys.addaudithook(audit)
+
+    return prepare
 
 
 def status_of(process):
@@ -67,6 +77,7 @@ def status_of(process):
 class Faults(Sandbox):
     def start(self, *commands, prepare=lambda: None):
         """A process that runs these commands, and exits with the worst of their statuses."""
+        database.close()  # a connection must not cross a fork
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DeprecationWarning)  # about other tests' threads
             process = os.fork()
@@ -89,6 +100,7 @@ class Faults(Sandbox):
         shutil.copytree(self.data, copy)
 
         def put_back():
+            database.close()
             shutil.rmtree(self.data)
             shutil.copytree(copy, self.data, copy_function=shutil.copy)
 
@@ -105,9 +117,9 @@ class Faults(Sandbox):
     def recovered(self):
         """The topics, their histories and the log, once the next writer has had its turn."""
         with Workspace(str(self.project), Caller(BY_USER)) as ws, store_locked(ws):
-            for scope in ws.scopes:
+            for scope in ws.scopes():
                 indexed = {card.path for card in ws.index(scope).cards()}
                 self.assertEqual(indexed, set(scope.listing("")))
         versions = sorted(str(path) for path in self.state.glob("scopes/**/history/*/*"))
-        log = [json.loads(path.read_bytes())["verb"] for path in self.state.glob("changes/*")]
+        log = [record.verb for record in change_log.records()]
         return self.topic_files(), versions, sorted(log)
