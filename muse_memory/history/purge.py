@@ -21,7 +21,6 @@ from muse_memory.redaction import redact
 from muse_memory.store import (
     adopted,
     database,
-    erasure,
     files,
     sync_state,
     versions,
@@ -163,7 +162,6 @@ class _Purge:
 
     def _finish(self) -> None:
         sync_state.drop_cache()  # again: a sync may have begun meanwhile
-        erasure.leave_no_trace()
         for topic_id in self._traces.ids:
             with suppress(OSError):
                 os.rmdir(versions.folder(topic_id))

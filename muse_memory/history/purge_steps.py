@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
 from muse_memory.history.purge_traces import Traces, files_under, text_of
+from muse_memory.record import parse_json
 from muse_memory.store import (
     change_log,
     conversations,
@@ -86,11 +87,8 @@ class PurgeSteps:
         ws, traces = self._ws, self._traces
         if ws.caller.is_agent:  # its reply may quote what it has erased
             conversations.make_private({each.id for each in conversations.attending(ws.project.id)})
-        errors = {queue.id_of(tag) for tag in traces.tags if tag.startswith("error-")}
         self.removed += erasure.from_log(traces.turns, traces.tags, traces.told_in)
-        self.removed += erasure.from_queue(
-            lambda text: traces.quoted_in(text) or traces.restated_by(text), traces.named_in, errors
-        )
+        self.removed += erasure.from_queue(self._is_ours)
         self.removed += erasure.from_sessions(traces.named_in)
         gone = {scope.ref(name): "" for scope, name in self._names}
         self.removed["activity"] += timeline.rewrite(ws.project.id, gone, traces.echoed_in)
@@ -100,6 +98,24 @@ class PurgeSteps:
         for topic_id in traces.ids:
             versions.note_move(topic_id, "", "", "")
         self._change_log()
+        erasure.leave_no_trace()
+
+    def _is_ours(self, scope_key: str, stored: str) -> bool:
+        traces, proposal = self._traces, parse_json(stored, id=str, text=str)
+        if not proposal:
+            return True  # damaged, so there is no telling
+        said = " ".join(map(str, proposal.values()))
+        # In another project, the name of a project's own topic means another topic.
+        owners = {scope.key.partition("/")[0] for scope, _ in self._names}
+        is_wide = any("/" not in scope.key for scope, _ in self._names)
+        sees_it = is_wide or "/" not in scope_key or scope_key.partition("/")[0] in owners
+        errors = {queue.id_of(tag) for tag in traces.tags if tag.startswith("error-")}
+        return (
+            traces.quoted_in(said)
+            or traces.restated_by(proposal["text"])
+            or (sees_it and traces.named_in(said))
+            or proposal["id"] in errors
+        )
 
     def _change_log(self) -> None:
         names = {(scope.key, name) for scope, name in self._names}
@@ -149,11 +165,10 @@ class PurgeSteps:
     def _leftovers(self) -> None:
         """Compiled guards, damaged files that were set aside, and what a killed writer had begun."""
         state, databases = locations.state_path(), database.set_aside()
-        for (
-            path
-        ) in databases:  # it stays, as the sign that what it knew of private sessions is lost
+        for path in databases:  # each stays, as the sign that what it knew is lost
             self._add("damaged files", path, b"")
-        for path in self.every_file():
+        # Another project's damaged file may quote a global topic.
+        for path in {*self.every_file(), *files_under(locations.state_path("scopes"))}:
             is_compiled = path.startswith(compiled_guards_folder())
             is_damaged = path.startswith(state) and files.CORRUPT in path[len(state) :]
             is_leftover = (

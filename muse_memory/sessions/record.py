@@ -136,6 +136,8 @@ def _outcome(tool: ToolCall) -> str:
 def _add(session: Session, tool: ToolCall, outcome: str, failure: Failure | None) -> None:
     if not session.logs_work or prose.has_private(tool.command):
         return
+    if conversations.of(session.id).had_private:  # a purge, during this turn
+        return
     call = Call(turn=session.turn, kind=tool.kind, outcome=outcome)
     call.said = prompt_text(lines_of(tool.reason))
     if failure:

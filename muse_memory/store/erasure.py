@@ -25,10 +25,16 @@ IsOurs = Callable[[str], bool]
 def from_log(turn_ids: set[str], tags: set[str], is_told: IsOurs) -> Counter[str]:
     """The turns that taught or quote it, in any project. Their sessions may go on quoting it."""
     found = list(filter(None, map(turns.by_id, turn_ids | turns.that_say(is_told))))
+    for session, project in {(turn.session, turn.project) for turn in found}:
+        if not conversations.of(session).id:  # it was read from a transcript
+            conversations.note(session, project=project, had_private=True)
     conversations.make_private({files.fingerprint(turn.session) for turn in found})
     turns.withdraw(turn.id for turn in found)
     turns.erase(turn.id for turn in found)
     known_errors.erase(tags)
+    for *key, form in database.rows("SELECT project, signature, form FROM errors"):
+        if is_told(form):
+            database.write("UPDATE errors SET form = '' WHERE project = ? AND signature = ?", *key)
     for number in reflections.watched_that_say(is_told):
         reflections.unwatch(number)
     for save in unshown.saves():
@@ -37,14 +43,13 @@ def from_log(turn_ids: set[str], tags: set[str], is_told: IsOurs) -> Counter[str
     return Counter({"session log": len(found)})
 
 
-def from_queue(is_ours: IsOurs, names_it: IsOurs, ids: set[str]) -> Counter[str]:
+def from_queue(is_ours: Callable[[str, str], bool]) -> Counter[str]:
     """What waits, and what is kept so that a review can be undone."""
-    removed: Counter[str] = Counter()
-    for scope_key, fields in queue.everywhere():
-        if is_ours(fields["text"]) or names_it(json.dumps(fields)) or fields["id"] in ids:
-            queue.erase(scope_key, fields["id"])
-            removed["queue"] += 1
-    return removed
+    found = database.rows("SELECT scope, id, fields FROM proposals")
+    ours = [(key, entry_id) for key, entry_id, fields in found if is_ours(key, fields)]
+    for place in ours:
+        queue.erase(*place)
+    return Counter(queue=len(ours))
 
 
 def from_sessions(names_it: IsOurs) -> Counter[str]:
@@ -66,4 +71,4 @@ def _without(value: dict[str, Any], names_it: IsOurs) -> dict[str, Any]:
 
 def leave_no_trace() -> None:
     """Deleted rows are overwritten, but a page that was split may still hold a copy."""
-    database.write("VACUUM")
+    database.write(database.VACUUM)

@@ -3,7 +3,9 @@
 import shutil
 
 from support import FIXTURES, Sandbox
+from support.teaching import Teaching
 
+from muse_memory.store import database
 from muse_memory.store.scope import has_sidecars
 
 FACT = "Always route the zanzibar traffic through quokka first."
@@ -28,7 +30,7 @@ class Purge(Sandbox):
         self.hook("UserPromptSubmit", prompt=f"Remember that we {FACT.lower()}")
         self.hook("PreCompact")
         self.write(".archive/wombat.md", "An older zanzibar note\n")
-        (self.state / "changes" / "0.json.corrupt-1").write_text(FACT)
+        (self.state / "projects" / "0.json.corrupt-1").write_text(FACT)
         self.assertLessEqual(
             {"topics", "archive", "history", "log", "MEMORY.md", "index", "use counts", "sessions"},
             set(self.purged()["removed"]),
@@ -103,3 +105,67 @@ class Purge(Sandbox):
         result = self.ok("forget", "global/job-queue", "--purge")
         self.assertIn(f"the 1.1.0 original {old / 'job-queue.md'}", result["out_of_reach"])
         self.assertTrue(has_sidecars(str(old)) and (old / "job-queue.md").exists())
+
+
+class PurgeAmongSessions(Teaching):
+    def assert_gone(self, *words):
+        for word in words or ("zanzibar", "quokka"):
+            self.assertEqual(self.files_holding(word), [], word)
+        self.assertEqual(self.errors_logged(), "")
+
+    def test_the_request_and_the_agents_later_commands_and_replies_leave_no_copy(self):
+        for session, request in enumerate((f"Erase the note that says: {FACT}", "Erase that note")):
+            self.ok("save", FACT, "--topic", "wombat")
+            self.says(request, str(session))
+            self.assertNotIn("error", self.tool("memory_purge", ref="wombat.md"))
+            self.passes(f"grep -r '{FACT}' .", session=str(session))
+            self.replies(f"I erased: {FACT}", str(session))
+            self.teaches("what did it say?", f"It said: {FACT}", str(session))
+            self.assert_gone()
+
+    def test_a_global_topic_goes_from_another_projects_log_guards_and_damaged_files(self):
+        rule = "Never run `quokka` on the zanzibar cluster"
+        self.ok("save", rule, "--topic", "wombat", "--scope", "global", "--guard", "run: quokka")
+        first, self.project = self.project, self.repository("other")
+        self.opens("one")
+        self.says("deploy it")
+        call = {"tool_name": "Bash", "tool_input": {"command": "quokka on the zanzibar cluster"}}
+        self.assertIn(b"deny", self.send("claude-code", "PreToolUse", session_id="one", **call).raw)
+        self.fails("quokka on the zanzibar cluster", "bash: line 1: quokka: command not found")
+        self.replies(f"I remember: {rule}")
+        self.ok("save", "Ferries leave hourly", "--topic", "ferries")
+        [history] = self.state.glob("scopes/*/personal/history/*")
+        (history / "00000009.json.corrupt-1").write_text(rule)
+        self.ok("forget", "global/wombat", "--purge", cwd=first)
+        self.assert_gone("zanzibar", "wombat")
+
+    def test_the_turn_that_taught_it_goes_though_the_note_has_other_words(self):
+        self.teaches("ugh, send it via the okapi box first, do that from now on")
+        self.reflects({"text": FACT, "kind": "rule", "because": "do that from now on"})
+        [name] = self.topics()
+        self.ok("forget", name, "--purge")
+        self.assert_gone("okapi", "zanzibar")
+
+    def test_another_live_session_stays_private(self):
+        self.ok("save", FACT, "--topic", "wombat", "--pin")
+        self.opens("two")
+        self.teaches("<private>the okapi deal</private>", session="two")
+        self.ok("forget", "wombat", "--purge")
+        self.teaches("go on", "The okapi deal is signed.", "two")
+        self.assert_gone("okapi", "zanzibar")
+
+    def test_a_database_that_was_set_aside_loses_the_text_too(self):
+        self.ok("save", FACT, "--topic", "wombat")
+        self.teaches("what about the traffic?", FACT)
+        database.close()
+        file = self.state / "state.db"
+        file.write_bytes(b"noise" * 9 + file.read_bytes())
+        self.ok("forget", "wombat", "--purge")
+        self.assert_gone()
+
+    def test_another_projects_proposal_about_a_namesake_stays(self):
+        self.ok("save", FACT, "--topic", "wombat")
+        first, self.project = self.project, self.repository("other")
+        self.hold("Always keep wombat.md short.")
+        self.ok("forget", "wombat", "--purge", cwd=first)
+        self.assertEqual(len(self.proposals()), 1)
