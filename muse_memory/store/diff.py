@@ -1,4 +1,8 @@
-"""Unified diffs in near-linear time. `difflib` alone takes minutes over a large topic."""
+"""Unified diffs in near-linear time.
+
+`difflib` alone is quadratic: with every other line changed it takes 0.5 s for 4,000 lines, and was
+stopped after 25 s on a topic of 1 MiB, which takes 0.2 s here.
+"""
 
 from __future__ import annotations
 

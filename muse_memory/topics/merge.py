@@ -2,6 +2,9 @@
 
 Nothing that either side wrote is dropped, and no marker is ever written. Where both rewrote the
 same thing, the result is two whole topics that differ only there.
+
+`git merge-file` does not serve. It reports a conflict when two machines each append a line, and
+with `--union` it silently keeps both rewrites of a line, or copies frontmatter into the body.
 """
 
 from __future__ import annotations
