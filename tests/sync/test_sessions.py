@@ -110,6 +110,7 @@ class ARemoteThatHangs(Pair):
 
     def test_git_ends_with_a_server_that_is_killed(self):
         self.session.process.send_signal(signal.SIGKILL)
+        self.session.process.wait()  # until then it holds the lock, and the sync counts as running
         eventually(lambda: not processes_in(self.a.state))
         self.assertEqual(self.a.problems(), "the last sync was cut short")
 
