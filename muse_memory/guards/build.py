@@ -5,17 +5,19 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
-from muse_memory.guards import compiled, sources
+from muse_memory.guards import compiled, guard_topics, sources
 from muse_memory.guards.compiled import CompiledGuards
+from muse_memory.guards.guard import Guard
+from muse_memory.guards.language import fault_in
 from muse_memory.hosts.instructions import folders_down_to
+from muse_memory.search.sqlite_index import path_of
 from muse_memory.store import files, known_errors, locations
 from muse_memory.store.files import stamp_at
 from muse_memory.store.project_record import record_path
-from muse_memory.store.project_state import ONCE, GuardModes, compiled_guards_folder
+from muse_memory.store.project_state import ABSOLUTE, OFF, ONCE, GuardModes, compiled_guards_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from muse_memory.guards.guard import Guard
     from muse_memory.workspace.scopes import Workspace
 
 MOST_GUARDS = 1000
@@ -24,39 +26,62 @@ ALL_WATCHED = 150
 KEPT_SECONDS = 7 * 86_400
 
 
-def build(ws: Workspace) -> CompiledGuards:
+def build(ws: Workspace, host: str, inner: set[str]) -> CompiledGuards:
     choices = GuardModes(ws.project.id)
     result = CompiledGuards(project=ws.project.id, root=ws.root, until=time.time() + KEPT_SECONDS)
     settings = (locations.user_config(), ws.project_config, ws.private_config, choices.path)
     _watch(result, *settings, record_path(ws.project.root))
-    result.folders = folders_down_to(ws.root, ws.project.start)
-    result.instruction_files = compiled.instruction_files(ws.caller.host, result.folders)
+    result.folders, result.inner = folders_down_to(ws.root, ws.project.start), sorted(inner)
+    result.instruction_files = compiled.instruction_files(host, result.folders)
     if not (ws.config["enabled"] and ws.config["guards_enabled"]):
         return result
-    _watch(result, *result.instruction_files)
-    found = _of_topics(ws, result)
-    guards, paths = sources.of_instructions(ws)
-    _watch(result, *paths)
-    by_line: dict[str, Guard] = {}
-    for guard in [*found, *guards][:MOST_GUARDS]:
-        guard.mode = str(choices.modes.get(guard.key, ONCE))
-        by_line.setdefault(guard.line, guard)
-    result.rows = [guard.as_row() for guard in by_line.values()]
+    _watch(result, *result.instruction_files, *inner)
+    written = guard_topics.by_wording(ws)
+    found = _of_topics(ws, result, written)
+    lines = sources.instructions(ws, host, inner)
+    _watch(result, *{line.path for line in lines})
+    for line, following in zip(lines, [*(line.text for line in lines[1:]), ""]):
+        read = sources.read_from(ws, line, following)
+        by_model = written.get(files.mark_of(sources.wording_of(line))) if written else None
+        guards = [sources.for_instruction(ws, line, each) for each in by_model or read]
+        chosen = {each: choices.modes.get(Guard(each).key, ONCE) for each in read}
+        # The user's choices follow the rule: it stays off, and what is absolute stays.
+        for guard in guards if set(chosen.values()) == {OFF} else ():
+            guard.mode = OFF
+        kept = (each for each in read if chosen[each] == ABSOLUTE)
+        found += [*guards, *(sources.for_instruction(ws, line, each) for each in kept)]
+    distinct: dict[tuple[str, str], Guard] = {}
+    for guard in found[:MOST_GUARDS]:
+        guard.mode = str(choices.modes.get(guard.key, guard.mode))
+        if fault := fault_in(guard):
+            result.faults.append([guard.line[:100], guard.source, fault])
+        elif not ws.is_overruled(guard.source):
+            distinct.setdefault((guard.line, guard.folder.strip(".")), guard)
+    result.rows = [guard.as_row() for guard in distinct.values()]
     return result
 
 
-def _of_topics(ws: Workspace, result: CompiledGuards) -> list[Guard]:
+def _of_topics(ws: Workspace, result: CompiledGuards, written: dict[str, list[str]]) -> list[Guard]:
     found, errors = [], known_errors.of_project(ws.project.id)
     for scope in sorted(ws.scopes(), key=lambda scope: scope.shared):
         _watch(result, scope.directory)
         index = ws.index(scope)
         cards = index.cards()
+        if len(cards) > ALL_WATCHED:  # any other edit in place is seen once it has been indexed
+            _watch(result, path_of(scope))
         _watch(result, *{f"{scope.directory}/{c.path.rpartition('/')[0]}" for c in cards})
         for card in cards:
             path = f"{scope.directory}/{card.path}"
             if card.is_rule or card.has_guard or len(cards) <= ALL_WATCHED:
                 _watch(result, path)
-            if guards := sources.of_topic(scope, card, errors):
+            guards = sources.of_topic(scope, card, errors)
+            if written and card.is_rule and (topic := sources.in_force(scope, card)):
+                guards += [
+                    sources.for_topic(scope, card, line, said)
+                    for said in topic.statements()
+                    for line in written.get(files.mark_of(said[: sources.LONGEST_QUOTED]), ())
+                ]
+            if guards:
                 _watch(result, path)
                 found += guards
                 if card.expires > time.time():
@@ -71,8 +96,8 @@ def _watch(result: CompiledGuards, *paths: str) -> None:
         result.stamps.setdefault(path, stamp_at(path))
 
 
-def rebuild(ws: Workspace, start: str) -> CompiledGuards:
-    result = build(ws)
+def rebuild(ws: Workspace, start: str, inner: set[str]) -> CompiledGuards:
+    result = build(ws, ws.caller.host, inner)
     with suppress(OSError):  # guards work on a read-only store too, only more slowly
         if not ws.newer_format:
             files.remove_older_than(compiled_guards_folder(), KEPT_SECONDS)

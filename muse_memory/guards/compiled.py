@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from muse_memory import __version__, hosts
@@ -16,8 +17,10 @@ class CompiledGuards(Record):
     project: str = ""
     root: str = ""
     rows: list[list[str]] = []
+    faults: list[list[str]] = []  # of lines that do not parse: the line, its source, what is wrong
     stamps: dict[str, int] = {}  # by path; 0 for what does not exist
     folders: list[str] = []  # in which a host looks for instruction files
+    inner: list[str] = []  # folders below those that have such a file of their own
     instruction_files: list[str] = []
     until: float = 0.0  # when the first of its topics expires
 
@@ -39,6 +42,16 @@ def instruction_files(host_name: str, folders: list[str]) -> list[str]:
     return [*host.project_instructions(folders), *host.user_instructions()]
 
 
+def inner_folders(host_name: str, root: str, folders: set[str]) -> set[str]:
+    """Those with an instruction file, on the way from the root to any of `folders`."""
+    host, found = hosts.named(host_name), set()
+    for folder in folders if host.loads_inner_instructions else ():
+        while folder.startswith(os.path.join(root, "")):
+            found |= {folder} if host.project_instructions([folder]) else set()
+            folder = os.path.dirname(folder)
+    return found
+
+
 def path_for(host: str, start: str) -> str:
     name = files.fingerprint(f"{__version__} {host} {start} {locations.user_config()}")
     return f"{compiled_guards_folder()}{name}.json"
@@ -48,6 +61,6 @@ def load(host: str, start: str) -> CompiledGuards:
     """One that is missing or damaged has no guards, and is not current."""
     found = CompiledGuards(**parse_json(files.read_bytes(path_for(host, start)) or b""))
     is_whole = all(
-        isinstance(row, list) and list(map(type, row)) == [str] * 5 for row in found.rows
+        isinstance(row, list) and list(map(type, row)) == [str] * 6 for row in found.rows
     )
     return found if is_whole else CompiledGuards()

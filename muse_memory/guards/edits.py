@@ -3,39 +3,54 @@
 from __future__ import annotations
 
 import os
+import re
 
+from muse_memory.hosts.event import DELETE_FILE, UPDATE_FILE
 from muse_memory.search.globs import covers
 from muse_memory.shell.parser import SimpleCommand, layers, program
 
+MOST_STARS = 2  # in a text, so that matching stays linear
+_REMOVERS = ("rm", "unlink", "rmdir", "trash", "shred")
+_IN_PLACE = ("sed", "gsed", "perl", "ruby", "yq", "awk", "gawk")
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".json", ".lock", ".log")
 _COMMENTS = ("//", "#", "/*", "* ", "--", "<!--")
 _IN_COMMENTS = ("@", "lint", "noqa", "ignore", "todo", "fixme", "disable", "pragma")
 
 
-def written_by(step: SimpleCommand, piped: SimpleCommand | None) -> dict[str, str]:
-    """Each file, with the text that it gains as far as the command shows it."""
+def written_by(step: SimpleCommand, piped: SimpleCommand | None) -> dict[str, str | None]:
+    """Each file, with the text that it gains as far as the command shows it. None removes it."""
     words = layers(step.words)[-1]
+    words = words[1:] if words[:2] in (["git", "rm"], ["git", "mv"]) else words
     name = program("".join(words[:1]))
     operands = [word for word in words[1:] if word and word[0] != "-"]
     text = _printed(step) or (_printed(piped) if piped else "")
     targets = [to for how, to in step.redirects if ">" in how and not how.endswith("&")]
     short = (word.partition(".")[0] for word in words if word[:1] == "-" and len(word) < 9)
-    in_place = "--in-place" in words or any("i" in flag and flag[1] != "-" for flag in short)
-    if name == "tee":
+    in_place = any("i" in flag and flag[1] != "-" for flag in short)
+    in_place |= any(word.startswith(("--in-place", "--inplace")) for word in words)
+    removed = operands if name in _REMOVERS and "--cached" not in words else []
+    if name in ("tee", "touch", "truncate", "sponge"):
         targets += operands
-    elif name in ("cp", "mv") and len(operands) > 1:
+    elif name in ("cp", "mv", "rsync") and len(operands) > 1:
         is_folder = operands[-1].endswith("/")
         targets.append(operands[-1] + (program(operands[0]) if is_folder else ""))
-    elif name in ("sed", "gsed", "perl") and in_place:
+        removed = operands[:-1] if name == "mv" else []
+    elif name in _IN_PLACE and in_place:
+        operands = [word for word in operands if word not in ("e", "eval", "inplace")]
         scripts = [b for a, b in zip(words, words[1:]) if a == "-e"] or operands[:1]
         targets += [word for word in operands if word not in scripts]
         text = "\n".join(map(_inserted, scripts))
     elif name == "apply_patch" or name == "patch" or words[:2] == ["git", "apply"]:
-        marks = ("+++ b/", "*** Update File: ", "*** Add File: ")
         lines = f"{text}\n{''.join(operands)}".split("\n")
-        targets += [line[len(m) :].strip() for line in lines for m in marks if line.startswith(m)]
+        targets += _after(lines, "+++ b/", UPDATE_FILE, "*** Add File: ", "*** Move to: ")
+        gone = [old for old, new in zip(lines, lines[1:]) if new == "+++ /dev/null"]
+        removed = [*_after(lines, DELETE_FILE), *_after(gone, "--- a/")]
         text = "\n".join(line[1:] for line in lines if line.startswith("+"))
-    return dict.fromkeys(targets, text)
+    return {**dict.fromkeys(removed), **dict.fromkeys(targets, text)}
+
+
+def _after(lines: list[str], *marks: str) -> list[str]:
+    return [line[len(mark) :].strip() for line in lines for mark in marks if line.startswith(mark)]
 
 
 def _printed(step: SimpleCommand) -> str:
@@ -71,24 +86,24 @@ def is_among(path: str, places: list[str]) -> bool:
     return all(any(is_within(path, glob) for glob in some) for some in (types, folders) if some)
 
 
+def pieces_of(text: str) -> list[str]:
+    """Between its wildcards. A star that is not part of a name is the code's own: `SELECT *`."""
+    wildcard = r"(?<=\w)\*|\*(?=_)" + ("" if text.startswith("import ") else r"|(?<=\w\.)\*")
+    return [piece.replace("\\*", "*") for piece in re.split(wildcard, text)]
+
+
 def lines_with(text: str, wanted: str) -> list[str]:
     """As whole words. A comment that only speaks of some code does not count."""
+    pieces = pieces_of(wanted) if "*" in wanted else [wanted]
+    longest = max(pieces, key=len)
+    if longest not in text:
+        return []
+    start, end = (r"(?<!\w)" if re.match(r"\w", wanted) else ""), r"(?<!\w(?=\w))"
+    found = re.compile(start + r"\w{0,40}".join(map(re.escape, pieces)) + end).search
     is_for_comments = wanted.startswith(_COMMENTS) or any(m in wanted.lower() for m in _IN_COMMENTS)
-    lines = (line.strip() for line in text.split("\n") if wanted in line)
+    lines = (line.strip() for line in text.split("\n") if longest in line)
     return [
         line
         for line in lines
-        if (is_for_comments or not line.startswith(_COMMENTS)) and _has_word(line, wanted)
+        if (is_for_comments or not line.startswith(_COMMENTS)) and found(line)
     ]
-
-
-def _has_word(line: str, word: str) -> bool:
-    pieces = line.split(word)
-    return any(
-        not (_is_joined(before[-1:], word[0]) or _is_joined(word[-1], after[:1]))
-        for before, after in zip(pieces, pieces[1:])
-    )
-
-
-def _is_joined(left: str, right: str) -> bool:
-    return all(char.isalnum() or char == "_" for char in (left, right))

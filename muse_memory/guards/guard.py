@@ -1,7 +1,6 @@
-"""A guard, and the one line in which people write it. No part of that line is a regular expression.
+"""A guard, and the one line in which people write it. `language.FORMS` says what that may hold.
 
-run: git push --force            edit: src/generated/ except *.md      create: apps/**/README.md
-write: console.log in src/       first: ruff before git push           fails: go
+No part of the line is a regular expression.
 """
 
 from __future__ import annotations
@@ -11,27 +10,82 @@ from muse_memory.store.project_state import ABSOLUTE as ABSOLUTE  # these: for t
 from muse_memory.store.project_state import OFF as OFF
 from muse_memory.store.project_state import ONCE as ONCE
 
-RUN, EDIT, CREATE, WRITE, FIRST, FAILS = KINDS = "run edit create write first fails".split()
-COMMITS = "commits"  # the place of a text that is not for commit messages
-LONGEST = 300
-_JOINTS = {WRITE: " in ", FIRST: " before "}
+KINDS = "run edit create remove write first fails".split()
+RUN, EDIT, CREATE, REMOVE, WRITE, FIRST, FAILS = KINDS
+COMMITS, PULL_REQUESTS = "commits", "pull requests"  # places of a text that are not files
+FINISHING = "finishing"  # what a first step may come before
+NEW_FILES = "new files"  # an exception
+# Where a guard holds, unless it is a folder's.
+EVERYWHERE, PROJECT = "", "."
+_MESSAGES = {
+    **dict.fromkeys(("commit messages", "commit message", COMMITS), COMMITS),
+    **dict.fromkeys((PULL_REQUESTS, "pull request", "PRs"), PULL_REQUESTS),
+}
 
 
 class Guard:
     def __init__(
-        self, line: str, source: str = "", reason: str = "", mode: str = ONCE, error: str = ""
+        self,
+        line: str,
+        source: str = "",
+        reason: str = "",
+        mode: str = ONCE,
+        error: str = "",
+        folder: str = EVERYWHERE,
     ) -> None:
         self.line = line
         self.source = source  # a topic's REF, or FILE:LINE
         self.reason = reason  # what the agent is told
         self.mode = mode
         self.error = error  # the signature of the failure that has to have recurred
-        kind, colon, rest = line.partition(": ")
-        self.kind, rest = (kind, rest) if colon and kind in KINDS else (RUN, line)
-        rest, *self.exceptions = rest.strip().split(" except ")
-        joint = _JOINTS.get(self.kind, "\n")
-        # `where` holds the files of a text, or the command that a step comes before.
-        self.subject, _, self.where = rest.rpartition(joint) if joint in rest else (rest, "", "")
+        self.folder = folder
+        kind, colon, rest = line.partition(":")
+        kind = kind.strip().lower()
+        self.kind, rest = (kind, rest.strip()) if colon and kind in KINDS else (RUN, line.strip())
+        start = 0
+        if self.kind == WRITE:  # its text may have any word, so the clauses follow its places
+            start = rest.partition(" except ")[0].rfind(" in ")
+            start = rest.find(" except ") if start < 0 else start
+        joints = {WRITE: "in", FIRST: "before if in"}.get(self.kind, "in").split()
+        self.subject, self._clauses = _split(rest, start, [*joints, "on", "except", "unless"])
+        self.exceptions = self._clauses.get("except", [])
+
+    def clause(self, joint: str) -> str:
+        return " ".join(self._clauses.get(joint, ()))
+
+    @property
+    def branches(self) -> list[str]:
+        return [name for name in items(self.clause("on")) if name not in ("the", "branch")]
+
+    @property
+    def changed(self) -> list[str]:
+        """The files whose change makes a first step due."""
+        fill = ("files", "changed", "change", "changes", "edited", "is", "are", "was", "were")
+        return [glob for glob in items(self.clause("if")) if glob not in fill]
+
+    @property
+    def messages(self) -> list[str]:
+        places = self.clause("in")
+        return list({kind: 0 for name, kind in _MESSAGES.items() if f" {name}" in f" {places}"})
+
+    @property
+    def places(self) -> list[str]:
+        """Its files or folders."""
+        places = self.clause("in")
+        for name in _MESSAGES:
+            places = places if f"{name}/" in places else f" {places}".replace(f" {name}", " ")
+        return items(places)
+
+    @property
+    def asked(self) -> list[str]:
+        """The words that lift it for a turn. With none given, the last of what it names."""
+        if "unless" not in self._clauses:
+            return []
+        given = self.clause("unless").removeprefix("asked").lstrip(": ")
+        given = given.removeprefix("to ").removeprefix("for ")
+        named = (self.clause("before") or self.subject).split()[-1:]
+        words = choices(given) if "," in given else items(given) or named
+        return [word.strip("-*/\"'").lower() for word in words]
 
     @property
     def key(self) -> str:
@@ -44,19 +98,43 @@ class Guard:
     def name_for(self, subagent: str) -> str:
         return f"{self.id}{subagent}"
 
-    @property
-    def description(self) -> str:
-        """What it stops."""
-        if self.kind == FIRST:
-            return f"running `{self.where}` without `{self.subject}` first"
-        verb = {EDIT: "editing", CREATE: "creating", WRITE: "writing"}.get(self.kind, "running")
-        where = f" in {self.where}" if self.where else ""
-        return f"{verb} `{self.subject}`{where}".replace("running `* ", "using `")
-
-    @property
-    def is_valid(self) -> bool:
-        is_whole = self.subject.strip() and (self.where or self.kind != FIRST)
-        return bool(is_whole) and len(self.line) <= LONGEST and self.line.isprintable()
-
     def as_row(self) -> list[str]:
-        return [self.line, self.source, self.reason, self.mode, self.error]
+        return [self.line, self.source, self.reason, self.mode, self.error, self.folder]
+
+
+def _split(text: str, start: int, joints: list[str]) -> tuple[str, dict[str, list[str]]]:
+    """The subject, and the clause after each joint from `start` on. Quoted words are no joints."""
+    if start < 0:
+        return text, {}
+    clauses: list[list[str]] = [[]]
+    words, is_quoted = text[start:].split(" "), False
+    for number, word in enumerate(words):
+        is_joint = word in joints and 0 < number < len(words) - 1 and not is_quoted
+        if is_joint and (clauses[-1][:1] != ["unless"] or word == "except"):
+            clauses.append([])
+        clauses[-1].append(word)
+        is_quoted ^= word.count('"') % 2 == 1
+    found: dict[str, list[str]] = {}
+    for joint, *said in clauses[1:]:
+        found.setdefault(joint, []).append(" ".join(said).strip(" ,"))
+    return (text[:start] + " ".join(clauses[0])).strip(), found
+
+
+def items(text: str) -> list[str]:
+    """Single words, such as globs or branches. A comma inside braces belongs to its glob."""
+    words = (word.strip(",`") for word in text.split())
+    parts = (part for word in words for part in ([word] if "{" in word else word.split(",")))
+    return [part for part in parts if part not in ("", "or", "and")]
+
+
+def choices(text: str) -> list[str]:
+    """Commands or phrases, any one of which will do."""
+    parts = text.replace(", or ", ", ").replace(" or ", ", ").split(", ")
+    return [part.strip(" `") for part in parts if part.strip(" `")]
+
+
+def paths(text: str) -> list[str]:
+    """Several, if each word looks like a path. Otherwise one, whose name has spaces."""
+    words = items(text)
+    is_list = ", " in text or all({"/", ".", "*"} & set(word) for word in words)
+    return words if is_list or len(words) == 1 else [text.strip("\"'`")]

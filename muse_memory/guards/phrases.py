@@ -6,13 +6,28 @@ EXCEPTION = (
     r"\b(?:unless|except|exceptions?|other than|apart from|until|only (?:if|when|after|with)"
     r"|(?:is|are|'s) (?:fine|ok|okay|allowed|acceptable)|without (?:asking|my|explicit|approval|permission)"
     r"|(?:if|where|when) (?:possible|you can)|ask (?:me )?first|last resort"
-    r"|(?:if|when) (?:I|the user) (?:\w+ly )?(?:ask|tell|say|request)s?|go ahead|no problem)\b"
+    r"|(?:if|when) (?:I|the user) (?:\w+ly )?(?:ask|tell|say|request)s?|go ahead|no problem"
+    r"|however|(?:you|we) (?:may|can)(?! ?not|'t| never)|[.;] (?:but|only (?:in|on|for)))\b"
 )
+GOES_BACK_ON = r"\W*(?:except|unless|but\b|however|(?:the )?(?:one|only) exception)"
+WITHOUT_ASKING = (
+    r" without (?:first )?(?:asking(?: me| the user)?(?: first)?"
+    r"|(?:my |the user's |explicit )*(?:approval|permission))(?=[.!]?$)"
+)
+_VERB = "(commit|push|merge|deploy|publish)"
+ASKED_FOR = rf"{_VERB}(?: or {_VERB})?(?: anything| changes| code)?"
+# What is under these headings, or begins so, is not said to the agent, or shows what not to do.
+NOT_A_RULE = r"\b(?:examples?|ask|samples?|templates?|wording|optional|history)\b"
+EXAMPLE = r"(?i)(?:for )?(?:example|e\.g\.|bad|good|wrong|right|before|after|old|was)\b[^:]{0,20}:"
+BAD = r"\b(?:don'?ts?|do not|never|avoid|bad|wrong|incorrect|anti-?patterns?|mistakes|deprecated)\b"
+CROSSES = "[\u274c\u274e\u2716-\u2718\u26d4\U0001f6ab\U0001f44e]"
 # A heading or a label that keeps what follows to one part of a project, or one system.
 PART = (
     r"(?:(?:in|on|for) )?(?:the )?(?:front-?end|back-?end|client|server|mobile|ios|android|windows"
     r"|macos|linux|ci|releas(?:e|es|ing)|legacy)(?: (?:only|app|process|rules|conventions))?"
 )
+A_FOLDER = r"(?:in )?`?(?:[\w.-]+/[\w./*-]*)`?"
+FOR_A_PART = rf"^(?:{PART}|{A_FOLDER})(?: \(.*\))?$|^only for |\b(?:windows|macos|linux)\b|\w/[`)]"
 CONDITION = (
     r"\b(?:if|when|whenever|while|during|once (?:a|the|it|they)|after|without|usually|generally|ideally"
     r"|try to|sometimes|used to|prod|production|staging|on (?:windows|macos|linux|ci))\b"

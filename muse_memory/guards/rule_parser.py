@@ -13,17 +13,26 @@ from muse_memory.guards import targets
 from muse_memory.guards import vocabulary as words
 from muse_memory.guards.commands import commands_in, runs
 from muse_memory.guards.guard import COMMITS, CREATE, EDIT, FIRST, RUN, WRITE, Guard
+from muse_memory.guards.language import fault_in
 from muse_memory.guards.phrases import (
+    A_FOLDER,
+    ASKED_FOR,
+    BAD,
     BANNED,
     BRANCH,
     BREAK,
     CONDITION,
+    CROSSES,
     EDIT_VERBS,
     EDITING,
+    EXAMPLE,
     EXCEPTION,
+    FOR_A_PART,
     FOR_EVERYTHING,
+    GOES_BACK_ON,
     NEVER,
     NEVER_HEADING,
+    NOT_A_RULE,
     OPENING,
     PART,
     PRONOUN,
@@ -31,34 +40,62 @@ from muse_memory.guards.phrases import (
     REWORDINGS,
     RUNNING,
     USING,
+    WITHOUT_ASKING,
 )
 from muse_memory.guards.targets import COMMAND, PATH, TEXT, Target
 
 LONGEST_RULE = 700
 
 
-def guards_in(rule: str, heading: str = "") -> list[str]:
+def guards_in(rule: str, *above: str, following: str = "") -> list[str]:
+    """`above` are the headings that it lies under, and `following` is the next line."""
+    if len(rule) > LONGEST_RULE or re.match(f"(?i){GOES_BACK_ON}", following):
+        return []
     spans: list[str] = []
     text = targets.masked(rule, spans)
-    heading = heading.replace("\u2019", "'").encode("ascii", "ignore").decode().strip(" :!.*")
-    is_qualified = re.search(f"(?i){EXCEPTION}", f"{heading} {text}")
-    is_under_condition = re.search(rf"(?i){CONDITION}|\b(?:example|ask)", heading)
-    if len(rule) > LONGEST_RULE or is_qualified or is_under_condition:
+    text = re.sub(r"\b[A-Z]{2,}\b", lambda word: _in_lower_case(word[0]), text)
+    text = re.sub(rf"(?i)\b({NEVER}(?: {RUNNING}| {USING}| {EDITING})?):", r"\1", text)
+    text, asks = re.subn(f"(?i){WITHOUT_ASKING}", "", text)
+    headings = [
+        h.replace("\u2019", "'").encode("ascii", "ignore").decode().strip(" :!.*") for h in above
+    ]
+    heading, around = "".join(headings[-1:]), " . ".join(headings)
+    is_qualified = re.search(f"(?i){EXCEPTION}", f"{heading} {text}") or " | " in text
+    if (
+        is_qualified
+        or re.search(rf"(?i){CONDITION}|{NOT_A_RULE}", around)
+        or re.match(EXAMPLE, text)
+    ):
         return []
-    if re.fullmatch(f"(?i){NEVER_HEADING}", heading) and not re.match(rf"(?i){NEVER}\b", text):
+    is_bare_never = re.fullmatch(f"(?i){NEVER_HEADING}", heading)
+    is_reversed = re.search(CROSSES, f"{' '.join(above)} {rule}") or re.search(f"(?i){BAD}", around)
+    says_never = is_bare_never or re.match(rf"(?i){NEVER} \w+(?: {PRONOUN})?$", heading)
+    if is_reversed and not (says_never or re.match(rf"(?i){OPENING}{NEVER}\b", text)):
+        return []  # it may show what not to do
+    if is_bare_never and not re.match(rf"(?i){NEVER}\b", text):
         text = f"never {text}"
     elif re.fullmatch(rf"(?i){NEVER} (?:{EDIT_VERBS}|{RUNNING})(?: {PRONOUN})?", heading):
         text = f"{re.sub(f'(?i) {PRONOUN}', '', heading)} {text}"
     for wording, usual in REWORDINGS.items():
         text = re.sub(f"(?i){wording}", usual, text)
-    found = _Rule(_with_commands_meant(text, spans), spans).guards()
-    if re.fullmatch(f"(?i){PART}", heading) or re.match(f"(?i){PART}:", text):
+    found = _Rule(_with_commands_meant(text, spans), spans, asks=bool(asks)).guards()
+    if asks:  # which of several things it is said of is not certain
+        is_one = len(re.findall(rf"(?i)\b{NEVER}\b", text)) == 1 and not re.search(r"[.;] ", text)
+        found = [f"{line} unless asked" for line in found if is_one and line.startswith(RUN)]
+    label = re.match(r"(.{1,40}?)(?::| [-\u2013\u2014]+) ", rule)
+    is_for_a_part = any(re.search(f"(?i){FOR_A_PART}", each) for each in headings)
+    if is_for_a_part or (label and re.fullmatch(f"(?i){PART}|{A_FOLDER}", label[1].strip("*"))):
         return [line for line in found if _names_its_files(Guard(line))]
     return found
 
 
+def _in_lower_case(word: str) -> str:
+    """A name in capitals stays, unless it is a program's."""
+    return word.lower() if word.lower() in words.PROGRAMS or word in ("USE", "RUN") else word
+
+
 def _names_its_files(guard: Guard) -> bool:
-    return guard.kind in (EDIT, CREATE) or (guard.kind == WRITE and bool(guard.where))
+    return guard.kind in (EDIT, CREATE) or (guard.kind == WRITE and bool(guard.places))
 
 
 def _narrows(clause: str) -> bool:
@@ -85,26 +122,10 @@ def _with_commands_meant(text: str, spans: list[str]) -> str:
     return re.sub(rf"(?i)\b{NEVER} {action} \(([^()]{{1,60}})\)(?=[.!;]|$)", reworded, text)
 
 
-def row_as_rule(header: str, row: str) -> str:
-    """What a table's row says, if its columns are what not to use, what to use, and at most why."""
-    said = {}
-    for title, cell in zip(header.split("|"), row.split("|")):
-        title = title.replace("\u2019", "'").encode("ascii", "ignore").decode().strip()
-        if re.fullmatch(rf"(?i)(?:{NEVER}|{BANNED}|instead of|not|wrong)(?: use| run)?", title):
-            said["never"] = cell.strip()
-        elif re.fullmatch(r"(?i)(?:do|use|run|always|prefer|correct|instead)(?: instead)?", title):
-            said["use"] = cell.strip()
-        elif not re.fullmatch("(?i)why|reason", title):
-            return row
-    # A table of terms to avoid is advice on naming, and the names may be right elsewhere.
-    if said.get("never", "").partition(" ")[0].strip("`,") not in words.PROGRAMS:
-        return row
-    return f"Use {said.get('use', 'another')}. Never use {said['never']}"
-
-
 class _Rule:
-    def __init__(self, text: str, spans: list[str]) -> None:
+    def __init__(self, text: str, spans: list[str], *, asks: bool) -> None:
         self.text, self.spans = text, spans
+        self.asks = asks  # it holds only until the user is asked
         self.earlier = ""  # the clauses before this one, where a pronoun's thing is
         self.advised: list[str] = []  # the commands to use instead
 
@@ -123,14 +144,19 @@ class _Rule:
                     del found[kept:]
                 self.earlier += f"{clause} . "
         lines = map(self._sparing_advice, dict.fromkeys(found))
-        return [line for line in lines if Guard(line).is_valid]
+        return [line for line in lines if line and not fault_in(Guard(line))]
 
     def _sparing_advice(self, line: str) -> str:
         """ "Use `uv run pytest`, not `pytest`" must not stop what it asks for."""
         guard = Guard(line)
+        allows = rf"(?i)[.;] (?:(?!{NEVER}\b)[^.;])*\b(?:uses|needs|requires) `?{re.escape(guard.subject)}\b"
+        if re.search(allows, targets.unmasked(self.text, self.spans)):
+            return ""
         for advised in dict.fromkeys(self.advised) if guard.kind == RUN else ():
             if advised == guard.subject:
                 return ""
+            if not re.fullmatch(r"[\w./@:= -]+", advised):
+                continue
             wraps_it = runs(commands_in(f"{advised} {guard.subject}".split())[1:], guard.subject)
             if wraps_it or runs(commands_in(advised.split()), guard.subject):
                 line += f" except {advised}"
@@ -141,7 +167,7 @@ class _Rule:
             return re.fullmatch(pattern, clause, re.IGNORECASE)
 
         if advice := match(r"(?:always |only )?(?:use|run|prefer|go through) (.+)"):
-            listed = targets.leading(re.split(REJECTING, advice[1])[0], self.spans)[0]
+            listed = targets.leading(re.split(f"(?i){REJECTING}", advice[1])[0], self.spans)[0]
             self.advised += [
                 target.name for target in listed if target.kind == COMMAND or "/" in target.name
             ]
@@ -244,8 +270,14 @@ class _Rule:
                 yield from self._forbidden(f"use {rejected}", places)
 
     def _forbidden(self, action: str, places: str = "") -> Iterator[str]:
+        if self.asks and (asked := re.fullmatch(ASKED_FOR, action.lower())):
+            yield from (f"{RUN}: {words.ASKED_FOR[verb]}" for verb in asked.groups() if verb)
+            return
         if git := list(self._git(action)):
-            yield from git
+            with_lease = (line.replace("--force", "--force-with-lease") for line in git)
+            spares_lease = "lease" in targets.unmasked(self.text, self.spans).replace("release", "")
+            is_named = "--force" in targets.unmasked(action, self.spans)
+            yield from git if spares_lease or is_named else (*git, *with_lease)
             return
         if "co-authored" in targets.unmasked(action, self.spans).lower():
             yield f"{WRITE}: Co-authored-by in {COMMITS}"
@@ -331,8 +363,15 @@ class _Rule:
                 rf"((?:{BRANCH}(?:,? or |,? and |, | ?/ ?)?)+)(?: branch(?:es)?)?",
                 rest,
             )
-            if to and "push" in command and not targets.may_narrow(rest[to.end() :]):
-                yield from (f"{RUN}: {command} {name}" for name in re.findall(BRANCH, to[1]))
+            branches = (
+                re.findall(BRANCH, to[1]) if to and not targets.may_narrow(rest[to.end() :]) else []
+            )
+            if branches and re.match(r"(?i)(?:direct\w* )?commit|push or commit", plain):
+                yield f"{RUN}: git commit on {' '.join(branches)}"
+            if command == "git commit":
+                return
+            if branches and "push" in command:
+                yield from (f"{RUN}: {command} {name}" for name in branches)
             elif not targets.may_narrow(rest) and "direct" not in plain:
                 yield f"{RUN}: {command}"
             elif (other := re.match(" or (.+)", rest)) and (more := list(self._git(other[1]))):

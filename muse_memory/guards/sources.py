@@ -6,21 +6,23 @@ import os
 import re
 import time
 
+from muse_memory.config import PERSONAL, SHARED
 from muse_memory.errors import UserError
 from muse_memory.guards.commands import commands_in, runs
-from muse_memory.guards.guard import FAILS, RUN, Guard
-from muse_memory.guards.rule_parser import guards_in, row_as_rule
-from muse_memory.hosts.instructions import Instruction, lines_loaded
+from muse_memory.guards.guard import EVERYWHERE, FAILS, FIRST, PROJECT, RUN, Guard
+from muse_memory.guards.rule_parser import guards_in
+from muse_memory.hosts.instructions import Instruction, lines_loaded, lines_of_folder
 from muse_memory.redaction import redact
 from muse_memory.search import render
+from muse_memory.search.entry import GUARD
 from muse_memory.search.render import clipped
 from muse_memory.shell import jobs
-from muse_memory.store.topic import blocks, is_heading, plain
+from muse_memory.store.topic import REFLECTION, blocks, is_heading, plain
 from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from muse_memory.search.entry import Card
     from muse_memory.store.known_errors import KnownError
@@ -29,7 +31,9 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
 
 MOST_STATEMENTS = 200  # of a topic
-_INSTRUCTIONS = "From the instruction files."
+LONGEST_QUOTED = 500
+_PACKAGES = ("", "packages", "apps", "services")
+_MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "Gemfile", "Makefile")
 # Most lines have none of these, and need not be parsed.
 _CUE = (
     r"(?i)never|\bno\b|not\b|n.ts?\b|avoid|stop|\buses?\b|before|instead|rather|only|alone|off|ban|forb"
@@ -47,41 +51,61 @@ def _errors_of(card: Card, errors: dict[str, KnownError]) -> list[str]:
 
 
 def of_topic(scope: Scope, card: Card, errors: dict[str, KnownError]) -> list[Guard]:
+    """Some may not parse. Those of a guard topic are not here: they go by the rule that it quotes."""
     met = _errors_of(card, errors) if card.kind == "fix" else []
-    if card.archived or not (met or card.is_rule or card.has_guard):
+    has_any = (met or card.is_rule or card.has_guard) and card.kind != GUARD
+    if not (topic := in_force(scope, card) if has_any else None):
         return []
-    try:
-        topic = scope.read(card.path)
-    except (OSError, UserError):
-        return []
-    if not topic or topic.field("superseded_by") or card.is_expired(time.time()) or card.problem:
-        return []
-    topic = topic.with_text(redact(topic.text))
     found = [(line, card.summary, "") for line in topic.items("guard")[:MOST_STATEMENTS]]
-    heading = render.NOTES
-    if card.is_rule:
-        heading = render.TEAM_RULES if scope.shared else render.RULES
+    if card.is_rule and not card.globs:
         found += [(line, said, "") for line, said in _in_statements(topic)]
+    elif card.is_rule:  # a rule for certain files can only name files
+        found += [(line, said, "") for line, said in _in_statements(topic) if _names_files(line)]
     for error in met:
-        heading = render.MISTAKES
         failing = errors[error].form or (_rejected(topic) if error in card.tags else "")
         found += [(f"{FAILS}: {failing}", card.summary, error)] if failing else []
-    guards = []
-    for line, said, error in found:
-        hit = render.hit_line(scope, card, clipped(said, 400), pointer=False)
-        reason = render.fenced({heading: [hit[:650]]})
-        guards.append(Guard(line, scope.ref(card.path), reason, error=error))
-    return [guard for guard in guards if guard.is_valid]
+    guards = [for_topic(scope, card, line, said) for line, said, _ in found]
+    for guard, (_, _, error) in zip(guards, found):
+        # A fix's guard on the command that failed ends when that command works.
+        is_tied = met and guard.kind == RUN and topic.source == REFLECTION
+        guard.error = error or (met[0] if is_tied else "")
+    return guards
+
+
+def in_force(scope: Scope, card: Card) -> Topic | None:
+    try:
+        topic = None if card.archived or card.problem else scope.read(card.path)
+    except (OSError, UserError):
+        return None
+    if not topic or topic.field("superseded_by") or card.is_expired(time.time()):
+        return None
+    return topic.with_text(redact(topic.text))
+
+
+def _names_files(line: str) -> bool:
+    return Guard(line).kind not in (RUN, FIRST)
+
+
+def for_topic(scope: Scope, card: Card, line: str, said: str) -> Guard:
+    rules = "the team's conventions" if scope.shared else "the user's rules"
+    whose = rules if card.is_rule else "a note that may be out of date"
+    ref, folder = scope.ref(card.path), PROJECT if scope.name in (PERSONAL, SHARED) else EVERYWHERE
+    return Guard(line, ref, _reason(f"{whose} ({ref[-150:]})", said), folder=folder)
+
+
+def _reason(whose: str, said: str) -> str:
+    return render.escaped(printable(f'A reminder from {whose}: "{clipped(said, 400)}"'))
 
 
 def _in_statements(topic: Topic) -> Iterator[tuple[str, str]]:
     heading = ""
-    for block in blocks(topic.body)[:MOST_STATEMENTS]:
+    found = blocks(topic.body)[:MOST_STATEMENTS]
+    for block, following in zip(found, [*found[1:], ""]):
         said = plain(block)
         if is_heading(block):
             heading = said.lstrip("# ")
             continue
-        yield from ((line, said) for line in guards_in(said, heading))
+        yield from ((line, said) for line in guards_in(said, heading, following=plain(following)))
         heading = said if said.endswith(":") else heading
 
 
@@ -100,31 +124,41 @@ def _rejected(topic: Topic) -> str:
     return " except ".join([command, *fixes])
 
 
-def as_rules(found: list[Instruction]) -> Iterator[tuple[Instruction, str]]:
-    """Each line with its words. A table's row takes its meaning from the header."""
-    header, last = "", 0
-    for line in found:
-        is_row = "|" in line.text
-        if is_row and header and 0 < line.number - last <= 2:
-            yield line, row_as_rule(header, line.text)
-        else:
-            header = line.text if is_row else ""
-            yield line, line.text
-        last = line.number
+def instructions(ws: Workspace, host: str, inner: Iterable[str]) -> list[Instruction]:
+    """With those of the `inner` folders. A file that is loaded anyway holds everywhere."""
+    lines = lines_loaded(host, ws.root, ws.project.start)
+    loaded = {line.path for line in lines}
+    more = (line for folder in sorted(inner) for line in lines_of_folder(host, ws.root, folder))
+    return [*lines, *(line for line in more if line.path not in loaded)]
 
 
-def of_instructions(ws: Workspace) -> tuple[list[Guard], set[str]]:
-    """The guards, and the files that were read for them."""
-    guards, paths = [], set()
-    for line, rule in as_rules(lines_loaded(ws.caller.host, ws.root, ws.project.start)):
-        paths.add(line.path)
-        if not (re.search(_CUE, f"{line.heading} {rule}") and guards_in(rule, line.heading)):
-            continue
-        text = redact(rule)
-        name = line.path.removeprefix(os.path.join(ws.root, "")).replace("\\", "/")
-        source = f"{name}:{line.number}"
-        said = f"- {source[-150:]} ({clipped(redact(line.heading), 80)}): {clipped(text, 400)}"
-        shown = render.escaped(printable(said.replace(" (): ", ": ", 1)))
-        reason = render.fenced({_INSTRUCTIONS: [shown]})
-        guards += [Guard(each, source, reason) for each in guards_in(text, line.heading)]
-    return guards, paths
+def wording_of(line: Instruction) -> str:
+    """What a model is shown and a guard topic quotes. Under another heading it may mean otherwise."""
+    heading = f"({clipped(line.heading, 80)}) " if line.heading else ""
+    return redact(f"{heading}{clipped(line.text, LONGEST_QUOTED)}")
+
+
+def reads_like_a_rule(text: str) -> bool:
+    return bool(re.search(_CUE, text))
+
+
+def read_from(ws: Workspace, line: Instruction, following: str) -> list[str]:
+    """The guards that its words give. A heading that is a folder's name limits what is under it."""
+    if not reads_like_a_rule(f"{line.heading} {line.text}"):
+        return []
+    names = (said.strip("`:/ ").lower() for said in line.above[1:] or line.above)
+    places = (os.path.join(ws.root, at, name) for name in names if name for at in _PACKAGES)
+    found = guards_in(redact(line.text), *line.above, following=following)
+    return list(filter(_names_files, found)) if found and any(map(_is_package, places)) else found
+
+
+def _is_package(folder: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for name in _MANIFESTS)
+
+
+def for_instruction(ws: Workspace, line: Instruction, guard: str) -> Guard:
+    name = line.path.removeprefix(os.path.join(ws.root, "")).replace("\\", "/")
+    source, folder = f"{name}:{line.number}", EVERYWHERE if os.path.isabs(name) else PROJECT
+    heading = f" ({clipped(redact(line.heading), 80)})" if line.heading else ""
+    reason = _reason(f"{source[-150:]}{heading}", redact(line.text))
+    return Guard(guard, source, reason, folder=line.folder or folder)

@@ -58,10 +58,15 @@ GIT_ACTIONS = {
     r"amend(?:ing)?(?: (?:a |any )?commits?)?": "git commit --amend",
     r"(?:skip|bypass)(?:ping|ing)? (?:the )?(?:git |pre-commit |commit )?hooks?": "* --no-verify",
     r"push(?:ing)? tags": "git push --tags",
-    r"(?:direct(?:ly)? )?(?:commit (?:or|and) )?push(?:es|ing)?": "git push",
+    r"(?:direct(?:ly)? )?(?:commit (?:or|and) )?push(?:es|ing)?(?: or commit)?": "git push",
     r"commit(?:ting)? (?:with|using) --no-verify": "git commit --no-verify",
+    r"(?:direct(?:ly)? )?commit(?:s|ting)?(?= (?:directly|straight|to|on)\b)": "git commit",
     r"rebas(?:e|ing)": "git rebase",
     r"stash(?:ing)?(?: changes)?": "git stash",
+}
+ASKED_FOR = {
+    **{verb: f"git {verb}" for verb in ("commit", "push", "merge")},
+    **{verb: f"* {verb}" for verb in ("deploy", "publish")},
 }
 LATER_STEPS = {
     r"push(?:ing|es)?": "git push",

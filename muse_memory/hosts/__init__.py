@@ -59,6 +59,7 @@ class Host(Dialect):
     context_bytes = 9500
 
     instruction_names: tuple[str, ...] = ()  # it loads the first of these that a folder has
+    loads_inner_instructions = True
     import_depth = 0  # how far it follows `@path` in them
     transcripts: tuple[str, ...] = ()  # globs, within `home()`
 

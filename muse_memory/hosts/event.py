@@ -37,7 +37,7 @@ READING_TOOLS = ("memory_recall", "memory_list", "memory_stats", "memory_get")
 MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_reflect", "memory_manage", "memory_purge")
 # What our tools' names begin with where the server was set up by hand.
 BY_HAND = "mcp__memory__"
-UPDATE_FILE = "*** Update File: "
+UPDATE_FILE, DELETE_FILE = "*** Update File: ", "*** Delete File: "
 _PATCH_KEYS = ("command", "patchText", "input", "patch")
 _FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm", "gh ")
 # Blocks that a host puts in a prompt, or sends as one.
@@ -93,8 +93,10 @@ class ToolCall:
         self.is_outside = is_foreign or _reads_web(self.command)
         path = first_text(given, *host.path_keys) if self.kind in (READ, EDIT) else ""
         self.added_text: dict[str, str] = {}  # for each of an edit's paths, the lines that it adds
+        self.removed: list[str] = []
         if self.kind == EDIT and name in ("apply_patch", "patch"):
-            self.added_text = _added_by(text_at(given) or first_text(given, *_PATCH_KEYS))
+            patch = text_at(given) or first_text(given, *_PATCH_KEYS)
+            self.added_text, self.removed = _changed_by(patch)
         elif self.kind == EDIT and path:
             self.added_text = {path: host.added_text(given)}
         self.paths = list(self.added_text) or ([path] if path else _printed(self.command))
@@ -168,16 +170,20 @@ def _kind_of(host: Dialect, name: str) -> str:
     return next((kind for kind, names in kinds.items() if name in names), OTHER)
 
 
-def _added_by(patch: str) -> dict[str, str]:
-    """The files that an `apply_patch` creates or changes, and the lines that it adds to each."""
+def _changed_by(patch: str) -> tuple[dict[str, str], list[str]]:
+    """The lines that an `apply_patch` adds to each file, and the files that it deletes or moves."""
     added: dict[str, list[str]] = {}
     lines: list[str] = []
+    removed: list[str] = []
     for line in patch.replace("\r\n", "\n").split("\n"):
         if line.startswith((UPDATE_FILE, "*** Add File: ", "*** Move to: ")):
+            removed += list(added)[-1:] if line.startswith("*** Move") else []
             lines = added.setdefault(line.partition(": ")[2], [])
+        elif line.startswith(DELETE_FILE):
+            removed.append(line.removeprefix(DELETE_FILE))
         elif line.startswith("+"):
             lines.append(line[1:])
-    return {path: "\n".join(lines) for path, lines in added.items()}
+    return {path: "\n".join(lines) for path, lines in added.items()}, removed
 
 
 def _unwrapped(prompt: str) -> str:

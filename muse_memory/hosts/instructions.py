@@ -19,6 +19,8 @@ _LONGEST_LINE = 4000
 # Patterns are compiled when first used: most hooks only look at the files' times.
 _BULLET = r"(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?"
 _HEADING = r"#{1,6}\s+(.*)|\*\*([^*]+[^*.!])\*\*$"
+# Frontmatter that keeps a rule file to some files.
+_ONLY_FOR = r"""---\n(?:(?!---).*\n)*?(?:paths|globs|applyTo):(?! *["']?\*\*(?:/\*)?["']?\n)(.*(?:\n *- .*)*)"""
 _RULER = r"[-=*_|: ]{3,}$"
 _NOT_PROSE = (
     r"(?sm)\A---\n.*?\n---$|^[ \t]*<!--.*?(?:-->|\Z)"
@@ -29,13 +31,23 @@ _MARKUP = r"(`[^`]*`)|\[([^\[\]]*)\]\([^()]*\)|(?<![\w*/])(\*{1,3}|_{1,3})([^\s*
 
 
 class Instruction:
-    """A bullet or paragraph. `heading` is the line that introduces it, or else its section's."""
+    """A bullet or paragraph. `above` has the headings and introductions that it lies under."""
 
-    def __init__(self, path: str, number: int, text: str, heading: str) -> None:
-        self.path = path
-        self.number = number
-        self.text = text
-        self.heading = heading
+    def __init__(self, path: str, number: int, text: str, above: list[str]) -> None:
+        self.path, self.number, self.text, self.above = path, number, text, above
+        self.heading = "".join(above[-1:])
+        self.folder = ""  # the one that its file is for, if that is not the whole project
+
+
+def lines_of_folder(host_name: str, root: str, folder: str) -> list[Instruction]:
+    """A package's own, which a host loads once its agent works there."""
+    reader, checkout = _Reader(), os.path.join(os.path.realpath(root), "")
+    for host in [hosts.named(host_name)] if host_name in hosts.NAMES else hosts.every():
+        for path in host.project_instructions([folder]):
+            reader.read(path, host.import_depth, checkout, checkout)
+    for line in reader.found:
+        line.folder = folder.removeprefix(checkout).replace(os.sep, "/")
+    return reader.found
 
 
 def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
@@ -103,11 +115,14 @@ class _Reader:
 
 
 def _instructions(path: str, text: str) -> Iterator[Instruction]:
-    section = ""
+    only = re.match(_ONLY_FOR, text)
+    sections = [(0, f"Only for {' '.join(only[1].split())}")] if only else []  # (level, text)
     introductions: list[tuple[int, str]] = []  # (indent, text); a paragraph's indent is -1
     for number, indent, block in _blocks(text):
         if heading := re.match(_HEADING, block):
-            section, introductions = _plain(heading[1] or heading[2]).rstrip("# "), []
+            level = len(block) - len(block.lstrip("#")) or 7
+            sections, introductions = [entry for entry in sections if entry[0] < level], []
+            sections.append((level, _plain(heading[1] or heading[2]).rstrip("# ")))
             continue
         bullet = re.match(_BULLET, block)
         if not bullet and not indent:
@@ -115,8 +130,7 @@ def _instructions(path: str, text: str) -> Iterator[Instruction]:
         introductions = [entry for entry in introductions if entry[0] < indent]
         words = _plain(block[bullet.end() :] if bullet else block)
         if words:
-            above = introductions[-1][1] if introductions else section
-            yield Instruction(path, number, words, above)
+            yield Instruction(path, number, words, [said for _, said in sections + introductions])
         if words.endswith(":"):
             introductions.append((indent, words))
 

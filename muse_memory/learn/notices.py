@@ -44,6 +44,8 @@ def _of_save(ws: Workspace, save: unshown.Save, *, is_alone: bool) -> str:
     from muse_memory.guards.manage import guards_notice
 
     guarded = f" {guards}." if (guards := guards_notice(ws, save.ref)) else ""
+    if name.rpartition("/")[0].endswith("guards") and guarded:
+        return f"muse-memory:{guarded} To undo: {slash}forget {name}"
     if save.action == unshown.CREATED:  # a slash command needs no CLI on PATH
         return f"muse-memory saved {text}.{guarded} To undo: {slash}forget {name}"
     undo = f"undo memory change {save.change}" if is_alone else f"revert the note {name}"

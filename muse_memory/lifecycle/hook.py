@@ -101,12 +101,12 @@ class Hook:
     @property
     def start(self) -> str:
         """A tool event's directory is the tool's, so the session remembers where it began."""
-        event, session = self.event, self.session
+        event = self.event
         may_be_elsewhere = event.tool.name or event.child
-        remembered = session.start if may_be_elsewhere else ""
+        remembered = self.session.start if may_be_elsewhere and not event.start else ""
         start = next(filter(os.path.isdir, (event.start, remembered, event.cwd)), "") or os.getcwd()
         if not may_be_elsewhere:
-            session.start = start
+            self.session.start = start
         if event.cwd != start:
             from muse_memory.workspace.worktrees import entered
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory.guards.check import after_call
 from muse_memory.hosts.event import EDIT, READING_TOOLS, SHELL
 from muse_memory.sessions import record
 
@@ -10,14 +11,12 @@ if TYPE_CHECKING:
     from muse_memory.extract.failures import Failure
     from muse_memory.lifecycle.hook import Hook
 
-_WRITE_MARKS = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ")
-
 
 def handle(hook: Hook) -> None:
     event, tool, session = hook.event, hook.event.tool, hook.session
     failure = _failure(hook) if record.may_have_failed(tool) else None
     if tool.kind == SHELL or (tool.kind == EDIT and not tool.failed):
-        _follow_guards(hook, failure)
+        after_call(hook, shows_failure=bool(failure))
     if tool.paths and not tool.failed:
         from muse_memory.recall import by_file
 
@@ -37,30 +36,6 @@ def handle(hook: Hook) -> None:
         from muse_memory.learn import notices
 
         hook.notices += notices.of_saves(hook.workspace, hook.notices)
-
-
-def _follow_guards(hook: Hook, failure: Failure | None) -> None:
-    """Note the steps that are owed since the last edit, and a failing command that works again."""
-    tool, session = hook.event.tool, hook.session
-    may_write = tool.kind == EDIT or any(mark in tool.command for mark in _WRITE_MARKS)
-    if not (may_write or session.steps_due or session.overridden):
-        return
-    from muse_memory.guards.guard import FAILS, FIRST
-    from muse_memory.lifecycle.pre_tool_use import call_of, current_guards
-
-    found = current_guards(hook)
-    guards = [guard for guard in found.guards() if guard.kind in (FIRST, FAILS)]
-    if not guards:
-        return
-    call, due = call_of(hook, found), session.steps_due
-    firsts = (guard for guard in guards if guard.kind == FIRST)
-    session.steps_due = [g.id for g in firsts if call.follow(g, is_due=g.id in due)[1]]
-    for guard in guards:
-        if guard.error and tool.succeeded and call.breach(guard):
-            from muse_memory.guards import stops
-
-            if stops.is_armed(found.project, guard) and not failure:
-                stops.retire(found.project, guard)
 
 
 def _failure(hook: Hook) -> Failure | None:

@@ -24,7 +24,7 @@ def handle(hook: Hook) -> None:
     hook.notices += warnings
     opposites = notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
     hook.notices += opposites
-    hook.session.stopped, hook.session.overridden = {}, []  # a new context has not decided
+    hook.session.forget_overrides()
     told = opening.build(ws, hook.session, compacted=compacted)
     hook.inject("digest", told.text, told.refs)
     if not compacted:

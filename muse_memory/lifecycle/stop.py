@@ -25,7 +25,11 @@ def handle(hook: Hook) -> None:
         turn_end.end_turn(ws, session, event)
     finally:
         hook.notices += notices.of_saves(ws, hook.notices) if event.shows_notices else []
-    if event.name == "Stop" and ws.config["always_memorize"]:
+    if event.name == "Stop" and session.steps_due:
+        from muse_memory.guards.check import before_finishing
+
+        hook.request = before_finishing(hook)
+    if event.name == "Stop" and ws.config["always_memorize"] and not hook.request:
         from muse_memory.learn import always_memorize
 
         hook.request = always_memorize.request(ws, session, event)

@@ -26,6 +26,7 @@ def handle(hook: Hook) -> None:
     if not (event.from_user and event.prompt.strip()):
         learning.from_hosts_prompt(ws, session, event)
         return
+    session.end_overrides()
     if session.before_compaction and not event.tells_of_compaction:
         from muse_memory.recall import opening
 

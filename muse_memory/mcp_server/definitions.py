@@ -6,6 +6,7 @@ from typing import Any
 
 from muse_memory.config import SCOPE_NAMES
 from muse_memory.errors import Remedy
+from muse_memory.guards.language import FORMS
 from muse_memory.hosts.slash_commands import prefix
 
 # Codex shows the model only these two at first, and cuts them at 250 characters.
@@ -79,11 +80,7 @@ TOOLS = [
         title=_text("Short"),
         description=_text("When to recall it, in the words someone would ask in"),
         paths={**_TEXTS, "description": "Globs of the files it is about"},
-        guard={
-            **_TEXTS,
-            "description": "Calls to stop: 'run: npm', 'edit: dist/', "
-            "'write: TEXT in *.ts', 'first: ruff before git push'",
-        },
+        guard={**_TEXTS, "description": FORMS},
         pinned=_FLAG,
         scope=_SCOPE,
         kind=_text("rule, preference (both open every session), decision, fix, fact, handoff"),
@@ -114,8 +111,9 @@ TOOLS = [
                 "properties": {
                     "because": _text("A few words copied from the brief's turns"),
                     **{name: _text() for name in ("text", "kind", "title", "description", "scope")},
-                    **dict.fromkeys(("keywords", "guard", "paths"), _TEXTS),
-                    "topic": _text("The note to rewrite"),
+                    **dict.fromkeys(("keywords", "paths"), _TEXTS),
+                    "guard": {**_TEXTS, "description": "As memory_save's"},
+                    "topic": _text("The note to rewrite, or the rule to guard"),
                     "archive": _text("The note to retire"),
                 },
             },

@@ -10,7 +10,8 @@ from typing import Any
 from muse_memory.admin import doctor, projects, status
 from muse_memory.config import PERSONAL
 from muse_memory.errors import Remedy, UsageError
-from muse_memory.guards.manage import guards_notice
+from muse_memory.guards.language import checked
+from muse_memory.guards.manage import guards_notice, proof_of
 from muse_memory.history import undo
 from muse_memory.history.purge import purge
 from muse_memory.importers.discover import discover
@@ -63,6 +64,7 @@ def memory_save(
     **note: Any,
 ) -> str:
     links: dict[str, Any] = {key: note.pop(key, "") for key in ("supersedes", "replaces")}
+    guards = checked(note.get("guard"))
     is_about_metadata = note.get("topic") and not note["text"].strip() and len(note) > 2
     if sections or note.get("kind", "").lower() == "handoff":
         if find:
@@ -72,13 +74,15 @@ def memory_save(
         if any(links.values()) or note.pop("key", "") or (append and find):
             others = "each other, key, supersedes or replaces"
             raise UsageError(f"append and find go with topic, and not with {others}")
-        return _edit(ws, scope, find, if_revision, note)
+        edited = _edit(ws, scope, find, if_revision, note)
+        return f"{edited}\n{proof_of(ws, guards)}".rstrip()
     else:
         result = agent_saves.save(ws, save.Note(**note), scope, if_revision=if_revision, **links)
     result = result._replace(read=result.read if ws.caller.wants_pointers else None)
     headline = f"{save.HEADLINES[result.action]} {result.file}"
     guarded = guards_notice(ws, result.file)
-    return f"{headline}{f' ({guarded})' if guarded else ''}\n{_json(ws, result)}"
+    lines = [f"{headline} ({guarded})" if guarded else headline, _json(ws, result)]
+    return "\n".join([*lines, proof_of(ws, guards)]).rstrip()
 
 
 def _save_sections(

@@ -13,6 +13,7 @@ PASSAGE_BREAK = "\n"
 MOST_ANCHORS = 24
 # The kinds that have sections. Work notes lie in a folder named for theirs.
 DECISION, HANDOFF, BANK = "decision", "handoff", "bank"
+GUARD = "guard"  # a topic that only holds the guards for a rule that lies elsewhere
 RULE_KINDS = ("rule", "preference")
 COMMITS = "Commits"  # the section of a work note that Stop writes
 
@@ -54,6 +55,7 @@ class Card:
     outline: Sequence[str] = ()  # the summary, section by section
     openings: Sequence[str] = ()  # how each statement of a short topic begins
     has_guard: bool = False  # in its frontmatter
+    has_keywords: bool = False
     is_record: bool = False  # a decision with its rationale, not one said in passing
     lapsed: str = ""  # its own word for not being in force, such as "superseded"
     branch: str = ""  # a work note is told on this one alone
@@ -73,7 +75,8 @@ class Card:
 
     @property
     def is_blank(self) -> bool:
-        return self.kind == BANK and not self.statements
+        """It has nothing to tell."""
+        return self.kind == GUARD or (self.kind == BANK and not self.statements)
 
     def is_expired(self, now: float) -> bool:
         return 0 < self.expires < now and not self.pinned
@@ -87,6 +90,7 @@ class Card:
             STANDING: self.standing,
             FACTS: self.standing and self.is_fact,
             KEYED: self.key,
+            GUARD: self.kind == GUARD,
             SWEEPABLE: (self.automatic or self.expires) and not self.pinned,
             ABOUT_FILE: self.globs,
             **{ABOUT_FILE + path.rstrip("/").rpartition("/")[2]: True for path in self.mentions},

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 5
+VERSION = 6
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
 MERGED_AFTER = 50  # topics written at once
 NO_WAL = "no-wal.db"  # takes the place of WORDS on a disk that cannot share memory or lock

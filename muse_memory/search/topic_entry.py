@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
@@ -18,7 +19,7 @@ from muse_memory.search.entry import (
 from muse_memory.search.outlines import is_record, lapsed_status, outline
 from muse_memory.search.render import clipped, sentences
 from muse_memory.search.terms import terms
-from muse_memory.store import files
+from muse_memory.store import files, records
 from muse_memory.store.links import links_in
 from muse_memory.store.scope import ARCHIVE, Scope, split_shelf
 from muse_memory.store.topic import Topic, blocks, is_heading, plain
@@ -60,6 +61,9 @@ def read_entry(scope: Scope, path: str, stamp: int) -> IndexEntry:
     if "\n<<<<<<< " in f"\n{topic.text}" and "\n>>>>>>> " in topic.text:
         problem = f"{scope.ref(path)} has merge markers; resolve the conflict in the file"
         topic = topic.with_text(_MERGE_MARKER.sub("", topic.text))
+    if scope.shared or topic.field("imported"):  # its file is not ours to give keywords
+        kept = records.KEYWORDS.get("", files.mark_of(topic.body), words=list)
+        return entry_of(topic, stamp, problem, kept.get("words", ()))
     return entry_of(topic, stamp, problem)
 
 
@@ -71,7 +75,9 @@ def may_be_in_digest(scope: Scope, path: str) -> bool:
         return False
 
 
-def entry_of(topic: Topic, stamp: int, problem: str = "") -> IndexEntry:
+def entry_of(
+    topic: Topic, stamp: int, problem: str = "", keywords: Sequence[str] = ()
+) -> IndexEntry:
     automatic = topic.automatic
     if (clean := redact(topic.text)) != topic.text:
         topic = topic.with_text(clean)
@@ -119,6 +125,8 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> IndexEntry:
         card.lapsed = lapsed
     if topic.items("guard"):
         card.has_guard = True
+    if keywords or topic.items("keywords"):
+        card.has_keywords = True
     if card.whole and statements:
         card.openings = [" ".join(statement.split()[:8]) for statement in statements]
     if topic.kind == HANDOFF:
@@ -137,7 +145,7 @@ def entry_of(topic: Topic, stamp: int, problem: str = "") -> IndexEntry:
     skipped = _NOT_SEARCHED | _POSITION if card.outline else _NOT_SEARCHED
     others = [topic.field(key) for key in topic.fields if key not in skipped]
     head = [terms(f"{name.removesuffix('.md')} {title[:200]}"), cue + opening]
-    searched = [cue + terms(" ".join(others)), *passage_terms]
+    searched = [cue + terms(" ".join([*others, *keywords])), *passage_terms]
     return IndexEntry(card, _lines(head), _lines(searched), PASSAGE_BREAK.join(["", *passages]))
 
 

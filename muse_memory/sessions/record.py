@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 READ_CHARS = 10_000  # of each end of a message
 PROMPT_CHARS, REPLY_CHARS = (1000, 500), (400, 600)  # kept, of the start and of the end
+QUESTION_CHARS = 400
 COMMAND_CHARS, ERROR_CHARS, PASTED_CHARS = 300, 300, 160
 # Output that has none of these shows no failure.
 _ERROR_WORDS = (
@@ -179,3 +180,12 @@ def note_off(ws: Workspace, session: Session, prompt: str = "") -> None:
         turns.erase([session.turn])
     session.is_private = True
     note_unheard(ws, session)
+
+
+def question_before(turn: Turn) -> str:
+    """The end of the reply that the prompt answers, if that asked something."""
+    before = turns.latest(turn.session, before=turn.time)
+    ending = before.reply[-QUESTION_CHARS:] if before else ""
+    if len(ending) == QUESTION_CHARS:
+        ending = ending.partition(" ")[2] or ending
+    return ending if "?" in ending or "\uff1f" in ending else ""

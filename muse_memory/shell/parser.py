@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-LONGEST_LINE = 200_000
+LONGEST_LINE = 200_000  # without its here-documents
 _DEEPEST = 8
 _KEYWORDS = frozenset("if then else elif do while until ! {".split())
 _SHELLS = ("sh", "bash", "zsh", "dash")
@@ -25,6 +25,16 @@ _RUNNERS = {
     "python": ("-m",),
     "py": ("-m",),
 }
+# These run a command somewhere else, or with other settings: how many words name the place.
+_REACHING = {
+    **dict.fromkeys(("docker compose run", "docker compose exec", "docker exec", "docker run"), 1),
+    **dict.fromkeys(("docker-compose run", "docker-compose exec", "podman exec", "podman run"), 1),
+    **dict.fromkeys(("rustup run", "kubectl exec", "direnv exec", "aws-vault exec"), 1),
+    **dict.fromkeys(("conda run", "pixi run", "devbox run", "op run", "doppler run"), 0),
+    **dict.fromkeys(("dotenv", "cross-env", "asdf exec", "rbenv exec", "nix develop", "doas"), 0),
+    **dict.fromkeys((*_SHELLS, "python", "node", "ruby", "php"), 0),  # and their scripts
+}
+_REACHING_OPTIONS = "-e --env -v --volume -w --workdir -u --user -p -n --name --env-file".split()
 _RUNNER_OPTIONS = "--with --python --project --directory --extra --group --package --filter"
 
 
@@ -42,7 +52,7 @@ class SimpleCommand:
 
 
 def read(command: str) -> list[SimpleCommand]:
-    return _Reader(command[:LONGEST_LINE].replace("\r\n", "\n")).commands(0)
+    return _Reader(command.replace("\r\n", "\n")).commands(0)
 
 
 def every_step(command: str, depth: int = 0) -> list[SimpleCommand]:
@@ -71,8 +81,11 @@ def is_assignment(word: str) -> bool:
     return "=" in word and word.partition("=")[0].isidentifier()
 
 
-def layers(words: list[str]) -> list[list[str]]:
-    """The command, then what each wrapper in it runs: `sudo npx tsc`, `npx tsc`, `tsc`."""
+def layers(words: list[str], *, reach: bool = False) -> list[list[str]]:
+    """The command, then what each wrapper in it runs: `sudo npx tsc`, `npx tsc`, `tsc`.
+
+    With `reach`, also what it runs in a container or a toolchain, and an interpreter's script.
+    """
     found: list[list[str]] = []
     at = 0
     while len(found) < _DEEPEST:
@@ -86,23 +99,51 @@ def layers(words: list[str]) -> list[list[str]]:
             at, valued = at + 1, _WRAPPERS[name].split()
         elif following in _RUNNERS.get(name, ()):
             at, valued = at + 2, _RUNNER_OPTIONS.split()
+        elif reach and (inner := _reached(name, words[at + 1 :])):
+            at = len(words) - len(inner)
+            continue
         else:
             break
         while at < len(words) and words[at].startswith("-"):
             at += 2 if words[at] in valued else 1
-        at += name == "timeout"
+        at += name == "timeout" or words[at : at + 1] == ["proxy"]
     return found or [[]]
+
+
+def _reached(name: str, words: list[str]) -> list[str]:
+    lead, at = [name], 0
+    while at < min(len(words), 40):
+        if words[at] == "--":
+            return words[at + 1 :] if " ".join(lead[:2]) in _REACHING or name in _REACHING else []
+        if words[at].startswith("-"):
+            if name in _REACHING and name != "dotenv":  # its option may take code
+                return []
+            at += 2 if words[at] in (*_REACHING_OPTIONS, "-f") else 1
+            continue
+        if any(_REACHING.get(" ".join(lead[:n])) == len(lead) - n for n in (1, 2, 3)):
+            return words[at:]
+        lead.append(words[at])
+        at += 1
+    return []
+
+
+def _label_start(steps: list[SimpleCommand]) -> int:
+    """Where the label `a|b` of a `case` begins, which the steps end with."""
+    start = len(steps) - 1
+    while start and len(steps) - start < 20 and steps[start].operator == "|":
+        start -= 1
+    return start
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
+        self.text, self.at, self.end = text, 0, min(len(text), LONGEST_LINE)
         self.awaited: list[tuple[SimpleCommand, str]] = []  # here-documents on the next line
 
     def commands(self, nesting: int, closer: str = "") -> list[SimpleCommand]:
         text, depth = self.text, 0
         steps = [SimpleCommand("", 0)]
-        while self.at < len(text):
+        while self.at < self.end:
             char, pair, step = text[self.at], text[self.at : self.at + 2], steps[-1]
             if char == closer and not depth:
                 self.at += 1
@@ -111,6 +152,11 @@ class _Reader:
                 self.at += 1 + (char == "\\")
             elif char == "#":
                 self.at = self._next("\n", self.at)
+            elif char == "(" and step.words and step.words[-1].endswith("="):  # an array
+                self.at = self._next(")", self.at) + 1
+            elif char == ")" and not depth and step.words:
+                self.at += 1
+                steps[_label_start(steps) :] = [SimpleCommand(";", depth)]
             elif char in "()":
                 self.at += 1
                 depth = depth + 1 if char == "(" else max(0, depth - 1)
@@ -157,7 +203,7 @@ class _Reader:
 
     def _here_documents(self) -> None:
         for step, ending in self.awaited:
-            lines = []
+            lines, start = [], self.at
             while self.at < len(self.text):
                 end = self._next("\n", self.at)
                 line, self.at = self.text[self.at : end], end + 1
@@ -165,11 +211,12 @@ class _Reader:
                     break
                 lines.append(line)
             step.input = "\n".join(lines)
+            self.end = min(len(self.text), self.end + self.at - start)
         self.awaited = []
 
     def _word(self, step: SimpleCommand, nesting: int, closer: str) -> str:
         text, parts, is_quoted = self.text, [], False
-        while self.at < len(text):
+        while self.at < self.end:
             start, char, after = self.at, text[self.at], text[self.at + 1 : self.at + 2]
             if not is_quoted and (char in " \t\n;&|<>()" or char == closer):
                 break

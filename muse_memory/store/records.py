@@ -52,6 +52,9 @@ CURSORS = Kind("cursor")  # how far a sweep, a check or a comparison has come
 NOTICES = Kind("notice")  # what the user has been told, or has yet to be
 GUARD_COUNTS = Kind("guard counts")
 SETTINGS_SEEN = Kind("settings seen")
+OFFERS = Kind("offers", days=7)  # the marks of the rules that a batch asks guards for
+TRIED = Kind("tried")  # what a model has been asked to give guards or keywords, by its mark
+KEYWORDS = Kind("keywords")  # for a topic whose file is not ours to change, by the mark of its text
 SYNC = Kind("sync")
 IMPORTS = Kind("imports")
 FOLLOWED = Kind("followed")

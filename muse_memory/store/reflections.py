@@ -38,9 +38,11 @@ def requests(project: str, host: str) -> Requests:
 class Batch:
     """The turns of one brief. For each: how many calls it had then, and whether it had ended."""
 
-    def __init__(self, project: str, host: str, turns: dict[str, tuple[int, bool]]) -> None:
+    def __init__(
+        self, project: str, host: str, turns: dict[str, tuple[int, bool]], offered: object = ()
+    ) -> None:
         self.project, self.host, self.turns = project, host, turns
-        self.id = files.fingerprint(json.dumps([project, turns]))[-8:]
+        self.id = files.fingerprint(json.dumps([project, turns, offered]))[-8:]
         self.may_resend = UNANSWERED  # once answered: how many changes were refused
 
     def save(self) -> None:
@@ -54,7 +56,7 @@ def batch(project: str, batch_id: str) -> Batch | None:
     query = "SELECT host, turns, may_resend FROM batches WHERE id = ? AND project = ?"
     for host, turns, may_resend in database.rows(query, batch_id, project):
         found = Batch(project, host, json.loads(turns))
-        found.may_resend = may_resend
+        found.id, found.may_resend = batch_id, may_resend
         return found
     return None
 

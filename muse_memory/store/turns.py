@@ -79,6 +79,13 @@ def calls_of(turn_id: str) -> list[Call]:
     return [Call(**dict(zip(Call._defaults, row))) for row in found]
 
 
+def latest_calls(project: str, host: str, limit: int) -> list[tuple[Turn, Call]]:
+    """Each with its turn, newest first. With no host, those of any."""
+    condition = "+project = ? AND ? IN ('', host) ORDER BY rowid DESC LIMIT ?"
+    turns = _turns(condition, project, host, limit // 4)
+    return [(turn, call) for turn in turns for call in calls_of(turn.id)][:limit]
+
+
 def by_id(turn_id: str) -> Turn | None:
     return next(iter(_turns("id = ?", turn_id)), None)
 

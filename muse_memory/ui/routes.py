@@ -15,6 +15,7 @@ from muse_memory.admin import projects as other_projects
 from muse_memory.errors import UsageError
 from muse_memory.guards import manage as guard_list
 from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
+from muse_memory.guards.language import checked
 from muse_memory.history import undo
 from muse_memory.history.activity import by_session
 from muse_memory.importers import import_notes
@@ -74,7 +75,7 @@ def create(
     guard: list[str] | None = None,
 ) -> object:
     note = save.Note(text, name, kind, tags or (), importance, expires=expires, title=title)
-    return catalog.create(ws, note._replace(description=description, guard=guard or ()), scope)
+    return catalog.create(ws, note._replace(description=description, guard=checked(guard)), scope)
 
 
 def edit_topic(
@@ -92,7 +93,12 @@ def edit_topic(
 ) -> object:
     """What is left out stays as it is, and what is empty is cleared."""
     given = {"title": title, "description": description, "kind": kind, "tags": tags}
-    fields = {**given, "importance": importance, "expires": expires, "guard": guard}
+    fields = {
+        **given,
+        "importance": importance,
+        "expires": expires,
+        "guard": guard and checked(guard),
+    }
     changed = {key: value for key, value in fields.items() if value is not None}
     return edit.edit(ws, ref, edit.Edit(body=text, fields=changed), if_revision=revision)
 
@@ -183,12 +189,14 @@ def try_prompt(ws: Workspace, prompt: str, host: str = hosts.NAMES[0]) -> object
     return preview_prompt(ws.project.start, host, prompt)
 
 
-def try_call(ws: Workspace, command: str = "", file: str = "", text: str = "") -> object:
+def try_call(
+    ws: Workspace, command: str = "", file: str = "", text: str = "", host: str = ""
+) -> object:
     """Every guard, or those that a command or an edit goes against. Nothing is run."""
     if "\0" in command + file:
         raise UsageError("a command or a file name cannot hold a null character")
     is_on = ws.config["enabled"] and ws.config["guards_enabled"]
-    return {"enabled": is_on, "guards": guard_list.listed(ws, command, file, text)}
+    return {"enabled": is_on, "guards": guard_list.listed(ws, command, file, text, host)}
 
 
 def choose_guard(ws: Workspace, id: str, mode: str) -> object:

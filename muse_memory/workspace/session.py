@@ -38,6 +38,7 @@ class Session(Record):
 
     stopped: dict[str, list[str]] = {}  # for each guard, fingerprints of the calls that it stopped
     overridden: list[str] = []  # guards that are quiet, because such a call was made again
+    overridden_before: list[str] = []  # in an earlier turn of this context
     steps_due: list[str] = []  # guards whose first step has not run since the last edit
 
     memorized: list[str] = []  # the agents that `always_memorize` has asked since the last prompt
@@ -52,6 +53,17 @@ class Session(Record):
     def shown_to(self, subagent: str) -> Shown:
         """A subagent has a context of its own."""
         return self.shown_to_subagents.setdefault(subagent, {}) if subagent else self.shown
+
+    def end_overrides(self) -> None:
+        """An override lasts for its turn, and a second one for the context."""
+        for name in set(self.overridden) - set(self.overridden_before):
+            self.stopped = {key: marks for key, marks in self.stopped.items() if key != name}
+            self.overridden = [each for each in self.overridden if each != name]
+            self.overridden_before = [*self.overridden_before, name]
+
+    def forget_overrides(self) -> None:
+        """A new context has not decided anything."""
+        self.stopped, self.overridden, self.overridden_before = {}, [], []
 
     def note_told(self, refs: list[str], why: str, chars: int) -> None:
         self.timeline.add(timeline.TOLD, refs, why=why, chars=chars)

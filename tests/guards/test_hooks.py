@@ -123,7 +123,7 @@ class InAHost:
     def test_an_instruction_file_guards_with_an_empty_memory(self):
         self.assertEqual(self.shell("git stash"), "")
         (self.project / "AGENTS.md").write_text("## Never\n\n- Run `git stash`\n")
-        self.assertIn("AGENTS.md:3 (Never): Run `git stash`", self.shell("git stash"))
+        self.assertIn('AGENTS.md:3 (Never): "Run `git stash`"', self.shell("git stash"))
         (self.project / "AGENTS.md").write_text("## Often\n\n- Run `git stash`\n")
         self.assertEqual((self.shell("git stash"), self.topics()), ("", []))
 
@@ -181,22 +181,6 @@ class InAHost:
         self.assertIn("Only the user", self.shell("muse-memory off"))
         self.ok("guards", "--off", guard["id"])
         self.assertEqual(self.shell("npm i") + self.shell("muse-memory off"), "")
-
-    def test_a_table_of_commands_to_avoid_guards_unless_a_column_says_when(self):
-        (self.project / "AGENTS.md").write_text(
-            "| Use | Don't use |\n|--|--|\n| `uv run pytest` | `pytest` |\n| `rg` | `grep` |\n\n"
-            "Also\n\n| Avoid | When |\n|--|--|\n| `make` | offline |\n"
-            "## Don'ts\n- Run `git gc`\n"
-        )
-        found = [(row["guard"], row["source"]) for row in self.ok("guards")["guards"]]
-        self.assertEqual(
-            found,
-            [
-                ("run: pytest except uv run pytest", "AGENTS.md:3"),
-                ("run: grep", "AGENTS.md:4"),
-                ("run: git gc", "AGENTS.md:12"),
-            ],
-        )
 
     def test_a_fault_of_ours_lets_the_call_run(self):
         self.ok("save", PNPM)

@@ -65,7 +65,7 @@ class WhenItIsDue(Teaching):
         for number in range(30):
             self.teaches(f"widen column {number} " + "and its neighbour " * 30)
         self.says("/memorize")
-        self.assertIn("More turns wait", self.reflects())
+        self.assertIn("More waits", self.reflects())
 
     def test_with_no_log_nothing_is_asked_and_memorize_is_told_to_save(self):
         self.configure(session_log_days=0)
@@ -128,7 +128,8 @@ class TheBrief(Teaching):
         (self.project / "CLAUDE.md").write_text("- Sign release tags.\n- Indent with tabs.\n")
         self.teaches("the release tags are not signed")
         brief = self.brief()
-        self.assertEqual(("Sign release tags." in brief, "tabs" in brief), (True, False))
+        related = brief.partition("<instruction-files>")[2].partition("</")[0]
+        self.assertEqual(("Sign release tags." in related, "tabs" in related), (True, False))
 
     def test_a_turn_that_had_not_ended_has_its_end_in_the_next(self):
         self.says(CORRECTION)

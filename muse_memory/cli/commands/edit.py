@@ -27,6 +27,8 @@ from muse_memory.cli.command import (
 from muse_memory.cli.replies import REDACTED, done, link_notes
 from muse_memory.cli.terminal import joined
 from muse_memory.errors import UsageError, UserError
+from muse_memory.guards.language import checked
+from muse_memory.guards.manage import proof_of
 from muse_memory.redaction import redact
 from muse_memory.text import decode
 from muse_memory.topics import edit
@@ -68,14 +70,14 @@ def run_edit(ws: Workspace, args: Args) -> Reply:
         raise UsageError("--find and --replace go together")
     fields = dict.fromkeys(args.clear)
     fields.update({key: getattr(args, key) for key in _SINGLE if getattr(args, key) is not None})
-    added = {"tags": args.tag, "paths": args.path, "guard": args.guard}
+    added = {"tags": args.tag, "paths": args.path, "guard": checked(args.guard)}
     append = read_text("-") if args.append == "-" else args.append
     if fields or any(added.values()) or args.find is not None or append is not None:
         wanted = edit.Edit(None, append, args.find, args.replace or "", fields=fields, added=added)
         result = edit.edit(ws, args.ref, wanted, args.scope, if_revision=args.if_revision)
     else:
         result = _in_editor(ws, args)
-    notes = [*link_notes(result), result.redacted and REDACTED]
+    notes = [*link_notes(result), result.redacted and REDACTED, proof_of(ws, added["guard"])]
     return Reply(result, joined(done(result).text, result.excerpt, *notes))
 
 

@@ -7,6 +7,7 @@ from muse_memory.cli.terminal import table
 from muse_memory.errors import UsageError
 from muse_memory.guards import manage
 from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
+from muse_memory.hosts import NAMES
 from muse_memory.workspace.scopes import Workspace
 
 _STOPS = {ONCE: "once", ABSOLUTE: "always", OFF: "never"}
@@ -30,8 +31,8 @@ def run_guards(ws: Workspace, args: Args) -> Reply:
     rows = [manage.choose(ws, vars(args)[mode], mode) for mode in _STOPS if vars(args)[mode]]
     rows = rows or manage.listed(ws, args.call, args.path, args.text)
     if rows:
-        cells = [[row.id, row.guard, _stops(row), row.source] for row in rows]
-        text = table(["Id", "Guard", "Stops", "Source"], cells)
+        cells = [[row.id, row.guard, _stops(row), row.source, _hosts(row)] for row in rows]
+        text = table(["Id", "Guard", "Stops", "Source", "Hosts"], cells)
     elif not ws.config["enabled"]:
         text = "Memory is off for this project. To resume: muse-memory on"
     elif not ws.config["guards_enabled"]:
@@ -40,7 +41,12 @@ def run_guards(ws: Workspace, args: Args) -> Reply:
         text = "No guard stops that."
     else:
         text = 'No guards yet. Try: muse-memory save "Never force-push"'
-    return Reply({"guards": rows}, text)
+    faults = manage.faults(ws)
+    return Reply({"guards": rows, "faults": faults}, "\n".join([text, *faults]))
+
+
+def _hosts(row: manage.ListedGuard) -> str:
+    return "all" if len(row.hosts) == len(NAMES) else ", ".join(row.hosts)
 
 
 def _stops(row: manage.ListedGuard) -> str:

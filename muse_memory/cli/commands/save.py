@@ -18,7 +18,8 @@ from muse_memory.cli.command import (
 )
 from muse_memory.cli.replies import filed, heading, saved, with_undo
 from muse_memory.errors import UsageError
-from muse_memory.guards.manage import guards_notice
+from muse_memory.guards.language import checked
+from muse_memory.guards.manage import guards_notice, proof_of
 from muse_memory.learn import agent_saves, file_proposals
 from muse_memory.topics import browse, decisions, facts, save, work_notes
 from muse_memory.workspace.scopes import Workspace
@@ -65,7 +66,9 @@ def run_save(ws: Workspace, args: Args) -> Reply:
         text, args.topic, args.kind, args.tag, args.importance, args.source, args.expires, args.pin
     )
     key = "" if args.key is None else facts.checked_key(args.key, "")
-    note = note._replace(key=key, description=args.description, paths=args.path, guard=args.guard)
+    note = note._replace(
+        key=key, description=args.description, paths=args.path, guard=checked(args.guard)
+    )
     if args.auto:
         if args.supersedes or args.if_revision or key or args.guard:
             remedy = "leave out --key, --guard, --supersedes and --if-revision"
@@ -75,7 +78,7 @@ def run_save(ws: Workspace, args: Args) -> Reply:
     result = agent_saves.save(
         ws, note, args.scope, supersedes=args.supersedes, if_revision=args.if_revision
     )
-    reply = saved(result, guards_notice(ws, result.file))
+    reply = saved(result, proof_of(ws, note.guard) or guards_notice(ws, result.file))
     if result.action in ("duplicate", "held"):  # `undo` would reverse an earlier change
         return reply
     kept = save.cleaned(note, ws.scope(result.scope)).text

@@ -10,19 +10,23 @@ from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import UserError
 from muse_memory.extract.similarity import covers, share_a_subject, subject_words
 from muse_memory.extract.statements import kind_of
+from muse_memory.guards import guard_topics
 from muse_memory.guards.call import Call as GuardedCall
 from muse_memory.guards.guard import Guard
+from muse_memory.guards.proof import Proof
 from muse_memory.learn import proposals, review
 from muse_memory.learn.file_proposals import ProposalFiler
-from muse_memory.learn.reflection import brief, changes, due, trust
+from muse_memory.learn.reflection import brief, changes, due, trust, upkeep
 from muse_memory.learn.reflection.brief_notes import rules_elsewhere
 from muse_memory.learn.reflection.changes import WATCH, Asked
 from muse_memory.learn.reflection.trust import NOT_FOUND, NOTHING, USERS_WORDS, Basis
 from muse_memory.redaction import masked
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.search.render import clipped
-from muse_memory.store import conversations, database, queue, reflections, timeline, turns
+from muse_memory.store import conversations, database, queue, records, reflections, timeline, turns
 from muse_memory.store.change import Change
+from muse_memory.store.files import mark_of
+from muse_memory.store.project_state import GuardModes
 from muse_memory.store.reflections import UNANSWERED, Batch
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.topic import REFLECTION, USER_VIA_AGENT, Topic, as_block
@@ -33,7 +37,8 @@ from muse_memory.workspace import outside_text, refs, tombstones
 from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.write import changing
 
-MOST_CHANGES = 40
+MOST_CHANGES = 100
+MAY_MEND = "You may mend what was refused, or a guard that stops too much"
 MOST_ERRORS = 3  # that one change ties a note to
 
 
@@ -57,12 +62,13 @@ def apply(ws: Workspace, batch_id: str, given: list[Any]) -> str:
         answer.carry_errors()
         change.notes["turns"] = answer.source_turns
         change.afterwards.append(answer.finish)
-    if answer.refused:
-        lines.append(f'You may mend what was refused, and send only that with batch="{batch.id}".')
-    if brief.is_by_command(ws) and any(
-        t.state != turns.PARTLY for t in brief.waiting(ws, batch.host)
-    ):
-        lines.append("More turns wait: call memory_reflect again with no arguments.")
+    for scope, path in answer.with_new_keywords:
+        ws.index(scope).take_in([path])
+    if answer.refused or answer.proof.has_stops:
+        lines.append(f'{MAY_MEND}, and send only that with batch="{batch.id}".')
+    has_turns = any(turn.state != turns.PARTLY for turn in brief.waiting(ws, batch.host))
+    if brief.is_by_command(ws) and (has_turns or answer.has_more):
+        lines.append("More waits: call memory_reflect again with no arguments.")
     return "\n".join(lines or ["Noted: nothing to keep from these turns."])
 
 
@@ -74,16 +80,24 @@ class _Answer:
         self._written: dict[tuple[Scope, str], str] = {}  # the text of each topic
         self._retired: list[Topic] = []  # of the agent's own
         self.source_turns: list[str] = []
-        self.refused = 0
+        self.proof = Proof(ws, batch.host)
+        self.refused, self.has_more = 0, False
+        self.with_new_keywords: list[tuple[Scope, str]] = []  # which are kept outside their files
         self._change_began = time.time()
 
     @cached_property
     def _elsewhere(self) -> list[str]:
         return rules_elsewhere(self._ws)
 
+    @cached_property
+    def _offered(self) -> dict[str, upkeep.Rule]:
+        return upkeep.offered_rules(self._ws, self._batch.host, self._batch.id)
+
     def take(self, given: Any) -> str:
         try:
-            return self._take(changes.read(given))
+            asked = changes.read(given)
+            proofs = (self.proof.of(Guard(line)) for line in asked.note.guard)
+            return " ".join([f"{self._take(asked)}{'.' if asked.note.guard else ''}", *proofs])
         except UserError as error:
             self.refused += 1
             return f"refused: {error.problem}"
@@ -92,6 +106,10 @@ class _Answer:
         note = asked.note
         if note.kind == WATCH or note.topic.startswith(f"{WATCH}/"):
             return self._watch(asked)
+        if note.topic.startswith(f"{upkeep.RULE}/"):
+            return self._guard(note.topic, list(note.guard))
+        if note.topic and asked.keywords and not (asked.scope or any(note._replace(topic=""))):
+            return self._add_keywords(note.topic, asked.keywords)
         scope, old = self._named(note.topic) if note.topic else (self._scope(asked.scope), None)
         if note.text:
             note = cleaned(note._replace(topic=""), scope)
@@ -118,6 +136,40 @@ class _Answer:
         if scope.shared:
             raise UserError(f"{scope.ref(path)} is the team's, and a reflection cannot change it")
         return scope, refs.to_change(self._change, scope, path, "")
+
+    def _guard(self, name: str, guards: list[str]) -> str:
+        """Guards only add to a topic of the user's, so that none of theirs is lost."""
+        if not (rule := self._offered.get(name)):
+            raise UserError(f"this batch has no {name[:20]}")
+        if not rule.topic:
+            scope = self._scope(GLOBAL if rule.is_everywhere else "")
+            scope = scope if rule.is_everywhere else self._ws.scope(PERSONAL)
+            guard_topics.put(self._change, scope, rule.wording, guards)
+            return "guarded" if guards else "no guard"
+        topic = refs.to_change(self._change, *rule.topic, "")
+        place = self._ws.project.id, f"{self._batch.id} {name}"
+        chosen = GuardModes(self._ws.project.id).modes
+        mended = records.OFFERS.get(*place).get("guards", ())  # by an earlier answer to this batch
+        kept = [g for g in topic.items("guard") if g not in mended or Guard(g).key in chosen]
+        self._change.put(
+            *rule.topic, topic.with_fields(guard=[*dict.fromkeys(kept + guards)] or None)
+        )
+        given = {"guards": [line for line in guards if line not in kept]}
+        self._change.afterwards.append(partial(records.OFFERS.put, *place, given))
+        return "guarded" if guards else "no guard"
+
+    def _add_keywords(self, name: str, keywords: list[str]) -> str:
+        scope, path = refs.find(self._ws, name, to_read=True)
+        topic = self._change.read(scope, path)
+        if topic and upkeep.is_ours_to_change(scope, topic):
+            self._add_metadata(scope, topic, Note(""), keywords)
+        elif topic:
+            kept = {"words": list(map(masked, keywords))}
+            self._change.afterwards.append(
+                partial(records.KEYWORDS.put, "", mark_of(topic.body), kept)
+            )
+            self.with_new_keywords.append((scope, path))
+        return "keywords added"
 
     def _scope(self, name: str) -> Scope:
         scope = proposals.scope_for(self._ws, everywhere=name == GLOBAL)
@@ -336,7 +388,8 @@ class _Answer:
                 turns.update(
                     turn.id, state=turns.DONE if is_done else turns.PARTLY, seen_calls=seen
                 )
-            batch.may_resend = self.refused
+            batch.may_resend = self.refused + self.proof.has_stops
+            self.has_more = upkeep.note_tried(ws.project.id, batch.id)
             batch.save()
             due.note_answer(ws, batch.host)
             for number, item in reflections.watched(ws.project.id).items():

@@ -72,7 +72,7 @@ def _touched(ws: Workspace, log: TurnLines, texts: list[str]) -> Iterator[tuple[
         yield from ((hit.scope, hit.card) for hit in ranked)
 
 
-def _name(scope: Scope, card: Card) -> str:
+def name_of(scope: Scope, card: Card) -> str:
     return scope.ref(card.path).removeprefix(f"{PERSONAL}/").removesuffix(".md")
 
 
@@ -84,18 +84,12 @@ def _whole(ws: Workspace, scope: Scope, card: Card, log: TurnLines) -> str:
     ]
     if topic and (guards := topic.items("guard")):
         marks.append(f"guard {redact(', '.join(guards))[:150]}")
-    if (
-        topic
-        and not (scope.shared or topic.items("keywords"))
-        and topic.source in ("prompt", "agent")
-    ):
-        marks.append("has no keywords")
     conflicts = ws.conflicts_of(scope.ref(card.path))
     marks += [f"conflicts with {other}" for other, winner in conflicts.items() if not winner][:1]
     if card.is_rule and scope.name == PERSONAL and is_like_any(text, log.rules_elsewhere):
         marks.append("another project has a rule like it")
     about = "".join(f" ({mark})" for mark in marks if mark)
-    return f"{_name(scope, card)}{about}: {clipped(text, LONGEST_REWRITTEN)}"
+    return f"{name_of(scope, card)}{about}: {clipped(text, LONGEST_REWRITTEN)}"
 
 
 def _listed(ws: Workspace) -> list[tuple[Scope, Card]]:
@@ -108,7 +102,7 @@ def _others(ws: Workspace, shown: set[str]) -> list[str]:
     rest.sort(key=lambda each: -each[1].updated)
     names = []
     for scope, card in rest:
-        name = _name(scope, card)
+        name = name_of(scope, card)
         says_it = len(subject_words(card.title) & subject_words(name)) >= min(
             2, len(card.title.split())
         )

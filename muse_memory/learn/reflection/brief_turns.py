@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from muse_memory.extract import prose
 from muse_memory.extract.failures import is_of_environment
-from muse_memory.learn.reflection.trust import is_like_any, question_before
+from muse_memory.learn.reflection.trust import is_like_any
 from muse_memory.search.render import clipped
 from muse_memory.sessions import failures
-from muse_memory.sessions.record import shortened
+from muse_memory.sessions.record import question_before, shortened
 from muse_memory.store import known_errors, turns
 from muse_memory.store.times import as_date
 from muse_memory.store.turns import Call, Turn

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import UserError
-from muse_memory.guards.guard import KINDS, Guard
+from muse_memory.guards.language import checked
 from muse_memory.search.entry import BANK, HANDOFF
 from muse_memory.topics.save import Note, one_line
 
@@ -45,14 +45,10 @@ def read(given: Any) -> Asked:
         raise UserError(f"scope must be {PERSONAL} or {GLOBAL}; only the user shares with the team")
     if kind.lower() in (HANDOFF, BANK):
         raise UserError(f"kind {kind} is not for a reflection")
-    for line in guards:
-        if line.partition(": ")[0] not in KINDS or not Guard(line).is_valid:
-            forms = "run: COMMAND, edit: PATH, create: PATH, write: TEXT in GLOB, first: A before B"
-            raise UserError(f"{line[:60]!r} is not a guard; the forms are {forms}")
     note = Note(text, archive or topic, kind.lower(), title=title, description=description)
     words = [word[:60] for each in keywords for word in map(one_line, each.split(",")) if word]
     return Asked(
-        note._replace(guard=guards, paths=paths),
+        note._replace(guard=checked(guards), paths=paths),
         because,
         scope,
         words[:MOST_KEYWORDS],

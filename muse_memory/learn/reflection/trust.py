@@ -15,6 +15,7 @@ from muse_memory.extract.contradiction import restates
 from muse_memory.extract.similarity import subject_words
 from muse_memory.extract.statements import says_everywhere
 from muse_memory.sessions.failures import overrides_a_safeguard
+from muse_memory.sessions.record import question_before
 from muse_memory.shell.jobs import drastic_part
 from muse_memory.store import turns
 from muse_memory.store.topic import REFLECTION, Topic
@@ -24,7 +25,6 @@ from muse_memory.workspace.outside_text import instructs, is_instruction
 
 USERS_WORDS, LOG, NOTHING, NOT_FOUND = "user", "log", "nothing", "not found"
 LONGEST_REWRITTEN = 700  # a brief shows a longer topic only in part
-QUESTION_CHARS = 400
 # A note may well name a drastic command in order to forbid it.
 _FORBIDDING = r"(?i)(?:^|(?<=[.;] ))(?:never|do not|don't|avoid) [^,;:]*?(?=[,;:]|\. |$)"
 _LABEL = r"(?i)^\W*(?:user|agent|failed|refused|then)\b[^:]{0,60}:"
@@ -104,15 +104,6 @@ def _words(text: str) -> str:
 def _has(text: str, pieces: list[str]) -> bool:
     words = _words(text)
     return all(piece in words for piece in pieces)
-
-
-def question_before(turn: Turn) -> str:
-    """The end of the reply that the prompt answers, if that asked something."""
-    before = turns.latest(turn.session, before=turn.time)
-    ending = before.reply[-QUESTION_CHARS:] if before else ""
-    if len(ending) == QUESTION_CHARS:
-        ending = ending.partition(" ")[2] or ending
-    return ending if "?" in ending or "\uff1f" in ending else ""
 
 
 def is_agents_own(topic: Topic) -> bool:

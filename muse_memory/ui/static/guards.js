@@ -12,7 +12,7 @@ const MODES = {
   absolute: ["Always stops", "bad"],
   off: ["Switched off", "plain"],
 };
-const typed = { command: "", file: "", text: "" }; // outlasts a visit to a topic
+const typed = { command: "", file: "", text: "", host: "" }; // outlasts a visit to a topic
 
 export function guardsOf({ ref, guards }) {
   if (!guards.length) return null;
@@ -56,10 +56,12 @@ function modeMenu({ id, guard, mode }) {
   return select({ "aria-label": `Mode of ${guard}`, onchange }, modes, mode);
 }
 
-export function callTrial() {
+export function callTrial({ hosts }) {
   const latest = latestOnly();
   const results = h("section.stack", { "aria-live": "polite", "aria-label": "Guards" });
-  const refresh = async () => fill(results, await latest(post("try-call", typed)).then(verdicts, failure));
+  const refresh = async () => fill(results, await latest(post("try-call", typed)).then(show, failure));
+  const show = (result) => verdicts(result, hosts);
+  const onchange = ({ target }) => ((typed.host = target.value), refresh());
   let pause;
 
   function input(name, placeholder, more) {
@@ -71,7 +73,9 @@ export function callTrial() {
     return h("input.code", { value: typed[name], placeholder, oninput, spellcheck: "false", ...more });
   }
 
+  const choices = [["", "Any host"], ...Object.entries(hosts)];
   const content = [
+    h("div.actions", {}, field("Host", select({ "aria-label": "Host", onchange }, choices, typed.host))),
     field("Command", input("command", "git push --force", { "data-focus": true })),
     h(
       "div.fields",
@@ -84,16 +88,18 @@ export function callTrial() {
   return { content, refresh };
 }
 
-function verdicts({ enabled, guards }) {
+function verdicts({ enabled, guards }, labels) {
   if (!enabled) return callout("warn", "Guards are switched off for this project, so every call runs.");
   const isCall = Boolean(typed.command || typed.file);
   const none = isCall ? "No guard stops that." : "None yet. A rule such as “Never force-push” gets one.";
-  const row = ({ guard, mode, source }) =>
+  const where = (hosts) =>
+    hosts.length < Object.keys(labels).length && `, in ${hosts.map((name) => labels[name]).join(", ")}`;
+  const row = ({ guard, mode, source, hosts }) =>
     h(
       "li",
       {},
       badge(...MODES[mode]),
-      h("div", {}, h("p", {}, h("code", {}, guard)), h("small", {}, "From ", sourceLink(source))),
+      h("div", {}, h("p", {}, h("code", {}, guard)), h("small", {}, "From ", sourceLink(source), where(hosts))),
     );
   return [
     h("h2", {}, isCall ? "It goes against" : "Every guard"),

@@ -19,7 +19,7 @@ let typed = ""; // outlasts a visit to a topic
 let host;
 
 export async function tryView(overview, { tab }) {
-  const { content, refresh } = tab === "command" ? callTrial() : promptTrial(overview);
+  const { content, refresh } = tab === "command" ? callTrial(overview) : promptTrial(overview);
   const link = (label, name) =>
     h("a", { href: href("try", { tab: name }), "aria-current": name === tab ? "page" : null }, label);
   const tabs = h("nav.tabs", { "aria-label": "Trials" }, link("A prompt"), link("A command", "command"));
