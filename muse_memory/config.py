@@ -32,6 +32,8 @@ KEYS: dict[str, tuple[Any, tuple[float, float] | None, str]] = {
     "capture_enabled": (True, None, SWITCH_OFF),
     "session_consolidation": (True, None, SWITCH_OFF),
     "session_log_days": (90, (0, 3650), NEVER),
+    "reflect_command": ("", None, NEVER),
+    "reflect_daily_limit": (20, (0, 1000), NEVER),
     "always_memorize": (False, None, NEVER),
     "capture_tool_result_max_chars": (6000, (200, 200_000), SET),
     "capture_min_importance": (2, (1, 5), RAISE),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from muse_memory import hosts
 from muse_memory.admin.host_health import hook_runs
 from muse_memory.history import activity
+from muse_memory.learn.reflection.program import Spent, spent_today
 from muse_memory.learn.review import waiting
 from muse_memory.store import timeline
 from muse_memory.store.times import DAY, as_timestamp
@@ -54,6 +55,7 @@ class Status(NamedTuple):
     characters: int
     unused: dict[str, int]  # sessions that were told it, by topic
     full_days: int
+    spent: Spent  # today, by `reflect`
 
 
 def status(ws: Workspace) -> Status:
@@ -87,6 +89,7 @@ def status(ws: Workspace) -> Status:
         characters=sum(line.chars for line in lines),
         unused=unused,
         full_days=timeline.full_days(time.time() - DAYS * DAY),
+        spent=spent_today(),
     )
 
 
@@ -123,7 +126,16 @@ def as_text(found: Status) -> str:
         "Cost": f"{found.characters:,} characters of topics, requests, briefs and reasons",
         "Waiting": f"{found.waiting}; run: muse-memory review" if found.waiting else "0",
     }
-    notes = []
+    notes, spent = [], found.spent
+    if spent.requests:
+        rows["Reflect"] = (
+            f"{spent.requests} requests today, {spent.in_background} of them in the background; "
+            f"{spent.sent:,} characters sent and {spent.received:,} received"
+        )
+    if spent.problem:
+        notes.append(
+            f"The last reflection did not finish, and its turns still wait: {spent.problem}"
+        )
     if found.came_back:
         notes.append("Came back: its error or its correction recurred, in this many sessions.")
     if found.unused:

@@ -36,7 +36,19 @@ def say(text: str, *, error: bool = False) -> None:
 def show_progress(line: str) -> None:
     """Each line takes the place of the last; an empty one clears it."""
     if sys.stderr.isatty():
-        print(f"\r{line:40}\r", end="", file=sys.stderr, flush=True)
+        print(f"\r{line:60}\r", end="", file=sys.stderr, flush=True)
+
+
+def show_bar(label: str, done: int, total: int) -> None:
+    """It is cleared once all is done."""
+    filled = 16 * done // max(total, 1)
+    bar = f"{label} [{'#' * filled:16}] {done} of {total}"
+    show_progress(bar if done < total else "")
+
+
+def agrees(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _width(text: str) -> int:

@@ -7,7 +7,7 @@ EXCEPTION = (
     r"|(?:is|are|'s) (?:fine|ok|okay|allowed|acceptable)|without (?:asking|my|explicit|approval|permission)"
     r"|(?:if|where|when) (?:possible|you can)|ask (?:me )?first|last resort"
     r"|(?:if|when) (?:I|the user) (?:\w+ly )?(?:ask|tell|say|request)s?|go ahead|no problem"
-    r"|however|(?:you|we) (?:may|can)(?! ?not|'t| never)|[.;] (?:but|only (?:in|on|for)))\b"
+    r"|however|(?:never|not|n't) .*[.;] (?:you|we) (?:may|can)(?! ?not|'t| never)|[.;] (?:but|only (?:in|on|for)))\b"
 )
 GOES_BACK_ON = r"\W*(?:except|unless|but\b|however|(?:the )?(?:one|only) exception)"
 WITHOUT_ASKING = (

@@ -11,6 +11,7 @@ import os
 from muse_memory.hosts.event import BY_HAND, Dialect, Event, Json, text_at
 
 NAMES = ("muse", "claude-code", "codex", "gemini", "opencode", "copilot")
+REFLECTING = "MUSE_MEMORY_REFLECTING"  # set for a program that answers a brief: our hooks are off
 ALLOW, DENY = "allow", "deny"
 LONGEST_NOTICE = 1000
 
@@ -61,6 +62,8 @@ class Host(Dialect):
     instruction_names: tuple[str, ...] = ()  # it loads the first of these that a folder has
     loads_inner_instructions = True
     import_depth = 0  # how far it follows `@path` in them
+    resume = ""  # the arguments that open a session again, with {} for its id
+    headless: tuple[str, ...] = ()  # those that answer standard input, with no tools and no hooks
     transcripts: tuple[str, ...] = ()  # globs, within `home()`
 
     def home(self) -> str:

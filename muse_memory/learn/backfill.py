@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -32,7 +33,8 @@ class Recurring(NamedTuple):
 
 class Backfill(NamedTuple):
     transcripts: int
-    read: dict[str, int]
+    found: dict[str, int]  # by host
+    read: dict[str, int]  # those that had something new
     unreadable: list[str]
     skipped: list[str]
     requests: list[Recurring]
@@ -40,7 +42,9 @@ class Backfill(NamedTuple):
     proposals: list[Pending]
 
 
-def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> Backfill:
+def backfill(
+    ws: Workspace, progress: Callable[[int, int], None] = lambda *_: None, seconds: float = 1e9
+) -> Backfill:
     """Safe to interrupt: each transcript has a bookmark, and reading one twice adds nothing."""
     on_off.require_on(ws)
     ws.require_writable()
@@ -50,10 +54,13 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> Backfill:
         )
     proposed = {entry.id: entry for entry in review.waiting(ws) if isinstance(entry, Proposal)}
     before = {entry.id for entry in review.waiting(ws)}
-    found = sorted(_transcripts(ws), key=lambda item: -files.age(item[1]))
+    found = sorted(transcripts_of(ws), key=lambda item: -files.age(item[1]))
     read = dict.fromkeys(hosts.NAMES, 0)
     unreadable = []
+    give_up = time.monotonic() + seconds
     for number, (host, path) in enumerate(found):
+        if time.monotonic() > give_up:
+            break
         progress(number, len(found))
         try:
             read[host.name] += _read_transcript(ws, host, path, proposed)
@@ -69,6 +76,7 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> Backfill:
         would("\n".join(f"Would propose: {proposal.text}" for proposal in new))
     return Backfill(
         transcripts=len(found),
+        found={name: sum(host.name == name for host, _ in found) for name in hosts.NAMES},
         read=read,
         unreadable=unreadable,
         skipped=[path for host in hosts.every() for path in skipped(host)],
@@ -81,7 +89,7 @@ def backfill(ws: Workspace, progress: Callable[[int, int], None]) -> Backfill:
     )
 
 
-def _transcripts(ws: Workspace) -> Iterator[tuple[Host, str]]:
+def transcripts_of(ws: Workspace) -> Iterator[tuple[Host, str]]:
     roots = {ws.root, ws.project.root}
 
     @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.config import GLOBAL, PERSONAL
-from muse_memory.learn.reflection.due import REFLECT
+from muse_memory.learn.reflection.due import MEMORIZE, MEMORIZE_ALL, REFLECT
 from muse_memory.store import conversations
 
 TYPE_CHECKING = False
@@ -20,7 +20,7 @@ _OF_A_NEW_NOTE = set("text title description kind tags paths guard importance sc
 def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
     known = conversations.of(session.id)
     if tool.memory_tool == "memory_reflect":
-        return known.asked in (REFLECT, "memorize")
+        return known.asked in (REFLECT, MEMORIZE, MEMORIZE_ALL)
     if tool.memory_tool != "memory_save":
         return False
     given = {name: value for name, value in tool.arguments.items() if value}

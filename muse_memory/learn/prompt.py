@@ -31,8 +31,10 @@ def from_prompt(ws: Workspace, session: Session, event: Event) -> Learned:
     command, arguments = typed_command(event.prompt) if is_ours(event.prompt) else ("", "")
     lines = record.lines_of(event.prompt) if ws.config["capture_enabled"] else []
     stated = proposals.stated_in(event.prompt, lines)
+    is_all = f"{command} {arguments.lower().strip(' .-')}" == due.MEMORIZE_ALL
+    asked = due.MEMORIZE_ALL if is_all else command
     with database.Transaction():
-        conversations.note_working(session.id, ws.project.id, event.host, asked=command)
+        conversations.note_working(session.id, ws.project.id, event.host, asked=asked)
         # Our own commands are about memory, and may quote it.
         record.open_turn(ws, session, event, lines if command in ("", "remember") else [])
         session.quotes_memory = bool(command)

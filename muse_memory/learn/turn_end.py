@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def end_turn(ws: Workspace, session: Session, event: Event) -> None:
-    was_asked = conversations.of(session.id).asked == due.REFLECT
+    asked = conversations.of(session.id).asked
     with database.Transaction():
         if session.turn and not ws.keeps_log:
             record.note_off(ws, session)
@@ -25,7 +25,11 @@ def end_turn(ws: Workspace, session: Session, event: Event) -> None:
             record.close_turn(session, event.reply)
         attends = conversations.IDLE if event.name == "Stop" else conversations.AWAY
         conversations.note(session.id, asked="", attends=attends)
-    if was_asked and reflections.requests(ws.project.id, event.host).unanswered:
+    if asked == due.BY_PROGRAM:
+        from muse_memory.processes import start_our_cli
+
+        start_our_cli("reflect", "--background", cwd=ws.project.start)
+    elif asked == due.REFLECT and reflections.requests(ws.project.id, event.host).unanswered:
         from muse_memory.learn.proposals import hand_to_user
 
         hand_to_user(ws, session.id)

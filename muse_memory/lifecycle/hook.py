@@ -131,7 +131,9 @@ def main(name: str, host: str = "") -> None:
         data = sys.stdin.buffer.read(LARGEST_INPUT)
         while sys.stdin.buffer.read(1 << 20):
             data = b""  # too large to use, but the host expects all of it to be read
-        sys.stdout.buffer.write(respond(name, data, host))
+        sys.stdout.buffer.write(
+            b"" if hosts.REFLECTING in os.environ else respond(name, data, host)
+        )
         sys.stdout.buffer.flush()
     except Exception as error:
         diagnostics.report(name, error)

@@ -6,7 +6,7 @@ from muse_memory.dry_run import is_dry_run
 from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
 from muse_memory.learn import prompt as learning
-from muse_memory.recall import candidates, prompt
+from muse_memory.recall import asking_back, candidates, prompt
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,8 +49,15 @@ def handle(hook: Hook) -> None:
         from muse_memory.recall import briefs
 
         hook.inject("prompt", briefs.changed_facts(ws, session, facts))
-    if prompt.asks_for_last_work(event.prompt, opens_session=not session.heard):
-        hook.inject("prompt", prompt.last_work(ws, session))
+    named = asking_back.for_last_work(event.prompt, opens_session=not session.heard)
+    if named is not None or (not command and asking_back.about_the_past(event.prompt)):
+        from muse_memory.recall import past_turns
+
+        work = "" if named is None else past_turns.last_work(ws, session.id, named)
+        is_past = not work and asking_back.about_the_past(event.prompt)
+        hook.inject(
+            "prompt", past_turns.for_prompt(ws, session.id, event.prompt) if is_past else work
+        )
     learned = learning.Learned()
     try:
         learned = learning.from_prompt(ws, session, event)

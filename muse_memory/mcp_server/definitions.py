@@ -55,7 +55,7 @@ def _tool(
 TOOLS = [
     _tool(
         "memory_recall",
-        "Search saved rules, decisions, fixes and facts. Best match first.",
+        "Search saved rules, decisions, fixes and facts, and past sessions. Best match first.",
         _READS,
         "query",
         query=_text(),

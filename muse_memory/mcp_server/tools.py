@@ -17,10 +17,11 @@ from muse_memory.history.purge import purge
 from muse_memory.importers.discover import discover
 from muse_memory.importers.import_notes import import_discovered
 from muse_memory.learn import agent_saves, review
+from muse_memory.learn.backfill import backfill
 from muse_memory.learn.pending import pending
 from muse_memory.learn.reflection import answer, brief
 from muse_memory.mcp_server.definitions import worded_for_agent
-from muse_memory.recall import on_request
+from muse_memory.recall import on_request, past_turns
 from muse_memory.to_json import as_json
 from muse_memory.topics import browse, decisions, edit, facts, manage, memory_bank, save, work_notes
 from muse_memory.topics.results import Saved
@@ -29,6 +30,7 @@ from muse_memory.topics.sweep_schedule import cleanup
 from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import Workspace
 
+SECONDS_FOR_TRANSCRIPTS = 30  # in one call, which a host may give a minute
 LONGEST_TOPIC_SHOWN = 40_000
 # A model that has read a work note may use the headings that it saw.
 _ALIASES = {"next steps": "next", "checklist": "todo", "open questions": "question"}
@@ -51,6 +53,8 @@ def memory_recall(ws: Workspace, query: str, top_k: int = 0, scope: str = "", **
         text += "\n(no more fit; for others, narrow the query)"
     elif len(hits) == (top_k or ws.config["recall_top_k"]):
         text += f"\n(the best {len(hits)}; a higher top_k gives any more)"
+    if past := past_turns.for_agent(ws, query, more.get("since"), more.get("until")):
+        text = f"{text}\n{past}" if hits else past
     return on_request.note_lookup(ws, shown, text)
 
 
@@ -143,11 +147,14 @@ def _edit(ws: Workspace, scope: str, find: str, if_revision: str, fields: dict[s
 
 
 def memory_reflect(ws: Workspace, batch: str = "", changes: list[Any] | None = None) -> str:
+    carrier = brief.the_agent(ws)
     if not batch and not changes:
-        return brief.brief(ws)
+        if carrier.has_earlier and ws.keeps_log:
+            backfill(ws, seconds=SECONDS_FOR_TRANSCRIPTS)
+        return brief.brief(ws, carrier).text
     if not batch or changes is None:
         raise UsageError("give batch and changes together; an empty list is an answer")
-    return answer.apply(ws, batch, changes)
+    return answer.apply(ws, carrier, batch, changes).text
 
 
 def memory_list(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 from typing import NamedTuple
 
-from muse_memory.errors import UsageError
 from muse_memory.recall import semantic
 from muse_memory.recall.candidates import Candidate
 from muse_memory.recall.prompt import answer
@@ -15,7 +14,7 @@ from muse_memory.search.rank import Hit
 from muse_memory.search.render import cut_around
 from muse_memory.store import timeline, usage
 from muse_memory.store.scope import Scope
-from muse_memory.store.times import DAY, given_time
+from muse_memory.store.times import period_of
 from muse_memory.workspace import session
 from muse_memory.workspace.scopes import Workspace
 
@@ -58,9 +57,7 @@ def recall(
     until: str | None = None,
     count_use: bool = True,
 ) -> list[RecallHit]:
-    period = (_day(since, 0), _day(until, float("inf")) + DAY) if since or until else None
-    if period and period[0] >= period[1]:
-        raise UsageError("since is after until; swap them")
+    period = period_of(since, until)
     indexes = [ws.index(scope) for scope in (ws.scopes() if scopes is None else scopes)]
     search = Search(indexes, query, CANDIDATES, archived=include_archive, period=period)
     semantic.add_by_meaning(ws, search, query)
@@ -103,13 +100,6 @@ def as_text(ws: Workspace, hits: list[RecallHit]) -> str:
         if room >= 0 or not shown:
             shown.append(hit.line)
     return "\n".join(shown) or NOTHING
-
-
-def _day(text: str | None, default: float) -> float:
-    if not text:
-        return default
-    moment = given_time(text)
-    return moment - moment % DAY
 
 
 def _described(ws: Workspace, hit: Hit, share: int) -> RecallHit:

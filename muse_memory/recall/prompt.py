@@ -1,46 +1,21 @@
-"""Choosing the topics to inject for a prompt, and answering "where were we?"."""
+"""Choosing the topics to inject for a prompt."""
 
 from __future__ import annotations
 
-import re
-import time
-
 from muse_memory.hosts import slash_commands
-from muse_memory.hosts.event import EDIT
 from muse_memory.recall.candidates import Candidate, is_overridden, that_fit
-from muse_memory.search import render
 from muse_memory.search.gate import verdicts
 from muse_memory.search.matches import Search
 from muse_memory.search.query import own_words
-from muse_memory.store import turns
-from muse_memory.text import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
     from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session, Shown
+    from muse_memory.workspace.session import Shown
 
 DEPTH = 20
-LAST_WORK_DAYS = 30
-LONGEST_QUESTION = 200
-_ASKS = (
-    r"where (?:were|was|are|did|had) (?:we|i|you)(?: at| up to| now| (?:leave|left) off| stop| get to)?"
-    r"(?: (?:with|on) (?:this|that|it)| again| yesterday| last time)?\W*$"
-    r"|(?:continue|resume|carry on|pick up)(?: \w+){0,2} (?:from )?(?:last (?:time|session)|yesterday)"
-    r"|where (?:we|i|you) (?:left off|stopped|were)|(?:leave|left) off|catch me up"
-    r"|what (?:were|was) (?:we|i|you) (?:doing|working on)|what did (?:we|i|you) do (?:last|yesterday)"
-    r"|what(?:'?s| is) (?:left|next|remaining|the status)(?: to do| here| on this branch)?\W*$"
-    r"|wo waren wir|d[oó]nde (?:nos quedamos|est[aá]bamos)|o[uù] en [eé]tions|上次.*哪"
-)
-# Every form has one of these, so other prompts need no pattern.
-_WORDS = (
-    "where |left|leave off|continue|resume|carry on|pick up|keep going|catch me|what w|what did"
-    "|next|remaining|status|wo waren|nde nos|nde est|en étions|en etions|上次"
-).split("|")
-# These say so only as a session's first words.
-_RESUMES = r"\W*(?:(?:ok|okay|please|let'?s)\W+)*(?:continue|resume|carry on|keep going)(?: please| work)?\W*$"
 
 
 class Answer:
@@ -85,43 +60,3 @@ def answer(
     told = that_fit(ws, due)
     reasons.update({match: "there is no room left for it" for match in due if match not in told})
     return Answer(told, reasons)
-
-
-def asks_for_last_work(prompt: str, *, opens_session: bool) -> bool:
-    said = prompt.lower().replace("\u2019", "'").strip()
-    if len(said) > LONGEST_QUESTION or not any(word in said for word in _WORDS):
-        return False
-    sentences = re.split(r"(?<=[.?!])\s+", said)
-    resumes = opens_session and re.match(_RESUMES, said)
-    return bool(resumes) or any(re.search(_ASKS, sentence) for sentence in sentences)
-
-
-def last_work(ws: Workspace, session: Session) -> str:
-    """Where the work on this branch stood. Empty in the session that did it."""
-    branch = ws.project.branch
-    for work in turns.on_branch(ws.project.id, branch, 20):
-        edited = ", ".join(
-            {
-                c.text: None
-                for c in turns.calls_of(work.id)
-                if c.kind == EDIT and c.outcome == turns.OK
-            }
-        )
-        # A turn that only said "thanks" or "commit" leaves the account of the work as it was.
-        if (edited or len(work.reply) > 25) and not asks_for_last_work(
-            work.prompt, opens_session=False
-        ):
-            break
-    else:
-        return ""
-    if time.time() - work.time > LAST_WORK_DAYS * 86_400 or work.session == session.id:
-        return ""
-    when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(work.time))
-    parts = {
-        "The user asked": " ".join(work.prompt.split())[:300],
-        "Edited": edited[:600],
-        "The agent said": work.reply,
-    }
-    told = [f"Last work{f' on {branch}' if branch else ''}, {when}:"]
-    told += [f"{name}: {text}" for name, text in parts.items() if text]
-    return render.fenced({render.NOTES: [printable(render.escaped(line)) for line in told]})

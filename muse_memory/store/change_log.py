@@ -43,6 +43,25 @@ def remove(change_id: str) -> None:
     database.write("DELETE FROM changes WHERE id = ?", change_id)
 
 
+def join(earlier: ChangeRecord, later: ChangeRecord) -> None:
+    """Make them one, under the later's id, unless something else changed a file in between."""
+    files = {(file.scope, file.path): file for file in earlier.files}
+    for file in later.files:
+        first = files.get((file.scope, file.path))
+        if first and first.after != file.before:
+            return
+        joined = file._replace(before=first.before, was=first.was or file.was) if first else file
+        files[file.scope, file.path] = joined
+    both = later._replace(
+        files=[file for file in files.values() if file.before != file.after],
+        turns=[*(earlier.turns or ()), *(later.turns or ())],
+        proposals=[*(earlier.proposals or ()), *(later.proposals or ())],
+    )
+    with database.Transaction():
+        remove(earlier.id)
+        add(both)
+
+
 def last_id() -> str:
     return database.value("SELECT max(id) FROM changes") or "0"
 

@@ -55,6 +55,7 @@ SETTINGS_SEEN = Kind("settings seen")
 OFFERS = Kind("offers", days=7)  # the marks of the rules that a batch asks guards for
 TRIED = Kind("tried")  # what a model has been asked to give guards or keywords, by its mark
 KEYWORDS = Kind("keywords")  # for a topic whose file is not ours to change, by the mark of its text
+SPENT = Kind("spent", days=30)  # on reflecting through a program, by day
 SYNC = Kind("sync")
 IMPORTS = Kind("imports")
 FOLLOWED = Kind("followed")

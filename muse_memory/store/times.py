@@ -53,3 +53,12 @@ def parse_time(text: str) -> float | None:
         except ValueError:
             continue
     return None
+
+
+def period_of(since: str | None, until: str | None) -> tuple[float, float] | None:
+    """From the start of one day to the end of another. None if neither is given."""
+    start = given_time(since) // DAY * DAY if since else 0
+    end = (given_time(until) // DAY + 1) * DAY if until else float("inf")
+    if start >= end:
+        raise UsageError("since is after until; swap them")
+    return (start, end) if since or until else None

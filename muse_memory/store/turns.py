@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.record import Record
-from muse_memory.store import database, files
+from muse_memory.store import database, files, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,6 +90,26 @@ def by_id(turn_id: str) -> Turn | None:
     return next(iter(_turns("id = ?", turn_id)), None)
 
 
+def any_in(project: str) -> bool:
+    return bool(database.value("SELECT 1 FROM turns WHERE project = ? LIMIT 1", project))
+
+
+def by_number(number: int) -> Turn | None:
+    return next(iter(_turns("rowid = ?", number)), None)
+
+
+def between(project: str, start: float, end: float, limit: int) -> list[Turn]:
+    """Newest first."""
+    condition = "project = ? AND time BETWEEN ? AND ? AND prompt != '' ORDER BY time DESC LIMIT ?"
+    return _turns(condition, project, start, end, limit)
+
+
+def under_way(project: str, host: str) -> list[Turn]:
+    """Of the last few that were logged."""
+    recent = "rowid > (SELECT max(rowid) FROM turns) - 20"
+    return _turns(f"{recent} AND is_open AND +project = ? AND +host = ?", project, host)
+
+
 def oldest(project: str, host: str, state: str, limit: int) -> list[Turn]:
     condition = "project = ? AND host = ? AND state = ? ORDER BY time LIMIT ?"
     return _turns(condition, project, host, state, limit)
@@ -167,6 +187,12 @@ def erase(turn_ids: Iterable[str]) -> None:
             database.write("DELETE FROM calls WHERE turn = ?", turn_id)
             database.write("DELETE FROM watch WHERE turn = ?", turn_id)
             database.write("DELETE FROM turns WHERE id = ?", turn_id)
+    for name in files.names_in(index_folder()):
+        files.remove(f"{index_folder()}/{name}")
+
+
+def index_folder() -> str:
+    return locations.state_path("log-index")
 
 
 def that_say(is_wanted: Callable[[str], bool]) -> set[str]:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from muse_memory import programs
+from muse_memory import processes, programs
 from muse_memory.errors import UserError
 from muse_memory.store import records
 
@@ -123,21 +122,8 @@ def _finish(
                 return process.communicate(timeout=0.1)
             deadline.check()
     except BaseException:
-        _end(process)
+        processes.end(process)
         raise
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        tree = [programs.find("taskkill"), "/F", "/T", "/PID", str(process.pid)]
-        with suppress(OSError):
-            subprocess.run(tree, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-        process.kill()
-    else:
-        for ending in (signal.SIGTERM, signal.SIGKILL):
-            with suppress(OSError, ValueError, subprocess.TimeoutExpired):
-                os.killpg(process.pid, ending)
-                process.communicate(timeout=0.3)
 
 
 def note_login() -> None:

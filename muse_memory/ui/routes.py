@@ -23,7 +23,7 @@ from muse_memory.importers.discover import discover
 from muse_memory.learn import review
 from muse_memory.learn.pending import described
 from muse_memory.lifecycle.prompt_preview import preview_prompt
-from muse_memory.recall import typeahead
+from muse_memory.recall import past_turns, typeahead
 from muse_memory.to_json import as_json
 from muse_memory.topics import catalog, edit, links, manage, save
 from muse_memory.topics.share import share
@@ -39,6 +39,10 @@ def _require_one_of(name: str, value: str, choices: tuple[str, ...]) -> None:
 
 def topics(ws: Workspace, state: str = "live") -> object:
     return {"topics": catalog.topics(ws, state)}
+
+
+def search_sessions(ws: Workspace, query: str, since: str = "", until: str = "") -> object:
+    return {"turns": past_turns.for_user(ws, query, since, until, limit=10)}
 
 
 def search(ws: Workspace, query: str, state: str = "live") -> object:
@@ -216,6 +220,7 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "overview"): overview,
     ("GET", "topics"): topics,
     ("GET", "search"): search,
+    ("GET", "past-turns"): search_sessions,
     ("GET", "topic"): topic,
     ("GET", "draft"): catalog.form_of,
     ("GET", "history"): history,

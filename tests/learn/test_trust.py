@@ -137,15 +137,15 @@ class WithoutTheUsersWord(Teaching):
         self.reflects({"archive": name})
         self.assertEqual((self.topics(), len(self.queued())), ([name], 1))
 
-    def test_keywords_may_be_added_to_any_personal_topic_and_to_no_shared_one(self):
+    def test_keywords_may_be_added_to_any_topic_and_a_shared_file_stays_as_it_is(self):
         self.ok("save", RULE, "--topic", "checks")
         shared = self.write("team.md", "Tag on Mondays.", scope="project-shared")
         self.teaches("next")
         told = self.reflects(
             *({"topic": name, "keywords": ["shipping"]} for name in ("checks", "team"))
         )
-        self.assertEqual([hit["file"] for hit in self.ok("recall", "shipping")], ["checks.md"])
-        self.assertEqual((shared.read_text(), "2. refused" in told), ("Tag on Mondays.", True))
+        self.assertEqual(len(self.ok("recall", "shipping")), 2)
+        self.assertEqual((shared.read_text(), "refused" in told), ("Tag on Mondays.", False))
 
 
 class OnTheUsersWord(Teaching):

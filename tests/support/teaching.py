@@ -1,7 +1,10 @@
 """Sessions in which there is something to learn, as Claude Code reports them."""
 
+import json
+import os
 import re
-
+import time
+import uuid
 from support.hosts import HostSandbox
 
 HOST = "claude-code"
@@ -65,6 +68,20 @@ class Teaching(HostSandbox):
         name = f"mcp__plugin_muse-memory_memory__{tool}"
         call = {"tool_name": name, "tool_input": arguments, "session_id": session}
         return b'"allow"' in self.send(HOST, "PreToolUse", **call).raw
+
+    def earlier_session(self, *turns, days_ago=40):
+        """A transcript that no hook has seen. Each turn is a prompt and its reply."""
+        name, rows = str(uuid.uuid4()), []
+        for number, said in enumerate(turns):
+            moment = time.gmtime(time.time() - days_ago * 86_400 + 60 * number)
+            common = {"cwd": str(self.project), "timestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", moment)}
+            for role, content in (("user", said[0]), ("assistant", [{"type": "text", "text": said[1]}])):
+                rows.append({"type": role, "message": {"role": role, "content": content}, **common})
+        path = self.home / ".claude" / "projects" / "project" / f"{name}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows))
+        os.utime(path, (time.time() - days_ago * 86_400,) * 2)
+        return name
 
     def brief(self, cwd=None):
         return self.tool("memory_reflect", cwd, client=HOST)

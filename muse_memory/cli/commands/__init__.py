@@ -11,6 +11,7 @@ MODULES = {
     "review": ("pending", "approve", "reject", "consolidate", "extract"),
     "interactive_review": ("review",),
     "backfill": ("backfill",),
+    "reflect": ("reflect",),
     "history": ("undo", "log", "diff", "history", "revert"),
     "import_export": ("export", "import", "discover"),
     "project": ("project", "copy"),

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from muse_memory import hosts
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
-from muse_memory.cli.terminal import counted, rest_in_json, show_progress, styled, table
+from muse_memory.cli.terminal import counted, rest_in_json, show_bar, styled, table
 from muse_memory.learn.backfill import backfill
 from muse_memory.workspace.scopes import Workspace
 
@@ -14,11 +16,11 @@ SHOWN, RECURRING = 15, 8
 @command("backfill", "Review", DRY_RUN, examples=("backfill",))
 def run_backfill(ws: Workspace, args: Args) -> Reply:
     """Read earlier sessions into the log, and show what recurs in them"""
-    result = backfill(ws, _show_progress)
+    result = backfill(ws, partial(show_bar, "Reading sessions"))
     found, sessions = result.proposals, counted(result.transcripts, "session")
     if not result.transcripts:
         return Reply(result, f"Found no {hosts.labels()} session of this project.")
-    lines = [f"{counted(len(found), 'new proposal')} from {sessions}."]
+    lines = [f"{counted(len(found), 'new proposal')} from {sessions}, which recall now searches."]
     lines += [f"Could not read {path}" for path in result.unreadable]
     if result.skipped:
         lines.append(f"Skipped {counted(len(result.skipped), 'compressed transcript')} (.zst).")
@@ -28,15 +30,10 @@ def run_backfill(ws: Workspace, args: Args) -> Reply:
         if rows:
             lines += ["", table(["Sessions", *headings], rows[:RECURRING], shrink=1)]
             lines += rest_in_json(rows, RECURRING)
-    if requests or failures:
-        promise = "To have the agent learn from these sessions, type /memorize in it."
-        lines += [styled(promise, "dim"), ""]
+    promise = "To learn from these sessions, run muse-memory reflect, or type /memorize all in one."
+    lines += [styled(promise, "dim")]
     if found:
         rows = [[item.id, item.sessions, item.text] for item in found[:SHOWN]]
         lines += [table(["Id", "Sessions", "Text"], rows, shrink=2), *rest_in_json(found, SHOWN)]
         lines.append(styled("Nothing was filed. Next: muse-memory review", "dim"))
     return Reply(result, "\n".join(lines))
-
-
-def _show_progress(done: int, total: int) -> None:
-    show_progress(f"Reading session {done + 1} of {total}" if done < total else "")

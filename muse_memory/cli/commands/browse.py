@@ -8,7 +8,8 @@ from muse_memory.admin import projects
 from muse_memory.cli.command import REF, SCOPE, Args, Reply, between, command, flag, switch
 from muse_memory.cli.replies import heading
 from muse_memory.cli.terminal import joined, styled, table
-from muse_memory.recall import on_request
+from muse_memory.recall import on_request, past_turns
+from muse_memory.search.render import clipped
 from muse_memory.topics import browse
 from muse_memory.workspace.scopes import Workspace
 
@@ -31,16 +32,21 @@ _SCORE_PARTS = {
     ),
     SCOPE,
     switch("--all-projects", "search your other projects too"),
+    switch("--sessions", "search only past sessions, and list more of them"),
     switch("--include-archive", "search archived topics too"),
-    flag("--since", metavar="DATE", help="only topics updated from this day"),
-    flag("--until", metavar="DATE", help="only topics updated up to this day"),
+    flag("--since", metavar="DATE", help="only from this day"),
+    flag("--until", metavar="DATE", help="only up to this day"),
     switch("--explain", "show the parts of each score, and whether the prompt hook would speak"),
     examples=('recall "how do we deploy"', "recall migrations --explain"),
 )
 def run_recall(ws: Workspace, args: Args) -> Reply:
-    """Search memory"""
+    """Search memory and past sessions"""
     filters = {"include_archive": args.include_archive, "since": args.since, "until": args.until}
     query = " ".join(args.query)
+    past = partial(past_turns.for_user, ws, query, args.since, args.until)
+    if args.sessions:
+        found = past(args.top_k or 10)
+        return Reply(found, _past_text(found) or "No past turn matches.")
     elsewhere = projects.scopes_elsewhere(ws, args.scope) if args.all_projects else []
     scopes = [*ws.scopes(args.scope), *elsewhere]
     search = partial(on_request.recall, ws, query, scopes=scopes, **filters)
@@ -56,7 +62,21 @@ def run_recall(ws: Workspace, args: Args) -> Reply:
     if args.explain:
         hits = on_request.explained(ws, query, hits)
         text = _explanation(hits) if hits else text
-    return Reply(hits, joined(text, rest and styled(rest, "dim")))
+    earlier = "" if args.explain or args.scope or "json" in args else _past_text(past())
+    return Reply(
+        hits, joined((hits or not earlier) and text, rest and styled(rest, "dim"), earlier)
+    )
+
+
+def _past_text(found: list[past_turns.PastTurn]) -> str:
+    lines = [styled("From earlier sessions:", "bold")] if found else []
+    for turn in found:
+        lines += [
+            f"{turn.time[:10]}  {clipped(turn.prompt, 200)}",
+            f"  {turn.reply or '(it was interrupted)'}",
+            styled(f"  {turn.open_with}", "dim"),
+        ]
+    return "\n".join(lines)
 
 
 def _explanation(hits: list[on_request.RecallHit]) -> str:

@@ -6,9 +6,14 @@ import shlex
 import sys
 
 from muse_memory import hosts
-from muse_memory.admin import install
+from muse_memory.admin import first_look, install
+from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.cli.command import Args, Reply, command, flag, switch
-from muse_memory.cli.terminal import styled
+from muse_memory.cli.commands.reflect import reflect
+from muse_memory.cli.terminal import agrees, counted, say, styled
+from muse_memory.errors import UserError
+from muse_memory.importers.import_notes import import_discovered
+from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 _BY_PROGRAM = {host.program: host.name for host in hosts.every()}
 HOST = flag(
@@ -37,7 +42,41 @@ def run_install(args: Args) -> Reply:
     verb = "would be" if args.dry_run else "is"
     closing = [f"The copy of muse-memory {result.version} that hosts use {verb} in {result.plugin}"]
     closing += [styled(warning, "yellow") for warning in result.warnings]
-    return _reply(result, closing)
+    reply = _reply(result, closing)
+    is_at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and "json" not in args
+    if reply.status or args.dry_run or not is_at_terminal:
+        return reply
+    say(reply.text)
+    try:
+        with open_workspace(getattr(args, "cwd", "."), Caller(BY_USER)) as ws:
+            return Reply(result, _offer_to_learn(ws) if ws.config["enabled"] else "")
+    except UserError as error:  # the plugin is installed all the same
+        return Reply(result, f"Nothing more was learned: {error}")
+
+
+def _offer_to_learn(ws: Workspace) -> str:
+    found = first_look.look(ws)
+    if not any(found):
+        return (
+            "\nTo learn from a project's earlier sessions, run muse-memory reflect in its folder."
+        )
+    say(f"\nFound for {ws.root}:")
+    sessions = [counted(number, f"{label} session") for label, number in found.sessions.items()]
+    for line in filter(None, map(", ".join, (sessions, found.instruction_files))):
+        say(f"  {line}")
+    for source in (*found.to_follow, *found.to_import):
+        hint = (
+            ""
+            if source in found.to_follow
+            else f"; to take them in: muse-memory import {source.id}"
+        )
+        say(f"  {source.label}, {counted(source.notes, 'note')}{hint}")
+    for source in found.to_follow:
+        if agrees(f"Follow {source.label}, so that your other hosts know it too?"):
+            import_discovered(ws, source.id, follow=True)
+    if (sessions or found.instruction_files) and agrees("Learn notes and guards from these?"):
+        return reflect(ws).text
+    return "To learn from them later: muse-memory reflect"
 
 
 @command(

@@ -22,6 +22,8 @@ _MOST_RULE_FOLDERS = 50
 
 class ClaudeCode(Host):
     name, label, program = "claude-code", "Claude Code", "claude"
+    resume = "--resume {}"
+    headless = ("-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence")
     shell_tools = ("Bash", "PowerShell")
     edit_tools = ("Edit", "MultiEdit", "Write", "NotebookEdit")
     web_tools = ("WebFetch", "WebSearch", "ReadMcpResourceTool")

@@ -18,6 +18,8 @@ _CONTEXT_OPENINGS = ("# Context from my IDE setup:", "# Files mentioned by the u
 
 class Codex(Host):
     name, label, program = "codex", "Codex", "codex"
+    resume = "resume {}"
+    headless = ("exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-")
     # Its terminal refuses a slash command that is not its own, and `$` opens a menu that takes Enter.
     command_prefix = "muse-memory:"
     read_tools = ()

@@ -24,6 +24,7 @@ _INSTRUCTIONS = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "G
 
 class Copilot(Host):
     name, label, program = "copilot", "Copilot CLI", "copilot"
+    resume = "--resume={}"
     command_prefix = "/muse-memory:"
     shell_tools = ("bash", "powershell")
     read_tools = ("view",)

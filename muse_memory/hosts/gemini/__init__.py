@@ -38,6 +38,7 @@ _TRAILER = r"\n(Error|Exit Code|Signal|Background PIDs|Process Group PGID): [^\n
 
 class Gemini(Host):
     name, label, program = "gemini", "Gemini CLI", "gemini"
+    resume = "--resume {}"
     shell_tools = ("run_shell_command",)
     read_tools = ("read_file",)
     edit_tools = ("write_file", "replace")

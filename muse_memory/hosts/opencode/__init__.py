@@ -12,6 +12,7 @@ from muse_memory.store import locations
 
 class OpenCode(Host):
     name, label, program = "opencode", "OpenCode", "opencode"
+    resume = "--session {}"
     shell_tools = ("bash", "shell")
     read_tools = ("read",)
     edit_tools = ("edit", "write", "apply_patch", "patch")

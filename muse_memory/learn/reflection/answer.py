@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from muse_memory.config import GLOBAL, PERSONAL
 from muse_memory.errors import UserError
@@ -16,7 +16,8 @@ from muse_memory.guards.guard import Guard
 from muse_memory.guards.proof import Proof
 from muse_memory.learn import proposals, review
 from muse_memory.learn.file_proposals import ProposalFiler
-from muse_memory.learn.reflection import brief, changes, due, trust, upkeep
+from muse_memory.learn.reflection import changes, due, trust, upkeep
+from muse_memory.learn.reflection.brief import Carrier
 from muse_memory.learn.reflection.brief_notes import rules_elsewhere
 from muse_memory.learn.reflection.changes import WATCH, Asked
 from muse_memory.learn.reflection.trust import NOT_FOUND, NOTHING, USERS_WORDS, Basis
@@ -46,7 +47,13 @@ class WaitsError(UserError):
     """The change is well formed, and only the user can accept it."""
 
 
-def apply(ws: Workspace, batch_id: str, given: list[Any]) -> str:
+class Applied(NamedTuple):
+    text: str  # for the model
+    may_mend: bool = False
+    change: str = ""
+
+
+def apply(ws: Workspace, carrier: Carrier, batch_id: str, given: list[Any]) -> Applied:
     if len(given) > MOST_CHANGES:
         raise UserError(f"give at most {MOST_CHANGES} changes; few good notes beat many")
     with changing(ws, "reflect") as change:
@@ -56,7 +63,7 @@ def apply(ws: Workspace, batch_id: str, given: list[Any]) -> str:
                 f"there is no batch {batch_id[:40]}; call memory_reflect with no arguments"
             )
         if not batch.may_resend:
-            return "This batch has been answered already, so nothing was changed."
+            return Applied("This batch has been answered already, so nothing was changed.")
         answer = _Answer(ws, change, batch)
         lines = [f"{number}. {answer.take(each)}" for number, each in enumerate(given, 1)]
         answer.carry_errors()
@@ -64,12 +71,13 @@ def apply(ws: Workspace, batch_id: str, given: list[Any]) -> str:
         change.afterwards.append(answer.finish)
     for scope, path in answer.with_new_keywords:
         ws.index(scope).take_in([path])
-    if answer.refused or answer.proof.has_stops:
-        lines.append(f'{MAY_MEND}, and send only that with batch="{batch.id}".')
-    has_turns = any(turn.state != turns.PARTLY for turn in brief.waiting(ws, batch.host))
-    if brief.is_by_command(ws) and (has_turns or answer.has_more):
+    if may_mend := bool(answer.refused or answer.proof.has_stops):
+        lines.append(f"{MAY_MEND}: with only that, {carrier.how_to_answer.replace('{}', batch.id)}")
+    has_turns = any(turn.state != turns.PARTLY for turn in carrier.waiting(ws.project.id))
+    if carrier.is_asked_for and ws.caller.is_agent and (has_turns or answer.has_more):
         lines.append("More waits: call memory_reflect again with no arguments.")
-    return "\n".join(lines or ["Noted: nothing to keep from these turns."])
+    text = "\n".join(lines or ["Noted: nothing to keep from these turns."])
+    return Applied(text, may_mend, change.id if change.writes else "")
 
 
 class _Answer:
@@ -118,6 +126,8 @@ class _Answer:
         )
         if old and basis.kind == NOT_FOUND and trust.is_agents_own(old):
             basis = Basis(NOTHING)  # a reason such as "merged", where no quote is needed
+        if old and (note.text or asked.archives):
+            trust.refuse_if_outdated(basis, old)
         asked = asked._replace(note=note)
         try:
             if old and asked.archives:
@@ -206,8 +216,9 @@ class _Answer:
         if same := known.duplicate() or self._saved_from_its_turn(known, basis, note.text):
             self._add_metadata(*same, note, asked.keywords)
             return f"already in {same[0].ref(same[1].path)}"
-        if basis.kind != USERS_WORDS:
-            for conflict in known.conflicts(note.kind):
+        for conflict in known.conflicts(note.kind):
+            trust.refuse_if_outdated(basis, conflict.topic)
+            if basis.kind != USERS_WORDS:
                 self._require(trust.objection_to_changing(basis, conflict.topic))
         path = self._filer.file(scope, note, known=known)
         self._note_written(scope, path, note.text, basis)
@@ -391,7 +402,8 @@ class _Answer:
             batch.may_resend = self.refused + self.proof.has_stops
             self.has_more = upkeep.note_tried(ws.project.id, batch.id)
             batch.save()
-            due.note_answer(ws, batch.host)
+            for host in {batch.host, *(turn.host for turn in self._log.turns)}:
+                due.note_answer(ws, host)
             for number, item in reflections.watched(ws.project.id).items():
                 if any(covers(text, item) for text in self._written.values()):
                     reflections.unwatch(number)

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
     from muse_memory.workspace.session import Session
 
-REFLECT = "reflect"  # what a conversation has been asked
+# What a conversation has been asked: by us, by the user, or nothing, as a program will reflect.
+REFLECT, MEMORIZE, MEMORIZE_ALL, BY_PROGRAM = "reflect", "memorize", "memorize all", "program"
 TURNS, TURNS_AT_AN_OPENING = 10, 8  # waiting
 SHORT_PROMPT = 300
 USUAL_GAP, LONGEST_GAP = 3, 48  # in turns; it doubles with each request that is passed over
@@ -86,7 +87,10 @@ def ask(ws: Workspace, session: Session, request: str = REQUEST) -> str:
         asked = reflections.requests(ws.project.id, ws.caller.host)
         asked.unanswered, asked.turns_since, asked.is_hastened = asked.unanswered + 1, 0, False
         asked.save()
-        conversations.note(session.id, asked=REFLECT)
+        is_by_program = ws.config["reflect_command"] and request == REQUEST
+        conversations.note(session.id, asked=BY_PROGRAM if is_by_program else REFLECT)
+    if is_by_program:
+        return ""
     session.timeline.add(timeline.ASKED, request=REFLECT, chars=len(request))
     return request
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from muse_memory.errors import UserError
 from muse_memory.extract import prose
 from muse_memory.extract.contradiction import restates
 from muse_memory.extract.similarity import subject_words
@@ -24,6 +25,7 @@ from muse_memory.topics.save import Note
 from muse_memory.workspace.outside_text import instructs, is_instruction
 
 USERS_WORDS, LOG, NOTHING, NOT_FOUND = "user", "log", "nothing", "not found"
+BACKFILLED_SECONDS = 600  # a turn that was logged this much later came from an old transcript
 LONGEST_REWRITTEN = 700  # a brief shows a longer topic only in part
 # A note may well name a drastic command in order to forbid it.
 _FORBIDDING = r"(?i)(?:^|(?<=[.;] ))(?:never|do not|don't|avoid) [^,;:]*?(?=[,;:]|\. |$)"
@@ -152,6 +154,14 @@ def objection_to_changing(basis: Basis, topic: Topic) -> str:
         return ""
     whose = "a rule of the user's" if instructs(topic) else "the user's note"
     return f"it changes {whose} without quoting what the user said about it"
+
+
+def refuse_if_outdated(basis: Basis, topic: Topic) -> None:
+    """A turn from an old transcript cannot take back what was said after it."""
+    if basis.turn and basis.turn.logged - basis.turn.time > BACKFILLED_SECONDS:
+        sources = filter(None, map(turns.by_id, topic.items("turn") if topic.automatic else ()))
+        if basis.turn.time < max((turn.time for turn in sources), default=topic.updated):
+            raise UserError(f"{topic.path} is newer than that turn, so it stands")
 
 
 def is_for_everywhere(basis: Basis, text: str, rules_elsewhere: list[str]) -> bool:

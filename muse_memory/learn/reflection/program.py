@@ -1,0 +1,136 @@
+"""A program that answers a brief: a host's own headless command, or any other. And what it has cost."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+import time
+from typing import Any, NamedTuple
+
+from muse_memory import hosts, processes, programs
+from muse_memory.errors import UsageError, UserError
+from muse_memory.redaction import redact
+from muse_memory.store import database, records
+from muse_memory.store.times import as_date
+
+SECONDS = 600
+LARGEST_ANSWER = 1024 * 1024
+
+
+class Spent(NamedTuple):
+    """In one day, on this machine."""
+
+    requests: int = 0
+    in_background: int = 0
+    sent: int = 0  # characters
+    received: int = 0
+    problem: str = ""  # with the last run
+
+
+def spent_today() -> Spent:
+    return Spent(**records.SPENT.get("", as_date(time.time()), requests=int))
+
+
+def note_spent(problem: str = "", **more: int) -> None:
+    with database.Transaction():
+        total = {
+            key: value + more[key] for key, value in spent_today()._asdict().items() if key in more
+        }
+        now = spent_today()._replace(problem=problem, **total)
+        records.SPENT.put("", as_date(time.time()), now._asdict())
+
+
+class Program:
+    """`given` is a host's name or a command line. With none, the first host that is installed."""
+
+    def __init__(self, given: str, preferred: str = "") -> None:
+        able = sorted((h for h in hosts.every() if h.headless), key=lambda h: h.name != preferred)
+        named = (
+            h
+            for h in able
+            if given in (h.name, h.program) or (not given and programs.find(h.program))
+        )
+        host = next(named, None)
+        try:
+            self.words = (
+                [host.program, *host.headless]
+                if host
+                else shlex.split(given, posix=os.name != "nt")
+            )
+        except ValueError as error:
+            raise UsageError(f"cannot read the command {given[:80]!r}: {error}") from None
+        if not self.words:
+            choices = ", ".join(each.program for each in able)
+            raise UserError(f"none of {choices} is on PATH", "name a program with --with")
+        self.host = host.name if host else ""
+        self.name = host.label if host else os.path.basename(self.words[0])
+        self._path = programs.find(os.path.expanduser(self.words[0]))
+        if not self._path:
+            raise UserError(f"{self.words[0][:80]} is not a program on PATH")
+
+    def changes_for(self, text: str, *, in_background: bool) -> list[Any]:
+        note_spent(requests=1, in_background=in_background, sent=len(text))
+        output = self._run(text)
+        note_spent(received=len(output))
+        if (found := changes_in(output)) is None:
+            raise UserError(f'{self.name} gave no JSON with "changes"; it said: {_gist(output)}')
+        return found
+
+    def _run(self, text: str) -> str:
+        """In an empty folder, so that a host neither loads the project nor files the run under it."""
+        # A file that the user has named from their own folder is still found.
+        arguments = [os.path.abspath(w) if os.path.isfile(w) else w for w in self.words[1:]]
+        with tempfile.TemporaryDirectory() as scratch:
+            folder, out, errors = (
+                os.path.join(scratch, name) for name in ("empty", "out", "errors")
+            )
+            os.mkdir(folder)
+            with open(out, "wb") as stdout, open(errors, "wb") as stderr:
+                process = subprocess.Popen(
+                    [self._path, *(self.words[1:] if self.host else arguments)],
+                    cwd=folder,
+                    env={**os.environ, "PWD": folder, hosts.REFLECTING: "1"},
+                    stdin=subprocess.PIPE,
+                    stdout=stdout,
+                    stderr=stderr,
+                    start_new_session=True,
+                )
+            try:
+                process.communicate(text.encode("utf-8", "replace"), SECONDS)
+            except subprocess.TimeoutExpired:
+                raise UserError(f"{self.name} gave no answer in {SECONDS:g} seconds") from None
+            finally:
+                processes.end(process)
+            output, complaint = _end_of(out), _end_of(errors)
+        if process.returncode:
+            said = _gist(complaint or output)
+            raise UserError(f"{self.name} ended with status {process.returncode}: {said}")
+        return output
+
+
+def _end_of(path: str) -> str:
+    with open(path, "rb") as file:
+        file.seek(max(0, os.path.getsize(path) - LARGEST_ANSWER))
+        return file.read().decode("utf-8", "replace")
+
+
+def _gist(output: str) -> str:
+    return " ".join(redact(output[-2000:]).split())[-200:] or "nothing"
+
+
+def changes_in(output: str) -> list[Any] | None:
+    """The last answer in it, whatever prose, reasoning or fences lie around that."""
+    starts = [found.start() for found in re.finditer(r'\{\s*"(?:changes|batch)"', output)]
+    bare = re.match(r"\s*(?:```\w*\s*)?(\[)", output)
+    for start in (*reversed(starts[-20:]), *([bare.start(1)] if bare else ())):
+        try:
+            answer = json.JSONDecoder(strict=False).raw_decode(output, start)[0]
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(found := answer.get("changes") if isinstance(answer, dict) else answer, list):
+            return found
+    return None
