@@ -55,7 +55,7 @@ def build(ws: Workspace, host: str, inner: set[str]) -> CompiledGuards:
         guard.mode = str(choices.modes.get(guard.key, guard.mode))
         if fault := fault_in(guard):
             result.faults.append([guard.line[:100], guard.source, fault])
-        elif not ws.is_overruled(guard.source):
+        else:
             distinct.setdefault((guard.line, guard.folder.strip(".")), guard)
     result.rows = [guard.as_row() for guard in distinct.values()]
     return result
@@ -74,11 +74,12 @@ def _of_topics(ws: Workspace, result: CompiledGuards, written: dict[str, list[st
             path = f"{scope.directory}/{card.path}"
             if card.is_rule or card.has_guard or len(cards) <= ALL_WATCHED:
                 _watch(result, path)
-            guards = sources.of_topic(scope, card, errors)
+            guards = sources.of_topic(ws, scope, card, errors)
             if written and card.is_rule and (topic := sources.in_force(scope, card)):
                 guards += [
                     sources.for_topic(scope, card, line, said)
                     for said in topic.statements()
+                    if not ws.is_overruled(scope.ref(card.path), said)
                     for line in written.get(files.mark_of(said[: sources.LONGEST_QUOTED]), ())
                 ]
             if guards:

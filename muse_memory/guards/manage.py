@@ -89,7 +89,7 @@ def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
     scope = next((scope for scope in ws.scopes() if scope.name == name), None)
     entry = ws.index(scope).entry(path) if scope and ws.config["guards_enabled"] else None
     errors = known_errors.of_project(ws.project.id)
-    guards = sources.of_topic(scope, entry.card, errors) if scope and entry else []
+    guards = sources.of_topic(ws, scope, entry.card, errors) if scope and entry else []
     if scope and entry and entry.card.kind == GUARD and (topic := scope.read(path)):
         guards = [Guard(line, ref) for line in topic.items("guard")]
     distinct = {guard.key: guard for guard in guards if not fault_in(guard)}.values()

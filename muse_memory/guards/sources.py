@@ -50,7 +50,7 @@ def _errors_of(card: Card, errors: dict[str, KnownError]) -> list[str]:
     return sorted({*quoted, *tagged}, key=lambda error: (-errors[error].sessions, error))
 
 
-def of_topic(scope: Scope, card: Card, errors: dict[str, KnownError]) -> list[Guard]:
+def of_topic(ws: Workspace, scope: Scope, card: Card, errors: dict[str, KnownError]) -> list[Guard]:
     """Some may not parse. Those of a guard topic are not here: they go by the rule that it quotes."""
     met = _errors_of(card, errors) if card.kind == "fix" else []
     has_any = (met or card.is_rule or card.has_guard) and card.kind != GUARD
@@ -64,6 +64,7 @@ def of_topic(scope: Scope, card: Card, errors: dict[str, KnownError]) -> list[Gu
     for error in met:
         failing = errors[error].form or (_rejected(topic) if error in card.tags else "")
         found += [(f"{FAILS}: {failing}", card.summary, error)] if failing else []
+    found = [each for each in found if not ws.is_overruled(scope.ref(card.path), each[1])]
     guards = [for_topic(scope, card, line, said) for line, said, _ in found]
     for guard, (_, _, error) in zip(guards, found):
         # A fix's guard on the command that failed ends when that command works.
@@ -129,7 +130,13 @@ def instructions(ws: Workspace, host: str, inner: Iterable[str]) -> list[Instruc
     lines = lines_loaded(host, ws.root, ws.project.start)
     loaded = {line.path for line in lines}
     more = (line for folder in sorted(inner) for line in lines_of_folder(host, ws.root, folder))
-    return [*lines, *(line for line in more if line.path not in loaded)]
+    lines += [line for line in more if line.path not in loaded]
+    return [line for line in lines if not ws.is_overruled(f"./{name_of(ws, line)}", line.text)]
+
+
+def name_of(ws: Workspace, line: Instruction) -> str:
+    """Its file's path from the root, or in full if it lies outside."""
+    return line.path.removeprefix(os.path.join(ws.root, "")).replace("\\", "/")
 
 
 def wording_of(line: Instruction) -> str:
@@ -157,7 +164,7 @@ def _is_package(folder: str) -> bool:
 
 
 def for_instruction(ws: Workspace, line: Instruction, guard: str) -> Guard:
-    name = line.path.removeprefix(os.path.join(ws.root, "")).replace("\\", "/")
+    name = name_of(ws, line)
     source, folder = f"{name}:{line.number}", EVERYWHERE if os.path.isabs(name) else PROJECT
     heading = f" ({clipped(redact(line.heading), 80)})" if line.heading else ""
     reason = _reason(f"{source[-150:]}{heading}", redact(line.text))

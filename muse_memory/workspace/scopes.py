@@ -199,10 +199,6 @@ class Workspace:
             if conflict.winner not in ("", ref)
         )
 
-    def is_overruled(self, ref: str) -> bool:
-        other, winner = self.conflict_of(ref)
-        return bool(winner) and winner == other
-
     def has(self, ref: str) -> bool:
         """Whether this topic is live, or this instruction file, written ./PATH, is there."""
         name, _, path = ref.partition("/")

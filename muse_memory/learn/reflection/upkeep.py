@@ -49,7 +49,7 @@ def rules(ws: Workspace, host: str) -> Iterator[Rule]:
                     yield Rule(said[: sources.LONGEST_QUOTED], "", own)
     lines = sources.instructions(ws, host, inner_folders(ws, host))
     for line in (line for line in lines if not line.text.endswith(":")):
-        name = line.path.removeprefix(os.path.join(ws.root, ""))
+        name = sources.name_of(ws, line)
         place = os.path.basename(name) if os.path.isabs(name) else name
         rule = Rule(sources.wording_of(line), " > ".join([place, *line.above[:-1]])[:200])
         rule.is_everywhere = os.path.isabs(name)
