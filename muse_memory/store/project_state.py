@@ -16,6 +16,11 @@ def compiled_guards_folder() -> str:
     return locations.state_path("guards", "")
 
 
+def forget_compiled_guards() -> None:
+    """After a change to them that no file's time would show."""
+    files.remove_older_than(compiled_guards_folder(), -1)
+
+
 class GuardModes:
     """The user's choices, by each guard's key. No repository, import or sync can make one."""
 

@@ -23,6 +23,7 @@ from muse_memory.store import (
 )
 from muse_memory.store.change import Change as Change  # front ends may not import `store`
 from muse_memory.store.lock import locked
+from muse_memory.store.project_state import forget_compiled_guards
 from muse_memory.store.scope import TRASH, Scope, has_sidecars, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.workspace import outside_text, overview, session
@@ -52,6 +53,8 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
             change.afterwards.append(lambda: _carry_conflicts(ws, change))
         if ws.caller.is_agent or verb == "capture":
             change.afterwards.append(lambda: _note_for_user(ws, change))
+        if any(isinstance(entry, queue.Conflict) for entry, _ in change.proposals):
+            change.afterwards.append(forget_compiled_guards)  # a rule may have been overruled
         change.apply()
         if change.writes:
             ws.caller.on_change(change)

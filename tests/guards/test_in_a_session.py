@@ -75,6 +75,14 @@ class Conditions(Guarded):
         self.assertIn(HOST, row["hosts"])
         self.assertNotIn("gemini", row["hosts"])
 
+    def test_a_line_that_the_user_has_overruled_guards_nothing(self):
+        (self.project / "CLAUDE.md").write_text("- Never use npm\n")
+        self.assertTrue(self.stops("npm i"))
+        self.teaches("Always use npm")
+        for proposal in self.proposals():
+            self.ok("approve", proposal["id"])
+        self.assertEqual(self.stops("npm test"), "")
+
     def test_a_rule_file_for_some_paths_stops_no_command(self):
         rules = self.project / ".claude" / "rules"
         rules.mkdir(parents=True)

@@ -92,6 +92,8 @@ def _reply(result: run.Reflected) -> Reply:
     lines += [f"{result.waiting} waiting for you: muse-memory review"] if result.waiting else []
     if result.problem:
         lines.append(
-            styled(f"It did not finish: {result.problem.rstrip('.')}. Run it again to go on.", "yellow")
+            styled(
+                f"It did not finish: {result.problem.rstrip('.')}. Run it again to go on.", "yellow"
+            )
         )
     return Reply(result, "\n".join(lines), status=int(bool(result.problem)))

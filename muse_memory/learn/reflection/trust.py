@@ -19,7 +19,7 @@ from muse_memory.sessions.failures import overrides_a_safeguard
 from muse_memory.sessions.record import question_before
 from muse_memory.shell.jobs import drastic_part
 from muse_memory.store import turns
-from muse_memory.store.topic import REFLECTION, Topic
+from muse_memory.store.topic import REFLECTION, USER_VIA_AGENT, Topic
 from muse_memory.store.turns import Call, Turn
 from muse_memory.topics.save import Note
 from muse_memory.workspace.outside_text import instructs, is_instruction
@@ -159,7 +159,8 @@ def objection_to_changing(basis: Basis, topic: Topic) -> str:
 def refuse_if_outdated(basis: Basis, topic: Topic) -> None:
     """A turn from an old transcript cannot take back what was said after it."""
     if basis.turn and basis.turn.logged - basis.turn.time > BACKFILLED_SECONDS:
-        sources = filter(None, map(turns.by_id, topic.items("turn") if topic.automatic else ()))
+        is_learned = topic.automatic or topic.source == USER_VIA_AGENT
+        sources = filter(None, map(turns.by_id, topic.items("turn") if is_learned else ()))
         if basis.turn.time < max((turn.time for turn in sources), default=topic.updated):
             raise UserError(f"{topic.path} is newer than that turn, so it stands")
 
