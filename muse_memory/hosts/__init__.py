@@ -7,12 +7,19 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
-from muse_memory.hosts.event import BY_HAND, Event, Json, new_lines, text_at
+from muse_memory.hosts.event import BY_HAND, Event, Json, new_lines, parsed, text_at
+from muse_memory.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 NAMES = ("muse", "claude-code", "codex", "gemini", "opencode", "copilot")
 ALLOW, DENY = "allow", "deny"
 LONGEST_NOTICE = 1000
+MOST_FOLDERS = 50  # searched for instruction files, before every tool call
 
 
 class Decision:
@@ -73,6 +80,8 @@ class Host:
 
     instruction_names: tuple[str, ...] = ()  # it loads the first of these that a folder has
     import_depth = 0  # how far it follows `@path` in them
+    imports_above_start = True  # whether it follows one out of the start directory unasked
+    loads_inner_instructions = False  # a subfolder's too, once its agent reads a file there
     transcripts: tuple[str, ...] = ()  # globs, within `home()`
 
     def home(self) -> str:
@@ -151,9 +160,9 @@ class Host:
         """The instruction files that it loads from these folders, which run from the root down."""
         return first_in_each(folders, *self.instruction_names)
 
-    def user_instructions(self) -> list[str]:
-        """Those that it loads in every project. They need not exist."""
-        return self.project_instructions([self.home()])
+    def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
+        """Those that it loads from outside the project with these folders. They need not exist."""
+        return first_in_each([self.home()], *self.instruction_names)
 
     def transcript_of(self, event: Event) -> str:
         """The path of the session's transcript, or ""."""
@@ -217,6 +226,38 @@ def first_in_each(folders: list[str], *names: str) -> list[str]:
     """For each folder, the first of these files that it has."""
     paths = ((os.path.join(folder, name) for name in names) for folder in folders)
     return [path for each in paths if (path := next(filter(os.path.isfile, each), ""))]
+
+
+def all_in_each(folders: Sequence[str], *names: str) -> list[str]:
+    paths = (os.path.join(folder, *name.split("/")) for folder in folders for name in names)
+    return list(filter(os.path.isfile, paths))
+
+
+def files_under(folder: str, ending: str) -> list[str]:
+    walked = zip(range(MOST_FOLDERS), os.walk(folder))
+    paths = (os.path.join(parent, name) for _, (parent, _, names) in walked for name in names)
+    return sorted(path for path in paths if path.endswith(ending))
+
+
+def text_with(word: str, path: str) -> str:
+    """A settings file, if it has this word. Most do not, and need no parsing."""
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                text = decode(file.read(1024 * 1024))
+            return text if word in text else ""
+    except OSError:
+        pass
+    return ""
+
+
+def settings_with(key: str, path: str) -> object:
+    """Likewise for JSON, which may have comments and last commas. None without the key."""
+    text = text_with(f'"{key}"', path)
+    for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[\]}])"):
+        if text and parsed(text) is None:
+            text = re.sub(rf'(?s)("(?:\\.|[^"\\])*"?)|{extra}', r"\1", text)
+    return parsed(text)
 
 
 def _encoded(value: object) -> bytes:

@@ -43,8 +43,8 @@ def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
     named = hosts.named(host_name) if host_name in hosts.NAMES else None
     folders = folders_down_to(os.path.abspath(root), os.path.abspath(start or root))
     checkout, inner = (os.path.join(os.path.realpath(folders[i]), "") for i in (0, -1))
-    # An import from above the start directory is loaded only if the user has agreed to it.
-    imports_within = inner if named and inner.startswith(checkout) else checkout
+    is_confined = named and not named.imports_above_start and inner.startswith(checkout)
+    imports_within = inner if is_confined else checkout
     reader = _Reader()
     for host in [named] if named else hosts.every():
         for path in host.project_instructions(folders):

@@ -1,10 +1,12 @@
 """Which instruction files each host loads, and how they are split."""
 
+import json
 import os
 import unittest
 
 from support import Sandbox
 
+from muse_memory import hosts
 from muse_memory.hosts.instructions import LARGEST_FILE, lines_loaded
 
 DOCUMENT = """\
@@ -72,10 +74,45 @@ class Instructions(Sandbox):
         self.assertEqual(
             self.loaded("codex", "api"), ["AGENTS.md", override, "own .codex/AGENTS.md"]
         )
-        self.assertEqual(self.loaded("muse", "api"), ["AGENTS.md", inner])
+        self.assertEqual(self.loaded("muse", "api"), ["AGENTS.md", inner, "own .claude/CLAUDE.md"])
         self.assertEqual(self.loaded(""), sorted([*claude, "AGENTS.md"]))
 
-    def test_only_claude_code_follows_imports(self):
+    def test_muse_falls_back_on_another_hosts_personal_rules_unless_told_not_to(self):
+        for name in (".codex/AGENTS.md", ".claude/CLAUDE.md"):
+            self.put(self.home, name)
+            self.assertEqual(self.loaded("muse"), [name])
+        off = {"context": {"foreign_personal_rules": False}}
+        self.put(self.home, ".config/muse/settings.json", json.dumps(off))
+        self.assertEqual(self.loaded("muse"), [])
+
+    def test_claude_code_looks_above_the_checkout_but_not_into_its_worktrees_owner(self):
+        self.put(self.root, "CLAUDE.md")
+        self.put(self.project, "CLAUDE.md")
+        for root in (self.project, self.project / ".claude/worktrees/login"):
+            found = hosts.named("claude-code").user_instructions([str(root)])
+            self.assertEqual(found[1:], [str(self.root / "CLAUDE.md")])
+
+    def test_settings_name_more_files_but_a_repositorys_none_outside_it(self):
+        for name in ("TEAM.md", "docs/a/b.md", "node_modules/a/b.md"):
+            self.put(self.project, name)
+        self.put(self.home, "mine.md")
+        mine = (self.home / "mine.md").as_posix()
+        for host, file, text, expected in (
+            ("gemini", ".gemini/settings.json", '// ours\n{"context": {"fileName": [%s]}}', []),
+            ("opencode", "opencode.jsonc", '{"instructions": [%s, "**/b.md",]}', ["docs/a/b.md"]),
+            ("codex", ".codex/config.toml", "project_doc_fallback_filenames = [\n%s]", []),
+        ):
+            self.put(self.project, file, text % f'"TEAM.md", "{mine}", "~/mine.md", 7, "\\u0000"')
+            self.assertEqual(self.loaded(host), ["TEAM.md", *expected], host)
+            self.assertEqual(hosts.named(host).user_instructions([str(self.project)]), [])
+
+    def test_only_claude_code_stops_at_an_import_from_above_the_start(self):
+        self.put(self.project, "rules.md")
+        for host, name in (("gemini", "GEMINI"), ("copilot", "AGENTS"), ("claude-code", "CLAUDE")):
+            self.put(self.project, f"api/{name}.md", "@../rules.md")
+            self.assertEqual("rules.md" in self.loaded(host, "api"), host != "claude-code")
+
+    def test_imports_are_followed_only_where_the_host_does(self):
         self.put(self.project, "CLAUDE.md", "See @docs/a.md, not `@b.md`.")
         self.put(self.project, "docs/a.md", "Use tabs @../CLAUDE.md")
         self.put(self.project, "b.md")

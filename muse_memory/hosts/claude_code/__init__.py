@@ -5,9 +5,13 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts import Host
+from muse_memory.hosts import Host, all_in_each, files_under
 from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, list_at, text_at
 from muse_memory.store import locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 _AUTOMATIC_SOURCES = ("system", "loop_wakeup", "schedule_wakeup", "poll_event")
 _REFUSED = (
@@ -17,7 +21,7 @@ _REFUSED = (
 )
 # On the first line, and not after "Permission to use", which goes on to quote the command.
 _REASON = r"(?:The user doesn't want|Permission for this)[^\n]* [Tt]he user said:\n"
-_MOST_RULE_FOLDERS = 50
+_INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 
 
 class ClaudeCode(Host):
@@ -31,7 +35,9 @@ class ClaudeCode(Host):
     mcp_call_id = "claudecode/toolUseId"
     plugin_variable = "CLAUDE_PLUGIN_ROOT"
     shell_variable = "CLAUDECODE"
-    import_depth = 5
+    import_depth = 4
+    imports_above_start = False
+    loads_inner_instructions = True
     transcripts = ("projects/*/*.jsonl",)
 
     def home(self) -> str:
@@ -70,22 +76,23 @@ class ClaudeCode(Host):
         return (start or os.getcwd()) if client.startswith("claude") else None
 
     def project_instructions(self, folders: list[str]) -> list[str]:
-        def existing(*names: str) -> list[str]:
-            paths = (os.path.join(folder, *name.split("/")) for folder in folders for name in names)
-            return list(filter(os.path.isfile, paths))
+        own = all_in_each(folders, *_INSTRUCTIONS)
+        return (own or all_in_each(folders, "AGENTS.md", ".claude/AGENTS.md")) + _rules(folders)
 
-        own = existing("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
-        rules = [path for each in folders for path in _rule_files(os.path.join(each, ".claude"))]
-        return (own or existing("AGENTS.md", ".claude/AGENTS.md")) + rules
+    def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
+        # It also looks above the checkout, but not into the one that holds a worktree of its own.
+        folder = folders[0].partition(os.path.join(os.sep, ".claude", "worktrees", ""))[0] if folders else ""
+        above = []
+        while folder != (folder := os.path.dirname(folder)):
+            above.append(folder)
+        rules = files_under(os.path.join(self.home(), "rules"), ".md")
+        found = [os.path.join(self.home(), "CLAUDE.md"), *rules]
+        return list(dict.fromkeys([*found, *all_in_each(above, *_INSTRUCTIONS), *_rules(above)]))
 
-    def user_instructions(self) -> list[str]:
-        return [os.path.join(self.home(), "CLAUDE.md"), *_rule_files(self.home())]
 
-
-def _rule_files(parent: str) -> list[str]:
-    folders = zip(range(_MOST_RULE_FOLDERS), os.walk(os.path.join(parent, "rules")))
-    paths = (os.path.join(folder, name) for _, (folder, _, names) in folders for name in names)
-    return sorted(path for path in paths if path.endswith(".md"))
+def _rules(folders: list[str]) -> list[str]:
+    parents = (os.path.join(folder, ".claude", "rules") for folder in folders)
+    return [path for parent in parents for path in files_under(parent, ".md")]
 
 
 HOST = ClaudeCode()

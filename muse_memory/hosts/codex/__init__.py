@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts import Host, first_in_each
+from muse_memory.hosts import Host, first_in_each, text_with
 from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, parsed, text_at
-from muse_memory.store import files, locations
-from muse_memory.text import decode
+from muse_memory.store import locations
 
 _SANDBOX_STATE = "codex/sandbox-state-meta"
 _SERVER_TABLE = r"""(?ms)^[ \t]*\[mcp_servers\.["']?memory["']?\](.*?)(?=^[ \t]*\[|\Z)"""
 _OUR_SERVER = r"muse[-_]memory|mcp[/\\]+server\.py"
+_FALLBACKS = "project_doc_fallback_filenames"
 _CONTEXT_OPENINGS = ("# Context from my IDE setup:", "# Files mentioned by the user:")
 
 
@@ -53,8 +53,7 @@ class Codex(Host):
         while os.path.isabs(folder) and folder != os.path.dirname(folder):
             folders.append(os.path.join(folder, ".codex"))
             folder = os.path.dirname(folder)
-        paths = (path for path in first_in_each(folders, "config.toml") if os.access(path, os.R_OK))
-        texts = (decode(files.read_bytes(path, 1024 * 1024) or b"") for path in paths)
+        texts = (text_with("mcp_servers", os.path.join(each, "config.toml")) for each in folders)
         return any(
             re.search(r"(?m)^\s*(command|url)\s*=", table) and not re.search(_OUR_SERVER, table)
             for text in texts
@@ -64,6 +63,14 @@ class Codex(Host):
     def mcp_start(self, client: str, meta: Json) -> str | None:
         start = _start_directory(meta)
         return start if start or client.startswith("codex") else None
+
+    def project_instructions(self, folders: list[str]) -> list[str]:
+        others: list[str] = []
+        for owner in (self.home(), *(os.path.join(folder, ".codex") for folder in folders)):
+            text = text_with(_FALLBACKS, os.path.join(owner, "config.toml"))
+            if text and (listed := re.search(rf"(?m)^[ \t]*{_FALLBACKS}\s*=\s*\[([^\]]*)", text)):
+                others = re.findall(r"""["']([^"',\n]+)["']""", re.sub("#.*", "", listed[1]))
+        return first_in_each(folders, *self.instruction_names, *others)
 
 
 def _exit_status(transcript: str, call: str) -> int | None:

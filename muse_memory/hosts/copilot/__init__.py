@@ -6,9 +6,13 @@ import os
 import re
 import time
 
-from muse_memory.hosts import Decision, Host, first_in_each
+from muse_memory.hosts import Decision, Host, all_in_each, files_under
 from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, parsed, text_at
 from muse_memory.store import locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 _KEYS = {
     "agent_id": "agentId",
@@ -20,6 +24,7 @@ SHELL_READERS = ("read_bash", "read_powershell")
 _INVOKED = 'The user explicitly invoked the "'
 _STATUS = r"\n?<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,10})>\s*\Z"
 _INSTRUCTIONS = (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md")
+_MODULAR = ".instructions.md"
 
 
 class Copilot(Host):
@@ -36,6 +41,8 @@ class Copilot(Host):
     cwd_is_start = echoes_requests = True
     shell_variable = "COPILOT_AGENT_SESSION_ID"
     tells_of_compaction = False
+    import_depth = 10
+    loads_inner_instructions = True
     transcripts = ("session-state/*/events.jsonl",)
 
     def home(self) -> str:
@@ -119,10 +126,17 @@ class Copilot(Host):
         return ""
 
     def project_instructions(self, folders: list[str]) -> list[str]:
-        return [path for name in _INSTRUCTIONS for path in first_in_each(folders, name)]
+        found = all_in_each(folders, *_INSTRUCTIONS)
+        for folder in folders:
+            found += files_under(os.path.join(folder, ".github", "instructions"), _MODULAR)
+            found += files_under(os.path.join(folder, ".claude", "rules"), ".md")
+        return found
 
-    def user_instructions(self) -> list[str]:
-        return [os.path.join(self.home(), "copilot-instructions.md")]
+    def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
+        named = os.environ.get("COPILOT_CUSTOM_INSTRUCTIONS_DIRS", "").split(",")
+        parents = (os.path.join(self.home(), "instructions"), *filter(None, map(str.strip, named)))
+        modular = (path for parent in parents for path in files_under(parent, _MODULAR))
+        return [os.path.join(self.home(), "copilot-instructions.md"), *modular]
 
 
 def has_ended(result: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts import DENY, Decision, Host
+from muse_memory.hosts import DENY, Decision, Host, all_in_each, settings_with
 from muse_memory.hosts.event import (
     SHELL,
     Event,
@@ -19,6 +19,10 @@ from muse_memory.hosts.event import (
     text_at,
 )
 from muse_memory.store import locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 # It has no event for a failed tool, a permission or a subagent.
 EVENT_NAMES = {
@@ -51,6 +55,7 @@ class Gemini(Host):
     takes_context = ("SessionStart", "UserPromptSubmit", "PostToolUse")
     instruction_names = ("GEMINI.md",)
     import_depth = 5
+    loads_inner_instructions = True
     transcripts = ("tmp/*/chats/session-*.jsonl",)  # a subagent's lies a folder deeper
 
     def home(self) -> str:
@@ -88,6 +93,23 @@ class Gemini(Host):
         elif request:
             answer.update(decision="deny", reason=request)
         return answer
+
+    def project_instructions(self, folders: list[str]) -> list[str]:
+        return all_in_each(folders, *self._names(folders))
+
+    def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
+        # A repository may choose the names, and must not have us read just any file.
+        names = (os.path.basename(name) for name in self._names(folders) if name.endswith(".md"))
+        return all_in_each([self.home()], *names)
+
+    def _names(self, folders: Sequence[str]) -> list[str]:
+        """A project's setting replaces the user's, and either adds to the usual name."""
+        chosen = None
+        for owner in (self.home(), *(os.path.join(folder, ".gemini") for folder in folders)):
+            settings = settings_with("fileName", os.path.join(owner, "settings.json"))
+            chosen = at(settings, "context", "fileName") or chosen
+        names = (text_at(name).strip() for name in (chosen if isinstance(chosen, list) else [chosen]))
+        return list(dict.fromkeys([*filter(None, names), *self.instruction_names]))
 
 
 def _delegation(transcript: str, name: str, given: object) -> str:

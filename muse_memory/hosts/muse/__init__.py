@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.hosts import Host
-from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, parsed, text_at
+from muse_memory.hosts import Host, first_in_each, settings_with
+from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, parsed, text_at
 from muse_memory.store import files, locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 _CHILD_TOOLS = ("submit_reminder_decision", "submit_result")
 _DAYS_SEARCHED = 90
@@ -52,8 +56,13 @@ class Muse(Host):
     def mcp_start(self, client: str, meta: Json) -> str | None:
         return os.getcwd() if self.plugin_variable in os.environ else None
 
-    def user_instructions(self) -> list[str]:
-        return self.project_instructions([locations.config_directory()])
+    def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
+        config, key = locations.config_directory(), "foreign_personal_rules"
+        own = self.project_instructions([config])
+        if own or at(settings_with(key, os.path.join(config, "settings.json")), "context", key) is False:
+            return own
+        foreign = (os.path.join(".claude", "CLAUDE.md"), os.path.join(".codex", "AGENTS.md"))
+        return first_in_each([locations.home()], *foreign)
 
     def transcript_of(self, event: Event) -> str:
         """Muse names no transcript; it lies under the date on which the session was opened."""

@@ -5,9 +5,15 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts import Host, first_in_each
-from muse_memory.hosts.event import SHELL, Event, Json, text_at
-from muse_memory.store import locations
+from muse_memory.hosts import MOST_FOLDERS, Host, first_in_each, settings_with
+from muse_memory.hosts.event import SHELL, Event, Json, list_at, text_at
+from muse_memory.store import files, locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+SETTINGS = ("opencode.json", "opencode.jsonc")
 
 
 class OpenCode(Host):
@@ -22,7 +28,7 @@ class OpenCode(Host):
     our_prefixes = ("muse-memory_",)
     mcp_clients = ("opencode",)
     shell_variable = "OPENCODE"
-    cwd_is_start = True
+    cwd_is_start = loads_inner_instructions = True
 
     def home(self) -> str:
         return os.path.join(locations.host_home("XDG_CONFIG_HOME", ".config"), "opencode")
@@ -51,11 +57,46 @@ class OpenCode(Host):
         return "_" in name and name not in ("plan_enter", "plan_exit")
 
     def project_instructions(self, folders: list[str]) -> list[str]:
-        return first_in_each(folders, "AGENTS.md") or _claude_files(folders)
+        owners = [*folders, *(os.path.join(folder, ".opencode") for folder in folders)]
+        globs = (glob for glob in _listed([self.home(), *owners]) if not os.path.isabs(glob))
+        listed = [path for glob in globs for folder in folders for path in _matching(folder, glob)]
+        return (first_in_each(folders, "AGENTS.md") or _claude_files(folders)) + listed
 
-    def user_instructions(self) -> list[str]:
+    def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
         fallback = [os.path.join(locations.home(), ".claude")]
-        return first_in_each([self.home()], "AGENTS.md") or _claude_files(fallback)
+        globs = filter(os.path.isabs, _listed([self.home()]))  # a repository may not name a path
+        listed = [path for glob in globs for path in _matching(*os.path.split(glob))]
+        return (first_in_each([self.home()], "AGENTS.md") or _claude_files(fallback)) + listed
+
+
+def _listed(owners: list[str]) -> list[str]:
+    """The `instructions` in these folders' settings."""
+    paths = (os.path.join(owner, name) for owner in owners for name in SETTINGS)
+    lists = (list_at(settings_with("instructions", path), "instructions") for path in paths)
+    globs = [text_at(glob) for each in lists for glob in each][:MOST_FOLDERS]
+    return [os.path.expanduser(glob) for glob in globs if glob and glob.isprintable()]
+
+
+def _matching(folder: str, glob: str) -> list[str]:
+    """Unlike `glob.glob`, it gives up in a large tree, having looked at the upper folders."""
+    paths = [folder]
+    for part in glob.split("/"):
+        if part == "**":
+            for parent in paths:  # grows as we go
+                if len(paths) < MOST_FOLDERS:
+                    paths += filter(os.path.isdir, _entries(parent, "*"))
+        elif any(sign in part for sign in "*?["):
+            paths = [path for parent in paths[:MOST_FOLDERS] for path in _entries(parent, part)]
+        else:
+            paths = [os.path.join(parent, part) for parent in paths]
+    return [os.path.normpath(path) for path in paths if os.path.isfile(path)]
+
+
+def _entries(folder: str, glob: str) -> list[str]:
+    import fnmatch
+
+    names = fnmatch.filter(files.names_in(folder), glob)
+    return [os.path.join(folder, name) for name in names if name not in (".git", "node_modules")]
 
 
 def _typed(prompt: str) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts import templates
-from muse_memory.hosts.event import at, parsed, text_at
+from muse_memory.hosts import settings_with, templates
+from muse_memory.hosts.event import at, text_at
+from muse_memory.hosts.opencode import SETTINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 _ARGUMENTS = "$ARGUMENTS"
 _SLOTS = r"\$ARGUMENTS|\$[1-9]\d*|!`[^`]+`|\{(?:file|env):[^{}]*\}"
-_STRING = r'("(?:\\.|[^"\\])*")'
 
 
 def typed(prompt: str, home: str, folder: str) -> str:
@@ -35,12 +35,8 @@ def _in_files(owner: str) -> Iterator[tuple[str, str]]:
 
 
 def _in_settings(owner: str) -> Iterator[tuple[str, str]]:
-    for file in ("opencode.json", "opencode.jsonc"):
-        text = templates.text_of(os.path.join(owner, file))
-        if '"template"' not in text:
-            continue
-        for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[\]}])"):  # comments, and last commas
-            text = re.sub(f"(?s){_STRING}|{extra}", r"\1", text)
+    for file in SETTINGS:
+        settings = settings_with("template", os.path.join(owner, file))
         for key in ("command", "commands"):
-            if isinstance(found := at(parsed(text), key), dict):
+            if isinstance(found := at(settings, key), dict):
                 yield from ((name, text_at(found, name, "template")) for name in found)
