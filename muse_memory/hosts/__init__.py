@@ -114,6 +114,10 @@ class Host:
         whole, old, new = (text_at(given, key) for key in self.edit_keys)
         return whole or new_lines(old, new)
 
+    def shows_denials(self) -> bool:
+        """Whether the user sees the whole reason for a denial, beside the call."""
+        return False
+
     def render(
         self,
         event: Event,
@@ -126,7 +130,10 @@ class Host:
 
         `context` is for the model, most important first; `notices` are for the user.
         A `request` keeps the agent from stopping until it has read it.
+        With a denial, the last notice says the same as its reason.
         """
+        if decision and decision.behavior == DENY and self.shows_denials() and not event.child:
+            notices = notices[:-1]
         text = fitted(context, self.context_bytes) if event.name in self.takes_context else ""
         notice = "\n".join(notices)[:LONGEST_NOTICE]
         lines = self.with_notice(self.answer(event.name, text, request, decision), notice)

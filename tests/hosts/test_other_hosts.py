@@ -136,6 +136,21 @@ class OpenCode2Payloads(Payloads):
 
 
 class Answers(Recorded):
+    def test_a_stop_has_a_notice_only_where_the_user_would_not_see_its_reason(self):
+        def noticed(version, **payload):
+            denial, shown = hosts.Decision(hosts.DENY, "Why"), set()
+            for host in hosts.every():
+                event = host.event({"hook_event_name": "PreToolUse", **payload})
+                with mock.patch.dict(os.environ, MUSE_MEMORY_OPENCODE=version):
+                    output = host.render(event, [], ["Other news", "Stopped"], "", denial)
+                self.assertRegex(output, rb"(?s)Why.*Other news|Other news.*Why")
+                shown |= {host.name} if b"Stopped" in output else set()
+            return shown
+
+        self.assertEqual(noticed("1"), {"muse", GEMINI, COPILOT, OPENCODE})
+        self.assertEqual(noticed("2"), {"muse", GEMINI, COPILOT})
+        self.assertEqual(noticed("2", agent_id="child"), set(hosts.NAMES))
+
     def test_a_lesson_is_told_beside_its_error(self):
         given = {"command": "python3 check.py"}  # a one-off `python3 -c` teaches nothing
         call = {"tool_input": given, "toolArgs": given}

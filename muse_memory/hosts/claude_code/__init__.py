@@ -71,6 +71,9 @@ class ClaudeCode(Host):
         added = map(super().added_text, list_at(given, "edits") or [given])
         return text_at(given, "new_source") or "\n".join(filter(None, added))
 
+    def shows_denials(self) -> bool:
+        return True
+
     def mcp_start(self, client: str, meta: Json) -> str | None:
         start = os.environ.get("CLAUDE_PROJECT_DIR")
         return (start or os.getcwd()) if client.startswith("claude") else None

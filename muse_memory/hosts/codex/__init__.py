@@ -60,6 +60,9 @@ class Codex(Host):
             for table in re.findall(_SERVER_TABLE, text)
         )
 
+    def shows_denials(self) -> bool:
+        return True
+
     def mcp_start(self, client: str, meta: Json) -> str | None:
         start = _start_directory(meta)
         return start if start or client.startswith("codex") else None

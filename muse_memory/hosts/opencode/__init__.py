@@ -56,6 +56,9 @@ class OpenCode(Host):
     def is_mcp_tool(self, name: str) -> bool:
         return "_" in name and name not in ("plan_enter", "plan_exit")
 
+    def shows_denials(self) -> bool:
+        return _is_version_2()
+
     def project_instructions(self, folders: list[str]) -> list[str]:
         owners = [*folders, *(os.path.join(folder, ".opencode") for folder in folders)]
         globs = (glob for glob in _listed([self.home(), *owners]) if not os.path.isabs(glob))
