@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
@@ -137,7 +137,7 @@ def _run_steps(host: Host, steps: list[Step], announce: Announce) -> None:
     complaints = []
     for step in steps:
         announce([host.program, *step.args])
-        if failure := _failure_of([_program(host), *step.args]):
+        if failure := _failure_of([_program(host), *step.args], installer_of(host).variables):
             complaints.append(f"`{' '.join((host.program, *step.args))}` failed: {failure}")
             if not step.optional:
                 raise UserError("\n".join(complaints))  # an optional step may hold the cause
@@ -173,10 +173,10 @@ def _require_program(host: Host) -> None:
         raise UserError(f"{host.program} is not on PATH", remedy)
 
 
-def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
+def _run(command: list[str], variables: Mapping[str, str]) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         command,
-        env={**os.environ, **programs.search_variables()},
+        env={**os.environ, **programs.search_variables(), **variables},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
@@ -185,10 +185,10 @@ def _run(command: list[str]) -> subprocess.CompletedProcess[str]:
     )
 
 
-def _failure_of(command: list[str]) -> str:
+def _failure_of(command: list[str], variables: Mapping[str, str]) -> str:
     """The last thing that a failing command said; empty if it succeeded."""
     try:
-        done = _run(command)
+        done = _run(command, variables)
     except subprocess.TimeoutExpired:
         return f"no answer in {COMMAND_SECONDS} seconds"
     except OSError as error:
@@ -204,7 +204,7 @@ def python_warnings() -> list[str]:
     python = programs.find("python3")
     # It has to be run, because Windows has a `python3` that only opens the Store.
     check = "import sys; sys.exit(sys.version_info < (3, 9))"
-    if python and not _failure_of([python, "-I", "-S", "-c", check]):
+    if python and not _failure_of([python, "-I", "-S", "-c", check], {}):
         return []
     remedy = "copy python.exe to python3.exe beside it" if os.name == "nt" else "install it"
     return [f"The hooks need Python 3.9 or newer on PATH as python3, and there is none; {remedy}."]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +35,7 @@ class Installer:
 
     last_steps: tuple[str, ...] = ("Start a new session.",)
     tips: tuple[str, ...] = ()  # worth telling the user after an install
+    variables: Mapping[str, str] = {}  # for its plugin commands
 
     def manifests(self) -> Json:
         """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""

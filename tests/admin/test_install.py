@@ -37,7 +37,7 @@ class Install(WithStandIns):
         result = self.cli("install")
         self.assertEqual(result.status, 0, result)
         self.assertIn("Muse Code: installed. Left for you:", result.out)
-        self.assertIn("muse plugins approve muse-memory", result.out)
+        self.assertRegex(result.out, "MUSE_EXPERIMENTAL_PLUGINS=1;? muse plugins approve muse-memory")
         calls = calls_to(self.bin, "muse")
         self.assertEqual(calls[0], ["plugins", "marketplace", "add", "muse-memory", str(self.copy)])
         self.assertNotIn("approve", [call[1] for call in calls])
@@ -49,6 +49,19 @@ class Install(WithStandIns):
             "enabled": True,
         }
         self.assertEqual(self.status("muse"), {"host": "muse", **expected})
+
+    def test_muse_removes_the_plugin_only_to_change_its_source(self):
+        def verbs():
+            return [command[2] for command in self.ok("install")["hosts"][0]["commands"]]
+
+        source = self.other_source()
+        self.ok("install")
+        self.assertEqual(verbs(), ["enable"])
+        (source / "commands/recall.md").write_text("newer")
+        self.assertEqual(verbs(), ["update", "enable"])
+        (source / "commands/recall.md").write_text("newest")
+        (self.data / "plugins/installed.json").write_text('{"muse-memory": "a clone"}')
+        self.assertEqual(verbs()[-3:], ["remove", "install", "enable"])
 
     def test_a_rerun_replaces_changed_files_and_drops_removed_ones(self):
         source = self.other_source()

@@ -39,6 +39,9 @@ class Launchers(Sandbox):
     def commands(self, event):
         hook = declared(".claude-plugin", event)
         yield "claude-code", [hook["command"], *map(self.placed, hook["args"])]
+        manifest = json.loads((ROOT / ".muse-plugin/plugin.json").read_text())
+        (argv,) = (h["command"] for h in manifest["capabilities"]["hooks"] if h["event"] == event)
+        yield "muse", [str(self.plugin / word) if "/" in word else word for word in argv]
         for key, shells in SHELLS.items():
             for shell in filter(None, (shutil.which(s, path=OUTER_ENV["PATH"]) for s in shells)):
                 yield "codex", [shell, "-c", self.placed(declared(".codex-plugin", event)[key])]
@@ -70,7 +73,7 @@ class Launchers(Sandbox):
 
     def test_a_missing_python_blocks_nothing(self):
         (self.bin / "python3").unlink()
-        for _, command in list(self.commands("PreToolUse"))[1:]:  # the first has no shell to start
+        for _, command in list(self.commands("PreToolUse"))[2:]:  # the others have no shell to start
             self.assertNotIn(self.start(command).returncode, (0, BLOCKS), command)
 
     def test_a_python_that_cannot_read_the_package_blocks_nothing(self):

@@ -7,7 +7,9 @@ import sys
 
 # Muse's plugin commands as its contract describes them. This is no evidence about a live Muse.
 MUSE = """
-import shutil
+import os, shutil
+if os.environ.get("MUSE_EXPERIMENTAL_PLUGINS") != "1":
+    sys.exit("plugins are not available in this build")
 root = Path.home() / ".local/share/muse/plugins"
 source, cache = root / "source", root / "cache/local/muse-memory"
 root.mkdir(parents=True, exist_ok=True)
@@ -19,10 +21,16 @@ elif args == ["plugins", "marketplace", "remove", "muse-memory"] and source.exis
     source.unlink()
 elif args == ["plugins", "install", "muse-memory@muse-memory"] and not cache.exists():
     shutil.copytree(source.read_text(), cache / "digest/package", symlinks=True)
+    record = {"muse-memory": {"source": {"path": source.read_text()}}}
+    (root / "installed.json").write_text(json.dumps(record, ensure_ascii=False), "utf-8")
+elif args == ["plugins", "update", "muse-memory"] and cache.exists():
+    shutil.rmtree(cache)
+    shutil.copytree(source.read_text(), cache / "digest/package", symlinks=True)
 elif args == ["plugins", "enable", "muse-memory"] and cache.exists():
     pass
 elif args == ["plugins", "remove", "muse-memory"] and cache.exists():
     shutil.rmtree(cache)
+    (root / "installed.json").write_text("{}")
 else:
     sys.exit("refused")
 """

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
+import os
 from pathlib import Path
 
-from muse_memory.hosts import manifests
+from muse_memory.hosts import manifests, plugin_copy
 from muse_memory.hosts.event import EVENTS, Json
 from muse_memory.hosts.installer import (
     PLUGIN,
@@ -13,14 +15,34 @@ from muse_memory.hosts.installer import (
     Installer,
     Step,
     newest_version,
+    read_text,
 )
 from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, PYTHON, SKILL, server
 from muse_memory.hosts.muse import HOST
 
+_GATE = "MUSE_EXPERIMENTAL_PLUGINS"  # on some machines `muse plugins` is refused without it
+_OPENED = f"$env:{_GATE}=1;" if os.name == "nt" else f"{_GATE}=1"
+# Muse makes a path of the first argument with a slash, so this has none.
+_START = "import os, sys; sys.path.insert(0, os.path.dirname(sys.argv.pop(1))); import "
+
+
+def _cached_manifests() -> list[Path]:
+    cache = Path(HOST.home(), "plugins", "cache")
+    return list(cache.glob(f"*/{PLUGIN}/*/package/.muse-plugin/plugin.json"))
+
+
+def _has_this_plugin() -> bool:
+    if not (manifest := max(_cached_manifests(), key=os.path.getmtime, default=None)):
+        return False
+    package = manifest.parents[1]
+    paths = filter(Path.is_file, package.rglob("*"))
+    return {p.relative_to(package).as_posix(): p.read_bytes() for p in paths} == plugin_copy.contents()
+
 
 class MuseInstaller(Installer):
+    variables = {_GATE: "1"}
     last_steps = (
-        f"Run: muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
+        f"Run: {_OPENED} muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
         "Start a new session.",
     )
     tips = (
@@ -38,7 +60,7 @@ class MuseInstaller(Installer):
                 {
                     "id": script.replace("_", "-"),
                     "event": event,
-                    "command": [*PYTHON, f"hooks/{script}.py", HOST.name],
+                    "command": [*PYTHON, "-B", "-c", _START + script, f"hooks/{script}.py", HOST.name],
                     "timeoutMs": 1000 * timeout,
                 }
                 for event, (script, _, timeout) in EVENTS.items()
@@ -65,19 +87,23 @@ class MuseInstaller(Installer):
         return {"examples/muse/settings.json": settings}
 
     def installation(self) -> Installation:
-        cache = Path(HOST.home(), "plugins", "cache")
-        version = newest_version(cache.glob(f"*/{PLUGIN}/*/package/.muse-plugin/plugin.json"))
+        version = newest_version(_cached_manifests())
         return Installation(bool(version), version)
 
     def install_steps(self, folder: str) -> list[Step]:
-        # Muse does not document where it lists marketplaces, so one sequence serves a first install
-        # and an upgrade. `plugins update` would not follow a refreshed catalog.
+        record = read_text(Path(HOST.home(), "plugins", "installed.json"))
+        enable = Step(("plugins", "enable", PLUGIN))
+        if f'"{PLUGIN}"' in record and _has_this_plugin():  # so its approval stands
+            return [enable]
+        if json.dumps(folder, ensure_ascii=False) in record and _cached_manifests():
+            return [Step(("plugins", "update", PLUGIN)), enable]
+        # From any other source, `update` would read that source again.
         return [
             Step(("plugins", "marketplace", "add", PLUGIN, folder), optional=True),
             Step(("plugins", "marketplace", "update", PLUGIN), optional=True),
             Step(("plugins", "remove", PLUGIN), optional=True),
             Step(("plugins", "install", SELECTOR)),
-            Step(("plugins", "enable", PLUGIN)),
+            enable,
         ]
 
     def uninstall_steps(self) -> list[Step]:
