@@ -64,6 +64,7 @@ class Host:
     shell_variable = ""  # set for the commands that its agent runs
     cwd_is_start = False  # whether a payload's `cwd` is always where the session started
     tells_of_compaction = True  # by a SessionStart that follows it
+    shows_start_notices = True  # those of SessionStart; if not, the next prompt brings them
     echoes_requests = False  # whether it sends a request of ours back as a plain prompt
     # Context on any other event voids the output, or forces another model turn.
     takes_context: tuple[str, ...] = (

@@ -113,6 +113,7 @@ class Event:
         self.tells_of_compaction = host.tells_of_compaction
         self.takes_approval = self.name == "PermissionRequest"
         self.shows_notices = self.name != "SessionEnd"
+        self.shows_start_notices = host.shows_start_notices
         self.time = 0.0  # known only for a transcript's row
         sent = text_at(payload, "prompt")
         self.prompt = _unwrapped(sent)  # only what the user wrote

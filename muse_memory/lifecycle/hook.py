@@ -114,6 +114,8 @@ class Hook:
         return start
 
     def close(self) -> None:
+        if self.event.name == "SessionStart" and self.notices and not self.event.shows_start_notices:
+            self.session.held_notices = self.notices
         session = self._session
         if session and session.timeline.entries and not session.is_private:
             ws = self._workspace or self.workspace
@@ -147,7 +149,7 @@ def respond(name: str, data: bytes, host: str = "") -> bytes:
     module, seconds, _ = EVENTS[name]
     hook = Hook(hosts.parse_event(name, payload, host), seconds)
     diagnostics.note_run(hook.event.host, name, diagnostics.RUNNING)
-    outcome, log = diagnostics.OK, ""
+    outcome = diagnostics.OK
     handler = __import__(f"muse_memory.lifecycle.{module}", fromlist=["handle"])
     for step in (handler.handle, Hook.close):
         try:
@@ -157,9 +159,9 @@ def respond(name: str, data: bytes, host: str = "") -> bytes:
         except Exception as error:
             outcome = diagnostics.FAILED
             log = diagnostics.report(name, error)
-    if name == "SessionStart" and outcome == diagnostics.FAILED and not hook.notices:
-        # This is the hook that reports the others' failures, so nothing else would report its own.
-        hook.notices.append(f"muse-memory could not load your memory; see {log}")
+            if name == "SessionStart" and not hook.notices:
+                # This hook reports the others' failures, so nothing else would report its own.
+                hook.notices.append(f"muse-memory could not load your memory; see {log}")
     diagnostics.note_run(hook.event.host, name, outcome)
     render = hosts.named(hook.event.host).render
     return render(hook.event, hook.context, hook.notices, hook.request, hook.decision)

@@ -31,6 +31,7 @@ class Session(Record):
     calls: int = 0  # in this turn
     heard: list[str] = []  # fingerprints of the latest prompts, to pass over in the transcript
     warned_of: str = ""  # the fault in the settings that the user has been shown
+    held_notices: list[str] = []  # from its start, for a host that shows them only in a turn
     shown: Shown = {}
     shown_to_subagents: dict[str, Shown] = {}
     before_compaction: Shown = {}

@@ -5,11 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 from support import ROOT
 from support.hosts import HostSandbox
 
 from muse_memory import hosts
+from muse_memory.store import records
 
 RULE = "Always run make check before committing."
 
@@ -55,9 +57,9 @@ class Environment(HostSandbox):
         self.send("muse", "SessionStart")
         self.assertEqual(self.send("muse", "SessionStart", session_id="child").raw, b"")
         self.send("muse", "SessionEnd", session_id="child")
-        self.assertEqual(len(os.listdir(self.state / "sessions")), 1)
+        self.assertEqual(len(records.SESSIONS.of()), 1)
         self.send("muse", "SessionEnd")
-        self.assertEqual(os.listdir(self.state / "sessions"), [])
+        self.assertEqual(len(records.SESSIONS.of()), 0)
 
     def test_the_installed_plugin_gains_no_file_with_or_without_a_cache(self):
         plugin = self.root / "plugin"
@@ -78,6 +80,29 @@ class Environment(HostSandbox):
 
 
 class Output(HostSandbox):
+    def at_two_prompts(self, host="muse"):
+        return [self.send(host, "UserPromptSubmit", prompt="Hello").notice for _ in range(2)]
+
+    def test_a_warning_from_the_start_is_shown_with_the_first_prompt(self):
+        config = self.home / ".config/muse/memory/config.json"
+        config.parent.mkdir(parents=True)
+        config.write_text("{broken")
+        warning = self.send("muse", "SessionStart").notice
+        self.assertIn("nothing is learned", warning)
+        self.assertEqual(self.at_two_prompts(), [warning, ""])
+
+    def test_so_is_a_failure_to_start(self):
+        with mock.patch("muse_memory.recall.opening.build", side_effect=RuntimeError):
+            self.send("muse", "SessionStart")
+        first, second = self.at_two_prompts()
+        self.assertEqual(("could not load your memory" in first, second), (True, ""))
+
+    def test_so_is_a_store_that_could_not_hold_the_warning(self):
+        self.state.parent.mkdir(parents=True, exist_ok=True)
+        self.state.write_text("not a folder")
+        self.send("muse", "SessionStart")
+        self.assertIn("cannot write to", self.at_two_prompts()[0])
+
     def test_the_largest_output_fits_every_hosts_limit(self):
         for character in ("a", "部", "😀", '"', "\x01"):
             with self.subTest(character=character):

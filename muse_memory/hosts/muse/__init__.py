@@ -25,6 +25,7 @@ class Muse(Host):
     internal_tools = ("read_memory", "add_memory", "edit_memory", "read_skill", *_CHILD_TOOLS)
     edit_keys = ("content", "find", "replace")
     follows_pointers = True
+    shows_start_notices = False
     our_prefixes = ("mcp__plugin_muse_memory_memory__", BY_HAND)
     plugin_variable = "MUSE_PLUGIN_ID"
     shell_variable = "MUSE_TOOL_USE_ID"  # undocumented, but reported by other plugins
