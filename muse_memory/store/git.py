@@ -5,10 +5,17 @@ from __future__ import annotations
 import os
 
 from muse_memory.errors import UserError
+from muse_memory.record import parse_json
 from muse_memory.store import files, locations
 
 DETACHED = "detached in "  # no branch's name has a space
 _REFTABLE = ".invalid"  # what HEAD names where the refs are in a binary table
+_HEX = "0123456789abcdef"
+_SSH_HOSTS = {
+    "ssh.github.com": "github.com",
+    "altssh.gitlab.com": "gitlab.com",
+    "altssh.bitbucket.org": "bitbucket.org",
+}
 # Whatever the user has set, git answers in the same form.
 _SETTINGS = (
     *("core.fsmonitor=false", "submodule.recurse=false", "i18n.logOutputEncoding=UTF-8"),
@@ -29,26 +36,54 @@ class Checkout:
         self.git_directory = git_directory
         common = _first_line(os.path.join(git_directory, "commondir"))
         self.common = os.path.realpath(os.path.join(git_directory, common))
-        self.main_root = root
-        if common:
-            parent, name = os.path.split(self.common)
-            self.main_root = parent if name == ".git" else self.common
+        is_plain = git_directory == os.path.join(root, ".git")
+        self.main_root = root if is_plain else self._main_root(is_linked=bool(common))
+
+    def _main_root(self, *, is_linked: bool) -> str:
+        """The same folder for every working tree of a repository."""
+        parent, name = os.path.split(self.common)
+        if name == ".git":
+            return parent if is_linked else self.root
+        if self._setting("bare") == "true":
+            return self.common
+        if tree := self._setting("worktree"):  # a submodule's
+            return os.path.realpath(os.path.join(self.common, tree)) if is_linked else self.root
+        # After --separate-git-dir, git does not know the main checkout. We may have seen it.
+        if not is_linked:
+            return self.common if _is_known(self.common) and not _is_known(self.root) else self.root
+        mains = (root for root in _known_roots() if _pointed_to(root) == self.common)
+        return next(mains, self.common)
+
+    def _setting(self, key: str) -> str:
+        config = b"".join(_read(os.path.join(self.common, n)) for n in ("config.worktree", "config"))
+        pairs = (line.partition("=") for line in os.fsdecode(config).split("\n"))
+        return next((value.strip().strip('"') for name, _, value in pairs if name.strip() == key), "")
 
     def branch(self) -> str:
-        """The current branch, even during a rebase. A detached HEAD goes by its working tree."""
+        """The current branch, even during a rebase or bisect. A detached HEAD goes by its folder."""
         name = self._own("HEAD").partition("refs/heads/")[2]
         if name == _REFTABLE:
             name = ask(self.root, "branch", "--show-current") or ""
         heads = (self._own(rebase, "head-name") for rebase in ("rebase-merge", "rebase-apply"))
         name = name or "".join(head.partition("refs/heads/")[2] for head in heads)
+        if not name and (bisected := self._own("BISECT_START")):  # a branch, or else a commit
+            name = bisected if len(bisected) < 40 or bisected.strip(_HEX) else ""
         return name or DETACHED + os.path.basename(self.root)
 
     def earlier_names(self, branch: str) -> set[str]:
         """What `git branch -m` has renamed to this, unless the name is in use again."""
-        log = _read(os.path.join(self.common, "logs", "refs", "heads", branch))
-        renames = log.split(b"\tBranch: renamed refs/heads/")[1:]
-        names = {os.fsdecode(rename.partition(b" ")[0]) for rename in renames}
-        return {name for name in names if not self._commit_of(f"refs/heads/{name}")}
+        ref, is_table = f"refs/heads/{branch}", os.path.isdir(os.path.join(self.common, "reftable"))
+        if is_table:
+            log = ask(self.root, "log", "--walk-reflogs", "--format=%x09%gs", ref, "--") or ""
+        else:
+            log = os.fsdecode(_read(os.path.join(self.common, "logs", ref)))
+        renames = f"\t{log}".split("\tBranch: renamed refs/heads/")[1:]
+
+        def is_in_use(ref: str) -> object:
+            return ask(self.root, "show-ref", ref) if is_table else self._commit_of(ref)
+
+        names = {rename.partition(" ")[0] for rename in renames}
+        return {name for name in names if not is_in_use(f"refs/heads/{name}")}
 
     def has_remote(self) -> bool:
         return b'[remote "' in _read(os.path.join(self.common, "config"))
@@ -61,7 +96,7 @@ class Checkout:
             commit = ask(self.root, "rev-parse", "--verify", "HEAD") or ""
         elif ref:
             commit = self._commit_of(ref)
-        return "" if commit.strip("0123456789abcdef") else commit
+        return "" if commit.strip(_HEX) else commit
 
     def _own(self, *name: str) -> str:
         return _first_line(os.path.join(self.git_directory, *name))
@@ -89,7 +124,7 @@ def superproject(checkout: Checkout) -> Checkout | None:
     """The checkout that this one is a submodule of."""
     if f"{os.sep}modules{os.sep}" not in checkout.git_directory:
         return None
-    outer = find_checkout(os.path.dirname(checkout.root))
+    outer = find_checkout(os.path.dirname(checkout.main_root))
     modules = os.path.join(outer.git_directory, "modules", "") if outer else ""
     return outer if outer and checkout.git_directory.startswith(modules) else None
 
@@ -99,12 +134,26 @@ def _nearest_checkout(directory: str) -> Checkout | None:
         dot_git = os.path.join(directory, ".git")
         if os.path.isfile(os.path.join(dot_git, "HEAD")):
             return Checkout(directory, dot_git)
-        pointer = _first_line(dot_git).partition("gitdir: ")[2]
-        if pointer:
-            return Checkout(directory, os.path.realpath(os.path.join(directory, pointer)))
+        if git_directory := _pointed_to(directory):
+            return Checkout(directory, git_directory)
         if os.path.dirname(directory) == directory:
             return None
         directory = os.path.dirname(directory)
+
+
+def _pointed_to(directory: str) -> str:
+    pointer = _first_line(os.path.join(directory, ".git")).partition("gitdir: ")[2]
+    return pointer and os.path.realpath(os.path.join(directory, pointer))
+
+
+def _is_known(root: str) -> bool:
+    return os.path.isfile(locations.state_path("projects", f"{files.fingerprint(root)}.json"))
+
+
+def _known_roots() -> Iterator[str]:
+    folder = locations.state_path("projects")
+    records = (parse_json(_read(os.path.join(folder, n)), root=str) for n in files.names_in(folder))
+    return (record["root"] for record in records if record.get("root"))
 
 
 def _first_line(path: str) -> str:
@@ -192,4 +241,17 @@ def normalised_origin(url: str) -> str:
         host, colon, path = url.partition(":")
         if not colon or "/" in host or len(host) == 1:  # a local path
             return url
-    return f"{host.rpartition('@')[2].partition(':')[0]}/{path.strip('/')}".lower()
+    host, path = host.rpartition("@")[2].partition(":")[0].lower(), path.strip("/").lower()
+    if host.endswith(("dev.azure.com", ".visualstudio.com")):
+        return _in_azure(host, path)
+    return f"{_SSH_HOSTS.get(host, host)}/{path}"
+
+
+def _in_azure(host: str, path: str) -> str:
+    """Its addresses differ in more than the host, and may leave out a project named as the repository."""
+    parts = [part for part in path.split("/") if part not in ("_git", "defaultcollection")]
+    if host.startswith(("ssh.", "vs-ssh.")):
+        parts = parts[1:]  # "v3"
+    elif host != "dev.azure.com":
+        parts.insert(0, host.partition(".")[0])
+    return "/".join(["dev.azure.com", *parts[:2], "_git", *parts[-1:]])
