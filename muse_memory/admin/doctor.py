@@ -283,7 +283,7 @@ def _embedding_server(ws: Workspace) -> Iterator[Finding]:
             )
         return
     try:
-        embedder.embed(["test"], semantic.QUERY_SECONDS)
+        embedder.embed(["test"], semantic.CHECK_SECONDS)
     except UserError as error:
         yield Finding(
             f"the embedding server failed, so recall goes by words alone ({error})",

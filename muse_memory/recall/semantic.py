@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
 
 QUERY_SECONDS = 3.0
+CHECK_SECONDS = 60.0  # for `doctor`, which can wait for a model to load
 CATCH_UP_SECONDS = 2.0
 # What the closest topic gains, in words that occur in one topic alone.
 RARE_WORDS = 4.0
@@ -65,9 +66,15 @@ def embed_all(ws: Workspace) -> str:
     if embedder := embedder_for(ws):
         from muse_memory.search.vectors import Vectors
 
+        refused = {}
         try:
             for scope in ws.scopes():
-                Vectors(ws.index(scope), embedder).catch_up(float("inf"))
+                vectors = Vectors(ws.index(scope), embedder)
+                vectors.catch_up(float("inf"))
+                refused.update({scope.ref(path): why for path, why in vectors.refused.items()})
         except UserError as error:
             return f"topics were not embedded: {error}"
+        if refused:
+            more = f" and {len(refused) - 5} more" if len(refused) > 5 else ""
+            return f"not embedded: {', '.join(list(refused)[:5])}{more} ({min(refused.values())})"
     return ""

@@ -27,6 +27,12 @@ PIECE_CHARS = 800
 MOST_PIECES = 3
 LARGEST_BATCH = 32
 LONGEST_WAIT = 60.0
+# A request runs on after we stop waiting, since Ollama stops loading a model if we hang up.
+HANG_UP_SECONDS = 300.0
+
+
+class RefusedError(UserError):
+    """The server works, but will not take one of the texts."""
 
 
 class Embedder:
@@ -43,8 +49,8 @@ class Embedder:
 
         def ask() -> None:
             try:
-                outcome.append(_vectors(self._post(texts, seconds), len(texts)))
-            except (OSError, ValueError, RecursionError, http.client.HTTPException) as error:
+                outcome.append(_vectors(self._post(texts), len(texts)))
+            except (OSError, ValueError, RefusedError, RecursionError, http.client.HTTPException) as error:
                 outcome.append(error)
 
         # A socket's timeout bounds neither a name lookup nor an answer that trickles in.
@@ -54,15 +60,16 @@ class Embedder:
         if outcome and isinstance(outcome[0], list):
             return outcome[0]
         why = str(outcome[0]) if outcome else f"no answer in {seconds:.0f} s"
-        raise UserError(f"{self.url}: {' '.join(why.split())[:200]}")
+        kind = RefusedError if outcome and isinstance(outcome[0], RefusedError) else UserError
+        raise kind(f"{self.url}: {' '.join(why.split())[:200]}")
 
-    def _post(self, texts: list[str], seconds: float) -> Any:
+    def _post(self, texts: list[str]) -> Any:
         # Not urllib: a proxy or a redirect would send the user's notes somewhere they did not name.
         url = urlsplit(self.url)
         path = url.path.rstrip("/")
-        path = path + "/embeddings" if path.endswith("/v1") else path or "/api/embed"
+        path += {"": "/api/embed", "api": "/embed", "v1": "/embeddings"}.get(path.split("/")[-1], "")
         kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
-        connection = kind(url.netloc, timeout=seconds + 1)
+        connection = kind(url.netloc, timeout=HANG_UP_SECONDS)
         try:
             body = json.dumps({"model": self.model, "input": texts})
             connection.request("POST", path, body, {"Content-Type": "application/json"})
@@ -71,7 +78,9 @@ class Embedder:
         finally:
             connection.close()
         if response.status != 200:
-            raise ValueError(f"status {response.status} {answer}")
+            is_too_long = "context length" in answer or "too large" in answer  # some answer 500
+            failure = RefusedError if response.status in (400, 413, 422) or is_too_long else ValueError
+            raise failure(f"status {response.status} {answer}")
         return json.loads(answer)
 
 
@@ -94,6 +103,7 @@ class Vectors:
         self._stamps = {
             card.path: card.stamp for card in index.cards() + index.cards(archived=True)
         }
+        self.refused: dict[str, str] = {}  # why, for each topic that the server would not take
         self._known: dict[str, array[float]] = {}  # a topic's pieces, end to end
         rows = self._run("SELECT path, stamp, pieces FROM vectors WHERE model = ?", embedder.model)
         for path, stamp, pieces in rows:
@@ -114,7 +124,14 @@ class Vectors:
             texts = [self._embedder.topic_prefix + text for _, pieces in batch for text in pieces]
             # A batch that is under way may run over a little, or a slow server would get nowhere.
             seconds = min(LONGEST_WAIT, deadline - began + 2)
-            vectors = iter(self._embedder.embed(texts, seconds) if texts else ())
+            try:
+                vectors = iter(self._embedder.embed(texts, seconds) if texts else ())
+            except RefusedError as error:
+                if len(batch) == 1:
+                    self.refused[batch[0][0].path] = str(error)
+                else:
+                    paths, size = [card.path for card, _ in batch] + paths, 1
+                continue
             for card, pieces in batch:
                 joined = array("f", b"".join(next(vectors).tobytes() for _ in pieces))
                 self._known[card.path] = joined

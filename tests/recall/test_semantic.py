@@ -1,5 +1,6 @@
 import json
 import os
+import select
 import socket
 import subprocess
 import threading
@@ -49,7 +50,11 @@ class StandIn(BaseHTTPRequestHandler):
     def do_POST(self):
         texts = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["input"]
         self.server.seen += texts
+        self.server.connection = self.connection
         self.server.released.wait()
+        if any("endless" in text for text in texts):
+            self.send_error(400, "the input length exceeds the context length")
+            return
         rows = [[sum(word in t.lower() for word in words) for words in SUBJECTS] for t in texts]
         answers = {
             "/api/embed": {"embeddings": rows},
@@ -77,7 +82,7 @@ class AnyServer(WithNotes):
         self.configure(embedding_url=self.url, embedding_model="small")
 
     def test_each_form_of_address_finds_a_note_that_shares_no_word(self):
-        for path in ("", "/", "/api/embed", "/v1", "/v1/embeddings"):
+        for path in ("", "/", "/api", "/api/embed", "/v1", "/v1/embeddings"):
             self.configure(embedding_url=self.url + path, embedding_model=f"small{path}")
             self.assertEqual(self.found(PARAPHRASE), ["cookies.md"], path)
         self.assertIn("cookies.md", self.tool("memory_recall", query=PARAPHRASE))
@@ -134,8 +139,23 @@ class AnyServer(WithNotes):
 
     def test_a_slow_server_leaves_search_by_words(self):
         self.server.released.clear()
-        with mock.patch.object(semantic, "QUERY_SECONDS", 0.05):
+        with mock.patch.multiple(semantic, QUERY_SECONDS=0.05, CHECK_SECONDS=0.05):
             self.assert_words_alone("no answer")
+
+    def test_a_model_is_left_to_load_and_doctor_waits_for_it(self):
+        self.server.released.clear()
+        with mock.patch.object(semantic, "QUERY_SECONDS", 0.2):
+            self.assertEqual(self.found(PARAPHRASE), [])
+            hung_up, _, _ = select.select([self.server.connection], [], [], 1.5)
+            threading.Timer(1, self.server.released.set).start()
+            self.assertEqual((hung_up, self.finding()["ok"]), ([], True))
+
+    def test_a_refused_topic_is_named_and_holds_up_no_other(self):
+        for number in range(9):
+            self.write(f"a{number}.md", "An endless note." if number in (0, 4) else "A note.")
+        self.assertRegex(self.ok("reindex")["warning"], r"a[04]\.md, \S+a[04]\.md \(.*400")
+        self.assertIn("not yet embedded: 2", self.finding()["detail"])
+        self.assertEqual(self.found(PARAPHRASE), ["cookies.md"])
 
     def test_a_wrong_answer_leaves_search_by_words(self):
         rows = (b"[]", b"[[]]", b"[[NaN]]", b'[["a"]]', b"[[1], [1]]", b"7")
