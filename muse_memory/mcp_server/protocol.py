@@ -10,7 +10,7 @@ from contextlib import nullcontext, suppress
 from typing import Any, BinaryIO
 
 from muse_memory import __version__, hosts
-from muse_memory.hosts.event import text_at
+from muse_memory.hosts.event import at, text_at
 from muse_memory.mcp_server import calls
 from muse_memory.mcp_server.definitions import instructions, offered
 from muse_memory.sync import schedule
@@ -78,7 +78,9 @@ class Server:
         if wanted != STATELESS:
             versions = {"supported": _SUPPORTED, "requested": wanted[:60]}
             raise ProtocolError(UNSUPPORTED_PROTOCOL, "unsupported protocol version", versions)
-        self._client = text_at(params, "_meta", f"{_META}clientInfo", "name")
+        if not isinstance(at(params, "_meta", f"{_META}clientCapabilities"), dict):
+            raise ProtocolError(INVALID_PARAMS, f"_meta needs {_META}clientCapabilities")
+        self._client = text_at(params, "_meta", f"{_META}clientInfo", "name") or self._client
         result = self._common_result(method, params)
         caching = _UNCACHED if method == "tools/list" else {}
         return {**result, **caching, **_COMPLETE}
@@ -112,7 +114,7 @@ class Server:
 
 def _error(number: Any, code: int, message: str, data: object = None) -> dict[str, Any]:
     error = {"code": code, "message": message, **({"data": data} if data else {})}
-    return {"jsonrpc": "2.0", "id": number, "error": error}
+    return {"jsonrpc": "2.0", **({} if number is None else {"id": number}), "error": error}
 
 
 def _messages(stream: BinaryIO) -> Iterator[tuple[bytes | None, bool]]:

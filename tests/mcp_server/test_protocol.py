@@ -97,7 +97,18 @@ class Protocol(HostSandbox):
         }
         *errors, batch = self.talk([*bad, f'[{request("ping")}, {{"method": "note"}}]'])
         self.assertEqual([reply["error"]["code"] for reply in errors], list(bad.values()))
+        self.assertEqual([reply["id"] for reply in errors if "id" in reply], [1] * 3)
         self.assertEqual(batch, [{"jsonrpc": "2.0", "id": 1, "result": {}}])
+
+    def test_a_stateless_request_needs_capabilities_but_no_clients_name(self):
+        self.ok("save", FACT)
+        bare = {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}
+        whole = {**bare, "io.modelcontextprotocol/clientCapabilities": {}}
+        metas = (bare, {**whole, "claudecode/toolUseId": "call-1"})
+        lines = [request("tools/call", name="memory_list", _meta=meta) for meta in metas]
+        refused, listed = self.talk(lines, cwd=self.home, env=self.environment("claude-code"))
+        self.assertEqual(refused["error"]["code"], -32602)
+        self.assertIn(FACT[:-1], listed["result"]["content"][0]["text"])
 
     def test_read_only_neither_offers_nor_runs_a_tool_that_writes(self):
         save = request("tools/call", name="memory_save", arguments={"text": FACT})

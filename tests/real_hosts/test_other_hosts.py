@@ -86,7 +86,8 @@ class Gemini(SharingMemory, OtherHost):
         env = {"PATH": f"{self.bin}:/usr/bin:/bin", "GIT_SSH_VARIANT": "ssh"}
         self.isolated("gemini", "extensions", "install", url, "--consent", env=env)
         self.ok("save", FROM_CLAUDE)
-        turns = ({"mcp": "memory_save", "input": {"text": LESSON}}, {"shell": "git tag"})
+        given = {"text": LESSON, "wait_for_previous": True}  # Gemini adds it to every tool
+        turns = ({"mcp": "memory_save", "input": given}, {"shell": "git tag"})
         sent = self.ask("/recall the tide tables", *turns).sent
         self.assertEqual(sent[0].count("The user ran /muse-memory:recall the tide tables"), 1)
         self.assertIn(FROM_CLAUDE, sent[0])

@@ -76,7 +76,8 @@ class ClaudeCode(Host):
 
     def mcp_start(self, client: str, meta: Json) -> str | None:
         start = os.environ.get("CLAUDE_PROJECT_DIR")
-        return (start or os.getcwd()) if client.startswith("claude") else None
+        is_its_call = client.startswith("claude") or (not client and self.mcp_call_id in meta)
+        return (start or os.getcwd()) if is_its_call else None
 
     def project_instructions(self, folders: list[str]) -> list[str]:
         own = all_in_each(folders, *_INSTRUCTIONS)

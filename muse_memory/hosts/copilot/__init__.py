@@ -112,9 +112,9 @@ class Copilot(Host):
 
     def mcp_start(self, client: str, meta: Json) -> str | None:
         """The server runs in the plugin's folder, but is told its session."""
-        if "copilot" not in client:
-            return None
         session = os.environ.get("COPILOT_AGENT_SESSION_ID", "")
+        if not ("copilot" in client or (session and not client)):
+            return None
         about = os.path.join(self.home(), "session-state", session, "workspace.yaml")
         for line in last_lines(about, 64 * 1024):
             if line.startswith(b"cwd: "):
