@@ -35,6 +35,7 @@ class Installer:
 
     last_steps: tuple[str, ...] = ("Start a new session.",)
     tips: tuple[str, ...] = ()  # worth telling the user after an install
+    memory_form = "markdown"  # how `import` reads its own notes
     variables: Mapping[str, str] = {}  # for its plugin commands
 
     def manifests(self) -> Json:
@@ -70,7 +71,7 @@ class Installer:
         return ""
 
     def memory_folders(self, root: str, is_ours: IsOurs) -> Iterable[tuple[str, str]]:
-        """(folder, label) of the host's own notes on a project."""
+        """(folder or file, label) of the host's own notes on a project."""
         return ()
 
 

@@ -141,9 +141,10 @@ def _found(ws: Workspace) -> Iterator[Source]:
         return (checkout.main_root if checkout else directory) == ws.project.root
 
     for host in hosts.every():
-        for folder, label in installer_of(host).memory_folders(ws.project.root, is_ours):
-            if os.path.isdir(folder):
-                yield Source(os.path.realpath(folder), CLAUDE, label)
+        installer = installer_of(host)
+        for place, label in installer.memory_folders(ws.project.root, is_ours):
+            if os.path.exists(place):
+                yield Source(os.path.realpath(place), installer.memory_form, label)
     for root in dict.fromkeys((ws.project.start, ws.root)):
         for name, form, label in _IN_PROJECT:
             path = os.path.join(root, *name.split("/"))

@@ -38,6 +38,25 @@ class Discovery(WithSources):
             self.assertEqual(len(self.ok("import", source["id"])["imported"]), 1)
         self.assertEqual([s["imported"] for s in self.ok("discover")["sources"]], [1] * 4)
 
+    def test_it_finds_the_memory_of_codex_and_of_gemini_cli(self):
+        for name, start in (("ours", self.project / "src"), ("theirs", self.repository("other"))):
+            self.put(self.home / ".gemini/tmp" / name, {**MEMORY, ".project_root": str(start)})
+        notes = {"MEMORY.md": "# Tides\n\nGauges report in UTC.\n", "rollout_summaries/a.md": "A"}
+        self.put(self.home / ".codex/memories", notes)
+        self.put(self.home / ".codex/memories_v2", {"memory_summary.md": "v1\n\nBe brief.\n"})
+        shared = "Codex memory, shared with other projects"
+        self.assertEqual(
+            self.found(),
+            {
+                str(self.home / ".gemini/tmp/ours/memory"): "Gemini CLI memory",
+                str(self.home / ".codex/memories/MEMORY.md"): shared,
+                str(self.home / ".codex/memories_v2/memory_summary.md"): shared,
+            },
+        )
+        for source in self.ok("discover")["sources"]:
+            self.assertEqual(len(self.ok("import", source["id"])["imported"]), 1)
+        self.assertIn("UTC", self.tool("memory_recall", query="what do the gauges report in"))
+
     def test_transcripts_decide_and_a_folders_name_does_not(self):
         encoded = re.sub("[^A-Za-z0-9]", "-", str(self.project))
         memory = self.claude(encoded, self.repository("other"))

@@ -67,6 +67,13 @@ class SharingMemory:
 class Gemini(SharingMemory, OtherHost):
     host, instruction_file = GEMINI, "GEMINI.md"
 
+    def test_discover_finds_the_memory_that_it_loads(self):
+        folder = self.home / ".gemini/tmp/project/memory"
+        folder.mkdir(parents=True)
+        (folder / "MEMORY.md").write_text(LESSON)
+        self.assertIn(LESSON, self.ask("Hello").sent[0])
+        self.assertEqual([each["path"] for each in self.ok("discover")["sources"]], [str(folder)])
+
     def test_a_commands_template_and_a_subagents_work_are_not_logged(self):
         turns = (
             {"tool": "invoke_agent", "input": {"agent_name": "generalist", "prompt": "Look"}},

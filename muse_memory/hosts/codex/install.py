@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from muse_memory.hosts import manifests
@@ -14,6 +15,7 @@ from muse_memory.hosts.installer import (
     SELECTOR,
     Installation,
     Installer,
+    IsOurs,
     Step,
     newest_version,
     read_text,
@@ -81,6 +83,12 @@ class CodexInstaller(Installer):
             "examples/codex/hooks.json": _hooks(EXAMPLE_ROOT),
             "examples/codex/config.toml": f"[mcp_servers.memory]\n{rows}",
         }
+
+    def memory_folders(self, root: str, is_ours: IsOurs) -> Iterator[tuple[str, str]]:
+        """Only what it has consolidated. The other files there are recaps of every project's sessions."""
+        for folder in ("memories_v2", "memories"):
+            for name in ("MEMORY.md", "memory_summary.md"):
+                yield os.path.join(HOST.home(), folder, name), f"{HOST.label} memory, shared with other projects"
 
     def installation(self) -> Installation:
         cache = Path(HOST.home()) / "plugins" / "cache" / PLUGIN / PLUGIN

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from muse_memory.hosts import manifests
 from muse_memory.hosts.event import EVENTS, Json, list_at, text_at
 from muse_memory.hosts.gemini import EVENT_NAMES, HOST
-from muse_memory.hosts.installer import PLUGIN, Installation, Installer, Step, read_json, read_text
+from muse_memory.hosts.installer import PLUGIN, Installation, Installer, IsOurs, Step, read_json, read_text
 from muse_memory.hosts.manifests import ABOUT, PYTHON, SKILL, before_tools, server
 from muse_memory.store import locations
 
@@ -83,6 +84,12 @@ class GeminiInstaller(Installer):
         """Only for an extension that Gemini itself has installed."""
         is_its_own = (_extension() / ".gemini-extension-install.json").exists()
         return [Step(("extensions", "uninstall", PLUGIN))] if is_its_own else []
+
+    def memory_folders(self, root: str, is_ours: IsOurs) -> Iterator[tuple[str, str]]:
+        for folder in sorted(Path(HOST.home(), "tmp").glob("*/memory")):
+            start = read_text(folder.with_name(".project_root")).rstrip("\r\n")
+            if os.path.isabs(start) and "\0" not in start and is_ours(start):
+                yield str(folder), f"{HOST.label} memory"
 
     def installation(self) -> Installation:
         version = text_at(read_json(_extension() / "gemini-extension.json"), "version")
