@@ -115,7 +115,7 @@ class Host:
         whole, old, new = (text_at(given, key) for key in self.edit_keys)
         return whole or new_lines(old, new)
 
-    def shows_denials(self) -> bool:
+    def shows_denial(self, event: Event) -> bool:
         """Whether the user sees the whole reason for a denial, beside the call."""
         return False
 
@@ -133,7 +133,7 @@ class Host:
         A `request` keeps the agent from stopping until it has read it.
         With a denial, the last notice says the same as its reason.
         """
-        if decision and decision.behavior == DENY and self.shows_denials() and not event.child:
+        if decision and decision.behavior == DENY and self.shows_denial(event) and not event.child:
             notices = notices[:-1]
         text = fitted(context, self.context_bytes) if event.name in self.takes_context else ""
         notice = "\n".join(notices)[:LONGEST_NOTICE]

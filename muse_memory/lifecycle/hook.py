@@ -114,7 +114,11 @@ class Hook:
         return start
 
     def close(self) -> None:
-        if self.event.name == "SessionStart" and self.notices and not self.event.shows_start_notices:
+        if (
+            self.event.name == "SessionStart"
+            and self.notices
+            and not self.event.shows_start_notices
+        ):
             self.session.held_notices = self.notices
         session = self._session
         if session and session.timeline.entries and not session.is_private:

@@ -50,7 +50,13 @@ class Embedder:
         def ask() -> None:
             try:
                 outcome.append(_vectors(self._post(texts), len(texts)))
-            except (OSError, ValueError, RefusedError, RecursionError, http.client.HTTPException) as error:
+            except (
+                OSError,
+                ValueError,
+                RefusedError,
+                RecursionError,
+                http.client.HTTPException,
+            ) as error:
                 outcome.append(error)
 
         # A socket's timeout bounds neither a name lookup nor an answer that trickles in.
@@ -67,7 +73,9 @@ class Embedder:
         # Not urllib: a proxy or a redirect would send the user's notes somewhere they did not name.
         url = urlsplit(self.url)
         path = url.path.rstrip("/")
-        path += {"": "/api/embed", "api": "/embed", "v1": "/embeddings"}.get(path.split("/")[-1], "")
+        path += {"": "/api/embed", "api": "/embed", "v1": "/embeddings"}.get(
+            path.split("/")[-1], ""
+        )
         kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
         connection = kind(url.netloc, timeout=HANG_UP_SECONDS)
         try:
@@ -79,7 +87,9 @@ class Embedder:
             connection.close()
         if response.status != 200:
             is_too_long = "context length" in answer or "too large" in answer  # some answer 500
-            failure = RefusedError if response.status in (400, 413, 422) or is_too_long else ValueError
+            failure = (
+                RefusedError if response.status in (400, 413, 422) or is_too_long else ValueError
+            )
             raise failure(f"status {response.status} {answer}")
         return json.loads(answer)
 

@@ -55,9 +55,13 @@ class Checkout:
         return next(mains, self.common)
 
     def _setting(self, key: str) -> str:
-        config = b"".join(_read(os.path.join(self.common, n)) for n in ("config.worktree", "config"))
+        config = b"".join(
+            _read(os.path.join(self.common, n)) for n in ("config.worktree", "config")
+        )
         pairs = (line.partition("=") for line in os.fsdecode(config).split("\n"))
-        return next((value.strip().strip('"') for name, _, value in pairs if name.strip() == key), "")
+        return next(
+            (value.strip().strip('"') for name, _, value in pairs if name.strip() == key), ""
+        )
 
     def branch(self) -> str:
         """The current branch, even during a rebase or bisect. A detached HEAD goes by its folder."""

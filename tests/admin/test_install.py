@@ -37,7 +37,9 @@ class Install(WithStandIns):
         result = self.cli("install")
         self.assertEqual(result.status, 0, result)
         self.assertIn("Muse Code: installed. Left for you:", result.out)
-        self.assertRegex(result.out, "MUSE_EXPERIMENTAL_PLUGINS=1;? muse plugins approve muse-memory")
+        self.assertRegex(
+            result.out, "MUSE_EXPERIMENTAL_PLUGINS=1;? muse plugins approve muse-memory"
+        )
         calls = calls_to(self.bin, "muse")
         self.assertEqual(calls[0], ["plugins", "marketplace", "add", "muse-memory", str(self.copy)])
         self.assertNotIn("approve", [call[1] for call in calls])

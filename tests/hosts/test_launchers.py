@@ -73,7 +73,9 @@ class Launchers(Sandbox):
 
     def test_a_missing_python_blocks_nothing(self):
         (self.bin / "python3").unlink()
-        for _, command in list(self.commands("PreToolUse"))[2:]:  # the others have no shell to start
+        for _, command in list(self.commands("PreToolUse"))[
+            2:
+        ]:  # the others have no shell to start
             self.assertNotIn(self.start(command).returncode, (0, BLOCKS), command)
 
     def test_a_python_that_cannot_read_the_package_blocks_nothing(self):

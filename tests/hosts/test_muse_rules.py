@@ -91,13 +91,20 @@ class Output(HostSandbox):
         self.assertIn("nothing is learned", warning)
         self.assertEqual(self.at_two_prompts(), [warning, ""])
 
-    def test_so_is_a_failure_to_start(self):
+    def test_the_documented_smoke_test_saves_its_rule(self):
+        self.assertIn(f'"{RULE}"', (ROOT / "docs/install.md").read_text("utf-8"))
+        self.turn(RULE, f"echo: {RULE}")
+        self.assertEqual(self.filed(), [RULE])
+
+    def test_a_failure_to_start_is_shown_with_the_first_prompt(self):
+        self.starts_hook_scripts = False
         with mock.patch("muse_memory.recall.opening.build", side_effect=RuntimeError):
             self.send("muse", "SessionStart")
         first, second = self.at_two_prompts()
-        self.assertEqual(("could not load your memory" in first, second), (True, ""))
+        self.assertIn("could not load your memory", first)
+        self.assertEqual(second, "")
 
-    def test_so_is_a_store_that_could_not_hold_the_warning(self):
+    def test_a_store_that_could_not_hold_a_warning_is_reported_with_a_prompt(self):
         self.state.parent.mkdir(parents=True, exist_ok=True)
         self.state.write_text("not a folder")
         self.send("muse", "SessionStart")

@@ -140,7 +140,8 @@ class Answers(Recorded):
         def noticed(version, **payload):
             denial, shown = hosts.Decision(hosts.DENY, "Why"), set()
             for host in hosts.every():
-                event = host.event({"hook_event_name": "PreToolUse", **payload})
+                call = {"hook_event_name": "PreToolUse", "tool_name": host.shell_tools[0]}
+                event = host.event({**call, **payload})
                 with mock.patch.dict(os.environ, MUSE_MEMORY_OPENCODE=version):
                     output = host.render(event, [], ["Other news", "Stopped"], "", denial)
                 self.assertRegex(output, rb"(?s)Why.*Other news|Other news.*Why")
@@ -149,6 +150,7 @@ class Answers(Recorded):
 
         self.assertEqual(noticed("1"), {"muse", GEMINI, COPILOT, OPENCODE})
         self.assertEqual(noticed("2"), {"muse", GEMINI, COPILOT})
+        self.assertIn(OPENCODE, noticed("2", tool_name="write"))
         self.assertEqual(noticed("2", agent_id="child"), set(hosts.NAMES))
 
     def test_a_lesson_is_told_beside_its_error(self):

@@ -65,7 +65,8 @@ class AnyEnvironment(HostSandbox):
         env = {"HOME": str(home), "USERPROFILE": str(home)}
         notices = [self.hook(event, env=env, prompt=RULE).notice for event in EVENTS]
         self.assertRegex(notices[0], "^muse-memory cannot write to .* Make that folder writable.$")
-        self.assertEqual(list(filter(None, notices[1:])), [])
+        self.assertEqual(notices[1], notices[0])  # Muse shows it only with a prompt
+        self.assertEqual(list(filter(None, notices[2:])), [])
 
     def test_a_newer_store_is_read_but_not_written(self):
         self.turn(RULE)

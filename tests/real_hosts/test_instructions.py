@@ -55,9 +55,9 @@ class EveryFile:
             .copilot/instructions/a/b.instructions.md .config/opencode/AGENTS.md""".split()
         paths += [self.home / name for name in own + IN_HOME]
         paths += [self.project / "TEAM.md", self.project / "above.md"]
-        paths += [self.project / f"api/{number}.md" for number in range(12)]
-        imports = {"AGENTS.md": "@../above.md @0.md", "CLAUDE.md": "@../above.md @0.md"}
-        imports.update({f"{number}.md": f"@{number + 1}.md" for number in range(12)})
+        paths += [self.project / f"api/n{number}.md" for number in range(12)]
+        imports = {"AGENTS.md": "@../above.md @n0.md", "CLAUDE.md": "@../above.md @n0.md"}
+        imports.update({f"n{number}.md": f"@n{number + 1}.md" for number in range(12)})
         for path in paths:
             path.parent.mkdir(parents=True, exist_ok=True)
             more = imports.get(path.name, "") if path.parent.name == "api" else ""
@@ -66,10 +66,18 @@ class EveryFile:
         host, start = hosts.named(self.host), self.project / "api"
         inner = start / "in/tides.py"
         inner.write_text("pass\n")
-        given = dict.fromkeys(host.path_keys[:1] if self.host != OPENCODE else host.path_keys, str(inner))
-        read = {"tool": host.read_tools[0], "input": given} if host.read_tools else {"shell": f"cat {inner}"}
+        given = dict.fromkeys(
+            host.path_keys[:1] if self.host != OPENCODE else host.path_keys, str(inner)
+        )
+        read = (
+            {"tool": host.read_tools[0], "input": given}
+            if host.read_tools
+            else {"shell": f"cat {inner}"}
+        )
         first, later = self.ask("Hello", read, cwd=start).sent
-        ours = "\n".join(line.text for line in lines_loaded(self.host, str(self.project), str(start)))
+        ours = "\n".join(
+            line.text for line in lines_loaded(self.host, str(self.project), str(start))
+        )
         self.assertEqual(*(set(re.findall(r"marker:[\w./-]+", text)) for text in (ours, first)))
         self.assertEqual("marker:project/api/in/" in later, host.loads_inner_instructions)
 

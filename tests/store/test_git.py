@@ -50,7 +50,9 @@ class Branches(Sandbox):
         if not self.is_in_a_table():  # an older git: hide the files that a table would replace
             (self.project / ".git/reftable").mkdir()
             read = git._read
-            patch = mock.patch.object(git, "_read", lambda p, *a: b"" if "refs" in p else read(p, *a))
+            patch = mock.patch.object(
+                git, "_read", lambda p, *a: b"" if "refs" in p else read(p, *a)
+            )
             patch.start()
             self.addCleanup(patch.stop)
         self.git("switch", "-c", "first")

@@ -71,7 +71,7 @@ class ClaudeCode(Host):
         added = map(super().added_text, list_at(given, "edits") or [given])
         return text_at(given, "new_source") or "\n".join(filter(None, added))
 
-    def shows_denials(self) -> bool:
+    def shows_denial(self, event: Event) -> bool:
         return True
 
     def mcp_start(self, client: str, meta: Json) -> str | None:
@@ -85,7 +85,11 @@ class ClaudeCode(Host):
 
     def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
         # It also looks above the checkout, but not into the one that holds a worktree of its own.
-        folder = folders[0].partition(os.path.join(os.sep, ".claude", "worktrees", ""))[0] if folders else ""
+        folder = (
+            folders[0].partition(os.path.join(os.sep, ".claude", "worktrees", ""))[0]
+            if folders
+            else ""
+        )
         above = []
         while folder != (folder := os.path.dirname(folder)):
             above.append(folder)

@@ -29,6 +29,7 @@ def _setting(file: str, *keys: str) -> object:
 
 class ClaudeCodeInstaller(Installer):
     memory_form = "claude"
+
     def to_enable(self) -> str:
         return f"Run: claude plugin enable {SELECTOR}"
 

@@ -60,7 +60,7 @@ class Codex(Host):
             for table in re.findall(_SERVER_TABLE, text)
         )
 
-    def shows_denials(self) -> bool:
+    def shows_denial(self, event: Event) -> bool:
         return True
 
     def mcp_start(self, client: str, meta: Json) -> str | None:

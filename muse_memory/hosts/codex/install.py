@@ -88,7 +88,10 @@ class CodexInstaller(Installer):
         """Only what it has consolidated. The other files there are recaps of every project's sessions."""
         for folder in ("memories_v2", "memories"):
             for name in ("MEMORY.md", "memory_summary.md"):
-                yield os.path.join(HOST.home(), folder, name), f"{HOST.label} memory, shared with other projects"
+                yield (
+                    os.path.join(HOST.home(), folder, name),
+                    f"{HOST.label} memory, shared with other projects",
+                )
 
     def installation(self) -> Installation:
         cache = Path(HOST.home()) / "plugins" / "cache" / PLUGIN / PLUGIN

@@ -41,7 +41,7 @@ class Copilot(Host):
     cwd_is_start = echoes_requests = True
     shell_variable = "COPILOT_AGENT_SESSION_ID"
     tells_of_compaction = False
-    import_depth = 10
+    import_depth = 8
     loads_inner_instructions = True
     transcripts = ("session-state/*/events.jsonl",)
 

@@ -108,7 +108,9 @@ class Gemini(Host):
         for owner in (self.home(), *(os.path.join(folder, ".gemini") for folder in folders)):
             settings = settings_with("fileName", os.path.join(owner, "settings.json"))
             chosen = at(settings, "context", "fileName") or chosen
-        names = (text_at(name).strip() for name in (chosen if isinstance(chosen, list) else [chosen]))
+        names = (
+            text_at(name).strip() for name in (chosen if isinstance(chosen, list) else [chosen])
+        )
         return list(dict.fromkeys([*filter(None, names), *self.instruction_names]))
 
 

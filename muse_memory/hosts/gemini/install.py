@@ -14,7 +14,15 @@ from pathlib import Path
 from muse_memory.hosts import manifests
 from muse_memory.hosts.event import EVENTS, Json, list_at, text_at
 from muse_memory.hosts.gemini import EVENT_NAMES, HOST
-from muse_memory.hosts.installer import PLUGIN, Installation, Installer, IsOurs, Step, read_json, read_text
+from muse_memory.hosts.installer import (
+    PLUGIN,
+    Installation,
+    Installer,
+    IsOurs,
+    Step,
+    read_json,
+    read_text,
+)
 from muse_memory.hosts.manifests import ABOUT, PYTHON, SKILL, before_tools, server
 from muse_memory.store import locations
 

@@ -60,7 +60,11 @@ class Muse(Host):
     def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
         config, key = locations.config_directory(), "foreign_personal_rules"
         own = self.project_instructions([config])
-        if own or at(settings_with(key, os.path.join(config, "settings.json")), "context", key) is False:
+        if (
+            own
+            or at(settings_with(key, os.path.join(config, "settings.json")), "context", key)
+            is False
+        ):
             return own
         foreign = (os.path.join(".claude", "CLAUDE.md"), os.path.join(".codex", "AGENTS.md"))
         return first_in_each([locations.home()], *foreign)

@@ -36,13 +36,16 @@ def _has_this_plugin() -> bool:
         return False
     package = manifest.parents[1]
     paths = filter(Path.is_file, package.rglob("*"))
-    return {p.relative_to(package).as_posix(): p.read_bytes() for p in paths} == plugin_copy.contents()
+    return {
+        p.relative_to(package).as_posix(): p.read_bytes() for p in paths
+    } == plugin_copy.contents()
 
 
 class MuseInstaller(Installer):
     variables = {_GATE: "1"}
     last_steps = (
-        f"Run: {_OPENED} muse plugins approve {PLUGIN} (hooks and tools are off until then, and again after each upgrade)",
+        f"Run: {_OPENED} muse plugins approve {PLUGIN} "
+        "(hooks and tools are off until then, and again after each upgrade)",
         "Start a new session.",
     )
     tips = (
@@ -60,7 +63,14 @@ class MuseInstaller(Installer):
                 {
                     "id": script.replace("_", "-"),
                     "event": event,
-                    "command": [*PYTHON, "-B", "-c", _START + script, f"hooks/{script}.py", HOST.name],
+                    "command": [
+                        *PYTHON,
+                        "-B",
+                        "-c",
+                        _START + script,
+                        f"hooks/{script}.py",
+                        HOST.name,
+                    ],
                     "timeoutMs": 1000 * timeout,
                 }
                 for event, (script, _, timeout) in EVENTS.items()

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-SETTINGS = ("opencode.json", "opencode.jsonc")
+_SETTINGS = ("opencode.json", "opencode.jsonc")
 
 
 class OpenCode(Host):
@@ -56,8 +56,8 @@ class OpenCode(Host):
     def is_mcp_tool(self, name: str) -> bool:
         return "_" in name and name not in ("plan_enter", "plan_exit")
 
-    def shows_denials(self) -> bool:
-        return _is_version_2()
+    def shows_denial(self, event: Event) -> bool:
+        return _is_version_2() and event.tool.kind == SHELL
 
     def project_instructions(self, folders: list[str]) -> list[str]:
         owners = [*folders, *(os.path.join(folder, ".opencode") for folder in folders)]
@@ -74,7 +74,7 @@ class OpenCode(Host):
 
 def _listed(owners: list[str]) -> list[str]:
     """The `instructions` in these folders' settings."""
-    paths = (os.path.join(owner, name) for owner in owners for name in SETTINGS)
+    paths = (os.path.join(owner, name) for owner in owners for name in _SETTINGS)
     lists = (list_at(settings_with("instructions", path), "instructions") for path in paths)
     globs = [text_at(glob) for each in lists for glob in each][:MOST_FOLDERS]
     return [os.path.expanduser(glob) for glob in globs if glob and glob.isprintable()]
@@ -98,7 +98,7 @@ def _matching(folder: str, glob: str) -> list[str]:
 def _entries(folder: str, glob: str) -> list[str]:
     import fnmatch
 
-    names = fnmatch.filter(files.names_in(folder), glob)
+    names = fnmatch.filter(files.names_in(folder), glob) if os.access(folder, os.R_OK) else []
     return [os.path.join(folder, name) for name in names if name not in (".git", "node_modules")]
 
 

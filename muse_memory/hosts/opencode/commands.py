@@ -7,7 +7,6 @@ import re
 
 from muse_memory.hosts import settings_with, templates
 from muse_memory.hosts.event import at, text_at
-from muse_memory.hosts.opencode import SETTINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def _in_files(owner: str) -> Iterator[tuple[str, str]]:
 
 
 def _in_settings(owner: str) -> Iterator[tuple[str, str]]:
-    for file in SETTINGS:
+    for file in ("opencode.json", "opencode.jsonc"):
         settings = settings_with("template", os.path.join(owner, file))
         for key in ("command", "commands"):
             if isinstance(found := at(settings, key), dict):
