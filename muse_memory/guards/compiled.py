@@ -39,7 +39,7 @@ def instruction_files(host_name: str, folders: list[str]) -> list[str]:
     if host_name not in hosts.NAMES:
         return [path for host in hosts.every() for path in host.project_instructions(folders)]
     host = hosts.named(host_name)
-    return [*host.project_instructions(folders), *host.user_instructions()]
+    return [*host.project_instructions(folders), *host.user_instructions(folders)]
 
 
 def inner_folders(host_name: str, root: str, folders: set[str]) -> set[str]:

@@ -91,11 +91,11 @@ def for_topic(scope: Scope, card: Card, line: str, said: str) -> Guard:
     rules = "the team's conventions" if scope.shared else "the user's rules"
     whose = rules if card.is_rule else "a note that may be out of date"
     ref, folder = scope.ref(card.path), PROJECT if scope.name in (PERSONAL, SHARED) else EVERYWHERE
-    return Guard(line, ref, _reason(f"{whose} ({ref[-150:]})", said), folder=folder)
+    return Guard(line, ref, _reason(f"{whose}, {ref[-150:]}", said), folder=folder)
 
 
 def _reason(whose: str, said: str) -> str:
-    return render.escaped(printable(f'A reminder from {whose}: "{clipped(said, 400)}"'))
+    return render.escaped(printable(f'{whose}: "{clipped(said, 400)}"'))
 
 
 def _in_statements(topic: Topic) -> Iterator[tuple[str, str]]:

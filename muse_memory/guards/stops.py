@@ -110,7 +110,7 @@ def _reminder(guards: list[Guard], ending: str) -> str:
     told = list(dict.fromkeys(guard.reason for guard in guards))
     while len(told) > 1 and len("\n".join(told)) > 850:
         told.pop()
-    return "muse-memory: " + "\n".join(told) + f" {ending}"
+    return "muse-memory: a reminder from " + "\nAnd from ".join(told) + f" {ending}"
 
 
 def _note_override(ws: Workspace, session: Session, guard: Guard) -> list[str]:

@@ -7,13 +7,20 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
-from muse_memory.hosts.event import BY_HAND, Dialect, Event, Json, text_at
+from muse_memory.hosts.event import BY_HAND, Dialect, Event, Json, parsed, text_at
+from muse_memory.text import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 NAMES = ("muse", "claude-code", "codex", "gemini", "opencode", "copilot")
 REFLECTING = "MUSE_MEMORY_REFLECTING"  # set for a program that answers a brief: our hooks are off
 ALLOW, DENY = "allow", "deny"
 LONGEST_NOTICE = 1000
+MOST_FOLDERS = 50  # searched for instruction files, before every tool call
 
 
 class Decision:
@@ -60,10 +67,11 @@ class Host(Dialect):
     context_bytes = 9500
 
     instruction_names: tuple[str, ...] = ()  # it loads the first of these that a folder has
-    loads_inner_instructions = True
     import_depth = 0  # how far it follows `@path` in them
     resume = ""  # the arguments that open a session again, with {} for its id
     headless: tuple[str, ...] = ()  # those that answer standard input, with no tools and no hooks
+    imports_above_start = True  # whether it follows one out of the start directory unasked
+    loads_inner_instructions = False  # a subfolder's too, once its agent reads a file there
     transcripts: tuple[str, ...] = ()  # globs, within `home()`
 
     def home(self) -> str:
@@ -88,6 +96,10 @@ class Host(Dialect):
         """Beside the plugin, a server that is called just "memory" is somebody else's."""
         return self.plugin_variable in os.environ
 
+    def shows_denial(self, event: Event) -> bool:
+        """Whether the user sees the whole reason for a denial, beside the call."""
+        return False
+
     def render(
         self,
         event: Event,
@@ -100,7 +112,10 @@ class Host(Dialect):
 
         `context` is for the model, most important first; `notices` are for the user.
         A `request` keeps the agent from stopping until it has read it.
+        With a denial, the last notice says the same as its reason.
         """
+        if decision and decision.behavior == DENY and self.shows_denial(event) and not event.child:
+            notices = notices[:-1]
         text = fitted(context, self.context_bytes) if event.name in self.takes_context else ""
         notice = "\n".join(notices)[:LONGEST_NOTICE]
         lines = self.with_notice(self.answer(event.name, text, request, decision), notice)
@@ -134,9 +149,9 @@ class Host(Dialect):
         """The instruction files that it loads from these folders, which run from the root down."""
         return first_in_each(folders, *self.instruction_names)
 
-    def user_instructions(self) -> list[str]:
-        """Those that it loads in every project. They need not exist."""
-        return self.project_instructions([self.home()])
+    def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
+        """Those that it loads from outside the project with these folders. They need not exist."""
+        return first_in_each([self.home()], *self.instruction_names)
 
     def transcript_of(self, event: Event) -> str:
         """The path of the session's transcript, or ""."""
@@ -200,6 +215,38 @@ def first_in_each(folders: list[str], *names: str) -> list[str]:
     """For each folder, the first of these files that it has."""
     paths = ((os.path.join(folder, name) for name in names) for folder in folders)
     return [path for each in paths if (path := next(filter(os.path.isfile, each), ""))]
+
+
+def all_in_each(folders: Sequence[str], *names: str) -> list[str]:
+    paths = (os.path.join(folder, *name.split("/")) for folder in folders for name in names)
+    return list(filter(os.path.isfile, paths))
+
+
+def files_under(folder: str, ending: str) -> list[str]:
+    walked = zip(range(MOST_FOLDERS), os.walk(folder))
+    paths = (os.path.join(parent, name) for _, (parent, _, names) in walked for name in names)
+    return sorted(path for path in paths if path.endswith(ending))
+
+
+def text_with(word: str, path: str) -> str:
+    """A settings file, if it has this word. Most do not, and need no parsing."""
+    try:
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                text = decode(file.read(1024 * 1024))
+            return text if word in text else ""
+    except OSError:
+        pass
+    return ""
+
+
+def settings_with(key: str, path: str) -> object:
+    """Likewise for JSON, which may have comments and last commas. None without the key."""
+    text = text_with(f'"{key}"', path)
+    for extra in (r"//[^\n]*|/\*.*?\*/", r",(?=\s*[\]}])"):
+        if text and parsed(text) is None:
+            text = re.sub(rf'(?s)("(?:\\.|[^"\\])*"?)|{extra}', r"\1", text)
+    return parsed(text)
 
 
 def _encoded(value: object) -> bytes:

@@ -68,6 +68,7 @@ class Dialect:
 
     cwd_is_start = False  # whether a payload's `cwd` is always where the session started
     tells_of_compaction = True  # by a SessionStart that follows it
+    shows_start_notices = True  # those of SessionStart; if not, the next prompt brings them
     echoes_requests = False  # whether it sends a request of ours back as a plain prompt
 
     def is_mcp_tool(self, name: str) -> bool:
@@ -143,6 +144,7 @@ class Event:
         self.tells_of_compaction = host.tells_of_compaction
         self.takes_approval = self.name == "PermissionRequest"
         self.shows_notices = self.name != "SessionEnd"
+        self.shows_start_notices = host.shows_start_notices
         self.time = 0.0  # known only for a transcript's row
         sent = text_at(payload, "prompt")
         self.prompt = _unwrapped(sent)  # only what the user wrote

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +35,8 @@ class Installer:
 
     last_steps: tuple[str, ...] = ("Start a new session.",)
     tips: tuple[str, ...] = ()  # worth telling the user after an install
+    memory_form = "markdown"  # how `import` reads its own notes
+    variables: Mapping[str, str] = {}  # for its plugin commands
 
     def manifests(self) -> Json:
         """Its files in the plugin, by path: text, or a value for JSON. See `manifests.py`."""
@@ -69,7 +71,7 @@ class Installer:
         return ""
 
     def memory_folders(self, root: str, is_ours: IsOurs) -> Iterable[tuple[str, str]]:
-        """(folder, label) of the host's own notes on a project."""
+        """(folder or file, label) of the host's own notes on a project."""
         return ()
 
 

@@ -78,9 +78,8 @@ class InAHost:
         self.assertIn("Guarded against running `npm`", self.cli("save", PNPM).out)
         self.assertEqual(self.shell('grep -r "npm install"', "one"), "")
         self.assertIn(PNPM, self.shell("cd web && npm i", "one"))
-        self.assertRegex(
-            self.said.notice, r"^muse-memory stopped the agent once from running `npm`"
-        )
+        shown = "muse-memory stopped the agent once from running `npm`" in self.said.notice
+        self.assertEqual(shown, self.host == "muse")  # the others show the reason itself
         self.assertEqual([self.shell(c, "one") for c in ("cd web && npm i", "npm test")], ["", ""])
         self.assertIn(PNPM, self.shell("npm test", "two"))
         log = str(database.rows("SELECT entry FROM activity"))

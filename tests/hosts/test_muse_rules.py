@@ -5,12 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 from support import ROOT
 from support.hosts import HostSandbox
 
 from muse_memory import hosts
-from muse_memory.store import database
+from muse_memory.store import records
 
 RULE = "Always run make check before committing."
 
@@ -56,10 +57,9 @@ class Environment(HostSandbox):
         self.send("muse", "SessionStart")
         self.assertEqual(self.send("muse", "SessionStart", session_id="child").raw, b"")
         self.send("muse", "SessionEnd", session_id="child")
-        sessions = "SELECT count(*) FROM records WHERE kind = 'session'"
-        self.assertEqual(database.value(sessions), 1)
+        self.assertEqual(len(records.SESSIONS.of()), 1)
         self.send("muse", "SessionEnd")
-        self.assertEqual(database.value(sessions), 0)
+        self.assertEqual(len(records.SESSIONS.of()), 0)
 
     def test_the_installed_plugin_gains_no_file_with_or_without_a_cache(self):
         plugin = self.root / "plugin"
@@ -80,6 +80,36 @@ class Environment(HostSandbox):
 
 
 class Output(HostSandbox):
+    def at_two_prompts(self, host="muse"):
+        return [self.send(host, "UserPromptSubmit", prompt="Hello").notice for _ in range(2)]
+
+    def test_a_warning_from_the_start_is_shown_with_the_first_prompt(self):
+        config = self.home / ".config/muse/memory/config.json"
+        config.parent.mkdir(parents=True)
+        config.write_text("{broken")
+        warning = self.send("muse", "SessionStart").notice
+        self.assertIn("nothing is learned", warning)
+        self.assertEqual(self.at_two_prompts(), [warning, ""])
+
+    def test_the_documented_smoke_test_saves_its_rule(self):
+        self.assertIn(f'"{RULE}"', (ROOT / "docs/install.md").read_text("utf-8"))
+        self.turn(RULE, f"echo: {RULE}")
+        self.assertEqual(self.filed(), [RULE])
+
+    def test_a_failure_to_start_is_shown_with_the_first_prompt(self):
+        self.starts_hook_scripts = False
+        with mock.patch("muse_memory.recall.opening.build", side_effect=RuntimeError):
+            self.send("muse", "SessionStart")
+        first, second = self.at_two_prompts()
+        self.assertIn("could not load your memory", first)
+        self.assertEqual(second, "")
+
+    def test_a_store_that_could_not_hold_a_warning_is_reported_with_a_prompt(self):
+        self.state.parent.mkdir(parents=True, exist_ok=True)
+        self.state.write_text("not a folder")
+        self.send("muse", "SessionStart")
+        self.assertIn("cannot write to", self.at_two_prompts()[0])
+
     def test_the_largest_output_fits_every_hosts_limit(self):
         for character in ("a", "部", "😀", '"', "\x01"):
             with self.subTest(character=character):

@@ -67,6 +67,13 @@ class SharingMemory:
 class Gemini(SharingMemory, OtherHost):
     host, instruction_file = GEMINI, "GEMINI.md"
 
+    def test_discover_finds_the_memory_that_it_loads(self):
+        folder = self.home / ".gemini/tmp/project/memory"
+        folder.mkdir(parents=True)
+        (folder / "MEMORY.md").write_text(LESSON)
+        self.assertIn(LESSON, self.ask("Hello").sent[0])
+        self.assertEqual([each["path"] for each in self.ok("discover")["sources"]], [str(folder)])
+
     def test_a_commands_template_and_a_subagents_work_are_not_logged(self):
         turns = (
             {"tool": "invoke_agent", "input": {"agent_name": "generalist", "prompt": "Look"}},
@@ -86,7 +93,8 @@ class Gemini(SharingMemory, OtherHost):
         env = {"PATH": f"{self.bin}:/usr/bin:/bin", "GIT_SSH_VARIANT": "ssh"}
         self.isolated("gemini", "extensions", "install", url, "--consent", env=env)
         self.ok("save", FROM_CLAUDE)
-        turns = ({"mcp": "memory_save", "input": {"text": LESSON}}, {"shell": "git tag"})
+        given = {"text": LESSON, "wait_for_previous": True}  # Gemini adds it to every tool
+        turns = ({"mcp": "memory_save", "input": given}, {"shell": "git tag"})
         sent = self.ask("/recall the tide tables", *turns).sent
         self.assertEqual(sent[0].count("The user ran /muse-memory:recall the tide tables"), 1)
         self.assertIn(FROM_CLAUDE, sent[0])
