@@ -30,6 +30,8 @@ MEANINGS = {
     "capture_enabled": "Whether anything is learned automatically",
     "session_consolidation": "Whether transcripts are read for what the hooks missed",
     "session_log_days": "How long the session log keeps a turn; 0 keeps none",
+    "reflect_command": "A host or a command that reflects in the background, so that no conversation is asked to",
+    "reflect_daily_limit": "How many requests a day `reflect_command` may be sent",
     "always_memorize": "Ask for a reflection after a substantial turn: `true`, or a list of agents' names",
     "capture_tool_result_max_chars": "How much of each end of a command's output is searched for an error",
     "capture_min_importance": "The hooks ignore statements below this: 3 beside a task, 4 alone",

@@ -31,8 +31,8 @@ def _originals(ws: Workspace) -> list[list[list[str]]]:
     from muse_memory.hosts.instructions import MOST_FILES, folders_down_to
 
     host = hosts.named(ws.caller.host)
-    paths = host.project_instructions(folders_down_to(ws.root, ws.project.start))
-    paths = [*paths, *host.user_instructions()][:MOST_FILES]
+    folders = folders_down_to(ws.root, ws.project.start)
+    paths = [*host.project_instructions(folders), *host.user_instructions(folders)][:MOST_FILES]
     return [gist for path in paths if os.path.isfile(path) and (gist := _gist(path))]
 
 
