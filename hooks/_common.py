@@ -31,8 +31,13 @@ def run(event: str) -> None:
     try:
         gc.disable()  # the process is over before cycles could matter
         prepare()
-        from muse_memory.lifecycle.hook import main
+        from muse_memory import shortcut
 
-        main(event, *sys.argv[1:2])  # the host's name, if the manifest gives it
+        host, data = "".join(sys.argv[1:2]), shortcut.read_payload()  # a manifest names its host
+        outcome = shortcut.answer(event, host, data)
+        if outcome != shortcut.DONE:
+            from muse_memory.lifecycle.hook import main
+
+            main(event, host, data, renews_cues=outcome == shortcut.STALE)
     finally:
         os._exit(0)  # whatever happened; it also skips the interpreter's slow teardown

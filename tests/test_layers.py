@@ -21,6 +21,8 @@ MODULES = {
 
 def row_of(module):
     folder = module.partition(".")[0]
+    if folder == "shortcut":  # which every hook runs first
+        return FOLDERS.index("redaction")
     return (
         len(FOLDERS) if folder in FRONT_ENDS else FOLDERS.index(folder) if folder in FOLDERS else -1
     )

@@ -6,7 +6,7 @@ import unittest
 
 from support import Sandbox
 
-from muse_memory.lifecycle.hook import LARGEST_INPUT
+from muse_memory.shortcut import LARGEST_INPUT
 from muse_memory.store.scope import DEEPEST_FOLDER
 from muse_memory.store.topic import LARGEST_TOPIC
 

@@ -186,9 +186,11 @@ class Agreement(unittest.TestCase):
             names = [*tools.split(), "Read", "TodoWrite", "mcp__other__Bash"]
             self.assertEqual([n for n in names if re.search(group["matcher"], n)], tools.split())
 
-    def test_the_hook_after_a_tool_hears_of_every_tool(self):
+    def test_the_hook_after_a_tool_hears_of_commands_files_the_web_and_every_server(self):
         for hooks in HOOKS.values():
-            self.assertEqual([set(group) for group in hooks["PostToolUse"]], [{"hooks"}])
+            [group] = hooks["PostToolUse"]
+            for name in ("Bash", "Read", "Edit", "WebFetch", "mcp__docs__fetch"):
+                self.assertRegex(name, group.get("matcher", ".*"))
 
     def test_every_command_and_skill_is_in_the_one_manifest_that_lists_them(self):
         for family, pattern in (("commands", "commands/*.md"), ("skills", "skills/*/SKILL.md")):

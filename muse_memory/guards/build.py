@@ -5,11 +5,12 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 
-from muse_memory.guards import compiled, guard_topics, sources
+from muse_memory.guards import compiled, cues, guard_topics, sources
 from muse_memory.guards.compiled import CompiledGuards
 from muse_memory.guards.guard import Guard
 from muse_memory.guards.language import fault_in
 from muse_memory.hosts.instructions import folders_down_to
+from muse_memory.search.entry import Card
 from muse_memory.search.sqlite_index import path_of
 from muse_memory.store import files, known_errors, locations
 from muse_memory.store.files import stamp_at
@@ -97,10 +98,20 @@ def _watch(result: CompiledGuards, *paths: str) -> None:
         result.stamps.setdefault(path, stamp_at(path))
 
 
+def _about_files(ws: Workspace, result: CompiledGuards) -> list[Card]:
+    if not ws.config["enabled"]:
+        return []
+    if not ws.config["guards_enabled"]:  # the topics are still told, so they are still watched
+        _of_topics(ws, result, {})
+    return [card for index in ws.hook_indexes() for card in index.cards()]
+
+
 def rebuild(ws: Workspace, start: str, inner: set[str]) -> CompiledGuards:
     result = build(ws, ws.caller.host, inner)
+    cards = _about_files(ws, result)
     with suppress(OSError):  # guards work on a read-only store too, only more slowly
         if not ws.newer_format:
             files.remove_older_than(compiled_guards_folder(), KEPT_SECONDS)
             files.write_json(compiled.path_for(ws.caller.host, start), result.as_json())
+            cues.write(ws.caller.host, start, result, cards)
     return result

@@ -34,13 +34,13 @@ if TYPE_CHECKING:
         def workspace_even_if_off(self) -> Workspace: ...
 
 
-_WRITE_MARKS = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ", "rm ")
+WRITE_MARKS = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ", "rm ")
 _OTHER_VERBS = ("recall", "show", "save", "help", "log")  # whose operand may be any word
 
 
 def before_call(hook: Hook) -> str:
     """Why the call is stopped; empty if it may run."""
-    found, command = _current(hook), hook.event.tool.command
+    found, command = current(hook), hook.event.tool.command
     if not (found.rows or "memory" in command):
         return ""
     call, guards = _call(hook, found), found.guards()
@@ -81,10 +81,10 @@ def _users_own_act(call: Call, *, has_absolute: bool) -> tuple[str, str] | None:
 def after_call(hook: Hook, *, shows_failure: bool) -> None:
     """Note the steps that are owed since the last edit, and a failing command that works again."""
     tool, session = hook.event.tool, hook.session
-    may_write = tool.kind == EDIT or any(mark in tool.command for mark in _WRITE_MARKS)
+    may_write = tool.kind == EDIT or any(mark in tool.command for mark in WRITE_MARKS)
     if not (may_write or tool.failed or session.steps_due or session.overridden):
         return
-    found = _current(hook)
+    found = current(hook)
     guards = [g for g in found.guards() if g.kind == FIRST or g.error]
     if not guards or tool.refused:
         return
@@ -108,7 +108,7 @@ def before_finishing(hook: Hook) -> str:
         return ""
     owed = [
         guard
-        for guard in _current(hook).guards()
+        for guard in current(hook).guards()
         if guard.id in session.steps_due
         and guard.clause("before") == FINISHING
         and guard.mode != OFF
@@ -120,12 +120,18 @@ def before_finishing(hook: Hook) -> str:
     return stops.send_back(hook.workspace, session, owed)
 
 
-def _current(hook: Hook) -> CompiledGuards:
+def current(hook: Hook, *, with_cues: bool = False) -> CompiledGuards:
+    """`with_cues`: those that `shortcut` reads have to be current too."""
     host, start = hook.event.host, hook.start
     found = compiled.load(host, start)
     inner = compiled.inner_folders(host, found.root or start, _folders(hook.event, start))
     if found.is_current(host) and inner <= set(found.inner):
-        return found
+        if not with_cues:
+            return found
+        from muse_memory.guards import cues
+
+        if cues.renew(host, start, found):
+            return found
     from muse_memory.guards.build import rebuild
 
     return rebuild(hook.workspace_even_if_off, start, {*inner, *found.inner})
@@ -134,7 +140,7 @@ def _current(hook: Hook) -> CompiledGuards:
 def _folders(event: Event, start: str) -> set[str]:
     """Where a call works, which may be a package with an instruction file of its own."""
     cwd, tool = event.cwd or start, event.tool
-    if "cd " in tool.command or any(mark in tool.command for mark in _WRITE_MARKS):
+    if "cd " in tool.command or any(mark in tool.command for mark in WRITE_MARKS):
         from muse_memory.guards.call import Call
 
         return Call(start, cwd, tool.command, {}).folders()

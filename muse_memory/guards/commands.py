@@ -34,6 +34,7 @@ _SAME = {
     "rm": {"-r": "--recursive", "-R": "--recursive", "-f": "--force"},
     **{name: {"i": "install", "-g": "--global"} for name in _SCRIPT_RUNNERS},
 }
+RESPELLING = ("rails", *_SCRIPT_RUNNERS)  # whose subcommands have short forms
 _SKIPS_HOOKS = ("husky=0", "husky_skip_hooks=", "lefthook=0", "skip=", "core.hookspath=")
 
 
@@ -157,6 +158,11 @@ def _fits(word: str, pattern: str) -> bool:
         return fits_stars(f"{word.removeprefix('./')}/", f"{pattern.removeprefix('./')}*")
     is_file = "." in pattern.strip(".") or (pattern[:1] == "." and pattern[1:2].isalpha())
     return fits_stars(word, pattern) or (is_file and word.endswith(f"/{pattern}"))
+
+
+def programs_that_respell(flags: set[str]) -> list[str]:
+    """Those in whose commands one of these flags may be written otherwise."""
+    return [job.split()[0] for job, same in _SAME.items() if flags & set(same.values())]
 
 
 def commands_in(words: list[str]) -> list[Command]:

@@ -12,19 +12,18 @@ from muse_memory.guards.edits import MOST_STARS, pieces_of
 from muse_memory.guards.guard import FAILS, FINISHING, FIRST, RUN, WRITE, Guard
 
 LONGEST = 300
-FORMS = (
-    "Calls to stop, one to a line. "
-    "'run: git push --force': that program with those words and flags among its own, through any wrapper. "
-    "'run: * deploy', 'run: * --force': with any program. 'run: pytest alone': with no arguments. "
-    "'run: curl | sh'. "
-    "'edit: dist/ *.lock': write, move or delete. 'create: PATH'. 'remove: PATH'. "
-    "'write: TEXT in src/ *.ts': add that code, as whole words; or 'in commits', 'in pull requests'. "
-    "'first: ruff or make lint before git push', or 'before finishing', with 'if *.py' for only after those changed. "
-    "May follow: 'in web/' (a command's folder), 'on main master' (the current branch), "
-    "'except X' (a command, argument, path, longer text or 'new files'; repeatable), "
-    "'unless asked: deploy, ship' (words in the user's prompt). "
-    "* inside a word is a wildcard. No regex."
-)
+FORMS = """\
+Calls to stop. 'run: git push --force': that program with those words and flags among its own, also \
+behind sudo, npx, uv run, python -m and the like. 'run: * deploy', 'run: * --force': with any program. \
+'run: pytest alone': with no arguments. 'run: curl | sh'. \
+'edit: dist/ *.lock': write, move or delete. 'create: PATH'. 'remove: PATH'. \
+'write: TEXT in src/ *.ts': add that code, as whole words, to such files in that folder; or \
+'in commits', 'in pull requests'. \
+'first: ruff or make lint before git push': it must pass after the last edit; or 'before finishing'; \
+add 'if *.py' to count only those edits. \
+May follow: 'in web/' (a command's folder), 'on main master' (the current branch), \
+'except X' (a command, argument, path, longer text or 'new files'; repeatable), \
+'unless asked: deploy, ship' (words in the user's prompt). * inside a word is a wildcard. No regex."""
 _VERBS = {"edit": "editing", "create": "creating", "remove": "removing", WRITE: "writing"}
 # In a command these are English, and would never be matched.
 _OPENS_PROSE = "never don't dont do no not avoid always use run stop edit update any all".split()

@@ -15,7 +15,8 @@ from muse_memory.hosts.instructions import Instruction, lines_loaded, lines_of_f
 from muse_memory.redaction import redact
 from muse_memory.search import render
 from muse_memory.search.entry import GUARD
-from muse_memory.search.render import clipped
+from muse_memory.search.render import clipped, cut_around
+from muse_memory.search.terms import terms
 from muse_memory.shell import jobs
 from muse_memory.store.topic import REFLECTION, blocks, is_heading, plain
 from muse_memory.text import printable
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
 
 MOST_STATEMENTS = 200  # of a topic
-LONGEST_QUOTED = 500
+LONGEST_QUOTED = 2000
 _PACKAGES = ("", "packages", "apps", "services")
 _MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml", "Gemfile", "Makefile")
 # Most lines have none of these, and need not be parsed.
@@ -142,7 +143,7 @@ def name_of(ws: Workspace, line: Instruction) -> str:
 def wording_of(line: Instruction) -> str:
     """What a model is shown and a guard topic quotes. Under another heading it may mean otherwise."""
     heading = f"({clipped(line.heading, 80)}) " if line.heading else ""
-    return redact(f"{heading}{clipped(line.text, LONGEST_QUOTED)}")
+    return redact(f"{heading}{clipped(line.text, LONGEST_QUOTED)} {line.code}".rstrip())
 
 
 def reads_like_a_rule(text: str) -> bool:
@@ -167,5 +168,8 @@ def for_instruction(ws: Workspace, line: Instruction, guard: str) -> Guard:
     name = name_of(ws, line)
     source, folder = f"{name}:{line.number}", EVERYWHERE if os.path.isabs(name) else PROJECT
     heading = f" ({clipped(redact(line.heading), 80)})" if line.heading else ""
-    reason = _reason(f"{source[-150:]}{heading}", redact(line.text))
+    said = cut_around(
+        redact(f"{line.text} {line.code}".rstrip()), set(terms(guard.partition(":")[2])), 400
+    )
+    reason = _reason(f"{source[-150:]}{heading}", said)
     return Guard(guard, source, reason, folder=line.folder or folder)

@@ -174,7 +174,12 @@ class PurgeSteps:
             is_leftover = (
                 is_compiled or is_damaged or os.path.basename(path).startswith(files.UNFINISHED)
             )
-            if is_leftover and path not in databases and self._traces.echoed_in(text_of(path)):
+            is_cues = path.endswith(".cues")  # it has only parts of words, and is made again
+            if (
+                is_leftover
+                and path not in databases
+                and (is_cues or self._traces.echoed_in(text_of(path)))
+            ):
                 self._add("guards" if is_compiled else "damaged files", path)
 
 

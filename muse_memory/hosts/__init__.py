@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 NAMES = ("muse", "claude-code", "codex", "gemini", "opencode", "copilot")
-REFLECTING = "MUSE_MEMORY_REFLECTING"  # set for a program that answers a brief: our hooks are off
 ALLOW, DENY = "allow", "deny"
 LONGEST_NOTICE = 1000
 MOST_FOLDERS = 50  # searched for instruction files, before every tool call
@@ -51,6 +50,12 @@ class Host(Dialect):
     mcp_extensions: tuple[str, ...] = ()  # experimental capabilities for our server to declare
     mcp_call_id = ""  # the key in a call's `_meta` for the id that its hooks were given
     plugin_variable = ""  # set for a plugin's hooks, and not for those that were wired by hand
+
+    # For `shortcut`: tools that no hook has anything to say about, and in the payload after a
+    # command, in lower case, what shows that it succeeded and what shows that it may not have.
+    idle_tools: tuple[str, ...] = ()
+    success_cues: tuple[str, ...] = ()  # with none, every call after a tool goes to the real hook
+    failure_cues: tuple[str, ...] = ()
 
     shell_variable = ""  # set for the commands that its agent runs
     # Context on any other event voids the output, or forces another model turn.

@@ -6,6 +6,9 @@ import json
 import os
 import re
 
+from muse_memory.shortcut import EDIT as EDIT
+from muse_memory.shortcut import READ as READ
+from muse_memory.shortcut import SHELL as SHELL
 from muse_memory.text import encodable
 
 TYPE_CHECKING = False
@@ -32,14 +35,14 @@ EVENTS = {
 USER = "user"
 ROLES = (USER, "assistant", "tool")
 # What a tool call did. INTERNAL is a memory tool or the host's own machinery: never learned from.
-SHELL, READ, EDIT, INTERNAL, OTHER = "shell", "read", "edit", "internal", "other"
+INTERNAL, OTHER = "internal", "other"
 READING_TOOLS = ("memory_recall", "memory_list", "memory_stats", "memory_get")
 MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_reflect", "memory_manage", "memory_purge")
 # What our tools' names begin with where the server was set up by hand.
 BY_HAND = "mcp__memory__"
 UPDATE_FILE, DELETE_FILE = "*** Update File: ", "*** Delete File: "
 _PATCH_KEYS = ("command", "patchText", "input", "patch")
-_FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm", "gh ")
+FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm", "gh ")
 # Blocks that a host puts in a prompt, or sends as one.
 _WRAPPER = (
     r"(?ms)(?:^|(?<=>))[ \t]*<(ide_selection|ide_opened_file|ide_diagnostics|system-reminder"
@@ -47,7 +50,7 @@ _WRAPPER = (
     r"|hook_context|session_context|system_notification|state_snapshot)"
     r"(?: [^<>]*)?>.*?(?:</\1>|\Z)(?:\s*(?:Read the output file|Full transcript available)[^\n]*)?"
 )
-_PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
+PRINTERS = ("cat ", "head ", "tail ", "sed ", "nl ", "Get-Content ")
 
 
 class Dialect:
@@ -196,7 +199,7 @@ def _unwrapped(prompt: str) -> str:
 
 
 def _reads_web(command: str) -> bool:
-    if not any(map(command.lower().__contains__, _FETCHERS)):
+    if not any(map(command.lower().__contains__, FETCHERS)):
         return False
     from muse_memory.shell.effects import reads_web  # most commands need not load it
 
@@ -204,7 +207,7 @@ def _reads_web(command: str) -> bool:
 
 
 def _printed(command: str) -> list[str]:
-    if not any(printer in command for printer in _PRINTERS):
+    if not any(printer in command for printer in PRINTERS):
         return []
     from muse_memory.shell.effects import printed
 

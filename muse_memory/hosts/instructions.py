@@ -36,6 +36,7 @@ class Instruction:
     def __init__(self, path: str, number: int, text: str, above: list[str]) -> None:
         self.path, self.number, self.text, self.above = path, number, text, above
         self.heading = "".join(above[-1:])
+        self.code = ""  # the start of a block of code that it introduces
         self.folder = ""  # the one that its file is for, if that is not the whole project
 
 
@@ -115,6 +116,7 @@ class _Reader:
 
 
 def _instructions(path: str, text: str) -> Iterator[Instruction]:
+    rows = text.split("\n")
     only = re.match(_ONLY_FOR, text)
     sections = [(0, f"Only for {' '.join(only[1].split())}")] if only else []  # (level, text)
     introductions: list[tuple[int, str]] = []  # (indent, text); a paragraph's indent is -1
@@ -130,9 +132,16 @@ def _instructions(path: str, text: str) -> Iterator[Instruction]:
         introductions = [entry for entry in introductions if entry[0] < indent]
         words = _plain(block[bullet.end() :] if bullet else block)
         if words:
-            yield Instruction(path, number, words, [said for _, said in sections + introductions])
+            line = Instruction(path, number, words, [said for _, said in sections + introductions])
+            line.code = _code_after(rows[number:][:20]) if words.endswith(":") else ""
+            yield line
         if words.endswith(":"):
             introductions.append((indent, words))
+
+
+def _code_after(rows: list[str]) -> str:
+    found = re.match(r"(?:[^\n]*:\n)?\s*```\w*\n(.*?)(?:```|\Z)", "\n".join(rows), re.DOTALL)
+    return f"`{'; '.join(found[1].strip().splitlines())[:200]}`" if found else ""
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int, str]]:

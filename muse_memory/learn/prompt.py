@@ -37,6 +37,7 @@ def from_prompt(ws: Workspace, session: Session, event: Event) -> Learned:
         conversations.note_working(session.id, ws.project.id, event.host, asked=asked)
         # Our own commands are about memory, and may quote it.
         record.open_turn(ws, session, event, lines if command in ("", "remember") else [])
+        record.follow_calls(session)
         session.quotes_memory = bool(command)
         if not command:
             is_sign = shows_correction(lines) or any(not each.is_certain for each in stated)
@@ -71,3 +72,4 @@ def from_hosts_prompt(ws: Workspace, session: Session, event: Event) -> None:
         conversations.note_working(session.id, ws.project.id, event.host, asked=asked)
         if not session.turn:
             record.open_turn(ws, session, event, [])
+            record.follow_calls(session)

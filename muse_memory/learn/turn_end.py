@@ -23,6 +23,8 @@ def end_turn(ws: Workspace, session: Session, event: Event) -> None:
             # The turn may have made a branch, or entered a worktree.
             turns.update(session.turn, branch=files.fingerprint(ws.project.branch))
             record.close_turn(session, event.reply)
+        session.logs_work = False
+        record.follow_calls(session)
         attends = conversations.IDLE if event.name == "Stop" else conversations.AWAY
         conversations.note(session.id, asked="", attends=attends)
     if asked == due.BY_PROGRAM:

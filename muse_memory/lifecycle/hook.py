@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
     from muse_memory.workspace.session import Session
 
-LARGEST_INPUT = 16 * 1024 * 1024
-
 
 class SwitchedOffError(Exception):
     """Memory is off for this project, so the hook ends without a word."""
@@ -124,28 +122,30 @@ class Hook:
         if session and session.timeline.entries and not session.is_private:
             ws = self._workspace or self.workspace
             if not ws.newer_format:
-                session.timeline.save(ws.project.id, self.event.host, self.event.session)
+                session.save_with_timeline(ws.project.id, self.event)
         if self._workspace:
             self._workspace.__exit__()
         if self._session:
             self._session.save()
 
 
-def main(name: str, host: str = "") -> None:
-    """Answer the payload on stdin. Without a host's name, the sender is guessed."""
+def main(name: str, host: str, data: bytes, *, renews_cues: bool = False) -> None:
+    """Without a host's name, the sender is guessed."""
     try:
-        data = sys.stdin.buffer.read(LARGEST_INPUT)
-        while sys.stdin.buffer.read(1 << 20):
-            data = b""  # too large to use, but the host expects all of it to be read
-        sys.stdout.buffer.write(
-            b"" if hosts.REFLECTING in os.environ else respond(name, data, host)
-        )
+        sys.stdout.buffer.write(respond(name, data, host, renews_cues=renews_cues))
         sys.stdout.buffer.flush()
     except Exception as error:
         diagnostics.report(name, error)
 
 
-def respond(name: str, data: bytes, host: str = "") -> bytes:
+def _renew_cues(hook: Hook) -> None:
+    from muse_memory.guards.check import current
+
+    if hook.start in (hook.event.start, hook.event.cwd):  # or the shortcut would not find them
+        current(hook, with_cues=True)
+
+
+def respond(name: str, data: bytes, host: str = "", *, renews_cues: bool = False) -> bytes:
     try:
         payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
     except (ValueError, RecursionError):
@@ -157,7 +157,7 @@ def respond(name: str, data: bytes, host: str = "") -> bytes:
     diagnostics.note_run(hook.event.host, name, diagnostics.RUNNING)
     outcome = diagnostics.OK
     handler = __import__(f"muse_memory.lifecycle.{module}", fromlist=["handle"])
-    for step in (handler.handle, Hook.close):
+    for step in (handler.handle, *[_renew_cues] * renews_cues, Hook.close):
         try:
             step(hook)
         except (SwitchedOffError, BusyError):

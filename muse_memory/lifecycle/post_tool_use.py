@@ -27,7 +27,7 @@ def handle(hook: Hook) -> None:
         return
     if tool.kind == EDIT and not tool.failed:  # the turn may have entered a worktree
         session.root = hook.workspace.root
-    record.add_call(session, tool, failure)
+    record.add_live_call(session, tool, failure)
     if tool.reason:
         from muse_memory.learn.reflection import due
 
@@ -40,13 +40,14 @@ def handle(hook: Hook) -> None:
 
 def _failure(hook: Hook) -> Failure | None:
     """Tell the error's lesson or, if it has none and has been met before, what worked then."""
-    from muse_memory.learn.reflection import due
-    from muse_memory.recall import lessons
     from muse_memory.sessions import failures
 
     ws, event, session = hook.workspace, hook.event, hook.session
     if not (failure := failures.failure_of(ws, event.tool)):
         return None
+    from muse_memory.learn.reflection import due
+    from muse_memory.recall import lessons
+
     known = lessons.for_error(ws, failure)
     hook.inject("error", lessons.beside_error(ws, known, session.shown_to(event.child)))
     sessions = 0 if event.child else failures.count(ws, session, failure)

@@ -12,3 +12,4 @@ if TYPE_CHECKING:
 def handle(hook: Hook) -> None:
     if not hook.event.child:
         opening.note_context(hook.session)
+        hook.session.begin_context()  # some hosts send no SessionStart after it

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.lifecycle import stop
-from muse_memory.workspace.session import note_activity
+from muse_memory.workspace.session import note_ended
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ def handle(hook: Hook) -> None:
     if hook.event.child:
         return
     try:
-        note_activity(hook.workspace, hook.event)
+        note_ended(hook.workspace, hook.event)
         stop.handle(hook)
     finally:
         hook.session.drop()

@@ -8,7 +8,6 @@ from muse_memory.learn import notices
 from muse_memory.recall import opening
 from muse_memory.sessions import resuming
 from muse_memory.topics import rule_conflicts
-from muse_memory.workspace.session import note_activity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,11 +23,12 @@ def handle(hook: Hook) -> None:
     hook.notices += warnings
     opposites = notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
     hook.notices += opposites
-    hook.session.forget_overrides()
+    hook.session.begin_context()
+    if not compacted:
+        hook.session.note_started()
     told = opening.build(ws, hook.session, compacted=compacted)
     hook.inject("digest", told.text, told.refs)
     if not compacted:
         hook.notices += notices.of_rules_left_out(ws, told.rules_left_out)
-        note_activity(ws, hook.event)
         resuming.note_start(ws, hook.event)
         hook.notices += [] if warnings or opposites else notices.of_opening(ws, told.updated)

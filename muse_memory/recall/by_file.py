@@ -7,8 +7,9 @@ import os
 from muse_memory.hosts.event import READ
 from muse_memory.recall.candidates import Candidate, inject, is_overridden, that_fit
 from muse_memory.recall.host_rules import not_loaded
-from muse_memory.search.entry import ABOUT_FILE
+from muse_memory.search.entry import ABOUT_FILE, BY_GLOB
 from muse_memory.search.globs import covers
+from muse_memory.store import project_state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,15 +19,15 @@ if TYPE_CHECKING:
     from muse_memory.workspace.session import Session
 
 
-BY_GLOB, BY_PATH, BY_FOLDER = 3, 2, 1
-
-
 def for_files(ws: Workspace, session: Session, event: Event) -> str:
     ranks: dict[Candidate, tuple[float, ...]] = {}
+    forms: set[str] = set()
     for path in filter(None, (_in_checkout(ws, event.cwd, path) for path in event.tool.paths[:20])):
-        names = path.split("/")[-50:]
+        names, marked = path.split("/")[-50:], f"^/{path}$"
+        forms.add(marked)
         for index in ws.hook_indexes():
             cards = {c.path: c for name in ("", *names) for c in index.labelled(ABOUT_FILE + name)}
+            forms.update(form for c in cards.values() for form in c.file_forms() if form in marked)
             for card in filter(index.shows, cards.values()):
                 if (close := _closeness(card, path)) and (entry := index.entry(card.path)):
                     texts = entry.text.split("\n")
@@ -40,7 +41,10 @@ def for_files(ws: Workspace, session: Session, event: Event) -> str:
     due = [each for each in ranked if not (each.is_in(shown) or is_overridden(ws, each))]
     if due and event.tool.kind == READ:
         due = not_loaded(ws, due, shown)
-    return inject(ws, that_fit(ws, due), shown)
+    told = that_fit(ws, due)
+    if len(told) == len(due) and not event.child:
+        project_state.note_files_told(session.id, forms)
+    return inject(ws, told, shown)
 
 
 def _in_checkout(ws: Workspace, directory: str, path: str) -> str:
@@ -54,13 +58,6 @@ def _closeness(card: Card, path: str) -> int:
     """How surely the topic is about this file; 0 if it is not."""
     if (is_covered := covers(card.globs, path)) is not None:
         return BY_GLOB if is_covered else 0
-    best = 0
-    for mention in card.mentions:
-        folder = mention.rstrip("/")
-        is_specific = card.whole or "/" in mention or path == mention
-        is_within = "/" in folder and f"/{folder}/" in f"/{path}"
-        if is_within or (mention.endswith("/") and path.startswith(mention)):
-            best = BY_FOLDER
-        elif is_specific and f"/{path}".endswith(f"/{mention}"):
-            return BY_PATH
-    return best
+    return max(
+        (rank for form, rank in card.file_forms().items() if form in f"^/{path}$"), default=0
+    )

@@ -93,6 +93,7 @@ def _fenced(lines: list[str]) -> str:
 
 def last_work(ws: Workspace, session: str, named: str) -> str:
     """The last few sessions on this branch, or those on the `named` work. The model tells which is meant."""
+    turns.take_in_pending()
     recent = turns.on_branch(ws.project.id, ws.project.branch, TURNS_LOOKED_AT)
     by_session: dict[str, list[Turn]] = {}
     for turn in (turn for turn in recent if time.time() - turn.time < LAST_WORK_DAYS * DAY):

@@ -6,17 +6,18 @@ hook more than its whole job.
 
 from __future__ import annotations
 
-import math
-import re
-
+from muse_memory.lazy import LazyModule
 from muse_memory.redaction import formats
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import math
+    import re
     from collections.abc import Iterator
 
     Span = tuple[int, int, str]
-
+else:
+    math, re = LazyModule("math"), LazyModule("re")
 _MARK = "[redacted:"
 PRIVATE, UNSURE = f"{_MARK}private]", f"{_MARK}possible-secret]"
 

@@ -19,6 +19,7 @@ COMMITS = "Commits"  # the section of a work note that Stop writes
 
 LIVE_TOPICS, ARCHIVED, STANDING, FACTS, KEYED = "live", "archived", "standing", "facts", "keyed"
 SWEEPABLE, IN_OVERVIEW = "sweepable", "overview"
+BY_GLOB, BY_PATH, BY_FOLDER = 3, 2, 1  # how surely a topic is about a file
 ABOUT_FILE = "file:"  # before a file's or a folder's name; alone, for globs, which could fit any
 
 
@@ -80,6 +81,18 @@ class Card:
 
     def is_expired(self, now: float) -> bool:
         return 0 < self.expires < now and not self.pinned
+
+    def file_forms(self) -> dict[str, int]:
+        """It is about a file if `^/PATH$` has one of these in it. Each comes with how surely."""
+        forms = {}
+        for mention in self.mentions:
+            if "/" in (folder := mention.rstrip("/")):
+                forms[f"/{folder}/"] = BY_FOLDER
+            if mention.endswith("/"):
+                forms[f"^/{mention}"] = BY_FOLDER
+            else:  # in a long note, a bare name is too weak to mean a file in any folder
+                forms[f"/{mention}$" if self.whole or "/" in mention else f"^/{mention}$"] = BY_PATH
+        return forms
 
     def labels(self) -> dict[str, float]:
         """What an index finds it by without a search, each with its rank there."""

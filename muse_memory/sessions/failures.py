@@ -7,8 +7,8 @@ import re
 from muse_memory.extract import prose
 from muse_memory.extract.failures import Failure, failure_in
 from muse_memory.hosts.event import EDIT, SHELL
+from muse_memory.places import portable
 from muse_memory.redaction import masked, redact_unasked
-from muse_memory.sessions.record import portable
 from muse_memory.shell import jobs
 from muse_memory.store import known_errors, turns
 

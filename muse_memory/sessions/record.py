@@ -11,8 +11,9 @@ import time
 
 from muse_memory.extract import prose
 from muse_memory.hosts.event import EDIT, INTERNAL, SHELL
+from muse_memory.places import portable
 from muse_memory.redaction import masked
-from muse_memory.store import conversations, files, turns
+from muse_memory.store import conversations, database, files, pending_calls, turns
 from muse_memory.store.turns import Call, Turn
 
 TYPE_CHECKING = False
@@ -25,11 +26,12 @@ if TYPE_CHECKING:
 READ_CHARS = 10_000  # of each end of a message
 PROMPT_CHARS, REPLY_CHARS = (1000, 500), (400, 600)  # kept, of the start and of the end
 QUESTION_CHARS = 400
-COMMAND_CHARS, ERROR_CHARS, PASTED_CHARS = 300, 300, 160
+ERROR_CHARS, PASTED_CHARS = 300, 160
 # Output that has none of these shows no failure.
-_ERROR_WORDS = (
-    *("error", "err!", "fatal", "not found", "no matches", "option", "***", "exception"),
-    *("not recognized", "bad substitution", "denied", ".go:", "usage:"),
+ERROR_WORDS = (
+    *("error:", "error[", ": error", "- error", "npm error", "err!", "fatal:", "***", "exception:"),
+    *("not found", "no matches", "not recognized", "bad substitution", "denied", ".go:", "usage:"),
+    *(f"{bad} option" for bad in ("illegal", "invalid", "unknown", "unrecognized", "no such")),
 )
 
 
@@ -94,6 +96,16 @@ def open_turn(
     session.turn, session.logs_work = turn.id, not known.had_private
 
 
+def follow_calls(session: Session) -> None:
+    """Whenever a live session's turn opens or closes: `shortcut` logs calls only while work is logged."""
+    turns.take_in_pending()
+    made = pending_calls.end(session.id)
+    if session.logs_work:
+        pending_calls.begin(session.id, session.turn)
+    elif not session.turn:
+        session.calls += made
+
+
 def note_unheard(ws: Workspace, session: Session) -> None:
     """Something was said that is not to be kept. Any later reply or command may repeat it."""
     session.turn, session.logs_work = "", False
@@ -112,7 +124,7 @@ def may_have_failed(tool: ToolCall) -> bool:
     if tool.kind != SHELL or tool.interrupted or tool.refused:
         return False
     ends = f"{tool.output[:20_000]}{tool.output[-20_000:]}".lower()
-    return tool.failed or any(word in ends for word in _ERROR_WORDS)
+    return tool.failed or any(word in ends for word in ERROR_WORDS)
 
 
 def add_call(session: Session, tool: ToolCall, failure: Failure | None = None) -> None:
@@ -124,7 +136,14 @@ def add_call(session: Session, tool: ToolCall, failure: Failure | None = None) -
         _add(session, tool, turns.FAILED if failure else _outcome(tool), failure)
 
 
+def add_live_call(session: Session, tool: ToolCall, failure: Failure | None) -> None:
+    with database.Transaction():
+        turns.take_in_pending()
+        add_call(session, tool, failure)
+
+
 def add_stopped_call(session: Session, tool: ToolCall) -> None:
+    turns.take_in_pending()
     _add(session, tool, turns.STOPPED, None)
 
 
@@ -145,21 +164,12 @@ def _add(session: Session, tool: ToolCall, outcome: str, failure: Failure | None
         call.error = _logged(session, " | ".join(failure.lines[:2]))[:ERROR_CHARS]
         call.signature = failure.signature
     for text in [tool.command] if tool.command else tool.paths[:10] or [tool.name]:
-        call.text = " ".join(_logged(session, text).split())[:COMMAND_CHARS]
+        call.text = " ".join(_logged(session, text).split())[: turns.COMMAND_CHARS]
         turns.add_call(call)
 
 
 def _logged(session: Session, text: str) -> str:
     return masked(portable(prose.ends_of(text, 2000), session.root))
-
-
-def portable(text: str, root: str) -> str:
-    """Without this machine's path to the checkout or the home."""
-    for folder, name in ((root, "."), (os.path.expanduser("~"), "~")):
-        if len(folder) > 1:
-            inside = "" if name == "." else f"{name}/"
-            text = text.replace(os.path.join(folder, ""), inside).replace(folder, name)
-    return text
 
 
 def close_turn(session: Session, reply: str) -> None:
@@ -180,6 +190,7 @@ def note_off(ws: Workspace, session: Session, prompt: str = "") -> None:
         turns.erase([session.turn])
     session.is_private = True
     note_unheard(ws, session)
+    follow_calls(session)
 
 
 def question_before(turn: Turn) -> str:

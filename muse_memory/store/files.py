@@ -8,6 +8,9 @@ import os
 import time
 
 from muse_memory.dry_run import is_dry_run
+from muse_memory.places import fingerprint as fingerprint
+from muse_memory.places import stamp_at as stamp_at
+from muse_memory.places import stamp_of as stamp_of
 from muse_memory.record import parse_shaped
 
 TYPE_CHECKING = False
@@ -26,14 +29,6 @@ def _refuse_in_dry_run(path: str) -> None:
 
 def can_write(path: str) -> bool:
     return not is_dry_run() and os.access(path, os.W_OK)
-
-
-def fingerprint(text: str) -> str:
-    """64-bit FNV-1a: the hash that Muse names directories by, and one that needs no import."""
-    value = 0xCBF29CE484222325
-    for byte in text.encode("utf-8", "replace"):
-        value = (value ^ byte) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF
-    return f"{value:016x}"
 
 
 def mark_of(text: str) -> str:
@@ -173,16 +168,3 @@ def set_aside(path: str) -> None:
         os.rename(path, f"{path}{CORRUPT}{time.time_ns()}")
     except OSError:
         pass  # gone already, or a read-only store, where nothing can overwrite it either
-
-
-def stamp_of(status: os.stat_result) -> int:
-    """Differs after any edit, even one that keeps the size and puts the old time back."""
-    return (status.st_mtime_ns + 3 * status.st_ctime_ns + status.st_size) & 0x7FFFFFFFFFFFFFFF
-
-
-def stamp_at(path: str) -> int:
-    """0 if nothing is there."""
-    try:
-        return stamp_of(os.stat(path))
-    except OSError:
-        return 0

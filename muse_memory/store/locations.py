@@ -3,29 +3,14 @@
 from __future__ import annotations
 
 import os
-import sys
 
+from muse_memory.places import absolute_in
+from muse_memory.places import data_directory as data_directory
+from muse_memory.places import home as home
+from muse_memory.places import state_path as state_path
 from muse_memory.store import files
 
 FORMAT = 2
-
-
-def home() -> str:
-    env = os.environ
-    drive = env.get("HOMEDRIVE", "") + env.get("HOMEPATH", "")
-    for path in (env.get("HOME", ""), env.get("USERPROFILE", ""), drive):
-        if os.path.isabs(path):
-            return path
-    if sys.platform == "win32":
-        # Muse gives hooks none of those variables, but the shell API knows the profile folder.
-        import ctypes
-
-        folder = ctypes.create_unicode_buffer(1024)
-        ctypes.windll.shell32.SHGetFolderPathW(None, 0x28, None, 0, folder)
-        return str(folder.value)
-    import pwd
-
-    return pwd.getpwuid(os.getuid()).pw_dir
 
 
 def host_home(variable: str, default: str) -> str:
@@ -33,36 +18,17 @@ def host_home(variable: str, default: str) -> str:
     return os.environ.get(variable) or os.path.join(home(), default)
 
 
-def _absolute(variable: str) -> str:
-    path = os.environ.get(variable, "")
-    return os.path.normpath(path) if os.path.isabs(path) else ""
-
-
-def data_directory() -> str:
-    # Muse hides XDG_DATA_HOME from plugins, but names <data>/plugins/data/<id>.
-    plugin_data = _absolute("MUSE_PLUGIN_DATA_DIR")
-    if plugin_data:
-        return os.path.normpath(os.path.join(plugin_data, "..", "..", ".."))
-    return os.path.join(
-        _absolute("XDG_DATA_HOME") or os.path.join(home(), ".local", "share"), "muse"
-    )
-
-
 def memory_path(*parts: str) -> str:
     return os.path.join(data_directory(), "memory", *parts)
-
-
-def state_path(*parts: str) -> str:
-    return os.path.join(data_directory(), "muse-memory", *parts)
 
 
 def config_directory() -> str:
     """Muse hides XDG_CONFIG_HOME from plugins, so under Muse this is where it was last seen."""
     if "MUSE_PLUGIN_ID" in os.environ or "MUSE_SESSION_ID" in os.environ:
         seen = files.read_json(state_path("config-location.json"), directory=str)
-        if seen and not _absolute("XDG_CONFIG_HOME"):
+        if seen and not absolute_in("XDG_CONFIG_HOME"):
             return str(seen["directory"])
-    return os.path.join(_absolute("XDG_CONFIG_HOME") or os.path.join(home(), ".config"), "muse")
+    return os.path.join(absolute_in("XDG_CONFIG_HOME") or os.path.join(home(), ".config"), "muse")
 
 
 def user_config() -> str:

@@ -43,7 +43,7 @@ def note_settings(config: Config, project: str) -> None:
             continue
         periods = seen.get("periods", [])
         if seen:
-            changed = _last_changed(path)
+            changed = _last_changed(path) + 0.02  # a file's clock ticks more coarsely than ours
             heard = "SELECT logged FROM turns WHERE logged < ? AND time = logged ORDER BY logged DESC LIMIT 1"
             periods.append([max(seen["time"], database.value(heard, changed) or 0), changed])
         records.SETTINGS_SEEN.put(

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+
 from muse_memory.record import Record
+from muse_memory.shortcut import told_path
 from muse_memory.store import files, locations, records
 
 ONCE, ABSOLUTE, OFF = "once", "absolute", "off"  # how firm a guard is
@@ -19,6 +22,22 @@ def compiled_guards_folder() -> str:
 def forget_compiled_guards() -> None:
     """After a change to them that no file's time would show."""
     files.remove_older_than(compiled_guards_folder(), -1)
+
+
+def note_files_told(session: str, forms: set[str]) -> None:
+    """So that `shortcut` passes over the next call on such a file."""
+    if files.can_write(compiled_guards_folder()):
+        with open(files.open_for_writing(told_path(session), os.O_APPEND), "w") as file:
+            file.write(" ".join(["", *map(files.fingerprint, forms)]))
+
+
+def forget_files_told(session: str = "") -> None:
+    """For a new context or, with none, for every session, once the topics have changed."""
+    folder = compiled_guards_folder()
+    every = (folder + name for name in files.names_in(folder) if name.endswith(".told"))
+    if files.can_write(folder):
+        for path in [told_path(session)] if session else every:
+            files.remove(path)
 
 
 class GuardModes:

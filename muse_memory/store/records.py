@@ -46,6 +46,7 @@ class Kind:
 
 
 SESSIONS = Kind("session", days=7)
+PENDING = Kind("pending calls", days=7)  # how far the log has taken in each turn's
 CALLS = Kind("call", days=1)  # the folder of a call that is about to reach the server
 BOOKMARKS = Kind("bookmark", days=90)  # how far each transcript was read
 CURSORS = Kind("cursor")  # how far a sweep, a check or a comparison has come

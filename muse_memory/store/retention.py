@@ -6,7 +6,7 @@ import os
 import time
 
 from muse_memory.record import parse_json
-from muse_memory.store import database, files, records, timeline, tombstones, turns
+from muse_memory.store import database, files, pending_calls, records, timeline, tombstones, turns
 
 DAY = 86_400
 RECORD_DAYS, UNSHOWN_DAYS, DAMAGED_DAYS = 90, 7, 7
@@ -17,6 +17,8 @@ MOST_AT_ONCE = 500  # turns; a backlog takes several hooks
 def expire(project: str, log_days: float) -> None:
     """In every project, so that one which is never opened again keeps nothing either."""
     now = time.time()
+    turns.take_in_pending()
+    pending_calls.drop(set(), older_than=DAY)  # of sessions that were killed
     most = MOST_AT_ONCE if log_days else -1
     old = database.rows("SELECT id FROM turns WHERE logged < ? LIMIT ?", now - log_days * DAY, most)
     surplus = "SELECT id FROM turns WHERE rowid <= (SELECT max(rowid) FROM turns) - ? LIMIT ?"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.record import Record
-from muse_memory.store import database, files, locations
+from muse_memory.store import database, files, locations, pending_calls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ DONE = "done"
 OK, FAILED, REFUSED, INTERRUPTED, STOPPED = "ok", "failed", "refused", "interrupted", "stopped"
 UNFINISHED = "unfinished"
 
+COMMAND_CHARS = 300
 MOST_CALLS, MOST_WITH_FAILURES = 80, 120  # in a turn
 
 
@@ -63,6 +64,14 @@ def update(turn_id: str, **fields: object) -> None:
     database.write(f"UPDATE turns SET {columns} WHERE id = ?", *fields.values(), turn_id)
 
 
+def take_in_pending() -> None:
+    """Before calls are added or read, so that they keep their order."""
+    if pending_calls.has_news() and files.can_write(database.path()):
+        with database.Transaction():
+            for turn, kind, text in pending_calls.take():
+                add_call(Call(turn=turn, kind=kind, text=text[:COMMAND_CHARS]))
+
+
 def add_call(call: Call) -> None:
     """Nothing is added to a turn that is full, or has been erased."""
     most = MOST_CALLS if call.outcome == OK else MOST_WITH_FAILURES
@@ -81,6 +90,7 @@ def calls_of(turn_id: str) -> list[Call]:
 
 def latest_calls(project: str, host: str, limit: int) -> list[tuple[Turn, Call]]:
     """Each with its turn, newest first. With no host, those of any."""
+    take_in_pending()
     condition = "+project = ? AND ? IN ('', host) ORDER BY rowid DESC LIMIT ?"
     turns = _turns(condition, project, host, limit // 4)
     return [(turn, call) for turn in turns for call in calls_of(turn.id)][:limit]
@@ -183,10 +193,11 @@ def is_withdrawn(project: str, mark: str) -> bool:
 
 def erase(turn_ids: Iterable[str]) -> None:
     with database.Transaction():
-        for turn_id in turn_ids:
+        for turn_id in (gone := set(turn_ids)):
             database.write("DELETE FROM calls WHERE turn = ?", turn_id)
             database.write("DELETE FROM watch WHERE turn = ?", turn_id)
             database.write("DELETE FROM turns WHERE id = ?", turn_id)
+    pending_calls.drop(gone)
     for name in files.names_in(index_folder()):
         files.remove(f"{index_folder()}/{name}")
 
@@ -197,6 +208,7 @@ def index_folder() -> str:
 
 def that_say(is_wanted: Callable[[str], bool]) -> set[str]:
     """The ids of the turns, of any project, in which some text is wanted."""
+    take_in_pending()
     said = database.rows("SELECT id, prompt || ' ' || reply FROM turns")
     made = database.rows("SELECT turn, text || ' ' || error || ' ' || said FROM calls")
     return {turn_id for turn_id, text in (*said, *made) if is_wanted(text)}

@@ -7,6 +7,7 @@ import time
 
 from muse_memory.record import Record
 from muse_memory.store import conversations, database, files, records, timeline
+from muse_memory.store.project_state import forget_files_told
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,8 +63,9 @@ class Session(Record):
             self.overridden = [each for each in self.overridden if each != name]
             self.overridden_before = [*self.overridden_before, name]
 
-    def forget_overrides(self) -> None:
-        """A new context has not decided anything."""
+    def begin_context(self) -> None:
+        """A new one has not decided anything, nor been told of any file."""
+        forget_files_told(self.id)
         self.stopped, self.overridden, self.overridden_before = {}, [], []
 
     def note_told(self, refs: list[str], why: str, chars: int) -> None:
@@ -72,6 +74,9 @@ class Session(Record):
     def note_came_back(self, refs: list[str], why: str) -> None:
         """A mistake has recurred although these topics cover it."""
         self.timeline.add(timeline.CAME_BACK, refs, why=why)
+
+    def note_started(self) -> None:
+        self.timeline.add(timeline.STARTED)
 
     def note_turn_ended(self) -> None:
         self.timeline.add(timeline.TURN_ENDED)
@@ -90,6 +95,15 @@ class Session(Record):
                 stored = records.SESSIONS.get("", self._key)
                 records.SESSIONS.put("", self._key, _merged(self._as_read, now, stored))
             self._as_read = now
+
+    def save_with_timeline(self, project: str, event: Event) -> None:
+        """In one commit, which is most of what either costs."""
+        if files.can_write(database.path()):
+            with database.Transaction():
+                self.timeline.save(project, event.host, event.session)
+                self.save()
+        else:
+            self.timeline.save(project, event.host, event.session)
 
     def drop(self) -> None:
         records.SESSIONS.remove("", self._key)
@@ -116,11 +130,11 @@ def _mark(prompt: str) -> str:
     return files.mark_of(" ".join(prompt[:2000].split())[:200])[-5:]
 
 
-def note_activity(ws: Workspace, event: Event) -> None:
+def note_ended(ws: Workspace, event: Event) -> None:
     """For `log`, which shows changes among the sessions that made them."""
     if not ws.newer_format:
         now = timeline.Timeline()
-        now.add(timeline.STARTED if event.name == "SessionStart" else timeline.ENDED)
+        now.add(timeline.ENDED)
         now.save(ws.project.id, event.host, event.session)
 
 

@@ -184,7 +184,7 @@ class InAHost:
     def test_a_fault_of_ours_lets_the_call_run(self):
         self.ok("save", PNPM)
         self.shell("ls")
-        (path,) = (self.state / "guards").iterdir()
+        (path,) = (self.state / "guards").glob("*.json")
         for damage in (
             "{",
             '{"rows": [[1]], "until": 1e99}',

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from muse_memory import shortcut
 from muse_memory.cli.command import Args, command, flag
 from muse_memory.cli.terminal import say
 from muse_memory.hosts.event import EVENTS
@@ -24,4 +25,6 @@ def run_hook(args: Args) -> None:
         problem = f"{args.event[:40]!r} is not an event; choose from {', '.join(EVENTS)}"
         say(f"muse-memory: {problem}", error=True)
         raise SystemExit(1)
-    hook.main(name)
+    data = shortcut.read_payload()
+    if shortcut.answer(name, "", data) != shortcut.DONE:
+        hook.main(name, "", data)

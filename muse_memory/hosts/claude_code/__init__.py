@@ -7,6 +7,7 @@ import re
 
 from muse_memory.hosts import Host, all_in_each, files_under
 from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, list_at, text_at
+from muse_memory.shortcut import START_VARIABLES
 from muse_memory.store import locations
 
 TYPE_CHECKING = False
@@ -32,11 +33,15 @@ class ClaudeCode(Host):
     edit_tools = ("Edit", "MultiEdit", "Write", "NotebookEdit")
     web_tools = ("WebFetch", "WebSearch", "ReadMcpResourceTool")
     internal_tools = ("Skill", "ToolSearch", "TodoWrite")
+    idle_tools = ("Glob", "Grep", "LS", "Agent", "Task")
+    success_cues = ('"stdout":',)
+    failure_cues = ("backgroundtaskid", '"interrupted":true')
     path_keys = ("file_path", "notebook_path", "path")
     our_prefixes = ("mcp__plugin_muse-memory_memory__", BY_HAND)
     mcp_call_id = "claudecode/toolUseId"
     plugin_variable = "CLAUDE_PLUGIN_ROOT"
     shell_variable = "CLAUDECODE"
+    instruction_names = (*_INSTRUCTIONS, "AGENTS.md", ".claude/rules")
     import_depth = 4
     imports_above_start = False
     loads_inner_instructions = True
@@ -47,7 +52,7 @@ class ClaudeCode(Host):
 
     def parse(self, payload: Json) -> Event:
         event = super().parse(payload)
-        event.start = os.environ.get("CLAUDE_PROJECT_DIR", "")  # `cwd` follows the agent's cd
+        event.start = os.environ.get(START_VARIABLES[self.name], "")  # `cwd` follows the agent's cd
         event.takes_approval |= event.name == "PreToolUse"
         return event
 

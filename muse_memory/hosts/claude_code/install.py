@@ -19,7 +19,11 @@ from muse_memory.hosts.manifests import (
 
 
 def _hooks(root: str, our_prefix: str) -> Json:
-    matchers = {"PreToolUse": before_tools(HOST, our_prefix)}  # approval is given there too
+    heard = (*HOST.shell_tools, *HOST.read_tools, *HOST.edit_tools, *HOST.web_tools, "mcp__.*")
+    matchers = {
+        "PreToolUse": before_tools(HOST, our_prefix),  # approval is given there too
+        "PostToolUse": f"^({'|'.join(heard)})$",
+    }
     return hooks(HOST, root, without_shell, matchers, left_out="PermissionRequest")
 
 

@@ -25,6 +25,9 @@ class Muse(Host):
     web_tools = ("web_fetch", "web_search")
     internal_tools = ("read_memory", "add_memory", "edit_memory", "read_skill", *_CHILD_TOOLS)
     edit_keys = ("content", "find", "replace")
+    idle_tools = ("search",)
+    path_keys = ("path", "file_path")
+    success_cues = ('exit_code\\":0',)
     follows_pointers = True
     shows_start_notices = False
     our_prefixes = ("mcp__plugin_muse_memory_memory__", BY_HAND)

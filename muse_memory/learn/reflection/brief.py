@@ -94,6 +94,7 @@ def brief(ws: Workspace, carrier: Carrier) -> Brief:
     if not ws.keeps_log:
         return Brief(NO_LOG)
     ws.require_writable()
+    turns.take_in_pending()
     log = _log(ws, carrier)
     room = max(LOG_CHARS - len("\n".join(log.lines)), 0) if carrier.is_asked_for else 0
     offer = upkeep.Offer(ws, carrier.host, room + UPKEEP_CHARS)

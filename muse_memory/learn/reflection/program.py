@@ -11,7 +11,7 @@ import tempfile
 import time
 from typing import Any, NamedTuple
 
-from muse_memory import hosts, processes, programs
+from muse_memory import hosts, processes, programs, shortcut
 from muse_memory.errors import UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.store import database, records
@@ -93,7 +93,7 @@ class Program:
                 process = subprocess.Popen(
                     [self._path, *(self.words[1:] if self.host else arguments)],
                     cwd=folder,
-                    env={**os.environ, "PWD": folder, hosts.REFLECTING: "1"},
+                    env={**os.environ, "PWD": folder, shortcut.REFLECTING: "1"},
                     stdin=subprocess.PIPE,
                     stdout=stdout,
                     stderr=stderr,

@@ -20,7 +20,8 @@ RULE = "rule"  # before an offer's number
 MOST_LOOKED_AT = 3000
 GUARD_TASK = """\
 <rules> have no guards yet. For each that a single command or edit can plainly break, add \
-{"topic": "rule/N", "guard": [...]}. Skip the rest. Cover each usual way to break it, and stop \
+{"topic": "rule/N", "guard": [...]}. Skip what only describes, and a rule whose \
+condition no guard can check. Cover each usual way to break it, and stop \
 nothing that it allows."""
 KEYWORD_TASK = """\
 For each of <without-keywords>, add {"topic": NAME, "keywords": [...]}: about eight words that someone \
@@ -48,7 +49,7 @@ def rules(ws: Workspace, host: str) -> Iterator[Rule]:
                 for said in topic.statements()[: sources.MOST_STATEMENTS]:
                     yield Rule(said[: sources.LONGEST_QUOTED], "", own)
     lines = sources.instructions(ws, host, inner_folders(ws, host))
-    for line in (line for line in lines if not line.text.endswith(":")):
+    for line in (line for line in lines if line.code or not line.text.endswith(":")):
         name = sources.name_of(ws, line)
         place = os.path.basename(name) if os.path.isabs(name) else name
         rule = Rule(sources.wording_of(line), " > ".join([place, *line.above[:-1]])[:200])

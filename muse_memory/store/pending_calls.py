@@ -1,0 +1,69 @@
+"""Calls that `shortcut` has masked and appended to a file, which costs it far less than the database.
+
+A file is only ever appended to, and the log notes how far it has read, so parallel hooks lose nothing.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from muse_memory.shortcut import pending_path
+from muse_memory.store import files, locations, records
+
+
+def begin(session: str, turn: str) -> None:
+    if files.can_write(locations.state_path()):
+        files.write(pending_path(session), f"{turn}\n".encode())
+
+
+def end(session: str) -> int:
+    """Returns how many calls it had."""
+    data = files.read_bytes(pending_path(session)) or b""
+    if data and files.can_write(pending_path(session)):
+        _remove(pending_path(session), data)
+    return max(0, data.count(b"\n") - 1)
+
+
+def _remove(path: str, data: bytes) -> None:
+    files.remove(path)
+    records.PENDING.remove("", data.partition(b"\n")[0].decode("ascii", "replace"))
+
+
+def _all() -> Iterator[tuple[str, bytes]]:
+    folder = locations.state_path("pending")
+    for path in (os.path.join(folder, name) for name in files.names_in(folder) if name[0] != "."):
+        yield path, files.read_bytes(path) or b""
+
+
+def has_news() -> bool:
+    return any(_read_up_to(data) < data.rfind(b"\n") for _, data in _all())
+
+
+def _read_up_to(data: bytes) -> int:
+    turn = data.partition(b"\n")[0]
+    known = (
+        records.PENDING.get("", turn.decode("ascii", "replace"), offset=int)
+        if data.count(b"\n") > 1
+        else {}
+    )
+    return int(known.get("offset", len(turn) + 1))
+
+
+def take() -> Iterator[tuple[str, str, str]]:
+    """The turn, the kind and the text of each that is new. The caller holds a transaction."""
+    for _, data in _all():
+        turn, end = data.partition(b"\n")[0].decode("ascii", "replace"), data.rfind(b"\n") + 1
+        if lines := data[_read_up_to(data) : end].decode("utf-8", "replace").split("\n")[:-1]:
+            records.PENDING.put("", turn, {"offset": end})
+            calls = (line.partition(" ") for line in lines)
+            yield from ((turn, kind, text) for kind, _, text in calls if text)
+
+
+def drop(turns: set[str], older_than: float = 1e18) -> None:
+    for path, data in _all():
+        if (
+            data.partition(b"\n")[0].decode("ascii", "replace") in turns
+            or files.age(path) > older_than
+        ):
+            _remove(path, data)
