@@ -72,6 +72,8 @@ class Patterns(unittest.TestCase):
             ("password: {}\nport: 80", "plumriverfake"),
             ("The passphrase is {}", "Pl@m!river"),
             ("PGPASSWORD={} psql", "plum"),
+            ("MAILPASS: {}", "plumriverfake"),
+            ("password: {}", "My.Plum.Fake9"),
             ("İİ password={}", "plum"),
         ):
             self.assertEqual(redact(template.format(value)), template.format("[redacted:secret]"))
@@ -175,6 +177,15 @@ class OnDisk(Sandbox):
             result = self.cli("save", RANDOM[:15], "--topic", topic, "--json")
             self.assertEqual((result.status, result.json["action"]), (1, "blocked-secret"))
         self.ok("save", f"{RANDOM[:15]} until the end of May", "--topic", "staging password")
+        self.assert_nowhere()
+
+    def test_a_password_reaches_no_file_name_and_no_shared_topic(self):
+        for text in ("MAILPASS={}", "Sign in as ops with Example{}", "The Acme key is {}"):
+            text = "For the nightly import job: " + text.format(RANDOM)
+            self.assertTrue(self.ok("save", text)["redacted"])
+            self.assertTrue(self.ok("save", "It is rotated in May", "--topic", text)["redacted"])
+            refused = self.cli("save", text, "--scope", "project-shared", "--json")
+            self.assertEqual(refused.json["action"], "blocked-secret")
         self.assert_nowhere()
 
     def test_a_bare_credential_is_refused(self):

@@ -25,6 +25,7 @@ def find_secrets(text: str) -> list[Span]:
     """The (start, end, kind) of each secret, in order and without overlaps."""
     found: list[Span] = []
     spans = (*_private(text), *_prefixed(text), *_shaped(text), *_named(text), *_chosen(text))
+    spans += tuple(_passphrases(text))
     for start, end, kind in sorted(spans, key=lambda span: span[0]):
         if found and start < found[-1][1]:
             found[-1] = (found[-1][0], max(end, found[-1][1]), found[-1][2])
@@ -61,6 +62,32 @@ def _chosen(text: str, *, when_unsure: bool = False) -> Iterator[Span]:
         from muse_memory.redaction import passwords
 
         yield from ((*span, "secret") for span in passwords.found_in(text, when_unsure=when_unsure))
+
+
+def _passphrases(text: str) -> Iterator[Span]:
+    """Plain words that run from a label to the end of its line, and say nothing about passwords."""
+    lowered = text.lower()
+    ends = (":", "=", " =", " is")
+    if not any(label + end in lowered for label in ("password", "passphrase") for end in ends):
+        return
+    pattern = (
+        r"(?m)(?i:pass(?:word|phrase))(?P<sign> ?[:=]| is:?)(?: [|>]-?)?(?P<gap>\r?\n {1,20}| {0,9})"
+        r"(?P<value>[^\W\d_]{1,20}(?: [^\W_]{1,20}){1,11})(?=[.!]?\r?$|[.,;] | {1,9}#)"
+    )
+    about, small = set(formats.ABOUT_PASSWORDS.split()), set(formats.SMALL_WORDS.split())
+    for found in re.finditer(pattern, text):
+        words = found["value"].lower().split()
+        line = text[max(0, found.start() - 60) : found.start()].rpartition("\n")[2]
+        is_entry = "is" not in found["sign"] and " " not in line.lstrip(" -*")
+        # An entry in a file needs fewer words than a sentence does, or a line of shell.
+        is_plain, is_lower = small.isdisjoint(words), found["value"].islower()
+        if is_entry and found["sign"] != "=":
+            is_one = (is_plain and is_lower) or (len(words) > 3 and (is_plain or is_lower))
+        else:
+            is_verb = len(words[0]) > 5 and words[0].endswith(("ed", "ly", "ing"))
+            is_one = is_plain and is_lower and not is_verb and len(words) > 2 + is_entry
+        if is_one and about.isdisjoint(words):
+            yield (*found.span("value"), "secret")
 
 
 def _has_digit_or_sign(word: str) -> bool:
@@ -140,7 +167,7 @@ def _is_secret(match: re.Match[str], start: int, end: int, certainty: int) -> bo
         return False
     if lead.startswith("pwd") and re.search(r"(?:^|\s|OLD)PWD=$", text[max(0, start - 8) : start]):
         return _is_mixed(value) and len(value) >= 6  # the shell's working directory
-    is_password = "pass" in words or "pw" in words
+    is_password = "pass" in words or "pw" in words or lead.startswith(("auth=", "auth:"))
     # After "=", or in quotes after ":", a word is a value; in prose it may be just a word.
     is_quoted_value = lead[-1] in "\"'" and ("=" in lead or ":" in lead)
     assigned = lead.rstrip("\\\"'`").endswith("=") or is_quoted_value
@@ -151,7 +178,8 @@ def _is_secret(match: re.Match[str], start: int, end: int, certainty: int) -> bo
         )
     if re.fullmatch(r"\d{1,5}", value) or value.lower() in formats.DESCRIPTIONS.split():
         return False
-    if re.match(r"pass\b", lead) and text[match.start() - 1 : match.start()] not in ("_", "-"):
+    previous = text[match.start() - 1 : match.start()]
+    if re.match(r"pass\b", lead) and not (previous in ("_", "-") or previous.isalpha()):
         is_value = _is_mixed(value) and len(value) >= 6 and not _is_phrase(value)
         return lead[4] in ":=" and is_value  # most often the verb
     if assigned or (lead[-1] in "\"'" and " is " in lead):

@@ -82,6 +82,13 @@ _NAME = (
     + "|".join(f"(?<={word})|(?<={word}[ _-])" for word in _KEYS.split())
     + ")key)"
 )
+# MAILPASS and ROOTPW, but no word that merely ends so.
+_NOT_JOINED = (
+    "by com sur tres over under low high band all one two multi single first second sub pre post "
+    "render ask no"
+)
+JOINED = "".join(f"(?<!{word})" for word in _NOT_JOINED.split()) + "(?<=[a-z])(?:pass|pw)"
+_WAYS_TO_LOG_IN = "auth|basic|bearer|digest|plain|login|token|key|pass|cert|kerberos|anonym|abled"
 _NAMES = "pass pw secret token credential key"
 _VALUE = r"""(?P<value>\\?"[^"\n]{1,300}"|'[^'\n]{1,300}'|`[^`\n]{1,300}`|[`"']?[^\s"'`]{1,300})"""
 _ASSIGNED = r"""(?:\\?["'`*][*\]]?)? {0,20}(?:=>|:=|[:=])(?:\*\*(?= ))?[ \t]{0,20}"""
@@ -114,6 +121,7 @@ NAMED = (
     ),
     ("secret", CERTAIN, "smbclient rpcclient", rf"\w{{9}}{_SAME_LINE} -U ?[\w.-]{{1,40}}%{_VALUE}"),
     ("secret", CERTAIN, "mysql mariadb", rf"\w{{5,13}}(?= ){_SAME_LINE} (?-i:-p){_VALUE}"),
+    ("secret", CERTAIN, "plink pscp putty", rf"\w{{4,5}}{_SAME_LINE} -pw {_VALUE}"),
     ("secret", CERTAIN, "sshpass", rf"sshpass -p ?{_VALUE}"),
     ("secret", CERTAIN, "redis-cli", rf"redis-cli{_SAME_LINE} -a {_VALUE}"),
     (
@@ -136,6 +144,19 @@ NAMED = (
         rf"{_NAME}(?:(?: (?:for|of|on|to|in)(?: \S{{1,30}}){{1,4}}?)?(?: (?:is|was)(?: now| set to)?:?|:) "
         rf"""|["']?\r?\n {{0,40}}value: |(?: to| \|)? {{1,9}}){_VALUE}""",
     ),
+    (
+        "secret",
+        LIKELY,
+        "pass= pw= pass: pw: pass_ pw_",
+        rf"(?:{JOINED}|(?-i:(?:PASS(?:WORD)?|PW)_(?:PROD|STAGING|DEV|TEST|OLD|NEW)))"
+        rf"(?:=(?!=)|(?-i:(?<=[A-Z])): ){_VALUE}",
+    ),
+    (
+        "secret",
+        LIKELY,
+        "auth= auth:",
+        rf"(?-i:(?<=[A-NP-Z_])AUTH)(?:=|: )(?![\w\"'-]{{0,30}}(?:{_WAYS_TO_LOG_IN}))(?=\S{{12}}){_VALUE}",
+    ),
     ("secret", LIKELY, "password> secret> token> apikey>", r"\w+>(?P<value>[^\s<]{1,300})</"),
     (
         "secret",
@@ -156,9 +177,13 @@ NAMED = (
 PLACEHOLDER = (
     r"(?i)[$%]\{?[a-z_]\w*[}%]?$|\$[{(]|[<{(\[]|%[(s]|\*+$|[/~]|\.\.?/|\w+://"  # or a location
     r"|[a-z_][\w.:]*(?:[(\[<](?:[\w.,:\[( -]*(?:[)\]>]|$)|[\"'$]))"  # a call, an index or a type
-    r"|[a-z_]+(?:\??\.[a-z_]\w*)+!?$|\$\w+[:.]\w+$"  # an attribute
+    r"|(?!(?-i:[A-Z][a-z]).*[a-z]\d+!?$)[a-z_]+(?:\??\.[a-z_]\w*)+!?$|\$\w+[:.]\w+$"  # an attribute
     r"|[\d.]{1,15}(?::\d{1,5}){1,2}(?:/tcp|/udp)?$"  # ports
-    r"|.{0,40}?(?:example|your|changeme|placeholder|xxx|\.\.\.|…)"
+    # Nothing but such words. A real password may well begin with one.
+    r"|.{0,40}?(?:xxxx|xxx$|\.\.\.|…)|(?:example|yours?|changeme|placeholder)$"
+    r"|(?=[a-z_ .:/-]{0,40}?(?:example|your|changeme|placeholder))"
+    r"[a-z_ .:/-]{0,60}(?:pass(?:word|wd|phrase)?|pwd?|key|token|secret|here|value|please|\.com)$"
+    r"|my[_-]?(?:password|secret|token)$"
     r"|(?:password|passwd|pass|pwd|secret|token|none|null|true|false|str|string)$"
 )
 # What a line such as `password: required` says about a password, without being one.
@@ -167,16 +192,27 @@ DESCRIPTIONS = (
     "unknown default disabled enabled missing invalid incorrect expired changed rotated prompt "
     "generated boolean number varchar bytes secretstr securestring undefined"
 )
+# Words that follow `password:` in prose. The first are in no passphrase; the others may be.
+ABOUT_PASSWORDS = DESCRIPTIONS + (
+    " password passwords passphrase secret secrets key keys token vault keychain manager env file user"
+    " users admin account login reset link ask see use used set same must should can cannot will not"
+    " never only none str string field input value characters length stored kept sent shared provided"
+    " empty blank wrong please enter check your config settings database server authentication too"
+    " credential credentials it"
+)
+SMALL_WORDS = (
+    "a an the is are was be in on at of to for from with by as and or if it its this that no"
+)
 TERM = (
     r"(?i)(?:(?:sha|md|aes|argon|pbkdf|base|utf|oauth|scram-sha|rfc|v|[hre]s|rsa|ed|saml|nist|x|tls"
-    r"|python|node|java|mysql|ipv)-?\d{1,5}(?:id|url|crypt|mb4)?|\d{1,3}\+?|1password)"
+    r"|python|node|java|mysql|ipv|socks|yubikey|fido)-?\d{1,5}(?:id|url|crypt|mb4)?|\d{1,3}\+?|1password)"
     r"(?:-(?:[a-z]+|\d+[a-z]?))*$"
 )
+# Words with a small number among them: us-east-1, PROJ-1234, 42/42ok.
+PHRASE = r"(?:(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+[a-z]{0,3})[-_./]+){1,12}(?:[A-Za-z]+\d{0,3}|\d+[a-z]{0,3})$"
 NOT_PASSWORDS = (
     PLACEHOLDER,
     TERM,
-    # Words with a small number among them: us-east-1, PROJ-1234, 42/42ok.
-    r"(?:(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+[a-z]{0,3})[-_./]+){1,12}(?:[A-Za-z]+\d{0,3}|\d+[a-z]{0,3})$",
     r"-|\d+[a-z]{1,7}$|\d{4}-\d\d-\d\d|HEAD[~^]",  # a flag, an amount, a date or a commit
     r".*\.[a-z]{2,9}$",  # a file, a host or an address
 )
@@ -196,6 +232,7 @@ KEY_WORDS = (
 _PASSWORD_CUES = (
     "pass pw mdp psk secret token key auth login log_in sign_in cred account admin root postgres "
     "user guest demo sa_/ -p -w -u -a_ -n_ /p: _p:_ identified securestring sudo hook invite reset "
+    "_as_ signin sign-in verif confirm activat magic otp one-time onetime recover unlock pts/ _?_ "
     f"cookie :5432: {PASSWORD_WORDS} {KEY_WORDS}"
 )
 PASSWORD_CUES = [cue.replace("_", " ") for cue in _PASSWORD_CUES.split()]

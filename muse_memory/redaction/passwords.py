@@ -20,17 +20,34 @@ _REST = r"""[^\s"'`<>,;|\x80-\U0010ffff]*"""
 _BEFORE_A_HOST = r"(.{6,100})@[a-z\d-]{1,63}\.[a-z\d.-]{2,100}"
 _WORDS = "|".join(word.replace("_", " ") for word in formats.PASSWORD_WORDS.split())
 _FOREIGN = rf"(?:{_WORDS})[^\s\d:=\"'`]{{0,4}}"
-_SHORT = r"(?<![a-z])(?:pw|mdp|psk)|(?-i:(?<=[_-])pass|(?<=_)PASS|(?<=[a-z])Pass)"
+_SHORT = (
+    r"(?<![a-z])(?:pw|mdp|psk)|(?-i:(?<=[_-])pass|(?<=_)PASS|(?<=[a-z])Pass)|(?<=\w\.)pass(?==)"
+)
 _PROGRAMS_OWN = r"(?:require|store|key)pass|masterauth|(?:bind|root)pw|securestring"
 _LABEL = rf"(?:pass(?:word|wd|phrase|code)|{_SHORT}|{_PROGRAMS_OWN}|{_FOREIGN})"
-_KEY = rf"(?:secret|token|(?:api|auth|access)[ _-]?key|{'|'.join(formats.KEY_WORDS.split())})"
+_OTHER_KEYS = "cache primary foreign sort partition public idempotency object row host lock gpg pgp"
+_ANY_KEY = "".join(f"(?<!{word}[ _-])(?<!{word})" for word in _OTHER_KEYS.split()) + "key"
+_KEY = rf"(?:secret|token|{_ANY_KEY}|{'|'.join(formats.KEY_WORDS.split())})"
 _PLAIN = r"[^\W\d_]{1,15}"
 _IS = r"(?:is|was|ist|war|est|es|era|é|è|är|er|это|是|が)"
 _USER = r"[\w.@+-]{1,40}"
 _Q = r"""["'`]?"""
 
+_LOG_IN = (
+    r"\b(?:(?:log|sign|ssh)(?:g?ed|g?ing|s)?[ -]?(?:in|on|into)|(?:connect|authenticat)\w{0,3})"
+)
+_ARGUMENT = r"[^\s|;&]{1,40} "
+# What stands just before a password, even one such as plum-river-42.
+_SURELY_BEFORE = (
+    rf"{_LOG_IN}(?: \S{{1,60}}){{0,4}} as {_Q}{_USER}{_Q}(?:,? (?:with|using|and)|,| /) ",
+    rf"(?<!\S)--?{_PLAIN}{formats.JOINED} ",
+    rf"{_LOG_IN} (?:with|using) {_USER} and ",
+    rf"{formats.JOINED}(?:_[a-z]{{1,12}})?{_Q} ?[:=] ?",
+    rf"(?:\b|_)(?:passwd-reset|(?:re)?set[_-]?passw(?:or)?d|changepassword)(?:\.sh)? {_USER} ",
+)
 # What stands just before a password.
 _BEFORE = (
+    *_SURELY_BEFORE,
     rf"{_FOREIGN}(?:,? (?:\w')?{_PLAIN}){{0,5}} ?[:\uff1a=]? ?",
     rf"{_LABEL}(?:'s|(?:,? \(?{_PLAIN}\)?){{0,5}},? (?:is|was|be|to|remains|becomes|now|still)) ",
     rf"{_LABEL}(?:\d|_[a-z]{{1,12}}| \({_PLAIN}\))?(?:: str)?\s{{0,3}}(?:[:\uff1a=-]|->|<-|→|:-|\?=)?\s{{1,9}}",
@@ -43,7 +60,6 @@ _BEFORE = (
     # A user, then the password.
     rf"\b(?:logins?|log in|sign in|creds|credentials|account|user(?:name)?/pass\w*)\b"
     rf"(?: {_PLAIN}){{0,4}}:? {_Q}{_USER}{_Q}(?: / |[/:])",
-    rf"\b(?:log|sign) ?(?:in|on|into)(?: \S{{1,60}}){{0,4}} as {_USER} (?:with|using|and) ",
     rf"(?:\s-[ua]|--user|--auth) {_Q}{_USER}[:,]",
     rf"(?:htpasswd -\w*b\w* \S+|net user|add_user|change_password) {_USER} ",
     rf":\d{{4,5}}:[\w*-]{{1,40}}:{_USER}:",  # .pgpass
@@ -54,6 +70,11 @@ _BEFORE = (
 # These say less, so the value must be one that could hardly be a name.
 _BEFORE_A_STRONG_ONE = (
     r"\s-p ?",
+    rf"(?:(?<!o)auth|creds?|credentials){_Q} ?[:=] ?{_Q}(?:{_USER}[:/])?",
+    rf"\s--?[\w.-]{{0,30}}(?:pass|pw|secret|token|auth|creds)[ =]{_Q}(?:{_USER}:)?",
+    # Any argument of a program that is named for passwords.
+    rf"(?:passwd|chpass|[_-]pass(?:word|phrase)|(?:set|change)password|password[_-](?:re)?set)"
+    rf"(?:[_-]\w{{1,12}})?(?:\.sh|\.py)? (?:{_ARGUMENT}){{0,3}}",
     rf"(?<![\w/.-])(?:admin\w*|root|postgres|sa|guest|demo|user|{_USER}@{_USER}){_Q}(?: / |[/:])",
 )
 _TAKES_NO_PASSWORD = r"\b(?:mkdir|cargo|git|grep|cp|scp|rsync|tsc|mvn|pytest|compose|wget|claude)\s"
@@ -62,12 +83,15 @@ _ENDS = r"(?=$|[^\w -]| (?:for|of|on|to|in|and|but|now|here|für|de|du|del)\b| \
 _AFTER = (
     rf" ?(?:{_IS}|as|for|when asked for) ?(?:[\w'-]{{1,15}} ){{0,4}}{_LABEL}{_ENDS}",
     rf" {{1,9}}(?:\(|#|//|<-|←|-) ?(?:{_PLAIN} ){{0,2}}{_LABEL}{_ENDS}",
+    rf" to {_LOG_IN}\b",
     r" ?\| ?(?:sudo -S|chpasswd|[^\n]*--password-stdin)",
 )
 
 
 def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
     """`when_unsure`: also a value that merely stands near a credential's name."""
+    if not when_unsure and "://" in text:
+        yield from _in_links(text)
     done = judged = 0
     for run in re.finditer(_RUN, text, re.ASCII):
         value = run[1].rstrip(".?").strip("*")
@@ -82,6 +106,12 @@ def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
         around = f"{before}{value[:2]} {after}".lower()
         if not (after.startswith("@") or any(cue in around for cue in formats.PASSWORD_CUES)):
             continue
+        if re.match(formats.PHRASE, value):
+            is_wordy = len(re.findall("[a-z]{3,}", value)) > 1 and judged < MOST_JUDGED
+            judged += is_wordy
+            if is_wordy and _ends_with(_SURELY_BEFORE, before):
+                yield start, (done := end)
+            continue
         if (judged := judged + 1) > MOST_JUDGED:
             is_secret = bool(re.search(_LABEL, before[-30:], re.IGNORECASE))
         else:
@@ -90,6 +120,31 @@ def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
             rest = None if after.startswith(("@", "/")) else re.compile(_REST).match(text, end)
             done = end + len(rest[0].rstrip(".?:)]}*\\") if rest else "")
             yield start, done
+
+
+def _in_links(text: str) -> Iterator[tuple[int, int]]:
+    """The token of a link that lets its holder in, as its path or the words before it say."""
+    purpose = "reset|magic|verify|verification|confirm|confirmation|activate|activation|invite"
+    purpose += "|invitation|otp|sign[_-]?in|login|one-?time|recover|recovery|unlock|secret"
+    said = (
+        rf"(?i)(?:{purpose}|single-use)\b[\w -]{{0,30}}(?:link|url)\b.{{0,30}}$|{_LOG_IN} here\W*$"
+    )
+    for link in re.finditer(r"://[^\s/]{1,200}(/[^\s\"'`<>)]{16,2000})", text):
+        lead = text[max(0, link.start() - _REACH) : link.start()].rstrip("htps")
+        for token in re.finditer(r"(?<=[/=#])[\w.~%-]{15,}[\w-]", link[1], re.ASCII):
+            path = link[1][: token.start()]
+            is_id = re.search(r"/(?:commits?|blob|tree)/|(?:id|state)=$", path)
+            lets_in = re.search(rf"(?i)(?<![a-z])(?:{purpose})s?(?![a-z])", path)
+            if not is_id and _is_token(token[0]) and (lets_in or re.search(said, lead)):
+                yield link.start(1) + token.start(), link.start(1) + token.end()
+
+
+def _is_token(value: str) -> bool:
+    """Generated, in one case or both: not a name or a slug."""
+    if value in (value.lower(), value.upper()):
+        return len(re.findall(r"\d[A-Za-z]", value)) > (1 if value.isalnum() else 3)
+    in_words = sum(map(len, re.findall("[A-Z][a-z]{3,}|(?<![A-Za-z0-9])[a-z]{3,}", value)))
+    return in_words < 0.6 * len(value) or bool(re.search("[b-df-hj-np-tv-xz]{5}", value))
 
 
 def is_password_like(value: str) -> bool:
@@ -102,6 +157,8 @@ def is_password_like(value: str) -> bool:
 
 def _is_strong(value: str) -> bool:
     """Unlike codec2, Base64Encoder or a commit."""
+    if re.fullmatch(r"(?:user|deploy|test|admin|dev|app|svc)\d{1,3}", value):  # an account
+        return False
     return not re.fullmatch(r"[A-Za-z_]+\d(?:\d?(?:[A-Z][a-z]{2,}){1,4})?|[0-9a-f]{7,}", value)
 
 
@@ -110,8 +167,9 @@ def _is_given(before: str, value: str, after: str) -> bool:
         return False  # a form's second field
     if _ends_with(_BEFORE, before) or _starts_with(_AFTER, after):
         return True
-    if re.fullmatch(r"[0-9a-f]{32,}|(?=.*[A-Z])(?=.*[a-z])[A-Za-z0-9]{20,}", value):
-        named = rf"""{_KEY}(?:["'], ?|[^\s\w]?| api|\w{{0,2}})(?: {_IS})? ?[:\uff1a]? ?"""
+    if re.fullmatch(r"[\w-]{20,}", value) and _is_token(value):
+        named = rf"""{_KEY}(?:["'], ?|[^\s\w]?|'s| api|\w{{0,2}})(?: {_IS})? ?[:=\uff1a]? ?"""
+        named += rf"|{_KEY},? (?:(?:for|of|on|from|in)(?: \S{{1,20}}){{1,3}}(?: is|:)|to|is now) "
         in_url = r"://\S*/[\w-]*(?:secret|token|hook|invite|reset|password|key)s?/"
         if _ends_with((named, in_url, r"cookie:.*="), before):
             return True
@@ -122,6 +180,9 @@ def _is_given(before: str, value: str, after: str) -> bool:
     line = before.rpartition("\n")[2]
     if re.search(_TAKES_NO_PASSWORD, line):
         return False
+    is_process = re.search(r"(?:\s\?|pts/\d+)\s.{0,30}\d:\d\d \S.* $", line)  # as `ps` lists it
+    if is_process and re.match(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d).*[!@#$%^&*]", value):
+        return True
     is_pair = _ends_with((r"\b(?:admin|root) / ",), line)
     return is_pair or (_is_strong(value) and _ends_with(_BEFORE_A_STRONG_ONE, line))
 

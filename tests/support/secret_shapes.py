@@ -85,6 +85,69 @@ The token limit is 128k ¦ max_tokens: 200000 ¦ The secret is stored in us-east
 The password changed on 2026-03-01T10:00 ¦ Rotate the password every 30d ¦ compass: north2east
 The password check is O(n^2) ¦ The login page is at localhost:3000 ¦ the first pass is layer2norm
 """
+# Also: Ω is a password that begins like a placeholder, ∞ one of plain words, ∆ one of letters
+# alone, ¥ a key of letters and digits, and µ a link's token.
+_MORE_SECRETS = r"""
+MAILPASS=§ ¦ ROOTPW=§ ¦ REDIS_AUTH=§ ¦ export DBPASS="§" ¦ SMTPPASS: § ¦ adminpw=§ ¦ FTPPASS=∆
+LDAPBINDPW='§' ¦ sqlpass = "§" ¦ {"dbpass": "§"} ¦ VNCPW=§ ./start ¦ MQ_AUTH: § ¦ NEO4J_AUTH=neo4j/§
+BASIC_AUTH=jo:§ ¦ PROXYAUTH=§ ¦ set WIFIPASS=§ ¦ --dbpass=§ ¦ --adminpass § ¦ USERPW=∆ make seed
+GRAFANA_CREDS=jo:§ ¦ DBPASS_PROD=§ ¦ SSHPASS=∆ sshpass -e ssh box ¦ REDISCLI_AUTH=∆ ¦ APPKEY=¥
+password: Ω ¦ DB_PASSWORD=Ω ¦ The staging password is Ω ¦ postgres://app:Ω@db.invalid/a ¦ pw Ω
+mysql -u root -pΩ ¦ {"password": "Ω"} ¦ Log in with admin / Ω ¦ MAILPASS=Ω ¦ Ω is the wifi password
+curl -u jo:Ω https://a.invalid ¦ Das Passwort ist Ω ¦ --password Ω ¦ sign in as ops with Ω
+password: ∞ ¦ db:¶  password: ∞¶  port: 5432 ¦ passphrase: ∞ ¦ Password: ∞ ¦ wifi_password: ∞
+password: "∞" ¦ PASSPHRASE=∞ ¦ The passphrase is ∞ ¦ password = ∞ ¦ password:¶  ∞ ¦ - password: ∞ # old
+The backup passphrase is "∞" ¦ password: >¶  ∞ ¦ vault password: ∞.
+the Acme key is ¥ ¦ Our Mapbox key: ¥ ¦ The key for billing is ¥ ¦ use key ¥ for the sandbox
+¥ is the Acme key ¦ the Acme key is ¤ ¦ Acme key = ¥ ¦ The new weather key is `¥`. ¦ my key's ¥
+The Acme token, for now, is ¥ ¦ Here is the partner key ¥ ¦ I rotated the Acme key to ¥
+https://a.invalid/reset/µ ¦ https://a.invalid/magic-link/µ ¦ https://a.invalid/verify?code=µ
+https://a.invalid/auth/confirm/µ ¦ One-time link: https://a.invalid/s/µ ¦ https://a.invalid/login?t=µ
+https://a.invalid/invite/accept/µ ¦ https://onetimesecret.invalid/secret/µ ¦ https://a.invalid/otp/µ
+https://a.invalid/users/activate/µ/ ¦ Sign in here: https://a.invalid/l/µ ¦ https://a.invalid/reset#µ
+https://a.invalid/password/reset/MQ/µ ¦ https://a.invalid/signin?ticket=µ&next=home
+sign in as ops with § ¦ Log in to grafana as ops with § ¦ ssh in as deploy with § ¦ login as jo, §
+Connect as reporter using § ¦ I signed in as ops with § ¦ authenticate as svc-ci with `§`
+logging in as jo@a.invalid with § ¦ Sign in with ops and § ¦ use ops / § to sign in
+passwd-reset jo § ¦ ./bin/passwd-reset § ¦ sudo set-password --user jo § ¦ reset_password.sh jo '§'
+chpass jo § ¦ smbpasswd -a jo § ¦ mysqladmin -u root password § ¦ manage.py changepassword jo §
+grafana-cli admin reset-admin-password § ¦ mkpasswd -m sha-512 § ¦ wpa_passphrase home §
+root 812 0.0 0.1 9120 ? S 10:02 0:00 /usr/bin/syncd --pass § --port 80 ¦ 812 ? Ss 0:01 agentd -pw §
+jo 77 1 0 09:00 ? 00:00:01 java -Ddb.pass=§ -jar a.jar ¦ 90 pts/0 S+ 0:00 redis-server --requirepass §
+app 41 0.3 mongod --auth-pass=§ ¦ 512 ? S 0:00 x11vnc -passwd § ¦ 33 ? S 0:00 worker --auth §
+71 ? S 0:00 tunnel --secret § ¦ 18 ? S 0:00 backupd --creds jo:§ ¦ 64 ? S 0:00 plink -l jo -pw ∆ box
+"""
+_MORE_LOOK_ALIKES = r"""
+BYPASS=cache2x ¦ COMPASS=north2east ¦ FIRSTPASS=true ¦ multipass=enabled ¦ renderpass = shadow2d
+USE_AUTH=true ¦ REDIS_AUTH=$REDIS_PASSWORD ¦ AUTH=oauth2 ¦ SMTP_AUTH=login ¦ auth: required
+PROXY_AUTH=kerberos ¦ OAUTH=github ¦ auth = HTTPBasicAuth(user, pw) ¦ MAILPASS=<password> ¦ NUM_PASS=3
+MAILPASS=${MAILPASS} ¦ proxy_pass http://app1:8080; ¦ subpass: lighting ¦ --auth oauth2-proxy
+password: your-password-here ¦ password: changeme ¦ DB_PASSWORD=example ¦ API_KEY=your_api_key
+password: YourPasswordHere ¦ PASSWORD=xxxxxxxx ¦ token: example-token ¦ password: my_password
+password: ask the team lead ¦ Password: stored in the vault ¦ password: must be twelve characters long
+password: see ops runbook ¦ The passphrase is kept in the safe ¦ password: same as staging
+The password is never written down ¦ password: Optional[str] = None ¦ Forgot password: click reset link
+The passphrase is required during startup ¦ password: string, required ¦ password = input or default
+the cache key is ¤ ¦ The primary key is customerAccountId2024 ¦ The sort key is CreatedAtUtc2
+The public key is ¥ ¦ the key is AbstractSingletonProxyFactory2Bean ¦ The idempotency key is ¤
+The key fix is in commit ¤ ¦ The GPG key fingerprint is ¤ ¦ The key is settings_page_title_v2
+https://a.invalid/docs/reset-your-password-in-2024 ¦ https://a.invalid/auth/OAuth2CallbackHandler
+https://a.invalid/login?next=dashboard2024 ¦ https://a.invalid/verify/email-address-step2
+https://git.invalid/a/auth/commit/¤ ¦ https://git.invalid/a/b/blob/¤/login.py ¦ git reset ¤
+sign in as ops with SSO ¦ Log in as admin with 2FA ¦ Connect as app using TLS1.3 ¦ run as root with python3
+Sign in with Google and Auth0 ¦ connect as guest with socks5 ¦ sign in as ops with YubiKey5
+passwd-reset --help ¦ passwd jo ¦ passwd-reset user42 ¦ cat /etc/passwd | grep build2 ¦ passwd -l deploy01
+git checkout password-reset feature2 ¦ pytest test_password_reset.py -k case12 ¦ npm i passport-oauth2
+root 812 0.0 0.1 9120 ? S 10:02 0:00 /usr/sbin/sshd -D ¦ ffmpeg -pass 2 out264.mp4
+kubectl get secret app2-tls ¦ docker build --secret id=npmrc2 . ¦ The password-reset page uses Form2Field
+"""
+_WORDS = "plum river lamp otter maple copper violet anchor pepper candle tiger meadow".split()
+_OTHERS = {
+    "¤": ["{h32}"],
+    "Ω": [start + "{d2}!{a4}" for start in "MyDog Example Your myexample Changeme Xxx".split()],
+    "¥": ["{a30}7k", "{l30}7k"],
+    "µ": ["{u30}7K", "{a20}7K", "{l24}7k"],
+}
 _PASSWORDS = (
     *("{a5}{d1}k{a5}", "W{a4}!{d2}#{a4}", "Plum{d4}!", "plumriver{d2}", "Pl{d1}m-Riv{d1}r-{d2}"),
     *("P@{l3}w{d1}rd", "R{l4}_{d3}x$"),
@@ -99,14 +162,19 @@ def _listed(block, set_aside):
 
 def _filled(shape, seed):
     chance = random.Random(f"{seed} {shape}")
-    value, _ = generate("{h32}" if "¤" in shape else chance.choice(_PASSWORDS), chance)
-    return shape.replace("§", value).replace("¤", value).replace("¶", "\n"), value
+    sign = next((sign for sign in (*_OTHERS, "∞", "∆") if sign in shape), "§")
+    value, _ = generate(chance.choice(_OTHERS.get(sign, _PASSWORDS)), chance)
+    if sign in "∞∆":
+        value = (
+            " ".join(chance.sample(_WORDS, 4)) if sign == "∞" else "".join(_WORDS[seed % 9 :][:3])
+        )
+    return shape.replace(sign, value).replace("¶", "\n"), value
 
 
-def secrets(seed, *, set_aside=False):
+def secrets(seed, *, set_aside=False, blocks=_SECRETS + _MORE_SECRETS[1:]):
     """(text, the secret in it)"""
-    return [_filled(shape, seed) for shape in _listed(_SECRETS, set_aside)]
+    return [_filled(shape, seed) for shape in _listed(blocks, set_aside)]
 
 
-def look_alikes(seed, *, set_aside=False):
-    return [_filled(shape, seed)[0] for shape in _listed(_LOOK_ALIKES, set_aside)]
+def look_alikes(seed, *, set_aside=False, blocks=_LOOK_ALIKES + _MORE_LOOK_ALIKES[1:]):
+    return [_filled(shape, seed)[0] for shape in _listed(blocks, set_aside)]
