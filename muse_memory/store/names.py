@@ -13,21 +13,45 @@ from muse_memory.store.files import fingerprint
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")  # on Windows
 
 
-def slug(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    decomposed = re.sub(
-        r"(?<=[a-z0-9])(?:\+{1,2}|#)(?![\w+#])|(?<=[a-z])\+\+", _in_words, decomposed
+_SIGNS = dict(
+    zip(
+        ".+#*@$%&~^=<>|?!",
+        "dot plus sharp star at dollar percent and tilde caret equals lt gt bar question bang".split(),
     )
-    stem = "-".join(re.findall("[a-z0-9]+", decomposed.encode("ascii", "ignore").decode()))
+)
+_MOST_BYTES = 150
+
+
+def slug(text: str) -> str:
+    """Readable in any script. Signs are spelled out: C, C++ and C# are three names."""
+    name = unicodedata.normalize("NFKD", text.strip().casefold())
+    name = unicodedata.normalize("NFC", re.sub("(?<=[a-z])[\u0300-\u036f]+", "", name))
+    # In a sentence, "?" and "!" are only punctuation.
+    signs = r"(?<!\S)\.(?=\w)|[+#*@$%&~^=<>|]" + ("" if " " in name else "|[?!]")
+    name = re.sub(signs, lambda sign: f" {_SIGNS[sign[0]]} ", name)
+    kinds = [unicodedata.category(c) for c in name]
+    words = "".join(
+        c if kind[0] in "LN" or kind in ("Mn", "Mc") else " " for c, kind in zip(name, kinds)
+    )
+    stem = "-".join(words.replace("\ufe0f", "").split())
+    stem = stem and name[: len(name) - len(name.lstrip("_"))] + stem
     # Whatever was dropped must still tell two names apart.
-    if not stem or len(stem) > 60 or any(c.isalnum() and not c.isascii() for c in decomposed):
-        stem = f"{stem[:52].rstrip('-') or 'note'}-{fingerprint(text.casefold())[-6:]}"
+    has_symbol = any(kind[0] == "S" and not c.isascii() for c, kind in zip(name, kinds))
+    if not stem or len(stem) > 60 or len(stem.encode()) > _MOST_BYTES or has_symbol:
+        return _hashed(stem[:52].encode()[:_MOST_BYTES].decode("utf-8", "ignore"), text)
     return f"{stem}-notes" if stem == "memory" or _DEVICE.fullmatch(stem) else stem
 
 
-def _in_words(signs: re.Match[str]) -> str:
-    """C, C++ and C# are three names."""
-    return signs[0].replace("+", " plus ").replace("#", " sharp ")
+def ascii_slug(text: str) -> str:
+    """What earlier releases made of every name."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    stem = "-".join(re.findall("[a-z0-9]+", decomposed.encode("ascii", "ignore").decode()))
+    is_lossy = len(stem) > 60 or any(c.isalnum() and not c.isascii() for c in decomposed)
+    return _hashed(stem[:52], text) if is_lossy or not stem else stem
+
+
+def _hashed(stem: str, text: str) -> str:
+    return f"{stem.rstrip('-') or 'note'}-{fingerprint(text.casefold())[-6:]}"
 
 
 def path_for(name: str) -> str:
@@ -46,7 +70,7 @@ def folded(name: str) -> str:
 def folded_word(text: str) -> str:
     """`Release Notes`, `release_notes` and `release-notes` are one name."""
     text = unicodedata.normalize("NFC", text).casefold()
-    return re.sub(r"[\s_-]+", "-", text).strip("-")
+    return re.sub(r"(?<=[^_])[\s_-]+", "-", text.lstrip(" -")).rstrip("-")
 
 
 def usable(path: str) -> str:

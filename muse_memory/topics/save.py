@@ -17,7 +17,7 @@ from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import as_timestamp, given_time
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, blocks, new_topic, plain
 from muse_memory.text import encodable, tidy
-from muse_memory.topics import facts, links, titles
+from muse_memory.topics import facts, links, manage, titles
 from muse_memory.topics.compare import Comparison, claims
 from muse_memory.topics.results import Saved, saved
 from muse_memory.workspace import refs
@@ -192,6 +192,8 @@ def plan_save(
     if note.key:
         return _set_fact(ws, change, scope, note, if_revision)
     path = titles.named_path(scope, note.topic) if note.topic else _repeated_in(ws, scope, note)
+    if note.topic and (proper := titles.proper_path(scope, path, note.topic, note.title)) != path:
+        manage.plan_move(ws, change, (scope, path), (scope, change.free_path(scope, proper)))
     if path and (change.exists(scope, path) or if_revision):
         topic = refs.to_change(change, scope, path, if_revision)
         return path, _add_to_topic(change, scope, topic, note)

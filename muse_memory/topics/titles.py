@@ -20,11 +20,21 @@ _GENERIC_WORDS = set("always decided use uses run file files code failed fails".
 
 def named_path(scope: Scope, name: str) -> str:
     """An existing topic by its name, however spelled, or else the safe form of the name."""
-    safe, exact = names.path_for(name), name.removesuffix(".md") + ".md"
+    safe, exact = refs.saved_as([scope], name), name.removesuffix(".md") + ".md"
     if exact.lower() != "memory.md" and exact[0] != "." and scope.stamp(exact):
         return exact
     known = exact if scope.stamp(safe) else refs.respelled([scope], exact)
     return safe if known == exact else known
+
+
+def proper_path(scope: Scope, path: str, name: str, title: str) -> str:
+    """Where the topic at `path` belongs, if it is not the one meant: C# used to be saved as `c.md`."""
+    is_by_name = name.removesuffix(".md") != path[:-3] and names.path_for(name) == path
+    if not is_by_name or not (topic := scope.read(path)) or topic.title == title:
+        return path
+    folder, slash, file = path.rpartition("/")
+    is_misfiled = f"{names.ascii_slug(topic.title)}.md" == file
+    return f"{folder}{slash}{names.slug(topic.title)}.md" if is_misfiled else path
 
 
 def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
@@ -55,4 +65,8 @@ def title_for(text: str, topic: str) -> str:
     if is_heading(text) or not topic:
         return title_from(text)
     name = topic.removesuffix(".md").rpartition("/")[2]
-    return name if " " in name else name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")
+    return (
+        name
+        if " " in name or name[0] == "_"
+        else name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")
+    )

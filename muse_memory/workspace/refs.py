@@ -14,7 +14,7 @@ from muse_memory.config import AGENT, FOLDER, PERSONAL, SCOPE_NAMES
 from muse_memory.errors import ConflictError, Remedy, UsageError, UserError
 from muse_memory.store import versions
 from muse_memory.store.change import Change
-from muse_memory.store.names import folded, path_for
+from muse_memory.store.names import ascii_slug, folded, folded_word, path_for
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic, revision
 from muse_memory.workspace.scopes import Workspace
@@ -41,7 +41,24 @@ def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[
         raise UserError(f"{ref[:80]!r} is not a topic", Remedy("list"))
     if scope_name == AGENT:
         raise UsageError(f"say whose notebook, as in {AGENT}:reviewer")
-    return sorted(ws.scopes(scope_name), key=lambda scope: scope.name != PERSONAL), name
+    scopes = sorted(ws.scopes(scope_name), key=lambda scope: scope.name != PERSONAL)
+    scopes[0].locate(re.sub(r"(?<![^/])\.(?=\w)", "", name))  # refuses a name that leads outside
+    return scopes, name
+
+
+def saved_as(scopes: list[Scope], name: str) -> str:
+    """The path that a save under this name has, or was given by an earlier release."""
+    safe, parts = path_for(name), name.strip().removesuffix(".md").split("/")
+    earlier = "/".join(map(ascii_slug, parts)) + ".md"
+    for scope, path in () if earlier == safe or _places(scopes, safe) else _places(scopes, earlier):
+        # `c.md` may be C or C#, and only its title says which. A hash leaves no doubt.
+        topic, is_hashed = (
+            scope.read(path),
+            not "".join(parts).isascii() and re.search(r"-[0-9a-f]{6}\b", path),
+        )
+        if is_hashed or (topic and folded_word(topic.title) == folded_word(parts[-1])):
+            return earlier
+    return safe
 
 
 def find(
@@ -54,9 +71,8 @@ def find(
 ) -> tuple[Scope, str]:
     """The scope and path of a topic that is on one of these shelves."""
     scopes, name = parse(ws, ref, scope_name)
-    scopes[0].locate(name)  # refuses a name that leads outside
     # What was saved as --topic "Release notes" answers to that name too.
-    found = _places(scopes, name) or _places(scopes, path_for(name))
+    found = _places(scopes, name) or _places(scopes, saved_as(scopes, name))
     found = found or _places(scopes, respelled(scopes, name, anywhere=to_read))
     if not found:
         raise UserError(f"no topic is named {name[:100]}", _nearest(ws, name))
@@ -78,12 +94,11 @@ def find(
 def find_shelved(ws: Workspace, ref: str, scope_name: str | None, wanted: str) -> tuple[Scope, str]:
     """Of the shelved topics that have or had this name: the one at revision `wanted`, or the latest."""
     scopes, name = parse(ws, ref, scope_name)
-    scopes[0].locate(name)
     found = [
         (scope, path)
         for scope in scopes
         if _is_meant(scope.name, ref, scope_name)
-        for spelling in dict.fromkeys((name, path_for(name)))
+        for spelling in dict.fromkeys((name, saved_as([scope], name)))
         for path in _shelved_as(scope, spelling)
     ]
     for scope, path in found:
@@ -97,8 +112,7 @@ def find_remembered(
 ) -> tuple[Scope, str]:
     """A topic on any shelf, or one that was deleted and of which only the history is left."""
     scopes, name = parse(ws, ref, scope_name)
-    scopes[0].locate(name)
-    spellings = (name, path_for(name))
+    spellings = (name, saved_as(scopes, name))
     meant = [scope for scope in scopes if _is_meant(scope.name, ref, scope_name)]
     for searched in (meant, scopes) if to_read else (meant,):
         if any(_places(searched, spelling) for spelling in spellings):

@@ -135,7 +135,8 @@ class Names(unittest.TestCase):
             "ops\\Deploy": "ops/deploy.md",
             "MEMORY.md": "memory-notes.md",
             "con": "con-notes.md",
-            ".archive/x": "archive/x.md",
+            ".archive/x": "dot-archive/x.md",
+            "デプロイ 手順": "デプロイ-手順.md",
         }
         self.assertEqual({name: names.path_for(name) for name in cases}, cases)
 
@@ -143,7 +144,7 @@ class Names(unittest.TestCase):
         slugs = [names.slug(text) for text in ("部署", "测试", "a" * 99 + "b", "a" * 99 + "c")]
         self.assertEqual(len(set(slugs)), 4)
         for slug in slugs:
-            self.assertRegex(slug, r"^[a-z0-9-]{1,60}$")
+            self.assertRegex(slug, r"^[\w-]{1,60}$")
 
     def test_paths_that_lead_elsewhere_are_refused(self):
         for name in ("../x", "/x", "C:\\x", "a//b", " "):

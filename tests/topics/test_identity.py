@@ -3,6 +3,8 @@
 from support import Sandbox
 from support.teaching import in_turn
 
+from muse_memory.store.names import ascii_slug
+
 
 class Identity(Sandbox):
     def setUp(self):
@@ -86,3 +88,37 @@ class Identity(Sandbox):
         self.save("b", "It is late today")
         self.assertEqual((self.past("a"), self.past("b")), (["tug"], ["ferry"]))
         self.assertEqual(self.ok("history", "b")["versions"][0]["file"], "project-personal/a.md")
+
+
+class Names(Sandbox):
+    def test_signs_and_scripts_keep_names_apart_and_readable(self):
+        names = (
+            ".env",
+            "env",
+            "A*",
+            "A",
+            "_config",
+            "config",
+            "save!",
+            "save",
+            "デプロイ手順",
+            "हिंदी",
+        )
+        for number, name in enumerate(names):
+            self.ok("save", f"Note number {number}", "--topic", name)
+        for number, name in enumerate(names):
+            self.assertEqual(self.ok("show", name)["text"], f"- Note number {number}\n")
+        self.assertLess(
+            {"dot-env.md", "a-star.md", "デプロイ手順.md", "हिंदी.md"}, set(self.topics())
+        )
+        self.ok("forget", ".env")
+        self.assertEqual(self.ok("restore", ".env")["file"], "dot-env.md")
+
+    def test_a_topic_that_an_earlier_release_named_answers_to_its_name(self):
+        for name in ("C#", ".env", "デプロイ"):
+            file = self.write(f"{ascii_slug(name)}.md", f"---\ntitle: {name}\n---\n- Old\n").name
+            self.assertEqual(self.ok("save", "New", "--topic", name)["action"], "appended")
+            self.assertEqual(self.ok("show", name)["file"], file)
+        self.ok("save", "Pointers", "--topic", "C")
+        self.assertEqual(self.ok("show", "C")["text"], "- Pointers\n")
+        self.assertEqual(self.ok("show", "C#")["text"].split(), ["-", "Old", "-", "New"])
