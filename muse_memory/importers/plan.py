@@ -27,6 +27,7 @@ from muse_memory.store.import_ledger import (
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope, split_shelf
 from muse_memory.store.times import as_timestamp
 from muse_memory.store.topic import Topic, revision
+from muse_memory.topics.merge import successors
 from muse_memory.workspace.scopes import Workspace
 
 # The first five list topics. The others list notes, by their names in the source.
@@ -192,7 +193,7 @@ class ImportPlan:
         entry = self._ledger.entries[key]
         if not entry.id:  # this text has an id already if the note or its whole source was renamed
             ids = [] if key in self._marks else self._unclaimed[note.digest]
-            return ids.pop() if ids else key
+            return ids.pop() if ids else self._moved_and_changed.get(note.name, key)
         if entry.id not in self._marks:  # if two machines imported it, sync has kept only one mark
             for other in self._unclaimed[entry.digest] + self._unclaimed[note.digest]:
                 if other in self._marks and files.fingerprint(self._marks[other][0]) == entry.place:
@@ -214,6 +215,22 @@ class ImportPlan:
             if topic_id not in claimed:
                 found[digest].append(topic_id)
         return found
+
+    @cached_property
+    def _moved_and_changed(self) -> dict[str, str]:
+        """By a new note's name, the id of the one that it used to be."""
+        notes, entries = list(filter(None, self._read.values())), self._ledger.entries
+        digests, claimed = {note.digest for note in notes}, self._claimed()
+        gone = {
+            entry.id: held[0].with_fields(created=None)  # an import may have dated it
+            for entry in self._earlier.values()
+            if entry.source == self._scan.source.id and not self._scan.unread
+            if entry.id not in claimed and entry.digest not in digests
+            if (held := self._held(entry.id)) and not split_shelf(held[0].path)[0]
+        }
+        known = {key for key, entry in entries.items() if entry.id} | self._marks.keys()
+        new = {note.name: note.topic for note in notes if self._keys[note.name] not in known}
+        return {name: topic_id for topic_id, name in successors(gone, new).items()}
 
     def _held(self, topic_id: str) -> tuple[Topic, Mark] | None:
         topic = self._scope.read(self._marks[topic_id][0]) if topic_id in self._marks else None

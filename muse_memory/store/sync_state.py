@@ -18,6 +18,7 @@ from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.text import decode
 
 KEY = "sync_remote"
+REPORT_USE_EVERY = 7  # days; each report is a commit
 CACHE, PURGED = "git", "purged"  # pass to `path`
 MEMBERS, LAST, REPLICA, PURGED_TOPICS = "members", "last", "sync", "sync-purged"  # records
 
@@ -100,6 +101,11 @@ def note(**news: object) -> None:
 
 def was_ever_synced(scope: Scope) -> bool:
     return bool(records.SYNC.get(scope.key, REPLICA))
+
+
+def last_uses(scope: Scope) -> dict[str, int]:
+    """By `key_of` its name, the day on which some machine last reported using a topic."""
+    return dict(records.SYNC.get(scope.key, REPLICA, used=dict).get("used", {}))
 
 
 def note_purged(scope: Scope, name: str) -> None:

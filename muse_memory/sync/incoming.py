@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
+from itertools import accumulate
 
 from muse_memory.errors import UserError
 from muse_memory.search.terms import terms
@@ -32,6 +33,8 @@ class Incoming:
         self.replica, self._scope, self._remote = replica, replica.scope, remote
         self.received: set[str] = set()  # names
         self.conflicts: list[str] = []
+        self._renamed_there = self._edited_renames({p: b.id for p, b in replica.remote.items()})
+        self._renamed_here = self._edited_renames(replica.local, replica.unsent)
         self._trace_moves()
         self.paths = [path for path in replica.paths() if self._may_differ(path)]
         room = MOST_BYTES
@@ -71,6 +74,30 @@ class Incoming:
                         elif path not in self.paths:
                             self.paths.append(path)
 
+    def _edited_renames(
+        self, side: dict[str, str], at_hand: dict[str, Topic] | None = None
+    ) -> dict[str, str]:
+        """By its last agreed version, the new path of each topic that this side renamed and edited."""
+        replica, paths = self.replica, self.replica.paths()
+        new = [p for p in paths if p in side and (p in replica.local) != (p in replica.remote)]
+        new = [p for p in new if not (replica.base(p) or replica.base(_on_other_shelf(p)))]
+        if not (new and replica.follows):
+            return {}
+        left = (p for p in paths if p not in side and _on_other_shelf(p) not in side)
+        gone = {*map(replica.base, left), *replica.gone_from_both()} - {""}
+        new = [path for path in new if side[path] not in gone and not split_shelf(path)[0]]
+        if not (gone := gone - set(side.values())):
+            return {}
+        if at_hand is None:
+            new = [path for path in new if not self._problem_with(path)]
+            sizes = accumulate(replica.remote[path].size for path in new)
+            new = [path for path, size in zip(new, sizes) if size <= MOST_BYTES]
+            self._remote.load(map(replica.theirs, new))
+            at_hand = {p: topic for p in new if (topic := self._version(p, side[p]))}
+        self._remote.load(gone)
+        old = {version: topic for version in gone if (topic := self._version("", version))}
+        return merge.successors(old, {path: at_hand[path] for path in new if path in at_hand})
+
     def _trace_moves(self) -> None:
         """Where both sides moved one topic, forgetting outranks archiving, and that renaming.
 
@@ -84,6 +111,10 @@ class Incoming:
                 places[replica.base(old)].append(path)
             elif version in gone and replica.follows:
                 places[version].append(path)
+        for version in gone:
+            edited = [r[version] for r in (self._renamed_here, self._renamed_there) if version in r]
+            if len(edited) + len(places.get(version, ())) > 1:  # each side has it somewhere
+                places[version] += edited
         for version, paths in places.items():
             sides = [(path in replica.local, path in replica.remote) for path in paths]
             if (True, False) in sides and (False, True) in sides:
@@ -119,6 +150,8 @@ class Incoming:
         self._moved_to = {replica.theirs(p): p for p in arriving if p not in replica.local}
         unsent = sorted(replica.local.keys() - replica.remote.keys())
         self._moved_here_to = {replica.local[p]: p for p in unsent if not replica.base(p)}
+        self._moved_to.update({v: p for v, p in self._renamed_there.items() if p in arriving})
+        self._moved_here_to.update(self._renamed_here)
         self._taken = {_folded(path): path for path in replica.local if path in replica.remote}
         self._taken.update({_folded(p): p for p in replica.local.keys() - {*removed, *arriving}})
         for path in removed + arriving:
@@ -161,12 +194,7 @@ class Incoming:
                 base = ""
         old = self._version(path, base)
         if theirs and ours and mine != base:
-            merged = merge.merge(old, ours, theirs)
-            if len(merged.topic.data) > LARGEST_TOPIC:
-                merged = merge.Merged(theirs, ours, [])
-            if merged.rival:
-                sync_conflicts.keep_rival(change, scope, path, merged.rival, merged.disputed)
-            change.put(scope, path, merged.topic)
+            self._merge(change, old, ours, theirs)
         elif theirs and mine == base:
             change.put(scope, path, theirs)
         elif ours and (mine == base or mine in self._they_forgot.get(key_of(path), ())):
@@ -179,6 +207,14 @@ class Incoming:
             elif ours:
                 self._remove(change, path, ours)
 
+    def _merge(self, change: Change, old: Topic | None, ours: Topic, theirs: Topic) -> None:
+        merged = merge.merge(old, ours, theirs)
+        if len(merged.topic.data) > LARGEST_TOPIC:
+            merged = merge.Merged(theirs, ours, [])
+        if merged.rival:
+            sync_conflicts.keep_rival(change, self._scope, ours.path, merged.rival, merged.disputed)
+        change.put(self._scope, ours.path, merged.topic)
+
     def _take_purge(self, change: Change, ours: Topic, *, is_edited: bool) -> None:
         """Another machine has purged it. An edit made here leaves only if the user says so."""
         ref = self._scope.ref(change.shelve(self._scope, ours.path, TRASH))
@@ -188,13 +224,15 @@ class Incoming:
             self.conflicts.append(ref)
 
     def _follows_rename(self, change: Change, path: str, base: str, theirs: Topic | None) -> bool:
-        """If the side that lacks it has the same bytes under a new name, the edit goes there."""
+        """If the side that lacks it has it under a new name, the edit goes there."""
         target = (self._moved_here_to if theirs else self._moved_to).get(base, "")
         if not target or split_shelf(target)[0] != split_shelf(path)[0]:
             return False
         found = change.read(self._scope, target)
         if theirs and found and blob_id(found.data) == base:
             change.put(self._scope, target, theirs)
+        elif theirs and found:
+            self._merge(change, self._version(target, base), found, Topic(target, theirs.data))
         elif not (theirs or found):
             self._check(change, Topic(target, self._remote.blobs[base]))
             change.move(self._scope, path, target)

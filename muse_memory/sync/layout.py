@@ -19,7 +19,7 @@ from muse_memory.sync.git_process import SyncError
 from muse_memory.sync.remote import Blob, Remote
 
 FORMAT = 1
-MARKER, PROJECT, FORGOTTEN = "muse-memory.json", "project.json", "forgotten.txt"
+MARKER, PROJECT, FORGOTTEN, USED = "muse-memory.json", "project.json", "forgotten.txt", "used.txt"
 GLOBAL_FOLDER = "global/"
 _LARGEST_LIST = 32 * LARGEST_TOPIC
 _LONGEST_PART, _LONGEST_PATH = 200, 600  # bytes, with room for "-conflict" and the scope's folder
@@ -90,7 +90,7 @@ class Layout:
         related = [f for f, record in known if any(c in record["commits"] for c in commits)]
         matching += [folder for folder in related if folder == so_far]
         matching += [f for f in related if not (origin and self._projects[f]["origins"])]
-        label = names.slug(origin.rpartition("/")[2] or "project")
+        label = names.ascii_slug(origin.rpartition("/")[2] or "project")
         folder = [*matching, f"projects/{label}-{key_of(origin or commits[0])[:8]}/"][0]
         record = self._projects.setdefault(folder, {"origins": [], "commits": []})
         for field, ours in (("origins", [origin]), ("commits", commits)):
@@ -106,6 +106,12 @@ class Layout:
         """A line for each version that was taken away: its path's key, and its blob's id."""
         [data] = self._read([folder + FORGOTTEN], _LARGEST_LIST).values()
         return set(re.findall(r"(?m)^[0-9a-f]{16} [0-9a-f]{40}", data.decode("ascii", "replace")))
+
+    def used_in(self, folder: str) -> dict[str, int]:
+        """By the key of its path, the day since 1970 on which some machine last reported using a topic."""
+        [data] = self._read([folder + USED], _LARGEST_LIST).values()
+        found = re.findall(r"(?m)^([0-9a-f]{16}) (\d{1,6})$", data.decode("ascii", "replace"))
+        return {key: int(day) for key, day in found}
 
 
 def _readable(document: object) -> bytes:

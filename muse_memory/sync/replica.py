@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 from muse_memory.errors import UserError
 from muse_memory.record import has_shape
 from muse_memory.redaction import find_secrets, redact
-from muse_memory.store import records, sync_state, topic_faults
+from muse_memory.store import records, sync_state, topic_faults, usage
 from muse_memory.store.scope import ARCHIVE, LIVE, Scope
 from muse_memory.store.sync_state import key_of
+from muse_memory.store.times import DAY
 from muse_memory.store.topic import Topic
-from muse_memory.sync.layout import FORGOTTEN, Identity, Layout, can_sync, purge_key
+from muse_memory.sync.layout import FORGOTTEN, USED, Identity, Layout, can_sync, purge_key
 from muse_memory.sync.remote import Blob, blob_id
 from muse_memory.workspace.scopes import Workspace
 
@@ -68,6 +69,7 @@ class Replica:
         # By the key of its path: "version stamp", with the stamp of a file here known to have it.
         self._agreed = {key: str(value) for key, value in record.get("agreed", {}).items()}
         self.forgotten = set(map(str, record.get("forgotten", ())))
+        self._used: dict[str, int] = record["used"] if isinstance(record.get("used"), dict) else {}
         self._is_settled = bool(record.get("settled"))
         pushing = record.get("pushing")
         self._pushing: dict[str, Any] = pushing if has_shape(pushing, _SHAPE) and pushing else {}
@@ -78,7 +80,7 @@ class Replica:
 
     def save(self) -> None:
         record = self._as_record(self.head, self._agreed, self.forgotten)
-        record.update(settled=self._is_settled, pushing=self._pushing)
+        record.update(settled=self._is_settled, pushing=self._pushing, used=self._used)
         if record != self._saved:
             records.SYNC.put(self.scope.key, sync_state.REPLICA, record)
             self._saved = record
@@ -127,8 +129,15 @@ class Replica:
                 self.held[path] = "its name is too long, or has a backslash"
         return version
 
+    def _new_uses(self) -> dict[str, int]:
+        """Or another machine's sweep would archive what only this one needs."""
+        uses = usage.load(self.scope).items()
+        days = {key_of(name): int(when // DAY) for name, (_, when) in uses if self.base(name)}
+        due = sync_state.REPORT_USE_EVERY
+        return {key: day for key, day in days.items() if day >= self._used.get(key, 0) + due}
+
     def is_idle(self, head: str) -> bool:
-        is_quiet = not (self.scan() or self._purged or self._pushing)
+        is_quiet = not (self.scan() or self._purged or self._pushing or self._new_uses())
         return is_quiet and self.head == head and self._is_settled
 
     def compare_with(self, layout: Layout) -> None:
@@ -144,6 +153,7 @@ class Replica:
             self.scan()
         self._mark_purged()
         self.follows = layout.remote.descends(layout.head, self.head)
+        self._used = layout.used_in(folder)
         self.remote, self.remote_forgotten = layout.files_in(folder), layout.forgotten_in(folder)
 
     def paths(self) -> list[str]:
@@ -187,6 +197,9 @@ class Replica:
         lines = self.forgotten | self._removals(writes)
         if lines != self.remote_forgotten:
             writes[FORGOTTEN] = "".join(f"{line}\n" for line in sorted(lines)).encode()
+        if new := self._new_uses():
+            used = sorted(item for item in {**self._used, **new}.items() if item[0] in self._agreed)
+            writes[USED] = "".join(f"{key} {day}\n" for key, day in used).encode()
         self._is_settled = not (writes or self.refused)
         return writes
 
@@ -208,7 +221,7 @@ class Replica:
         agreed = {
             key_of(path): "" if data is None else f"{blob_id(data)} {self._stamps[path]}"
             for path, data in writes.items()
-            if path != FORGOTTEN
+            if path not in (FORGOTTEN, USED)
         }
         self._pushing = self._as_record(commit, agreed, self._removals(writes))
         self.save()

@@ -23,7 +23,7 @@ from muse_memory.store.scope import TRASH, split_shelf
 from muse_memory.sync import notices
 from muse_memory.sync.git_process import CutShortError, Deadline, GitError, SyncError
 from muse_memory.sync.incoming import Incoming
-from muse_memory.sync.layout import FORGOTTEN, Layout, identity_of
+from muse_memory.sync.layout import FORGOTTEN, USED, Layout, identity_of
 from muse_memory.sync.remote import OvertakenError, Remote, blob_id
 from muse_memory.sync.replica import Replica, Skipped
 from muse_memory.to_json import as_json
@@ -231,7 +231,7 @@ class _Run:
         for replica in ready:
             replica.has_pushed()
             self.report.sent += len(
-                {split_shelf(path)[1] for path in outgoing[replica]} - {FORGOTTEN}
+                {split_shelf(path)[1] for path in outgoing[replica]} - {FORGOTTEN, USED}
             )
         return True, ready == replicas
 

@@ -10,14 +10,15 @@ with `--union` it silently keeps both rewrites of a line, or copies frontmatter 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from difflib import SequenceMatcher
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from muse_memory.extract.contradiction import differs_in_a_number, differs_in_symbols, negates
 from muse_memory.extract.similarity import Statement
 from muse_memory.search.entry import COMMITS, HANDOFF
+from muse_memory.search.terms import terms
 from muse_memory.store import sections
 from muse_memory.store.diff import LineMatcher
 from muse_memory.store.links import links_in
@@ -57,6 +58,30 @@ def merge(base: Topic | None, ours: Topic, theirs: Topic) -> Merged:
         for parts in ((fields, body), (our_fields, our_body))
     )
     return Merged(topic, rival if rival.data != topic.data else None, disputed)
+
+
+def successors(gone: Mapping[str, Topic], new: Mapping[str, Topic]) -> dict[str, str]:
+    """Pair the topics that have gone with the new ones that are the same, renamed and edited."""
+    if not gone or not new:
+        return {}
+    words = {id(t): set(terms(t.body[:20_000])) for t in (*gone.values(), *new.values())}
+    births = {
+        id(t): (t.field("created"), t.field("title")) for t in (*gone.values(), *new.values())
+    }
+    pairs = []
+    for (old_key, old), (key, topic) in islice(product(gone.items(), new.items()), 1_000_000):
+        was, now, born = words[id(old)], words[id(topic)], births[id(old)]
+        is_same, common = all(born) and born == births[id(topic)], len(was & now)
+        is_other = born[0] and births[id(topic)][0] not in ("", born[0])
+        if is_same or (not is_other and 2 * common > max(len(was), len(now) / 3)):
+            pairs.append((is_same, common / (len(was | now) or 1), old_key, key))
+    found: dict[str, str] = {}
+    taken = set()
+    for _, _, old_key, key in sorted(pairs, reverse=True):
+        if old_key not in found and key not in taken:
+            found[old_key] = key
+            taken.add(key)
+    return found
 
 
 def additions(base: Topic, edited: Topic) -> Topic | None:

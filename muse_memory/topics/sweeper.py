@@ -15,7 +15,7 @@ from typing import NamedTuple
 from muse_memory.extract.prose import is_payload
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.search.entry import SWEEPABLE, Card
-from muse_memory.store import database, files, locations, records, usage
+from muse_memory.store import database, files, locations, records, sync_state, usage
 from muse_memory.store.change import Change
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.times import DAY
@@ -82,6 +82,12 @@ class _Plan:
         """`cards` are those of the scope's live topics that a sweep may touch."""
         now = time.time()
         self._live = {card.path: card for card in cards}
+        reported = sync_state.last_uses(self._scope)
+        for card in cards if reported else ():
+            if day := reported.get(sync_state.key_of(card.name)):
+                count, last_use = self._uses.get(card.name, usage.UNUSED)
+                latest = (day + sync_state.REPORT_USE_EVERY) * DAY  # until the next report is due
+                self._uses[card.name] = [max(count, 1), max(last_use, latest)]
         for card in self._in_time([card for card in cards if card.is_expired(now)]):
             self._archive(card, "expired")
         for card in self._in_time(self._captures()):

@@ -37,6 +37,13 @@ class Again(WithSources):
         self.assertEqual(self.topics(), [])
         self.assertEqual(self.take(), {"imported": list(NOTES)})
 
+    def test_a_note_that_is_moved_and_changed_updates_its_topic(self):
+        self.take()
+        (self.vault / "ferry.md").unlink()
+        self.put(self.vault, {"boats/night.md": LATER["ferry.md"], "bus.md": "The bus is late.\n"})
+        found = self.take()
+        self.assertEqual((found["updated"], found["imported"]), (["ferry.md"], ["bus.md"]))
+
     def test_a_changed_note_updates_its_topic_and_leaves_name_and_pin(self):
         self.take()
         self.ok("rename", "ferry", "boats/night")

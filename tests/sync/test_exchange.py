@@ -40,6 +40,45 @@ class Merging(TwoMachines):
         self.assertEqual(self.a.read("sea/port.md"), PORT.replace("nine", "ten"))
         self.assertEqual(self.a.read("land/quay.md"), "- The quay is dry\n")
 
+    def renames_and_edits(self, machine, old, new, before, after):
+        machine.write(new, machine.read(old).replace(before, after))
+        (machine.folder / old).unlink()
+
+    def test_a_topic_that_is_renamed_and_edited_merges_whoever_syncs_first(self):
+        self.renames_and_edits(self.a, "port.md", "sea.md", "nine", "ten")
+        self.b.write("port.md", PORT.replace("six", "seven"))
+        self.settle(self.a, self.b)
+        merged = PORT.replace("nine", "ten").replace("six", "seven")
+        self.assertEqual(self.b.files(), {"sea.md": merged.encode()})
+        self.renames_and_edits(self.a, "sea.md", "bay.md", "ten", "two")
+        self.b.write("sea.md", merged.replace("seven", "five"))
+        self.settle(self.b, self.a)
+        merged = PORT.replace("nine", "two").replace("six", "five")
+        self.assertEqual(self.b.files(), {"bay.md": merged.encode()})
+
+    def test_one_that_both_rename_and_edit_stays_one(self):
+        self.renames_and_edits(self.a, "port.md", "sea.md", "nine", "ten")
+        self.renames_and_edits(self.b, "port.md", "bay.md", "six", "seven")
+        self.settle(self.a, self.b)
+        merged = PORT.replace("nine", "ten").replace("six", "seven")
+        self.assertEqual(self.b.files(), {"sea.md": merged.encode()})
+
+    def test_rival_edits_of_a_renamed_topic_wait_for_review(self):
+        self.renames_and_edits(self.a, "port.md", "sea.md", "nine", "ten")
+        self.b.write("port.md", PORT.replace("nine", "two"))
+        self.settle(self.b, self.a)
+        self.assertEqual(sorted(self.b.files()), ["sea-conflict.md", "sea.md"])
+
+    def test_a_sweep_spares_a_note_that_only_the_other_machine_uses(self):
+        header = "---\nsource: reply\nimportance: 2\nupdated: 2020-01-01\n---\n"
+        self.a.write("crane.md", f"{header}- Cranes rest on Sunday\n")
+        self.a.write("buoy.md", f"{header}- Pilots board at the buoy\n")
+        self.settle(self.a, self.b)
+        self.b.ok("recall", "cranes")
+        self.settle(self.b, self.a)
+        self.a.ok("cleanup")
+        self.assertEqual(sorted(self.a.files()), [".archive/buoy.md", "crane.md", "port.md"])
+
     def test_forgetting_outranks_archiving_and_that_outranks_renaming(self):
         verbs = ("forget", "archive", "rename")
         cases = {f"{one}-{other}": (one, other) for one in verbs for other in verbs}
