@@ -130,6 +130,8 @@ class Change:
 
     def set_bytes(self, scope: Scope, path: str, data: bytes | None) -> None:
         """Unchecked: only for bytes that this scope holds or has held."""
+        if scope.lender:
+            raise UserError(f"{scope.ref(path)} was shared in {scope.lender}; change it there")
         self._files[scope.key, path] = self._planned(scope, path)._replace(after=data)
 
     def propose(self, entry: QueueEntry, *, is_settled: bool = False) -> None:

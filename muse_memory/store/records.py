@@ -56,6 +56,7 @@ OFFERS = Kind("offers", days=7)  # the marks of the rules that a batch asks guar
 TRIED = Kind("tried")  # what a model has been asked to give guards or keywords, by its mark
 KEYWORDS = Kind("keywords")  # for a topic whose file is not ours to change, by the mark of its text
 SPENT = Kind("spent", days=30)  # on reflecting through a program, by day
+LENT = Kind("lent")  # by its path, the worktree that a topic was shared in
 SYNC = Kind("sync")
 IMPORTS = Kind("imports")
 FOLLOWED = Kind("followed")

@@ -43,6 +43,7 @@ class Scope:
         self.key = key
         self.native = native
         self.project = ""  # its root, where it is seen from another project
+        self.lender = ""  # the other worktree that it is read from, if any
         self.shared = name == SHARED
         self.state = locations.state_path("scopes", *key.split("/"))
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from muse_memory.config import FOLDER, GLOBAL, SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import RULE_KINDS
-from muse_memory.store import files
+from muse_memory.store import files, lent
 from muse_memory.store.change import Change, ScopedPath, refuse_secrets
-from muse_memory.store.scope import ARCHIVE
+from muse_memory.store.scope import ARCHIVE, split_shelf
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, blocks, is_heading
 from muse_memory.text import NotUtf8Error, is_utf8
 from muse_memory.topics import facts, links, manage
@@ -83,7 +84,10 @@ def share_to(
             broken += [f"{file} to {ref}" for ref in linked]
             if scope.name not in _WIDER:
                 manage.keep_from_returning(ws, change, topic)
-                change.shelve(scope, path, ARCHIVE)
+                name = split_shelf(change.shelve(scope, path, ARCHIVE))[1]
+                kept = ws.project.id, ws.root, scope.folder(ARCHIVE), name
+                line = str(place.relative_to(root)), _bullets(topic)[0]
+                change.afterwards.append(partial(lent.note, *kept, *line))
         refuse_secrets("\n".join(bullets))
         added = _addition((before or b"").decode("utf-8-sig"), bullets)
         change.add_to_file(str(place), str(place.relative_to(root)), before, added.encode())

@@ -81,8 +81,17 @@ class Workspace:
         wanted = only or ([*configured, FOLDER] if GLOBAL in configured else configured)
         named = [s for name in wanted if name.startswith(AGENT) for s in self._named(name)]
         self._in_use = [s for s in self._known if s.name in wanted or s in named]
+        self._lent = [scope for scope in self._from_other_worktrees() if scope.name in wanted]
         self._unnamed = [] if only else self._named(AGENT)
         self._indexes: dict[str, Index] = {}
+
+    def _from_other_worktrees(self) -> list[Scope]:
+        checkout = self.project.checkout
+        if not (checkout and os.path.isdir(os.path.join(checkout.common, "worktrees"))):
+            return []
+        from muse_memory.store import lent
+
+        return lent.scopes(self.project.id, self.root, read_only=self.is_read_only)
 
     def __enter__(self) -> Workspace:
         return self
@@ -111,9 +120,9 @@ class Workspace:
     def scopes(self, which: int | str | None = IN_USE) -> list[Scope]:
         """One of the groups above, or those with a name."""
         if not which:
-            return self._in_use
+            return [*self._in_use, *self._lent]
         if isinstance(which, str):
-            return self._named(which)
+            return [*self._named(which), *(scope for scope in self._lent if scope.name == which)]
         if which == WRITTEN:
             return list({scope.name: scope for scope in reversed(self._in_use)}.values())[::-1]
         if which == BROWSED:
@@ -122,6 +131,7 @@ class Workspace:
 
     def keep_only(self, scopes: list[Scope]) -> None:
         self._in_use = self._known = scopes
+        self._lent = []
 
     def _named(self, name: str) -> list[Scope]:
         if name == AGENT:
@@ -161,7 +171,7 @@ class Workspace:
 
     def hook_indexes(self) -> list[Index]:
         """As a hook reads them. A scope that has no folder yet is not worth an empty index."""
-        indexes = [self.index(scope) for scope in self._in_use if os.path.isdir(scope.directory)]
+        indexes = [self.index(scope) for scope in self.scopes() if os.path.isdir(scope.directory)]
         skip_large_scans([index for index in indexes if not index.is_refreshed])
         return indexes
 
@@ -174,7 +184,9 @@ class Workspace:
         )
 
     def queued(self, *, settled: bool = False) -> list[queue.QueueEntry]:
-        found = (entry for scope in self._in_use for entry in queue.entries(scope, settled=settled))
+        found = (
+            entry for scope in self.scopes() for entry in queue.entries(scope, settled=settled)
+        )
         return [entry for entry in found if entry.project in ("", self.project.id)]
 
     @cached_property
@@ -204,7 +216,7 @@ class Workspace:
         name, _, path = ref.partition("/")
         if name == ".":
             return os.path.exists(os.path.join(self.root, path))
-        return any(scope.stamp(path) for scope in self._known if scope.name == name)
+        return any(scope.stamp(path) for scope in (*self._known, *self._lent) if scope.name == name)
 
     def staleness(self, scope: Scope, card: Card) -> str:
         """Why the topic is out of date; empty if nothing says that it is."""

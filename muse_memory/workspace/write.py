@@ -10,10 +10,12 @@ from muse_memory.config import GLOBAL
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.redaction import redact
+from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import (
     database,
     error_log,
     journal,
+    lent,
     locations,
     queue,
     records,
@@ -49,6 +51,7 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
         if ws.caller.is_agent and verb in _MAY_SET_RULES and not is_users_word:
             _refuse_new_rules(ws, change)
         change.afterwards.append(lambda: _note_in_timeline(ws, change))
+        change.afterwards.append(lambda: _lend(ws, change))
         if change.renamed:
             change.afterwards.append(lambda: _carry_conflicts(ws, change))
         if ws.caller.is_agent or verb == "capture":
@@ -78,6 +81,18 @@ def _note_for_user(ws: Workspace, change: Change) -> None:
             key = Topic(path, after or b"").field("key")
             text = redact(f"{key}: {said[0]}" if key else " ".join(said))[:400]
             unshown.add(ws.project.id, change.id, scope.ref(path), action, text)
+
+
+def _lend(ws: Workspace, change: Change) -> None:
+    """The user's other worktrees keep a topic that has moved into this one, and get a new rule."""
+    for scope, path, before, after in change.writes:
+        if scope.shared and after and not before and not split_shelf(path)[0]:
+            if old := change.renamed.get((scope, path)):
+                is_lent = not old[0].shared or bool(records.LENT.get(ws.project.id, old[1]))
+            else:
+                is_lent = change.verb == "save" and Topic(path, after).kind in RULE_KINDS
+            if is_lent:
+                lent.note(ws.project.id, ws.root, scope.directory, path)
 
 
 def _moved_refs(change: Change) -> dict[str, str]:
@@ -155,5 +170,5 @@ def refresh(ws: Workspace, scope: Scope, written: list[str] | None = None) -> No
         index.refresh()
     else:
         index.take_in(written)
-    if os.path.isdir(scope.directory) and not index.stale:
+    if os.path.isdir(scope.directory) and not (index.stale or scope.lender):
         overview.refresh(index)

@@ -51,3 +51,51 @@ class EnteredWorktree(Sandbox):
         self.write("tabs.md", "---\nkind: rule\n---\nIndent with tabs.")
         said = self.send("SessionStart", self.repository("other"))
         self.assertIn("Indent with tabs.", said.context)
+
+
+class SharedInOneWorktree(Sandbox):
+    def setUp(self):
+        super().setUp()
+        self.tree, self.count = self.root / "login", 0
+        self.git("worktree", "add", "-b", "login", str(self.tree))
+        self.ok("save", "Always use pnpm, never npm", "--topic", "pnpm", "--kind", "rule")
+
+    def holds(self, cwd):
+        """How often a new session is told the rule, and whether it stops a call."""
+        self.count += 1
+        told = self.hook("SessionStart", f"s{self.count}", cwd=cwd).context.count("never npm")
+        call = {"tool_name": "bash", "tool_input": {"command": "npm install"}}
+        return told, b'"deny"' in self.hook("PreToolUse", f"s{self.count}", cwd=cwd, **call).raw
+
+    def merge(self):
+        self.git("add", ".", cwd=self.tree)
+        self.git("commit", "-m", "Share", cwd=self.tree)
+        self.assertEqual(self.holds(self.project), (1, True))
+        self.git("merge", "login")
+
+    def test_it_holds_once_everywhere_until_the_team_removes_it(self):
+        self.assertEqual(self.holds(self.project), (1, True))
+        self.ok("share", "pnpm", cwd=self.tree)
+        self.assertEqual([self.holds(self.project), self.holds(self.tree)], [(1, True)] * 2)
+        self.assertIn("never npm", self.ok("show", "project-shared/pnpm")["text"])
+        self.assertIn("change it there", self.cli("forget", "project-shared/pnpm").error)
+        for command in ("check", "cleanup", "list", "reindex", "export"):
+            self.assertEqual(self.cli(command).status, 0, command)
+        self.assertNotIn("pnpm", self.cli("doctor").out)
+        self.assertEqual(self.git("status", "--short"), "")
+        self.merge()
+        self.assertEqual(self.holds(self.project), (1, True))
+        self.git("rm", ".agents/memory/pnpm.md")
+        self.assertEqual((self.holds(self.project), self.errors_logged()), ((0, False), ""))
+
+    def test_one_added_to_an_instruction_file_is_told_until_that_arrives(self):
+        self.ok("share", "pnpm", "--to", "AGENTS.md", cwd=self.tree)
+        self.assertEqual([self.holds(self.project), self.holds(self.tree)], [(1, True), (0, True)])
+        self.merge()
+        self.assertEqual(self.holds(self.project), (0, True))
+
+    def test_a_purge_leaves_nothing_in_the_others(self):
+        self.ok("share", "pnpm", cwd=self.tree)
+        self.holds(self.project)
+        self.ok("forget", "project-shared/pnpm", "--purge", cwd=self.tree)
+        self.assertEqual((self.files_holding("pnpm"), self.holds(self.project)), ([], (0, False)))
