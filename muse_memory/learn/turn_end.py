@@ -35,7 +35,7 @@ def end_turn(ws: Workspace, session: Session, event: Event) -> None:
         hand_to_user(ws, session.id)
     # File first: a long or unreadable transcript must not hold up what the user has just taught.
     review.consolidate(ws)
-    retention.expire(ws.project.id, ws.config["session_log_days"])
+    retention.expire(ws.project.id)
     missed = transcripts.catch_up(ws, session, event)
     if missed.has_refusal:
         due.hasten(ws)

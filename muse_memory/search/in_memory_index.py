@@ -49,7 +49,7 @@ class InMemoryIndex:
     def note_folders(self, folders: dict[str, int]) -> None:
         """No later run could use them."""
 
-    def stamps(self, start: int = 0, count: int = -1) -> dict[str, int]:
+    def stamps(self) -> dict[str, int]:
         return {path: entry.card.stamp for path, entry in self._entries.items()}
 
     def update(self, entries: list[IndexEntry], gone: Iterable[str], complete: bool) -> None:

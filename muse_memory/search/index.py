@@ -7,7 +7,6 @@ import time
 from itertools import islice
 
 from muse_memory.search.entry import ARCHIVED, LIVE_TOPICS, Card, IndexEntry
-from muse_memory.store import records
 from muse_memory.store.scope import ARCHIVE, LIVE, are_unchanged, folder_stamps, signature_of
 
 TYPE_CHECKING = False
@@ -30,7 +29,7 @@ def skip_large_scans(indexes: list[Index]) -> None:
     """For a hook. Looking at every file of a large store would be most of what it costs.
 
     The times of a scope's folders show a file that was added, removed or replaced. One that was
-    rewritten in place is noticed when it is about to be served, or else by `spot_check`.
+    rewritten in place is noticed when it is about to be served, or else as the turn ends.
     """
     sizes = {index: index.size_before_refresh() for index in indexes}
     if sum(sizes.values()) > ALWAYS_LISTED:
@@ -113,16 +112,10 @@ class Index:
         self.is_refreshed = self.skips_scan = False
         self._query(lambda _: None)
 
-    def spot_check(self) -> None:
-        """After a turn, where the scan was skipped: look at the next share of the files."""
-        size, cursor = self.totals()[0], (self.scope.key, "spot check")
-        if self.skips_scan:
-            start = records.CURSORS.get(*cursor, next=int).get("next", 0) % size
-            share = self._query(lambda backend: backend.stamps(start, ALWAYS_LISTED))
-            if len(share) < size:
-                records.CURSORS.put(*cursor, {"next": start + len(share)})
-            if not are_unchanged(self.scope.directory, share):
-                self.refresh()
+    def scan_if_skipped(self) -> None:
+        """After a turn: find what was rewritten in place."""
+        if self.totals() and self.skips_scan:  # the question settles whether it is skipped
+            self.refresh()
 
     def catch_up(self) -> None:
         """Before a write. Other writers keep the index on disk current, so one listing will do."""
@@ -178,7 +171,10 @@ class Index:
                     self.close()
 
     def _open(self) -> Backend:
-        self._is_on_disk = not self.fallback and os.path.isdir(self.scope.directory)
+        # What another worktree lends is little, and a purge there could not reach a copy here.
+        self._is_on_disk = not (self.fallback or self.scope.lender) and os.path.isdir(
+            self.scope.directory
+        )
         if not self._is_on_disk:
             from muse_memory.search.in_memory_index import InMemoryIndex
 

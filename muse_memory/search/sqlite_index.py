@@ -111,8 +111,8 @@ class SqliteIndex:
         except sqlite3.OperationalError:
             pass  # busy or read-only, which only costs the next hook a listing
 
-    def stamps(self, start: int = 0, count: int = -1) -> dict[str, int]:
-        return dict(self._run("SELECT path, stamp FROM topics LIMIT ? OFFSET ?", (count, start)))
+    def stamps(self) -> dict[str, int]:
+        return dict(self._run("SELECT path, stamp FROM topics"))
 
     def update(self, entries: list[IndexEntry], gone: Iterable[str], complete: bool) -> None:
         from muse_memory.search.in_memory_index import Tally

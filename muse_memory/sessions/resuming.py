@@ -18,4 +18,4 @@ def note_start(ws: Workspace, event: Event) -> None:
         conversations.note_continued(event.session, ws.project.id)
     else:
         conversations.note_begun(event.session, ws.project.id)
-    retention.expire(ws.project.id, ws.config["session_log_days"])
+    retention.expire(ws.project.id)

@@ -5,22 +5,60 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.config import Config
 from muse_memory.record import parse_json
-from muse_memory.store import database, files, records, timeline, tombstones, turns
+from muse_memory.store import (
+    database,
+    files,
+    locations,
+    project_state,
+    records,
+    timeline,
+    tombstones,
+    turns,
+)
 
 DAY = 86_400
 RECORD_DAYS, UNSHOWN_DAYS, DAMAGED_DAYS = 90, 7, 7
+LOG_DAYS = "session_log_days"
 MOST_TURNS = 100_000  # on this machine
 MOST_AT_ONCE = 500  # turns; a backlog takes several hooks
 
 
-def expire(project: str, log_days: float) -> None:
+def _log_days() -> dict[str, float]:
+    """By project, where its own settings say; under "", for all the others."""
+    user = locations.user_config()
+    days = {"": Config(user)[LOG_DAYS]}
+    for project in files.names_in(locations.state_path("scopes")):
+        if os.path.isfile(path := project_state.settings_path(project)):
+            days[project] = Config(user, "", path)[LOG_DAYS]
+    return {project: own for project, own in days.items() if not project or own != days[""]}
+
+
+def _expire_log(whose: str, projects: list[str], days: float) -> None:
+    values = time.time() - days * DAY, *projects
+    query = f"SELECT id FROM turns WHERE logged < ? AND {whose} LIMIT ?"
+    if old := database.rows(query, *values, MOST_AT_ONCE if days else -1):
+        turns.erase(turn_id for (turn_id,) in old)
+    for rows in (f"{table} WHERE time < ? AND {whose}" for table in ("watch", "batches")):
+        if database.value(f"SELECT 1 FROM {rows} LIMIT 1", *values):
+            database.write(f"DELETE FROM {rows}", *values)
+    # An error's count stays. Its command is text, and goes as the log does.
+    stale = f"WHERE form != '' AND seen < ? AND {whose}"
+    if database.value(f"SELECT 1 FROM errors {stale} LIMIT 1", *values):
+        database.write(f"UPDATE errors SET form = '' {stale}", *values)
+        project_state.forget_compiled_guards()
+
+
+def expire(project: str) -> None:
     """In every project, so that one which is never opened again keeps nothing either."""
-    now = time.time()
-    most = MOST_AT_ONCE if log_days else -1
-    old = database.rows("SELECT id FROM turns WHERE logged < ? LIMIT ?", now - log_days * DAY, most)
+    now, log_days = time.time(), _log_days()
+    apart = list(filter(None, log_days))
+    _expire_log(f"project NOT IN ({', '.join('?' * len(apart))})", apart, log_days[""])
+    for each in apart:
+        _expire_log("project = ?", [each], log_days[each])
     surplus = "SELECT id FROM turns WHERE rowid <= (SELECT max(rowid) FROM turns) - ? LIMIT ?"
-    if gone := [turn_id for (turn_id,) in (*old, *database.rows(surplus, MOST_TURNS, most))]:
+    if gone := [turn_id for (turn_id,) in database.rows(surplus, MOST_TURNS, MOST_AT_ONCE)]:
         turns.erase(gone)
     unseen = "SELECT scope, id, fields FROM proposals WHERE expires < ? AND NOT is_settled"
     for scope, proposal, fields in database.rows(unseen, now):
@@ -32,8 +70,6 @@ def expire(project: str, log_days: float) -> None:
                 timeline.note_expired(owner, proposal)
     for rows, days in {
         "proposals WHERE expires": 0,
-        "watch WHERE time": log_days,
-        "batches WHERE time": log_days,
         "unshown WHERE time": UNSHOWN_DAYS,
         "activity WHERE time": RECORD_DAYS,
         "changes WHERE time": RECORD_DAYS,
@@ -43,5 +79,7 @@ def expire(project: str, log_days: float) -> None:
             database.write(f"DELETE FROM {rows} < ?", now - days * DAY)
     for path in database.set_aside():
         # It stays, empty, as the sign that what it knew of private sessions is lost.
-        if files.age(path) > min(log_days or 1, DAMAGED_DAYS) * DAY and os.path.getsize(path):
+        if files.age(path) > min(
+            min(log_days.values()) or 1, DAMAGED_DAYS
+        ) * DAY and os.path.getsize(path):
             files.write(path, b"")

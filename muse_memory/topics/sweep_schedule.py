@@ -19,7 +19,7 @@ MOVES_PER_TURN = 100
 
 def cleanup(ws: Workspace) -> dict[str, Swept]:
     """Sweep to the end. The shared scope is reported, but never swept."""
-    retention.expire(ws.project.id, ws.config["session_log_days"])
+    retention.expire(ws.project.id)
     return {
         scope.name: _sweep(ws, scope, float("inf"), thorough=True) for scope in ws.scopes(WRITTEN)
     }
@@ -28,7 +28,7 @@ def cleanup(ws: Workspace) -> dict[str, Swept]:
 def sweep_if_due(ws: Workspace) -> None:
     """After a turn: follow the files, and sweep for a bounded time if it is due."""
     for index in ws.hook_indexes():
-        index.spot_check()
+        index.scan_if_skipped()
         if (scope := index.scope) not in ws.scopes(WRITTEN):
             continue
         if scope.shared or index.stale or not ws.config["auto_cleanup"]:

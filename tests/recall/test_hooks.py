@@ -145,7 +145,7 @@ class ALargeScope(Sandbox):
         payload = {"session_id": "one", "cwd": str(self.project), "prompt": ASKED}
         self.assertIn(b"TAI", hook.respond("UserPromptSubmit", json.dumps(payload).encode()))
 
-    def test_a_file_rewritten_in_place_is_seen_within_a_few_turns(self):
+    def test_a_file_rewritten_in_place_is_seen_when_the_turn_ends(self):
         for number in range(6):
             self.write(f"note-{number}.md", f"Filler number {number}.")
 
@@ -155,12 +155,12 @@ class ALargeScope(Sandbox):
                 Workspace(str(self.project), Caller(BY_HOOK)) as ws,
             ):
                 [index] = ws.hook_indexes()
-                index.spot_check()
+                index.scan_if_skipped()
                 return bool(index.candidates([word], 5))
 
         self.assertEqual([finds("zebra") for _ in range(3)], [False] * 3)
         self.write("note-4.md", "The zebra cluster is retired.")
-        self.assertTrue([finds("zebra") for _ in range(5)][-1])
+        self.assertTrue(finds("zebra"))
         self.write("new.md", "The okapi cluster is new.")
         self.assertTrue(finds("okapi"))
 
