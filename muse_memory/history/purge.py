@@ -18,6 +18,7 @@ from muse_memory.history.purge_steps import PurgeSteps, is_index
 from muse_memory.history.purge_traces import Traces, files_under, text_of
 from muse_memory.history.undo import PURGE
 from muse_memory.redaction import redact
+from muse_memory.search.entry import GUARD
 from muse_memory.store import (
     adopted,
     database,
@@ -31,7 +32,7 @@ from muse_memory.store.topic import Topic, blocks, plain
 from muse_memory.topics.manage import MOST_KEPT_OUT
 from muse_memory.topics.merge_fields import LINK
 from muse_memory.workspace import refs, tombstones
-from muse_memory.workspace.scopes import KNOWN, WRITTEN, Workspace
+from muse_memory.workspace.scopes import ELSEWHERE, KNOWN, WRITTEN, Workspace
 from muse_memory.workspace.write import changing, refresh
 
 _SHELVES = {LIVE: "topics", ARCHIVE: "archive", TRASH: "trash"}
@@ -115,7 +116,13 @@ class _Purge:
         self._merged_into |= {(scope, name) for name in (duplicate, _split_from(topic)) if name}
 
     def _is_copy(self, scope: Scope, topic: Topic) -> bool:
-        """A part that a sweep split off or merged, or the other side of a conflict."""
+        """A part that a sweep split off or merged, the other side of a conflict, or a rule's guards."""
+        if topic.kind == GUARD:
+            is_wide = any("/" not in other.key for other, _ in self._names)
+            is_quote = (
+                self._traces.quoted_in(topic.body) or topic.body.strip() in self._traces.statements
+            )
+            return is_quote and (is_wide or scope in self._ws.scopes(KNOWN))
         if self._names & {(scope, _split_from(topic)), (scope, topic.field(LINK))}:
             return True
         is_merged = topic.automatic and "superseded_by" in self._links_to_us(scope, topic)
@@ -193,13 +200,17 @@ class _Purge:
 
 
 def _relatives(ws: Workspace) -> Iterator[tuple[ScopedPath, Topic]]:
-    """The topics that link to another, or that a sweep split off."""
-    for scope in ws.scopes(KNOWN):
+    """The topics that link to another, that a sweep split off, or that hold another's guards."""
+    ours = ws.scopes(KNOWN)
+    for scope in (*ours, *ws.scopes(ELSEWHERE)):
         for path in scope.listing(*_SHELVES):
+            name = split_shelf(path)[1]
             with suppress(UserError, OSError):
-                topic = scope.read(path)
-                if topic and (topic.field(*_LINKS, LINK) or _split_from(topic)):
-                    yield (scope, split_shelf(path)[1]), topic
+                topic = scope.read(path) if scope in ours or name.startswith(f"{GUARD}s/") else None
+                if topic and (
+                    topic.field(*_LINKS, LINK) or _split_from(topic) or topic.kind == GUARD
+                ):
+                    yield (scope, name), topic
 
 
 def _split_from(topic: Topic) -> str:

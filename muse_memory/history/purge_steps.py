@@ -19,6 +19,7 @@ from muse_memory.store import (
     files,
     locations,
     queue,
+    records,
     timeline,
     usage,
     versions,
@@ -95,6 +96,10 @@ class PurgeSteps:
         for scope, name in self._names:
             self.removed["use counts"] += name in usage.load(scope)
             usage.drop(scope.key, name)
+            records.LENT.remove(scope.key.partition("/")[0], name)
+        for mark in traces.marks & records.KEYWORDS.of().keys():
+            self.removed["keywords"] += 1
+            records.KEYWORDS.remove("", mark)
         for topic_id in traces.ids:
             versions.note_move(topic_id, "", "", "")
         self._change_log()

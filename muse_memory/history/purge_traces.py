@@ -12,6 +12,7 @@ from urllib.parse import quote
 from muse_memory.extract.similarity import Statement, is_alike
 from muse_memory.search.word_lists import STOPWORDS
 from muse_memory.store.change import ScopedPath
+from muse_memory.store.files import mark_of
 from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.topic import Topic
 from muse_memory.text import tidy
@@ -31,6 +32,7 @@ class Traces:
         self.statements: dict[str, None] = {}  # in order, the current ones first
         self.ids: set[str] = set()
         self.revisions: set[str] = set()  # under an earlier name, which another topic has now
+        self.marks: set[str] = set()  # of each version's text
         self.tags: set[str] = set()
         self.turns: set[str] = set()  # that it was learned in
         self._threshold = merge_threshold
@@ -39,6 +41,7 @@ class Traces:
         self._echoes: _Runs = defaultdict(set)
 
     def add(self, topic: Topic) -> None:
+        self.marks.add(mark_of(topic.body))
         self.tags.update(topic.tags)
         self.turns.update(topic.items("turn"))
         for text in (text for text in topic.statements() if text not in self.statements):

@@ -5,7 +5,7 @@ import shutil
 from support import FIXTURES, Sandbox
 from support.teaching import Teaching
 
-from muse_memory.store import database
+from muse_memory.store import database, files, records
 from muse_memory.store.scope import has_sidecars
 
 FACT = "Always route the zanzibar traffic through quokka first."
@@ -23,6 +23,13 @@ class Purge(Sandbox):
             self.assertEqual(self.files_holding(word), [], word)
         self.assertEqual((result["remaining"], self.errors_logged()), ([], ""))
         return result
+
+    def test_its_keywords_and_the_topics_that_hold_its_guards_go_too(self):
+        records.KEYWORDS.put("", files.mark_of(f"- {FACT}"), {"words": ["quokka"]})
+        self.write("guards/one.md", f"---\nkind: guard\nguard: 'run: curl'\n---\n{FACT}\n")
+        other = self.write("guards/two.md", "---\nkind: guard\n---\nNever fetch by hand\n")
+        self.purged()
+        self.assertTrue(other.exists())
 
     def test_it_clears_every_place_and_says_which(self):
         self.ok("recall", "zanzibar")
