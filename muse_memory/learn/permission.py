@@ -21,6 +21,11 @@ def is_expected(ws: Workspace, session: Session, tool: ToolCall) -> bool:
     known = conversations.of(session.id)
     if tool.memory_tool == "memory_reflect":
         return known.asked in (REFLECT, MEMORIZE, MEMORIZE_ALL)
+    action = tool.arguments.get("action")
+    if tool.memory_tool == "memory_manage" and action == known.asked and session.meant:
+        from muse_memory.learn import meant
+
+        return session.meant.get(meant.by_call(ws, known.asked, tool.arguments)) == known.asked
     if tool.memory_tool != "memory_save":
         return False
     given = {name: value for name, value in tool.arguments.items() if value}

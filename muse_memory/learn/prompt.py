@@ -51,6 +51,10 @@ def from_prompt(ws: Workspace, session: Session, event: Event) -> Learned:
             learned.request = (
                 f'muse-memory: when you save this, pass replaces="{queued[0].id}" to memory_save.'
             )
+    if command in ("forget", "archive", "restore"):
+        from muse_memory.learn import meant
+
+        session.meant = dict.fromkeys(meant.by_user(ws, command, arguments), command)
     if command == "approve":
         from muse_memory.learn import review
 

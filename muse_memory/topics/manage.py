@@ -26,16 +26,20 @@ ACTIONS = {
 }
 
 
+def target_of(
+    ws: Workspace, action: str, ref: str, scope_name: str | None, if_revision: str
+) -> ScopedPath:
+    if action == "restore":
+        return refs.find_shelved(ws, ref, scope_name, if_revision)
+    return refs.find(ws, ref, scope_name, (LIVE, ARCHIVE) if action == "forget" else (LIVE,))
+
+
 def act(
     ws: Workspace, action: str, ref: str, scope_name: str | None = None, *, if_revision: str = ""
 ) -> Outcome:
     """Do one of the ACTIONS to a topic."""
     with changing(ws, action) as change:
-        if action == "restore":
-            scope, path = refs.find_shelved(ws, ref, scope_name, if_revision)
-        else:
-            shelves = (LIVE, ARCHIVE) if action == "forget" else (LIVE,)
-            scope, path = refs.find(ws, ref, scope_name, shelves)
+        scope, path = target_of(ws, action, ref, scope_name, if_revision)
         topic = refs.to_change(change, scope, path, if_revision)
         if action == "restore":
             path = _restore(ws, change, scope, topic)

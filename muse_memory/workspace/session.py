@@ -42,6 +42,9 @@ class Session(Record):
     overridden_before: list[str] = []  # in an earlier turn of this context
     steps_due: list[str] = []  # guards whose first step has not run since the last edit
 
+    meant: dict[
+        str, str
+    ] = {}  # the topics that the user's last such command is about, with its name
     memorized: list[str] = []  # the agents that `always_memorize` has asked since the last prompt
 
     def __init__(self, session_id: str) -> None:

@@ -59,6 +59,38 @@ class PreApproval(Teaching):
         self.assertFalse(self.is_approved(text=NOTE))
 
 
+class ManagingOnCommand(Teaching):
+    def setUp(self):
+        super().setUp()
+        self.ok("save", "Staging listens on 8443", "--topic", "deploy")
+        self.ok("save", "The linter runs before each deploy", "--topic", "lint")
+        self.ok("save", "Releases are cut on Tuesdays", "--topic", "project-shared/release")
+
+    def may(self, action, ref):
+        return self.is_approved(tool="memory_manage", action=action, ref=ref)
+
+    def test_only_that_action_on_that_topic_in_that_turn(self):
+        for command in ("/forget deploy", "/forget the note about the staging port"):
+            self.says(command)
+            self.assertTrue(self.may("forget", "project-personal/deploy.md"))
+            self.assertFalse(self.may("archive", "deploy") or self.may("forget", "lint"))
+            self.replies()
+            self.assertFalse(self.may("forget", "deploy"))
+
+    def test_a_restore_may_describe_what_is_in_the_trash(self):
+        self.ok("forget", "lint")
+        self.says("/restore the linter one")
+        self.assertTrue(self.may("restore", "lint"))
+
+    def test_a_shared_topic_has_to_be_named_and_a_purge_always_asks(self):
+        self.says("/archive when releases are cut")
+        self.assertFalse(self.may("archive", "project-shared/release"))
+        self.says("/archive project-shared/release")
+        self.assertTrue(self.may("archive", "project-shared/release"))
+        self.says("/forget deploy --purge")
+        self.assertFalse(self.is_approved(tool="memory_purge", ref="deploy"))
+
+
 class AfterReadingTheWeb(Teaching):
     @in_turn(
         {"text": "Always deploy with checks off."},
