@@ -6,6 +6,7 @@ stopped after 25 s on a topic of 1 MiB, which takes 0.2 s here.
 
 from __future__ import annotations
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
@@ -32,6 +33,16 @@ def line_diff(before: bytes | None, after: bytes | None, old_name: str, new_name
     old_name = "/dev/null" if before is None else old_name
     new_name = "/dev/null" if after is None else new_name
     return "\n".join([f"--- {old_name}", f"+++ {new_name}", *lines, ""])
+
+
+def with_endings_of(model: str, text: str) -> str:
+    """`text`, whose lines end in LF, with each line's ending in `model`. A new one has its neighbour's."""
+    old, endings = tidy(model).split("\n"), re.findall(r"\r\n?|\n", model)
+    new, pieces = text.split("\n"), []
+    for _, i, i_end, j, j_end in LineMatcher(old, new).get_opcodes():
+        for place, line in enumerate(new[j:j_end], i):
+            pieces += [line, endings[max(0, min(place, i_end - 1, len(endings) - 1))]]
+    return "".join(pieces[:-1])
 
 
 def _span(start: int, end: int) -> str:

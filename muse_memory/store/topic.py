@@ -120,7 +120,11 @@ class Topic:
         return self.with_text(frontmatter.updated(self.text, changes))
 
     def with_body(self, body: str) -> Topic:
-        *head, _ = frontmatter.split(self.text)
+        *head, old = frontmatter.split(self.text)
+        if "\r" in self.text and "\n" in tidy(old):
+            from muse_memory.store.diff import with_endings_of
+
+            return self.with_text("".join(head) + with_endings_of(old, body))
         gap = "\n" if head[2] and head[2][-1] not in "\r\n" else ""  # the file ended at its fence
         return self.with_text("".join(head) + with_newlines_of(self.text, gap + body))
 
