@@ -29,7 +29,7 @@ from muse_memory.store.change import Change
 from muse_memory.store.project import Project
 from muse_memory.store.project_record import ProjectRecord
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope, split_shelf
-from muse_memory.topics import facts
+from muse_memory.topics import facts, links
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs
 from muse_memory.workspace.scopes import KNOWN, Caller, Workspace, personal_scope, project_scopes
@@ -149,8 +149,10 @@ def copy(
             topic = topic.with_fields(anchors=None, anchored_in=None)  # they are this checkout's
             # What a repository says of its own origin is believed no more in a copy.
             change.put(target, path, topic.with_fields(source="shared") if scope.shared else topic)
+            broken = links.follow_copy(ws, other, change, (scope, path), (target, path))
         hint = f"to take it back, run in that project: muse-memory undo {change.id}"
-        return outcome("copied", target, path)._replace(project=other.project.root, hint=hint)
+        copied = outcome("copied", target, path)
+        return copied._replace(project=other.project.root, hint=hint, broken_links=broken or None)
 
 
 def link(ws: Workspace, other: str) -> Moved:

@@ -286,6 +286,26 @@ def follow_title(ws: Workspace, change: Change, place: ScopedPath, old: Topic) -
     return follow(ws, change, {place: place}, title=new.title)[0]
 
 
+def follow_copy(
+    ws: Workspace, other: Workspace, change: Change, old: ScopedPath, new: ScopedPath
+) -> list[str]:
+    """Keep the links of a copy in another project. Returns those that lead nowhere there."""
+    was, now, topic = _node(*old), _node(*new), change.read(*new)
+    here, there = _resolver(ws), _resolver(other)
+    seen = {(node.scope.key, node.card.path): node for node in there.nodes}
+    spellings, lost = {}, []
+    for link in links_in(topic.text) if topic else ():
+        meant, found = here.resolve(was, link), there.resolve(now, link)
+        if not meant or meant.place == old:
+            continue
+        if (same := seen.get((meant.scope.key, meant.card.path))) and same != found:
+            spellings[link] = there.spelling(now, link, same)
+        elif not found:
+            lost.append(f"{now.ref} to {meant.ref}")
+    _relink(change, new, lambda link: spellings.get(link, ""))
+    return list(dict.fromkeys(lost))
+
+
 def repair_old_links(ws: Workspace, change: Change, place: ScopedPath) -> list[str]:
     """Point an earlier text's links at where their topics are now. Returns those that stay dead."""
     source, now, topic = _node(*place), _resolver(ws), change.read(*place)

@@ -60,7 +60,9 @@ def run_project(ws: Workspace, args: Args) -> Reply:
 def run_copy(ws: Workspace, args: Args) -> Reply:
     """Copy a topic to another project, never overwriting"""
     result = projects.copy(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
-    return Reply(result, f"Copied {result.file} to {result.project}; {result.hint}")
+    lines = [f"Copied {result.file} to {result.project}; {result.hint}"]
+    lines += [f"The link from {link} leads nowhere there" for link in result.broken_links or ()]
+    return Reply(result, "\n".join(lines))
 
 
 def _list(ws: Workspace) -> Reply:
