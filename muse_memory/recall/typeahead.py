@@ -18,6 +18,7 @@ MOST_WORDS, LONGEST_WORD = 20, 100
 RANKED = 50
 LEAD_CHARS, PASSAGE_CHARS = 40, 170
 _WORD = re.compile(r"\w+")
+_TYPED = re.compile(r'["“„]([^"“”]*)(["“”]?)|(\S+)')  # a phrase, which may be unfinished, or a word
 
 
 class Match(NamedTuple):
@@ -30,13 +31,18 @@ class Match(NamedTuple):
 def matches(ws: Workspace, query: str, state: str) -> list[Match]:
     """The topics that have a word starting with each one typed, then what `recall` would add.
 
+    A #tag or a quoted phrase has to be there.
     `title` and `passage` come in pieces, of which every second one is a match.
     """
     shelf, scopes = catalog.shelf_of(state), ws.scopes(BROWSED)
-    words = [word[:LONGEST_WORD] for word in query.lower().split()[:MOST_WORDS]]
+    words, starts, required = [], [], []
+    for phrase, closing, word in _TYPED.findall(query.lower())[:MOST_WORDS]:
+        if parts := [part[:LONGEST_WORD] for part in (word or phrase).split()[:MOST_WORDS]]:
+            words.append(parts[0])
+            starts.append(_start_of(parts, is_whole=bool(closing)))
+            required += [starts[-1]] if phrase or word.startswith("#") else []
     if not words:
         return []
-    starts = [_start_of(word) for word in words]
     indexes = [] if shelf == TRASH else list(map(ws.index, scopes))
     search = Search(indexes, query, RANKED, archived=shelf == ARCHIVE)
     hits = {(hit.scope, hit.card.path): hit for hit in search.hits}
@@ -44,9 +50,10 @@ def matches(ws: Workspace, query: str, state: str) -> list[Match]:
     for scope in scopes:
         for entry in _entries(ws, scope, shelf):
             card, hit = entry.card, hits.get((scope, entry.card.path))
-            text = " ".join([card.title, card.name, *card.tags, card.summary, entry.text]).lower()
+            tags = (f"#{tag}" for tag in card.tags)
+            text = "\0".join([card.title, card.name, *tags, card.summary, entry.text]).lower()
             has_all = all(word in text and start.search(text) for word, start in zip(words, starts))
-            if has_all or hit:
+            if has_all or (hit and all(start.search(text) for start in required)):
                 in_title = sum(bool(start.search(card.title)) for start in starts)
                 rank = (has_all, in_title if has_all else 0, hit.final if hit else 0, card.updated)
                 title, passage = _marked(entry, starts, hit.matched if hit else set())
@@ -54,9 +61,12 @@ def matches(ws: Workspace, query: str, state: str) -> list[Match]:
     return [match for _, match in sorted(found, key=lambda pair: pair[0], reverse=True)]
 
 
-def _start_of(word: str) -> re.Pattern[str]:
+def _start_of(words: list[str], *, is_whole: bool) -> re.Pattern[str]:
     """Scripts without spaces may match anywhere. The letter comes first, which is far quicker."""
-    first, rest = re.escape(word[0]), re.escape(word[1:])
+    word, *more = words
+    first = re.escape(word[0])
+    rest = r"(?:[^\w\0]|_)+".join(map(re.escape, [word[1:], *more]))  # past any mark of Markdown
+    rest += "(?!(?<=[a-z0-9])[a-z0-9])" if is_whole else ""
     guard = "(?<![a-z0-9].)" if word[0].isascii() and word[0].isalnum() else ""
     return re.compile(first + guard + rest, re.IGNORECASE)
 
