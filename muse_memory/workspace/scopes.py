@@ -50,7 +50,7 @@ class Caller:
         self.wants_pointers = wants_pointers and (not host or hosts.named(host).follows_pointers)
         self.deadline = deadline  # monotonic; bounds indexing, reading transcripts and sweeping
         self.lock_timeout = lock_timeout
-        self.on_change = on_change  # called with each Change that wrote something
+        self.on_change = on_change  # called with each Change to a topic or the queue
 
 
 class Workspace:

@@ -56,7 +56,7 @@ def changing(ws: Workspace, verb: str, *, is_users_word: bool = False) -> Iterat
         if any(isinstance(entry, queue.Conflict) for entry, _ in change.proposals):
             change.afterwards.append(forget_compiled_guards)  # a rule may have been overruled
         change.apply()
-        if change.writes:
+        if change.writes or change.proposals:
             ws.caller.on_change(change)
         written: dict[str, tuple[Scope, list[str]]] = {}
         for scope, path, _, _ in change.writes:
