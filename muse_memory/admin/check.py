@@ -71,8 +71,10 @@ def troubles(ws: Workspace) -> list[Trouble]:
             "choose between them in Review",
             [entry.scope.ref(entry.filed), entry.contradicts],
         )
-        for entry in review.ranked(ws)
-        if entry.filed and entry.contradicts
+        if entry.filed
+        else Trouble("a proposal would retire this", "decide on it in Review", [entry.contradicts])
+        for entry in review.undecided(ws)
+        if entry.contradicts
     ]
     if refs := _rules_left_out(ws.project.start):
         rules = "1 rule does" if len(refs) == 1 else f"{len(refs)} rules do"

@@ -74,12 +74,13 @@ def status(ws: Workspace) -> Status:
         for ref, count in sessions_by_ref(timeline.TOLD).items()
         if count >= OFTEN and ref not in used and ws.has(ref)
     }
+    learned = dict.fromkeys(ref for line in of(timeline.LEARNED) for ref in line.refs)
     return Status(
         enabled=ws.config["enabled"],
         hosts=_last_hooks(),
         days=DAYS,
         sessions=len({line.session for line in lines} - {""}),
-        learned=list(dict.fromkeys(ref for line in of(timeline.LEARNED) for ref in line.refs)),
+        learned=list(filter(ws.has, learned)),  # not what was undone or forgotten since
         told=dict(Counter(line.why for line in of(timeline.TOLD) for _ in line.refs)),
         looked_up=len(of(timeline.LOOKED_UP)),
         asked=dict(Counter(line.outcome for line in of(timeline.ASKED))),
