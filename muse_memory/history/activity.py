@@ -1,4 +1,4 @@
-"""The timeline, read back: by session, and with what became of each stop and request."""
+"""The timeline, read back with what became of each stop and request."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import time
 from typing import NamedTuple
 
 from muse_memory.store import timeline
-from muse_memory.store.times import DAY, as_timestamp
+from muse_memory.store.times import DAY
 from muse_memory.workspace.scopes import Workspace
 
 CHANGED_COURSE, OPEN, UNANSWERED = "changed-course", "open", "unanswered"
@@ -15,7 +15,7 @@ CHANGED_COURSE, OPEN, UNANSWERED = "changed-course", "open", "unanswered"
 class Line(NamedTuple):
     """A stop's outcome is changed-course, repeated or open. A request's is answered, unanswered or open."""
 
-    time: str
+    time: float
     host: str
     session: str
     verb: str
@@ -26,16 +26,7 @@ class Line(NamedTuple):
     outcome: str
 
 
-class SessionLines(NamedTuple):
-    """What the user did, and tool calls that name no session, come under the session ""."""
-
-    session: str
-    host: str
-    began: str
-    lines: list[Line]
-
-
-def lines(ws: Workspace, days: float) -> list[Line]:
+def lines(ws: Workspace, days: float, *, with_turn_ends: bool = False) -> list[Line]:
     """Newest first, which is the order in which an outcome is known before its cause."""
     found, answered = [], set()
     ended: set[str] = set()  # sessions in which the turn now being read is over
@@ -60,16 +51,7 @@ def lines(ws: Workspace, days: float) -> list[Line]:
                 outcome = timeline.REPEATED
         if verb == timeline.BRIEFED:
             entry.refs = []
-        if verb != timeline.TURN_ENDED:
+        if with_turn_ends or verb != timeline.TURN_ENDED:
             what = (verb, entry.refs, entry.why, entry.chars, entry.call, outcome)
-            found.append(Line(as_timestamp(entry.time), entry.host, session, *what))
+            found.append(Line(entry.time, entry.host, session, *what))
     return found
-
-
-def by_session(ws: Workspace, days: float = 7, limit: int = 50) -> list[SessionLines]:
-    """The sessions that were last active come first. Each has its lines in the order they happened."""
-    grouped: dict[tuple[str, str], list[Line]] = {}
-    for line in lines(ws, days):
-        grouped.setdefault((line.session, line.host), []).append(line)
-    latest = list(grouped.items())[:limit]
-    return [SessionLines(session, host, own[-1].time, own[::-1]) for (session, host), own in latest]

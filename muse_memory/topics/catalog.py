@@ -9,7 +9,7 @@ from typing import NamedTuple
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.render import clipped, origin
 from muse_memory.search.topic_entry import read_entry
-from muse_memory.store import files, names, registry, usage
+from muse_memory.store import files, names, registry, usage, versions
 from muse_memory.store.scope import LIVE
 from muse_memory.store.times import as_date
 from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
@@ -118,16 +118,20 @@ def topic(ws: Workspace, ref: str, state: str) -> tuple[browse.ShownTopic, Detai
     )
 
 
-def whereabouts(ws: Workspace, ref: str, seen: str = "") -> dict[str, str]:
+def whereabouts(ws: Workspace, ref: str, seen: str = "", identity: str = "") -> dict[str, str]:
     """Where a topic has gone. One that was moved by hand is known by `seen`, its last revision."""
-    for scope in ws.scopes(BROWSED) if seen else ():
-        for path in scope.listing(LIVE):
-            if revision(files.read_bytes(scope.locate(path), LARGEST_TOPIC)) == seen:
-                return {"ref": scope.ref(path)}
-    return {"ref": links.moved_to(ws, ref)}
+    live = [(scope, path) for scope in ws.scopes(BROWSED) for path in scope.listing(LIVE)]
+    for scope, path in live if identity else ():
+        if versions.id_at(scope.key, path) == identity:
+            return {"ref": scope.ref(path)}
+    for scope, path in live if seen else ():
+        if revision(files.read_bytes(scope.locate(path), LARGEST_TOPIC)) == seen:
+            return {"ref": scope.ref(path)}
+    return {"ref": "" if identity else links.moved_to(ws, ref)}
 
 
 class Form(NamedTuple):
+    identity: str  # it stays through a rename
     revision: str
     title: str
     description: str
@@ -142,8 +146,9 @@ class Form(NamedTuple):
 def form_of(ws: Workspace, ref: str) -> Form:
     """Not redacted, or saving it would wipe a secret that someone typed into the file."""
     ref, data, current = edit.draft(ws, ref)
-    topic = Topic(ref, data)
+    topic, (scope, path) = Topic(ref, data), refs.find(ws, ref, None)
     return Form(
+        identity=versions.id_at(scope.key, path),
         revision=current,
         title=topic.field("title", "name"),
         description=topic.field("description"),

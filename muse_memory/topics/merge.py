@@ -59,6 +59,26 @@ def merge(base: Topic | None, ours: Topic, theirs: Topic) -> Merged:
     return Merged(topic, rival if rival.data != topic.data else None, disputed)
 
 
+def edited_together(base: str, ours: str, theirs: str) -> tuple[str, list[str]]:
+    """For an editor: both sides' changes, to the letter. Ours win, and their lost lines are returned."""
+    old, *sides = (text.removesuffix("\n").split("\n") for text in (base, theirs, ours))
+    edits = [
+        _Edit(i, i_end, side[j:j_end], bool(is_ours))
+        for is_ours, side in enumerate(sides)
+        for tag, i, i_end, j, j_end in LineMatcher(old, side).get_opcodes()
+        if tag != "equal"
+    ]
+    lost: list[str] = []
+    for start, end, group in reversed(_overlapping(edits)):
+        our, their = ([e for e in group if e.is_ours == side] for side in (True, False))
+        if our and their and start == end and our[0].lines != their[0].lines:
+            our, their = their + our, []  # both added here
+        for edit in reversed(our or their):
+            old[edit.start : edit.end] = edit.lines
+        lost[:0] = [line for edit in their for line in edit.lines] if our else []
+    return "\n".join([*old, ""]), [line for line in lost if line.strip() and line not in sides[1]]
+
+
 def additions(base: Topic, edited: Topic) -> Topic | None:
     """The statements added since `base`: what is kept if the other side removed the topic."""
     old = set(map(_without_links, blocks(base.body)))

@@ -16,20 +16,22 @@ from muse_memory.errors import UsageError
 from muse_memory.guards import manage as guard_list
 from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
 from muse_memory.guards.language import checked
-from muse_memory.history import undo
-from muse_memory.history.activity import by_session
+from muse_memory.history import sessions, undo
 from muse_memory.importers import import_notes
 from muse_memory.importers.discover import discover
 from muse_memory.learn import review
 from muse_memory.learn.pending import described
 from muse_memory.lifecycle.prompt_preview import preview_prompt
 from muse_memory.recall import past_turns, typeahead
+from muse_memory.search.entry import GUARD
 from muse_memory.to_json import as_json
-from muse_memory.topics import catalog, edit, links, manage, save
+from muse_memory.topics import catalog, edit, links, manage, merge, save
 from muse_memory.topics.share import share
+from muse_memory.ui.call_preview import preview_call
 from muse_memory.workspace.scopes import BROWSED, Workspace
 
 Route = Callable[..., object]
+MOST_TURNS = 50
 
 
 def _require_one_of(name: str, value: str, choices: tuple[str, ...]) -> None:
@@ -41,8 +43,9 @@ def topics(ws: Workspace, state: str = "live") -> object:
     return {"topics": catalog.topics(ws, state)}
 
 
-def search_sessions(ws: Workspace, query: str, since: str = "", until: str = "") -> object:
-    return {"turns": past_turns.for_user(ws, query, since, until, limit=10)}
+def search_sessions(ws: Workspace, query: str = "", since: str = "", until: str = "") -> object:
+    found = past_turns.for_user(ws, query, since, until, limit=MOST_TURNS + 1)
+    return {"turns": found[:MOST_TURNS], "has_more": len(found) > MOST_TURNS}
 
 
 def search(ws: Workspace, query: str, state: str = "live") -> object:
@@ -57,12 +60,12 @@ def topic(ws: Workspace, ref: str, state: str = "live") -> object:
 
 def graph(ws: Workspace) -> object:
     """The live topics and their links. A topic is `touched` when it is changed or recalled."""
-    rows = {row.ref: row for row in catalog.topics(ws, "live")}
+    rows = {row.ref: row for row in catalog.topics(ws, "live") if row.kind != GUARD}
     nodes = [
         {"ref": r.ref, "scope": r.scope, "title": r.title, "touched": max(r.updated, r.last_used)}
         for r in rows.values()
     ]
-    return {"nodes": nodes, "edges": [edge for edge in links.graph(ws) if edge[1] in rows]}
+    return {"nodes": nodes, "edges": [edge for edge in links.graph(ws) if set(edge) <= rows.keys()]}
 
 
 def create(
@@ -107,6 +110,11 @@ def edit_topic(
     return edit.edit(ws, ref, edit.Edit(body=text, fields=changed), if_revision=revision)
 
 
+def merge_texts(ws: Workspace, base: str, ours: str, theirs: str) -> object:
+    text, replaced = merge.edited_together(base, ours, theirs)
+    return {"text": text, "replaced": replaced}
+
+
 def manage_topic(ws: Workspace, ref: str, revision: str, action: str) -> object:
     _require_one_of("action", action, (*manage.ACTIONS, "share"))
     if action == "share":
@@ -130,6 +138,10 @@ def diff(ws: Workspace, ref: str, old: int | None = None, new: int | None = None
     return undo.diff(ws, ref, old, new)
 
 
+def change_diff(ws: Workspace, change: str) -> object:
+    return {"diff": sessions.diff_of(ws, change)}
+
+
 def revert(ws: Workspace, ref: str, revision: str, version: int) -> object:
     return undo.revert(ws, ref, version, if_revision=revision)
 
@@ -141,8 +153,10 @@ def undo_change(ws: Workspace, change: str) -> object:
 
 
 def proposals(ws: Workspace) -> object:
-    items = as_json(list(map(described, review.undecided(ws))))
-    for item in items:
+    entries = review.undecided(ws)
+    items = as_json(list(map(described, entries)))
+    for item, entry in zip(items, entries):
+        item["filed"] = entry.filed and entry.scope.ref(entry.filed)
         item["earlier"] = item["contradicts"] and review.contradicted(ws, item["id"])
     return {"proposals": items, "due": [p.text for p in review.waiting(ws) if p.is_due]}
 
@@ -179,7 +193,8 @@ def overview(ws: Workspace) -> object:
 
 def activity(ws: Workspace) -> object:
     titles = {row.ref: row.title for row in catalog.topics(ws, "live")}
-    return {"status": status.status(ws), "sessions": by_session(ws, status.DAYS), "titles": titles}
+    found = sessions.recent(ws, status.DAYS)
+    return {"status": status.status(ws), "sessions": found, "titles": titles}
 
 
 def health(ws: Workspace) -> object:
@@ -194,13 +209,18 @@ def try_prompt(ws: Workspace, prompt: str, host: str = hosts.NAMES[0]) -> object
 
 
 def try_call(
-    ws: Workspace, command: str = "", file: str = "", text: str = "", host: str = ""
+    ws: Workspace, command: str = "", file: str = "", text: str = "", host: str = hosts.NAMES[0]
 ) -> object:
-    """Every guard, or those that a command or an edit goes against. Nothing is run."""
+    """What the host's hook says to a call, and the guards of any host that it goes against."""
+    _require_one_of("host", host, hosts.NAMES)
     if "\0" in command + file:
         raise UsageError("a command or a file name cannot hold a null character")
     is_on = ws.config["enabled"] and ws.config["guards_enabled"]
-    return {"enabled": is_on, "guards": guard_list.listed(ws, command, file, text, host)}
+    guards = guard_list.listed(ws, command, file, text)
+    reason = (
+        is_on and (command or file) and preview_call(ws.project.start, host, command, file, text)
+    )
+    return {"enabled": is_on, "guards": guards, "reason": reason or ""}
 
 
 def choose_guard(ws: Workspace, id: str, mode: str) -> object:
@@ -225,6 +245,7 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("GET", "draft"): catalog.form_of,
     ("GET", "history"): history,
     ("GET", "diff"): diff,
+    ("GET", "change"): change_diff,
     ("GET", "proposals"): proposals,
     ("GET", "graph"): graph,
     ("GET", "health"): health,
@@ -237,6 +258,7 @@ ROUTES: dict[tuple[str, str], Route] = {
     ("POST", "rename"): rename,
     ("POST", "topics"): create,
     ("POST", "edit"): edit_topic,
+    ("POST", "merge"): merge_texts,
     ("POST", "manage"): manage_topic,
     ("POST", "copy"): copy,
     ("POST", "revert"): revert,

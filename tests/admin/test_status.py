@@ -96,7 +96,7 @@ class Status(Teaching):
         self.ok("rename", "pnpm", "manager")
         self.ok("share", "manager")
         with self.workspace() as ws:
-            lines = activity.by_session(ws)[0].lines
+            lines = activity.lines(ws, 7)
         self.assertEqual(
             {ref for line in lines for ref in line.refs}, {"project-shared/manager.md"}
         )

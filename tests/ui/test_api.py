@@ -234,3 +234,18 @@ def context_in(output):
 
 def _items(value):
     return value.items() if isinstance(value, dict) else ()
+
+
+class Merging(Served):
+    def test_both_sides_changes_are_kept_to_the_letter_and_a_lost_line_is_named(self):
+        for ours, theirs, text, replaced in (
+            ("A\nb\nc\n", "a\nB\nc", "A\nB\nc\n", []),
+            ("a\n\nb\nc\n", "a\nb\n", "a\n\nb\n", []),
+            ("a\nb\nc\nd\n", "a\nb\nc\ne\n", "a\nb\nc\ne\nd\n", []),
+            ("A\nb\nc\nd\n", "a\nb\nc\nd\n", "A\nb\nc\nd\n", []),
+            ("a\nc\n", "a\nB\nc\n", "a\nc\n", ["B"]),
+            ("a\nX\nc\n", "z\na\nY\nc\n", "z\na\nX\nc\n", ["Y"]),
+        ):
+            with self.subTest(ours=ours, theirs=theirs):
+                found = self.post("merge", base="a\nb\nc\n", ours=ours, theirs=theirs)
+                self.assertEqual((found["text"], found["replaced"]), (text, replaced))

@@ -73,19 +73,91 @@ class Editing(InBrowser):
         self.sees("summary", ["Version 3restored by youCurrent"])
         self.assertEqual(self.file.read_text(), TEXT)
 
-    def test_a_file_that_changed_meanwhile_is_not_overwritten_and_the_text_is_kept(self):
+    def test_changes_to_other_lines_and_fields_are_merged_before_anything_is_saved(self):
         self.start_editing()
         self.click("Review changes")
         self.sees(".diff del", "Mondays")
-        self.file.write_text(theirs := TEXT + "\nAsk ops first.\n")
+        self.file.write_text(theirs := f"---\ntags: [ops]\n---\n{TEXT}\nAsk ops first.\n")
         self.click("Save")
-        self.sees("[role=alert]", "The file changed while you were editing")
-        self.expect(self.control("Text")).to_have_value(re.compile("Fridays"))
+        self.sees("main", "to other lines are merged into your text")
+        self.expect(self.page.locator(".diff del")).to_have_text(["Deploy on Mondays."])
         self.assertEqual(self.file.read_text(), theirs)
-        self.click("Compare with the new version")
-        self.sees(".diff del", ["Ask ops first."])
         self.click("Save")
+        self.sees(".topic .prose", re.compile("Fridays.*Ask ops first"))
+        self.sees(".labels", "#ops")
+
+    def test_the_warning_stays_for_as_long_as_saving_would_remove_anothers_line(self):
+        self.start_editing()
+        self.file.write_text(TEXT.replace("Mondays", "Sundays"))
+        self.click("Review changes")
+        for step in ("Back to editing", "Review changes", "Back to editing"):
+            self.sees("[role=alert]", "Saving removes theirs:Deploy on Sundays.")
+            self.click(step)
+        self.read("deploy.md")
+        self.click("Edit")
+        self.sees("[role=alert]", "Deploy on Sundays.")
+        self.control("Text").fill("Deploy on Sundays.\nOr on Fridays.")
+        self.expect(self.page.get_by_role("alert")).to_have_count(0)
+
+    def test_a_draft_follows_a_rename_though_another_topic_takes_the_name(self):
+        self.start_editing()
+        self.page.go_back()
+        self.click("Rename")
+        self.control("File name").fill("release")
+        self.agree("Rename")
+        self.sees(".topic .place", "release.md")
+        self.write("deploy.md", "Something else.\n")
+        self.visit("edit?ref=project-personal/deploy.md")
+        self.expect(self.control("Text")).to_have_value("Something else.\n")
+        self.visit("edit?ref=project-personal/release.md")
+        self.expect(self.control("Text")).to_have_value(re.compile("Fridays"))
+        self.ok("rename", "release", "shipping")
+        self.click("Review changes")
+        self.sees("main", "It is now project-personal/shipping.md")
+        self.click("Save")
+        self.sees(".topic .place", "shipping.md")
         self.sees(".topic .prose", "Fridays")
+
+    def test_an_edit_leaves_each_lines_ending_as_it_was(self):
+        body = b"# Deploying\r\n\nDeploy on Mondays.\r\nAsk first.\nThen wait.\r\n"
+        self.file.write_bytes(body)
+        self.visit("edit?ref=project-personal/deploy.md")
+        text = self.control("Text").input_value()
+        self.control("Text").fill(text.replace("first.", "twice.\nPolitely."))
+        self.click("Review changes")
+        self.click("Save")
+        self.sees(".topic .prose", "Politely")
+        wanted = body.replace(b"first.", b"twice.\nPolitely.")
+        self.assertEqual(self.file.read_bytes()[-len(wanted) :], wanted)
+
+    def test_renaming_a_global_topic_keeps_the_links_of_other_projects(self):
+        other = self.repository("other")
+        self.write("tone.md", "Be brief.\n", "global")
+        self.ok("save", "Write as in [[tone]] and [this](tone.md).", "--topic", "docs", cwd=other)
+        self.visit("browse?ref=global/tone.md")
+        self.click("Rename")
+        self.control("File name").fill("voice")
+        self.agree("Rename")
+        for name in ("voice.md", "tone.md"):
+            self.sees(".topic .place", name)
+            shown = self.ok("show", "docs", cwd=other)
+            self.assertEqual((shown["links"], shown["broken_links"]), ([f"global/{name}"], []))
+            if name == "voice.md":
+                self.click("Undo")
+
+    def test_copying_names_the_links_that_it_breaks_and_keeps_the_others(self):
+        other = self.repository("other")
+        self.ok("save", "Ring tones are off.", "--topic", "tone", cwd=other)
+        self.write("tone.md", "Be brief.\n", "global")
+        self.write("backup.md", "Back up nightly.\n")
+        self.file.write_text("First [[backup]], and mind the [[tone]].\n")
+        self.read("deploy.md")
+        self.click("Copy to…")
+        self.sees("dialog", re.compile(r"lead nowhereFrom \S+ to project-personal/backup.mdCancel"))
+        self.assertEqual(self.topics("--scope", "project-personal", cwd=other), ["tone.md"])
+        self.agree("Copy")
+        self.sees(".toast", "Copied")
+        self.assertEqual(self.ok("show", "deploy", cwd=other)["links"], ["global/tone.md"])
 
     def test_text_whose_file_has_gone_can_become_a_new_topic(self):
         self.visit("edit")

@@ -70,6 +70,36 @@ class Reviewing(InBrowser):
             self.click("Undo")
         self.sees(".toast", "Undone")
 
+    def test_a_card_says_what_each_button_retires(self):
+        self.ok("save", "Always squash before merging.", "--topic", "squash")
+        self.hold("Never squash before merging.")
+        self.visit("review")
+        self.expect(self.page.locator(".effects > *")).to_have_text(
+            [
+                *("Replace", "Archives project-personal/squash.md."),
+                *("Keep both", "Retires nothing.", "Reject", "Retires nothing."),
+            ]
+        )
+
+    def test_rejecting_a_live_rule_says_so_before_and_after(self):
+        self.write("mine.md", "---\nkind: rule\n---\nAlways squash before merging.")
+        self.write(
+            "team.md", "---\nkind: rule\n---\nNever squash before merging.", "project-shared"
+        )
+        self.visit("review")
+        self.sees(
+            ".effects dd",
+            [
+                "Overrules that line of project-shared/team.md",
+                "nothing",
+                "Archives project-personal/mine",
+            ],
+        )
+        self.assertEqual(self.topics(), ["mine.md", "team.md"])
+        self.click("Reject")
+        self.sees(".toast", "Rejected. Archives project-personal/mine.md.")
+        self.assertEqual(self.topics(), ["team.md"])
+
     def test_a_double_click_decides_one_and_a_rewording_outlasts_another_view(self):
         self.hold("Always set TZ to UTC in tests.")
         self.hold("Never edit the generated client.")
@@ -142,6 +172,7 @@ class Syncing(InBrowser, Machines):
         self.ok("sync")
         self.visit("review")
         self.sees(".proposal", re.compile("(?=.*From a sync conflict)(?=.*Fridays)(?=.*Sundays)"))
+        self.sees(".effects dd", ["Takes the earlier words out", "nothing", "to the trash"])
         chosen = self.page.locator(".words").text_content()
         self.click("Replace")
         self.sees("main", "Nothing is waiting")

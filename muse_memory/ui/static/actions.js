@@ -1,7 +1,8 @@
 // The buttons above a topic. Each is one Change, and all can be undone.
 
+import { latestOnly } from "./api.js";
 import { changeTopic, done } from "./changes.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { ask, button, callout, field, linkNotes, select } from "./parts.js";
 import { go } from "./route.js";
 import { capitalised } from "./words.js";
@@ -39,7 +40,7 @@ export function actionsFor(topic, overview) {
   async function rename(typed, refusal) {
     const now = topic.file.replace(/\.md$/, "");
     const name = h("input", { value: typed ?? now });
-    const about = h("p", {}, "Links to it are rewritten, and its history goes with it.");
+    const about = h("p", {}, "Links to it are rewritten in every project, and its history goes with it.");
     if (!(await ask("Rename this topic", "Rename", about, field("File name", name), refusal))) return;
     if (name.value === now) return;
     try {
@@ -52,12 +53,18 @@ export function actionsFor(topic, overview) {
   }
 
   async function copy() {
+    const [notes, latest] = [h("div.stack"), latestOnly()];
     const target = select(
-      {},
+      { onchange: preview },
       others.map(({ id, name }) => [id, name]),
     );
+    async function preview() {
+      const plan = latest(changeTopic("copy", topic, { to: target.value, dry_run: true }));
+      fill(notes, await plan.then(linkNotes, (error) => callout("bad", capitalised(error.message))));
+    }
+    await preview();
     const about = h("p", {}, "The copy goes to that project's personal memory, and replaces nothing there.");
-    if (!(await ask("Copy to another project", "Copy", about, field("To", target)))) return;
+    if (!(await ask("Copy to another project", "Copy", about, field("To", target), notes))) return;
     const result = await changeTopic("copy", topic, { to: target.value });
     done(`Copied to ${target.selectedOptions[0].text}.`, result, target.value);
   }
@@ -69,8 +76,10 @@ export function actionsFor(topic, overview) {
     const restore = button("Restore", () => manage("restore", "Restored."), { symbol: "restore" });
     return [restore, topic.state === "archived" && forget];
   }
+  const edit = button("Edit", () => go("edit", { ref: topic.ref }), { symbol: "edit", key: "e" });
+  if (topic.kind === "guard") return [edit, forget];
   return [
-    button("Edit", () => go("edit", { ref: topic.ref }), { symbol: "edit", key: "e" }),
+    edit,
     topic.pinned
       ? simple("Unpin", "pin", "unpin", "Unpinned.")
       : simple("Pin", "pin", "pin", "Pinned, so it opens every session."),

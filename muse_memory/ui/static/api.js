@@ -25,10 +25,12 @@ export function takeToken() {
 async function call(name, query, options = {}) {
   const given = Object.entries({ project: currentRoute().params.project, ...query });
   const search = new URLSearchParams(given.filter(([, value]) => value));
-  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  const sent = token;
+  const headers = { Authorization: `Bearer ${sent}`, "Content-Type": "application/json" };
   const response = await fetch(`/api/${name}?${search}`, { ...options, headers }).catch(() => {
     throw Object.assign(new Error(STOPPED), { isCutOff: true });
   });
+  if (response.status === 401 && sent !== token) return call(name, query, options); // a new one came meanwhile
   if (response.status === 401) throw Object.assign(new Error(RESTARTED), { status: 401, isCutOff: true });
   const data = await response.json();
   if (!response.ok) throw Object.assign(new Error(data.error), { status: response.status });

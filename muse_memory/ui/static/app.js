@@ -94,9 +94,10 @@ async function refresh() {
   if (!before.view) return;
   takeToken(); // another tab may have been given a new one
   const [now] = await Promise.allSettled([get("overview")]);
+  if (shown !== before) return;
   // The view stays as it is, with whatever was typed in it.
   fill(cutOff, now.reason?.isCutOff && callout("bad", now.reason.message));
-  if (shown !== before || !now.value) return;
+  if (!now.value) return;
   if (JSON.stringify(now.value) !== JSON.stringify(overview)) {
     Object.assign(overview, now.value);
     drawRail(shown.name);

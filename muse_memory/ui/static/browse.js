@@ -7,6 +7,7 @@ import { icon } from "./icons.js";
 import { badge, button, empty, failure, scopeMark } from "./parts.js";
 import { currentRoute, go, href } from "./route.js";
 import { topicPane } from "./topic.js";
+import { turnsBesideTopics } from "./turns.js";
 import { ago, counted } from "./words.js";
 
 const ROWS_AT_ONCE = 60;
@@ -25,7 +26,8 @@ export async function browseView(overview, params) {
   const list = h("ul.rows", { "aria-label": "Topics" });
   const status = h("p.status", { "aria-live": "polite" });
   const end = h("div.end");
-  const scroller = h("div.scroller", {}, list, end);
+  const past = turnsBesideTopics(overview);
+  const scroller = h("div.scroller", {}, past.element, list, end);
   const create = button("New", () => go("edit", { scope: filters.chosen.scope }), {
     look: "primary",
     symbol: "plus",
@@ -49,6 +51,7 @@ export async function browseView(overview, params) {
 
   async function load({ onlySearch = false } = {}) {
     const { state, query } = filters.chosen;
+    past.search(query);
     try {
       const isListed = onlySearch && loaded.startsWith(state);
       const calls = [
@@ -120,13 +123,13 @@ export async function browseView(overview, params) {
   }
 
   function nothing() {
-    if (matches || topics.length) {
+    if (matches || topics.some(({ kind }) => kind !== "guard")) {
       const clear = button("Clear search and filters", () => {
         filters.clear();
         search.value = "";
         return load({ onlySearch: true }).then(draw);
       });
-      return empty("search", "Nothing matches", "Try fewer words, another scope, or the archive.", clear);
+      return empty("search", "No topic matches", "Try fewer words, another scope, or the archive.", clear);
     }
     if (filters.chosen.state === "archived")
       return empty(

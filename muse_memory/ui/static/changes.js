@@ -4,13 +4,14 @@ import { announceChange, post } from "./api.js";
 import { toast } from "./parts.js";
 import { currentRoute } from "./route.js";
 
+export async function undo(change, project = currentRoute().params.project) {
+  const { hint } = await post("undo", { change }, { project });
+  toast(hint ? `Undone, but ${hint}.` : "Undone.");
+  announceChange();
+}
+
 export function done(message, { change }, project = currentRoute().params.project) {
-  async function undo() {
-    const { hint } = await post("undo", { change }, { project });
-    toast(hint ? `Undone, but ${hint}.` : "Undone.");
-    announceChange();
-  }
-  toast(message, { undo: change && undo });
+  toast(message, { undo: change && (() => undo(change, project)) });
   announceChange();
 }
 

@@ -25,10 +25,13 @@ function* rowsOf(diff) {
       name = line.slice(4);
     } else if (line.startsWith("+++ ")) {
       isFirst = true;
-      yield { file: line === "+++ /dev/null" ? name : line.slice(4) };
+      const isGone = line === "+++ /dev/null";
+      yield { file: isGone ? name : line.slice(4), isGone };
     }
   }
 }
+
+export const filesIn = (diff) => [...rowsOf(diff)].filter(({ file }) => file);
 
 function drawn({ file, gap, tag, old, now, text }) {
   if (file) return h("div.file", {}, file);

@@ -4,6 +4,7 @@ import { get, post } from "./api.js";
 import { done } from "./changes.js";
 import { diffView } from "./diff.js";
 import { fill, h } from "./dom.js";
+import { caughtUp, drafts, followRenames, formOf, keyOf } from "./drafts.js";
 import { markdown } from "./markdown.js";
 import { ask, button, callout, field, joined, linkNotes, page, select } from "./parts.js";
 import { go, href } from "./route.js";
@@ -27,18 +28,15 @@ const IMPORTANCES = [
   ["4", "4"],
   ["5", "5, opens every session"],
 ];
-// Unsaved work, by project and topic. It is kept out of the browser's storage: it has not been redacted.
-const drafts = new Map();
-
-addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
 /** `rescued` is the REF of a topic that has gone, whose draft is to become a new one. */
 export async function editorView(overview, { ref, scope, rescued }) {
-  const keyOf = (place) => href("edit", { ...place, project: overview.project });
-  const key = keyOf({ ref, rescued });
-  const stored = drafts.get(key)?.stored ?? (ref ? await get("draft", { ref }) : BLANK);
+  const { project } = overview;
+  const moved = (await followRenames(project)).get(ref);
+  if (moved && !(await formOf(ref))) ref = relocated(moved);
+  let key = keyOf(project, { ref, rescued });
+  let { stored, replaced = [] } = drafts.get(key) ?? { stored: ref ? await get("draft", { ref }) : BLANK };
   const inputs = inputsFor(stored);
-  const untouched = values(); // as the browser holds them, which may not be quite as they were given
   const home = [scope, overview.default_scope].find((name) => overview.scopes.includes(name));
   const place = {
     scope: select(
@@ -50,61 +48,66 @@ export async function editorView(overview, { ref, scope, rescued }) {
   };
   const controls = { ...inputs, ...place };
   for (const [name, value] of Object.entries(drafts.get(key)?.typed ?? {})) controls[name].value = value;
-  let revision = stored.revision;
-
-  function values(of = inputs) {
-    return Object.fromEntries(Object.entries(of).map(([name, input]) => [name, input.value]));
-  }
 
   /** Only what was changed is sent, so that the rest of the file stays byte for byte. */
   function changed() {
-    const entries = Object.entries(values()).filter(([name, value]) => value !== untouched[name]);
+    const untouched = asTyped(stored);
+    const entries = Object.entries(values(inputs)).filter(([name, value]) => value !== untouched[name]);
     const parse = { importance: Number, tags: splitAt(","), guard: splitAt("\n") };
     return Object.fromEntries(entries.map(([name, value]) => [name, parse[name]?.(value) ?? value]));
   }
 
   function keepDraft() {
-    if (Object.keys(changed()).length) drafts.set(key, { stored, typed: values(controls) });
+    if (Object.keys(changed()).length)
+      drafts.set(key, { project, ref, stored, replaced, typed: values(controls) });
     else drafts.delete(key);
   }
 
   async function send(dry_run) {
-    const [name, target] = ref ? ["edit", { ref, revision }] : ["topics", values(place)];
+    const [name, target] = ref ? ["edit", { ref, revision: stored.revision }] : ["topics", values(place)];
     try {
       return await post(name, { ...target, ...changed(), dry_run });
     } catch (error) {
-      step(form, ref ? await explained(error) : refusal(error));
+      if (ref && [409, 422].includes(error.status)) await catchUp(error);
+      else step(form, refusal(error));
     }
   }
 
-  async function explained(error) {
-    const now = await get("draft", { ref }).catch((why) => (why.status === 422 ? null : { revision }));
-    if (now?.revision === revision) return refusal(error);
-    const safe = "Nothing was saved, and your text is still here.";
-    if (!now)
-      return callout(
-        "bad",
-        "This topic was moved or removed while you were editing",
-        h("p", {}, safe),
-        button("Keep it as a new topic", asNew),
-      );
-    const compare = button("Compare with the new version", () => {
-      revision = now.revision;
-      return review(
-        callout(
-          "warn",
-          "This compares your text with the new version",
-          h("p", {}, "Saving takes out the red lines, whoever wrote them."),
-        ),
-      );
-    });
-    const theirs = h("details", {}, h("summary", {}, "What the file says now"), h("pre", {}, now.text));
-    return callout("bad", "The file changed while you were editing", h("p", {}, safe), theirs, compare);
+  /** Take in what has happened to the file meanwhile. Saving then needs a look at the new diff. */
+  async function catchUp(error) {
+    const now = await caughtUp({ ref, stored, typed: values(inputs) }, asTyped);
+    if (!now) {
+      const safe = h("p", {}, "Nothing was saved, and your text is still here.");
+      const title = "This topic was moved or removed while you were editing";
+      return step(form, callout("bad", title, safe, button("Keep it as a new topic", asNew)));
+    }
+    if (now.ref === ref && now.stored.revision === stored.revision) return step(form, refusal(error));
+    const news = [
+      now.ref !== ref && h("p", {}, `It is now ${now.ref}.`),
+      now.stored.revision !== stored.revision &&
+        h("p", {}, "Its changes to other lines are merged into your text."),
+    ];
+    drafts.delete(key);
+    [ref, stored, replaced] = [relocated(now.ref), now.stored, [...replaced, ...now.replaced]];
+    key = keyOf(project, { ref });
+    for (const [name, value] of Object.entries(now.typed)) inputs[name].value = value;
+    fill(subject, ref);
+    keepDraft();
+    await review(callout("plain", "The file changed while you were editing, so nothing is saved yet", news));
+  }
+
+  /** It stays for as long as saving would take out what someone else wrote. */
+  function warnOfLoss() {
+    const lost = replaced.filter(([name, line]) => !inputs[name].value.split("\n").includes(line));
+    const lines = lost.map(([name, line]) => (name === "text" ? line : `${name}: ${line}`));
+    const title = "You both changed the same lines. Saving removes theirs:";
+    fill(loss, lost.length > 0 && callout("bad", title, h("pre", {}, lines.join("\n")))).hidden =
+      !lost.length;
   }
 
   function asNew() {
     drafts.delete(key);
-    drafts.set(keyOf({ rescued: ref }), { stored: BLANK, typed: values() });
+    drafts.set(keyOf(project, { rescued: ref }), { stored: BLANK, typed: values(inputs) });
     go("edit", { rescued: ref, scope: ref.split("/")[0] });
   }
 
@@ -126,7 +129,7 @@ export async function editorView(overview, { ref, scope, rescued }) {
       button("Back to editing", () => step(form)),
     );
     step(h("div.stack", {}, warning, redacted, linkNotes(plan), diffView(plan.diff), actions));
-    (plan.diff ? save : actions.lastChild).focus({ preventScroll: true });
+    (plan.diff && loss.hidden ? save : actions.lastChild).focus({ preventScroll: true });
   }
 
   async function commit() {
@@ -148,16 +151,22 @@ export async function editorView(overview, { ref, scope, rescued }) {
   }
 
   function step(content, problem) {
-    fill(stage, problem, content);
+    warnOfLoss();
+    fill(stage, problem, loss, content);
     (problem ?? stage).scrollIntoView({ block: "nearest" });
     if (content === form) inputs.text.focus({ preventScroll: true });
   }
 
+  const loss = h("div");
+  const subject = h("span", {}, ref ?? "One subject, in words that make sense alone.");
   const next = button("Review changes", review, { look: "primary" });
   const form = h(
     "div.stack.editor",
     {
-      oninput: keepDraft,
+      oninput: () => {
+        keepDraft();
+        warnOfLoss();
+      },
       onkeydown: (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && next.click(),
     },
     field("Title", inputs.title),
@@ -191,16 +200,22 @@ export async function editorView(overview, { ref, scope, rescued }) {
     {},
     drafts.has(key) && callout("plain", "These are your unsaved changes from earlier."),
     !ref && otherDrafts(key),
+    loss,
     form,
   );
+  warnOfLoss();
   inputs[ref ? "text" : "title"].dataset.focus = "";
-  return {
-    element: page(
-      ref ? "Edit topic" : "New topic",
-      ref ?? "One subject, in words that make sense alone.",
-      stage,
-    ),
-  };
+  return { element: page(ref ? "Edit topic" : "New topic", subject, stage) };
+}
+
+const values = (inputs) =>
+  Object.fromEntries(Object.entries(inputs).map(([name, { value }]) => [name, value]));
+/** As the browser holds them, which may not be quite as they were given. */
+const asTyped = (stored) => values(inputsFor(stored));
+
+function relocated(ref) {
+  history.replaceState(null, "", href("edit", { ref }));
+  return ref;
 }
 
 const splitAt = (mark) => (text) =>

@@ -153,7 +153,11 @@ export function filterBar(overview, { onFilter, onState }) {
     const active = Object.entries(FILTERS).filter(([name]) => chosen[name]);
     const passes = (topic) =>
       active.every(([name, [, optionsOf]]) => optionsOf(topic).some(([value]) => value === chosen[name]));
-    const passing = (found ?? [...topics].sort(ORDERS[chosen.order][1])).filter(passes).filter(hasTag);
+    // A live guard topic is no note, so it is listed only when its kind or its folder is chosen.
+    const isWanted = ({ kind }) =>
+      kind !== "guard" || chosen.state !== "live" || chosen.kind || chosen.folder;
+    const ordered = found ?? [...topics].sort(ORDERS[chosen.order][1]);
+    const passing = ordered.filter(isWanted).filter(passes).filter(hasTag);
     draw(topics, passing);
     return passing.filter(({ scope }) => !chosen.scope || scope === chosen.scope);
   }

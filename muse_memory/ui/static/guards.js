@@ -2,7 +2,7 @@
 
 import { announceChange, latestOnly, post } from "./api.js";
 import { fill, h } from "./dom.js";
-import { badge, callout, failure, field, select, sourceLink, toast } from "./parts.js";
+import { badge, callout, failure, field, select, sourceLink, toast, told } from "./parts.js";
 import { href } from "./route.js";
 import { counted } from "./words.js";
 
@@ -12,7 +12,7 @@ const MODES = {
   absolute: ["Always stops", "bad"],
   off: ["Switched off", "plain"],
 };
-const typed = { command: "", file: "", text: "", host: "" }; // outlasts a visit to a topic
+const typed = { command: "", file: "", text: "" }; // outlasts a visit to a topic
 
 export function guardsOf({ ref, guards }) {
   if (!guards.length) return null;
@@ -56,13 +56,23 @@ function modeMenu({ id, guard, mode }) {
   return select({ "aria-label": `Mode of ${guard}`, onchange }, modes, mode);
 }
 
-export function callTrial({ hosts }) {
+export function callTrial(menu, { hosts }) {
   const latest = latestOnly();
   const results = h("section.stack", { "aria-live": "polite", "aria-label": "Guards" });
-  const refresh = async () => fill(results, await latest(post("try-call", typed)).then(show, failure));
-  const show = (result) => verdicts(result, hosts);
-  const onchange = ({ target }) => ((typed.host = target.value), refresh());
-  let pause;
+  let [pause, drawn] = [0, ""];
+
+  async function refresh() {
+    const call = { ...typed, host: menu.value };
+    try {
+      const result = await latest(post("try-call", call));
+      const key = JSON.stringify([call, result]);
+      if (key !== drawn) fill(results, verdicts(result, call, hosts));
+      drawn = key;
+    } catch (error) {
+      drawn = "";
+      fill(results, failure(error));
+    }
+  }
 
   function input(name, placeholder, more) {
     function oninput({ target }) {
@@ -73,9 +83,7 @@ export function callTrial({ hosts }) {
     return h("input.code", { value: typed[name], placeholder, oninput, spellcheck: "false", ...more });
   }
 
-  const choices = [["", "Any host"], ...Object.entries(hosts)];
   const content = [
-    h("div.actions", {}, field("Host", select({ "aria-label": "Host", onchange }, choices, typed.host))),
     field("Command", input("command", "git push --force", { "data-focus": true })),
     h(
       "div.fields",
@@ -88,21 +96,33 @@ export function callTrial({ hosts }) {
   return { content, refresh };
 }
 
-function verdicts({ enabled, guards }, labels) {
+function verdicts({ enabled, guards, reason }, { command, file, host }, labels) {
   if (!enabled) return callout("warn", "Guards are switched off for this project, so every call runs.");
-  const isCall = Boolean(typed.command || typed.file);
-  const none = isCall ? "No guard stops that." : "None yet. A rule such as “Never force-push” gets one.";
+  const isCall = Boolean(command || file);
   const where = (hosts) =>
     hosts.length < Object.keys(labels).length && `, in ${hosts.map((name) => labels[name]).join(", ")}`;
+  const when = (guard) => guard.startsWith("first:") && ". It applies once the session has edited a file.";
   const row = ({ guard, mode, source, hosts }) =>
     h(
       "li",
       {},
       badge(...MODES[mode]),
-      h("div", {}, h("p", {}, h("code", {}, guard)), h("small", {}, "From ", sourceLink(source), where(hosts))),
+      h(
+        "div",
+        {},
+        h("p", {}, h("code", {}, guard)),
+        h("small", {}, "From ", sourceLink(source), where(hosts), when(guard)),
+      ),
     );
+  const list = (some) => some.length > 0 && h("ul.verdicts", {}, some.map(row));
+  const own = guards.filter(({ hosts }) => hosts.includes(host));
+  const others = guards.filter((guard) => !own.includes(guard));
+  const verdict = reason ? `${labels[host]} stops it` : `${labels[host]} lets it run`;
+  const none = isCall ? "No guard stops that." : "None yet. A rule such as “Never force-push” gets one.";
   return [
-    h("h2", {}, isCall ? "It goes against" : "Every guard"),
-    guards.length ? h("ul.verdicts", {}, guards.map(row)) : h("p.muted", {}, none),
+    h("h2", {}, isCall ? verdict : `Every guard in ${labels[host]}`),
+    list(own) || (!reason && h("p.muted", {}, none)),
+    reason && told("The exact text that the model gets", reason),
+    others.length > 0 && [h("h3", {}, "Only in other hosts"), list(others)],
   ];
 }

@@ -55,6 +55,8 @@ export const scopeMark = (name) => h("span.scope", { "data-scope": name }, scope
 export const sourceLink = (ref, label) =>
   /^(global|folder|project-\w+|agent:[^/]+)\/.*\.md$/.test(ref) ? topicLink(ref, label) : h("code", {}, ref);
 
+export const told = (title, text) => h("details.told", {}, h("summary", {}, title), h("pre", {}, text));
+
 export const joined = (nodes) => nodes.map((node, number) => [number > 0 && ", ", node]);
 
 /** What a change does to links, from its dry run. */

@@ -2,6 +2,7 @@
 
 import { announceChange, get, latestOnly, post } from "./api.js";
 import { done } from "./changes.js";
+import { filesIn } from "./diff.js";
 import { fill, h } from "./dom.js";
 import { badge, button, callout, empty, page, pressShortcut, select, sourceLink } from "./parts.js";
 import { scopeLabel } from "./words.js";
@@ -83,8 +84,41 @@ function card(proposal, overview, onDecided) {
     "aria-label": "Wording",
   });
   const scopes = [...new Set([...overview.scopes, proposal.scope])].map((name) => [name, scopeLabel(name)]);
-  const scope = select({ "aria-label": "Scope", disabled: isFixed, onchange: moved }, scopes, proposal.scope);
+  const scope = select(
+    { "aria-label": "Scope", disabled: isFixed, onchange: rescoped },
+    scopes,
+    proposal.scope,
+  );
   const limit = h("p.muted");
+  const effects = h("dl.effects", { hidden: !contradicts });
+  const latest = latestOnly();
+
+  /** What a decision would retire, by a dry run of that very decision. */
+  async function effectOf(name, more) {
+    const { diff } = await post(name, { id, ...more, dry_run: true });
+    return retirements(proposal, filesIn(diff), name === "reject", more.supersede);
+  }
+
+  async function showEffects() {
+    if (!contradicts) return;
+    const into = (supersede) => ({ scope: scope.value, supersede });
+    const choices = [
+      !accepting.disabled && [accepting.firstChild.textContent, "accept", into(true)],
+      earlier && ["Keep both", "accept", into(false)],
+      ["Reject", "reject", {}],
+    ].filter(Boolean);
+    async function row([label, name, more]) {
+      const effect = await effectOf(name, more).then(inWords, ({ message }) => message);
+      return [h("dt", {}, label), h("dd", {}, effect)];
+    }
+    fill(effects, await latest(Promise.all(choices.map(row))));
+  }
+
+  async function reject() {
+    const retired = contradicts ? await effectOf("reject", {}).catch(() => []) : [];
+    const said = retired.map((parts) => ` ${parts.join("")}`).join("");
+    return decide("reject", {}, () => `Rejected.${said}`);
+  }
 
   async function decide(name, more, message) {
     try {
@@ -124,7 +158,12 @@ function card(proposal, overview, onDecided) {
 
   function move() {
     scope.selectedIndex = (scope.selectedIndex + 1) % scope.length;
+    rescoped();
+  }
+
+  function rescoped() {
     moved();
+    showEffects();
   }
 
   function moved() {
@@ -148,6 +187,7 @@ function card(proposal, overview, onDecided) {
       h("span", {}, `From ${proposal.origin}`),
       h("small", {}, `Expires ${proposal.expires}`),
     ),
+    proposal.filed && h("small.muted", {}, "Already in ", sourceLink(proposal.filed)),
     words,
     editor,
     proposal.source.startsWith("tool") &&
@@ -165,9 +205,10 @@ function card(proposal, overview, onDecided) {
       accepting,
       earlier && button("Keep both", () => accept(false), { key: "b" }),
       !isFixed && [editing, cancelling],
-      button("Reject", () => decide("reject", {}, () => "Rejected."), { key: "r" }),
+      button("Reject", reject, { key: "r" }),
       h("span.target", {}, !isFixed && button("Move", move, { look: "quiet", key: "m" }), scope),
     ),
+    effects,
     limit,
   );
   editor.addEventListener("keydown", (event) => {
@@ -177,7 +218,32 @@ function card(proposal, overview, onDecided) {
   editor.addEventListener("input", () => wordings.set(key, editor.value));
   showEditor(wordings.has(key));
   moved();
+  new IntersectionObserver((seen) => seen.at(-1).isIntersecting && showEffects()).observe(element);
   return element;
+}
+
+/** Each is a sentence in three parts, of which the second is a REF. */
+function retirements({ source, contradicts, filed }, files, isRejected, supersede) {
+  const topics = files.filter(({ file }) => !/^\S+ proposal \w+$/.test(file));
+  const isTrashed = (ref) => topics.some(({ file }) => file === ref.replace("/", "/.trash/"));
+  const gone = topics.filter(({ isGone }) => isGone).map(({ file }) => file);
+  const found = gone.map((ref) =>
+    isTrashed(ref) ? ["Moves ", ref, " to the trash."] : ["Archives ", ref, "."],
+  );
+  if (supersede && !gone.includes(contradicts) && topics.some(({ file }) => file === contradicts))
+    found.unshift(["Takes the earlier words out of ", contradicts, "."]);
+  if (source === "conflict" && !found.length && (isRejected || supersede))
+    found.push([
+      "Overrules that line of ",
+      isRejected ? filed : contradicts,
+      ", and leaves the file as it is.",
+    ]);
+  return found;
+}
+
+function inWords(retired) {
+  const sentence = ([before, ref, after]) => [before, sourceLink(ref), after, " "];
+  return retired.length ? retired.map(sentence) : "Retires nothing.";
 }
 
 /** What accepting into one scope does to the earlier side of a conflict: the button's label, and a remark. */

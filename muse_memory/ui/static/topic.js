@@ -128,6 +128,16 @@ function reading(topic) {
   const successor = topic.successor && h("p", {}, "It was replaced by ", topicLink(topic.successor), ".");
   return [
     SHELVED[topic.state] && callout("plain", SHELVED[topic.state], successor),
+    topic.kind === "guard" &&
+      callout(
+        "plain",
+        "This is not a note, and no agent is told it",
+        h(
+          "p",
+          {},
+          "It holds the guards for the rule quoted below, for as long as that rule has these words.",
+        ),
+      ),
     topic.expired && callout("warn", "This topic has expired, so it is not recalled."),
     topic.stale && callout("warn", "This may be out of date", h("p", {}, `${topic.stale}.`)),
     markdown(topic.text, { targets: topic.targets, title: topic.title }),

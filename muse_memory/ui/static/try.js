@@ -3,7 +3,7 @@
 import { latestOnly, post } from "./api.js";
 import { fill, h } from "./dom.js";
 import { callTrial } from "./guards.js";
-import { badge, callout, empty, failure, field, page, select, topicLink } from "./parts.js";
+import { badge, callout, empty, failure, field, page, select, told, topicLink } from "./parts.js";
 import { href } from "./route.js";
 import { capitalised, scopeLabel } from "./words.js";
 
@@ -19,18 +19,22 @@ let typed = ""; // outlasts a visit to a topic
 let host;
 
 export async function tryView(overview, { tab }) {
-  const { content, refresh } = tab === "command" ? callTrial(overview) : promptTrial(overview);
+  const onchange = () => {
+    host = hosts.value;
+    refresh();
+  };
+  const hosts = select({ "aria-label": "Host", onchange }, Object.entries(overview.hosts), host);
+  const { content, refresh } = tab === "command" ? callTrial(hosts, overview) : promptTrial(hosts);
   const link = (label, name) =>
     h("a", { href: href("try", { tab: name }), "aria-current": name === tab ? "page" : null }, label);
   const tabs = h("nav.tabs", { "aria-label": "Trials" }, link("A prompt"), link("A command", "command"));
   await refresh();
   const about = "See what the hooks would do in a new session. Nothing is run, saved or counted.";
-  return { element: page("Try", about, tabs, content), refresh };
+  return { element: page("Try", about, tabs, h("div.actions", {}, field("Host", hosts)), content), refresh };
 }
 
-function promptTrial(overview) {
+function promptTrial(hosts) {
   const latest = latestOnly();
-  const hosts = select({ "aria-label": "Host", onchange: refresh }, Object.entries(overview.hosts), host);
   const prompt = h("textarea.prompt", {
     value: typed,
     rows: 3,
@@ -42,9 +46,8 @@ function promptTrial(overview) {
   let [pause, drawn] = [0, ""];
 
   async function refresh() {
-    host = hosts.value;
     try {
-      const result = await latest(post("try", { prompt: typed, host }));
+      const result = await latest(post("try", { prompt: typed, host: hosts.value }));
       const key = JSON.stringify([result, !typed.trim()]);
       if (key !== drawn) fill(results, outcome(result));
       drawn = key;
@@ -59,7 +62,7 @@ function promptTrial(overview) {
     clearTimeout(pause);
     pause = setTimeout(refresh, TYPING_PAUSE);
   });
-  return { content: [h("div.actions", {}, field("Host", hosts)), prompt, results], refresh };
+  return { content: [prompt, results], refresh };
 }
 
 function outcome({ enabled, digest, injected, matches, captures }) {
@@ -71,8 +74,6 @@ function outcome({ enabled, digest, injected, matches, captures }) {
     digest && told("What every session opens with", digest),
   ];
 }
-
-const told = (title, text) => h("details.told", {}, h("summary", {}, title), h("pre", {}, text));
 
 /** A reason is plain words, and may end with its figures in brackets. */
 function verdict([label, tone], what, reason, ...more) {
