@@ -42,12 +42,12 @@ def inner_folders(ws: Workspace, host: str) -> set[str]:
 
 def _armed(ws: Workspace, call: Call | None = None) -> list[tuple[Guard, list[str]]]:
     """Each with the hosts whose hook has it."""
-    found: dict[tuple[str, str], tuple[Guard, list[str]]] = {}
+    found: dict[tuple[str, str, str], tuple[Guard, list[str]]] = {}
     tracked = inner_folders(ws, "")
     for host in hosts.NAMES:
         inner = compiled.inner_folders(host, ws.root, tracked | (call.folders() if call else set()))
         for guard in build(ws, host, inner).guards():
-            found.setdefault((guard.line, guard.folder), (guard, []))[1].append(host)
+            found.setdefault((guard.line, guard.folder, guard.source), (guard, []))[1].append(host)
     return [each for each in found.values() if stops.is_armed(ws.project.id, each[0])]
 
 

@@ -7,28 +7,18 @@ import time
 from collections.abc import Collection
 from contextlib import closing
 
+from muse_memory.search.query import period_named
 from muse_memory.search.terms import terms
 from muse_memory.search.word_lists import STOPWORDS
 from muse_memory.store import turns
-from muse_memory.store.times import DAY
 from muse_memory.store.turn_index import TurnIndex
 from muse_memory.store.turns import Turn
 from muse_memory.workspace.scopes import Workspace
 
 CANDIDATES, MOST_WORDS = 60, 24
-# How many days ago each may mean. People misremember, so such a word only favours its turns.
-_DAYS_AGO = {
-    "today": (0, 1),
-    "yesterday": (0, 2),
-    "the other day": (0, 10),
-    "this week": (0, 7),
-    "last week": (2, 14),
-    "this month": (0, 31),
-    "last month": (7, 62),
-}
 # These ask about the past, and do not say about what.
 _ASKING = frozenset(
-    "remember recall earlier ago back again session sessions ever end ended".split()
+    "remember recall earlier ago back again session sessions ever end ended today yesterday last past day days week weeks month months year".split()
 )
 
 
@@ -42,12 +32,9 @@ def find(
     other_than: str = "",
 ) -> list[Turn]:
     """Best first, from `hosts` or else any, and not from the session `other_than`."""
-    said, meant = query[:2000].lower(), None
-    for phrase, (nearest, furthest) in _DAYS_AGO.items():
-        if phrase in said:
-            meant = time.time() - furthest * DAY, time.time() - nearest * DAY
-            said = said.replace(phrase, " ")
-    found = (word for word in re.findall(r"[^\W_]+", _searchable(said)) if len(word) > 1)
+    said = query[:2000]
+    meant = period_named(said, time.time())  # people misremember, so it only favours its turns
+    found = (word for word in re.findall(r"[^\W_]+", _searchable(said).lower()) if len(word) > 1)
     words = [w for w in dict.fromkeys(found) if w not in STOPWORDS | _ASKING][:MOST_WORDS]
     if not (ws.keeps_log and turns.any_in(ws.project.id)):
         return []
