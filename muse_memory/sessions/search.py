@@ -18,7 +18,8 @@ from muse_memory.workspace.scopes import Workspace
 CANDIDATES, MOST_WORDS = 60, 24
 # These ask about the past, and do not say about what.
 _ASKING = frozenset(
-    "remember recall earlier ago back again session sessions ever end ended today yesterday last past day days week weeks month months year".split()
+    """remember recall earlier ago back again session sessions ever end ended today yesterday last
+    past day days week weeks month months year""".split()
 )
 
 
