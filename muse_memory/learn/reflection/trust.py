@@ -111,7 +111,9 @@ def _has(text: str, pieces: list[str]) -> bool:
 def is_agents_own(topic: Topic) -> bool:
     """A reference note that neither rests on the user's word nor has been edited by them."""
     is_unedited = topic.automatic and topic.source in (REFLECTION, "session")
-    return (is_unedited or (topic.source, topic.kind) == ("agent", "fix")) and not (
+    # A fix is the agent's finding, even where the user's request led to it.
+    is_finding = topic.kind == "fix" and topic.source in ("agent", USER_VIA_AGENT)
+    return (is_unedited or is_finding) and not (
         topic.pinned or topic.kind in ("rule", "preference")
     )
 

@@ -13,7 +13,7 @@ from muse_memory.search.render import clipped
 from muse_memory.store import records
 from muse_memory.store.files import mark_of
 from muse_memory.store.scope import Scope
-from muse_memory.store.topic import Topic
+from muse_memory.store.topic import USER_VIA_AGENT, Topic
 from muse_memory.workspace.scopes import Workspace
 
 RULE = "rule"  # before an offer's number
@@ -44,7 +44,7 @@ def rules(ws: Workspace, host: str) -> Iterator[Rule]:
     for index in ws.hook_indexes():
         for card in (card for card in index.labelled(STANDING, 300) if card.is_rule):
             topic = sources.in_force(index.scope, card)
-            if topic and not (topic.items("guard") and topic.automatic):
+            if topic and not (topic.items("guard") and topic.source == USER_VIA_AGENT):
                 own = (index.scope, card.path) if is_ours_to_change(index.scope, topic) else None
                 for said in topic.statements()[: sources.MOST_STATEMENTS]:
                     yield Rule(said[: sources.LONGEST_QUOTED], "", own)
