@@ -40,7 +40,8 @@ instead, if known. Likewise a cause that took effort to find.
 - A lasting decision, convention or fact about the project that the code does not make plain.
 Leave out this task's own requirements, progress, slips in the code, what any engineer knows, and what \
 memory or the instruction files say. Every session reads every note, so [] is a good answer. If you \
-cannot tell whether something will return, watch it, and save it once it does.
+cannot tell whether a request will return, watch it, and save it once it does. A tool that \
+fails here will fail again.
 
 A change is {{"text", "kind", "title", "keywords", "because"}}:
 - text: one lesson, under 250 characters, in the user's language. It stands alone, names the exact \

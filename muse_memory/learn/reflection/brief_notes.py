@@ -133,7 +133,7 @@ def room_left(ws: Workspace) -> list[str]:
         return [f"A session's opening has room for {room // 100 * 100:,} more characters of notes."]
     return [
         "A session's opening is full, and a note that does not fit is told only by its title. "
-        "Make room: merge or shorten your own notes, and retire those that no longer hold."
+        "Merge or shorten your own notes if you can, but lose no lesson that is still true."
     ]
 
 
