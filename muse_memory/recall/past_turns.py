@@ -39,12 +39,23 @@ class PastTurn(NamedTuple):
         return f"- {self.time[:10]}, {hosts.named(self.host).label}{opening}. {said}"
 
 
+def _in_brief(reply: str, ends: tuple[int, int]) -> str:
+    return shortened(reply, *ends).replace("\n", " ")
+
+
 def described(turn: Turn) -> PastTurn:
     host, prompt = hosts.named(turn.host), " ".join(turn.prompt.split())
     command = (
         f"{host.program} {host.resume.format(shlex.quote(turn.session))}" if host.resume else ""
     )
-    return PastTurn(as_timestamp(turn.time), turn.host, turn.session, prompt, turn.reply, command)
+    return PastTurn(
+        as_timestamp(turn.time),
+        turn.host,
+        turn.session,
+        prompt,
+        _in_brief(turn.reply, (500, 300)),
+        command,
+    )
 
 
 def for_user(
@@ -129,7 +140,7 @@ def _account(ws: Workspace, session: list[Turn]) -> list[str]:
     when = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(session[-1].time))
     lines = [f"Last work{f' on {ws.project.branch}' if ws.project.branch else ''}, {when}:"]
     for turn in (work, *later[:1], *later[1:][-2:]):
-        reply = turn.reply if turn is work else shortened(turn.reply, 120, 280).replace("\n", " ")
+        reply = _in_brief(turn.reply, (400, 600) if turn is work else (120, 280))
         lines.append(f"The user asked: {clipped(' '.join(turn.prompt.split()), 300)}")
         lines.append(f"The agent said: {reply}" if reply else "That turn did not finish.")
     edited = ", ".join(dict.fromkeys(path for turn in reversed(session) for path in _edited(turn)))

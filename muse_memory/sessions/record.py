@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from muse_memory.workspace.session import Session
 
 READ_CHARS = 10_000  # of each end of a message
-PROMPT_CHARS, REPLY_CHARS = (1000, 500), (400, 600)  # kept, of the start and of the end
+PROMPT_CHARS, REPLY_CHARS = (1000, 500), (1000, 600)  # kept, of the start and of the end
 QUESTION_CHARS = 400
 ERROR_CHARS, PASTED_CHARS = 300, 160
 # Output that has none of these shows no failure.

@@ -84,7 +84,7 @@ class TurnIndex:
         if not (rare or common):
             return {}
         start = 0 if rare else min(min(having[word]) for word in common)
-        ranked = "SELECT rowid, -bm25(words, 1, 1, 0.4) AS score FROM words WHERE words MATCH ? AND rowid >= ?"
+        ranked = "SELECT rowid, -bm25(words, 0.5, 1, 0.4) AS score FROM words WHERE words MATCH ? AND rowid >= ?"
         query = " OR ".join(f'"{word}"' for word in rare or common)
         found = self._db.execute(f"{ranked} ORDER BY score DESC LIMIT ?", (query, start, limit))
         has = "SELECT count(*) FROM words WHERE words MATCH ? AND rowid = ?"
