@@ -37,7 +37,7 @@ def turn(prompt: str) -> dict[str, tuple[str, dict[str, Any]]]:
         "SessionStart": ("SessionStart", {"source": "startup"}),
         "UserPromptSubmit": ("UserPromptSubmit", {"prompt": prompt}),
         "PreToolUse": ("PreToolUse", shell),
-        "PostToolUse, nothing to do": ("PostToolUse", shell),
+        "PostToolUse, a command is logged": ("PostToolUse", shell),
         "PostToolUse, a file was read": ("PostToolUse", read),
         "Stop, nothing to file": ("Stop", {"last_assistant_message": "Done."}),
     }
@@ -46,7 +46,7 @@ def turn(prompt: str) -> dict[str, tuple[str, dict[str, Any]]]:
 def hook(home: Home, event: str, session: str, fields: dict[str, Any]) -> tuple[list[str], bytes]:
     script = ROOT / "hooks" / (re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower() + ".py")
     payload = {"hook_event_name": event, "session_id": session, "cwd": str(home.project), **fields}
-    return [sys.executable, "-I", "-S", str(script)], json.dumps(payload).encode()
+    return [sys.executable, "-I", "-S", str(script), "muse"], json.dumps(payload).encode()
 
 
 def peak(home: Home, command: list[str], payload: bytes) -> float:
@@ -72,10 +72,10 @@ def report(home: Home, titles: list[str]) -> None:
             if run in (WARM_UPS, WARM_UPS + 1):
                 size = peak(home, *hook(home, event, f"weighed-{run}", fields))
                 peaks.setdefault(label, []).append(size)
-    print(f"  {'x floor':<30}processor  elapsed")
+    print(f"  {'x floor':<34}processor  elapsed")
     for label, values in ratios.items():
         used, elapsed = map(statistics.median, zip(*values))
-        print(f"  {label:<30}{used:9.2f}{elapsed:9.2f}{max(peaks[label]):5.0f} MB")
+        print(f"  {label:<34}{used:9.2f}{elapsed:9.2f}{max(peaks[label]):5.0f} MB")
     print(f"  {spoke} of {RUNS} prompts got an injection")
 
 
