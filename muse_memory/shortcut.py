@@ -86,13 +86,17 @@ def _answer(event: str, host: str, payload: str) -> int:
         return STALE
     kind, key = cues["tools"].get(name, ("", ""))
     given = payload[payload.index('"tool_input"') :]
+    if kind == SHELL and (folder := _text_at(given, "workdir") or _text_at(given, "dir_path")):
+        cwd = os.path.normpath(os.path.join(cwd, folder))
     if not (kind and f"{cwd}{os.sep}".startswith(f"{start}{os.sep}")):
         return DONE if not kind and name in cues["idle"] else GO_ON
     if event == "PostToolUseFailure":
         return DONE if kind != SHELL and not _has(given.lower(), cues["refused"]) else GO_ON
     text = _text_at(given, key)
     if event == "PreToolUse":
-        said = f"{cwd[len(start) :]} {text if kind == SHELL and text else given}".lower()
+        place = os.path.realpath(os.path.join(cwd, text) if kind == EDIT else cwd)
+        said = f"{place.removeprefix(cues['root'])} {text if kind == SHELL and text else given}"
+        said = said.lower()
         is_cued = kind != READ and (_has(said, cues[kind]) or _leads_elsewhere(cues, cwd, given))
         return GO_ON if is_cued else DONE
     if (

@@ -71,6 +71,25 @@ class Shortcut(Teaching):
         self.assertIn("deny", self.touches("src/gen/a.ts", "Write", BEFORE))
         self.assertIn("deny", self.runs("date > a", cwd=str(self.project / "src/gen")))
 
+    def test_a_guarded_file_is_seen_through_a_link_and_from_the_folder_that_a_call_runs_in(self):
+        (self.project / "gen").mkdir()
+        (self.project / "link").symlink_to("gen")
+        self.ok("save", "Generated", "--guard", "edit: gen/")
+        self.settle()
+        self.assertIn("deny", self.touches("link/a.ts", "Write", BEFORE))
+        for key in ("workdir", "dir_path"):
+            self.assertIsNotNone(self.launch(BEFORE, "Bash", {"command": "date > a", key: "gen"}))
+        self.project /= "gen"
+        self.settle()
+        self.assertIn("deny", self.runs("date > a"))
+
+    def test_every_way_of_writing_a_file_makes_a_step_owed(self):
+        self.ok("save", "Lint first", "--guard", "first: ruff before git push")
+        self.settle()
+        for number, command in enumerate(("date >a.py", "sed -Ei s/a/b/ a.py", "touch a.py")):
+            self.runs(command, AFTER, session_id=f"s{number}")
+            self.assertIn("deny", self.runs("git push", session_id=f"s{number}"), command)
+
     def test_calls_reach_the_log_masked_and_in_order(self):
         secret = "ghp_" + "a1B2" * 9
         self.says("no, build it")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from muse_memory.guards import compiled
-from muse_memory.guards.guard import ABSOLUTE, FINISHING, FIRST, OFF
+from muse_memory.guards.guard import ABSOLUTE, FINISHING, FIRST, OFF, WRITE_MARKS
 from muse_memory.hosts.event import EDIT
 
 TYPE_CHECKING = False
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
         def workspace_even_if_off(self) -> Workspace: ...
 
 
-WRITE_MARKS = ("> ", ">>", " -i", " -pi", "tee ", "patch", "apply", "cp ", "mv ", "rm ")
 _OTHER_VERBS = ("recall", "show", "save", "help", "log")  # whose operand may be any word
 
 

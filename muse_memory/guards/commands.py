@@ -160,9 +160,9 @@ def _fits(word: str, pattern: str) -> bool:
     return fits_stars(word, pattern) or (is_file and word.endswith(f"/{pattern}"))
 
 
-def programs_that_respell(flags: set[str]) -> list[str]:
-    """Those in whose commands one of these flags may be written otherwise."""
-    return [job.split()[0] for job, same in _SAME.items() if flags & set(same.values())]
+def programs_that_respell(words: set[str]) -> list[str]:
+    """Those in whose commands one of these flags or subcommands may be written otherwise."""
+    return [job.split()[0] for job, same in _SAME.items() if words & set(same.values())]
 
 
 def commands_in(words: list[str]) -> list[Command]:

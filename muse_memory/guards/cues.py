@@ -15,7 +15,7 @@ from muse_memory import hosts, shortcut
 from muse_memory.guards import guard as parts
 from muse_memory.guards.commands import ANY, RESPELLING, named, programs_that_respell
 from muse_memory.guards.compiled import CompiledGuards
-from muse_memory.guards.guard import FAILS, FIRST, OFF, RUN, WRITE, Guard
+from muse_memory.guards.guard import FAILS, FIRST, OFF, RUN, WRITE, WRITE_MARKS, Guard
 from muse_memory.hosts.event import EDIT, FETCHERS, PRINTERS, READ, SHELL
 from muse_memory.search.entry import Card
 from muse_memory.sessions.record import ERROR_WORDS
@@ -24,24 +24,6 @@ from muse_memory.store.project_state import forget_files_told
 
 Cue = tuple[str, ...]  # words that are all in a call, in lower case
 _ALWAYS: Cue = ()
-_WRITERS = (
-    ">",
-    "-i",
-    "-pi",
-    "tee",
-    "patch",
-    "apply",
-    "cp",
-    "mv",
-    "rm",
-    "touch",
-    "trunc",
-    "sponge",
-    "rsync",
-    "unlink",
-    "trash",
-    "shred",
-)
 _HOSTS_FOLDERS = (".claude", ".github", ".gemini", ".opencode")
 
 
@@ -61,6 +43,7 @@ def _of_commands(text: str) -> Iterator[Cue]:
             yield _plain_run(command.program.rstrip("0123456789.")) + (first if is_fixed else ())
         elif command.operands or not command.flags:
             yield first
+            yield from map(_plain_run, programs_that_respell(set(command.operands[:1])))
         else:
             yield _plain_run(max(command.flags, key=len))
             yield from map(_plain_run, programs_that_respell(command.flags))
@@ -83,7 +66,7 @@ def _before(guard: Guard) -> Iterator[tuple[str, Cue]]:
         yield from ((SHELL, (word,)) for word in ("commit", "gh ", "glab "))
     for cue in [_plain_run(guard.subject)] if guard.kind == WRITE else _of_paths(guard.subject):
         yield EDIT, cue
-        yield from ((SHELL, (*cue, writer)) for writer in _WRITERS)
+        yield from ((SHELL, (*cue, writer)) for writer in WRITE_MARKS)
 
 
 def _after(guard: Guard) -> Iterator[tuple[str, Cue]]:
@@ -91,7 +74,7 @@ def _after(guard: Guard) -> Iterator[tuple[str, Cue]]:
         yield from ((SHELL, cue) for cue in _of_commands(guard.subject))
     if guard.kind == FIRST:
         yield EDIT, _ALWAYS
-        yield from ((SHELL, (writer,)) for writer in _WRITERS)
+        yield from ((SHELL, (writer,)) for writer in WRITE_MARKS)
 
 
 def _folders(host: hosts.Host, found: CompiledGuards) -> list[tuple[str, int]]:

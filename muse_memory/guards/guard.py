@@ -17,6 +17,11 @@ FINISHING = "finishing"  # what a first step may come before
 NEW_FILES = "new files"  # an exception
 # Where a guard holds, unless it is a folder's.
 EVERYWHERE, PROJECT = "", "."
+# Every command in which `edits.written_by` finds a write has one of these.
+WRITE_MARKS = (
+    *"> sed perl ruby yq awk tee touch truncate sponge cp mv rsync patch apply".split(),
+    *"rm unlink trash shred".split(),
+)
 _MESSAGES = {
     **dict.fromkeys(("commit messages", "commit message", COMMITS), COMMITS),
     **dict.fromkeys((PULL_REQUESTS, "pull request", "PRs"), PULL_REQUESTS),

@@ -90,6 +90,7 @@ COMMANDS = {
     ),
     "run: * --force": (["git push -f"], ["tail -f log"]),
     "run: * deploy": (["make deploy", "npm run deploy:web", "./deploy.sh"], ["cd deploy"]),
+    "run: * install": (["npm i"], ["npm t"]),
     "run: gh pr checks": (["gh pr checks 1"], ["gh pr view --json checks"]),
     "run: make clean": (
         [f"cat <<E\n{'x' * 300_000}\nE\nmake clean", "case $a in x) make clean;; esac"],
@@ -132,6 +133,7 @@ COMMANDS = {
     "edit: out/": (
         [
             *("(cd src); date | tee out/a", "perl -pi -e s/a/b/ out/a", "cp a out/", "rm out/a"),
+            *("sed -Ei s/a/b/ out/a", "perl -0pi -e 1 out/a"),
             *("mv out/a b", "git rm -r out", "yq -i '.a = 1' out/a.yml"),
             "apply_patch <<E\n*** Delete File: out/a\nE",
         ],
