@@ -105,8 +105,11 @@ def _answer(event: str, host: str, payload: str) -> int:
         or _leads_elsewhere(cues, cwd, given)
     ):
         return GO_ON
+    session = _text_at(payload, "session_id")
+    if not cues["logs"] and os.access(pending_path(session), os.F_OK):
+        return GO_ON  # switched off during this turn, which has to go
     if not _is_subagents(payload):
-        _log(_text_at(payload, "session_id"), kind, portable(text, cues["root"]))
+        _log(session, kind, portable(text, cues["root"]))
     return DONE
 
 

@@ -120,6 +120,39 @@ class Shortcut(Teaching):
         self.replies(session="two")
         self.assertEqual(self.files_holding("zebra") + self.files_holding("okapi"), [])
 
+    def test_what_is_run_while_memory_is_off_is_not_kept_when_it_comes_on_in_the_same_turn(self):
+        for session, off, on in (
+            ("one", lambda: self.ok("off"), lambda: self.ok("on")),
+            ("two", lambda: self.configure(session_log_days=0), lambda: self.configure(session_log_days=9)),
+        ):
+            self.says("go", session)
+            off()
+            self.settle()
+            for _ in range(2):
+                self.runs("feed okapi", AFTER, session_id=session)
+            self.assertEqual(self.files_holding("okapi"), [])
+            on()
+            self.replies("Fed the okapi.", session)
+            self.assertEqual(self.files_holding("okapi"), [])
+
+    def test_a_purge_reaches_the_end_of_a_long_call_in_an_open_turn(self):
+        self.ok("save", "The okapi vault opens on Tuesdays.", "--topic", "vault")
+        self.says("go")
+        self.settle()
+        self.assertIsNone(self.runs(f"say {'la ' * 400} okapi vault opens on Tuesdays", AFTER))
+        self.ok("forget", "vault", "--purge")
+        self.assertEqual(self.files_holding("okapi"), [])
+
+    def test_a_conversation_that_a_purge_has_made_private_logs_no_more_calls(self):
+        self.ok("save", "The okapi vault opens on Tuesdays.", "--topic", "vault")
+        self.teaches("so the okapi vault opens on Tuesdays?")
+        self.says("go")
+        self.ok("forget", "vault", "--purge")
+        self.settle()
+        self.runs("say okapi vault", AFTER)
+        self.replies()
+        self.assertEqual(self.files_holding("okapi"), [])
+
     def test_a_hidden_failure_the_web_and_a_step_that_is_owed_reach_the_real_hook(self):
         self.ok("save", "Lint first", "--guard", "first: ruff before git push")
         self.settle()

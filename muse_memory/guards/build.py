@@ -113,5 +113,6 @@ def rebuild(ws: Workspace, start: str, inner: set[str]) -> CompiledGuards:
         if not ws.newer_format:
             files.remove_older_than(compiled_guards_folder(), KEPT_SECONDS)
             files.write_json(compiled.path_for(ws.caller.host, start), result.as_json())
-            cues.write(ws.caller.host, start, result, cards)
+            logs = bool(ws.config["enabled"] and ws.keeps_log)
+            cues.write(ws.caller.host, start, result, cards, logs=logs)
     return result

@@ -86,7 +86,9 @@ def _folders(host: hosts.Host, found: CompiledGuards) -> list[tuple[str, int]]:
     return [(path, files.stamp_at(path)) for path in (*found.folders, *there[:-1], *below, *users)]
 
 
-def write(host_name: str, start: str, found: CompiledGuards, cards: list[Card]) -> None:
+def write(
+    host_name: str, start: str, found: CompiledGuards, cards: list[Card], *, logs: bool
+) -> None:
     host = hosts.named(host_name)
     guards = [guard for guard in found.guards() if guard.mode != OFF]
     before = {(SHELL, ("memory",)), *(cue for guard in guards for cue in _before(guard))}
@@ -99,6 +101,7 @@ def write(host_name: str, start: str, found: CompiledGuards, cards: list[Card]) 
         "until": found.until,
         "stamps": list(found.stamps.items()),
         "folders": _folders(host, found),
+        "logs": logs,
         "root": found.root,
         "known": {*found.folders, *found.inner},
         "marks": [".git", *(host.instruction_names if host.loads_inner_instructions else ())],

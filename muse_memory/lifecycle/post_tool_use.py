@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 def handle(hook: Hook) -> None:
     event, tool, session = hook.event, hook.event.tool, hook.session
+    if session.logs_work and not hook.workspace.keeps_log:
+        record.note_off(hook.workspace, session)
     failure = _failure(hook) if record.may_have_failed(tool) else None
     if tool.kind == SHELL or (tool.kind == EDIT and not tool.failed):
         after_call(hook, shows_failure=bool(failure))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 
 from muse_memory.record import Record
-from muse_memory.store import database, files
+from muse_memory.store import database, files, pending_calls
 
 AWAY, IDLE, WORKING = range(3)
 LONGEST_TURN = 6 * 3600
@@ -75,5 +75,6 @@ def attending(project: str) -> list[Conversation]:
 
 
 def make_private(ids: set[str]) -> None:
+    pending_calls.silence(ids)
     for each in ids:
         database.write("UPDATE conversations SET had_private = 1 WHERE id = ?", each)

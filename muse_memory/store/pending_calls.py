@@ -60,6 +60,20 @@ def take() -> Iterator[tuple[str, str, str]]:
             yield from ((turn, kind, text) for kind, _, text in calls if text)
 
 
+def texts() -> Iterator[tuple[str, str]]:
+    """By turn. A file has more than the log takes from it, which shortens and limits calls."""
+    for _, data in _all():
+        turn, *calls = data.decode("utf-8", "replace").split("\n")
+        yield from ((turn, call) for call in calls)
+
+
+def silence(marks: set[str]) -> None:
+    """Log no more calls of the sessions with these fingerprints."""
+    for path, data in _all():
+        if os.path.basename(path) in marks:
+            _remove(path, data)
+
+
 def drop(turns: set[str], older_than: float = 1e18) -> None:
     for path, data in _all():
         if (

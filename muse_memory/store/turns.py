@@ -211,4 +211,4 @@ def that_say(is_wanted: Callable[[str], bool]) -> set[str]:
     take_in_pending()
     said = database.rows("SELECT id, prompt || ' ' || reply FROM turns")
     made = database.rows("SELECT turn, text || ' ' || error || ' ' || said FROM calls")
-    return {turn_id for turn_id, text in (*said, *made) if is_wanted(text)}
+    return {turn_id for turn_id, text in (*said, *made, *pending_calls.texts()) if is_wanted(text)}
