@@ -71,9 +71,8 @@ class Call:
             for each in step.commands:
                 if each.job == "git push" and each.operands[2:] in ([], ["HEAD"]):
                     self._name_branch(each, step)
-                elif each.job in ("git checkout", "git switch") and "--" not in each.words:
-                    is_files = os.path.exists(os.path.join(step.folder, *each.operands[1:2]))
-                    branch = branch if is_files else each.operands[1]
+                elif _switches_branch(each, step.folder):
+                    branch = each.operands[1]
             self.steps.append(step)
         self.commands = [command for step in self.steps for command in step.commands]
 
@@ -212,6 +211,16 @@ class Call:
         lines = edits.lines_with(text, guard.subject)
         # A file that is written whole repeats its old lines.
         return bool(lines and set(lines) - set(edits.lines_with(_text_of(full), guard.subject)))
+
+
+def _switches_branch(git: Command, folder: str) -> bool:
+    """`git checkout` also restores files."""
+    if git.job not in ("git checkout", "git switch") or len(git.operands) < 2:
+        return False
+    if git.job == "git switch" or git.flags & {"-b", "-B", "--orphan"}:
+        return True
+    is_files = git.operands[2:] or git.flags & {"--", "--ours", "--theirs"}
+    return not (is_files or os.path.exists(os.path.join(folder, git.operands[1])))
 
 
 def _is_piped(step: Step) -> bool:

@@ -25,13 +25,14 @@ def written_by(step: SimpleCommand, piped: SimpleCommand | None) -> dict[str, st
     operands = [word for word in words[1:] if word and word[0] != "-"]
     text = _printed(step) or (_printed(piped) if piped else "")
     targets = [to for how, to in step.redirects if ">" in how and not how.endswith("&")]
-    short = (word.partition(".")[0] for word in words if word[:1] == "-" and len(word) < 9)
-    in_place = any("i" in flag and flag[1] != "-" for flag in short)
-    in_place |= any(word.startswith(("--in-place", "--inplace")) for word in words)
+    in_place = any(re.match(r"-[\dalnprsuwzEP]*i|--in-?place", word) for word in words)
     removed = operands if name in _REMOVERS and "--cached" not in words else []
     if name in ("tee", "touch", "truncate", "sponge"):
         targets += operands
     elif name in ("cp", "mv", "rsync") and len(operands) > 1:
+        if name != "rsync" and "-t" in words[:-1]:
+            folder = words[words.index("-t") + 1]
+            operands = [*(word for word in operands if word != folder), f"{folder}/"]
         is_folder = operands[-1].endswith("/")
         targets.append(operands[-1] + (program(operands[0]) if is_folder else ""))
         removed = operands[:-1] if name == "mv" else []

@@ -30,6 +30,13 @@ class Conditions(Guarded):
         self.assertEqual(self.stops("git commit -m c"), "")
         self.assertTrue(self.stops("git checkout main && git commit -m d"))
 
+    def test_restoring_a_file_is_no_change_of_branch_and_a_folders_name_may_be_one(self):
+        self.guard("run: git commit on main")
+        (self.project / "docs").mkdir()
+        self.assertTrue(self.stops("git checkout HEAD~1 a.txt && git commit -m a"))
+        for switch in ("checkout -b docs", "switch docs"):
+            self.assertEqual(self.stops(f"git {switch} && git commit -m b"), "")
+
     def test_the_users_prompt_lifts_a_guard_for_its_turn(self):
         self.ok("save", "Never deploy without asking")
         self.says("fix the typo")

@@ -133,11 +133,14 @@ COMMANDS = {
     "edit: out/": (
         [
             *("(cd src); date | tee out/a", "perl -pi -e s/a/b/ out/a", "cp a out/", "rm out/a"),
-            *("sed -Ei s/a/b/ out/a", "perl -0pi -e 1 out/a"),
+            *("sed -Ei s/a/b/ out/a", "perl -0pi -e 1 out/a", "cp -t out a"),
             *("mv out/a b", "git rm -r out", "yq -i '.a = 1' out/a.yml"),
             "apply_patch <<E\n*** Delete File: out/a\nE",
         ],
-        ["cd src && date > out/a", "sed -n 1p out/a", "cp out/a b", "echo '> out/a'"],
+        [
+            *("cd src && date > out/a", "sed -n 1p out/a", "cp out/a b", "echo '> out/a'"),
+            *("ruby -Ilib t.rb out/a", "perl -Mstrict t.pl out/a", "cp -t b out/a"),
+        ],
     ),
 }
 
