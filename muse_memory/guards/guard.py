@@ -127,7 +127,7 @@ def _split(text: str, start: int, joints: list[str]) -> tuple[str, dict[str, lis
 
 def items(text: str) -> list[str]:
     """Single words, such as globs or branches. A comma inside braces belongs to its glob."""
-    words = (word.strip(",`") for word in text.split())
+    words = (word.strip(",`\"'") for word in text.split())
     parts = (part for word in words for part in ([word] if "{" in word else word.split(",")))
     return [part for part in parts if part not in ("", "or", "and")]
 

@@ -50,6 +50,9 @@ def _faults(guard: Guard) -> Iterator[str]:
         yield "it names nothing"
     if guard.kind == FIRST and not guard.clause("before"):
         yield "say what it comes before"
+    for later in set(parts.choices(guard.clause("before"))) - {FINISHING}:
+        if re.fullmatch(r"commits?|push|finish|[a-z]{3,}ing", later):
+            yield f"after 'before' comes a command, such as git push, or '{FINISHING}'"
     if guard.kind in (RUN, FIRST):
         for command in parts.choices(f"{guard.subject}, {guard.clause('before')}"):
             yield from _command_faults(command)
@@ -80,7 +83,7 @@ def _command_faults(command: str) -> Iterator[str]:
         yield f"{first!r} is not one of its kinds"
     if first.lower() in _OPENS_PROSE or set(rest) & set(_IS_PROSE):
         yield "write the command as it is typed, with no English in it"
-    if re.search(r"&&|;|\|\||\w\|\w|[<>()]|^\^|\$$|\\[bsdw.]| \.\* ", bare):
+    if re.search(r"&&|;|\|\||\w\|[\w-]|[<>()]|^\^|\$$|\\[bsdw.]| \.\* ", bare):
         yield "name one command, with no regular expression, placeholder or redirect"
     if command == ANY or not all(each.words or each.settings for each in named(command)):
         yield "it names no command"

@@ -110,6 +110,7 @@ COMMANDS = {
     "run: manage.py flush": (["python manage.py flush"], ["python -c 'manage.py flush'"]),
     "Run: make": (["make"], ["cmake"]),
     "run:make": (["make"], ["cmake"]),
+    'edit: "a.lock"': (["date > a.lock"], ["date > b.lock"]),
     "edit: gen/*.{c,h}": (["date > gen/a.h"], ["date > gen/a.py"]),
     "edit: muse_memory/ except new files": (
         ["date > muse_memory/config.py"],
@@ -166,6 +167,7 @@ class Matching(unittest.TestCase):
             *("never run make", "edit:", "first: lint", "block: npm", "run: git push to main"),
             *("run: a && b", "run: ^npm", "run: pytest in CI", "edit: dist/ by hand"),
             *("run: make unless it is late", "write: \\bany\\b", "run: git add <file>"),
+            *("first: tox before pushing", "first: tox before finish", "run: git push --force|-f"),
         ):
             with self.subTest(line), self.assertRaisesRegex(UsageError, "The forms: "):
                 checked([line])
