@@ -175,6 +175,14 @@ class WrittenByTheModel(Guarded):
         self.answers("run: git commit on main")
         self.assertEqual([row["mode"] for row in self.ok("guards")["guards"]], modes)
 
+    def test_new_guards_for_a_rule_leave_its_absolute_one(self):
+        self.ok("save", "Sign release tags", "--topic", "tags", "--guard", "run: git tag")
+        self.ok("guards", "--absolute", self.ok("guards")["guards"][0]["id"])
+        self.teaches("tag the release")
+        change = {"topic": "tags", "guard": ["run: git tag -d"], "because": "tag the release"}
+        self.assertIn("changed", self.reflects(change))
+        self.assertIn("absolute", self.stops("git tag v1"))
+
     def test_memorize_works_through_a_long_file(self):
         lines = [f"- Module {number} keeps its own settings in its own folder." for number in range(300)]
         (self.project / "CLAUDE.md").write_text("\n".join(lines))

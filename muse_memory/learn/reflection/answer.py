@@ -27,7 +27,7 @@ from muse_memory.search.render import clipped
 from muse_memory.store import conversations, database, queue, records, reflections, timeline, turns
 from muse_memory.store.change import Change
 from muse_memory.store.files import mark_of
-from muse_memory.store.project_state import GuardModes
+from muse_memory.store.project_state import ABSOLUTE, GuardModes
 from muse_memory.store.reflections import UNANSWERED, Batch
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.topic import REFLECTION, USER_VIA_AGENT, Topic, as_block
@@ -302,6 +302,10 @@ class _Answer:
             raise WaitsError("it says something new without `because`")
         given = cleaned(asked.note._replace(text=text or old.body, topic=""), scope)
         note = self._trusted(scope, asked._replace(note=given), basis, old)
+        modes = GuardModes(self._ws.project.id).modes
+        firm = [line for line in old.items("guard") if modes.get(Guard(line).key) == ABSOLUTE]
+        if note.guard:  # they replace the old ones, but only the user ends an absolute guard
+            note = note._replace(guard=[*dict.fromkeys([*firm, *note.guard])])
         had_own_title = old.title != titles.title_from(old.body)
         new = old.with_body(as_block(text)) if text else old
         new = new.with_fields(
