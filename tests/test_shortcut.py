@@ -71,6 +71,25 @@ class Shortcut(Teaching):
         self.assertIn("deny", self.touches("src/gen/a.ts", "Write", BEFORE))
         self.assertIn("deny", self.runs("date > a", cwd=str(self.project / "src/gen")))
 
+    def test_a_guarded_file_is_seen_through_a_link_and_from_the_folder_that_a_call_runs_in(self):
+        (self.project / "gen").mkdir()
+        (self.project / "link").symlink_to("gen")
+        self.ok("save", "Generated", "--guard", "edit: gen/")
+        self.settle()
+        self.assertIn("deny", self.touches("link/a.ts", "Write", BEFORE))
+        for key in ("workdir", "dir_path"):
+            self.assertIsNotNone(self.launch(BEFORE, "Bash", {"command": "date > a", key: "gen"}))
+        self.project /= "gen"
+        self.settle()
+        self.assertIn("deny", self.runs("date > a"))
+
+    def test_every_way_of_writing_a_file_makes_a_step_owed(self):
+        self.ok("save", "Lint first", "--guard", "first: ruff before git push")
+        self.settle()
+        for number, command in enumerate(("date >a.py", "sed -Ei s/a/b/ a.py", "touch a.py")):
+            self.runs(command, AFTER, session_id=f"s{number}")
+            self.assertIn("deny", self.runs("git push", session_id=f"s{number}"), command)
+
     def test_calls_reach_the_log_masked_and_in_order(self):
         secret = "ghp_" + "a1B2" * 9
         self.says("no, build it")
@@ -100,6 +119,39 @@ class Shortcut(Teaching):
             self.runs("feed okapi", AFTER, session_id="two")
         self.replies(session="two")
         self.assertEqual(self.files_holding("zebra") + self.files_holding("okapi"), [])
+
+    def test_what_is_run_while_memory_is_off_is_not_kept_when_it_comes_on_in_the_same_turn(self):
+        for session, off, on in (
+            ("one", lambda: self.ok("off"), lambda: self.ok("on")),
+            ("two", lambda: self.configure(session_log_days=0), lambda: self.configure(session_log_days=9)),
+        ):
+            self.says("go", session)
+            off()
+            self.settle()
+            for _ in range(2):
+                self.runs("feed okapi", AFTER, session_id=session)
+            self.assertEqual(self.files_holding("okapi"), [])
+            on()
+            self.replies("Fed the okapi.", session)
+            self.assertEqual(self.files_holding("okapi"), [])
+
+    def test_a_purge_reaches_the_end_of_a_long_call_in_an_open_turn(self):
+        self.ok("save", "The okapi vault opens on Tuesdays.", "--topic", "vault")
+        self.says("go")
+        self.settle()
+        self.assertIsNone(self.runs(f"say {'la ' * 400} okapi vault opens on Tuesdays", AFTER))
+        self.ok("forget", "vault", "--purge")
+        self.assertEqual(self.files_holding("okapi"), [])
+
+    def test_a_conversation_that_a_purge_has_made_private_logs_no_more_calls(self):
+        self.ok("save", "The okapi vault opens on Tuesdays.", "--topic", "vault")
+        self.teaches("so the okapi vault opens on Tuesdays?")
+        self.says("go")
+        self.ok("forget", "vault", "--purge")
+        self.settle()
+        self.runs("say okapi vault", AFTER)
+        self.replies()
+        self.assertEqual(self.files_holding("okapi"), [])
 
     def test_a_hidden_failure_the_web_and_a_step_that_is_owed_reach_the_real_hook(self):
         self.ok("save", "Lint first", "--guard", "first: ruff before git push")

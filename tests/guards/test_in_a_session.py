@@ -30,6 +30,13 @@ class Conditions(Guarded):
         self.assertEqual(self.stops("git commit -m c"), "")
         self.assertTrue(self.stops("git checkout main && git commit -m d"))
 
+    def test_restoring_a_file_is_no_change_of_branch_and_a_folders_name_may_be_one(self):
+        self.guard("run: git commit on main")
+        (self.project / "docs").mkdir()
+        self.assertTrue(self.stops("git checkout HEAD~1 a.txt && git commit -m a"))
+        for switch in ("checkout -b docs", "switch docs"):
+            self.assertEqual(self.stops(f"git {switch} && git commit -m b"), "")
+
     def test_the_users_prompt_lifts_a_guard_for_its_turn(self):
         self.ok("save", "Never deploy without asking")
         self.says("fix the typo")
@@ -167,6 +174,14 @@ class WrittenByTheModel(Guarded):
         self.ok("guards", choice, self.ok("guards")["guards"][0]["id"])
         self.answers("run: git commit on main")
         self.assertEqual([row["mode"] for row in self.ok("guards")["guards"]], modes)
+
+    def test_new_guards_for_a_rule_leave_its_absolute_one(self):
+        self.ok("save", "Sign release tags", "--topic", "tags", "--guard", "run: git tag")
+        self.ok("guards", "--absolute", self.ok("guards")["guards"][0]["id"])
+        self.teaches("tag the release")
+        change = {"topic": "tags", "guard": ["run: git tag -d"], "because": "tag the release"}
+        self.assertIn("changed", self.reflects(change))
+        self.assertIn("absolute", self.stops("git tag v1"))
 
     def test_memorize_works_through_a_long_file(self):
         lines = [f"- Module {number} keeps its own settings in its own folder." for number in range(300)]

@@ -90,6 +90,7 @@ COMMANDS = {
     ),
     "run: * --force": (["git push -f"], ["tail -f log"]),
     "run: * deploy": (["make deploy", "npm run deploy:web", "./deploy.sh"], ["cd deploy"]),
+    "run: * install": (["npm i"], ["npm t"]),
     "run: gh pr checks": (["gh pr checks 1"], ["gh pr view --json checks"]),
     "run: make clean": (
         [f"cat <<E\n{'x' * 300_000}\nE\nmake clean", "case $a in x) make clean;; esac"],
@@ -109,6 +110,7 @@ COMMANDS = {
     "run: manage.py flush": (["python manage.py flush"], ["python -c 'manage.py flush'"]),
     "Run: make": (["make"], ["cmake"]),
     "run:make": (["make"], ["cmake"]),
+    'edit: "a.lock"': (["date > a.lock"], ["date > b.lock"]),
     "edit: gen/*.{c,h}": (["date > gen/a.h"], ["date > gen/a.py"]),
     "edit: muse_memory/ except new files": (
         ["date > muse_memory/config.py"],
@@ -132,10 +134,14 @@ COMMANDS = {
     "edit: out/": (
         [
             *("(cd src); date | tee out/a", "perl -pi -e s/a/b/ out/a", "cp a out/", "rm out/a"),
+            *("sed -Ei s/a/b/ out/a", "perl -0pi -e 1 out/a", "cp -t out a"),
             *("mv out/a b", "git rm -r out", "yq -i '.a = 1' out/a.yml"),
             "apply_patch <<E\n*** Delete File: out/a\nE",
         ],
-        ["cd src && date > out/a", "sed -n 1p out/a", "cp out/a b", "echo '> out/a'"],
+        [
+            *("cd src && date > out/a", "sed -n 1p out/a", "cp out/a b", "echo '> out/a'"),
+            *("ruby -Ilib t.rb out/a", "perl -Mstrict t.pl out/a", "cp -t b out/a"),
+        ],
     ),
 }
 
@@ -161,6 +167,7 @@ class Matching(unittest.TestCase):
             *("never run make", "edit:", "first: lint", "block: npm", "run: git push to main"),
             *("run: a && b", "run: ^npm", "run: pytest in CI", "edit: dist/ by hand"),
             *("run: make unless it is late", "write: \\bany\\b", "run: git add <file>"),
+            *("first: tox before pushing", "first: tox before finish", "run: git push --force|-f"),
         ):
             with self.subTest(line), self.assertRaisesRegex(UsageError, "The forms: "):
                 checked([line])
