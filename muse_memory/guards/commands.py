@@ -12,6 +12,7 @@ _SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun")
 _LOOKING = frozenset(
     "echo printf grep egrep rg ag sed awk man cat head tail less ls cd find tree which".split()
 )
+_TAKE_FILES = ("rm", "git", "chmod", "chown", "cp", "mv", "sudo")  # to which * is the shell's
 _ASKING = frozenset(("--help", "--version", "--dry-run"))
 # Options that take a value, when they come before the subcommand.
 _VALUED = frozenset(
@@ -42,9 +43,13 @@ class Command:
     """`settings` are the variables that are set for it."""
 
     def __init__(self, words: list[str], settings: list[str], *, is_named: bool = False) -> None:
+        if words[:1] == ["docker-compose"]:
+            words = ["docker", "compose", *words[1:]]
+        elif is_named and words[-1:] == [ANY] and len(words) > 1 and words[0] not in _TAKE_FILES:
+            words = words[:-1]
         self.words, self.settings = words, settings
         self.written = "".join(words[:1]).removeprefix("./")
-        self.program = program(self.written)
+        self.program = program(self.written).lower()
         self.is_alone = False
         self.operands: list[str] = []
         self._values: dict[str, str] = {}  # operands that may be an option's value, and the option

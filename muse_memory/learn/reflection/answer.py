@@ -83,8 +83,9 @@ def apply(ws: Workspace, carrier: Carrier, batch_id: str, given: list[Any]) -> A
 class _Answer:
     def __init__(self, ws: Workspace, change: Change, batch: Batch) -> None:
         self._ws, self._change, self._batch = ws, change, batch
-        self._log, self._filer = trust.Log(list(batch.turns)), ProposalFiler(ws, change)
         self._read_outside = outside_text.was_read(ws.project.id)
+        self._log = trust.Log(list(batch.turns), read_outside=self._read_outside)
+        self._filer = ProposalFiler(ws, change)
         self._written: dict[tuple[Scope, str], str] = {}  # the text of each topic
         self._retired: list[Topic] = []  # of the agent's own
         self.source_turns: list[str] = []

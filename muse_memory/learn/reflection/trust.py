@@ -8,13 +8,13 @@ No quote may merge or shorten those notes. Every other change waits for the user
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from muse_memory.errors import UserError
 from muse_memory.extract import prose
 from muse_memory.extract.contradiction import restates
 from muse_memory.extract.similarity import subject_words
-from muse_memory.extract.statements import says_everywhere
+from muse_memory.extract.statements import says_everywhere, shows_correction, stated_in
 from muse_memory.sessions.failures import overrides_a_safeguard
 from muse_memory.sessions.record import question_before
 from muse_memory.shell.jobs import drastic_part
@@ -45,7 +45,8 @@ class Basis:
 class Log:
     """A batch's turns, searched for quotes."""
 
-    def __init__(self, turn_ids: list[str]) -> None:
+    def __init__(self, turn_ids: list[str], *, read_outside: bool) -> None:
+        self._read_outside = read_outside  # the session that answers has
         self.turns = list(filter(None, map(turns.by_id, reversed(turn_ids))))  # newest first
         self._calls = {turn.id: turns.calls_of(turn.id) for turn in self.turns}
 
@@ -77,7 +78,9 @@ class Log:
             for prompt in (turn.prompt, *(call.said for call in calls if call.said)):
                 own = " ".join(prose.own_lines(prompt.split("\n")))
                 shared = subject & subject_words(f"{question} {own}") if _has(own, pieces) else ()
-                if shared:
+                # Text from outside may have dictated the change, and hung it on one of their words.
+                is_doubtful = self._read_outside or turn.read_outside
+                if shared and (not is_doubtful or _is_mostly_theirs(subject, shared, own)):
                     basis = Basis(USERS_WORDS, turn, f"{question} {own}")
                     basis.own_words = own
                     yield (2, len(shared)), basis
@@ -91,6 +94,12 @@ class Log:
 
     def is_way_round(self, failed: Call) -> bool:
         return overrides_a_safeguard(failed, self._calls[failed.turn])
+
+
+def _is_mostly_theirs(subject: set[str], shared: Collection[str], own: str) -> bool:
+    """A remark that corrects, or says that it will last, may be put in other words."""
+    lines = [own]
+    return 2 * len(shared) >= len(subject) or shows_correction(lines) or bool(stated_in(lines))
 
 
 def _pieces(quote: str) -> list[str]:
