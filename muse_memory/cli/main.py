@@ -12,7 +12,7 @@ from muse_memory import hosts
 from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.cli.command import Args, Command, Reply
 from muse_memory.cli.parser import PROGRAM, build_parser, parse
-from muse_memory.cli.terminal import say, styled
+from muse_memory.cli.terminal import say, show_bar, styled
 from muse_memory.config import SHARED
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
@@ -72,7 +72,7 @@ def _run(args: Args, at_exit: ExitStack) -> Reply | None:
     # An editor may set a host's variable in the user's own terminal too.
     is_agents = not sys.stdin.isatty() and hosts.running_this_shell()
     actor = BY_AGENT if is_agents else BY_USER
-    caller = Caller(actor, wants_pointers=for_agent, on_change=changes.append)
+    caller = Caller(actor, wants_pointers=for_agent, on_change=changes.append, on_progress=show_bar)
     with open_workspace(getattr(args, "cwd", "."), caller, args.scopes) as ws:
         for name in set(args.scopes or ()) - {SHARED}:
             ws.scopes(name)  # refuses a misspelt one

@@ -57,11 +57,13 @@ def purge(
     with changing(ws, PURGE) as change:
         scope, path = refs.find_remembered(ws, ref, scope_name)
         refs.at_revision(change, scope, path, if_revision)
+        ws.caller.on_progress("Finding its copies", 0, 1)
         plan, file = _Purge(ws, change), split_shelf(path)[1]
         plan.take(scope, file)
         plan.clean_relatives()
         plan.erase()
     report = dict(plan.steps.removed), plan.copies, plan.remaining(), plan.out_of_reach()
+    ws.caller.on_progress("", 1, 1)
     return Purged("deleted", scope.name, file, *report)
 
 
@@ -161,6 +163,8 @@ class _Purge:
         self._change.afterwards.append(self._finish)
         if not is_dry_run():  # first, so that no kill can let a transcript bring it back
             sync_state.drop_cache()
+            for scope in self._scopes:
+                self._ws.index(scope).hold_entries()
             for name in self._names:
                 sync_state.note_purged(*name)
             for scope in self._ws.scopes(WRITTEN):

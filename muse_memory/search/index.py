@@ -47,6 +47,8 @@ class Index:
         self.is_refreshed = self.skips_scan = False
         self._backend: Backend | None = None
         self._is_on_disk = self._was_rebuilt = False
+        self._in_hand: dict[str, IndexEntry] = {}
+        self.on_progress: Callable[[str, int, int], object] = lambda label, done, total: None
 
     def shows(self, card: Card, *, shelved: bool = False) -> bool:
         """Not another branch's work note, nor unless `shelved` an archived or expired topic."""
@@ -134,9 +136,17 @@ class Index:
 
     def rebuild(self) -> None:
         """Start afresh, leaving no trace of text that has been deleted."""
-        self._query(lambda backend: backend.erase())
+        self._query(lambda backend: backend.erase(), refresh=False)
         self._delete()
         self.refresh()
+
+    def hold_entries(self) -> None:
+        """Before its file is deleted, so that the next one need not read the unchanged topics."""
+
+        def every(backend: Backend) -> list[IndexEntry]:
+            return [entry for path in backend.stamps() for entry in backend.at(path)]
+
+        self._in_hand = {entry.card.path: entry for entry in self._query(every, refresh=False)}
 
     def close(self) -> None:
         if self._backend:
@@ -204,11 +214,14 @@ class Index:
             from muse_memory.search.topic_entry import may_be_in_digest
 
             changed.sort(key=lambda path: not may_be_in_digest(self.scope, path))
+        total = len(changed)
         while True:
             entries = self._read(changed[:BATCH], listing)
             changed = changed[len(entries) :]
             backend.update(entries, gone, not changed)
             gone = ()
+            if total > BATCH:
+                self.on_progress("Indexing", total - len(changed), total)
             if not changed or time.monotonic() > self.deadline:
                 break
         self.stale = len(changed)
@@ -218,7 +231,11 @@ class Index:
         for path in paths:
             from muse_memory.search.topic_entry import read_entry
 
-            entries.append(read_entry(self.scope, path, listing[path]))
+            held = self._in_hand.pop(path, None)
+            is_current = held and held.card.stamp == listing[path]
+            entries.append(
+                held if held and is_current else read_entry(self.scope, path, listing[path])
+            )
             if time.monotonic() > self.deadline:
                 break
         return entries

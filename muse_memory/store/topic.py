@@ -66,7 +66,7 @@ class Topic:
 
     @property
     def kind(self) -> str:
-        tagged = (kind for kind in _KIND_TAGS if kind in self.tags)
+        tagged = filter(self.tags.__contains__, _KIND_TAGS)
         return self.setting("kind", "type").lower() or next(tagged, "note")
 
     @property

@@ -44,12 +44,16 @@ class Caller:
         deadline: float = float("inf"),
         lock_timeout: float = 30,
         on_change: Callable[[Change], object] = lambda change: None,
+        on_progress: Callable[[str, int, int], object] = lambda label, done, total: None,
     ) -> None:
         self.actor, self.host, self.session = actor, host, session
         self.is_agent, self.is_hook = actor == BY_AGENT, actor == BY_HOOK
         self.wants_pointers = wants_pointers and (not host or hosts.named(host).follows_pointers)
         self.deadline = deadline  # monotonic; bounds indexing, reading transcripts and sweeping
         self.lock_timeout = lock_timeout
+        self.on_progress = (
+            on_progress  # of long work: what it is, how much is done, out of how much
+        )
         self.on_change = on_change  # called with each Change to a topic or the queue
 
 
@@ -167,6 +171,7 @@ class Workspace:
     def index(self, scope: Scope) -> Index:
         if scope.key not in self._indexes:
             self._indexes[scope.key] = Index(scope, self.caller.deadline, self.project.is_on)
+            self._indexes[scope.key].on_progress = self.caller.on_progress
         return self._indexes[scope.key]
 
     def hook_indexes(self) -> list[Index]:
