@@ -116,7 +116,7 @@ class _Reader:
 
 
 def _instructions(path: str, text: str) -> Iterator[Instruction]:
-    rows = text.split("\n")
+    rows = [row.rstrip() for row in text.split("\n")]
     only = re.match(_ONLY_FOR, text)
     sections = [(0, f"Only for {' '.join(only[1].split())}")] if only else []  # (level, text)
     introductions: list[tuple[int, str]] = []  # (indent, text); a paragraph's indent is -1
