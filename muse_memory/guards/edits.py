@@ -89,7 +89,8 @@ def is_among(path: str, places: list[str]) -> bool:
 
 def pieces_of(text: str) -> list[str]:
     """Between its wildcards. A star that is not part of a name is the code's own: `SELECT *`."""
-    wildcard = r"(?<=\w)\*|\*(?=_)" + ("" if text.startswith("import ") else r"|(?<=\w\.)\*")
+    wildcard = r"(?<=[\w\[#-])\*|\*(?=_)|(?<=/)\*(?=\.\w)"
+    wildcard += "" if text.startswith(("import ", "use ")) else r"|(?<=\w\.)\*|(?<=::)\*"
     return [piece.replace("\\*", "*") for piece in re.split(wildcard, text)]
 
 

@@ -111,8 +111,9 @@ def _action(guard: Guard) -> str:
         return f"{doing} without {_commands(guard.subject)} first{when}"
     if guard.kind in (RUN, FAILS):
         return f"running {_commands(guard.subject)}".replace(f"running `{ANY} -", "using `-")
-    has_stars = guard.kind == WRITE and len(pieces_of(guard.subject)) > 1
-    return f"{_VERBS[guard.kind]} `{guard.subject}`" + (" (* is any letters)" if has_stars else "")
+    star = "any letters" if len(pieces_of(guard.subject)) > 1 else "a star itself"
+    has_stars = guard.kind == WRITE and "*" in guard.subject
+    return f"{_VERBS[guard.kind]} `{guard.subject}`" + (f" (* is {star})" if has_stars else "")
 
 
 def _commands(text: str) -> str:

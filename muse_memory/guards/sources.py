@@ -64,7 +64,10 @@ def of_topic(ws: Workspace, scope: Scope, card: Card, errors: dict[str, KnownErr
         found += [(line, said, "") for line, said in _in_statements(topic) if _names_files(line)]
     for error in met:
         failing = errors[error].form or (_rejected(topic) if error in card.tags else "")
-        found += [(f"{FAILS}: {failing}", card.summary, error)] if failing else []
+        is_written = f"{RUN}: {failing}" in topic.items("guard")
+        found += (
+            [(f"{FAILS}: {failing}", card.summary, error)] if failing and not is_written else []
+        )
     found = [each for each in found if not ws.is_overruled(scope.ref(card.path), each[1])]
     guards = [for_topic(scope, card, line, said) for line, said, _ in found]
     for guard, (_, _, error) in zip(guards, found):

@@ -166,7 +166,9 @@ def _connection(inode: int) -> sqlite3.Connection:
         try:
             _require_locks(db)
             db.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}")
-            db.executescript("PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL")
+            db.executescript(
+                "PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL; PRAGMA journal_mode = TRUNCATE"
+            )
             _bring_up_to_date(db)
         except BaseException:
             db.close()

@@ -111,6 +111,8 @@ COMMANDS = {
     "run: Git stash": (["git stash"], ["git status"]),
     "run: make *": (["make all"], ["cmake ."]),
     "run: docker compose down": (["docker-compose down"], ["docker-compose up"]),
+    "write: bg-red-*": (["echo bg-red-500 > a.tsx"], ["echo bg-blue-500 > a.tsx"]),
+    "write: COUNT(*)": (["echo 'COUNT(*)' > a.sql"], ["echo 'COUNT(id)' > a.sql"]),
     "Run: make": (["make"], ["cmake"]),
     "run:make": (["make"], ["cmake"]),
     'edit: "a.lock"': (["date > a.lock"], ["date > b.lock"]),

@@ -121,7 +121,7 @@ def _log(ws: Workspace, carrier: Carrier) -> TurnLines:
     """Turns that have nothing to show are done with, so that they hold up no others."""
     while True:
         log, waiting = (
-            TurnLines(ws, brief_notes.rules_elsewhere(ws)),
+            TurnLines(ws, brief_notes.rules_elsewhere(ws), in_depth=carrier.has_earlier),
             carrier.waiting(ws.project.id),
         )
         for turn in waiting:

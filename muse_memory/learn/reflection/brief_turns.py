@@ -27,7 +27,9 @@ _NOT_RUN = {
 
 
 class TurnLines:
-    def __init__(self, ws: Workspace, rules_elsewhere: list[str]) -> None:
+    def __init__(self, ws: Workspace, rules_elsewhere: list[str], *, in_depth: bool) -> None:
+        """`in_depth`: the user has asked, so a plan's decisions are worth their room."""
+        self._plan_chars = PLAN_CHARS * (3 if in_depth else 1)
         self._ws, self.rules_elsewhere = ws, rules_elsewhere
         self.lines: list[str] = []
         self.turns: list[Turn] = []
@@ -92,7 +94,7 @@ class TurnLines:
     def _prompt(self, turn: Turn) -> str:
         is_plan = _is_plan(turn)
         said = _one_line(turn.prompt if is_plan else shortened(turn.prompt, *PROMPT_CHARS))
-        said = clipped(said, PLAN_CHARS) if is_plan else said
+        said = clipped(said, self._plan_chars) if is_plan else said
         sessions = _sessions_saying(turn)
         remarks = [f"said in {len(sessions)} sessions"] if len(sessions) > 1 else []
         own = " ".join(prose.own_lines(turn.prompt.split("\n")))
