@@ -75,6 +75,8 @@ class Host(Dialect):
     import_depth = 0  # how far it follows `@path` in them
     resume = ""  # the arguments that open a session again, with {} for its id
     headless: tuple[str, ...] = ()  # those that answer standard input, with no tools and no hooks
+    headless_variables: tuple[tuple[str, str], ...] = ()
+    headless_files: tuple[tuple[str, str], ...] = ()  # names and texts, for its working directory
     imports_above_start = True  # whether it follows one out of the start directory unasked
     loads_inner_instructions = False  # a subfolder's too, once its agent reads a file there
     transcripts: tuple[str, ...] = ()  # globs, within `home()`
@@ -82,6 +84,10 @@ class Host(Dialect):
     def home(self) -> str:
         """The folder in which it keeps its own files."""
         return ""
+
+    def headless_arguments(self, program: str) -> list[str]:
+        """`headless`, with what depends on its settings or on the version at this path."""
+        return list(self.headless)
 
     def parse(self, payload: Json) -> Event:
         """A live hook's payload, with our name for the event as `hook_event_name`.
@@ -157,6 +163,10 @@ class Host(Dialect):
     def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
         """Those that it loads from outside the project with these folders. They need not exist."""
         return first_in_each([self.home()], *self.instruction_names)
+
+    def own_memory(self, root: str) -> str:
+        """The file of its own notes that it loads in the repository at `root`. It need not exist."""
+        return ""
 
     def transcript_of(self, event: Event) -> str:
         """The path of the session's transcript, or ""."""

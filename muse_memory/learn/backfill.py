@@ -16,6 +16,7 @@ from muse_memory.hosts import Host
 from muse_memory.hosts.transcript import paths, session_of, skipped, start_directory
 from muse_memory.learn import proposals, propose, review
 from muse_memory.learn.pending import Pending, described
+from muse_memory.learn.reflection.program import FOLDER
 from muse_memory.search.render import clipped
 from muse_memory.sessions import failures, transcripts
 from muse_memory.store import files, git, known_errors, queue, turns
@@ -95,6 +96,8 @@ def transcripts_of(ws: Workspace) -> Iterator[tuple[Host, str]]:
     @cache
     def is_ours(directory: str) -> bool:
         directory = os.path.realpath(directory)
+        if os.path.basename(directory) == FOLDER:
+            return False
         if not ws.project.checkout:
             return directory in roots
         checkout = git.find_checkout(directory)

@@ -15,8 +15,8 @@ class Guards(RealHosts):
                 call = {"shell": f"echo ran >> {ran.name}; git tag"}
                 before, after = self.talk(host, "Hello", call).sent
                 self.assertFalse(ran.exists())
-                self.assertNotIn("muse-memory stopped", before)
-                self.assertIn(RULE, after.partition("muse-memory stopped this call")[2])
+                self.assertNotIn("muse-memory: a reminder", before)
+                self.assertIn(RULE, after.partition("muse-memory: a reminder from")[2])
                 self.talk(host, "Hello", call, call)
                 self.assertEqual(ran.read_text(), "ran\n")
 

@@ -47,7 +47,7 @@ class SharingMemory:
         turns = ({"shell": "echo ran > ran.txt; git tag"}, {"text": REPLY})
         run = self.ask(prompt, *turns, args=args)
         self.assertIn(FROM_CLAUDE, run.sent[0])
-        self.assertIn(FROM_CLAUDE, run.sent[1].partition("muse-memory stopped this call")[2])
+        self.assertIn(FROM_CLAUDE, run.sent[1].partition("muse-memory: a reminder from")[2])
         self.assertFalse((self.project / "ran.txt").exists())
         self.assertIn(WRITTEN, run.sent[0])
         loaded = instructions.lines_loaded(self.host, str(self.project), "")
@@ -99,7 +99,7 @@ class Gemini(SharingMemory, OtherHost):
         self.assertEqual(sent[0].count("The user ran /muse-memory:recall the tide tables"), 1)
         self.assertIn(FROM_CLAUDE, sent[0])
         self.assertIn("Saved ", sent[1])
-        self.assertIn("muse-memory stopped this call", sent[2])
+        self.assertIn("muse-memory: a reminder from", sent[2])
 
         (outcome,) = self.install(GEMINI)["hosts"]
         self.assertEqual((outcome["action"], outcome["error"]), ("upgrade", ""))

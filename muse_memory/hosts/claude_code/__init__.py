@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts import Host, all_in_each, files_under
+from muse_memory.hosts import Host, all_in_each, files_under, settings_with
 from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, list_at, text_at
 from muse_memory.shortcut import START_VARIABLES
 from muse_memory.store import locations
@@ -29,6 +29,8 @@ class ClaudeCode(Host):
     name, label, program = "claude-code", "Claude Code", "claude"
     resume = "--resume {}"
     headless = ("-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence")
+    # Without the first, it would send along any file that a logged prompt names with an @.
+    headless_variables = (("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"), ("CLAUDE_CODE_SAFE_MODE", "1"))
     shell_tools = ("Bash", "PowerShell")
     edit_tools = ("Edit", "MultiEdit", "Write", "NotebookEdit")
     web_tools = ("WebFetch", "WebSearch", "ReadMcpResourceTool")
@@ -103,6 +105,23 @@ class ClaudeCode(Host):
         rules = files_under(os.path.join(self.home(), "rules"), ".md")
         found = [os.path.join(self.home(), "CLAUDE.md"), *rules]
         return list(dict.fromkeys([*found, *all_in_each(above, *_INSTRUCTIONS), *_rules(above)]))
+
+    def own_memory(self, root: str) -> str:
+        user = os.path.join(self.home(), "settings.json")
+        shared, local = (os.path.join(root, ".claude", f"settings{x}.json") for x in ("", ".local"))
+        is_on = _setting("autoMemoryEnabled", user, shared, local) is not False
+        switch = os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "").lower()
+        if switch in ("1", "true", "yes", "on") or not is_on:
+            return ""
+        usual = os.path.join(self.home(), "projects", re.sub("[^A-Za-z0-9]", "-", root), "memory")
+        chosen = text_at(_setting("autoMemoryDirectory", user, local)).replace("\0", "")
+        return os.path.join(os.path.expanduser(chosen) or usual, "MEMORY.md")
+
+
+def _setting(key: str, *paths: str) -> object:
+    """From the last file that has it."""
+    values = (at(settings_with(key, path), key) for path in reversed(paths))
+    return next((value for value in values if value is not None), None)
 
 
 def _rules(folders: list[str]) -> list[str]:

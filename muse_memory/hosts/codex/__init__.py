@@ -14,12 +14,18 @@ _SERVER_TABLE = r"""(?ms)^[ \t]*\[mcp_servers\.["']?memory["']?\](.*?)(?=^[ \t]*
 _OUR_SERVER = r"muse[-_]memory|mcp[/\\]+server\.py"
 _FALLBACKS = "project_doc_fallback_filenames"
 _CONTEXT_OPENINGS = ("# Context from my IDE setup:", "# Files mentioned by the user:")
+_FEATURES = (
+    "shell_tool hooks plugins apps multi_agent view_image image_generation goals sleep_tool"
+    " tool_suggest memories"
+)
 
 
 class Codex(Host):
     name, label, program = "codex", "Codex", "codex"
     resume = "resume {}"
-    headless = ("exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-")
+    headless = ("exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only")
+    # With nowhere to run, the one tool that no setting removes, apply_patch, reaches no file.
+    headless_variables = (("CODEX_EXEC_SERVER_URL", "none"),)
     # Its terminal refuses a slash command that is not its own, and `$` opens a menu that takes Enter.
     command_prefix = "muse-memory:"
     read_tools = ()
@@ -33,6 +39,17 @@ class Codex(Host):
 
     def home(self) -> str:
         return locations.host_home("CODEX_HOME", ".codex")
+
+    def headless_arguments(self, program: str) -> list[str]:
+        """Each server is switched off by name. `--disable` would fail on a feature that has gone."""
+        text = text_with("mcp_servers", os.path.join(self.home(), "config.toml"))
+        servers = re.findall(r"""(?m)^[ \t\[]*mcp_servers\.["']?([\w-]+)""", text)
+        for table in re.findall(r"(?ms)^[ \t]*\[mcp_servers\](.*?)(?=^[ \t]*\[|\Z)", text):
+            servers += re.findall(r"""(?m)^[ \t]*["']?([\w-]+)["']?(?:\.|\s*=\s*\{)""", table)
+        off = [f"features.{name}" for name in _FEATURES.split()]
+        off += [f"mcp_servers.{name}.enabled" for name in dict.fromkeys(servers)]
+        off += ["agents.enabled", "tools.experimental_request_user_input.enabled"]
+        return [*self.headless, *(f"-c{key}=false" for key in off), "-cweb_search=disabled", "-"]
 
     def parse(self, payload: Json) -> Event:
         event = super().parse(payload)

@@ -30,6 +30,10 @@ _MODULAR = ".instructions.md"
 class Copilot(Host):
     name, label, program = "copilot", "Copilot CLI", "copilot"
     resume = "--resume={}"
+    headless = (
+        *("--silent", "--available-tools=none", "--disable-builtin-mcps"),
+        *("--no-custom-instructions", "--no-remote-export"),
+    )
     command_prefix = "/muse-memory:"
     shell_tools = ("bash", "powershell")
     read_tools = ("view",)

@@ -38,11 +38,23 @@ _ATTACHED = "--- Content from referenced files ---"
 _ESCAPES = "In this block, &lt; and &gt; stand for angle brackets."
 # What it puts after a command's output. Only a failure has a status.
 _TRAILER = r"\n(Error|Exit Code|Signal|Background PIDs|Process Group PGID): [^\n]*\Z"
+# Every call is denied. One tool stays listed, since its API may refuse an empty list of them.
+_NO_TOOLS = """rule = [
+    {toolName = "list_directory", argsPattern = ".", decision = "deny", priority = 999},
+    {toolName = "list_directory", decision = "allow", priority = 998},
+    {toolName = "*", decision = "deny", priority = 997},
+]
+"""
 
 
 class Gemini(Host):
     name, label, program = "gemini", "Gemini CLI", "gemini"
     resume = "--resume {}"
+    headless = (
+        *("--skip-trust", "--extensions=none", "--allowed-mcp-server-names=none"),
+        *("--policy=no-tools.toml", "--admin-policy=no-tools.toml"),
+    )
+    headless_files = (("no-tools.toml", _NO_TOOLS),)
     shell_tools = ("run_shell_command",)
     read_tools = ("read_file",)
     edit_tools = ("write_file", "replace")

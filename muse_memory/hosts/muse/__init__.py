@@ -18,7 +18,6 @@ _DAYS_SEARCHED = 90
 
 class Muse(Host):
     name, label, program = "muse", "Muse Code", "muse"
-    resume = "resume {}"
     shell_tools = ("bash", "bash_input", "powershell", "shell")
     read_tools = ("read_file",)
     edit_tools = ("write_file", "edit_file")

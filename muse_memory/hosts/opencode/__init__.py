@@ -14,11 +14,15 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
+_NO_TOOLS = '{"agent": {"muse-memory": {"mode": "primary", "permission": {"*": "deny"}}}}'
 
 
 class OpenCode(Host):
     name, label, program = "opencode", "OpenCode", "opencode"
     resume = "--session {}"
+    headless = ("run", "--agent=muse-memory", "--title=muse-memory")
+    headless_variables = (("OPENCODE_DISABLE_PROJECT_CONFIG", "false"),)
+    headless_files = ((_SETTINGS[0], _NO_TOOLS),)
     shell_tools = ("bash", "shell")
     read_tools = ("read",)
     edit_tools = ("edit", "write", "apply_patch", "patch")
@@ -33,6 +37,13 @@ class OpenCode(Host):
 
     def home(self) -> str:
         return os.path.join(locations.host_home("XDG_CONFIG_HOME", ".config"), "opencode")
+
+    def headless_arguments(self, program: str) -> list[str]:
+        """Version 2 would use its shared service, whose hooks have to stay on. 1 refuses the flag."""
+        import subprocess
+
+        asked = subprocess.run([program, "--version"], input=b"", capture_output=True, timeout=60)
+        return [*self.headless, *([] if asked.stdout.startswith(b"1.") else ["--standalone"])]
 
     def parse(self, payload: Json) -> Event:
         event = super().parse(payload)

@@ -9,6 +9,8 @@ import shlex
 import subprocess
 import tempfile
 import time
+from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from muse_memory import hosts, processes, programs, shortcut
@@ -18,6 +20,7 @@ from muse_memory.store import database, records
 from muse_memory.store.times import as_date
 
 SECONDS = 600
+FOLDER = "muse-memory-reflection"  # a session that was started there is never learned from
 LARGEST_ANSWER = 1024 * 1024
 
 
@@ -55,22 +58,30 @@ class Program:
             if given in (h.name, h.program) or (not given and programs.find(h.program))
         )
         host = next(named, None)
+        if not host and given in hosts.NAMES:
+            label = hosts.named(given).label
+            raise UserError(f"{label} cannot answer without tools", "name another with --with")
         try:
-            self.words = (
-                [host.program, *host.headless]
-                if host
-                else shlex.split(given, posix=os.name != "nt")
-            )
+            self.words = [host.program] if host else shlex.split(given, posix=os.name != "nt")
         except ValueError as error:
             raise UsageError(f"cannot read the command {given[:80]!r}: {error}") from None
         if not self.words:
             choices = ", ".join(each.program for each in able)
             raise UserError(f"none of {choices} is on PATH", "name a program with --with")
-        self.host = host.name if host else ""
+        self.host, self._host = host.name if host else "", host or hosts.Host()
         self.name = host.label if host else os.path.basename(self.words[0])
         self._path = programs.find(os.path.expanduser(self.words[0]))
         if not self._path:
             raise UserError(f"{self.words[0][:80]} is not a program on PATH")
+
+    @cached_property
+    def _arguments(self) -> list[str]:
+        if not self.host:  # a file that the user has named from their own folder is still found
+            return [os.path.abspath(w) if os.path.isfile(w) else w for w in self.words[1:]]
+        try:
+            return self._host.headless_arguments(self._path)
+        except subprocess.TimeoutExpired:
+            raise UserError(f"{self.name} does not start") from None
 
     def changes_for(self, text: str, *, in_background: bool) -> list[Any]:
         note_spent(requests=1, in_background=in_background, sent=len(text))
@@ -82,18 +93,19 @@ class Program:
 
     def _run(self, text: str) -> str:
         """In an empty folder, so that a host neither loads the project nor files the run under it."""
-        # A file that the user has named from their own folder is still found.
-        arguments = [os.path.abspath(w) if os.path.isfile(w) else w for w in self.words[1:]]
+        variables = {**os.environ, **dict(self._host.headless_variables), shortcut.REFLECTING: "1"}
         with tempfile.TemporaryDirectory() as scratch:
             folder, out, errors = (
-                os.path.join(scratch, name) for name in ("empty", "out", "errors")
+                os.path.join(scratch, name) for name in (FOLDER, "out", "errors")
             )
             os.mkdir(folder)
+            for name, content in self._host.headless_files:
+                Path(folder, name).write_text(content)
             with open(out, "wb") as stdout, open(errors, "wb") as stderr:
                 process = subprocess.Popen(
-                    [self._path, *(self.words[1:] if self.host else arguments)],
+                    [self._path, *self._arguments],
                     cwd=folder,
-                    env={**os.environ, "PWD": folder, shortcut.REFLECTING: "1"},
+                    env={**variables, "PWD": folder},
                     stdin=subprocess.PIPE,
                     stdout=stdout,
                     stderr=stderr,
