@@ -1,4 +1,4 @@
-"""Leaving out imported rules whose original file the host loads itself."""
+"""Leaving out what the host loads itself: an imported rule's original, and its own memory."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 
 from muse_memory import hosts
 from muse_memory.errors import UserError
+from muse_memory.search.entry import HOSTS_OWN
 from muse_memory.store import files
 
 TYPE_CHECKING = False
@@ -25,6 +26,20 @@ def not_loaded(ws: Workspace, candidates: list[Candidate], shown: Shown) -> list
             candidate.mark(shown)
             loaded.add(candidate)
     return [candidate for candidate in candidates if candidate not in loaded]
+
+
+def told_once(ws: Workspace, candidates: list[Candidate], shown: Shown) -> list[Candidate]:
+    """Without those that the host's own memory or another of them tells. They are marked as shown."""
+    path = hosts.named(ws.caller.host).own_memory(ws.project.root) if candidates else ""
+    is_followed = any(each.card.source == HOSTS_OWN for each in candidates)
+    if not (is_followed or os.path.isfile(path)):
+        return candidates
+    from muse_memory.recall.twins import said_elsewhere
+
+    again = said_elsewhere(candidates, hosts.text_with("", path))
+    for candidate in again:
+        candidate.mark(shown)
+    return [candidate for candidate in candidates if candidate not in again]
 
 
 def _originals(ws: Workspace) -> list[list[list[str]]]:

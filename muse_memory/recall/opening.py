@@ -6,7 +6,7 @@ import time
 
 from muse_memory.config import GLOBAL
 from muse_memory.recall.candidates import Candidate, block, fact_stamps, in_force
-from muse_memory.recall.host_rules import not_loaded
+from muse_memory.recall.host_rules import not_loaded, told_once
 from muse_memory.recall.lessons import recurring
 from muse_memory.search import render
 from muse_memory.search.entry import BANK, HANDOFF, IN_OVERVIEW, STANDING
@@ -46,6 +46,10 @@ def build(ws: Workspace, session: Session, *, compacted: bool = False) -> Openin
     session.shown = {}
     candidates = not_loaded(ws, candidates, session.shown)
     earlier = not_loaded(ws, earlier, {})
+    once = set(told_once(ws, [*candidates, *earlier, *notes], session.shown))
+    candidates, earlier, notes = (
+        [c for c in cs if c in once] for cs in (candidates, earlier, notes)
+    )
     told = _within_budget(ws, candidates, earlier)
     left_out = [each for each in (*candidates, *earlier) if each not in told]
     titles = _add_notes(ws, told, notes, left_out)

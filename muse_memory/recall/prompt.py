@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from muse_memory.hosts import slash_commands
 from muse_memory.recall.candidates import Candidate, is_overridden, that_fit
+from muse_memory.recall.host_rules import told_once
 from muse_memory.search.gate import verdicts
 from muse_memory.search.matches import Search
 from muse_memory.search.query import own_words
@@ -57,6 +58,10 @@ def answer(
         elif is_relevant:
             due.append(match)
         reasons[match] = reason
-    told = that_fit(ws, due)
-    reasons.update({match: "there is no room left for it" for match in due if match not in told})
+    once = told_once(ws, due, {})
+    told = that_fit(ws, once)
+    reasons.update(
+        {match: "another note, or the host's own, says it" for match in due if match not in once}
+    )
+    reasons.update({match: "there is no room left for it" for match in once if match not in told})
     return Answer(told, reasons)

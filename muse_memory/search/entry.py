@@ -15,6 +15,7 @@ MOST_ANCHORS = 24
 DECISION, HANDOFF, BANK = "decision", "handoff", "bank"
 GUARD = "guard"  # a topic that only holds the guards for a rule that lies elsewhere
 RULE_KINDS = ("rule", "preference")
+HOSTS_OWN = "claude"  # the source of a copy from the memory that a host keeps itself
 COMMITS = "Commits"  # the section of a work note that Stop writes
 
 LIVE_TOPICS, ARCHIVED, STANDING, FACTS, KEYED = "live", "archived", "standing", "facts", "keyed"

@@ -24,7 +24,16 @@ from muse_memory.learn.reflection.trust import NOT_FOUND, NOTHING, USERS_WORDS, 
 from muse_memory.redaction import masked
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.search.render import clipped
-from muse_memory.store import conversations, database, queue, records, reflections, timeline, turns
+from muse_memory.store import (
+    conversations,
+    database,
+    import_ledger,
+    queue,
+    records,
+    reflections,
+    timeline,
+    turns,
+)
 from muse_memory.store.change import Change
 from muse_memory.store.files import mark_of
 from muse_memory.store.project_state import GuardModes
@@ -87,6 +96,7 @@ class _Answer:
         self._read_outside = outside_text.was_read(ws.project.id)
         self._written: dict[tuple[Scope, str], str] = {}  # the text of each topic
         self._retired: list[Topic] = []  # of the agent's own
+        self._archived: set[str] = set()
         self.source_turns: list[str] = []
         self.proof = Proof(ws, batch.host)
         self.refused, self.has_more = 0, False
@@ -330,7 +340,15 @@ class _Answer:
             self._change.put(scope, topic.path, _with_metadata(topic, note, keywords))
 
     def _archive(self, scope: Scope, old: Topic, basis: Basis) -> str:
-        self._require(trust.objection_to_changing(basis, old))
+        offered = records.OFFERS.get(self._ws.project.id, self._batch.id).get("twins", ())
+        ref, mark = scope.ref(old.path), import_ledger.mark_of(old)
+        if any(other == ref and copy in self._archived for copy, other in offered):
+            raise UserError(f"{ref} is the twin that stays")
+        # An unedited copy may go unasked: its original stays with the host, and its twin here.
+        is_spare = any(copy == ref and other not in self._archived for copy, other in offered)
+        if not (is_spare and mark and mark.seal == import_ledger.seal_of(old)):
+            self._require(trust.objection_to_changing(basis, old))
+        self._archived.add(ref)
         self._change.shelve(scope, old.path, ARCHIVE)
         self._retired += [old] if trust.is_agents_own(old) else []
         self.source_turns += [basis.turn.id] if basis.turn else []

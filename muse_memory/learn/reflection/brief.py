@@ -98,7 +98,7 @@ def brief(ws: Workspace, carrier: Carrier) -> Brief:
     log = _log(ws, carrier)
     room = max(LOG_CHARS - len("\n".join(log.lines)), 0) if carrier.is_asked_for else 0
     offer = upkeep.Offer(ws, carrier.host, room + UPKEEP_CHARS)
-    if not (log.lines or (carrier.is_asked_for and (offer.rules or offer.notes))):
+    if not (log.lines or (carrier.is_asked_for and (offer.rules or offer.notes or offer.twins))):
         return Brief(NOTHING_DUE)
     seen = {turn.id: (len(log.calls[turn.id]), not turn.is_open) for turn in log.turns}
     batch = Batch(ws.project.id, carrier.host, seen, offer.rule_marks + offer.note_marks)
@@ -106,10 +106,11 @@ def brief(ws: Workspace, carrier: Carrier) -> Brief:
         batch.save()
         offer.save(ws.project.id, batch.id)
     parts = {"turns": log.lines, **brief_notes.sections(ws, log)} if log.lines else {}
-    parts.update({"rules": offer.rules, "without-keywords": offer.notes})
+    parts.update({"rules": offer.rules, "twins": offer.twins, "without-keywords": offer.notes})
     how = carrier.how_to_answer.replace("{}", batch.id)
     tasks = [(_TASK if log.lines else _ONLY_UPKEEP).format(how=how)]
     tasks += [upkeep.GUARD_TASK] * bool(offer.rules) + [upkeep.KEYWORD_TASK] * bool(offer.notes)
+    tasks += [upkeep.TWIN_TASK] * bool(offer.twins)
     data = [f"<{name}>\n{_inert(lines)}\n</{name}>" for name, lines in parts.items() if lines]
     text = "\n\n".join(["\n".join(tasks), *data, *(brief_notes.room_left(ws) if log.lines else ())])
     note_in_timeline(ws, timeline.BRIEFED, [batch.id], chars=len(text))

@@ -38,10 +38,11 @@ def sections(ws: Workspace, log: TurnLines) -> dict[str, list[str]]:
     touched = {
         scope.ref(card.path): (scope, card) for scope, card in _touched(ws, log, said + failed)
     }
-    whole = lines_that_fit((_whole(ws, *each, log) for each in touched.values()), WHOLE_CHARS)
+    lines = (whole(ws, *each, log.rules_elsewhere) for each in touched.values())
+    shown = lines_that_fit(lines, WHOLE_CHARS)
     watched = reflections.watched(ws.project.id)
     return {
-        "notes": [*whole, *_others(ws, set(list(touched)[: len(whole)]))],
+        "notes": [*shown, *_others(ws, set(list(touched)[: len(shown)]))],
         "instruction-files": _instruction_lines(ws, said + failed),
         "waiting-for-the-user": _held(ws),
         "watch-list": [f"watch/{number}: {text}" for number, text in watched.items()],
@@ -76,7 +77,7 @@ def name_of(scope: Scope, card: Card) -> str:
     return scope.ref(card.path).removeprefix(f"{PERSONAL}/").removesuffix(".md")
 
 
-def _whole(ws: Workspace, scope: Scope, card: Card, log: TurnLines) -> str:
+def whole(ws: Workspace, scope: Scope, card: Card, elsewhere: list[str] | None = None) -> str:
     topic = None if card.problem else scope.read(card.path)
     text = " ".join(redact(" ".join(topic.statements())).split()) if topic else card.summary
     marks = [
@@ -86,7 +87,7 @@ def _whole(ws: Workspace, scope: Scope, card: Card, log: TurnLines) -> str:
         marks.append(f"guard {redact(', '.join(guards))[:150]}")
     conflicts = ws.conflicts_of(scope.ref(card.path))
     marks += [f"conflicts with {other}" for other, winner in conflicts.items() if not winner][:1]
-    if card.is_rule and scope.name == PERSONAL and is_like_any(text, log.rules_elsewhere):
+    if card.is_rule and scope.name == PERSONAL and is_like_any(text, elsewhere or []):
         marks.append("another project has a rule like it")
     about = "".join(f" ({mark})" for mark in marks if mark)
     return f"{name_of(scope, card)}{about}: {clipped(text, LONGEST_REWRITTEN)}"

@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     program: str
     turns: int
     rules: int
-    notes: int  # without keywords
+    notes: int  # without keywords, or with a twin
     requests: int  # these two are estimates
     characters: int
 
@@ -67,6 +67,7 @@ def plan(ws: Workspace, program: Program) -> Plan:
     waiting = _carrier(program).waiting(ws.project.id, MOST_TURNS)
     waiting = [turn for turn in waiting if turn.state != turns.PARTLY]
     rules, notes = upkeep.untried_rules(ws, program.host), list(upkeep.without_keywords(ws))
+    notes += [(lines, mark) for lines, mark, _ in upkeep.twins(ws)]
     size = sum(min(len(turn.prompt), 500) + min(len(turn.reply), 400) + 100 for turn in waiting)
     size += sum(len(rule.wording) + 10 for rule in rules) + sum(len(line) for line, _ in notes)
     requests = math.ceil(size / brief.LOG_CHARS)

@@ -2,7 +2,8 @@
 
 The user's own words, on the change's subject, may make, change or retire any personal topic.
 Anything else in the log may make or change a note of the agent's own, which is told as reference.
-No quote may merge or shorten those notes. Every other change waits for the user.
+No quote may merge or shorten those notes, or archive a twin that was copied from a host's own
+memory. Every other change waits for the user.
 """
 
 from __future__ import annotations

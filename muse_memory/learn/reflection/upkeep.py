@@ -1,14 +1,15 @@
-"""What a brief asks beside its turns: guards for rules, and keywords for notes. Each wording once."""
+"""What a brief asks beside its turns: guards for rules, keywords for notes, and twins to merge. Each wording once."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
 
+from muse_memory.extract.similarity import share_a_subject, subject_words
 from muse_memory.guards import guard_topics, sources
 from muse_memory.guards.manage import inner_folders
-from muse_memory.learn.reflection.brief_notes import name_of
-from muse_memory.search.entry import BANK, HANDOFF, IN_OVERVIEW, STANDING, Card
+from muse_memory.learn.reflection.brief_notes import name_of, whole
+from muse_memory.search.entry import BANK, HANDOFF, HOSTS_OWN, IN_OVERVIEW, STANDING, Card
 from muse_memory.search.render import clipped
 from muse_memory.store import records
 from muse_memory.store.files import mark_of
@@ -26,6 +27,10 @@ nothing that it allows."""
 KEYWORD_TASK = """\
 For each of <without-keywords>, add {"topic": NAME, "keywords": [...]}: about eight words that someone \
 would ask in who has not read it, such as symptoms, synonyms and the wider subject."""
+
+TWIN_TASK = """\
+Each pair in <twins> may be one lesson twice. If so, keep one: add {"archive": NAME} for the copy, \
+unless it says more that matters; then archive the other, if that is not marked (user)."""
 
 
 class Rule:
@@ -100,6 +105,26 @@ def _mark(card: Card) -> str:
     return mark_of(f"keywords {_gist(card)}")
 
 
+def twins(ws: Workspace) -> Iterator[tuple[str, str, list[str]]]:
+    """Each copy from a host's own memory that is like a note of ours: its lines, its mark, both refs."""
+    cards = {
+        index.scope.ref(card.path): (index.scope, card)
+        for index in ws.hook_indexes()
+        for label in (STANDING, IN_OVERVIEW)
+        for card in index.labelled(label, 300)
+        if card.kind not in (HANDOFF, BANK)
+    }
+    copies = [ref for ref, (s, card) in cards.items() if card.source == HOSTS_OWN and not s.shared]
+    subjects = {ref: subject_words(card.summary) for ref, (_, card) in cards.items() if copies}
+    ours, tried = [ref for ref in subjects if ref not in copies], records.TRIED.of(ws.project.id)
+    for copy in copies if ours else ():
+        other = max(ours, key=lambda ref: len(subjects[ref] & subjects[copy]))
+        texts = [cards[ref][1].summary for ref in (copy, other)]
+        if share_a_subject(*texts) and (mark := mark_of(f"twins {texts}")) not in tried:
+            lines = [f"Copy: {whole(ws, *cards[copy])}", f"Other: {whole(ws, *cards[other])}"]
+            yield "\n".join(lines), mark, [copy, other]
+
+
 class Offer:
     """As much as fits in `room`, rules first."""
 
@@ -109,7 +134,17 @@ class Offer:
         self.notes: list[str] = []
         self.note_marks: list[str] = []
         self.has_more = len(self.rule_marks) < len(waiting)
+        self.twins: list[str] = []
+        self.pairs: list[list[str]] = []
         room = max(room - len("\n".join(self.rules)), room // 3)
+        for line, mark, pair in twins(ws):
+            if self.twins and room < len(line):
+                self.has_more = True
+                break
+            room -= len(line)
+            self.twins.append(line)
+            self.pairs.append(pair)
+            self.note_marks.append(mark)
         for line, mark in without_keywords(ws):
             room -= len(line)
             if self.notes and room < 0:
@@ -120,7 +155,7 @@ class Offer:
 
     def save(self, project: str, batch: str) -> None:
         offered = {"rules": self.rule_marks, "notes": self.note_marks, "has_more": self.has_more}
-        records.OFFERS.put(project, batch, offered)
+        records.OFFERS.put(project, batch, {**offered, "twins": self.pairs})
 
 
 def offered_rules(ws: Workspace, host: str, batch: str) -> dict[str, Rule]:
