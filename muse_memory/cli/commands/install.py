@@ -13,6 +13,7 @@ from muse_memory.cli.commands.reflect import reflect
 from muse_memory.cli.terminal import agrees, counted, say, styled
 from muse_memory.errors import UserError
 from muse_memory.importers.import_notes import import_discovered
+from muse_memory.learn.reflection.run import Plan
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 _BY_PROGRAM = {host.program: host.name for host in hosts.every()}
@@ -25,6 +26,7 @@ HOST = flag(
     help=f"only this host: {', '.join(hosts.NAMES)}; may be repeated",
 )
 DRY_RUN = switch("--dry-run", "print the hosts' commands and run none")
+_LATER = "To learn from them later, run muse-memory reflect, or type /memorize all in a session."
 _DONE = {"install": "installed", "upgrade": "upgraded", "uninstall": "uninstalled"}
 
 
@@ -51,7 +53,7 @@ def run_install(args: Args) -> Reply:
         with open_workspace(getattr(args, "cwd", "."), Caller(BY_USER)) as ws:
             return Reply(result, _offer_to_learn(ws) if ws.config["enabled"] else "")
     except UserError as error:  # the plugin is installed all the same
-        return Reply(result, f"Nothing more was learned: {error}")
+        return Reply(result, f"Nothing was learned yet: {error.problem}.\n{_LATER}")
 
 
 def _offer_to_learn(ws: Workspace) -> str:
@@ -72,11 +74,19 @@ def _offer_to_learn(ws: Workspace) -> str:
         )
         say(f"  {source.label}, {counted(source.notes, 'note')}{hint}")
     for source in found.to_follow:
-        if agrees(f"Follow {source.label}, so that your other hosts know it too?"):
+        if agrees(f"\nKeep a copy of {source.label} up to date, for your other agents?"):
             import_discovered(ws, source.id, follow=True)
-    if (sessions or found.instruction_files) and agrees("Learn notes and guards from these?"):
-        return reflect(ws).text
-    return "To learn from them later: muse-memory reflect"
+            say(f"Copied. To stop following it: muse-memory import {source.id} --unfollow")
+    if not (sessions or found.instruction_files):
+        return ""
+    what = " and ".join(
+        ["sessions"] * bool(sessions) + ["instructions"] * bool(found.instruction_files)
+    )
+    say(f"\nA model can turn the {what} into notes, and into guards that stop a wrong command.")
+    if not agrees("Read them now? You are asked again before anything is sent."):
+        return _LATER
+    reply = reflect(ws)
+    return f"{reply.text} {_LATER}" if isinstance(reply.data, Plan) else reply.text
 
 
 @command(

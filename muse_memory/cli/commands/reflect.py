@@ -60,7 +60,7 @@ def reflect(ws: Workspace, given: str = "", *, is_agreed: bool = False) -> Reply
     plan = run.plan(ws, program)
     if not plan.requests:
         return Reply(run.Reflected(0, "", [], 0, ""), "Nothing is waiting to be reflected on.")
-    what = {"turn": plan.turns, "rule": plan.rules, "note": plan.notes}
+    what = {"turn": plan.turns, "rule": plan.rules, "saved note": plan.notes}
     say(
         f"This sends {', '.join(counted(n, noun) for noun, n in what.items() if n)} to {plan.program}, "
         f"with secrets masked: about {round(plan.characters, -3):,} characters in "
@@ -87,6 +87,8 @@ def _reply(result: run.Reflected) -> Reply:
     lines += [f"- Guard: {guard}" for guard in guards]
     lines.append(
         f"{counted(len(notes), 'note')} made or changed, and {counted(len(guards), 'guard')}."
+        if notes or guards
+        else "No new notes or guards came of it."
     )
     lines += [f"To take them all back: muse-memory undo {result.change}"] if result.change else []
     lines += [f"{result.waiting} waiting for you: muse-memory review"] if result.waiting else []
