@@ -43,11 +43,11 @@ _MISSING = (
     r"|econnrefused|address already in use|out of memory|is not installed|could not find"
 )
 # The line that says most about a failure is the first to match the earliest of these.
-_ERROR_LINES = (
-    r"^(?:E\s+)?[\w.]*(?:Error|Exception): ",
-    rf"(?i:{_ENVIRONMENT}|{_MISSING})",
-    r"(?i:no such file|timed out|not found)",
-    r"(?i)\b(?:error|fatal|err!|panic|cannot|unable to|failed)\b",
+_EXCEPTION = r"(?:E\s+)?[\w.]*(?:Error|Exception): "
+_ERROR_LINES = (  # in lower case, which is much faster than ignoring case
+    f"{_ENVIRONMENT}|{_MISSING}",
+    r"no such file|timed out|not found",
+    r"\b(?:error|fatal|err!|panic|cannot|unable to|failed)\b",
 )
 # Commands that are echoed, listed source, tests that passed, and counts.
 _NO_ERROR = r"[$>+] |\d+ ?[|│:]|.*(?:\(pass\)|✓|✔|PASSED)|.*\b0 (?:errors?|failed)"
@@ -121,7 +121,8 @@ def failure_in(command: str, output: str, *, failed: bool) -> Failure | None:
         lines = [line for line in lines if re.match(_REPORT, line)]
         if not lines:
             return None
-    telling = [line for pattern in _ERROR_LINES for line in lines if re.search(pattern, line)]
+    telling = [line for line in lines if re.match(_EXCEPTION, line)]
+    telling += [line for each in _ERROR_LINES for line in lines if re.search(each, line.lower())]
     failure = Failure(command, list(dict.fromkeys(telling)) or lines[-1:])
     first = telling[:3] or lines[:3]
     is_transient = any(re.search(_TRANSIENT, line.lower()) for line in first)

@@ -159,7 +159,7 @@ def _add(session: Session, tool: ToolCall, outcome: str, failure: Failure | None
     if conversations.of(session.id).had_private:  # a purge, during this turn
         return
     call = Call(turn=session.turn, kind=tool.kind, outcome=outcome)
-    call.said = prompt_text(lines_of(tool.reason))
+    call.said = prompt_text(lines_of(tool.reason)) if tool.reason else ""
     if failure:
         call.error = _logged(session, " | ".join(failure.lines[:2]))[:ERROR_CHARS]
         call.signature = failure.signature

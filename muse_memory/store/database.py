@@ -119,9 +119,11 @@ def _run(
     statement: str, values: tuple[object, ...], *, again: bool = True
 ) -> tuple[list[Any], int]:
     with _lock:
-        inode = _inode()
+        # A transaction keeps to its file, and looking for that costs more than most statements.
+        held = [(number, db) for (_, number), db in _opened.items() if db.in_transaction]
+        inode = held[0][0] if held else _inode()
         try:
-            cursor = _connection(inode).execute(statement, values)
+            cursor = (held[0][1] if held else _connection(inode)).execute(statement, values)
             return cursor.fetchall(), cursor.rowcount
         except UnicodeEncodeError:  # half a surrogate pair, or a path that is not UTF-8
             return _run(statement, tuple(map(_encodable, values)), again=again)
