@@ -64,6 +64,15 @@ class Benchmarks(unittest.TestCase):
                     self.assertEqual(done.returncode, status)
                     self.assertRegex(done.stdout + done.stderr, r"\Ausage: ")
 
+    @unittest.skipIf(os.name == "nt", "it measures with wait4")
+    def test_the_one_for_a_long_history_runs_at_a_small_size(self):
+        script = [sys.executable, "-B", str(ROOT / "benchmarks/sessions.py")]
+        out = subprocess.check_output(
+            [*script, "--megabytes=1", "--turns=50", "--runs=1"], text=True
+        )
+        self.assertIn("a second run", out)
+        self.assertIn(int(re.findall(r"(\d+) characters", out)[-1]), range(8000, 12_500))
+
 
 class Usage(Sandbox):
     def test_its_commands_work_in_the_order_given(self):
