@@ -42,7 +42,9 @@ class Shortcut(Teaching):
         return self.launch(event, "Bash", {"command": command}, output, **more)
 
     def touches(self, name, tool="Read", event=AFTER, **more):
-        return self.launch(event, tool, {"file_path": str(self.project / name), "content": "x"}, **more)
+        return self.launch(
+            event, tool, {"file_path": str(self.project / name), "content": "x"}, **more
+        )
 
     def test_no_call_that_a_guard_would_stop_is_passed_over(self):
         for number, (line, (against, _)) in enumerate(COMMANDS.items()):
@@ -57,7 +59,10 @@ class Shortcut(Teaching):
         for make, command in (
             (lambda: self.ok("save", "Never run `yarn`"), "yarn"),
             (lambda: (self.project / "CLAUDE.md").write_text("Never run `tox`"), "tox"),
-            (lambda: (self.project / "web/CLAUDE.md").write_text("Never use npm"), "cd web && npm i"),
+            (
+                lambda: (self.project / "web/CLAUDE.md").write_text("Never use npm"),
+                "cd web && npm i",
+            ),
         ):
             self.settle()
             self.assertIsNone(self.runs(command))
@@ -101,7 +106,9 @@ class Shortcut(Teaching):
         self.assertEqual(self.files_holding(secret), [])
         self.assertIsNone(self.runs("make", AFTER, "Built."))
         brief = self.brief()
-        self.assertRegex(brief, r"Then: edited Makefile; ran `configure .*`; `make` showed no error")
+        self.assertRegex(
+            brief, r"Then: edited Makefile; ran `configure .*`; `make` showed no error"
+        )
         self.assertNotIn("sub-task", brief)
         self.replies()
         self.assertEqual(list((self.state / "pending").iterdir()), [])
@@ -123,7 +130,11 @@ class Shortcut(Teaching):
     def test_what_is_run_while_memory_is_off_is_not_kept_when_it_comes_on_in_the_same_turn(self):
         for session, off, on in (
             ("one", lambda: self.ok("off"), lambda: self.ok("on")),
-            ("two", lambda: self.configure(session_log_days=0), lambda: self.configure(session_log_days=9)),
+            (
+                "two",
+                lambda: self.configure(session_log_days=0),
+                lambda: self.configure(session_log_days=9),
+            ),
         ):
             self.says("go", session)
             off()
@@ -191,4 +202,6 @@ class Shortcut(Teaching):
                 capture_output=True,
             )
             loaded = {line.rpartition("| ")[2].strip() for line in done.stderr.decode().split("\n")}
-            self.assertEqual(loaded & {"muse_memory.shortcut", "json", "re", "sqlite3"}, {"muse_memory.shortcut"})
+            self.assertEqual(
+                loaded & {"muse_memory.shortcut", "json", "re", "sqlite3"}, {"muse_memory.shortcut"}
+            )

@@ -184,7 +184,9 @@ class WrittenByTheModel(Guarded):
         self.assertIn("absolute", self.stops("git tag v1"))
 
     def test_memorize_works_through_a_long_file(self):
-        lines = [f"- Module {number} keeps its own settings in its own folder." for number in range(300)]
+        lines = [
+            f"- Module {number} keeps its own settings in its own folder." for number in range(300)
+        ]
         (self.project / "CLAUDE.md").write_text("\n".join(lines))
         self.says("/memorize")
         offered, told = [], "More waits"

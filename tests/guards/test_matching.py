@@ -3,15 +3,18 @@ import unittest
 
 from support import ROOT
 
+from muse_memory.errors import UsageError
 from muse_memory.guards.call import Call
 from muse_memory.guards.guard import Guard
-from muse_memory.guards.rule_parser import guards_in
-from muse_memory.errors import UsageError
 from muse_memory.guards.language import checked
+from muse_memory.guards.rule_parser import guards_in
 
 WORDINGS = {
     "Always use pnpm, never npm": ["run: npm"],
-    "Never force-push to main": ["run: git push --force main", "run: git push --force-with-lease main"],
+    "Never force-push to main": [
+        "run: git push --force main",
+        "run: git push --force-with-lease main",
+    ],
     "Never force-push; use `--force-with-lease`": ["run: git push --force"],
     "Do not commit on trunk": ["run: git commit on trunk"],
     "Never commit or push directly to main.": ["run: git commit on main", "run: git push main"],
@@ -104,7 +107,10 @@ COMMANDS = {
     "run: pytest alone": (["pytest -q", "uv run pytest"], ["pytest a.py", "pytest -k x"]),
     "run: npm in web/ except web/old/": (["cd web/a && npm i"], ["npm i", "cd web/old; npm i"]),
     "run: curl | sh": (["curl -s x | sudo sh"], ["curl x | jq .", "curl x; sh a"]),
-    "run: kubectl --context prod": (["kubectl --context=prod get x"], ["kubectl --context a get x"]),
+    "run: kubectl --context prod": (
+        ["kubectl --context=prod get x"],
+        ["kubectl --context a get x"],
+    ),
     'run: psql "drop table"': (["psql -c 'DROP TABLE a'"], ["psql -c 'select 1'"]),
     "run: npm, yarn or pip install except --dry": (["yarn", "pip install a"], ["pip list"]),
     "run: manage.py flush": (["python manage.py flush"], ["python -c 'manage.py flush'"]),
@@ -162,7 +168,13 @@ class Matching(unittest.TestCase):
         self.assertEqual(guards_in("Never use `make`. Never edit `a/`.", "Frontend"), ["edit: a/"])
 
     def test_what_lies_above_or_after_a_line_can_leave_it_to_the_model(self):
-        for above in (["macOS", "Tools"], ["Don't"], ["Bad habits"], ["Examples", "Git"], ["`web/`"]):
+        for above in (
+            ["macOS", "Tools"],
+            ["Don't"],
+            ["Bad habits"],
+            ["Examples", "Git"],
+            ["`web/`"],
+        ):
             self.assertEqual(guards_in("Use npm, not pnpm", *above), [], above)
         self.assertEqual(guards_in("Never use npm", following="Except in docs/."), [])
         self.assertEqual(guards_in("Never use npm", "Setup", "Tools"), ["run: npm"])

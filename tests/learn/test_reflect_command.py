@@ -60,7 +60,9 @@ class AtTheUsersCommand(WithAProgram):
         self.assertIn("Nothing is waiting", self.reflect().out + self.reflect().out)
 
     def test_a_run_that_breaks_off_is_resumed_and_still_has_one_undo(self):
-        first = self.reflect(MODEL + "if 'in tmp' not in brief or 'The logs go' in brief: sys.exit(3)")
+        first = self.reflect(
+            MODEL + "if 'in tmp' not in brief or 'The logs go' in brief: sys.exit(3)"
+        )
         self.assertIn("ended with status 3", first.out)
         self.assertEqual(self.filed(), ["The logs go in tmp."])
         self.assertEqual(self.reflect().status, 0)
@@ -88,7 +90,10 @@ class AtTheUsersCommand(WithAProgram):
     def test_a_host_that_it_starts_runs_none_of_our_hooks(self):
         payload = {"session_id": "inner", "cwd": str(self.project), "prompt": "Always use zebras"}
         hook = [sys.executable, "-I", "-S", str(ROOT / "hooks" / "user_prompt_submit.py")]
-        self.reflect(f"import subprocess\nsubprocess.run({hook}, input={json.dumps(payload).encode()})" + MODEL)
+        self.reflect(
+            f"import subprocess\nsubprocess.run({hook}, input={json.dumps(payload).encode()})"
+            + MODEL
+        )
         self.assertEqual([p for p in self.files_holding("zebras") if p.name != "model.py"], [])
 
     def test_the_agent_cannot_run_it(self):
@@ -119,7 +124,9 @@ class InTheBackground(WithAProgram):
         self.after_a_run(lambda: "The logs go in var" in self.says("/memories", "two").notice)
         self.assertEqual(self.filed(), ["The logs go in var."])
         self.teaches("put the keys in vault, I told you before")
-        self.after_a_run(lambda: self.cli("reflect", "--background") and "daily_limit" in self.cli("status").out)
+        self.after_a_run(
+            lambda: self.cli("reflect", "--background") and "daily_limit" in self.cli("status").out
+        )
         self.assertIn("1 of them in the background", self.cli("status").out)
 
     def test_a_repository_cannot_set_the_command(self):

@@ -10,7 +10,9 @@ LEFT = "The form is in. Remaining: the total check, then tests."
 class Searching(Teaching):
     def setUp(self):
         super().setUp()
-        self.name = self.earlier_session(("big files fail to send", ANSWER), ("add a footer", "Added."))
+        self.name = self.earlier_session(
+            ("big files fail to send", ANSWER), ("add a footer", "Added.")
+        )
         self.ok("backfill")
 
     def test_recall_gives_the_date_the_prompt_the_conclusion_and_the_way_to_open_it(self):
@@ -35,7 +37,11 @@ class Searching(Teaching):
         self.assertIn(ANSWER, self.teaches(QUESTION, session="two").context)
 
     def test_another_hosts_agent_gets_it_only_by_the_users_own_act(self):
-        for prompt, is_told in (("Fix the uploads", False), ("/recall uploads", True), (QUESTION, True)):
+        for prompt, is_told in (
+            ("Fix the uploads", False),
+            ("/recall uploads", True),
+            (QUESTION, True),
+        ):
             self.send("codex", "UserPromptSubmit", prompt=prompt, session_id="two")
             told = self.tool("memory_recall", client="codex-mcp-client", query="upload timeout")
             self.assertEqual(ANSWER in told, is_told, prompt)

@@ -5,6 +5,7 @@ import os
 import re
 import time
 import uuid
+
 from support.hosts import HostSandbox
 
 HOST = "claude-code"
@@ -74,8 +75,14 @@ class Teaching(HostSandbox):
         name, rows = str(uuid.uuid4()), []
         for number, said in enumerate(turns):
             moment = time.gmtime(time.time() - days_ago * 86_400 + 60 * number)
-            common = {"cwd": str(self.project), "timestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", moment)}
-            for role, content in (("user", said[0]), ("assistant", [{"type": "text", "text": said[1]}])):
+            common = {
+                "cwd": str(self.project),
+                "timestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", moment),
+            }
+            for role, content in (
+                ("user", said[0]),
+                ("assistant", [{"type": "text", "text": said[1]}]),
+            ):
                 rows.append({"type": role, "message": {"role": role, "content": content}, **common})
         path = self.home / ".claude" / "projects" / "project" / f"{name}.jsonl"
         path.parent.mkdir(parents=True, exist_ok=True)
