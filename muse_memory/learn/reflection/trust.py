@@ -81,7 +81,7 @@ class Log:
                 shared = subject & subject_words(f"{question} {own}") if _has(own, pieces) else ()
                 # Text from outside may have dictated the change, and hung it on one of their words.
                 is_doubtful = self._read_outside or turn.read_outside
-                if shared and (not is_doubtful or _is_mostly_theirs(subject, shared, own)):
+                if shared and (not is_doubtful or _is_more_than_a_word(subject, shared, own)):
                     basis = Basis(USERS_WORDS, turn, f"{question} {own}")
                     basis.own_words = own
                     yield (2, len(shared)), basis
@@ -97,10 +97,10 @@ class Log:
         return overrides_a_safeguard(failed, self._calls[failed.turn])
 
 
-def _is_mostly_theirs(subject: set[str], shared: Collection[str], own: str) -> bool:
+def _is_more_than_a_word(subject: set[str], shared: Collection[str], own: str) -> bool:
     """A remark that corrects, or says that it will last, may be put in other words."""
     lines = [own]
-    return 2 * len(shared) >= len(subject) or shows_correction(lines) or bool(stated_in(lines))
+    return len(shared) >= min(2, len(subject)) or shows_correction(lines) or bool(stated_in(lines))
 
 
 def _pieces(quote: str) -> list[str]:
