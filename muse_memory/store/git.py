@@ -46,11 +46,14 @@ class Checkout:
             return parent if is_linked else self.root
         if self._setting("bare") == "true":
             return self.common
-        if tree := self._setting("worktree"):  # a submodule's
-            return os.path.realpath(os.path.join(self.common, tree)) if is_linked else self.root
-        # After --separate-git-dir, git does not know the main checkout. We may have seen it.
+        # Memory that a worktree has kept under the git directory stays in use.
+        if _is_known(self.common) and (is_linked or not _is_known(self.root)):
+            return self.common
         if not is_linked:
-            return self.common if _is_known(self.common) and not _is_known(self.root) else self.root
+            return self.root
+        if tree := self._setting("worktree"):  # a submodule's
+            return os.path.realpath(os.path.join(self.common, tree))
+        # After --separate-git-dir, git does not know the main checkout. We may have seen it.
         mains = (root for root in _known_roots() if _pointed_to(root) == self.common)
         return next(mains, self.common)
 

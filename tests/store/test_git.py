@@ -37,6 +37,23 @@ class Layouts(Sandbox):
         (top / ".git").write_text("gitdir: ./.bare\n")
         self.assert_one_memory(top, self.worktree_of(top))
 
+    def test_notes_that_an_earlier_release_kept_for_a_worktree_alone_still_open(self):
+        library = str(self.repository("library"))
+        self.git("-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
+        separate = self.repository("a")
+        self.git("init", f"--separate-git-dir={self.root / 'a.git'}", cwd=separate)
+
+        def earlier(checkout, *, is_linked):
+            return checkout.common if is_linked else checkout.root
+
+        for main in (self.project / "lib", separate):
+            places = {"main": main, "tree": self.worktree_of(main)}
+            with mock.patch.object(git.Checkout, "_main_root", earlier):
+                for name, place in places.items():
+                    self.ok("save", f"The {name} uses uv", "--topic", name, cwd=place)
+            for name, place in places.items():
+                self.assertIn(f"{name}.md", self.topics(cwd=place))
+
 
 class Branches(Sandbox):
     def test_a_bisect_stays_on_its_branch(self):
