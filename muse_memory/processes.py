@@ -6,7 +6,8 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from muse_memory import programs
 
@@ -28,6 +29,20 @@ def start_our_cli(*arguments: str, cwd: str) -> None:
         start_new_session=True,
         creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
     )
+
+
+@contextmanager
+def interrupted_by_signals() -> Iterator[None]:
+    """A kill or a closed terminal acts as Ctrl-C, so that a program we wait for is ended too."""
+    endings = (each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP"))
+    fatal = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]
+    for each in fatal:
+        signal.signal(each, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for each in fatal:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def end(process: subprocess.Popen[bytes]) -> None:

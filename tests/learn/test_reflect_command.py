@@ -1,6 +1,7 @@
 """Reflecting through a program, at the user's command or in the background."""
 
 import json
+import os
 import shlex
 import sys
 import time
@@ -74,13 +75,25 @@ class AtTheUsersCommand(WithAProgram):
         ("import time; time.sleep(60)", "gave no answer in 0.3 seconds"),
         ("import sys; sys.exit('not logged in')", "not logged in"),
         ("print('I cannot help with that')", "gave no JSON"),
+        ("import time; print('y' * 40_000_000); time.sleep(5)", "printed more than 32 MB"),
     )
     def test_a_program_that_does_not_answer_is_named_in_status_and_loses_no_turn(self, code, said):
-        with mock.patch.object(program, "SECONDS", 0.3 if "sleep" in code else 60):
+        with mock.patch.object(program, "SECONDS", 0.3 if "sleep(60)" in code else 60):
             self.assertEqual(self.reflect(code).status, 1)
         self.assertIn(said, self.cli("status").out)
         self.reflect()
         self.assertEqual(len(self.topics()), 2)
+
+    @in_turn(("SIGTERM",), ("SIGHUP",))
+    def test_a_kill_or_a_closed_terminal_ends_the_program_too(self, name):
+        mark = self.root / name
+        code = f"""import os, pathlib, signal, time
+pathlib.Path({str(mark)!r}).write_text(str(os.getpid()))
+os.kill(os.getppid(), signal.{name})
+time.sleep(5)"""
+        process = self.cli_process("reflect", "--with", self.program(code), "--yes")
+        self.assertIn(b"it was interrupted", process.communicate(timeout=30)[0])
+        self.assertRaises(ProcessLookupError, os.kill, int(mark.read_text()), 0)
 
     def test_an_old_turn_does_not_replace_what_was_said_since(self):
         self.ok("save", "The logs go in the journal.", "--kind", "decision")

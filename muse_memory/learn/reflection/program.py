@@ -8,10 +8,12 @@ import re
 import shlex
 import subprocess
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from muse_memory import hosts, processes, programs, shortcut
 from muse_memory.errors import UsageError, UserError
@@ -22,6 +24,7 @@ from muse_memory.store.times import as_date
 SECONDS = 600
 FOLDER = "muse-memory-reflection"  # a session that was started there is never learned from
 LARGEST_ANSWER = 1024 * 1024
+MOST_PRINTED = 32 * LARGEST_ANSWER
 
 
 class Spent(NamedTuple):
@@ -94,27 +97,25 @@ class Program:
     def _run(self, text: str) -> str:
         """In an empty folder, so that a host neither loads the project nor files the run under it."""
         variables = {**os.environ, **dict(self._host.headless_variables), shortcut.REFLECTING: "1"}
-        with tempfile.TemporaryDirectory() as scratch:
+        with processes.interrupted_by_signals(), tempfile.TemporaryDirectory() as scratch:
             folder, out, errors = (
                 os.path.join(scratch, name) for name in (FOLDER, "out", "errors")
             )
             os.mkdir(folder)
             for name, content in self._host.headless_files:
                 Path(folder, name).write_text(content)
-            with open(out, "wb") as stdout, open(errors, "wb") as stderr:
+            with open(out, "wb") as stdout, open(errors, "wb") as stderr, _piped(text) as stdin:
                 process = subprocess.Popen(
                     [self._path, *self._arguments],
                     cwd=folder,
                     env={**variables, "PWD": folder},
-                    stdin=subprocess.PIPE,
+                    stdin=stdin,
                     stdout=stdout,
                     stderr=stderr,
                     start_new_session=True,
                 )
             try:
-                process.communicate(text.encode("utf-8", "replace"), SECONDS)
-            except subprocess.TimeoutExpired:
-                raise UserError(f"{self.name} gave no answer in {SECONDS:g} seconds") from None
+                self._wait_for(process, out, errors)
             finally:
                 processes.end(process)
             output, complaint = _end_of(out), _end_of(errors)
@@ -122,6 +123,27 @@ class Program:
             said = _gist(complaint or output)
             raise UserError(f"{self.name} ended with status {process.returncode}: {said}")
         return output
+
+    def _wait_for(self, process: subprocess.Popen[bytes], *outputs: str) -> None:
+        give_up = time.monotonic() + SECONDS
+        while process.poll() is None:
+            if time.monotonic() > give_up:
+                raise UserError(f"{self.name} gave no answer in {SECONDS:g} seconds")
+            if sum(map(os.path.getsize, outputs)) > MOST_PRINTED:  # it would fill the disk
+                raise UserError(f"{self.name} printed more than {MOST_PRINTED >> 20} MB")
+            time.sleep(0.02)
+
+
+def _piped(text: str) -> BinaryIO:
+    """Written from a thread, since a program may never read it."""
+    reading, writing = os.pipe()
+
+    def write() -> None:
+        with suppress(OSError), open(writing, "wb") as pipe:
+            pipe.write(text.encode("utf-8", "replace"))
+
+    threading.Thread(target=write, daemon=True).start()
+    return open(reading, "rb")
 
 
 def _end_of(path: str) -> str:
