@@ -42,12 +42,27 @@ def slug(text: str) -> str:
     return f"{stem}-notes" if stem == "memory" or _DEVICE.fullmatch(stem) else stem
 
 
-def ascii_slug(text: str) -> str:
-    """What earlier releases made of every name."""
+def earlier_paths(name: str) -> list[str]:
+    """Where earlier releases saved this name, the latest first, if that is not where it goes now."""
+    parts = name.strip().removesuffix(".md").split("/")
+    paths = ("/".join(ascii_slug(part, spells=s) for part in parts) for s in (True, False))
+    return [f"{path}.md" for path in dict.fromkeys(paths) if path != "/".join(map(slug, parts))]
+
+
+def ascii_slug(text: str, *, spells: bool = False) -> str:
+    """What earlier releases made of every name. The last of them spelled out C++ and C#."""
     decomposed = unicodedata.normalize("NFKD", text.casefold())
+    if spells:
+        signs = r"(?<=[a-z0-9])(?:\+{1,2}|#)(?![\w+#])|(?<=[a-z])\+\+"
+        decomposed = re.sub(signs, lambda s: f" {_SIGNS[s[0][0]]} " * len(s[0]), decomposed)
     stem = "-".join(re.findall("[a-z0-9]+", decomposed.encode("ascii", "ignore").decode()))
     is_lossy = len(stem) > 60 or any(c.isalnum() and not c.isascii() for c in decomposed)
     return _hashed(stem[:52], text) if is_lossy or not stem else stem
+
+
+def is_named_for(path: str, title: str) -> bool:
+    """If so, the file is not another name's that an earlier release spelled the same."""
+    return path.rpartition("/")[2] == f"{slug(title)}.md"
 
 
 def _hashed(stem: str, text: str) -> str:

@@ -17,7 +17,7 @@ from muse_memory.search.topic_entry import read_entry
 from muse_memory.store import versions
 from muse_memory.store.change import Change, ScopedPath
 from muse_memory.store.links import Link, links_in
-from muse_memory.store.names import folded, folded_word, slug
+from muse_memory.store.names import earlier_paths, folded, folded_word, is_named_for, slug
 from muse_memory.store.scope import TRASH, Scope, split_shelf
 from muse_memory.store.topic import Topic
 from muse_memory.store.topic_faults import Fault, line_at
@@ -101,7 +101,15 @@ class Resolver:
         else:
             spellings = [target, beside] if link.wiki else [beside, target]
         matches = (self._matches(n, spellings, anywhere=target in spellings) for n in scope_names)
-        return next(chain.from_iterable(matches), None)
+        return next(chain(chain.from_iterable(matches), self._earlier(scope_names, target)), None)
+
+    def _earlier(self, scope_names: list[str], target: str) -> Iterator[Node]:
+        """What an earlier release saved under this name."""
+        for path in earlier_paths(target):
+            for scope_name in scope_names:
+                for node in self._named.get((scope_name, path.removesuffix(".md")), ()):
+                    if node.card.name == path and not is_named_for(path, node.card.title):
+                        yield node
 
     def _matches(self, scope_name: str, spellings: list[str], *, anywhere: bool) -> Iterator[Node]:
         """Best first: as written, then in any case or spelling, then in any folder."""

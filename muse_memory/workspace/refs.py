@@ -14,7 +14,7 @@ from muse_memory.config import AGENT, FOLDER, PERSONAL, SCOPE_NAMES
 from muse_memory.errors import ConflictError, Remedy, UsageError, UserError
 from muse_memory.store import versions
 from muse_memory.store.change import Change
-from muse_memory.store.names import ascii_slug, folded, folded_word, path_for
+from muse_memory.store.names import earlier_paths, folded, folded_word, is_named_for, path_for
 from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
 from muse_memory.store.topic import Topic, revision
 from muse_memory.workspace.scopes import Workspace
@@ -46,18 +46,19 @@ def parse(ws: Workspace, ref: str, scope_name: str | None = None) -> tuple[list[
     return scopes, name
 
 
-def saved_as(scopes: list[Scope], name: str) -> str:
+def saved_as(scopes: list[Scope], name: str, *, to_read: bool = False) -> str:
     """The path that a save under this name has, or was given by an earlier release."""
     safe, parts = path_for(name), name.strip().removesuffix(".md").split("/")
-    earlier = "/".join(map(ascii_slug, parts)) + ".md"
-    for scope, path in () if earlier == safe or _places(scopes, safe) else _places(scopes, earlier):
+    places = (place for earlier in earlier_paths(name) for place in _places(scopes, earlier))
+    for scope, path in () if _places(scopes, safe) else places:
         # `c.md` may be C or C#, and only its title says which. A hash leaves no doubt.
         topic, is_hashed = (
             scope.read(path),
             not "".join(parts).isascii() and re.search(r"-[0-9a-f]{6}\b", path),
         )
-        if is_hashed or (topic and folded_word(topic.title) == folded_word(parts[-1])):
-            return earlier
+        is_titled = topic and folded_word(topic.title) == folded_word(parts[-1])
+        if is_hashed or is_titled or (to_read and topic and not is_named_for(path, topic.title)):
+            return split_shelf(path)[1]
     return safe
 
 
@@ -74,6 +75,7 @@ def find(
     # What was saved as --topic "Release notes" answers to that name too.
     found = _places(scopes, name) or _places(scopes, saved_as(scopes, name))
     found = found or _places(scopes, respelled(scopes, name, anywhere=to_read))
+    found = found or _places(scopes, saved_as(scopes, name, to_read=to_read))
     if not found:
         raise UserError(f"no topic is named {name[:100]}", _nearest(ws, name))
     name = split_shelf(found[0][1])[1]

@@ -114,6 +114,18 @@ class Names(Sandbox):
         self.ok("forget", ".env")
         self.assertEqual(self.ok("restore", ".env")["file"], "dot-env.md")
 
+    def test_a_topic_that_the_last_release_named_is_found_and_linked_by_its_name(self):
+        for name, file, title in (
+            ("C# & .NET", "c-sharp-net.md", "C# & .NET"),
+            ("C++/Q&A", "c-plus-plus/q-a.md", "Q&A"),
+            ("S&P", "s-p.md", "The index"),
+        ):
+            self.write(file, f"---\ntitle: {title}\n---\n- Old\n")
+            self.assertEqual(self.ok("show", name)["file"], file)
+        self.write("env.md", "# Env\n\nSee [[S&P]]\n")
+        self.assertEqual(self.ok("show", "env")["links"], ["project-personal/s-p.md"])
+        self.assertEqual(self.cli("show", ".env").status, 1)
+
     def test_a_topic_that_an_earlier_release_named_answers_to_its_name(self):
         for name in ("C#", ".env", "デプロイ"):
             file = self.write(f"{ascii_slug(name)}.md", f"---\ntitle: {name}\n---\n- Old\n").name
