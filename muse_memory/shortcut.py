@@ -22,6 +22,7 @@ LARGEST_INPUT = 16 * 1024 * 1024
 REFLECTING = "MUSE_MEMORY_REFLECTING"  # set for a program that answers a brief: our hooks are off
 START_VARIABLES = {"claude-code": "CLAUDE_PROJECT_DIR"}  # in the others, `cwd` has to be the start
 _NOT_IN_A_PATH = str.maketrans(dict.fromkeys("\"'`=;&|<>(),\n", " "))
+_QUOTING = str.maketrans("", "", "\"'\\")
 _BEFORE_A_PATH = ('path"', "cd ", "pushd ", " file: ")
 
 
@@ -96,7 +97,8 @@ def _answer(event: str, host: str, payload: str) -> int:
     if event == "PreToolUse":
         place = os.path.realpath(os.path.join(cwd, text) if kind == EDIT else cwd)
         said = f"{place.removeprefix(cues['root'])} {text if kind == SHELL and text else given}"
-        said = said.lower()
+        # To a shell, n""pm is npm.
+        said = (f"{said} {text.translate(_QUOTING)}" if kind == SHELL else said).lower()
         is_cued = kind != READ and (_has(said, cues[kind]) or _leads_elsewhere(cues, cwd, given))
         return GO_ON if is_cued else DONE
     if (

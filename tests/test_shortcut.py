@@ -54,6 +54,12 @@ class Shortcut(Teaching):
                 with self.subTest(line, command=command[:60]):
                     self.assertIsNotNone(self.runs(command))
 
+    def test_quoting_inside_a_word_hides_no_command(self):
+        self.ok("save", "Never run `yarn`")
+        self.settle()
+        for command in ('ya""rn', "'y'arn add"):
+            self.assertIn("deny", self.runs(command) or "", command)
+
     def test_it_follows_a_new_rule_a_new_instruction_file_and_a_packages_own(self):
         (self.project / "web").mkdir()
         for make, command in (
