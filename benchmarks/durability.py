@@ -82,10 +82,17 @@ class Trial:
             "reply": ("Stop", {"last_assistant_message": f"That was {mark}."}),
         }
         event, fields = events[kind]
-        return hook(self.home, event, session, {**fields, "transcript_path": self._transcript})
+        return hook(
+            self.home,
+            event,
+            session,
+            {**fields, "transcript_path": self._transcript},
+            "claude-code",
+        )
 
     def report(self) -> bool:
         """Returns whether all is well, once the next writer has had its turn."""
+        self.home.run(*hook(self.home, "SessionStart", "next", {}, "claude-code"))
         self.home.cli("save", "The trial is over")
         state = self._data / "muse-memory"
         with closing(sqlite3.connect(state / "state.db")) as db:

@@ -43,10 +43,12 @@ def turn(prompt: str) -> dict[str, tuple[str, dict[str, Any]]]:
     }
 
 
-def hook(home: Home, event: str, session: str, fields: dict[str, Any]) -> tuple[list[str], bytes]:
+def hook(
+    home: Home, event: str, session: str, fields: dict[str, Any], host: str = "muse"
+) -> tuple[list[str], bytes]:
     script = ROOT / "hooks" / (re.sub(r"(?<!^)([A-Z])", r"_\1", event).lower() + ".py")
     payload = {"hook_event_name": event, "session_id": session, "cwd": str(home.project), **fields}
-    return [sys.executable, "-I", "-S", str(script), "muse"], json.dumps(payload).encode()
+    return [sys.executable, "-I", "-S", str(script), host], json.dumps(payload).encode()
 
 
 def peak(home: Home, command: list[str], payload: bytes) -> float:

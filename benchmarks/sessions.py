@@ -122,8 +122,8 @@ def costs(home: Home, server: Server, run: int) -> Iterator[tuple[str, float]]:
         "SessionEnd": ("SessionEnd", {}),
     }
     for label, (event, fields) in steps.items():
-        command, payload = hooks.hook(home, event, f"timed-{run}", fields)
-        yield label, used(home, [*command, "claude-code"], payload)
+        command, payload = hooks.hook(home, event, f"timed-{run}", fields, "claude-code")
+        yield label, used(home, command, payload)
 
 
 def searching(folder: Path, sizes: list[int], runs: int) -> None:
@@ -145,8 +145,10 @@ def searching(folder: Path, sizes: list[int], runs: int) -> None:
         few, many = (statistics.median(side[1:]) for side in sides)
         print(f"  {label:<30}{few:8.1f}{many:8.1f}{many / few:8.2f}")
     for home, server, size in zip(homes, servers, sizes):
-        command, payload = hooks.hook(home, "UserPromptSubmit", "all", {"prompt": "/memorize all"})
-        home.run([*command, "claude-code"], payload)
+        command, payload = hooks.hook(
+            home, "UserPromptSubmit", "all", {"prompt": "/memorize all"}, "claude-code"
+        )
+        home.run(command, payload)
         seconds, brief = server.call("memory_reflect")
         print(f"  the brief, of {size} turns: {len(brief)} characters, {seconds * 1000:.0f} ms")
         server.process.communicate()

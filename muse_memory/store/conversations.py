@@ -75,6 +75,7 @@ def attending(project: str) -> list[Conversation]:
 
 
 def make_private(ids: set[str]) -> None:
-    pending_calls.silence(ids)
+    if files.can_write(database.path()):
+        pending_calls.silence(ids)
     for each in ids:
         database.write("UPDATE conversations SET had_private = 1 WHERE id = ?", each)

@@ -35,6 +35,7 @@ class OfficialClient(Sandbox):
         script = [
             ("memory_save", {"text": FACT, "topic": "staging"}, "staging.md"),
             ("memory_recall", {"query": "gateway port"}, FACT),
+            ("memory_reflect", {}, "Nothing is due"),
             ("memory_list", {}, "staging.md"),
             ("memory_stats", {}, '"files": 1'),
             ("memory_manage", {"action": "pin", "ref": REF}, "staging.md"),
