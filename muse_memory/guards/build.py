@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
+from functools import partial
 
 from muse_memory.guards import compiled, cues, guard_topics, sources
 from muse_memory.guards.compiled import CompiledGuards
@@ -27,7 +28,11 @@ ALL_WATCHED = 150
 KEPT_SECONDS = 7 * 86_400
 
 
-def build(ws: Workspace, host: str, inner: set[str]) -> CompiledGuards:
+def build(
+    ws: Workspace, host: str, inner: set[str], named: cues.Files | None = None
+) -> CompiledGuards:
+    """`named` is filled with the files that the topics are about."""
+    named = named or cues.Files()
     choices = GuardModes(ws.project.id)
     result = CompiledGuards(project=ws.project.id, root=ws.root, until=time.time() + KEPT_SECONDS)
     settings = (locations.user_config(), ws.project_config, ws.private_config, choices.path)
@@ -35,10 +40,12 @@ def build(ws: Workspace, host: str, inner: set[str]) -> CompiledGuards:
     result.folders, result.inner = folders_down_to(ws.root, ws.project.start), sorted(inner)
     result.instruction_files = compiled.instruction_files(host, result.folders)
     if not (ws.config["enabled"] and ws.config["guards_enabled"]):
+        if ws.config["enabled"]:  # the topics are still told, so they are still watched
+            _of_topics(ws, result, {}, named)
         return result
     _watch(result, *result.instruction_files, *inner)
     written = guard_topics.by_wording(ws)
-    found = _of_topics(ws, result, written)
+    found = _of_topics(ws, result, written, named)
     lines = sources.instructions(ws, host, inner)
     _watch(result, *{line.path for line in lines})
     for line, following in zip(lines, [*(line.text for line in lines[1:]), ""]):
@@ -62,18 +69,22 @@ def build(ws: Workspace, host: str, inner: set[str]) -> CompiledGuards:
     return result
 
 
-def _of_topics(ws: Workspace, result: CompiledGuards, written: dict[str, list[str]]) -> list[Guard]:
+def _of_topics(
+    ws: Workspace, result: CompiledGuards, written: dict[str, list[str]], named: cues.Files
+) -> list[Guard]:
     found, errors = [], known_errors.of_project(ws.project.id)
     for scope in sorted(ws.scopes(), key=lambda scope: scope.shared):
         _watch(result, scope.directory)
         index = ws.index(scope)
-        cards = index.cards()
-        if len(cards) > ALL_WATCHED:  # any other edit in place is seen once it has been indexed
+        is_small = index.totals()[0] <= ALL_WATCHED
+        if not is_small:  # any other edit in place is seen once it has been indexed
             _watch(result, path_of(scope))
-        _watch(result, *{f"{scope.directory}/{c.path.rpartition('/')[0]}" for c in cards})
+        folders: set[str] = set()
+        cards = index.cards_where(partial(_may_guard, named, folders, is_small=is_small))
+        _watch(result, *(f"{scope.directory}/{folder}" for folder in folders))
         for card in cards:
             path = f"{scope.directory}/{card.path}"
-            if card.is_rule or card.has_guard or len(cards) <= ALL_WATCHED:
+            if card.is_rule or card.has_guard or is_small:
                 _watch(result, path)
             guards = sources.of_topic(ws, scope, card, errors)
             if written and card.is_rule and (topic := sources.in_force(scope, card)):
@@ -93,26 +104,25 @@ def _of_topics(ws: Workspace, result: CompiledGuards, written: dict[str, list[st
     return found
 
 
+def _may_guard(named: cues.Files, folders: set[str], card: Card, *, is_small: bool) -> bool:
+    """Notes its files and its folder on the way, so that a large store is read once."""
+    named.add(card)
+    folders.add(card.path.rpartition("/")[0])
+    return is_small or card.is_rule or card.has_guard or card.kind == "fix"
+
+
 def _watch(result: CompiledGuards, *paths: str) -> None:
     for path in paths:
         result.stamps.setdefault(path, stamp_at(path))
 
 
-def _about_files(ws: Workspace, result: CompiledGuards) -> list[Card]:
-    if not ws.config["enabled"]:
-        return []
-    if not ws.config["guards_enabled"]:  # the topics are still told, so they are still watched
-        _of_topics(ws, result, {})
-    return [card for index in ws.hook_indexes() for card in index.cards()]
-
-
 def rebuild(ws: Workspace, start: str, inner: set[str]) -> CompiledGuards:
-    result = build(ws, ws.caller.host, inner)
-    cards = _about_files(ws, result)
+    named = cues.Files()
+    result = build(ws, ws.caller.host, inner, named)
     with suppress(OSError):  # guards work on a read-only store too, only more slowly
         if not ws.newer_format:
             files.remove_older_than(compiled_guards_folder(), KEPT_SECONDS)
             files.write_json(compiled.path_for(ws.caller.host, start), result.as_json())
             logs = bool(ws.config["enabled"] and ws.keeps_log)
-            cues.write(ws.caller.host, start, result, cards, logs=logs)
+            cues.write(ws.caller.host, start, result, named, logs=logs)
     return result

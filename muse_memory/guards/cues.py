@@ -27,6 +27,18 @@ _ALWAYS: Cue = ()
 _HOSTS_FOLDERS = (".claude", ".github", ".gemini", ".opencode")
 
 
+class Files:
+    """Those that topics are about."""
+
+    def __init__(self) -> None:
+        self.forms: set[str] = set()
+        self.globs: set[str] = set()
+
+    def add(self, card: Card) -> None:
+        self.forms.update(card.file_forms())
+        self.globs.update(card.globs)
+
+
 def _plain_run(text: str) -> Cue:
     """Its longest run of letters that is no pattern, and that JSON writes as it is."""
     runs = re.findall("[a-z0-9_]+", re.sub(r"\{.*\}|\[.*\]", "*", text.lower()))
@@ -86,9 +98,7 @@ def _folders(host: hosts.Host, found: CompiledGuards) -> list[tuple[str, int]]:
     return [(path, files.stamp_at(path)) for path in (*found.folders, *there[:-1], *below, *users)]
 
 
-def write(
-    host_name: str, start: str, found: CompiledGuards, cards: list[Card], *, logs: bool
-) -> None:
+def write(host_name: str, start: str, found: CompiledGuards, about: Files, *, logs: bool) -> None:
     host = hosts.named(host_name)
     guards = [guard for guard in found.guards() if guard.mode != OFF]
     before = {(SHELL, ("memory",)), *(cue for guard in guards for cue in _before(guard))}
@@ -96,7 +106,6 @@ def write(
     after |= {cue for guard in guards for cue in _after(guard)}
     after |= set() if host.success_cues else {(EDIT, _ALWAYS)}
     kinds = {SHELL: host.shell_tools, READ: host.read_tools, EDIT: host.edit_tools}
-    globs = {glob for card in cards for glob in card.globs}
     cues = {
         "until": found.until,
         "stamps": list(found.stamps.items()),
@@ -123,8 +132,8 @@ def write(
             ('interrupt": true',),
         ],
         "prints": [(word,) for word in PRINTERS],
-        "files": "\n".join({form for card in cards for form in card.file_forms()} or ["\0"]),
-        "globs": list({_ALWAYS if glob[:1] == "!" else _plain_run(glob) for glob in globs}),
+        "files": "\n".join(about.forms or ["\0"]),
+        "globs": list({_ALWAYS if glob[:1] == "!" else _plain_run(glob) for glob in about.globs}),
     }
     forget_files_told()
     files.write(shortcut.cues_path(host_name, start), marshal.dumps(cues))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 LEFT_OUT = "({} more not shown; memory_recall finds them)"
 FRAME_CHARS = render.FENCE_CHARS + len(LEFT_OUT) + 6
-MOST_NOTES = 150  # of a scope
+MOST_NOTES = 100  # of a scope
 TITLE_CHARS, LONGEST_RULE = 600, 1400
 
 

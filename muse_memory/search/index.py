@@ -59,6 +59,10 @@ class Index:
         label = ARCHIVED if archived else LIVE_TOPICS
         return self._query(lambda backend: list(backend.cards(label)))
 
+    def cards_where(self, is_wanted: Callable[[Card], bool]) -> list[Card]:
+        """Of the live topics. The others are never all in memory at once."""
+        return self._query(lambda backend: list(filter(is_wanted, backend.cards(LIVE_TOPICS))))
+
     def labelled(self, label: str, limit: int | None = None) -> list[Card]:
         """The topics with one of `Card.labels`. With a limit: the highest that have not expired."""
 
