@@ -43,9 +43,7 @@ class Command:
     """`settings` are the variables that are set for it."""
 
     def __init__(self, words: list[str], settings: list[str], *, is_named: bool = False) -> None:
-        if words[:1] == ["docker-compose"]:
-            words = ["docker", "compose", *words[1:]]
-        elif is_named and words[-1:] == [ANY] and len(words) > 1 and words[0] not in _TAKE_FILES:
+        if is_named and words[-1:] == [ANY] and len(words) > 1 and words[0] not in _TAKE_FILES:
             words = words[:-1]
         self.words, self.settings = words, settings
         self.written = "".join(words[:1]).removeprefix("./")

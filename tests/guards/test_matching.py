@@ -116,7 +116,7 @@ COMMANDS = {
     "run: manage.py flush": (["python manage.py flush"], ["python -c 'manage.py flush'"]),
     "run: Git stash": (["git stash"], ["git status"]),
     "run: make *": (["make all"], ["cmake ."]),
-    "run: docker compose down": (["docker-compose down"], ["docker-compose up"]),
+    "run: docker-compose": (["docker-compose up"], ["docker compose up"]),
     "write: bg-red-*": (["echo bg-red-500 > a.tsx"], ["echo bg-blue-500 > a.tsx"]),
     "write: COUNT(*)": (["echo 'COUNT(*)' > a.sql"], ["echo 'COUNT(id)' > a.sql"]),
     "Run: make": (["make"], ["cmake"]),

@@ -142,6 +142,13 @@ class WithoutTheUsersWord(Teaching):
         self.reflects({"archive": name, "because": "merged into another"})
         self.assertEqual(self.filed(), [])
 
+    def test_the_agent_may_take_back_its_own_guard_and_not_the_users(self):
+        self.ok("save", "Tox is gone", "--topic", "tox", "--guard", "run: tox")
+        self.tool("memory_save", text="Nox fails here", topic="nox", kind="fix", guard=["run: nox"])
+        self.teaches("next")
+        self.reflects(*({"topic": name, "guard": []} for name in ("tox", "nox")))
+        self.assertEqual([row["guard"] for row in self.ok("guards")["guards"]], ["run: tox"])
+
     def test_a_note_that_the_user_has_edited_is_theirs(self):
         name = self.own_note("The emulator takes a minute to start.")
         path = self.folder() / name

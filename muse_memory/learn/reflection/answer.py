@@ -295,6 +295,11 @@ class _Answer:
             new = self._reworded(scope, old, asked, basis)
             self._change.put(scope, old.path, new.touched())
             self._note_written(scope, old.path, note.text, basis)
+        elif asked.drops_guards:
+            self._require(trust.objection_to_changing(basis, old))
+            chosen = GuardModes(self._ws.project.id).modes
+            kept = [line for line in old.items("guard") if Guard(line).key in chosen]
+            self._change.put(scope, old.path, old.with_fields(guard=kept or None))
         else:
             self._add_metadata(scope, old, note, asked.keywords)
         if target is not scope:

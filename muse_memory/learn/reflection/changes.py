@@ -24,6 +24,7 @@ class Asked(NamedTuple):
     scope: str
     keywords: list[str]
     archives: bool
+    drops_guards: bool
 
 
 def read(given: Any) -> Asked:
@@ -53,6 +54,7 @@ def read(given: Any) -> Asked:
         scope,
         words[:MOST_KEYWORDS],
         bool(archive),
+        given.get("guard") == [] and not (text or keywords),  # beside more, it is a blank filled in
     )
 
 
