@@ -37,7 +37,8 @@ routine step that they had to ask for once the work was done (then: do it unaske
 offer it).
 - A failure that comes from this machine, its tools, setup, hooks or CI: what fails, and what works \
 instead, if known. Likewise a cause that took effort to find.
-- A lasting decision, convention or fact about the project that the code does not make plain.
+- A decision, convention or constraint of the project that later work must respect and the code does \
+not make plain, also where only a plan, an answer or a bug's cause reveals it.
 Leave out this task's own requirements, progress, slips in the code, what any engineer knows, and what \
 memory or the instruction files say. Every session reads every note, so [] is a good answer. If you \
 cannot tell whether a request will return, watch it, and save it once it does. A tool that \

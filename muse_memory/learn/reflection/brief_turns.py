@@ -15,7 +15,7 @@ from muse_memory.topics.error_lessons import lessons_for
 from muse_memory.workspace.scopes import Workspace
 
 PROMPT_CHARS, REPLY_CHARS = (480, 240), (90, 180)  # of the start and the end
-PLAN_CHARS = 300  # its start gives the reason, and its end is the host's boilerplate
+PLAN_CHARS = 450  # its start gives the reason, and its end is the host's boilerplate
 ERROR_CHARS = 200
 FINDING_CHARS = (280, 200)  # of a reply that may explain a cause
 MOST_FAILURES = 5  # in a turn
@@ -29,7 +29,7 @@ _NOT_RUN = {
 class TurnLines:
     def __init__(self, ws: Workspace, rules_elsewhere: list[str], *, in_depth: bool) -> None:
         """`in_depth`: the user has asked, so a plan's decisions are worth their room."""
-        self._plan_chars = PLAN_CHARS * (3 if in_depth else 1)
+        self._plan_chars = PLAN_CHARS * (2 if in_depth else 1)
         self._ws, self.rules_elsewhere = ws, rules_elsewhere
         self.lines: list[str] = []
         self.turns: list[Turn] = []
