@@ -33,15 +33,16 @@ def from_prompt(ws: Workspace, session: Session, event: Event) -> Learned:
     stated = proposals.stated_in(event.prompt, lines)
     is_all = f"{command} {arguments.lower().strip(' .-')}" == due.MEMORIZE_ALL
     asked = due.MEMORIZE_ALL if is_all else command
+    record.end_calls(session)
     with database.Transaction():
         conversations.note_working(session.id, ws.project.id, event.host, asked=asked)
         # Our own commands are about memory, and may quote it.
         record.open_turn(ws, session, event, lines if command in ("", "remember") else [])
-        record.follow_calls(session)
         session.quotes_memory = bool(command)
         if not command:
             is_sign = shows_correction(lines) or any(not each.is_certain for each in stated)
             learned.request = due.at_prompt(ws, session, " ".join(lines), is_sign=is_sign)
+    record.follow_calls(session)
     session.note_heard(event.prompt)
     if stated:
         from muse_memory.learn import propose
@@ -74,6 +75,8 @@ def from_hosts_prompt(ws: Workspace, session: Session, event: Event) -> None:
     with database.Transaction():
         asked = due.REFLECT if conversations.of(session.id).asked == due.REFLECT else ""
         conversations.note_working(session.id, ws.project.id, event.host, asked=asked)
-        if not session.turn:
+        if opens := not session.turn:
             record.open_turn(ws, session, event, [])
-            record.follow_calls(session)
+    if opens:
+        record.end_calls(session)
+        record.follow_calls(session)

@@ -24,9 +24,10 @@ def end_turn(ws: Workspace, session: Session, event: Event) -> None:
             turns.update(session.turn, branch=files.fingerprint(ws.project.branch))
             record.close_turn(session, event.reply)
         session.logs_work = False
-        record.follow_calls(session)
+        turns.take_in_pending()
         attends = conversations.IDLE if event.name == "Stop" else conversations.AWAY
         conversations.note(session.id, asked="", attends=attends)
+    record.end_calls(session)
     if asked == due.BY_PROGRAM:
         from muse_memory.processes import start_our_cli
 

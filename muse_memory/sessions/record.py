@@ -96,14 +96,16 @@ def open_turn(
     session.turn, session.logs_work = turn.id, not known.had_private
 
 
-def follow_calls(session: Session) -> None:
-    """Whenever a live session's turn opens or closes: `shortcut` logs calls only while work is logged."""
+def end_calls(session: Session) -> None:
+    """Outside any transaction: a kill must not undo the taking in of a file that is gone."""
     turns.take_in_pending()
-    made = pending_calls.end(session.id)
+    session.calls += pending_calls.end(session.id)
+
+
+def follow_calls(session: Session) -> None:
+    """Once its turn is in the log. `shortcut` logs a session's calls only from here to `end_calls`."""
     if session.logs_work:
         pending_calls.begin(session.id, session.turn)
-    elif not session.turn:
-        session.calls += made
 
 
 def note_unheard(ws: Workspace, session: Session) -> None:
@@ -190,7 +192,7 @@ def note_off(ws: Workspace, session: Session, prompt: str = "") -> None:
         turns.erase([session.turn])
     session.is_private = True
     note_unheard(ws, session)
-    follow_calls(session)
+    end_calls(session)
 
 
 def question_before(turn: Turn) -> str:
