@@ -11,7 +11,7 @@ from support import ROOT, Sandbox
 from muse_memory.config import KEYS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MOST_WORDS = 11_000
+MOST_WORDS = 9500
 
 
 def read(name):
