@@ -26,7 +26,7 @@ from muse_memory.workspace.scopes import ELSEWHERE, Workspace
 if TYPE_CHECKING:
     from muse_memory.learn.reflection.brief_turns import TurnLines
 
-WHOLE_CHARS, TITLE_CHARS, INSTRUCTION_CHARS = 1300, 900, 700
+WHOLE_CHARS, TITLE_CHARS, INSTRUCTION_CHARS = 1300, 750, 650
 NOTES_FOR_A_TURN = 3
 MOST_PROJECTS = 50
 
