@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from muse_memory import hosts
 from muse_memory.guards import compiled
 from muse_memory.guards.guard import ABSOLUTE, FINISHING, FIRST, OFF, WRITE_MARKS
 from muse_memory.hosts.event import EDIT
@@ -123,7 +124,8 @@ def current(hook: Hook, *, with_cues: bool = False) -> CompiledGuards:
     """`with_cues`: those that `shortcut` reads have to be current too."""
     host, start = hook.event.host, hook.start
     found = compiled.load(host, start)
-    inner = compiled.inner_folders(host, found.root or start, _folders(hook.event, start))
+    folders = _folders(hook.event, start) if hosts.named(host).loads_inner_instructions else set()
+    inner = compiled.inner_folders(host, found.root or start, folders)
     if found.is_current(host) and inner <= set(found.inner):
         if not with_cues:
             return found

@@ -25,9 +25,14 @@ def end(session: str) -> int:
     return max(0, data.count(b"\n") - 1)
 
 
+def _turn_of(data: bytes) -> str:
+    """A file's first line."""
+    return data.partition(b"\n")[0].decode("ascii", "replace")
+
+
 def _remove(path: str, data: bytes) -> None:
     files.remove(path)
-    records.PENDING.remove("", data.partition(b"\n")[0].decode("ascii", "replace"))
+    records.PENDING.remove("", _turn_of(data))
 
 
 def _all() -> Iterator[tuple[str, bytes]]:
@@ -41,19 +46,14 @@ def has_news() -> bool:
 
 
 def _read_up_to(data: bytes) -> int:
-    turn = data.partition(b"\n")[0]
-    known = (
-        records.PENDING.get("", turn.decode("ascii", "replace"), offset=int)
-        if data.count(b"\n") > 1
-        else {}
-    )
-    return int(known.get("offset", len(turn) + 1))
+    known = records.PENDING.get("", _turn_of(data), offset=int) if data.count(b"\n") > 1 else {}
+    return int(known.get("offset", len(_turn_of(data)) + 1))
 
 
 def take() -> Iterator[tuple[str, str, str]]:
     """The turn, the kind and the text of each that is new. The caller holds a transaction."""
     for _, data in _all():
-        turn, end = data.partition(b"\n")[0].decode("ascii", "replace"), data.rfind(b"\n") + 1
+        turn, end = _turn_of(data), data.rfind(b"\n") + 1
         if lines := data[_read_up_to(data) : end].decode("utf-8", "replace").split("\n")[:-1]:
             records.PENDING.put("", turn, {"offset": end})
             calls = (line.partition(" ") for line in lines)
@@ -76,8 +76,5 @@ def silence(marks: set[str]) -> None:
 
 def drop(turns: set[str], older_than: float = 1e18) -> None:
     for path, data in _all():
-        if (
-            data.partition(b"\n")[0].decode("ascii", "replace") in turns
-            or files.age(path) > older_than
-        ):
+        if _turn_of(data) in turns or files.age(path) > older_than:
             _remove(path, data)

@@ -82,8 +82,9 @@ def apply(ws: Workspace, carrier: Carrier, batch_id: str, given: list[Any]) -> A
         ws.index(scope).take_in([path])
     if may_mend := bool(answer.refused or answer.proof.has_stops):
         lines.append(f"{MAY_MEND}: with only that, {carrier.how_to_answer.replace('{}', batch.id)}")
-    has_turns = any(turn.state != turns.PARTLY for turn in carrier.waiting(ws.project.id))
-    if carrier.is_asked_for and ws.caller.is_agent and (has_turns or answer.has_more):
+    goes_on = carrier.is_asked_for and ws.caller.is_agent
+    waiting = carrier.waiting(ws.project.id) if goes_on else []
+    if goes_on and (answer.has_more or any(turn.state != turns.PARTLY for turn in waiting)):
         lines.append("More waits: call memory_reflect again with no arguments.")
     text = "\n".join(lines or ["Noted: nothing to keep from these turns."])
     return Applied(text, may_mend, change.id if change.writes else "")
