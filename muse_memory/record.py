@@ -42,18 +42,16 @@ def _plain(value: Any) -> Any:
 
 def parse_json(data: bytes | str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
     """An object with keys of these types, or else {}."""
-    return parse_shaped(data, shape) or {}
-
-
-def parse_shaped(
-    data: bytes | str, shape: Mapping[str, type | tuple[type, ...]]
-) -> dict[str, Any] | None:
-    try:
-        document = json.loads(data)
-    except (ValueError, RecursionError):
-        return None
-    return dict(document) if has_shape(document, shape) else None
+    return document if has_shape(document := parsed(data), shape) else {}
 
 
 def has_shape(document: object, shape: Mapping[str, type | tuple[type, ...]]) -> bool:
     return isinstance(document, dict) and all(isinstance(document.get(k), shape[k]) for k in shape)
+
+
+def parsed(text: str | bytes) -> Any:
+    """The value of some JSON, or None if it is anything else."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

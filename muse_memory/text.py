@@ -54,3 +54,7 @@ def encodable(text: str) -> str:
 
 def boolean(value: object) -> bool | None:
     return _BOOLEANS.get(str(value).strip().lower())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

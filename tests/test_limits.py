@@ -7,8 +7,7 @@ import unittest
 from support import Sandbox
 
 from muse_memory.shortcut import LARGEST_INPUT
-from muse_memory.store.scope import DEEPEST_FOLDER
-from muse_memory.store.topic import LARGEST_TOPIC
+from muse_memory.store.scope import DEEPEST_FOLDER, LARGEST_TOPIC
 
 
 class Limits(Sandbox):

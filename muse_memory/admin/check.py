@@ -14,8 +14,8 @@ from muse_memory.learn import review
 from muse_memory.recall import opening
 from muse_memory.redaction import find_secrets, random_strings, redact
 from muse_memory.store import files, git, overview_notes, topic_faults
-from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, Scope
-from muse_memory.store.topic import LARGEST_TOPIC, Topic
+from muse_memory.store.scope import ARCHIVE, LARGEST_TOPIC, LIVE, OVERVIEW, Scope
+from muse_memory.store.topic import Topic
 from muse_memory.store.topic_faults import Fault
 from muse_memory.text import NotUtf8Error, tidy
 from muse_memory.topics.links import broken

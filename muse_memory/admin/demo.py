@@ -14,7 +14,6 @@ from muse_memory.admin.scratch_project import scratch_project
 from muse_memory.hosts import Host
 from muse_memory.hosts.event import BY_HAND, all_text, at, text_at
 from muse_memory.store import error_log, files
-from muse_memory.text import decode
 
 # No pattern would catch this remark.
 REMARK = "CI was red for an hour over lint, and ruff takes two seconds before a push"
@@ -171,7 +170,7 @@ def demo() -> Demo:
         too_early, in_order = host.attempt(PUSH), host.attempt(LINT)
         host.end()
         # The log's headlines; the log itself goes with the scratch home.
-        log = decode(files.read_bytes(error_log.log_path()) or b"")
+        log = files.text_of(error_log.log_path())
         errors = host.errors + [line for line in log.splitlines() if line[:1].isdigit()]
     is_asked_in_time = "memory_reflect" in twice.context and not once.context
     checks = {

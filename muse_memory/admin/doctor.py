@@ -30,6 +30,7 @@ from muse_memory.store import (
 from muse_memory.store.scope import LIVE, Scope, has_sidecars
 from muse_memory.store.times import DAY, as_date
 from muse_memory.sync import setup
+from muse_memory.text import counted
 from muse_memory.topics import browse
 from muse_memory.workspace.findings import Finding
 from muse_memory.workspace.scopes import KNOWN, WRITTEN, Workspace
@@ -218,7 +219,7 @@ def _index(ws: Workspace, scope: Scope) -> Iterator[Finding]:
             f"check that {scope.state} is writable, then run: muse-memory reindex",
         )
     elif topics:
-        yield Finding(f"{scope.name}: {topics} topic{'' if topics == 1 else 's'} indexed")
+        yield Finding(f"{scope.name}: {counted(topics, 'topic')} indexed")
 
 
 def _metadata(ws: Workspace, scope: Scope) -> Iterator[Finding]:

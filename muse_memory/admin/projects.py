@@ -100,9 +100,7 @@ def scopes_elsewhere(ws: Workspace, name: str | None = None) -> list[Scope]:
 def _readable_records(ws: Workspace) -> list[ProjectRecord]:
     allowed = (os.path.expanduser(path) for path in ws.config["readable_projects"])
     folders = tuple(os.path.join(os.path.realpath(path), "") for path in allowed)
-    others = (
-        (record for record in registry.present() if record.id != ws.project.id) if folders else ()
-    )
+    others = (r for r in (registry.present() if folders else ()) if r.id != ws.project.id)
     return [record for record in others if os.path.join(record.root, "").startswith(folders)]
 
 

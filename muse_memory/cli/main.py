@@ -88,12 +88,7 @@ def _push(start: str, changes: list[Change]) -> None:
 
 
 def _fail(error: Exception, *, wants_json: bool) -> int:
-    if isinstance(error, OSError):
-        problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
-        error = UserError(problem, "check the path, its permissions and the free space")
-    elif not isinstance(error, UserError):
-        log = diagnostics.report("cli", error)
-        error = UserError(f"unexpected {type(error).__name__}; the details are in {log}")
+    error = error if isinstance(error, UserError) else diagnostics.explained("cli", error)
     message = " ".join(redact(str(error)).split())
     if wants_json:
         try:

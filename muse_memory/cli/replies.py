@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from muse_memory.cli.command import Reply
-from muse_memory.cli.terminal import as_started, counted, joined, styled
+from muse_memory.cli.terminal import as_started, joined, styled
 from muse_memory.learn.notices import TEXT_CHARS
 from muse_memory.learn.report import FilingReport
 from muse_memory.search.render import clipped
+from muse_memory.text import counted
 from muse_memory.topics import save
 from muse_memory.topics.browse import ShownTopic
 from muse_memory.topics.results import Outcome, Saved
@@ -14,15 +15,16 @@ from muse_memory.topics.results import Outcome, Saved
 REDACTED = "A secret in it was redacted."
 
 
-def done(result: Outcome) -> Reply:
-    ref = styled(f"{result.scope}/{result.file}", "cyan")
+def done(result: Outcome, *notes: object) -> Reply:
     hint = f"; {result.hint}" if result.hint else ""
-    return Reply(result, f"{result.action.capitalize()} {ref}{hint}")
-
-
-def link_notes(result: Outcome) -> list[str]:
-    lines = [f"Rewrote links in {ref}" for ref in result.relinked or ()]
-    return lines + [f"The link from {link} leads nowhere" for link in result.broken_links or ()]
+    text = joined(
+        f"{result.action.capitalize()} {styled(result.ref, 'cyan')}{hint}",
+        result.excerpt,
+        *(f"Rewrote links in {ref}" for ref in result.relinked or ()),
+        *(f"The link from {link} leads nowhere" for link in result.broken_links or ()),
+        result.redacted and REDACTED,
+    )
+    return Reply(result, joined(text, *notes))
 
 
 def saved(result: Saved, guarded: str = "") -> Reply:

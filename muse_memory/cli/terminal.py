@@ -46,6 +46,10 @@ def show_bar(label: str, done: int, total: int) -> None:
     show_progress(bar if done < total else "")
 
 
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def agrees(question: str) -> bool:
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
@@ -86,10 +90,6 @@ def as_started(hint: str) -> str:
         return hint
     python = os.path.splitext(os.path.basename(sys.executable))[0] if os.name == "nt" else "python3"
     return re.sub(r"(?:(?<=: )|(?<=\())muse-memory(?= )", f"{python} -m muse_memory", hint)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def rest_in_json(items: Sequence[object], shown: int) -> list[str]:

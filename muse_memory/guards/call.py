@@ -166,7 +166,7 @@ class Call:
             if flag.startswith(("-F=", "--file=", "--body-file=")):
                 path = os.path.realpath(os.path.join(step.folder, flag.partition("=")[2]))
                 written = [each.writes[path] or "" for each in self.steps if path in each.writes]
-                yield from written or [_text_of(path)]
+                yield from written or [files.text_of(path)]
 
     def follow(self, guard: Guard, *, is_due: bool, failed: bool = False) -> tuple[str, bool]:
         """The command that comes too early, if any, and whether the first step is owed afterwards."""
@@ -210,7 +210,9 @@ class Call:
             text = text.replace(longer, "")
         lines = edits.lines_with(text, guard.subject)
         # A file that is written whole repeats its old lines.
-        return bool(lines and set(lines) - set(edits.lines_with(_text_of(full), guard.subject)))
+        return bool(
+            lines and set(lines) - set(edits.lines_with(files.text_of(full), guard.subject))
+        )
 
 
 def _switches_branch(git: Command, folder: str) -> bool:
@@ -225,11 +227,6 @@ def _switches_branch(git: Command, folder: str) -> bool:
 
 def _is_piped(step: Step) -> bool:
     return bool(step.shell and step.shell.operator.startswith("|") and step.shell.operator != "||")
-
-
-def _text_of(path: str) -> str:
-    data = files.read_bytes(path, 1 << 20) if os.path.isfile(path) else b""
-    return (data or b"").decode("utf-8", "replace")
 
 
 def _checkout(folder: str) -> Checkout | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from muse_memory.hosts.event import DELETE_FILE, UPDATE_FILE
+from muse_memory.hosts.event import changed_by
 from muse_memory.search.globs import covers
 from muse_memory.shell.parser import SimpleCommand, layers, program
 
@@ -43,15 +43,16 @@ def written_by(step: SimpleCommand, piped: SimpleCommand | None) -> dict[str, st
         text = "\n".join(map(_inserted, scripts))
     elif name == "apply_patch" or name == "patch" or words[:2] == ["git", "apply"]:
         lines = f"{text}\n{''.join(operands)}".split("\n")
-        targets += _after(lines, "+++ b/", UPDATE_FILE, "*** Add File: ", "*** Move to: ")
+        added, removed = changed_by("\n".join(lines))
+        targets += [*map(str.strip, added), *_after(lines, "+++ b/")]
         gone = [old for old, new in zip(lines, lines[1:]) if new == "+++ /dev/null"]
-        removed = [*_after(lines, DELETE_FILE), *_after(gone, "--- a/")]
+        removed = [*map(str.strip, removed), *_after(gone, "--- a/")]
         text = "\n".join(line[1:] for line in lines if line.startswith("+"))
     return {**dict.fromkeys(removed), **dict.fromkeys(targets, text)}
 
 
-def _after(lines: list[str], *marks: str) -> list[str]:
-    return [line[len(mark) :].strip() for line in lines for mark in marks if line.startswith(mark)]
+def _after(lines: list[str], mark: str) -> list[str]:
+    return [line[len(mark) :].strip() for line in lines if line.startswith(mark)]
 
 
 def _printed(step: SimpleCommand) -> str:

@@ -33,8 +33,7 @@ class ListedGuard(NamedTuple):
 
 def inner_folders(ws: Workspace, host: str) -> set[str]:
     """Those of the checkout that have an instruction file of their own."""
-    named = [hosts.named(host)] if host in hosts.NAMES else hosts.every()
-    names = {f"*/{name}" for each in named for name in each.instruction_names}
+    names = {f"*/{name}" for each in hosts.named_or_every(host) for name in each.instruction_names}
     tracked = git.ask(ws.root, "ls-files", "-z", "--", "*/CLAUDE.md", *names) or ""
     folders = {os.path.dirname(os.path.join(ws.root, path)) for path in tracked.split("\0") if path}
     return compiled.inner_folders(host, ws.root, folders)
@@ -85,12 +84,11 @@ def choose(ws: Workspace, guard_id: str, mode: str) -> ListedGuard:
 
 
 def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
-    name, _, path = ref.partition("/")
-    scope = next((scope for scope in ws.scopes() if scope.name == name), None)
-    entry = ws.index(scope).entry(path) if scope and ws.config["guards_enabled"] else None
-    errors = known_errors.of_project(ws.project.id)
-    guards = sources.of_topic(ws, scope, entry.card, errors) if scope and entry else []
-    if scope and entry and entry.card.kind == GUARD and (topic := scope.read(path)):
+    place = ws.place_of(ref) if ws.config["guards_enabled"] else None
+    if not (place and (entry := ws.index(place[0]).entry(place[1]))):
+        return []
+    guards = sources.of_topic(ws, place[0], entry.card, known_errors.of_project(ws.project.id))
+    if entry.card.kind == GUARD and (topic := place[0].read(place[1])):
         guards = [Guard(line, ref) for line in topic.items("guard")]
     distinct = {guard.key: guard for guard in guards if not fault_in(guard)}.values()
     return [guard for guard in distinct if stops.is_armed(ws.project.id, guard)]
@@ -99,12 +97,10 @@ def _of_topic(ws: Workspace, ref: str) -> list[Guard]:
 def listed_for(ws: Workspace, ref: str) -> list[ListedGuard]:
     """One topic's guards. No other topic is read."""
     choices, counts = GuardModes(ws.project.id), GuardCounts(ws.project.id)
-    return [
-        _listed(guard, len(counts.overridden.get(guard.key, ())))._replace(
-            mode=choices.modes.get(guard.key, guard.mode)
-        )
-        for guard in _of_topic(ws, ref)
-    ]
+    guards = _of_topic(ws, ref)
+    for guard in guards:
+        guard.mode = choices.modes.get(guard.key, guard.mode)
+    return [_listed(guard, len(counts.overridden.get(guard.key, ()))) for guard in guards]
 
 
 def guards_notice(ws: Workspace, ref: str) -> str:

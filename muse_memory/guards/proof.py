@@ -27,10 +27,9 @@ class Proof:
 
     def of(self, guard: Guard) -> str:
         said = f"It stops {meaning(guard)}."
+        # The log has no edit's text, and too few calls to tell what was owed.
         if not self._logged or guard.kind == FIRST or (guard.kind == WRITE and not guard.messages):
-            return escaped(
-                said
-            )  # the log has no edit's text, and too few calls to tell what was owed
+            return escaped(said)
         stopped = [call.text for turn, call in self._logged if self._stops(guard, turn, call)]
         self.has_stops |= bool(stopped)
         shown = [f"`{clipped(text, 80)}`" for text in dict.fromkeys(stopped)][:MOST_SHOWN]

@@ -58,16 +58,13 @@ def of_topic(ws: Workspace, scope: Scope, card: Card, errors: dict[str, KnownErr
     if not (topic := in_force(scope, card) if has_any else None):
         return []
     found = [(line, card.summary, "") for line in topic.items("guard")[:MOST_STATEMENTS]]
-    if card.is_rule and not card.globs:
-        found += [(line, said, "") for line, said in _in_statements(topic)]
-    elif card.is_rule:  # a rule for certain files can only name files
-        found += [(line, said, "") for line, said in _in_statements(topic) if _names_files(line)]
+    if card.is_rule:  # a rule for certain files can only name files
+        read = _in_statements(topic)
+        found += [(line, said, "") for line, said in read if not card.globs or _names_files(line)]
     for error in met:
         failing = errors[error].form or (_rejected(topic) if error in card.tags else "")
-        is_written = f"{RUN}: {failing}" in topic.items("guard")
-        found += (
-            [(f"{FAILS}: {failing}", card.summary, error)] if failing and not is_written else []
-        )
+        if failing and f"{RUN}: {failing}" not in topic.items("guard"):
+            found.append((f"{FAILS}: {failing}", card.summary, error))
     found = [each for each in found if not ws.is_overruled(scope.ref(card.path), each[1])]
     guards = [for_topic(scope, card, line, said) for line, said, _ in found]
     for guard, (_, _, error) in zip(guards, found):
@@ -171,8 +168,7 @@ def for_instruction(ws: Workspace, line: Instruction, guard: str) -> Guard:
     name = name_of(ws, line)
     source, folder = f"{name}:{line.number}", EVERYWHERE if os.path.isabs(name) else PROJECT
     heading = f" ({clipped(redact(line.heading), 80)})" if line.heading else ""
-    said = cut_around(
-        redact(f"{line.text} {line.code}".rstrip()), set(terms(guard.partition(":")[2])), 400
-    )
+    whole = redact(f"{line.text} {line.code}".rstrip())
+    said = cut_around(whole, set(terms(guard.partition(":")[2])), 400)
     reason = _reason(f"{source[-150:]}{heading}", said)
     return Guard(guard, source, reason, folder=line.folder or folder)

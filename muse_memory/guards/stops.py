@@ -59,9 +59,8 @@ def stop(
 ) -> str:
     """The reason, unless the call overrides them all. A subagent decides for itself."""
     tool, turn = event.tool, turns.by_id(session.turn)
-    mark = files.fingerprint(f"{' '.join(tool.command.split())}{tool.added_text}{tool.removed}")[
-        -6:
-    ]
+    whole = f"{' '.join(tool.command.split())}{tool.added_text}{tool.removed}"
+    mark = files.fingerprint(whole)[-6:]
     stopping = []
     for guard in breaches:
         name, is_firm = guard.name_for(event.child), guard.mode == ABSOLUTE

@@ -47,16 +47,8 @@ def changes(ws: Workspace) -> Iterator[PastChange]:
         is_ours = touched <= keys if touched else is_made_here
         refs = list(dict.fromkeys(file.ref for file in record.files if file.scope in keys))
         refs += [record.added["name"]] if record.added else []
-        yield PastChange(
-            record.id,
-            record.time,
-            record.actor,
-            record.verb,
-            record,
-            refs,
-            is_ours,
-            record.id in undone,
-        )
+        about = record.id, record.time, record.actor, record.verb
+        yield PastChange(*about, record, refs, is_ours, record.id in undone)
         if record.id not in undone:
             undone.add(record.undoes)
 

@@ -121,9 +121,8 @@ class _Purge:
         """A part that a sweep split off or merged, the other side of a conflict, or a rule's guards."""
         if topic.kind == GUARD:
             is_wide = any("/" not in other.key for other, _ in self._names)
-            is_quote = (
-                self._traces.quoted_in(topic.body) or topic.body.strip() in self._traces.statements
-            )
+            traces = self._traces
+            is_quote = traces.quoted_in(topic.body) or topic.body.strip() in traces.statements
             return is_quote and (is_wide or scope in self._ws.scopes(KNOWN))
         if self._names & {(scope, _split_from(topic)), (scope, topic.field(LINK))}:
             return True

@@ -66,10 +66,9 @@ class PurgeSteps:
 
     def plan(self, change: Change, scopes: set[Scope]) -> None:
         """`scopes` are those that have held the topic."""
-        for path in (
-            path for each in self._traces.ids for path in files_under(versions.folder(each))
-        ):
-            self._add("history", path)
+        for folder in map(versions.folder, self._traces.ids):
+            for path in files_under(folder):
+                self._add("history", path)
         with database.Deferred(change.statements):
             self._rows()
         for path in (error_log.log_path(), error_log.log_path() + ".1"):
@@ -136,9 +135,9 @@ class PurgeSteps:
             ]
             if kept != record.files:
                 self.removed["log"] += 1
-                change_log.add(record._replace(files=kept)) if kept else change_log.remove(
-                    record.id
-                )
+                change_log.remove(record.id)
+                if kept:
+                    change_log.add(record._replace(files=kept))
 
     def every_file(self) -> Iterator[str]:
         """The topics, and all local state but other projects' own and the installed plugin."""
@@ -176,15 +175,10 @@ class PurgeSteps:
         for path in {*self.every_file(), *files_under(locations.state_path("scopes"))}:
             is_compiled = path.startswith(compiled_guards_folder())
             is_damaged = path.startswith(state) and files.CORRUPT in path[len(state) :]
-            is_leftover = (
-                is_compiled or is_damaged or os.path.basename(path).startswith(files.UNFINISHED)
-            )
+            is_unfinished = os.path.basename(path).startswith(files.UNFINISHED)
+            is_leftover = (is_compiled or is_damaged or is_unfinished) and path not in databases
             is_cues = path.endswith(".cues")  # it has only parts of words, and is made again
-            if (
-                is_leftover
-                and path not in databases
-                and (is_cues or self._traces.echoed_in(text_of(path)))
-            ):
+            if is_leftover and (is_cues or self._traces.echoed_in(text_of(path))):
                 self._add("guards" if is_compiled else "damaged files", path)
 
 

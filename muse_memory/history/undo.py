@@ -116,11 +116,8 @@ def diff(
     earlier = [None, *kept][kept.index(after)]
     before = _numbered(kept, old, ref) if old else earlier
     numbers = before.version if before else None, after.version
-    text = line_diff(
-        before.data if before else None,
-        after.data,
-        *(f"{ref} version {number}" for number in numbers),
-    )
+    labels = (f"{ref} version {number}" for number in numbers)
+    text = line_diff(before.data if before else None, after.data, *labels)
     return Diff(ref, *numbers, text)
 
 

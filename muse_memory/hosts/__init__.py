@@ -9,8 +9,9 @@ import json
 import os
 import re
 
-from muse_memory.hosts.event import BY_HAND, Dialect, Event, Json, parsed, text_at
-from muse_memory.text import decode
+from muse_memory.hosts.event import BY_HAND, Dialect, Event, Json, text_at
+from muse_memory.record import parsed
+from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -185,6 +186,10 @@ def every() -> list[Host]:
     return [named(name) for name in NAMES]
 
 
+def named_or_every(name: str) -> list[Host]:
+    return [named(name)] if name in NAMES else every()
+
+
 def labels() -> str:
     """Of the hosts whose transcripts can be read."""
     *others, last = (host.label for host in every() if host.transcripts)
@@ -245,14 +250,8 @@ def files_under(folder: str, ending: str) -> list[str]:
 
 def text_with(word: str, path: str) -> str:
     """A settings file, if it has this word. Most do not, and need no parsing."""
-    try:
-        if os.path.isfile(path):
-            with open(path, "rb") as file:
-                text = decode(file.read(1024 * 1024))
-            return text if word in text else ""
-    except OSError:
-        pass
-    return ""
+    text = files.text_of(path)
+    return text if word in text else ""
 
 
 def settings_with(key: str, path: str) -> object:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 
@@ -100,7 +99,7 @@ class ToolCall:
         self.removed: list[str] = []
         if self.kind == EDIT and name in ("apply_patch", "patch"):
             patch = text_at(given) or first_text(given, *_PATCH_KEYS)
-            self.added_text, self.removed = _changed_by(patch)
+            self.added_text, self.removed = changed_by(patch)
         elif self.kind == EDIT and path:
             self.added_text = {path: host.added_text(given)}
         self.paths = list(self.added_text) or ([path] if path else _printed(self.command))
@@ -175,7 +174,7 @@ def _kind_of(host: Dialect, name: str) -> str:
     return next((kind for kind, names in kinds.items() if name in names), OTHER)
 
 
-def _changed_by(patch: str) -> tuple[dict[str, str], list[str]]:
+def changed_by(patch: str) -> tuple[dict[str, str], list[str]]:
     """The lines that an `apply_patch` adds to each file, and the files that it deletes or moves."""
     added: dict[str, list[str]] = {}
     lines: list[str] = []
@@ -230,14 +229,6 @@ def last_lines(path: str, size: int) -> list[bytes]:
             return file.read(size).split(b"\n")[bool(start) :][::-1]
     except OSError:
         return []
-
-
-def parsed(text: str | bytes) -> Any:
-    """The value of some JSON, or None if it is anything else."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
 
 
 def at(value: object, *keys: str) -> Any:

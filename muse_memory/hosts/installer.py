@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from muse_memory.hosts import Host
-from muse_memory.hosts.event import Json, parsed, text_at
-from muse_memory.text import decode
+from muse_memory.hosts.event import Json, text_at
+from muse_memory.record import parsed
+from muse_memory.store import files
 
 PLUGIN = "muse-memory"  # also the name of its marketplace
 SELECTOR = f"{PLUGIN}@{PLUGIN}"
@@ -80,16 +81,9 @@ def installer_of(host: Host) -> Installer:
     return installer
 
 
-def read_text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes())
-    except OSError:
-        return ""
-
-
 def read_json(path: Path) -> Any:
     """Unlike our own state, a host's file that does not parse is left where it is."""
-    return parsed(read_text(path))
+    return parsed(files.text_of(path))
 
 
 def newest_version(manifests: Iterable[Path]) -> str:

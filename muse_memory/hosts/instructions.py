@@ -6,7 +6,7 @@ import os
 import re
 
 from muse_memory import hosts
-from muse_memory.text import decode
+from muse_memory.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Instruction:
 def lines_of_folder(host_name: str, root: str, folder: str) -> list[Instruction]:
     """A package's own, which a host loads once its agent works there."""
     reader, checkout = _Reader(), os.path.join(os.path.realpath(root), "")
-    for host in [hosts.named(host_name)] if host_name in hosts.NAMES else hosts.every():
+    for host in hosts.named_or_every(host_name):
         for path in host.project_instructions([folder]):
             reader.read(path, host.import_depth, checkout, checkout)
     for line in reader.found:
@@ -71,8 +71,11 @@ def lines_loaded(host_name: str, root: str, start: str) -> list[Instruction]:
 def project_files(host_name: str, root: str, start: str) -> list[str]:
     """Those that exist, without their imports. Without a host's name, every host's."""
     folders = folders_down_to(os.path.abspath(root), os.path.abspath(start or root))
-    chosen = [hosts.named(host_name)] if host_name in hosts.NAMES else hosts.every()
-    return [path for host in chosen for path in host.project_instructions(folders)]
+    return [
+        path
+        for host in hosts.named_or_every(host_name)
+        for path in host.project_instructions(folders)
+    ]
 
 
 def folders_down_to(root: str, start: str) -> list[str]:
@@ -106,13 +109,9 @@ class _Reader:
         if real in self._seen or not real.startswith(within):
             return ""
         self._seen.add(real)
-        try:
-            with open(real, "rb") as file:
-                data = file.read(min(LARGEST_FILE, self._bytes_left))
-        except OSError:
-            return ""
-        self._bytes_left -= len(data)
-        return decode(data)
+        text = files.text_of(real, max(0, min(LARGEST_FILE, self._bytes_left)))
+        self._bytes_left -= len(text)
+        return text
 
 
 def _instructions(path: str, text: str) -> Iterator[Instruction]:

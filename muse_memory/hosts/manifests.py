@@ -15,8 +15,8 @@ from pathlib import Path
 from muse_memory import __version__
 from muse_memory.hosts import Host, every
 from muse_memory.hosts.event import EVENTS, Json
-from muse_memory.hosts.installer import PLUGIN, installer_of, read_text
-from muse_memory.store import locations
+from muse_memory.hosts.installer import PLUGIN, installer_of
+from muse_memory.store import files, locations
 
 DESCRIPTION = (
     "Memory between sessions: learns the few things worth keeping and brings the right one back."
@@ -60,7 +60,7 @@ def before_tools(host: Host, our_prefix: str = "") -> str:
 
 def described(path: str) -> tuple[str, str]:
     """(description, body) of a command or a skill, by its path within the plugin."""
-    head, _, body = read_text(Path(locations.plugin_files(), path)).partition("\n---\n")
+    head, _, body = files.text_of(Path(locations.plugin_files(), path)).partition("\n---\n")
     return head.partition("description: ")[2].partition("\n")[0], body.strip()
 
 

@@ -6,7 +6,6 @@ import os
 
 from muse_memory import hosts
 from muse_memory.store import files, locations
-from muse_memory.text import decode
 
 # Each template opens with this, for a host that shows hooks the expansion and not what was typed.
 _EXPANDED = "The user ran "
@@ -44,9 +43,8 @@ def instruction_for(name: str, arguments: str, host: str = "") -> str:
 
 def _template(name: str) -> str:
     folder = os.path.join(locations.plugin_files(), "commands")
-    if f"{name}.md" not in files.names_in(folder):
-        return ""
-    return decode(files.read_bytes(os.path.join(folder, f"{name}.md")) or b"")
+    is_ours = f"{name}.md" in files.names_in(folder)
+    return files.text_of(os.path.join(folder, f"{name}.md")) if is_ours else ""
 
 
 def is_ours(prompt: str) -> bool:

@@ -9,7 +9,6 @@ import os
 import re
 
 from muse_memory.store import files
-from muse_memory.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,18 +17,12 @@ if TYPE_CHECKING:
 _MOST_FOLDERS, _LONGEST_FILE = 100, 256 * 1024
 
 
-def text_of(path: str) -> str:
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return ""
-    return decode(files.read_bytes(path, _LONGEST_FILE) or b"").replace("\r\n", "\n")
-
-
 def command_files(folder: str, suffix: str) -> Iterator[tuple[str, str]]:
     """(name, text) of each. A colon stands for each folder in its path."""
     for _, (parent, _, names) in zip(range(_MOST_FOLDERS), os.walk(folder, followlinks=True)):
         for path in (os.path.join(parent, name) for name in names if name.endswith(suffix)):
             name = os.path.relpath(path, folder).removesuffix(suffix).replace(os.sep, ":")
-            yield name, text_of(path)
+            yield name, files.text_of(path, _LONGEST_FILE)
 
 
 def typed(prompt: str, commands: Iterable[tuple[str, str]], slots: str, arguments: str) -> str:

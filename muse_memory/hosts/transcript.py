@@ -6,7 +6,8 @@ import os
 import re
 
 from muse_memory.hosts import Host, named
-from muse_memory.hosts.event import Event, Json, parsed, text_at
+from muse_memory.hosts.event import Event, Json, text_at
+from muse_memory.record import parsed
 from muse_memory.store.times import parse_time
 
 TYPE_CHECKING = False
@@ -129,11 +130,8 @@ def read_events(
                 return  # the host is still writing this row
             offset += len(line)
             events = reader.events(row)
-            when = (
-                reader.time_of(row)
-                if any(unheard or doubtful or each.prompt for each in events)
-                else 0
-            )
+            needs_time = any(unheard or doubtful or each.prompt for each in events)
+            when = reader.time_of(row) if needs_time else 0
             for event in events:
                 event.time = when
             if events and (unheard or doubtful):

@@ -14,19 +14,11 @@ from muse_memory.errors import UserError
 from muse_memory.hosts.event import text_at
 from muse_memory.hosts.installer import installer_of
 from muse_memory.importers import bundle
-from muse_memory.importers.source import (
-    CLAUDE,
-    ENDINGS,
-    MARKDOWN,
-    MUXD,
-    OBSIDIAN,
-    Scan,
-    Source,
-    opening_of,
-)
+from muse_memory.importers.source import CLAUDE, ENDINGS, MARKDOWN, MUXD, OBSIDIAN, Scan, Source
 from muse_memory.importers.v1 import stores
 from muse_memory.record import parse_json
-from muse_memory.store import files, followed_sources, git, locations
+from muse_memory.store import files, followed_sources, locations
+from muse_memory.store.files import opening_of
 from muse_memory.store.import_ledger import Ledger
 from muse_memory.store.scope import has_sidecars
 from muse_memory.store.topic import Topic
@@ -134,11 +126,7 @@ def _form_of(path: str) -> str:
 
 
 def _found(ws: Workspace) -> Iterator[Source]:
-    @cache
-    def is_ours(directory: str) -> bool:
-        directory = os.path.realpath(directory)
-        checkout = git.find_checkout(directory) if ws.project.checkout else None
-        return (checkout.main_root if checkout else directory) == ws.project.root
+    is_ours = cache(ws.project.includes)
 
     for host in hosts.every():
         installer = installer_of(host)

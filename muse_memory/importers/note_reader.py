@@ -11,14 +11,15 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from muse_memory.errors import UserError
-from muse_memory.importers.source import MUXD, OBSIDIAN, Scan, opening_of
+from muse_memory.importers.source import MUXD, OBSIDIAN, Scan
 from muse_memory.record import parse_json
 from muse_memory.redaction import redact
 from muse_memory.store import git, names
+from muse_memory.store.files import opening_of
 from muse_memory.store.links import links_in
-from muse_memory.store.scope import OVERVIEW, is_topic_name
+from muse_memory.store.scope import LARGEST_TOPIC, OVERVIEW, is_topic_name
 from muse_memory.store.times import as_timestamp
-from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, is_heading, revision
+from muse_memory.store.topic import Topic, as_block, is_heading, revision
 from muse_memory.text import boolean, decode, tidy
 from muse_memory.topics.merge_fields import LINK
 

@@ -8,8 +8,9 @@ import time
 import zlib
 
 from muse_memory.errors import UserError
+from muse_memory.record import parsed
 from muse_memory.store import files
-from muse_memory.store.files import stamp_of
+from muse_memory.store.files import opening_of, stamp_of
 from muse_memory.text import decode, encodable
 
 CLAUDE, OBSIDIAN, MUXD, MARKDOWN = "claude", "obsidian", "muxd", "markdown"
@@ -92,18 +93,11 @@ class Scan:
             self.passed_over.append(f"{name}: not Markdown")
 
 
-def opening_of(path: str, length: int = 65_536) -> bytes:
-    """Empty unless it is an ordinary file: reading a pipe might never end."""
-    return (files.read_bytes(path, length) or b"") if os.path.isfile(path) else b""
-
-
 def _facts(path: str) -> dict[str, str]:
     if len(data := opening_of(path, LARGEST_FACTS + 1)) > LARGEST_FACTS:
         raise UserError(f"{path} is over 4 MiB; split it")
-    try:
-        document = json.loads(decode(data, path))
-    except (ValueError, RecursionError):
-        raise UserError(f"{path} is not valid JSON; correct it and try again") from None
+    if (document := parsed(decode(data, path))) is None:
+        raise UserError(f"{path} is not valid JSON; correct it and try again")
     facts = document.get("facts", ()) if isinstance(document, dict) else ()
     if not (facts is None or isinstance(facts, dict)):
         raise UserError(f'{path} is not muxd\'s memory, which looks like {{"facts": {{...}}}}')

@@ -65,8 +65,8 @@ def save(
 
 def _current_turn(ws: Workspace) -> str:
     """The latest in the project, if a session is at work: a call does not say whose it is."""
-    is_at_work = any(
-        c.attends == conversations.WORKING for c in conversations.attending(ws.project.id)
+    is_at_work = conversations.WORKING in (
+        c.attends for c in conversations.attending(ws.project.id)
     )
     latest = turns.on_branch(ws.project.id, ws.project.branch, 1) if is_at_work else []
     return latest[0].id if latest and latest[0].is_open else ""
@@ -92,10 +92,9 @@ def _hold_for_review(ws: Workspace, note: Note, scope_name: str | None, replaced
     detail = "the agent, after reading the web or another server's tool"
     held = review.held(ws, scope, clean, proposals.OUTSIDE, detail)
     held.contradicts = replaced
-    for conflict in (
-        [] if clean.key or replaced else Comparison(ws, scope, clean.text).conflicts(held.kind)[:1]
-    ):
-        held.contradicts, held.contradicted = conflict.ref, queue.id_of(conflict.said)
+    if not (clean.key or replaced):
+        for conflict in Comparison(ws, scope, clean.text).conflicts(held.kind)[:1]:
+            held.contradicts, held.contradicted = conflict.ref, queue.id_of(conflict.said)
     ws.require_writable()
     review.enqueue_held(ws, fact_commands.command(ws, held, clean.key) if clean.key else held)
     lead = "this session has read text from outside, so the user has to accept it"

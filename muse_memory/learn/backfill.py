@@ -19,7 +19,7 @@ from muse_memory.learn.pending import Pending, described
 from muse_memory.learn.reflection.program import FOLDER
 from muse_memory.search.render import clipped
 from muse_memory.sessions import failures, transcripts
-from muse_memory.store import files, git, known_errors, queue, turns
+from muse_memory.store import files, known_errors, queue, turns
 from muse_memory.store.queue import Proposal
 from muse_memory.workspace import on_off
 from muse_memory.workspace.scopes import Workspace
@@ -91,17 +91,12 @@ def backfill(
 
 
 def transcripts_of(ws: Workspace) -> Iterator[tuple[Host, str]]:
-    roots = {ws.root, ws.project.root}
 
     @cache
     def is_ours(directory: str) -> bool:
-        directory = os.path.realpath(directory)
-        if os.path.basename(directory) == FOLDER:
-            return False
-        if not ws.project.checkout:
-            return directory in roots
-        checkout = git.find_checkout(directory)
-        return bool(checkout and checkout.main_root in roots)
+        return os.path.basename(os.path.realpath(directory)) != FOLDER and ws.project.includes(
+            directory
+        )
 
     for host in hosts.every():
         for path in paths(host):
@@ -112,11 +107,8 @@ def transcripts_of(ws: Workspace) -> Iterator[tuple[Host, str]]:
 def _recurring_failures(ws: Workspace) -> Iterator[Recurring]:
     errors = known_errors.of_project(ws.project.id)
     for signature in sorted(errors, key=lambda each: -errors[each].sessions)[:100]:
-        met = (
-            turns.with_error(ws.project.id, "", signature, 1)
-            if errors[signature].sessions > 1
-            else []
-        )
+        is_recurring = errors[signature].sessions > 1
+        met = turns.with_error(ws.project.id, "", signature, 1) if is_recurring else []
         calls = turns.calls_of(met[0].id) if met else []
         if failed := next((call for call in calls if call.signature == signature), None):
             fix = failures.in_words(steps) if (steps := failures.what_worked(failed, calls)) else ""

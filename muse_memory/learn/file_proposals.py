@@ -20,7 +20,7 @@ from muse_memory.store.scope import ARCHIVE, TRASH, Scope
 from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
 from muse_memory.topics import rule_conflicts, sync_conflicts
 from muse_memory.topics.compare import Comparison, Negated, claims, is_rewordable
-from muse_memory.topics.save import Note, cleaned, created, plan_save
+from muse_memory.topics.save import Note, cleaned, created, is_redacted, plan_save
 from muse_memory.topics.titles import derived_path
 from muse_memory.workspace import tombstones
 from muse_memory.workspace.refs import split_scope
@@ -84,8 +84,7 @@ class ProposalFiler:
             return self._change.settle(proposal)
         assert isinstance(proposal, Proposal)
         if proposal.restores and not _is_altered(proposal, scope, note):
-            path = proposal.restores
-            path = self._change.free_path(scope, path) if self._change.exists(scope, path) else path
+            path = self._change.own_or_free_path(scope, proposal.restores)
             self._change.move(scope, TRASH + proposal.restores, path)
             self._change.settle(proposal)
             return self.report.count("resolved", scope.ref(path))
@@ -115,9 +114,8 @@ class ProposalFiler:
             path = sync_conflicts.decide(self._change, proposal, replace=supersede)
         else:
             path = proposal.filed
-            rule_conflicts.decide(
-                self._ws, self._change, proposal, scope.ref(path) if supersede else queue.BOTH
-            )
+            winner = scope.ref(path) if supersede else queue.BOTH
+            rule_conflicts.decide(self._ws, self._change, proposal, winner)
         self.report.count("resolved", scope.ref(path))
         self._change.settle(proposal)
 
@@ -133,7 +131,7 @@ class ProposalFiler:
         known = known or self.compare(scope, note)
         conflicts = {each.ref: each for each in [*known.conflicts(note.kind), *(also or ())]}
         beaten = [] if scope.shared else list(filter(wins, conflicts.values()))
-        if duplicate := self._duplicate(known, note):
+        if duplicate := known.duplicate([tag for tag in note.tags if tag.startswith("error-")]):
             scope, topic = duplicate
             self._reinforce(scope, topic, note)
         else:
@@ -158,10 +156,6 @@ class ProposalFiler:
 
     def compare(self, scope: Scope, note: Note) -> Comparison:
         return Comparison(self._ws, scope, note.text, self._change, self._new)
-
-    def _duplicate(self, known: Comparison, note: Note) -> tuple[Scope, Topic] | None:
-        errors = [tag for tag in note.tags if tag.startswith("error-")]
-        return known.duplicate(tags=errors)
 
     def _reinforce(self, scope: Scope, topic: Topic, note: Note) -> None:
         self._change.afterwards.append(lambda: usage.note(scope, [topic.path]))
@@ -204,34 +198,22 @@ class ProposalFiler:
 def note_of(proposal: QueueEntry) -> Note:
     if not isinstance(proposal, Proposal):
         return Note(proposal.text, kind=proposal.kind)
+    fields = {key: getattr(proposal, key) for key in ("command", "keywords", "turn")}
     return Note(
-        proposal.text,
-        kind=proposal.kind,
-        tags=proposal.tags,
-        importance=proposal.importance,
+        **{name: getattr(proposal, name) for name in (*queue.OF_A_NOTE, "importance")},
         source="tool" if proposal.from_tool else proposal.source,
-        pinned=proposal.pinned,
-        title=proposal.title,
-        description=proposal.description,
-        guard=proposal.guard,
-        paths=proposal.paths,
-        fields={
-            key: getattr(proposal, key)
-            for key in ("command", "keywords", "turn")
-            if getattr(proposal, key)
-        },
+        fields={key: value for key, value in fields.items() if value},
     )
 
 
 def shown_conflict(ws: Workspace, change: Change | None, entry: QueueEntry) -> Negated | None:
     """What approving it would replace, if that still stands: one statement, or a whole topic."""
-    name, _, path = entry.contradicts.partition("/")
-    for scope in (scope for scope in ws.scopes() if scope.name == name and scope.stamp(path)):
-        if topic := change.read(scope, path) if change else scope.read(path):
-            mark = entry.contradicted if isinstance(entry, Proposal) else ""
-            found = [s for s in claims(topic) if queue.id_of(s) == mark] if mark else [topic.body]
-            return Negated(scope, topic, found[0], clear=False) if found else None
-    return None
+    place = ws.place_of(entry.contradicts)
+    if not (place and (topic := change.read(*place) if change else place[0].read(place[1]))):
+        return None
+    mark = entry.contradicted if isinstance(entry, Proposal) else ""
+    found = [s for s in claims(topic) if queue.id_of(s) == mark] if mark else [topic.body]
+    return Negated(place[0], topic, found[0], clear=False) if found else None
 
 
 def may_replace(scope: Scope, other: str) -> bool:
@@ -267,5 +249,5 @@ def file_text(ws: Workspace, note: Note, scope_name: str | None = None) -> Filin
                 importance = note.importance or 4
                 kind, source = clean.kind or capture.kind, clean.source or "auto"
                 filer.file(scope, found._replace(kind=kind, importance=importance, source=source))
-    filer.report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
+    filer.report.redacted = is_redacted(note.text, clean.text)
     return filer.report

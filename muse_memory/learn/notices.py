@@ -1,12 +1,16 @@
-"""One-line notices for the user: each save with the way to undo it, and what is new or waiting."""
+"""One-line notices for the user: each save with the way to undo it, and what is new, waiting or wrong."""
 
 from __future__ import annotations
+
+import os
 
 from muse_memory.hosts import LONGEST_NOTICE
 from muse_memory.hosts.slash_commands import prefix
 from muse_memory.search.render import clipped
-from muse_memory.store import files, locations, queue, records, unshown
-from muse_memory.text import printable
+from muse_memory.store import error_log, locations, queue, records, unshown
+from muse_memory.text import counted, printable
+from muse_memory.workspace import diagnostics
+from muse_memory.workspace.scopes import NEWER_FORMAT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,12 +37,8 @@ def _of_save(ws: Workspace, save: unshown.Save, *, is_alone: bool) -> str:
     text, slash = f'"{clipped(printable(save.text), TEXT_CHARS).rstrip(".")}"', _slash(ws)
     name = save.ref.partition("/")[2] if save.ref.startswith("project-personal/") else save.ref
     if save.action == unshown.HELD:
-        is_waiting = queue.find(ws.scopes(), save.ref)
-        return (
-            f"muse-memory holds {text} for you. To accept: {slash}approve {save.ref}"
-            if is_waiting
-            else ""
-        )
+        line = f"muse-memory holds {text} for you. To accept: {slash}approve {save.ref}"
+        return line if queue.find(ws.scopes(), save.ref) else ""
     if save.action == unshown.RETIRED:
         return f"muse-memory retired {text}. To undo: {slash}restore {name}"
     from muse_memory.guards.manage import guards_notice
@@ -54,7 +54,7 @@ def _of_save(ws: Workspace, save: unshown.Save, *, is_alone: bool) -> str:
 
 def of_opening(ws: Workspace, updated: list[float]) -> list[str]:
     """`updated` has the time of each topic that the session opens with."""
-    if ws.is_read_only or not files.can_write(locations.state_path()):
+    if not ws.can_keep_state:
         return []
     before = unshown.note_opening(ws.project.id)
     new, waiting = sum(when > before for when in updated), 0
@@ -62,11 +62,7 @@ def of_opening(ws: Workspace, updated: list[float]) -> list[str]:
         from muse_memory.learn import review
 
         waiting = sum(not proposal.is_due for proposal in review.waiting(ws))
-    news = (
-        [f"{new} new or changed {'note' if new == 1 else 'notes'} ({_slash(ws)}memories)"]
-        if new
-        else []
-    )
+    news = [f"{counted(new, 'new or changed note')} ({_slash(ws)}memories)"] if new else []
     news += [f"{waiting} waiting for review ({_slash(ws)}approve)"] if waiting else []
     return [f"muse-memory: {', '.join(news)}"] if news else []
 
@@ -79,9 +75,7 @@ def of_opposite_rules(ws: Workspace, new: list[str]) -> list[str]:
 def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
     """Announced once, and again only after all the rules have fitted for a time."""
     notice = ws.project.id, "rules left out"
-    if bool(count) == bool(records.NOTICES.get(*notice)) or not files.can_write(
-        locations.state_path()
-    ):
+    if bool(count) == bool(records.NOTICES.get(*notice)) or not ws.can_keep_state:
         return []
     if not count:
         records.NOTICES.remove(*notice)
@@ -96,3 +90,19 @@ def of_rules_left_out(ws: Workspace, count: int) -> list[str]:
 
 def _slash(ws: Workspace) -> str:
     return prefix(ws.caller.host)
+
+
+def of_faults(ws: Workspace, host: str) -> list[str]:
+    """At the start of a session: a read-only store, or a hook that failed."""
+    state = locations.state_path()
+    if ws.newer_format:
+        return [f"muse-memory: {NEWER_FORMAT}."]
+    if not (os.path.isdir(state) and os.access(state, os.W_OK)):
+        return [
+            f"muse-memory cannot write to {state}, so it will learn nothing. Make that folder writable."
+        ]
+    for its_host, event, _, outcome in diagnostics.last_runs():
+        if its_host == host and outcome == diagnostics.FAILED:
+            log = error_log.log_path()
+            return [f"muse-memory: the {event} hook failed when it last ran; see {log}"]
+    return []

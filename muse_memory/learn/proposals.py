@@ -67,7 +67,7 @@ def explain(
     """What the hooks would take from this message alone, and why they would leave the rest."""
     if not config["capture_enabled"] or role != USER:
         why = "only the user's own words are filed" if role != USER else "capture_enabled is false"
-        return [], [{"text": "", "reason": why}]
+        return [], _passed(why)
     lines = lines_of(text)
     captures = [
         _capture(each.text, each.kind, state == DUE, _REASONS[state])
@@ -75,20 +75,22 @@ def explain(
         if (state := decide(config, each)) != DROPPED
     ]
     if name := typed_command(text)[0]:
-        return captures, [] if name == "remember" else [
-            {"text": "", "reason": "it is a slash command"}
-        ]
+        return captures, [] if name == "remember" else _passed("it is a slash command")
     own = prose.own_lines(lines)
     if not captures and config["session_log_days"] and statements.shows_correction(lines):
         said = " ".join(own)[: prose.LONGEST_SENTENCE]
         return [_capture(said, "note", False, "it may be a correction, so a reflection is due")], []
-    why = "it is no plain statement" + (
-        ", so it is left to a reflection" if config["session_log_days"] else ""
-    )
+    why = "it is no plain statement"
+    why += ", so it is left to a reflection" if config["session_log_days"] else ""
     left = (sentence for line in own for sentence in prose.sentences(line))
     passed = [{"text": s, "reason": why} for s in left if not any(c["text"] in s for c in captures)]
-    nothing = [{"text": "", "reason": "no sentence stands outside code, quotes, logs and tags"}]
-    return captures, passed if own else nothing
+    return captures, passed if own else _passed(
+        "no sentence stands outside code, quotes, logs and tags"
+    )
+
+
+def _passed(reason: str) -> list[dict[str, str]]:
+    return [{"text": "", "reason": reason}]
 
 
 def _capture(text: str, kind: str, is_filed: bool, reason: str) -> dict[str, str]:

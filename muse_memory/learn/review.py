@@ -59,13 +59,10 @@ def contradicted(ws: Workspace, proposal_id: str) -> str:
     from muse_memory.topics import rule_conflicts, sync_conflicts
 
     for proposal in (p for p in waiting(ws) if p.id == proposal_id and p.contradicts):
+        if isinstance(proposal, queue.Conflict) and proposal.source == queue.SYNC:
+            return sync_conflicts.other_side(proposal)
         if isinstance(proposal, queue.Conflict):
-            is_synced = proposal.source == queue.SYNC
-            return (
-                sync_conflicts.other_side(proposal)
-                if is_synced
-                else rule_conflicts.other_side(ws, proposal)
-            )
+            return rule_conflicts.other_side(ws, proposal)
         shown = shown_conflict(ws, None, proposal)
         return " ".join(redact(shown.said).split()).removeprefix("- ")[:400] if shown else ""
     return ""
@@ -96,7 +93,7 @@ def accept(
     """Approve one proposal: in other words, in another scope, or beside what it contradicts."""
     from muse_memory.learn.file_proposals import ProposalFiler, note_of
     from muse_memory.topics import rule_conflicts
-    from muse_memory.topics.save import cleaned
+    from muse_memory.topics.save import cleaned, is_redacted
     from muse_memory.workspace.write import changing
 
     with changing(ws, "approve") as change:
@@ -116,7 +113,7 @@ def accept(
         filer.file_approved(proposal, scope, clean, supersede=supersede)
     report = filer.report
     report.change = change.id
-    report.redacted = clean.text.count("[redacted:") > note.text.count("[redacted:")
+    report.redacted = is_redacted(note.text, clean.text)
     if proposal.contradicts and report.files and isinstance(proposal, queue.Proposal):
         rule_conflicts.note_chosen(ws, report.files[0], proposal.contradicts, both=not supersede)
     return report
@@ -131,12 +128,9 @@ def _approvable(ws: Workspace, ids: Sequence[str]) -> list[QueueEntry]:
 
 
 def needs_the_user(proposal: QueueEntry) -> UserError:
-    return UserError(
-        f"{proposal.id} came from a tool"
-        if proposal.from_tool
-        else f"{proposal.id} waits for review",
-        Remedy("/approve", proposal.id, lead="only the user can accept it"),
-    )
+    problem = "came from a tool" if proposal.from_tool else "waits for review"
+    remedy = Remedy("/approve", proposal.id, lead="only the user can accept it")
+    return UserError(f"{proposal.id} {problem}", remedy)
 
 
 def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
@@ -158,8 +152,7 @@ def drop_covered(ws: Workspace, text: str, *, by_user: bool) -> None:
 
 def held(ws: Workspace, scope: Scope, note: Note, source: str, detail: str) -> queue.Proposal:
     """An agent's clean note, as a proposal that only the user can accept. It is not yet queued."""
-    about = ("text", "kind", "title", "description", "tags", "pinned", "guard", "paths")
-    fields = {name: getattr(note, name) for name in about}
+    fields = {name: getattr(note, name) for name in queue.OF_A_NOTE}
     days = ws.config["proposal_ttl_days"]
     return queue.Proposal.new(scope, days, **fields, source=source, detail=detail)
 
@@ -189,13 +182,10 @@ def reject(ws: Workspace, ids: Sequence[str]) -> list[str]:
     with changing(ws, "reject") as change:
         chosen = waiting(ws) if list(ids) == ["all"] else by_ids(ws, ids)
         for proposal in chosen:
-            if (
-                proposal.id in ids
-                and isinstance(proposal, queue.Conflict)
-                and proposal.source != queue.SYNC
-            ):
+            is_named = proposal.id in ids
+            if is_named and isinstance(proposal, queue.Conflict) and proposal.source != queue.SYNC:
                 rule_conflicts.decide(ws, change, proposal, winner=proposal.contradicts)
-            elif proposal.id in ids:
+            elif is_named:
                 withdraw(change, proposal)
             change.settle(proposal)
             change.afterwards.append(partial(tombstones.add, proposal.scope, [proposal.text]))

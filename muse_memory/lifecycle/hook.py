@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import time
@@ -11,6 +10,7 @@ from muse_memory import hosts
 from muse_memory.errors import BusyError
 from muse_memory.hosts import ALLOW, DENY, Decision
 from muse_memory.hosts.event import EVENTS
+from muse_memory.record import parsed
 from muse_memory.workspace import diagnostics
 
 TYPE_CHECKING = False
@@ -63,12 +63,9 @@ class Hook:
             from muse_memory.workspace.scopes import BY_HOOK, Caller, Workspace
 
             wait = min(2, self._deadline - time.monotonic())
+            host, session = self.event.host, self.event.session
             caller = Caller(
-                BY_HOOK,
-                self.event.host,
-                session=self.event.session,
-                deadline=self._deadline,
-                lock_timeout=wait,
+                BY_HOOK, host, session=session, deadline=self._deadline, lock_timeout=wait
             )
             self._workspace = Workspace(self.start, caller)
             self._warn_once(self._workspace.config.unclear)
@@ -112,12 +109,8 @@ class Hook:
         return start
 
     def close(self) -> None:
-        if (
-            self.event.name == "SessionStart"
-            and self.notices
-            and not self.event.shows_start_notices
-        ):
-            self.session.held_notices = self.notices
+        if self.event.name == "SessionStart" and not self.event.shows_start_notices:
+            self.session.held_notices = self.notices or self.session.held_notices
         session = self._session
         if session and session.timeline.entries and not session.is_private:
             ws = self._workspace or self.workspace
@@ -146,17 +139,16 @@ def _renew_cues(hook: Hook) -> None:
 
 
 def respond(name: str, data: bytes, host: str = "", *, renews_cues: bool = False) -> bytes:
-    try:
-        payload = json.loads(data.decode("utf-8", "replace").lstrip("\ufeff"))
-    except (ValueError, RecursionError):
-        return b""
+    payload = parsed(data.decode("utf-8", "replace").lstrip("\ufeff"))
     if not isinstance(payload, dict):
         return b""
     module, seconds, _ = EVENTS[name]
     hook = Hook(hosts.parse_event(name, payload, host), seconds)
     diagnostics.note_run(hook.event.host, name, diagnostics.RUNNING)
     outcome = diagnostics.OK
-    handler = __import__(f"muse_memory.lifecycle.{module}", fromlist=["handle"])
+    handler = __import__(
+        f"muse_memory.lifecycle.{module.removesuffix('_failure')}", fromlist=["handle"]
+    )
     for step in (handler.handle, *[_renew_cues] * renews_cues, Hook.close):
         try:
             step(hook)

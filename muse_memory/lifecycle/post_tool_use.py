@@ -1,4 +1,4 @@
-"""PostToolUse: add the call to the turn, and tell what is known of its file or its error."""
+"""PostToolUse and PostToolUseFailure: add the call to the turn, and tell what is known of its file or its error."""
 
 from __future__ import annotations
 

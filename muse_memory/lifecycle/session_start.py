@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from muse_memory.admin import start_warnings
 from muse_memory.admin.open_workspace import migrate
 from muse_memory.learn import notices
 from muse_memory.recall import opening
@@ -19,7 +18,7 @@ def handle(hook: Hook) -> None:
         return
     ws, compacted = hook.workspace, hook.event.source == "compact"
     migrate(ws)
-    warnings = [] if compacted else start_warnings.for_user(ws, hook.event.host)
+    warnings = [] if compacted else notices.of_faults(ws, hook.event.host)
     hook.notices += warnings
     opposites = notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
     hook.notices += opposites

@@ -21,11 +21,10 @@ def handle(hook: Hook) -> None:
     hook.notices, hook.session.held_notices = list(hook.session.held_notices), []
     ws, session = hook.workspace, hook.session
     if not has_started:  # SessionStart has not run, or could keep nothing
-        from muse_memory.admin import start_warnings
         from muse_memory.admin.open_workspace import migrate
 
         if not (event.shows_start_notices or hook.notices):
-            hook.notices += start_warnings.for_user(ws, event.host)
+            hook.notices += notices.of_faults(ws, event.host)
         migrate(ws)
     if not (event.from_user and event.prompt.strip()):
         learning.from_hosts_prompt(ws, session, event)

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from muse_memory import hosts
 from muse_memory.admin import projects
 from muse_memory.admin.open_workspace import open_workspace
+from muse_memory.arguments import checked_arguments
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import UsageError, UserError
 from muse_memory.hosts.event import text_at
 from muse_memory.mcp_server import tools
 from muse_memory.mcp_server.definitions import worded_for_agent
 from muse_memory.redaction import redact
-from muse_memory.text import encodable
 from muse_memory.workspace import diagnostics, worktrees
 from muse_memory.workspace.scopes import BY_AGENT, Caller, Workspace
-
-_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 
 
 def run(
@@ -67,30 +64,4 @@ def _checked(schema: dict[str, Any], given: Any) -> dict[str, Any]:
         raise UsageError("arguments must be an object")
     arguments = {name: value for name, value in given.items() if value is not None}
     arguments.pop("wait_for_previous", None)  # Gemini CLI adds it to every tool, for its own use
-    for name in schema.get("required", ()):
-        if name not in arguments:
-            raise UsageError(f"{name} is required")
-    for name, value in arguments.items():
-        rule = schema["properties"].get(name)
-        if rule is None:
-            known = ", ".join(schema["properties"]) or "none"
-            raise UsageError(f"{name[:40]} is not an argument; there are: {known}")
-        value = arguments[name] = _as_meant(value, rule["type"])
-        wants_texts = text_at(rule, "items", "type") == "string"
-        is_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
-        if type(value) is not _TYPES[rule["type"]] or (wants_texts and not is_texts):
-            kind = "array of strings" if wants_texts else rule["type"]
-            raise UsageError(f"{name} must be of type {kind}")
-        if "enum" in rule and value not in rule["enum"]:
-            raise UsageError(f"{name} must be one of {', '.join(rule['enum'])}")
-        if "minimum" in rule and not rule["minimum"] <= value <= rule["maximum"]:
-            raise UsageError(f"{name} must be from {rule['minimum']} to {rule['maximum']}")
-    return {name: encodable(v) if isinstance(v, str) else v for name, v in arguments.items()}
-
-
-def _as_meant(value: Any, wanted: str) -> Any:
-    """Some clients send every argument as a string of JSON, or every number as a float."""
-    if isinstance(value, str) and wanted != "string":
-        with suppress(ValueError, RecursionError):
-            value = json.loads(value.lower() if wanted == "boolean" else value)
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return checked_arguments(schema, arguments)

@@ -141,7 +141,7 @@ def _edit(ws: Workspace, scope: str, find: str, if_revision: str, fields: dict[s
     append = None if find or (fields and not added) else text
     wanted = edit.Edit(append=append, find=find or None, replace=text, fields=fields, added=added)
     result = edit.edit(ws, topic, wanted, scope, if_revision=if_revision)
-    headline = f"{result.action.capitalize()} {result.scope}/{result.file}"
+    headline = f"{result.action.capitalize()} {result.ref}"
     excerpt = [browse.for_agent(result.excerpt)] if result.excerpt else []
     return "\n".join([headline, _json(ws, result._replace(excerpt=None)), *excerpt])
 

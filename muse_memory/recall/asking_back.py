@@ -32,18 +32,7 @@ _PAST = (
     r"|\bremember (?:when|how|what|that time)\b|\b(?:earlier|previous|past|last|another) (?:session|conversation|chat)"
     r"|\b(?:last (?:time|week|month)|the other day|yesterday|(?:days|weeks|months|while) ago)\b.*\?"
 )
-_PAST_WORDS = (
-    "did",
-    "have",
-    "had ",
-    "remember",
-    "session",
-    "convers",
-    "chat",
-    "last ",
-    "day",
-    " ago",
-)
+_PAST_WORDS = "did|have|had |remember|session|convers|chat|last |day| ago".split("|")
 
 
 def _plain(prompt: str) -> str:

@@ -112,12 +112,8 @@ def that_fit(ws: Workspace, candidates: list[Candidate]) -> dict[Candidate, str]
     """The leading candidates that fit one injection, with their lines. A short topic is not cut."""
     room = min(INJECTION_CHARS, ws.config["recall_max_chars"]) - render.FENCE_CHARS
     candidates = candidates[: ws.config["recall_top_k"]]
-    least = [
-        len(each.framed(ws, ""))
-        + 1
-        + len(each.text[: None if each.card.whole else SHORTEST_EXCERPT])
-        for each in candidates
-    ]
+    excerpts = (each.text[: None if each.card.whole else SHORTEST_EXCERPT] for each in candidates)
+    least = [len(each.framed(ws, "")) + 1 + len(text) for each, text in zip(candidates, excerpts)]
     while len(least) > 1 and sum(least) > room:
         least.pop()
     told = {}

@@ -36,7 +36,7 @@ def told_once(ws: Workspace, candidates: list[Candidate], shown: Shown) -> list[
         return candidates
     from muse_memory.recall.twins import said_elsewhere
 
-    again = said_elsewhere(candidates, hosts.text_with("", path))
+    again = said_elsewhere(candidates, files.text_of(path))
     for candidate in again:
         candidate.mark(shown)
     return [candidate for candidate in candidates if candidate not in again]
@@ -53,7 +53,8 @@ def _originals(ws: Workspace) -> list[list[list[str]]]:
 
 def _gist(path: str) -> list[list[str]]:
     """What a file says, and of which files. Empty if it cannot be read."""
-    from muse_memory.store.topic import LARGEST_TOPIC, Topic
+    from muse_memory.store.scope import LARGEST_TOPIC
+    from muse_memory.store.topic import Topic
 
     try:
         topic = Topic("", files.read_bytes(path, LARGEST_TOPIC) or b"")

@@ -20,13 +20,10 @@ def fit_pages(
 ) -> list[Candidate]:
     """Facts, work notes, the other standing topics, the bank, then what a compaction dropped."""
     # A repository's note does not get ahead of the user's own rules.
-    work = [each for each in standing if each.card.kind == HANDOFF and not each.scope.shared]
+    own = [each for each in standing if not each.scope.shared]
+    work = [each for each in own if each.card.kind == HANDOFF]
     bank = sorted((each for each in standing if each.card.kind == BANK), key=_page_rank)
-    facts = [
-        each
-        for each in standing
-        if each.card.is_fact and not each.scope.shared and each not in work + bank
-    ]
+    facts = [each for each in own if each.card.is_fact and each not in work + bank]
     placed = {*work, *bank, *facts}
     rest = [candidate for candidate in standing if candidate not in placed]
     work.sort(key=lambda candidate: (bool(candidate.card.phase), -candidate.card.updated))

@@ -165,13 +165,8 @@ def _within_budget(
 ) -> dict[Candidate, str]:
     """Pins and rules get half of the budget; the rest of them may exceed it."""
     room = _room(ws, [*candidates, *earlier])
-    rules = [
-        each
-        for each in candidates
-        if (each.card.pinned or each.card.is_rule) and not _is_page(each)
-    ]
-    if not may_exceed_budget(ws):
-        rules = []
+    rules = [each for each in candidates if each.card.pinned or each.card.is_rule]
+    rules = [each for each in rules if not _is_page(each)] if may_exceed_budget(ws) else []
     beyond = set(rules[len(fit(ws, rules, room // 2, room)) :])
     candidates = [candidate for candidate in candidates if candidate not in beyond]
     if any(map(_is_page, candidates)):

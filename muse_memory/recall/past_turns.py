@@ -45,17 +45,9 @@ def _in_brief(reply: str, ends: tuple[int, int]) -> str:
 
 def described(turn: Turn) -> PastTurn:
     host, prompt = hosts.named(turn.host), " ".join(turn.prompt.split())
-    command = (
-        f"{host.program} {host.resume.format(shlex.quote(turn.session))}" if host.resume else ""
-    )
-    return PastTurn(
-        as_timestamp(turn.time),
-        turn.host,
-        turn.session,
-        prompt,
-        _in_brief(turn.reply, (500, 300)),
-        command,
-    )
+    resume = host.resume and f"{host.program} {host.resume.format(shlex.quote(turn.session))}"
+    reply = _in_brief(turn.reply, (500, 300))
+    return PastTurn(as_timestamp(turn.time), turn.host, turn.session, prompt, reply, resume)
 
 
 def for_user(
@@ -95,11 +87,7 @@ def for_prompt(ws: Workspace, session: str, prompt: str) -> str:
 
 
 def _fenced(lines: list[str]) -> str:
-    return (
-        render.fenced({HEADING: [printable(render.escaped(line)) for line in lines]})
-        if lines
-        else ""
-    )
+    return render.fenced({HEADING: [printable(render.escaped(line)) for line in lines]})
 
 
 def last_work(ws: Workspace, session: str, named: str) -> str:

@@ -48,11 +48,8 @@ def captures(ws: Workspace, prompt: str, queued: list[Queued], injected: str) ->
     rows = [_kept(ws, entry, reasons.pop(entry.text, "")) for entry in queued]
     is_asked = REQUEST in injected
     for text, reason in reasons.items():
-        rows.append(
-            Capture(text, "ask", reason)
-            if is_asked
-            else Capture(text, "skip", "it is known already")
-        )
+        action, why = ("ask", reason) if is_asked else ("skip", "it is known already")
+        rows.append(Capture(text, action, why))
     return rows + [Capture(item["text"], "skip", item["reason"]) for item in passed[:MOST_SHOWN]]
 
 

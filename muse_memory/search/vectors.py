@@ -35,6 +35,9 @@ class RefusedError(UserError):
     """The server works, but will not take one of the texts."""
 
 
+_FAILURES = OSError, ValueError, RefusedError, RecursionError, http.client.HTTPException
+
+
 class Embedder:
     def __init__(self, url: str, model: str) -> None:
         self.url, self.model = url, model
@@ -50,13 +53,7 @@ class Embedder:
         def ask() -> None:
             try:
                 outcome.append(_vectors(self._post(texts), len(texts)))
-            except (
-                OSError,
-                ValueError,
-                RefusedError,
-                RecursionError,
-                http.client.HTTPException,
-            ) as error:
+            except _FAILURES as error:
                 outcome.append(error)
 
         # A socket's timeout bounds neither a name lookup nor an answer that trickles in.
@@ -73,9 +70,8 @@ class Embedder:
         # Not urllib: a proxy or a redirect would send the user's notes somewhere they did not name.
         url = urlsplit(self.url)
         path = url.path.rstrip("/")
-        path += {"": "/api/embed", "api": "/embed", "v1": "/embeddings"}.get(
-            path.split("/")[-1], ""
-        )
+        endings = {"": "/api/embed", "api": "/embed", "v1": "/embeddings"}
+        path += endings.get(path.split("/")[-1], "")
         kind = http.client.HTTPSConnection if url.scheme == "https" else http.client.HTTPConnection
         connection = kind(url.netloc, timeout=HANG_UP_SECONDS)
         try:
@@ -87,10 +83,8 @@ class Embedder:
             connection.close()
         if response.status != 200:
             is_too_long = "context length" in answer or "too large" in answer  # some answer 500
-            failure = (
-                RefusedError if response.status in (400, 413, 422) or is_too_long else ValueError
-            )
-            raise failure(f"status {response.status} {answer}")
+            is_refused = response.status in (400, 413, 422) or is_too_long
+            raise (RefusedError if is_refused else ValueError)(f"status {response.status} {answer}")
         return json.loads(answer)
 
 

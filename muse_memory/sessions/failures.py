@@ -57,22 +57,18 @@ def steps_after(failed: Call, calls: list[Call]) -> list[Call]:
 
 def overrides_a_safeguard(failed: Call, calls: list[Call]) -> bool:
     """Whether the failure was a refusal, or was got round by force."""
-    later = (
-        steps_after(failed, calls)
-        or [c for c in calls[failed.number :] if not c.signature][:MOST_STEPS]
+    unfailed = [call for call in calls[failed.number :] if not call.signature]
+    commands = (
+        c.text for c in steps_after(failed, calls) or unfailed[:MOST_STEPS] if c.kind == SHELL
     )
-    is_forced = any(
-        jobs.drastic_part(call.text, failed.text) for call in later if call.kind == SHELL
-    )
+    is_forced = any(jobs.drastic_part(command, failed.text) for command in commands)
     return is_forced or failed.outcome != turns.FAILED or bool(re.search(_DENIED, failed.error))
 
 
 def what_worked(failed: Call, calls: list[Call]) -> list[Call]:
     """The last few steps, or nothing after a plain retry or a way round a safeguard."""
     steps = steps_after(failed, calls)
-    is_retry = len(steps) == 1 and jobs.without_filters(steps[0].text) == jobs.without_filters(
-        failed.text
-    )
+    is_retry = [jobs.without_filters(s.text) for s in steps] == [jobs.without_filters(failed.text)]
     if is_retry or not failed.signature or overrides_a_safeguard(failed, calls):
         return []
     return list({step.text: step for step in steps}.values())[-MOST_STEPS - 1 :]

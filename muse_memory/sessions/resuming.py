@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from muse_memory.store import conversations, files, locations, off_periods, retention
+from muse_memory.store import conversations, off_periods, retention
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def note_start(ws: Workspace, event: Event) -> None:
-    if ws.is_read_only or not files.can_write(locations.state_path()):
+    if not ws.can_keep_state:
         return
     off_periods.note_settings(ws.config, ws.project.id)
     if event.source in ("resume", "fork"):

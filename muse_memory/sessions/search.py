@@ -47,10 +47,9 @@ def find(
     start, end = period or (0, float("inf"))
     wanted = (t for t in ranked if start <= t.time < end and (not hosts or t.host in hosts))
     distinct: dict[tuple[str, str], Turn] = {}
-    for turn in (
-        turn for turn in wanted if turn.session != other_than and (turn.prompt or turn.reply)
-    ):
-        distinct.setdefault((turn.mark, turn.reply[:80]), turn)
+    for turn in wanted:
+        if turn.session != other_than and (turn.prompt or turn.reply):
+            distinct.setdefault((turn.mark, turn.reply[:80]), turn)
     return list(distinct.values())[:limit]
 
 

@@ -132,9 +132,8 @@ def read(ws: Workspace, host: Host, path: str, replayer: Replayer, *, whole: boo
     offset = offset if offset < size else 0
     start = offset = offset if whole else max(offset, size - MOST_BYTES)
     events: list[Event | None] = []
-    periods = (
-        find(ws.config, ws.project.id) for find in (off_periods.known, off_periods.suspected)
-    )
+    where = ws.config, ws.project.id
+    periods = off_periods.known(*where), off_periods.suspected(*where)
     for found, offset in read_events(host, path, start, *periods):  # noqa: B007
         for event in found or ():
             event.tool.output = event.tool.output[-20_000:]

@@ -16,8 +16,16 @@ from muse_memory.errors import ConflictError, UserError
 from muse_memory.redaction import find_secrets, random_strings, redact
 from muse_memory.store import change_log, database, error_log, files, journal, usage, versions
 from muse_memory.store.queue import QueueEntry
-from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope, is_topic_name, split_shelf
-from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
+from muse_memory.store.scope import (
+    ARCHIVE,
+    LARGEST_TOPIC,
+    LIVE,
+    TRASH,
+    Scope,
+    is_topic_name,
+    split_shelf,
+)
+from muse_memory.store.topic import Topic, revision
 
 ScopedPath = tuple[Scope, str]
 
@@ -74,6 +82,10 @@ class Change:
             candidate = f"{name.removesuffix('.md')}-{number}.md"
         return shelf + candidate
 
+    def own_or_free_path(self, scope: Scope, path: str) -> str:
+        """For a topic that may have this name on a shelf already."""
+        return self.free_path(scope, path) if self.exists(scope, path) else path
+
     def put(self, scope: Scope, path: str, topic: Topic) -> None:
         """Write a topic. Secrets that someone typed into this very file stay; new ones do not."""
         if not (is_topic_name(split_shelf(path)[1]) and path.isprintable()) or find_secrets(path):
@@ -99,11 +111,11 @@ class Change:
     def remove(self, scope: Scope, path: str) -> None:
         self.set_bytes(scope, path, None)
 
-    def move(self, scope: Scope, path: str, target: str) -> None:
-        topic = self.read(scope, path)
-        self.set_bytes(scope, target, topic.data if topic else None)
+    def move(self, scope: Scope, path: str, target: str, into: Scope | None = None) -> None:
+        topic, new = self.read(scope, path), (into or scope, target)
+        self.set_bytes(*new, topic.data if topic else None)
         self.remove(scope, path)
-        self.follow((scope, path), (scope, target))
+        self.follow((scope, path), new)
 
     def follow(self, old: ScopedPath, new: ScopedPath) -> None:
         """The topic at `new` is the one that was at `old`, and takes its history along."""
@@ -167,11 +179,9 @@ class Change:
             place = scope.locate(path)
             if os.path.exists(place) and not os.path.isfile(place):
                 raise UserError(
-                    f"{scope.ref(path)} is not a file; move it away, or use another name"
+                    f"{scope.ref(path)} is not a file", "move it away, or use another name"
                 )
-            data = files.read_bytes(place, LARGEST_TOPIC + 1)
-            if len(data or b"") > LARGEST_TOPIC:
-                raise UserError(f"{scope.ref(path)} is over 1 MiB; split it into smaller topics")
+            data = scope.data(path)
             self._files[scope.key, path] = Write(scope, path, data, data)
         return self._files[scope.key, path]
 
@@ -223,9 +233,8 @@ class Change:
 
         def is_new(topic_id: str, data: bytes) -> bool:
             kept = added.setdefault(topic_id, [])
-            return revision(data) != (
-                kept[-1].revision if kept else versions.latest_revision(topic_id)
-            )
+            latest = kept[-1].revision if kept else versions.latest_revision(topic_id)
+            return revision(data) != latest
 
         for scope, path, before, _ in self.writes:
             name = scope.key, split_shelf(path)[1]
@@ -235,9 +244,8 @@ class Change:
             name = scope.key, split_shelf(path)[1]
             topic_id = arrivals.get(name) or versions.id_at(*name, leaving)
             if after is not None and (is_new(topic_id, after) or name in arrivals):
-                added[topic_id].append(
-                    versions.new(*name, after, time.time(), self.actor, self.verb, self.id)
-                )
+                version = versions.new(*name, after, self.actor, self.verb)
+                added[topic_id].append(version._replace(change=self.id))
         for name, topic_id in arrivals.items():
             versions.note_move(topic_id, *name, self.id)
         usage.carry(moves)
@@ -249,9 +257,8 @@ class Change:
             old = None if after is None else self.renamed.get((scope, split_shelf(path)[1]))
             was = f"{old[0].key}:{old[1]}" if old else ""
             revisions = revision(before), revision(after)
-            touched.append(
-                change_log.ChangedFile(scope.key, path, scope.ref(path), *revisions, was)
-            )
+            place = scope.key, path, scope.ref(path)
+            touched.append(change_log.ChangedFile(*place, *revisions, was))
         proposals = [[each.scope.key, each.id, is_settled] for each, is_settled in self.proposals]
         about = self.id, time.time(), self.verb, self.actor, touched
         return change_log.ChangeRecord(*about, **self.notes, proposals=proposals or None)

@@ -26,14 +26,11 @@ class Conversation(Record):
     seen: float = 0.0
 
 
-def _found(condition: str, *values: object) -> list[Conversation]:
-    found = database.rows(f"SELECT * FROM conversations WHERE {condition}", *values)
-    return [Conversation(**dict(zip(Conversation._defaults, row))) for row in found]
-
-
 def of(session: str) -> Conversation:
     """One that is not known has no id. If a database was lost, it may have had anything."""
-    if known := _found("id = ?", files.fingerprint(session)):
+    if known := database.select(
+        Conversation, "conversations", "id = ?", files.fingerprint(session)
+    ):
         return known[0]
     is_lost = bool(database.set_aside())
     return Conversation(had_private=is_lost, read_outside=is_lost)
@@ -61,17 +58,16 @@ def note_begun(session: str, project: str) -> None:
 def note_continued(session: str, project: str) -> None:
     """A fork has a new id, and does not name its parent. So it takes on what any here has had."""
     if not of(session).id:
-        query = (
-            "SELECT max(had_private), max(read_outside) FROM conversations WHERE project IN (?, '')"
-        )
-        [flags] = database.rows(query, project) or [(0, 0)]
+        most = "SELECT max(had_private), max(read_outside) FROM conversations"
+        [flags] = database.rows(f"{most} WHERE project IN (?, '')", project) or [(0, 0)]
         private, outside = (bool(flag) or bool(database.set_aside()) for flag in flags)
         note(session, project=project, had_private=private, read_outside=outside)
 
 
 def attending(project: str) -> list[Conversation]:
     since = time.time() - LONGEST_TURN
-    return _found("project = ? AND attends > ? AND seen > ?", project, AWAY, since)
+    condition = "project = ? AND attends > ? AND seen > ?"
+    return database.select(Conversation, "conversations", condition, project, AWAY, since)
 
 
 def make_private(ids: set[str]) -> None:

@@ -1,4 +1,4 @@
-"""`state.db`: the one SQLite file of local state, behind two calls, `rows` and `write`.
+"""`state.db`: the one SQLite file of local state, read by `rows` and changed by `write`.
 
 Its faults surface as those of files do: as OSError, or BusyError. A damaged one is set aside.
 It keeps a rollback journal, not a WAL: that works on a network disk, and leaves no deleted text.
@@ -14,10 +14,16 @@ import sqlite3
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import BusyError
 from muse_memory.store import files, locations
+from muse_memory.text import encodable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypeVar
+
+    from muse_memory.record import Record
+
+    Row = TypeVar("Row", bound=Record)
+
 
 NAME = "state.db"
 VERSION = 2  # how many migrations there are
@@ -45,6 +51,12 @@ def rows(query: str, *values: object) -> list[Any]:
         return _run(query, values)[0]
     except OSError:
         return []
+
+
+def select(kind: type[Row], table: str, condition: str, *values: object) -> list[Row]:
+    """Whole rows, as a Record that lists the table's columns in order."""
+    found = rows(f"SELECT * FROM {table} WHERE {condition}", *values)
+    return [kind(**dict(zip(kind._defaults, row))) for row in found]
 
 
 def value(query: str, *values: object) -> Any:
@@ -126,7 +138,8 @@ def _run(
             cursor = (held[0][1] if held else _connection(inode)).execute(statement, values)
             return cursor.fetchall(), cursor.rowcount
         except UnicodeEncodeError:  # half a surrogate pair, or a path that is not UTF-8
-            return _run(statement, tuple(map(_encodable, values)), again=again)
+            values = tuple(encodable(each) if isinstance(each, str) else each for each in values)
+            return _run(statement, values, again=again)
         except sqlite3.OperationalError as error:
             if "locked" in str(error):
                 raise BusyError("another process is writing to memory; try again") from None
@@ -144,10 +157,6 @@ def _run(
         if not again:
             raise OSError(errno.EIO, str(problem), path())
         return _run(statement, values, again=False)
-
-
-def _encodable(value: object) -> object:
-    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value
 
 
 def _inode() -> int:

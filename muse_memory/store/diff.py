@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
 
 from muse_memory.redaction import redact
@@ -91,9 +91,19 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     return anchors[::-1]
 
 
-def _within_gap(old: list[str], new: list[str], i: int, j: int) -> Iterator[tuple[int, int]]:
+def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many lines or characters they start with in common, and of the rest, end with."""
     head = _in_common(old, new)
-    tail = _in_common(old[head:][::-1], new[head:][::-1])
+    return head, _in_common(old[head:][::-1], new[head:][::-1])
+
+
+def _in_common(old: Sequence[str], new: Sequence[str]) -> int:
+    differing = (n for n, (one, other) in enumerate(zip(old, new)) if one != other)
+    return next(differing, min(len(old), len(new)))
+
+
+def _within_gap(old: list[str], new: list[str], i: int, j: int) -> Iterator[tuple[int, int]]:
+    head, tail = common_ends(old, new)
     middles = old[head : len(old) - tail], new[head : len(new) - tail]
     blocks = [(0, 0, head)]
     if all(0 < len(middle) <= _LONGEST_GAP for middle in middles):
@@ -101,8 +111,3 @@ def _within_gap(old: list[str], new: list[str], i: int, j: int) -> Iterator[tupl
         blocks += [(head + a, head + b, size) for a, b, size in found]
     for a, b, size in (*blocks, (len(old) - tail, len(new) - tail, tail)):
         yield from ((i + a + n, j + b + n) for n in range(size))
-
-
-def _in_common(old: list[str], new: list[str]) -> int:
-    differing = (n for n, (one, other) in enumerate(zip(old, new)) if one != other)
-    return next(differing, min(len(old), len(new)))

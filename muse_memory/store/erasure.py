@@ -11,7 +11,6 @@ from muse_memory.store import (
     conversations,
     database,
     files,
-    known_errors,
     queue,
     records,
     reflections,
@@ -31,12 +30,14 @@ def from_log(turn_ids: set[str], tags: set[str], is_told: IsOurs) -> Counter[str
     conversations.make_private({files.fingerprint(turn.session) for turn in found})
     turns.withdraw(turn.id for turn in found)
     turns.erase(turn.id for turn in found)
-    known_errors.erase(tags)
+    for signature in tags:
+        database.write("DELETE FROM errors WHERE signature = ?", signature)
     for *key, form in database.rows("SELECT project, signature, form FROM errors"):
         if is_told(form):
             database.write("UPDATE errors SET form = '' WHERE project = ? AND signature = ?", *key)
-    for number in reflections.watched_that_say(is_told):
-        reflections.unwatch(number)
+    for number, text in database.rows("SELECT id, text FROM watch"):
+        if is_told(text):
+            reflections.unwatch(number)
     for save in unshown.saves():
         if is_told(f"{save.ref} {save.text}"):
             unshown.take(save)

@@ -11,7 +11,8 @@ from muse_memory.dry_run import is_dry_run
 from muse_memory.places import fingerprint as fingerprint
 from muse_memory.places import stamp_at as stamp_at
 from muse_memory.places import stamp_of as stamp_of
-from muse_memory.record import parse_shaped
+from muse_memory.record import has_shape, parsed
+from muse_memory.text import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,6 +64,19 @@ def read_bytes(path: str, limit: int = -1) -> bytes | None:
             return file.read(limit)
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def opening_of(path: str, length: int = 65_536) -> bytes:
+    """Empty unless it is an ordinary file: reading a pipe might never end."""
+    return (read_bytes(path, length) or b"") if os.path.isfile(path) else b""
+
+
+def text_of(path: str | os.PathLike[str], length: int = 2**20) -> str:
+    """The start of a file that is not ours. One that cannot be read says nothing."""
+    try:
+        return decode(opening_of(os.fspath(path), length))
+    except OSError:
+        return ""
 
 
 def open_for_writing(path: str, flags: int, *, private: bool = True) -> int:
@@ -154,12 +168,11 @@ def write_json(path: str, document: object) -> None:
 def read_json(path: str, **shape: type | tuple[type, ...]) -> dict[str, Any]:
     """An object with keys of these types, or {} if there is none. A corrupt file is set aside."""
     data = read_bytes(path)
-    if data is None:
-        return {}
-    document = parse_shaped(data, shape)
-    if document is None:
+    if has_shape(document := parsed(data or ""), shape):
+        return dict(document)
+    if data is not None:
         set_aside(path)
-    return document or {}
+    return {}
 
 
 def set_aside(path: str) -> None:

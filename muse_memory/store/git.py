@@ -58,12 +58,11 @@ class Checkout:
         return next(mains, self.common)
 
     def _setting(self, key: str) -> str:
-        config = b"".join(
-            _read(os.path.join(self.common, n)) for n in ("config.worktree", "config")
-        )
+        names = ("config.worktree", "config")
+        config = b"".join(_read(os.path.join(self.common, name)) for name in names)
         pairs = (line.partition("=") for line in os.fsdecode(config).split("\n"))
-        return next(
-            (value.strip().strip('"') for name, _, value in pairs if name.strip() == key), ""
+        return (
+            next((value for name, _, value in pairs if name.strip() == key), "").strip().strip('"')
         )
 
     def branch(self) -> str:

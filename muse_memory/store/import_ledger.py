@@ -17,8 +17,8 @@ from muse_memory.errors import BusyError
 from muse_memory.store import files, records
 from muse_memory.store.change import Change
 from muse_memory.store.old_encodings import stored_text
-from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, Scope
-from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
+from muse_memory.store.scope import ARCHIVE, LARGEST_TOPIC, LIVE, TRASH, Scope
+from muse_memory.store.topic import Topic, revision
 from muse_memory.text import tidy
 
 MARK = "imported"

@@ -34,26 +34,12 @@ def note(project: str, session: str, signature: str, form: str) -> bool:
         [(known_form, sessions, latest)] = database.rows(query, project, signature) or [("", 0, "")]
         if mark in latest:
             return False
-        database.insert(
-            "errors",
-            project=project,
-            signature=signature,
-            form=form or known_form,
-            sessions=sessions + 1,
-            latest=" ".join([*latest.split(), mark][-MOST_SESSIONS:]),
-            seen=time.time(),
-        )
+        latest = " ".join([*latest.split(), mark][-MOST_SESSIONS:])
+        row = project, signature, form or known_form, sessions + 1, latest, time.time()
+        database.write("REPLACE INTO errors VALUES (?, ?, ?, ?, ?, ?)", *row)
         ranked = (
-            "SELECT signature FROM errors WHERE project = ? ORDER BY sessions > 1 DESC, seen DESC"
+            "SELECT signature FROM errors WHERE project = ?1 ORDER BY sessions > 1 DESC, seen DESC"
         )
-        for (surplus,) in database.rows(f"{ranked} LIMIT -1 OFFSET ?", project, MOST_ERRORS):
-            database.write(
-                "DELETE FROM errors WHERE project = ? AND signature = ?", project, surplus
-            )
+        surplus = f"project = ?1 AND signature IN ({ranked} LIMIT -1 OFFSET {MOST_ERRORS})"
+        database.write(f"DELETE FROM errors WHERE {surplus}", project)
     return True
-
-
-def erase(signatures: set[str]) -> int:
-    return sum(
-        database.write("DELETE FROM errors WHERE signature = ?", each) for each in signatures
-    )

@@ -58,8 +58,4 @@ def scopes(project: str, root: str, *, read_only: bool) -> list[Scope]:
 def _has(root: str, path: str, file: str, mark: str) -> bool:
     if not file:
         return os.path.isfile(os.path.join(root, ".agents", "memory", path))
-    with suppress(OSError):
-        if os.path.isfile(place := os.path.join(root, file)):
-            text = (files.read_bytes(place, 2**21) or b"").decode("utf-8", "replace")
-            return mark in map(files.mark_of, text.splitlines())
-    return False
+    return mark in map(files.mark_of, files.text_of(os.path.join(root, file), 2**21).splitlines())

@@ -21,9 +21,8 @@ def known(config: Config, project: str) -> list[Period]:
     own = [os.path.join(folder, name) for name in files.names_in(folder) if name.endswith(".json")]
     for record in (_record_of(project, locations.user_config()), *own):
         if found := files.read_json(record, file=str, moments=list):
-            periods += _paired(
-                _brought_up_to_date(config, project, record, found["file"], found["moments"])
-            )
+            moments = _brought_up_to_date(config, project, record, found["file"], found["moments"])
+            periods += _paired(moments)
     return periods
 
 
@@ -46,9 +45,8 @@ def note_settings(config: Config, project: str) -> None:
             changed = _last_changed(path) + 0.02  # a file's clock ticks more coarsely than ours
             heard = "SELECT logged FROM turns WHERE logged < ? AND time = logged ORDER BY logged DESC LIMIT 1"
             periods.append([max(seen["time"], database.value(heard, changed) or 0), changed])
-        records.SETTINGS_SEEN.put(
-            owner, path, {"stamp": stamp, "time": time.time(), "periods": periods[-200:]}
-        )
+        now = {"stamp": stamp, "time": time.time(), "periods": periods[-200:]}
+        records.SETTINGS_SEEN.put(owner, path, now)
 
 
 def _watched(config: Config, project: str) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cached_property
 
 from muse_memory.errors import BusyError
@@ -35,6 +36,12 @@ class Project:
                 self.record, self.topics = registry.look_up(self.root, self.checkout)
         self.topics = self.topics or locations.project_topics(self.root)
         self.id = self.record.id or files.fingerprint(self.root)
+
+    def includes(self, directory: str) -> bool:
+        """Whether a session that started there is one of this project's."""
+        directory = os.path.realpath(directory)
+        checkout = git.find_checkout(directory) if self.checkout else None
+        return (checkout.main_root if checkout else directory) == self.root
 
     def is_on(self, branch: str) -> bool:
         """Whether that is the current branch, under this name or an earlier one."""

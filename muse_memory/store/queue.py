@@ -26,6 +26,8 @@ LIKELY = "likely"  # a reflection settles it; it is HELD if none comes
 HELD = "held"  # it waits for the user
 APPROVED = "approved"  # the user typed /approve for it
 LIKELY_SECONDS = 86_400
+# The fields that a Proposal has in common with the note that it may become.
+OF_A_NOTE = ("text", "kind", "title", "description", "tags", "pinned", "guard", "paths")
 
 
 class QueueEntry:

@@ -40,9 +40,8 @@ class Kind:
     def of(self, owner: str = "", since: float = 0) -> dict[str, dict[str, Any]]:
         """By key, the least recently written first."""
         query = "SELECT key, value FROM records WHERE kind = ? AND time >= ? AND owner = ? ORDER BY time"
-        return {
-            key: parse_json(value) for key, value in database.rows(query, self.name, since, owner)
-        }
+        found = database.rows(query, self.name, since, owner)
+        return {key: parse_json(value) for key, value in found}
 
 
 SESSIONS = Kind("session", days=7)

@@ -8,10 +8,6 @@ import time
 from muse_memory.record import Record
 from muse_memory.store import database, files
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 MOST_WATCHED = 12
 UNANSWERED = -1
 
@@ -30,9 +26,8 @@ class Requests(Record):
 
 
 def requests(project: str, host: str) -> Requests:
-    query = "SELECT * FROM requests WHERE project = ? AND host = ?"
-    [row] = database.rows(query, project, host) or [(project, host)]
-    return Requests(**dict(zip(Requests._defaults, row)))
+    found = database.select(Requests, "requests", "project = ? AND host = ?", project, host)
+    return found[0] if found else Requests(project=project, host=host)
 
 
 class Batch:
@@ -46,10 +41,8 @@ class Batch:
         self.may_resend = UNANSWERED  # once answered: how many changes were refused
 
     def save(self) -> None:
-        known = {"id": self.id, "project": self.project, "host": self.host, "time": time.time()}
-        database.insert(
-            "batches", **known, turns=json.dumps(self.turns), may_resend=self.may_resend
-        )
+        row = {**vars(self), "turns": json.dumps(self.turns), "time": time.time()}
+        database.insert("batches", **row)
 
 
 def batch(project: str, batch_id: str) -> Batch | None:
@@ -75,7 +68,3 @@ def watch(project: str, text: str, turn: str) -> None:
 
 def unwatch(number: int) -> None:
     database.write("DELETE FROM watch WHERE id = ?", number)
-
-
-def watched_that_say(is_wanted: Callable[[str], bool]) -> list[int]:
-    return [n for n, text in database.rows("SELECT id, text FROM watch") if is_wanted(text)]

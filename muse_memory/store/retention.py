@@ -82,7 +82,6 @@ def expire(project: str) -> None:
             database.write(f"DELETE FROM {rows} < ?", now - days * DAY)
     for path in database.set_aside():
         # It stays, empty, as the sign that what it knew of private sessions is lost.
-        if files.age(path) > min(
-            min(log_days.values()) or 1, DAMAGED_DAYS
-        ) * DAY and os.path.getsize(path):
+        days = min(min(log_days.values()) or 1, DAMAGED_DAYS)
+        if files.age(path) > days * DAY and os.path.getsize(path):
             files.write(path, b"")

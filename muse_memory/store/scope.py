@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 LIVE, ARCHIVE, TRASH = "", ".archive/", ".trash/"
 OVERVIEW = "MEMORY.md"
 DEEPEST_FOLDER = 12
+LARGEST_TOPIC = 1024 * 1024
 SIDECARS = (".memory-meta.json", ".pending.jsonl")
 
 
@@ -82,16 +83,17 @@ class Scope:
         except (OSError, UserError):
             return None
 
-    def read(self, path: str) -> Topic | None:
-        from muse_memory.store.topic import LARGEST_TOPIC
-
+    def data(self, path: str) -> bytes | None:
         place = self.locate(path)
         data = files.read_bytes(place, LARGEST_TOPIC + 1) if os.path.isfile(place) else None
-        if data is None:
-            return None
-        if len(data) > LARGEST_TOPIC:
+        if len(data or b"") > LARGEST_TOPIC:
             raise UserError(f"{self.ref(path)} is over 1 MiB; split it into smaller topics")
-        return self.topic(path, data, os.path.getmtime(place))
+        return data
+
+    def read(self, path: str) -> Topic | None:
+        if (data := self.data(path)) is None:
+            return None
+        return self.topic(path, data, os.path.getmtime(self.locate(path)))
 
     def topic(self, path: str, data: bytes, modified: float) -> Topic:
         """What these bytes mean at this path. They must be UTF-8, unless we wrote them."""

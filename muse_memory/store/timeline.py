@@ -74,9 +74,8 @@ class Timeline:
 
 
 def add(entry: Entry) -> None:
-    database.insert(
-        "activity", time=entry.time, project=entry.project, entry=json.dumps(entry.as_json())
-    )
+    stored = json.dumps(entry.as_json())
+    database.insert("activity", time=entry.time, project=entry.project, entry=stored)
 
 
 def note_expired(project: str, proposal_id: str) -> None:
@@ -95,10 +94,9 @@ def _entries_on(day: float) -> int:
 
 def entries(project: str, since: float = 0) -> Iterator[Entry]:
     """Newest first."""
-    query = (
-        "SELECT entry FROM activity WHERE project = ? AND time >= ? ORDER BY time DESC, rowid DESC"
-    )
-    return (Entry(**parse_json(entry)) for (entry,) in database.rows(query, project, since))
+    query = "SELECT entry FROM activity WHERE project = ? AND time >= ?"
+    found = database.rows(f"{query} ORDER BY time DESC, rowid DESC", project, since)
+    return (Entry(**parse_json(entry)) for (entry,) in found)
 
 
 def full_days(since: float) -> int:
@@ -117,14 +115,10 @@ def rewrite(
                 continue
             entry = Entry(**parse_json(stored))
             # In another project, the ref of a project's own topic means another topic.
-            ours = [
-                r
-                for r in entry.refs
-                if entry.project == project or r.startswith(("global/", "folder/"))
-            ]
-            entry.refs = list(
-                filter(None, (refs.get(r, r) if r in ours else r for r in entry.refs))
-            )
+            is_here = entry.project == project
+            ours = [ref for ref in entry.refs if is_here or ref.startswith(("global/", "folder/"))]
+            renamed = (refs.get(ref, ref) if ref in ours else ref for ref in entry.refs)
+            entry.refs = list(filter(None, renamed))
             entry.call = "" if is_secret and is_secret(entry.call) else entry.call
             if ours and not entry.refs:
                 database.write("DELETE FROM activity WHERE rowid = ?", number)

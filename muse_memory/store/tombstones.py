@@ -18,20 +18,15 @@ def add(scope_key: str, marks: Iterable[str], *, lasting: bool) -> None:
             verb = "REPLACE" if lasting else "INSERT OR IGNORE"
             database.write(f"{verb} INTO tombstones VALUES (?, ?, ?)", scope_key, mark, lasting)
         ranked = "SELECT rowid FROM tombstones WHERE scope = ? ORDER BY is_lasting DESC, rowid DESC"
-        database.write(
-            f"DELETE FROM tombstones WHERE rowid IN ({ranked} LIMIT -1 OFFSET ?)",
-            scope_key,
-            MOST_KEPT,
-        )
+        surplus = f"{ranked} LIMIT -1 OFFSET {MOST_KEPT}"
+        database.write(f"DELETE FROM tombstones WHERE rowid IN ({surplus})", scope_key)
 
 
 def has(scope_key: str, mark: str) -> bool:
-    return bool(
-        database.value("SELECT 1 FROM tombstones WHERE scope = ? AND mark = ?", scope_key, mark)
-    )
+    query = "SELECT 1 FROM tombstones WHERE scope = ? AND mark = ?"
+    return bool(database.value(query, scope_key, mark))
 
 
 def carry(source_key: str, target_key: str) -> None:
-    database.write(
-        "UPDATE OR REPLACE tombstones SET scope = ? WHERE scope = ?", target_key, source_key
-    )
+    statement = "UPDATE OR REPLACE tombstones SET scope = ? WHERE scope = ?"
+    database.write(statement, target_key, source_key)

@@ -11,7 +11,6 @@ from muse_memory.store.old_encodings import stored_text
 from muse_memory.store.times import as_timestamp, parse_time
 from muse_memory.text import boolean, encodable, tidy, with_newlines_of
 
-LARGEST_TOPIC = 1024 * 1024
 # The sources of what a reflection writes: the user's word in the agent's wording, and its own notes.
 USER_VIA_AGENT, REFLECTION = "user via agent", "reflection"
 # Sources that mean "captured, not written". The last three are also what 1.1.0 wrote.

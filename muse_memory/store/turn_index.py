@@ -69,10 +69,8 @@ class TurnIndex:
             for number, turn_id, is_open, *texts in rows:
                 db.execute("REPLACE INTO passed VALUES (?, ?, ?)", (number, turn_id, not is_open))
                 if not is_open:
-                    values = (number, *map(self._searchable, map(str, texts)))
-                    db.execute(
-                        "INSERT INTO words (rowid, prompt, reply, work) VALUES (?, ?, ?, ?)", values
-                    )
+                    adding = "INSERT INTO words (rowid, prompt, reply, work) VALUES (?, ?, ?, ?)"
+                    db.execute(adding, (number, *map(self._searchable, map(str, texts))))
             db.execute("DELETE FROM passed WHERE is_in AND turn < (SELECT max(turn) FROM passed)")
 
     def best(self, words: list[str], limit: int) -> dict[int, tuple[float, int]]:
@@ -88,16 +86,13 @@ class TurnIndex:
         query = " OR ".join(f'"{word}"' for word in rare or common)
         found = self._db.execute(f"{ranked} ORDER BY score DESC LIMIT ?", (query, start, limit))
         has = "SELECT count(*) FROM words WHERE words MATCH ? AND rowid = ?"
-        return {
-            number: (
-                score,
-                sum(number in having[word] for word in rare)
-                + sum(
-                    self._db.execute(has, (f'"{word}"', number)).fetchone()[0] for word in common
-                ),
-            )
-            for number, score in found.fetchall()
-        }
+
+        def has_word(number: int, word: str) -> bool:
+            if word in common:  # of which `having` has only the newest turns
+                return bool(self._db.execute(has, (f'"{word}"', number)).fetchone()[0])
+            return number in having[word]
+
+        return {n: (score, sum(has_word(n, w) for w in words)) for n, score in found.fetchall()}
 
     def close(self) -> None:
         self._db.close()

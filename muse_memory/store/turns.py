@@ -51,8 +51,7 @@ class Call(Record):
 
 
 def _turns(condition: str, *values: object) -> list[Turn]:
-    found = database.rows(f"SELECT * FROM turns WHERE {condition}", *values)
-    return [Turn(**dict(zip(Turn._defaults, row))) for row in found]
+    return database.select(Turn, "turns", condition, *values)
 
 
 def add(turn: Turn) -> None:
@@ -84,8 +83,7 @@ def add_call(call: Call) -> None:
 
 
 def calls_of(turn_id: str) -> list[Call]:
-    found = database.rows("SELECT * FROM calls WHERE turn = ? ORDER BY number", turn_id)
-    return [Call(**dict(zip(Call._defaults, row))) for row in found]
+    return database.select(Call, "calls", "turn = ? ORDER BY number", turn_id)
 
 
 def latest_calls(project: str, host: str, limit: int) -> list[tuple[Turn, Call]]:
@@ -135,11 +133,8 @@ def recent_prompts(project: str, host: str, longest: int) -> list[tuple[str, str
     """The session and the prompt of the last few turns that wait, and of those that are done."""
     some = "SELECT session, prompt FROM turns WHERE project = ? AND host = ? AND state = ?"
     query = f"SELECT * FROM ({some} ORDER BY time DESC LIMIT 15) WHERE length(prompt) <= ?"
-    return [
-        row
-        for state in (WAITING, DONE)
-        for row in database.rows(query, project, host, state, longest)
-    ]
+    found = (database.rows(query, project, host, state, longest) for state in (WAITING, DONE))
+    return [row for rows in found for row in rows]
 
 
 def latest(session: str, before: float = 1e18) -> Turn | None:

@@ -25,8 +25,7 @@ def add(project: str, change: str, ref: str, action: str, text: str) -> None:
 
 
 def saves(project: str | None = None) -> list[Save]:
-    query = "SELECT * FROM unshown WHERE project = coalesce(?, project) ORDER BY id"
-    return [Save(**dict(zip(Save._defaults, row))) for row in database.rows(query, project)]
+    return database.select(Save, "unshown", "project = coalesce(?, project) ORDER BY id", project)
 
 
 def take(save: Save) -> bool:

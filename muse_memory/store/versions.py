@@ -89,12 +89,8 @@ def recover_moves() -> None:
     for place in (place for pattern in patterns for place in glob.glob(pattern)):
         topic_id = place.removeprefix(scopes).replace(os.sep, "/")
         last = next(filter(None, map(read, paths_of(topic_id)[-1:])), None)
-        if (
-            last
-            and last.scope
-            and not _has_moved(topic_id)
-            and id_at(last.scope, last.name) != topic_id
-        ):
+        may_have_moved = last and last.scope and not _has_moved(topic_id)
+        if last and may_have_moved and id_at(last.scope, last.name) != topic_id:
             note_move(topic_id, last.scope, last.name, last.change or "")
 
 
@@ -140,23 +136,17 @@ def last_named(scope_key: str, name_fingerprint: str) -> list[Version]:
     return [version for each in ids for version in kept(each)]
 
 
-def new(
-    scope_key: str,
-    name: str,
-    data: bytes,
-    when: float,
-    actor: str,
-    verb: str,
-    change: str | None = None,
-) -> Version:
+def new(scope_key: str, name: str, data: bytes, actor: str, verb: str) -> Version:
     """Not yet numbered."""
     clean = redact(text := stored_text(data))
     content = data.decode("utf-8", "surrogateescape") if clean == text else clean
-    return Version(name, revision(data), content, when, actor, verb, change, scope_key)
+    return Version(name, revision(data), content, time.time(), actor, verb, scope=scope_key)
 
 
 def edited_outside(scope_key: str, name: str, place: str, data: bytes) -> Version:
-    return new(scope_key, name, data, time.time() - files.age(place), "outside", "edit")
+    return new(scope_key, name, data, "outside", "edit")._replace(
+        time=time.time() - files.age(place)
+    )
 
 
 def latest_revision(topic_id: str) -> str:

@@ -12,9 +12,9 @@ from muse_memory.errors import UserError
 from muse_memory.search.terms import terms
 from muse_memory.store import topic_faults, versions
 from muse_memory.store.change import Change
-from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, is_topic_name, split_shelf
+from muse_memory.store.scope import ARCHIVE, LARGEST_TOPIC, LIVE, TRASH, is_topic_name, split_shelf
 from muse_memory.store.sync_state import key_of
-from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
+from muse_memory.store.topic import Topic, revision
 from muse_memory.sync.git_process import GitError
 from muse_memory.sync.layout import can_sync, purge_key
 from muse_memory.sync.remote import Remote, blob_id

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from muse_memory.record import parse_json
 from muse_memory.store import names
 from muse_memory.store.project_record import ProjectRecord
+from muse_memory.store.scope import LARGEST_TOPIC
 from muse_memory.store.sync_state import key_of
-from muse_memory.store.topic import LARGEST_TOPIC
 from muse_memory.sync.git_process import SyncError
 from muse_memory.sync.remote import Blob, Remote
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from muse_memory.hosts.slash_commands import prefix
 from muse_memory.store import database, records
+from muse_memory.text import counted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,9 +16,8 @@ def note(scope: Scope, topics: int = 0, conflicts: int = 0, *, trouble: bool = F
     if any((news := {"topics": topics, "conflicts": conflicts, "trouble": trouble}).values()):
         with database.Transaction():
             before = records.NOTICES.get(scope.key, "synced")
-            records.NOTICES.put(
-                scope.key, "synced", {k: before.get(k, 0) + n for k, n in news.items()}
-            )
+            totals = {key: before.get(key, 0) + number for key, number in news.items()}
+            records.NOTICES.put(scope.key, "synced", totals)
 
 
 def since_last_prompt(ws: Workspace) -> list[str]:
@@ -29,8 +29,9 @@ def since_last_prompt(ws: Workspace) -> list[str]:
     )
     parts = [f"synced {topics} {'memory' if topics == 1 else 'memories'}"] if topics else []
     if conflicts:
-        counted = f"{conflicts} conflict{'s' if conflicts > 1 else ''}"
-        parts.append(f"kept both sides of {counted} ({prefix(ws.caller.host)}approve)")
+        parts.append(
+            f"kept both sides of {counted(conflicts, 'conflict')} ({prefix(ws.caller.host)}approve)"
+        )
     if trouble:
         parts.append("could not sync everything (muse-memory sync status)")
     return [f"muse-memory {', and '.join(parts)}."] if parts else []

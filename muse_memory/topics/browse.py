@@ -165,10 +165,9 @@ def _turn_of(topic: Topic) -> str:
     turn = next(filter(None, map(turns.by_id, taught)), None)
     if not turn:
         return "a turn that is not in this machine's log" if taught else ""
-    when, host = as_timestamp(turn.time)[:16].replace("T", " "), hosts.named(turn.host).label
-    return f"turn {turns.number_in_session(turn)} of {host} session {turn.session}, {when} UTC".replace(
-        "of  ", "of "
-    )
+    when = as_timestamp(turn.time)[:16].replace("T", " ")
+    session = f"{hosts.named(turn.host).label} session {turn.session}".lstrip()
+    return f"turn {turns.number_in_session(turn)} of {session}, {when} UTC"
 
 
 def with_links(ws: Workspace, scope: Scope, path: str) -> tuple[ShownTopic, links.Links]:

@@ -10,9 +10,9 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.search.render import clipped, origin
 from muse_memory.search.topic_entry import read_entry
 from muse_memory.store import files, names, registry, usage, versions
-from muse_memory.store.scope import LIVE
+from muse_memory.store.scope import LARGEST_TOPIC, LIVE
 from muse_memory.store.times import as_date
-from muse_memory.store.topic import LARGEST_TOPIC, Topic, revision
+from muse_memory.store.topic import Topic, revision
 from muse_memory.topics import browse, edit, links, save, titles
 from muse_memory.topics.results import Outcome, outcome
 from muse_memory.workspace import refs

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from muse_memory.errors import Remedy, UsageError, UserError
 from muse_memory.redaction import redact
 from muse_memory.store import frontmatter, sections, topic_faults
+from muse_memory.store.diff import common_ends
 from muse_memory.store.scope import Scope
 from muse_memory.store.topic import Topic, as_block, revision
 from muse_memory.text import NotUtf8Error, is_utf8, with_newlines_of
@@ -186,18 +187,13 @@ def _with_derived_fields(ws: Workspace, old: Topic, new: Topic) -> Topic:
     return new.with_fields(**fields)
 
 
-def _common_prefix(one: str, other: str) -> int:
-    """How many characters they start with in common."""
-    differing = (number for number, (a, b) in enumerate(zip(one, other)) if a != b)
-    return next(differing, min(len(one), len(other)))
-
-
 def _excerpt(before: str, after: str) -> str:
     """The lines of the new text in which it first differs from the old, with some of their context."""
     if before == after:
         return ""
-    start = _common_prefix(before, after)
-    end = len(after) - _common_prefix(before[start:][::-1], after[start:][::-1])
+    start, same = common_ends(before, after)
+    end = len(after) - same
+
     first, last = max(0, start - _LEAD_CHARS), min(end + _LEAD_CHARS, start + EXCERPT_CHARS)
     head, tail = after[first:start], after[end:last]
     opening = head.partition("\n")[2] if "\n" in head else f"…{head}"

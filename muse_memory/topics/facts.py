@@ -58,8 +58,7 @@ def place_for(
     # The same name on every machine and branch, so that two values meet in a merge.
     usual = f"fact-{names.slug(key)}.md"
     held = [path for path in holders(ws, scope, key) if change.exists(scope, path)]
-    free = change.free_path(scope, usual) if change.exists(scope, usual) else usual
-    path = held[0] if held else free
+    path = held[0] if held else change.own_or_free_path(scope, usual)
     for other in held[1:]:
         change.shelve(scope, other, ARCHIVE, superseded_by=path)
     return path, refs.at_revision(change, scope, path, if_revision)

@@ -65,7 +65,7 @@ def keep_from_returning(ws: Workspace, change: Change, topic: Topic) -> None:
 def _restore(ws: Workspace, change: Change, scope: Scope, topic: Topic) -> str:
     """Returns its live path, which is a new one if its own is taken."""
     shelf, path = split_shelf(topic.path)
-    path = change.free_path(scope, path) if change.exists(scope, path) else path
+    path = change.own_or_free_path(scope, path)
     change.move(scope, topic.path, path)
     # Otherwise the next sweep would put it straight back.
     lapsed = {"expires": None} if topic.expired else {}
@@ -95,9 +95,8 @@ def rename(
         refs.to_change(change, scope, path, if_revision)
         target_scope, new_name = refs.split_scope(new_name, scope.name)
         if target_scope != scope.name:
-            raise UserError(
-                f"rename keeps a topic in {scope.name}", Remedy("move", f"{ref} {target_scope}")
-            )
+            remedy = Remedy("move", f"{ref} {target_scope}")
+            raise UserError(f"rename keeps a topic in {scope.name}", remedy)
         target = names.path_for(redact(new_name))
         relinked, _ = plan_move(ws, change, (scope, path), (scope, target))
     return outcome("renamed", scope, target)._replace(was=scope.ref(path), relinked=relinked)
@@ -128,10 +127,7 @@ def plan_move(
     if new[0].shared and not old[0].shared and (topic := change.read(*old)):
         refuse_secrets(topic.text)
     displaced = change.make_way(*new)
-    topic = change.read(*old)
-    change.set_bytes(*new, topic.data if topic else None)
-    change.remove(*old)
-    change.follow(old, new)
+    change.move(*old, new[1], into=new[0])
     return links.follow(ws, change, {old: new, **displaced})
 
 

@@ -64,7 +64,9 @@ def successors(gone: Mapping[str, Topic], new: Mapping[str, Topic]) -> dict[str,
     """Pair the topics that have gone with the new ones that are the same, renamed and edited."""
     if not gone or not new:
         return {}
-    words = {id(t): set(terms(t.body[:20_000])) for t in (*gone.values(), *new.values())}
+    both = (*gone.values(), *new.values())
+    words = {id(topic): set(terms(topic.body[:20_000])) for topic in both}
+    births = {id(topic): (topic.field("created"), topic.field("title")) for topic in both}
     births = {
         id(t): (t.field("created"), t.field("title")) for t in (*gone.values(), *new.values())
     }
@@ -130,9 +132,8 @@ def _new_lines(block: str, old: set[str]) -> str:
     """A line typed right under a statement is a new statement, though Markdown joins them."""
     lines = block.split("\n")
     sizes = range(min(len(lines) - 1, 200), 0, -1)
-    return "\n".join(
-        lines[next((n for n in sizes if _without_links("\n".join(lines[:n])) in old), 0) :]
-    )
+    known = next((n for n in sizes if _without_links("\n".join(lines[:n])) in old), 0)
+    return "\n".join(lines[known:])
 
 
 def prefer(rival: Topic, topic: Topic, disputed: Collection[str]) -> Topic:
@@ -295,9 +296,8 @@ def _unite(ours: list[str], theirs: list[str], is_keyed: bool) -> Iterator[_Stre
 
     def is_conflict(*lines: str) -> bool:
         new, old = (Statement(plain(line.strip())[:400]) for line in lines)
-        return is_keyed or any(
-            f(new, old) for f in (negates, differs_in_a_number, differs_in_symbols)
-        )
+        tests = negates, differs_in_a_number, differs_in_symbols
+        return is_keyed or any(test(new, old) for test in tests)
 
     known = _statements(theirs)
     for mine, other in _by_section(ours, theirs):

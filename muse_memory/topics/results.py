@@ -28,6 +28,10 @@ class Outcome(NamedTuple):
     kept: list[str] | None = None  # copied, because other projects have them too
     broken_links: list[str] | None = None
 
+    @property
+    def ref(self) -> str:
+        return f"{self.scope}/{self.file}"
+
 
 class Saved(NamedTuple):
     """`file` is a full REF, or the id of the proposal if the save was held for review."""

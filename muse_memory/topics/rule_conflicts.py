@@ -62,11 +62,8 @@ def _find_new(ws: Workspace) -> list[str]:
 
     # While nothing has changed, no file is read and no other host's code is loaded.
     ours = project_files(ws.caller.host, ws.root, ws.project.start)
-    if (
-        set(ours) <= set(progress.files)
-        and state() == progress.state
-        and progress.compared >= len(rules)
-    ):
+    is_as_before = set(ours) <= set(progress.files) and state() == progress.state
+    if is_as_before and progress.compared >= len(rules):
         return []
     lines = lines_loaded("", ws.root, ws.project.start)
     progress.files = sorted({*ours, *(line.path for line in lines)})
@@ -106,10 +103,8 @@ def _still_standing(ws: Workspace, lines: list[Instruction]) -> set[object]:
     }
     for entry in (*waiting, *ws.queued(settled=True)):
         if isinstance(entry, Conflict) and entry.source == queue.CONFLICT:
-            one, other = (
-                _said(ws, *side, lines)
-                for side in zip(entry.sides, (entry.said, entry.contradicted))
-            )
+            sides = zip(entry.sides, (entry.said, entry.contradicted))
+            one, other = (_said(ws, *side, lines) for side in sides)
             if one and (other or entry not in waiting):
                 known.add(_pair(entry))
                 if entry.is_dormant == bool(other):
@@ -133,9 +128,8 @@ def _conflicts_with(
         found += [(_file_of(ws, line), line.text) for line in known.opposite_lines(lines)]
         for other in found:
             # The side to decide on is one that the user can put away.
-            (one, ours), (two, theirs) = sorted(
-                [(ref, said), other], key=lambda s: (_rank(s[0]), s)
-            )
+            sides = sorted([(ref, said), other], key=lambda side: (_rank(side[0]), side))
+            (one, ours), (two, theirs) = sides
             marks = queue.id_of(ours), queue.id_of(theirs)
             name, _, path = one.partition("/")
             home = next(each for each in ws.scopes(name) if each.stamp(path))
@@ -161,14 +155,11 @@ def _rank(ref: str) -> int:
 def _statements(ws: Workspace, ref: str) -> list[str]:
     from muse_memory.topics.compare import claims
 
-    name, _, path = ref.partition("/")
-    for scope in ws.scopes():
-        try:
-            if scope.name == name and (topic := scope.read(path)):
-                return claims(topic)
-        except UserError:  # it cannot be read, so it is not recalled either
-            pass
-    return []
+    try:
+        place = ws.place_of(ref)
+        return claims(topic) if place and (topic := place[0].read(place[1])) else []
+    except UserError:  # it cannot be read, so it is not recalled either
+        return []
 
 
 def _said(ws: Workspace, ref: str, mark: str, lines: list[Instruction]) -> str:
@@ -196,11 +187,9 @@ def decide(ws: Workspace, change: Change, conflict: Conflict, winner: str) -> No
     """Archive the side that lost. What others rely on, and a topic that says more, only lose here."""
     own, other = conflict.sides
     loser = other if winner == own else own
-    name, _, path = loser.partition("/")
+    name = loser.partition("/")[0]
     may_go = winner != queue.BOTH and name != SHARED and _rank(loser) == _rank(own)
     may_go = may_go and not conflict.project and len(_statements(ws, loser)) == 1
-    for scope in ws.scopes():
-        if may_go and scope.name == name and change.exists(scope, path):
-            change.shelve(scope, path, ARCHIVE, superseded_by=winner.removeprefix(f"{name}/"))
-            break
+    if may_go and (place := ws.place_of(loser)) and change.exists(*place):
+        change.shelve(*place, ARCHIVE, superseded_by=winner.removeprefix(f"{name}/"))
     conflict.winner = winner

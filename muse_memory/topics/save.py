@@ -13,9 +13,9 @@ from muse_memory.search.terms import terms
 from muse_memory.search.topic_entry import SUMMARY_CHARS
 from muse_memory.store import frontmatter, sections
 from muse_memory.store.change import Change, ScopedPath, refuse_secrets
-from muse_memory.store.scope import ARCHIVE, Scope
+from muse_memory.store.scope import ARCHIVE, LARGEST_TOPIC, Scope
 from muse_memory.store.times import as_timestamp, given_time
-from muse_memory.store.topic import LARGEST_TOPIC, Topic, as_block, blocks, new_topic, plain
+from muse_memory.store.topic import Topic, as_block, blocks, new_topic, plain
 from muse_memory.text import encodable, tidy
 from muse_memory.topics import facts, links, manage, titles
 from muse_memory.topics.compare import Comparison, claims

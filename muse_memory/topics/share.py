@@ -13,8 +13,8 @@ from muse_memory.errors import UsageError, UserError
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.store import files, lent
 from muse_memory.store.change import Change, ScopedPath, refuse_secrets
-from muse_memory.store.scope import ARCHIVE, split_shelf
-from muse_memory.store.topic import LARGEST_TOPIC, Topic, blocks, is_heading
+from muse_memory.store.scope import ARCHIVE, LARGEST_TOPIC, split_shelf
+from muse_memory.store.topic import Topic, blocks, is_heading
 from muse_memory.text import NotUtf8Error, is_utf8
 from muse_memory.topics import facts, links, manage
 from muse_memory.topics.results import Outcome, outcome

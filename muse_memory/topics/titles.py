@@ -39,11 +39,7 @@ def proper_path(scope: Scope, path: str, name: str, title: str) -> str:
 
 def derived_path(change: Change, scope: Scope, text: str, kind: str) -> str:
     words = re.findall(r"[^\W_]+", re.sub(r"\[redacted:[\w-]+\]", " ", text[:400].lower()))
-    telling = [
-        word
-        for word in dict.fromkeys(words)
-        if word not in STOPWORDS and word not in _GENERIC_WORDS | {kind}
-    ]
+    telling = [w for w in dict.fromkeys(words) if w not in STOPWORDS | _GENERIC_WORDS | {kind}]
     keywords = [word for word in telling if word == "never" or word not in EVERYDAY]
     keywords = keywords if len(keywords) > 2 else telling
     while keywords[1:] and (len(keywords) > NAME_WORDS or len("-".join(keywords)) > NAME_CHARS):
@@ -65,8 +61,6 @@ def title_for(text: str, topic: str) -> str:
     if is_heading(text) or not topic:
         return title_from(text)
     name = topic.removesuffix(".md").rpartition("/")[2]
-    return (
-        name
-        if " " in name or name[0] == "_"
-        else name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")
-    )
+    if " " in name or name[0] == "_":
+        return name
+    return name[:1].upper() + name[1:].replace("-", " ").replace("_", " ")

@@ -40,11 +40,7 @@ def current(ws: Workspace, phase: str = "") -> list[str]:
     if phase:
         return [scope.ref(path)] if (path := _path(ws, scope, one_line(phase))) else []
     index = ws.index(scope)
-    cards = [
-        card
-        for card in index.labelled(STANDING)
-        if card.kind == HANDOFF and index.shows(card, shelved=True)
-    ]
+    cards = [card for card in _notes(ws, scope) if index.shows(card, shelved=True)]
     return [scope.ref(card.path) for card in sorted(cards, key=lambda card: card.phase)]
 
 
@@ -116,11 +112,14 @@ def add_commits(ws: Workspace, scope: Scope, note: Card, head: str) -> bool:
     return True
 
 
+def _notes(ws: Workspace, scope: Scope) -> list[Card]:
+    return [card for card in ws.index(scope).labelled(STANDING) if card.kind == HANDOFF]
+
+
 def _path(ws: Workspace, scope: Scope, phase: str) -> str:
     """A phase may also be given as its note's REF."""
     name = refs.split_scope(phase)[1].removesuffix(".md") + ".md"
-    notes = [card for card in ws.index(scope).labelled(STANDING) if card.kind == HANDOFF]
-    for card in sorted(notes, key=lambda card: (-card.updated, len(card.path))):
+    for card in sorted(_notes(ws, scope), key=lambda card: (-card.updated, len(card.path))):
         if not phase and not card.phase and ws.project.is_on(card.branch):
             return card.path
         if phase and (card.phase.lower() == phase.lower() or card.path == name):

@@ -6,10 +6,10 @@ import inspect
 from typing import Any
 
 from muse_memory.admin.open_workspace import open_workspace
+from muse_memory.arguments import checked_arguments, checked_value
 from muse_memory.dry_run import DryRun
 from muse_memory.errors import BusyError, ConflictError, UsageError, UserError
 from muse_memory.redaction import redact
-from muse_memory.text import encodable
 from muse_memory.to_json import as_json
 from muse_memory.topics import catalog
 from muse_memory.ui.routes import ROUTES, Route
@@ -17,7 +17,12 @@ from muse_memory.workspace import diagnostics
 from muse_memory.workspace.scopes import BY_USER, Caller
 
 LONGEST_PREVIEW = 500_000  # characters; the diff of an import holds every new note whole
-_TYPES = {"str": str, "int": int, "bool": bool, "list[str]": list}
+_RULES: dict[str, dict[str, Any]] = {
+    "str": {"type": "string"},
+    "int": {"type": "integer"},
+    "bool": {"type": "boolean"},
+    "list[str]": {"type": "array", "items": {"type": "string"}},
+}
 _STATUSES = {UsageError: 400, ConflictError: 409, BusyError: 503}
 
 
@@ -31,18 +36,14 @@ def answer(start: str, method: str, name: str, given: dict[str, Any]) -> tuple[i
         return 200, _run(start, ROUTES[method, name], given, writes=method == "POST")
     except UserError as error:
         return _STATUSES.get(type(error), 422), {"error": redact(str(error)), **error.details}
-    except OSError as error:
-        problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
-        return 500, {"error": f"{problem}; check the path, its permissions and the free space"}
     except Exception as error:  # the server outlives any one call
-        log = diagnostics.report("ui", error)
-        return 500, {"error": f"unexpected {type(error).__name__}; see {log}"}
+        return 500, {"error": str(diagnostics.explained("ui", error))}
 
 
 def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> dict[str, Any]:
-    project = _typed("project", "str", given.pop("project", ""))
-    dry_run = writes and _typed("dry_run", "bool", given.pop("dry_run", False))
-    arguments = _checked(route, given)
+    project = checked_value("project", _RULES["str"], given.pop("project", ""))
+    dry_run = writes and checked_value("dry_run", _RULES["bool"], given.pop("dry_run", False))
+    arguments = checked_arguments(_schema(route), given)
     if arguments.get("revision") == "":
         raise UsageError("revision is required; /api/topic gives it")
     changes: list[str] = []
@@ -56,24 +57,8 @@ def _run(start: str, route: Route, given: dict[str, Any], *, writes: bool) -> di
     return {**result, "change": changes[-1] if changes else None} if writes else result
 
 
-def _checked(route: Route, given: dict[str, Any]) -> dict[str, Any]:
-    """A route's signature is its schema."""
-    wanted = dict(list(inspect.signature(route).parameters.items())[1:])
-    for name in given.keys() - wanted.keys():
-        known = ", ".join(wanted) or "none"
-        raise UsageError(f"{name[:40]!r} is not an argument; there are: {known}")
-    for name, parameter in wanted.items():
-        if parameter.default is parameter.empty and name not in given:
-            raise UsageError(f"{name} is required")
-    return {name: _typed(name, wanted[name].annotation, value) for name, value in given.items()}
-
-
-def _typed(name: str, annotation: str, value: Any) -> Any:
-    kind = annotation.removesuffix(" | None")
-    if kind == "int" and isinstance(value, str) and value.isdecimal() and len(value) < 10:
-        return int(value)  # from a query string
-    if type(value) is not _TYPES[kind]:
-        raise UsageError(f"{name} must be of type {kind}")
-    if isinstance(value, list):
-        return [_typed(f"each of {name}", "str", item) for item in value]
-    return encodable(value) if isinstance(value, str) else value
+def _schema(route: Route) -> dict[str, Any]:
+    """From its signature, after the workspace."""
+    _, *wanted = inspect.signature(route).parameters.values()
+    rules = {each.name: _RULES[each.annotation.removesuffix(" | None")] for each in wanted}
+    return {"properties": rules, "required": [p.name for p in wanted if p.default is p.empty]}

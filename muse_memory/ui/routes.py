@@ -12,6 +12,7 @@ from collections.abc import Callable
 from muse_memory import __version__, hosts
 from muse_memory.admin import check, doctor, status
 from muse_memory.admin import projects as other_projects
+from muse_memory.arguments import checked_value
 from muse_memory.errors import UsageError
 from muse_memory.guards import manage as guard_list
 from muse_memory.guards.guard import ABSOLUTE, OFF, ONCE
@@ -21,13 +22,12 @@ from muse_memory.importers import import_notes
 from muse_memory.importers.discover import discover
 from muse_memory.learn import review
 from muse_memory.learn.pending import described
-from muse_memory.lifecycle.prompt_preview import preview_prompt
+from muse_memory.lifecycle.try_out import preview_call, preview_prompt
 from muse_memory.recall import past_turns, typeahead
 from muse_memory.search.entry import GUARD
 from muse_memory.to_json import as_json
 from muse_memory.topics import catalog, edit, links, manage, merge, save
 from muse_memory.topics.share import share
-from muse_memory.ui.call_preview import preview_call
 from muse_memory.workspace.scopes import BROWSED, Workspace
 
 Route = Callable[..., object]
@@ -35,8 +35,7 @@ MOST_TURNS = 50
 
 
 def _require_one_of(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise UsageError(f"{name} must be one of {', '.join(choices)}")
+    checked_value(name, {"type": "string", "enum": choices}, value)
 
 
 def topics(ws: Workspace, state: str = "live") -> object:
@@ -99,13 +98,8 @@ def edit_topic(
     guard: list[str] | None = None,
 ) -> object:
     """What is left out stays as it is, and what is empty is cleared."""
-    given = {"title": title, "description": description, "kind": kind, "tags": tags}
-    fields = {
-        **given,
-        "importance": importance,
-        "expires": expires,
-        "guard": guard and checked(guard),
-    }
+    fields: dict[str, object] = {"title": title, "description": description, "kind": kind}
+    fields.update(tags=tags, importance=importance, expires=expires, guard=guard and checked(guard))
     changed = {key: value for key, value in fields.items() if value is not None}
     return edit.edit(ws, ref, edit.Edit(body=text, fields=changed), if_revision=revision)
 
@@ -122,20 +116,20 @@ def manage_topic(ws: Workspace, ref: str, revision: str, action: str) -> object:
     return manage.act(ws, action, ref, if_revision=revision)
 
 
-def rename(ws: Workspace, ref: str, revision: str, name: str) -> object:
-    return manage.rename(ws, ref, name, if_revision=revision)
-
-
-def copy(ws: Workspace, ref: str, revision: str, to: str) -> object:
-    return other_projects.copy(ws, ref, catalog.directory_of(to), if_revision=revision)
-
-
 def history(ws: Workspace, ref: str) -> object:
     return undo.versions(ws, ref)
 
 
 def diff(ws: Workspace, ref: str, old: int | None = None, new: int | None = None) -> object:
     return undo.diff(ws, ref, old, new)
+
+
+def rename(ws: Workspace, ref: str, revision: str, name: str) -> object:
+    return manage.rename(ws, ref, name, if_revision=revision)
+
+
+def copy(ws: Workspace, ref: str, revision: str, to: str) -> object:
+    return other_projects.copy(ws, ref, catalog.directory_of(to), if_revision=revision)
 
 
 def change_diff(ws: Workspace, change: str) -> object:
@@ -217,10 +211,9 @@ def try_call(
         raise UsageError("a command or a file name cannot hold a null character")
     is_on = ws.config["enabled"] and ws.config["guards_enabled"]
     guards = guard_list.listed(ws, command, file, text)
-    reason = (
-        is_on and (command or file) and preview_call(ws.project.start, host, command, file, text)
-    )
-    return {"enabled": is_on, "guards": guards, "reason": reason or ""}
+    has_call = is_on and (command or file)
+    reason = preview_call(ws.project.start, host, command, file, text) if has_call else ""
+    return {"enabled": is_on, "guards": guards, "reason": reason}
 
 
 def choose_guard(ws: Workspace, id: str, mode: str) -> object:

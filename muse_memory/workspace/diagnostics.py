@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from muse_memory.errors import UserError
 from muse_memory.store import files, locations
 
 RUNNING, OK, FAILED = "running", "ok", "failed"
@@ -16,6 +17,16 @@ def report(where: str, error: BaseException) -> str:
 
     error_log.log_error(where, error)
     return error_log.log_path()
+
+
+def explained(where: str, error: Exception) -> UserError:
+    """What a person is told of a failure that is no refusal of ours."""
+    if isinstance(error, OSError):
+        problem = f"{error.filename or 'cannot go on'}: {error.strerror or error}"
+        return UserError(problem, "check the path, its permissions and the free space")
+    return UserError(
+        f"unexpected {type(error).__name__}; the details are in {report(where, error)}"
+    )
 
 
 def note_run(host: str, event: str, outcome: str) -> None:

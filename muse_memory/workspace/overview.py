@@ -16,7 +16,7 @@ from muse_memory.store import files, git, overview_notes
 from muse_memory.store.overview_notes import BEGIN, END, without_old_list
 from muse_memory.store.scope import OVERVIEW, Scope
 from muse_memory.store.times import as_date
-from muse_memory.text import NotUtf8Error, printable, with_newlines_of
+from muse_memory.text import NotUtf8Error, counted, printable, with_newlines_of
 
 MOST_ROWS, MOST_BYTES = 48, 4096
 _SECTIONS = {
@@ -78,8 +78,7 @@ def _generated(index: Index) -> str:
         if rows := [_row(card) for card in chosen if _section(card) == section]:
             lines += ["", f"## {section}", "", *rows]
     more = f" · {live - len(chosen)} more not listed" if live > len(chosen) else ""
-    counted = f"{live} topic{'' if live == 1 else 's'}"
-    return "\n".join([*lines, "", f"_{counted} · {archived} archived{more}_", END])
+    return "\n".join([*lines, "", f"_{counted(live, 'topic')} · {archived} archived{more}_", END])
 
 
 def _section(card: Card) -> str:

@@ -52,10 +52,8 @@ def saved_as(scopes: list[Scope], name: str, *, to_read: bool = False) -> str:
     places = (place for earlier in earlier_paths(name) for place in _places(scopes, earlier))
     for scope, path in () if _places(scopes, safe) else places:
         # `c.md` may be C or C#, and only its title says which. A hash leaves no doubt.
-        topic, is_hashed = (
-            scope.read(path),
-            not "".join(parts).isascii() and re.search(r"-[0-9a-f]{6}\b", path),
-        )
+        topic = scope.read(path)
+        is_hashed = not "".join(parts).isascii() and re.search(r"-[0-9a-f]{6}\b", path)
         is_titled = topic and folded_word(topic.title) == folded_word(parts[-1])
         if is_hashed or is_titled or (to_read and topic and not is_named_for(path, topic.title)):
             return split_shelf(path)[1]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 
 from muse_memory import hosts
@@ -51,9 +52,8 @@ class Caller:
         self.wants_pointers = wants_pointers and (not host or hosts.named(host).follows_pointers)
         self.deadline = deadline  # monotonic; bounds indexing, reading transcripts and sweeping
         self.lock_timeout = lock_timeout
-        self.on_progress = (
-            on_progress  # of long work: what it is, how much is done, out of how much
-        )
+        self.on_progress = on_progress  # of long work: what it is, how much is done, of how much
+
         self.on_change = on_change  # called with each Change to a topic or the queue
 
 
@@ -111,6 +111,10 @@ class Workspace:
     @property
     def is_read_only(self) -> bool:
         return self.newer_format or is_dry_run()
+
+    @property
+    def can_keep_state(self) -> bool:
+        return not self.newer_format and files.can_write(locations.state_path())
 
     def require_writable(self) -> None:
         if self.newer_format:
@@ -189,9 +193,7 @@ class Workspace:
         )
 
     def queued(self, *, settled: bool = False) -> list[queue.QueueEntry]:
-        found = (
-            entry for scope in self.scopes() for entry in queue.entries(scope, settled=settled)
-        )
+        found = (e for scope in self.scopes() for e in queue.entries(scope, settled=settled))
         return [entry for entry in found if entry.project in ("", self.project.id)]
 
     @cached_property
@@ -218,10 +220,15 @@ class Workspace:
 
     def has(self, ref: str) -> bool:
         """Whether this topic is live, or this instruction file, written ./PATH, is there."""
+        if ref.startswith("./"):
+            return os.path.exists(os.path.join(self.root, ref))
+        return bool(self.place_of(ref, (*self._known, *self._lent)))
+
+    def place_of(self, ref: str, among: Iterable[Scope] = ()) -> tuple[Scope, str] | None:
+        """The scope and the path of the topic with this exact REF. By default, among those in use."""
         name, _, path = ref.partition("/")
-        if name == ".":
-            return os.path.exists(os.path.join(self.root, path))
-        return any(scope.stamp(path) for scope in (*self._known, *self._lent) if scope.name == name)
+        scopes = (scope for scope in among or self.scopes() if scope.name == name)
+        return next(((scope, path) for scope in scopes if scope.stamp(path)), None)
 
     def staleness(self, scope: Scope, card: Card) -> str:
         """Why the topic is out of date; empty if nothing says that it is."""
@@ -255,9 +262,8 @@ def project_scopes(project: Project) -> list[Scope]:
         shared = os.path.realpath(os.path.join(checkout.root, ".agents", "memory"))
         inside = shared.startswith(os.path.join(checkout.root, ""))
         if inside and ".git" not in shared[len(checkout.root) :].split(os.sep):
-            worktree = (
-                "" if checkout.root == project.root else f"-{files.fingerprint(checkout.root)}"
-            )
+            is_main = checkout.root == project.root
+            worktree = "" if is_main else f"-{files.fingerprint(checkout.root)}"
             native = "project" if project.start == checkout.root else ""
             scopes.append(Scope(SHARED, shared, f"{project.id}/shared{worktree}", native))
     return scopes

@@ -43,9 +43,7 @@ class Session(Record):
     overridden_before: list[str] = []  # in an earlier turn of this context
     steps_due: list[str] = []  # guards whose first step has not run since the last edit
 
-    meant: dict[
-        str, str
-    ] = {}  # the topics that the user's last such command is about, with its name
+    meant: dict[str, str] = {}  # the topics that the last /forget or the like is about: its name
     memorized: list[str] = []  # the agents that `always_memorize` has asked since the last prompt
 
     def __init__(self, session_id: str) -> None:

@@ -123,9 +123,8 @@ def _carry_conflicts(ws: Workspace, change: Change) -> None:
                 if is_seen or other.startswith(f"{GLOBAL}/"):
                     entry.contradicts = moved.get(other, other)
                 if entry.sides != before:
-                    entry.winner = dict(zip((own, other), entry.sides)).get(
-                        entry.winner, entry.winner
-                    )
+                    renamed = dict(zip((own, other), entry.sides))
+                    entry.winner = renamed.get(entry.winner, entry.winner)
                     entry.save(is_settled=True)
 
 

@@ -33,10 +33,10 @@ class Api(Served):
         for status, call, body, reason in (
             (400, "topics", {"text": " "}, "there is nothing to save"),
             (400, "topics", {"text": 1}, "text must be of type str"),
-            (400, "topics", {"text": "a", "tags": [1]}, "each of tags must be of type str"),
+            (400, "topics", {"text": "a", "tags": [1]}, "tags must be of type array of strings"),
             (400, "topics", {"text": "a", "importance": True}, "importance must be of type int"),
             (400, "topics", {"text": "a", "importance": 9}, "importance must be from 1 to 5"),
-            (400, "topics", {"text": "a", "path": "a.md"}, "'path' is not an argument"),
+            (400, "topics", {"text": "a", "path": "a.md"}, "path is not an argument"),
             (400, "topics", {"text": "a", "scope": "team"}, "'team' is not a scope"),
             (400, "topics", {"text": "a", "dry_run": "no"}, "dry_run must be of type bool"),
             (422, "topics", {"text": "a", "name": "Deploy"}, "already exists"),

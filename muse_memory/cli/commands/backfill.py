@@ -6,8 +6,9 @@ from functools import partial
 
 from muse_memory import hosts
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
-from muse_memory.cli.terminal import counted, rest_in_json, show_bar, styled, table
+from muse_memory.cli.terminal import rest_in_json, show_bar, styled, table
 from muse_memory.learn.backfill import backfill
+from muse_memory.text import counted
 from muse_memory.workspace.scopes import Workspace
 
 SHOWN, RECURRING = 15, 8

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from muse_memory.admin import setup
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command
-from muse_memory.cli.terminal import counted, joined, styled, table
+from muse_memory.cli.terminal import joined, styled, table
+from muse_memory.text import counted
 from muse_memory.topics.sweep_schedule import cleanup
 from muse_memory.workspace.scopes import Workspace
 

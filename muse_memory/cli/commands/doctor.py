@@ -8,8 +8,9 @@ from muse_memory.admin import doctor
 from muse_memory.admin.check import check
 from muse_memory.admin.host_health import HookRun
 from muse_memory.cli.command import Args, Reply, command
-from muse_memory.cli.terminal import as_started, counted, styled, table
+from muse_memory.cli.terminal import as_started, styled, table
 from muse_memory.dry_run import DryRun
+from muse_memory.text import counted
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 

@@ -24,8 +24,7 @@ from muse_memory.cli.command import (
     read_text,
     repeated,
 )
-from muse_memory.cli.replies import REDACTED, done, link_notes
-from muse_memory.cli.terminal import joined
+from muse_memory.cli.replies import done
 from muse_memory.errors import UsageError, UserError
 from muse_memory.guards.language import checked
 from muse_memory.guards.manage import proof_of
@@ -77,8 +76,7 @@ def run_edit(ws: Workspace, args: Args) -> Reply:
         result = edit.edit(ws, args.ref, wanted, args.scope, if_revision=args.if_revision)
     else:
         result = _in_editor(ws, args)
-    notes = [*link_notes(result), result.redacted and REDACTED, proof_of(ws, added["guard"])]
-    return Reply(result, joined(done(result).text, result.excerpt, *notes))
+    return done(result, proof_of(ws, added["guard"]))
 
 
 def _in_editor(ws: Workspace, args: Args) -> Outcome:

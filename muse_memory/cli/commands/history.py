@@ -13,7 +13,7 @@ from muse_memory.cli.command import (
     command,
     flag,
 )
-from muse_memory.cli.replies import done, link_notes
+from muse_memory.cli.replies import done
 from muse_memory.cli.terminal import styled, table
 from muse_memory.history import undo
 from muse_memory.history.log import log
@@ -58,16 +58,11 @@ def run_log(ws: Workspace, args: Args) -> Reply:
     sessions = bool(args.words) or "json" in args
     found = log(ws, args.words, args.since, args.limit + 1, sessions=sessions)
     entries = found[: args.limit]
-    rows = [
-        [
-            e.time,
-            e.actor,
-            f"{e.verb} (undone)" if e.undone else e.verb,
-            e.change,
-            e.session or ("" if e.verb == undo.PURGE else _some(e.files, 3)),
-        ]
-        for e in entries
-    ]
+    rows = []
+    for entry in entries:
+        about = entry.session or ("" if entry.verb == undo.PURGE else _some(entry.files, 3))
+        verb = f"{entry.verb} (undone)" if entry.undone else entry.verb
+        rows.append([entry.time, entry.actor, verb, entry.change, about])
     text = table(["When", "Who", "What", "Change", "Topics or session"], rows, shrink=4)
     if len(found) > args.limit:
         text += styled(f"\nThese are the last {args.limit}; for more, raise --limit.", "dim")
@@ -111,5 +106,4 @@ def run_history(ws: Workspace, args: Args) -> Reply:
 )
 def run_revert(ws: Workspace, args: Args) -> Reply:
     """Put a topic back to an earlier version"""
-    result = undo.revert(ws, args.ref, args.version, args.scope, if_revision=args.if_revision)
-    return Reply(result, "\n".join([done(result).text, *link_notes(result)]))
+    return done(undo.revert(ws, args.ref, args.version, args.scope, if_revision=args.if_revision))

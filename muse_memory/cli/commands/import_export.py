@@ -6,13 +6,14 @@ import os
 import sys
 
 from muse_memory.cli.command import DRY_RUN, SCOPE, Args, Reply, command, flag, read_input, switch
-from muse_memory.cli.terminal import counted, rest_in_json, say, show_progress, styled, table
+from muse_memory.cli.terminal import rest_in_json, say, show_progress, styled, table
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError
 from muse_memory.importers import bundle
 from muse_memory.importers.discover import discover, source_at
 from muse_memory.importers.import_notes import Imported, import_source, unfollow
 from muse_memory.importers.v1.adopt import adopt
+from muse_memory.text import counted
 from muse_memory.workspace.scopes import Workspace
 
 SHOWN = 10

@@ -10,10 +10,11 @@ from muse_memory.admin import first_look, install
 from muse_memory.admin.open_workspace import open_workspace
 from muse_memory.cli.command import Args, Reply, command, flag, switch
 from muse_memory.cli.commands.reflect import reflect
-from muse_memory.cli.terminal import agrees, counted, say, styled
+from muse_memory.cli.terminal import agrees, is_interactive, say, styled
 from muse_memory.errors import UserError
 from muse_memory.importers.import_notes import import_discovered
 from muse_memory.learn.reflection.run import Plan
+from muse_memory.text import counted
 from muse_memory.workspace.scopes import BY_USER, Caller, Workspace
 
 _BY_PROGRAM = {host.program: host.name for host in hosts.every()}
@@ -45,8 +46,7 @@ def run_install(args: Args) -> Reply:
     closing = [f"The copy of muse-memory {result.version} that hosts use {verb} in {result.plugin}"]
     closing += [styled(warning, "yellow") for warning in result.warnings]
     reply = _reply(result, closing)
-    is_at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and "json" not in args
-    if reply.status or args.dry_run or not is_at_terminal:
+    if reply.status or args.dry_run or "json" in args or not is_interactive():
         return reply
     say(reply.text)
     try:
@@ -67,21 +67,18 @@ def _offer_to_learn(ws: Workspace) -> str:
     for line in filter(None, map(", ".join, (sessions, found.instruction_files))):
         say(f"  {line}")
     for source in (*found.to_follow, *found.to_import):
-        hint = (
-            ""
-            if source in found.to_follow
-            else f"; to take them in: muse-memory import {source.id}"
+        hint = f"; to take them in: muse-memory import {source.id}"
+        say(
+            f"  {source.label}, {counted(source.notes, 'note')}{hint if source in found.to_import else ''}"
         )
-        say(f"  {source.label}, {counted(source.notes, 'note')}{hint}")
     for source in found.to_follow:
         if agrees(f"\nKeep a copy of {source.label} up to date, for your other agents?"):
             import_discovered(ws, source.id, follow=True)
             say(f"Copied. To stop following it: muse-memory import {source.id} --unfollow")
     if not (sessions or found.instruction_files):
         return ""
-    what = " and ".join(
-        ["sessions"] * bool(sessions) + ["instructions"] * bool(found.instruction_files)
-    )
+    sources = {"sessions": sessions, "instructions": found.instruction_files}
+    what = " and ".join(name for name in sources if sources[name])
     say(f"\nA model can turn the {what} into notes, and into guards that stop a wrong command.")
     if not agrees("Read them now? You are asked again before anything is sent."):
         return _LATER

@@ -8,7 +8,7 @@ import re
 import sys
 
 from muse_memory.cli.command import Args, Reply, command
-from muse_memory.cli.terminal import printable, say, styled
+from muse_memory.cli.terminal import is_interactive, printable, say, styled
 from muse_memory.config import GLOBAL, PERSONAL, SHARED
 from muse_memory.errors import UsageError, UserError
 from muse_memory.learn import review
@@ -24,7 +24,7 @@ _QUIT = ("q", "", "\x03", "\x04")
 def run_review(ws: Workspace, args: Args) -> Reply:
     """Step through the proposals: accept, edit, reject or change scope"""
     items = [described(proposal) for proposal in review.undecided(ws)]
-    if items and not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if items and not is_interactive():
         raise UsageError("review needs a terminal; in a script, use pending, approve and reject")
     counts = {"accepted": 0, "rejected": 0, "waiting": len(items)}
     for number, item in enumerate(items, 1):

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import sys
-
-from muse_memory.cli.command import ON_A_TOPIC, REF, Args, Reply, command, flag, switch
-from muse_memory.cli.replies import done, link_notes
-from muse_memory.cli.terminal import joined, say, styled
+from muse_memory.cli.command import ON_A_TOPIC, REF, SCOPE, Args, Reply, command, flag, switch
+from muse_memory.cli.replies import done
+from muse_memory.cli.terminal import agrees, is_interactive, say, styled
 from muse_memory.dry_run import DryRun
 from muse_memory.history.purge import purge
 from muse_memory.topics import facts, manage, share
@@ -64,23 +62,19 @@ _register("restore", "old-broker", "Bring a topic back from the trash or the arc
 )
 def run_rename(ws: Workspace, args: Args) -> Reply:
     """Give a topic another name or folder; links to it follow"""
-    result = manage.rename(ws, args.ref, args.name, args.scope, if_revision=args.if_revision)
-    return Reply(result, joined(done(result).text, *link_notes(result)))
+    return done(manage.rename(ws, args.ref, args.name, args.scope, if_revision=args.if_revision))
 
 
 @command(
     "move",
     "Organise",
     *ON_A_TOPIC,
-    flag(
-        "to", metavar="SCOPE", help="global, project-personal, project-shared, folder or agent:NAME"
-    ),
+    flag("to", **SCOPE[1]),
     examples=("move rule-pnpm global",),
 )
 def run_move(ws: Workspace, args: Args) -> Reply:
     """Move a topic to another scope, with its history"""
-    result = manage.move(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
-    return Reply(result, joined(done(result).text, *link_notes(result)))
+    return done(manage.move(ws, args.ref, args.to, args.scope, if_revision=args.if_revision))
 
 
 @command(
@@ -110,10 +104,9 @@ def run_share(ws: Workspace, args: Args) -> Reply:
 
 def _agrees_to_share(ws: Workspace, args: Args) -> bool:
     """At a terminal, show the change and ask. A script is not asked."""
-    if args.dry_run or "json" in args or not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if args.dry_run or "json" in args or not is_interactive():
         return True
     with DryRun() as preview:
         share.share_to(ws, args.ref, args.to, args.scope, if_revision=args.if_revision)
     say(f"{preview.diff.rstrip()}\n")
-    print("Make this change? [y/N] ", end="", flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    return agrees("Make this change?")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from muse_memory.admin import projects
 from muse_memory.cli.command import DRY_RUN, IF_REVISION, REF, SCOPE, Args, Reply, command, flag
-from muse_memory.cli.terminal import counted, table
+from muse_memory.cli.terminal import table
 from muse_memory.errors import UsageError
+from muse_memory.text import counted
 from muse_memory.workspace.scopes import Workspace
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import sys
 
 from muse_memory.cli.command import Args, Reply, command, flag, switch
-from muse_memory.cli.terminal import agrees, counted, say, show_bar, styled
+from muse_memory.cli.terminal import agrees, say, show_bar, styled
 from muse_memory.errors import UserError
 from muse_memory.learn.backfill import backfill
 from muse_memory.learn.reflection import run
 from muse_memory.learn.reflection.program import Program, note_spent
 from muse_memory.search.render import clipped
+from muse_memory.text import counted
 from muse_memory.workspace.scopes import BY_AGENT, Workspace
 
 
@@ -92,10 +93,6 @@ def _reply(result: run.Reflected) -> Reply:
     )
     lines += [f"To take them all back: muse-memory undo {result.change}"] if result.change else []
     lines += [f"{result.waiting} waiting for you: muse-memory review"] if result.waiting else []
-    if result.problem:
-        lines.append(
-            styled(
-                f"It did not finish: {result.problem.rstrip('.')}. Run it again to go on.", "yellow"
-            )
-        )
+    if problem := result.problem.rstrip("."):
+        lines.append(styled(f"It did not finish: {problem}. Run it again to go on.", "yellow"))
     return Reply(result, "\n".join(lines), status=int(bool(result.problem)))

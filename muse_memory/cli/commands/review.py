@@ -7,12 +7,12 @@ import sys
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, between, command, flag, read_text, switch
 from muse_memory.cli.replies import filed
-from muse_memory.cli.terminal import counted, rest_in_json, styled, table
+from muse_memory.cli.terminal import rest_in_json, styled, table
 from muse_memory.hosts.event import ROLES, USER
 from muse_memory.learn import proposals, review
 from muse_memory.learn.pending import pending
 from muse_memory.record import parse_json
-from muse_memory.text import encodable
+from muse_memory.text import counted, encodable
 from muse_memory.workspace.scopes import Workspace
 
 
@@ -106,8 +106,7 @@ def _answer(ws: Workspace, line: bytes, number: int) -> dict[str, object]:
     """A bad line is answered too, so that the answers stay in step with the lines."""
     message = parse_json(line, role=str, text=str)
     if message.get("role") in ROLES:
-        return {
-            "captures": proposals.explain(ws.config, message["role"], encodable(message["text"]))[0]
-        }
+        captures, _ = proposals.explain(ws.config, message["role"], encodable(message["text"]))
+        return {"captures": captures}
     problem = f'line {number} must be {{"role": "user", "assistant" or "tool", "text": "..."}}'
     return {"captures": [], "error": problem}

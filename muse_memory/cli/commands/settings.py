@@ -49,13 +49,9 @@ def run_config(ws: Workspace, args: Args) -> Reply:
         result.project_config: result.project_config_exists,
     }
     sources = [path if exists else f"{path} (absent)" for path, exists in files.items()]
-    values = table(
-        ["Key", "Value"], [[key, json.dumps(value)] for key, value in result.effective.items()]
-    )
-    return Reply(
-        result,
-        "\n".join([*sources, "", values, *(styled(p, "yellow") for p in result.problems)]),
-    )
+    rows = [[key, json.dumps(value)] for key, value in result.effective.items()]
+    problems = (styled(problem, "yellow") for problem in result.problems)
+    return Reply(result, "\n".join([*sources, "", table(["Key", "Value"], rows), *problems]))
 
 
 @command("paths", "Maintain", examples=("paths",))
@@ -70,10 +66,8 @@ def run_paths(ws: Workspace, args: Args) -> Reply:
 def run_off(ws: Workspace, args: Args) -> Reply:
     """Switch the hooks and tools off for this project, for you alone"""
     on_off.switch(ws, enabled=False)
-    return Reply(
-        {"enabled": False, "project": ws.project.root},
-        f"Memory is off for {ws.project.root}. To resume: muse-memory on",
-    )
+    text = f"Memory is off for {ws.project.root}. To resume: muse-memory on"
+    return Reply({"enabled": False, "project": ws.project.root}, text)
 
 
 @command("on", "Set up", DRY_RUN, examples=("on",))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from muse_memory.cli.command import DRY_RUN, Args, Reply, command, flag
-from muse_memory.cli.terminal import counted, styled, table
+from muse_memory.cli.terminal import styled, table
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UsageError
 from muse_memory.sync import setup
 from muse_memory.sync.run import SyncReport, preview
+from muse_memory.text import counted
 from muse_memory.to_json import as_json
 from muse_memory.workspace.scopes import Workspace
 

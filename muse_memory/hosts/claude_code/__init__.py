@@ -94,11 +94,8 @@ class ClaudeCode(Host):
 
     def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
         # It also looks above the checkout, but not into the one that holds a worktree of its own.
-        folder = (
-            folders[0].partition(os.path.join(os.sep, ".claude", "worktrees", ""))[0]
-            if folders
-            else ""
-        )
+        worktrees = os.path.join(os.sep, ".claude", "worktrees", "")
+        folder = "".join(folders[:1]).partition(worktrees)[0]
         above = []
         while folder != (folder := os.path.dirname(folder)):
             above.append(folder)

@@ -42,7 +42,7 @@ def folders(root: str, is_ours: IsOurs) -> Iterator[tuple[str, str]]:
 
 
 def _configured(settings: Path) -> str:
-    value = text_at(read_json(settings), "autoMemoryDirectory") if os.path.isfile(settings) else ""
+    value = text_at(read_json(settings), "autoMemoryDirectory")
     folder = "" if "\0" in value else os.path.expanduser(value)
     return folder if os.path.isabs(folder) else ""
 

@@ -6,7 +6,8 @@ import os
 import re
 
 from muse_memory.hosts import Host, first_in_each, text_with
-from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, parsed, text_at
+from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, text_at
+from muse_memory.record import parsed
 from muse_memory.store import locations
 
 _SANDBOX_STATE = "codex/sandbox-state-meta"

@@ -18,9 +18,9 @@ from muse_memory.hosts.installer import (
     IsOurs,
     Step,
     newest_version,
-    read_text,
 )
 from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, before_tools, hooks, server, toml_rows
+from muse_memory.store import files
 
 _FORGET_MARKETPLACE = Step(("plugin", "marketplace", "remove", PLUGIN))
 _SERVER_OPTIONS = {
@@ -40,7 +40,7 @@ def _hooks(root: str) -> Json:
 def _table(group: str, name: str) -> str:
     """A table of config.toml as Codex writes it, or "". Python 3.9 has no TOML parser."""
     pattern = rf"""(?ms)^\[{group}\.["']?{re.escape(name)}["']?\].*?(?=^\[|\Z)"""
-    found = re.search(pattern, read_text(Path(HOST.home(), "config.toml")))
+    found = re.search(pattern, files.text_of(Path(HOST.home(), "config.toml")))
     return found.group() if found else ""
 
 
@@ -86,12 +86,10 @@ class CodexInstaller(Installer):
 
     def memory_folders(self, root: str, is_ours: IsOurs) -> Iterator[tuple[str, str]]:
         """Only what it has consolidated. The other files there are recaps of every project's sessions."""
+        label = f"{HOST.label} memory, shared with other projects"
         for folder in ("memories_v2", "memories"):
             for name in ("MEMORY.md", "memory_summary.md"):
-                yield (
-                    os.path.join(HOST.home(), folder, name),
-                    f"{HOST.label} memory, shared with other projects",
-                )
+                yield os.path.join(HOST.home(), folder, name), label
 
     def installation(self) -> Installation:
         cache = Path(HOST.home()) / "plugins" / "cache" / PLUGIN / PLUGIN

@@ -7,7 +7,8 @@ import re
 import time
 
 from muse_memory.hosts import Decision, Host, all_in_each, files_under
-from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, parsed, text_at
+from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, text_at
+from muse_memory.record import parsed
 from muse_memory.store import locations
 
 TYPE_CHECKING = False

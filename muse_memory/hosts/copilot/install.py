@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from muse_memory.hosts.copilot import HOST
-from muse_memory.hosts.event import EVENTS, Json, at, parsed, text_at
+from muse_memory.hosts.event import EVENTS, Json, at, text_at
 from muse_memory.hosts.installer import (
     PLUGIN,
     SELECTOR,
@@ -14,9 +14,10 @@ from muse_memory.hosts.installer import (
     Installer,
     Step,
     newest_version,
-    read_text,
 )
 from muse_memory.hosts.manifests import ABOUT, PYTHON, before_tools, server
+from muse_memory.record import parsed
+from muse_memory.store import files
 
 _MANIFEST, _HOOKS = ".github/plugin/plugin.json", ".github/plugin/hooks.json"
 # The other events differ only in their first letter. That spelling selects its own payloads.
@@ -54,7 +55,7 @@ def _hooks() -> Json:
 
 
 def _setting(*keys: str) -> object:
-    text = read_text(Path(HOST.home(), "settings.json"))
+    text = files.text_of(Path(HOST.home(), "settings.json"))
     return at(parsed(re.sub(r"(?m)^\s*//.*", "", text)), *keys)
 
 

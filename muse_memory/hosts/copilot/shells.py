@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from muse_memory.hosts.event import at, last_lines, parsed, text_at
+from muse_memory.hosts.event import at, last_lines, text_at
+from muse_memory.record import parsed
 
 # Only the last words are the host's.
 _RUNNING = r"<command [^<>]*?shellId: ([^\s<>]+)[^<>]*>\s*\Z"

@@ -15,9 +15,9 @@ from muse_memory.hosts.event import (
     at,
     last_lines,
     list_at,
-    parsed,
     text_at,
 )
+from muse_memory.record import parsed
 from muse_memory.store import locations
 
 TYPE_CHECKING = False

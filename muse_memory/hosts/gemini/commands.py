@@ -6,7 +6,7 @@ import os
 import re
 
 from muse_memory.hosts import templates
-from muse_memory.hosts.event import parsed
+from muse_memory.record import parsed
 from muse_memory.store import files
 
 _ARGUMENTS = "{{args}}"
@@ -33,18 +33,14 @@ def typed(prompt: str, home: str, project: str) -> str:
 def _template(toml: str, project: str) -> str:
     if not (found := re.search(_PROMPT, toml)):
         return ""
-    template = (
-        found[1]
-        or found[2]
-        or re.sub(r"(?s)\\(\s+|u\w{4}|.)", _escaped, found[3] or found[4] or "")
-    )
+    escaped = found[3] or found[4] or ""
+    template = found[1] or found[2] or re.sub(r"(?s)\\(\s+|u\w{4}|.)", _escaped, escaped)
     if re.sub(_SLOTS, "", template).strip():
         return template
     # Only the files that it includes can give it away.
+    included = r"@\{([^{}]*)\}"
     return re.sub(
-        r"@\{([^{}]*)\}",
-        lambda at: templates.text_of(os.path.join(project, at[1])) or at[0],
-        template,
+        included, lambda at: files.text_of(os.path.join(project, at[1])) or at[0], template
     )
 
 

@@ -21,10 +21,9 @@ from muse_memory.hosts.installer import (
     IsOurs,
     Step,
     read_json,
-    read_text,
 )
 from muse_memory.hosts.manifests import ABOUT, PYTHON, SKILL, before_tools, server
-from muse_memory.store import locations
+from muse_memory.store import files, locations
 
 _WHEREVER_INSTALLED = "${extensionPath}"
 
@@ -82,7 +81,7 @@ class GeminiInstaller(Installer):
         return _files(_WHEREVER_INSTALLED)
 
     def placed_files(self, folder: str) -> dict[str, str]:
-        placed = {**_files(folder), SKILL: read_text(Path(locations.plugin_files(), SKILL))}
+        placed = {**_files(folder), SKILL: files.text_of(Path(locations.plugin_files(), SKILL))}
         return {str(_extension() / name): manifests.as_text(placed[name]) for name in placed}
 
     def install_steps(self, folder: str) -> list[Step]:
@@ -95,7 +94,7 @@ class GeminiInstaller(Installer):
 
     def memory_folders(self, root: str, is_ours: IsOurs) -> Iterator[tuple[str, str]]:
         for folder in sorted(Path(HOST.home(), "tmp").glob("*/memory")):
-            start = read_text(folder.with_name(".project_root")).rstrip("\r\n")
+            start = files.text_of(folder.with_name(".project_root")).rstrip("\r\n")
             if os.path.isabs(start) and "\0" not in start and is_ours(start):
                 yield str(folder), f"{HOST.label} memory"
 

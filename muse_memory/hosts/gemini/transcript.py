@@ -6,7 +6,7 @@ import os
 import re
 
 from muse_memory.hosts import Host
-from muse_memory.hosts.event import Json, all_text, at, list_at, parsed, text_at
+from muse_memory.hosts.event import Json, all_text, at, list_at, text_at
 from muse_memory.hosts.transcript import (
     Reader,
     first_lines,
@@ -15,6 +15,7 @@ from muse_memory.hosts.transcript import (
     reply_payload,
     tool_payload,
 )
+from muse_memory.record import parsed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

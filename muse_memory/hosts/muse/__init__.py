@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from muse_memory.hosts import Host, first_in_each, settings_with
-from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, parsed, text_at
+from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, text_at
+from muse_memory.record import parsed
 from muse_memory.store import files, locations
 
 TYPE_CHECKING = False
@@ -63,11 +64,8 @@ class Muse(Host):
     def user_instructions(self, folders: Sequence[str] = ()) -> list[str]:
         config, key = locations.config_directory(), "foreign_personal_rules"
         own = self.project_instructions([config])
-        if (
-            own
-            or at(settings_with(key, os.path.join(config, "settings.json")), "context", key)
-            is False
-        ):
+        settings = None if own else settings_with(key, os.path.join(config, "settings.json"))
+        if own or at(settings, "context", key) is False:
             return own
         foreign = (os.path.join(".claude", "CLAUDE.md"), os.path.join(".codex", "AGENTS.md"))
         return first_in_each([locations.home()], *foreign)

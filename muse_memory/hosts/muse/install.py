@@ -15,10 +15,10 @@ from muse_memory.hosts.installer import (
     Installer,
     Step,
     newest_version,
-    read_text,
 )
 from muse_memory.hosts.manifests import ABOUT, EXAMPLE_ROOT, PYTHON, SKILL, server
 from muse_memory.hosts.muse import HOST
+from muse_memory.store import files
 
 _GATE = "MUSE_EXPERIMENTAL_PLUGINS"  # on some machines `muse plugins` is refused without it
 _OPENED = f"$env:{_GATE}=1;" if os.name == "nt" else f"{_GATE}=1"
@@ -36,9 +36,8 @@ def _has_this_plugin() -> bool:
         return False
     package = manifest.parents[1]
     paths = filter(Path.is_file, package.rglob("*"))
-    return {
-        p.relative_to(package).as_posix(): p.read_bytes() for p in paths
-    } == plugin_copy.contents()
+    cached = {path.relative_to(package).as_posix(): path.read_bytes() for path in paths}
+    return cached == plugin_copy.contents()
 
 
 class MuseInstaller(Installer):
@@ -53,6 +52,7 @@ class MuseInstaller(Installer):
     )
 
     def manifests(self) -> Json:
+        start = [*PYTHON, "-B", "-c"]
         capabilities = {
             "skills": [{"id": "memory", "path": SKILL}],
             "commands": [
@@ -63,14 +63,7 @@ class MuseInstaller(Installer):
                 {
                     "id": script.replace("_", "-"),
                     "event": event,
-                    "command": [
-                        *PYTHON,
-                        "-B",
-                        "-c",
-                        _START + script,
-                        f"hooks/{script}.py",
-                        HOST.name,
-                    ],
+                    "command": [*start, _START + script, f"hooks/{script}.py", HOST.name],
                     "timeoutMs": 1000 * timeout,
                 }
                 for event, (script, _, timeout) in EVENTS.items()
@@ -101,7 +94,7 @@ class MuseInstaller(Installer):
         return Installation(bool(version), version)
 
     def install_steps(self, folder: str) -> list[Step]:
-        record = read_text(Path(HOST.home(), "plugins", "installed.json"))
+        record = files.text_of(Path(HOST.home(), "plugins", "installed.json"))
         enable = Step(("plugins", "enable", PLUGIN))
         if f'"{PLUGIN}"' in record and _has_this_plugin():  # so its approval stands
             return [enable]

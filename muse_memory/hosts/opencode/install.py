@@ -8,9 +8,10 @@ from pathlib import Path
 
 from muse_memory import __version__
 from muse_memory.hosts.event import EVENTS, MEMORY_TOOLS, READING_TOOLS
-from muse_memory.hosts.installer import PLUGIN, Installation, Installer, read_text
+from muse_memory.hosts.installer import PLUGIN, Installation, Installer
 from muse_memory.hosts.manifests import PYTHON, SKILL, before_tools, commands, described, hook_argv
 from muse_memory.hosts.opencode import HOST
+from muse_memory.store import files
 
 _CALL_SECONDS = 120
 
@@ -46,11 +47,11 @@ class OpenCodeInstaller(Installer):
                 for name, (description, template) in commands().items()
             },
         }
-        source = read_text(Path(__file__).with_name("plugin.js"))
+        source = files.text_of(Path(__file__).with_name("plugin.js"))
         return {str(_script()): source.replace("SETUP = {}", f"SETUP = {json.dumps(setup)}")}
 
     def installation(self) -> Installation:
-        found = re.search(r'SETUP = \{"version": "([^"]*)"', read_text(_script()))
+        found = re.search(r'SETUP = \{"version": "([^"]*)"', files.text_of(_script()))
         return Installation(True, found[1]) if found else Installation(False)
 
 

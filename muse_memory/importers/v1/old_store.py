@@ -7,14 +7,14 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from muse_memory.importers.source import opening_of
 from muse_memory.importers.v1 import stores
-from muse_memory.record import parse_json, parse_shaped
+from muse_memory.record import parse_json, parsed
 from muse_memory.redaction import redact
 from muse_memory.store import files, locations
-from muse_memory.store.scope import ARCHIVE, LIVE, TRASH, walk
+from muse_memory.store.files import opening_of
+from muse_memory.store.scope import ARCHIVE, LARGEST_TOPIC, LIVE, TRASH, walk
 from muse_memory.store.times import as_timestamp, parse_time
-from muse_memory.store.topic import LARGEST_TOPIC, Topic
+from muse_memory.store.topic import Topic
 from muse_memory.text import NotUtf8Error, boolean, decode, encodable, is_utf8
 
 LARGEST_SIDECAR = 16 * 1024 * 1024
@@ -27,10 +27,11 @@ class OldStore:
     def __init__(self, directory: str) -> None:
         self.directory = directory
         self.problems: list[str] = []
-        meta = parse_shaped(self._sidecar(stores.META).strip() or b"{}", {})
-        if meta is None:
+        meta = parsed(self._sidecar(stores.META).strip() or b"{}")
+        if not isinstance(meta, dict):
+            meta = {}
             self.problems.append(f"{stores.META} is damaged, so pins and use counts are missing")
-        self._meta = {key: entry for key, entry in (meta or {}).items() if isinstance(entry, dict)}
+        self._meta = {key: entry for key, entry in meta.items() if isinstance(entry, dict)}
 
     def topics(self) -> Iterator[tuple[str, str, Topic]]:
         """(today's shelf, name, topic), live ones first. A topic's path is its sidecar key."""

@@ -16,7 +16,7 @@ from muse_memory.guards.guard import Guard
 from muse_memory.guards.proof import Proof
 from muse_memory.learn import proposals, review
 from muse_memory.learn.file_proposals import ProposalFiler
-from muse_memory.learn.reflection import changes, due, trust, upkeep
+from muse_memory.learn.reflection import changes, closing, trust, upkeep
 from muse_memory.learn.reflection.brief import Carrier
 from muse_memory.learn.reflection.brief_notes import rules_elsewhere
 from muse_memory.learn.reflection.changes import WATCH, Asked
@@ -25,19 +25,16 @@ from muse_memory.redaction import masked
 from muse_memory.search.entry import RULE_KINDS
 from muse_memory.search.render import clipped
 from muse_memory.store import (
-    conversations,
-    database,
     import_ledger,
     queue,
     records,
     reflections,
-    timeline,
     turns,
 )
 from muse_memory.store.change import Change
 from muse_memory.store.files import mark_of
 from muse_memory.store.project_state import ABSOLUTE, GuardModes
-from muse_memory.store.reflections import UNANSWERED, Batch
+from muse_memory.store.reflections import Batch
 from muse_memory.store.scope import ARCHIVE, Scope
 from muse_memory.store.topic import REFLECTION, USER_VIA_AGENT, Topic, as_block
 from muse_memory.topics import manage, titles
@@ -144,11 +141,9 @@ class _Answer:
         try:
             if old and asked.archives:
                 return self._archive(scope, old, basis)
-            return (
-                self._rewrite(scope, old, asked, basis)
-                if old
-                else self._create(scope, asked, basis)
-            )
+            if old:
+                return self._rewrite(scope, old, asked, basis)
+            return self._create(scope, asked, basis)
         except WaitsError as reason:
             held = self._hold(scope, old, asked, basis, reason.problem)
             raise UserError(f"{reason.problem}. It waits for the user's review as {held}") from None
@@ -164,15 +159,13 @@ class _Answer:
         if not (rule := self._offered.get(name)):
             raise UserError(f"this batch has no {name[:20]}")
         if not rule.topic:
-            scope = self._scope(GLOBAL if rule.is_everywhere else "")
-            scope = scope if rule.is_everywhere else self._ws.scope(PERSONAL)
+            scope = self._scope(GLOBAL) if rule.is_everywhere else self._ws.scope(PERSONAL)
             guard_topics.put(self._change, scope, rule.wording, guards)
             return "guarded" if guards else "no guard"
         topic = refs.to_change(self._change, *rule.topic, "")
         place = self._ws.project.id, f"{self._batch.id} {name}"
-        chosen = GuardModes(self._ws.project.id).modes
         mended = records.OFFERS.get(*place).get("guards", ())  # by an earlier answer to this batch
-        kept = [g for g in topic.items("guard") if g not in mended or Guard(g).key in chosen]
+        kept = [g for g in topic.items("guard") if g not in mended or self._mode_of(g)]
         self._change.put(
             *rule.topic, topic.with_fields(guard=[*dict.fromkeys(kept + guards)] or None)
         )
@@ -192,6 +185,10 @@ class _Answer:
             )
             self.with_new_keywords.append((scope, path))
         return "keywords added"
+
+    def _mode_of(self, guard: str) -> str:
+        """Empty unless the user has chosen one, which a reflection may not undo."""
+        return GuardModes(self._ws.project.id).modes.get(Guard(guard).key, "")
 
     def _scope(self, name: str) -> Scope:
         scope = proposals.scope_for(self._ws, everywhere=name == GLOBAL)
@@ -271,10 +268,8 @@ class _Answer:
             note = note._replace(kind="fix" if failed else "note")
         errors = list(dict.fromkeys(call.signature for call in failed))[:MOST_ERRORS]
         is_said_afresh = is_users and basis.turn and basis.turn.state == turns.WAITING
-        if not (old or is_said_afresh) and any(
-            tombstones.has(scope, x) for x in (note.text, *errors)
-        ):
-            raise UserError("the user has removed or rejected this before; leave it out")
+        if not (old or is_said_afresh):
+            _refuse_if_removed(scope, note.text, *errors)
         for line in () if is_users else set(note.guard) - set(old.items("guard") if old else ()):
             calls = (GuardedCall(self._ws.root, "", call.text, {}) for call in failed)
             if not any(call.breach(Guard(line), is_due=True) for call in calls):
@@ -298,8 +293,7 @@ class _Answer:
             self._note_written(scope, old.path, note.text, basis)
         elif asked.drops_guards:
             self._require(trust.objection_to_changing(basis, old))
-            chosen = GuardModes(self._ws.project.id).modes
-            kept = [line for line in old.items("guard") if Guard(line).key in chosen]
+            kept = list(filter(self._mode_of, old.items("guard")))
             self._change.put(scope, old.path, old.with_fields(guard=kept or None))
         else:
             self._add_metadata(scope, old, note, asked.keywords)
@@ -319,23 +313,19 @@ class _Answer:
             raise WaitsError("it says something new without `because`")
         given = cleaned(asked.note._replace(text=text or old.body, topic=""), scope)
         note = self._trusted(scope, asked._replace(note=given), basis, old)
-        modes = GuardModes(self._ws.project.id).modes
-        firm = [line for line in old.items("guard") if modes.get(Guard(line).key) == ABSOLUTE]
+        firm = [line for line in old.items("guard") if self._mode_of(line) == ABSOLUTE]
         if note.guard:  # they replace the old ones, but only the user ends an absolute guard
             note = note._replace(guard=[*dict.fromkeys([*firm, *note.guard])])
         had_own_title = old.title != titles.title_from(old.body)
         new = old.with_body(as_block(text)) if text else old
+        title = old.title if had_own_title or not text else titles.title_from(text)
+        given_fields = {key: getattr(note, key) for key in ("description", "guard", "paths")}
         new = new.with_fields(
-            title=note.title
-            or (old.title if had_own_title or not text else titles.title_from(text)),
+            title=note.title or title,
             kind=note.kind,
             source=note.source,
             importance=max(old.importance, note.importance or 0),
-            **{
-                key: getattr(note, key)
-                for key in ("description", "guard", "paths")
-                if getattr(note, key)
-            },
+            **{key: value for key, value in given_fields.items() if value},
         )
         return _with_metadata(new, note, asked.keywords).sealed()
 
@@ -396,12 +386,9 @@ class _Answer:
         note = asked.note
         if old and not note.text:
             note = cleaned(note._replace(text=" ".join(old.statements())[:400], topic=""), scope)
-        if not old and tombstones.has(scope, note.text):
-            raise UserError("the user has removed or rejected this before; leave it out")
-        if asked.scope == GLOBAL:
-            home, scope = scope, self._scope(GLOBAL)
-        else:
-            home = scope
+        if not old:
+            _refuse_if_removed(scope, note.text)
+        home, scope = scope, self._scope(GLOBAL) if asked.scope == GLOBAL else scope
         failed = [call.signature for call in basis.failures if call.signature]
         note = note._replace(
             kind=note.kind or (old.kind if old else kind_of(note.text)), tags=failed[:MOST_ERRORS]
@@ -416,51 +403,16 @@ class _Answer:
         return entry.id
 
     def finish(self) -> None:
-        ws, batch = self._ws, self._batch
-        with database.Transaction():
-            for turn in self._log.turns if batch.may_resend == UNANSWERED else ():
-                seen, had_ended = batch.turns[turn.id]
-                is_done = (
-                    had_ended
-                    or turn.state == turns.DONE
-                    or (turn.state == turns.PARTLY and turn.prompt)
-                )
-                turns.update(
-                    turn.id, state=turns.DONE if is_done else turns.PARTLY, seen_calls=seen
-                )
-            batch.may_resend = self.refused + self.proof.has_stops
-            self.has_more = upkeep.note_tried(ws.project.id, batch.id)
-            batch.save()
-            for host in {batch.host, *(turn.host for turn in self._log.turns)}:
-                due.note_answer(ws, host)
-            for number, item in reflections.watched(ws.project.id).items():
-                if any(covers(text, item) for text in self._written.values()):
-                    reflections.unwatch(number)
-        self._settle_proposals()
-        now = timeline.Timeline()
-        now.add(
-            timeline.ANSWERED,
-            [scope.ref(path) for scope, path in self._written],
-            request=due.REFLECT,
+        may_resend, written = self.refused + self.proof.has_stops, self._written
+        self.has_more = closing.close_batch(
+            self._ws, self._batch, self._log.turns, written, may_resend
         )
-        asked = (each for each in self._log.turns if conversations.of(each.session).asked)
-        now.save(ws.project.id, batch.host, next((turn.session for turn in asked), ""))
+        closing.settle_proposals(self._ws, self._batch, list(written.values()), self._change_began)
 
-    def _settle_proposals(self) -> None:
-        """The model has read these statements, and has kept them in its own words or left them."""
-        texts = [text for text in self._written.values() if text]
-        for proposal in (each for scope in self._ws.scopes() for each in queue.proposals(scope)):
-            is_saved = any(share_a_subject(text, proposal.text) for text in texts)
-            if proposal.source == proposals.PROMPT and proposal.turn in self._batch.turns:
-                if is_saved or proposal.importance < 4:
-                    proposal.remove()
-            elif proposal.source == proposals.REFLECTION and proposal.turn in (
-                "",
-                *self._batch.turns,
-            ):
-                is_resent = any(covers(text, proposal.text) for text in texts)
-                if is_resent and proposal.queued_at < self._change_began:
-                    proposal.remove()
+
+def _refuse_if_removed(scope: Scope, *texts: str) -> None:
+    if any(tombstones.has(scope, text) for text in texts):
+        raise UserError("the user has removed or rejected this before; leave it out")
 
 
 def _with_metadata(topic: Topic, note: Note, keywords: list[str]) -> Topic:

@@ -122,10 +122,8 @@ def brief(ws: Workspace, carrier: Carrier) -> Brief:
 def _log(ws: Workspace, carrier: Carrier) -> TurnLines:
     """Turns that have nothing to show are done with, so that they hold up no others."""
     while True:
-        log, waiting = (
-            TurnLines(ws, brief_notes.rules_elsewhere(ws), in_depth=carrier.has_earlier),
-            carrier.waiting(ws.project.id),
-        )
+        log = TurnLines(ws, brief_notes.rules_elsewhere(ws), in_depth=carrier.has_earlier)
+        waiting = carrier.waiting(ws.project.id)
         for turn in waiting:
             if not log.add(turn, LOG_CHARS):
                 break

@@ -43,12 +43,7 @@ class TurnLines:
         calls, shown = turns.calls_of(turn.id), dict(self.errors)
         lines = self._of_turn(turn, calls)
         if lines and not (self._last and self._last.session == turn.session):
-            lines.insert(
-                0,
-                f"# Another session, {as_date(turn.time)}"
-                if self._last
-                else f"# {as_date(turn.time)}",
-            )
+            lines.insert(0, f"# {'Another session, ' if self._last else ''}{as_date(turn.time)}")
         if self.lines and len("\n".join([*self.lines, *lines])) > room:
             self.errors = shown
             return False
@@ -63,20 +58,13 @@ class TurnLines:
         may_explain = work or prose.PASTED in turn.prompt or "?" in turn.prompt
         kept = FINDING_CHARS if may_explain and not _is_plan(turn) else REPLY_CHARS
         is_routine = not work and "?" not in turn.reply and len(_sessions_saying(turn)) > 2
-        reply = (
-            []
-            if is_routine or not turn.reply
-            else [f"Agent: {_one_line(shortened(turn.reply, *kept))}"]
-        )
+        conclusion = "" if is_routine else _one_line(shortened(turn.reply, *kept))
+        reply = [f"Agent: {conclusion}"] if conclusion else []
         if not turn.prompt:
             return ["(A turn that the user did not begin)", *work, *reply] if work else []
         if turn.state == turns.PARTLY:
-            said = clipped(_one_line(turn.prompt), 60)
-            return (
-                [f"(Reflected on before it ended) User: {said}", *work, *reply]
-                if work or reply
-                else []
-            )
+            said = f"(Reflected on before it ended) User: {clipped(_one_line(turn.prompt), 60)}"
+            return [said, *work, *reply] if work or reply else []
         later = turns.latest(turn.session)
         cut_off = ["(It was interrupted)"] if turn.is_open and later and later.id != turn.id else []
         return [*self._question(turn), self._prompt(turn), *work, *reply, *cut_off]
@@ -151,11 +139,8 @@ def _not_run(call: Call, calls: list[Call]) -> str:
     if call.said:
         return f"{line}\nUser, in refusing it: {_one_line(shortened(call.said, *PROMPT_CHARS))}"
     is_repeated = any(c.text == call.text and c.outcome == turns.OK for c in calls[call.number :])
-    return (
-        f"{line}, and the agent overrode it"
-        if is_repeated and call.outcome == turns.STOPPED
-        else line
-    )
+    was_overridden = is_repeated and call.outcome == turns.STOPPED
+    return f"{line}, and the agent overrode it" if was_overridden else line
 
 
 def _one_line(text: str) -> str:

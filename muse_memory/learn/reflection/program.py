@@ -43,11 +43,9 @@ def spent_today() -> Spent:
 
 def note_spent(problem: str = "", **more: int) -> None:
     with database.Transaction():
-        total = {
-            key: value + more[key] for key, value in spent_today()._asdict().items() if key in more
-        }
-        now = spent_today()._replace(problem=problem, **total)
-        records.SPENT.put("", as_date(time.time()), now._asdict())
+        spent = spent_today()._asdict()
+        total = {key: spent[key] + number for key, number in more.items()}
+        records.SPENT.put("", as_date(time.time()), {**spent, **total, "problem": problem})
 
 
 class Program:
@@ -55,12 +53,8 @@ class Program:
 
     def __init__(self, given: str, preferred: str = "") -> None:
         able = sorted((h for h in hosts.every() if h.headless), key=lambda h: h.name != preferred)
-        named = (
-            h
-            for h in able
-            if given in (h.name, h.program) or (not given and programs.find(h.program))
-        )
-        host = next(named, None)
+        named = (host for host in able if given in (host.name, host.program))
+        host = next(named if given else (h for h in able if programs.find(h.program)), None)
         if not host and given in hosts.NAMES:
             label = hosts.named(given).label
             raise UserError(f"{label} cannot answer without tools", "name another with --with")

@@ -81,20 +81,17 @@ def reflect(
     """A turn is done only once its answer is applied, so a run that ends early loses none."""
     carrier, project = _carrier(program, in_background=in_background), ws.project.id
     whole = "" if in_background else records.CURSORS.get(project, _UNFINISHED).get("change", "")
-    requests, problem, last = 0, "", ""
+    requests, problem, last, limit = 0, "", "", ws.config["reflect_daily_limit"]
     try:
         with lock.locked(path_in(project, "reflect.lock"), 0):
             while (due := brief.brief(ws, carrier)).batch not in ("", last):
-                if (
-                    in_background
-                    and spent_today().in_background >= ws.config["reflect_daily_limit"]
-                ):
+                if in_background and spent_today().in_background >= limit:
                     raise UserError(
                         "it has reached reflect_daily_limit; the turns wait for tomorrow"
                     )
                 progress(requests)
                 requests, last = requests + 1, due.batch
-                for change in _answer(ws, program, carrier, due, in_background=in_background):
+                for change in _answer(ws, program, carrier, due):
                     whole = _joined(ws, whole, change)
                     if not in_background:
                         records.CURSORS.put(project, _UNFINISHED, {"change": whole})
@@ -110,33 +107,24 @@ def reflect(
 
 
 def _answer(
-    ws: Workspace,
-    program: Program,
-    carrier: brief.Carrier,
-    due: brief.Brief,
-    *,
-    in_background: bool,
+    ws: Workspace, program: Program, carrier: brief.Carrier, due: brief.Brief
 ) -> Iterator[str]:
     """The ids of its Changes. It is shown once what came of its answer, if that may need mending."""
-    text = f"{due.text}\n\n{_FORMS}"
+    text, in_background = f"{due.text}\n\n{_FORMS}", not carrier.is_asked_for
     given = program.changes_for(text, in_background=in_background)
     applied = answer.apply(ws, carrier, due.batch, given)
     yield applied.change
     if applied.may_mend and not in_background:
         sent = json.dumps({"changes": given}, ensure_ascii=False)
         text += f"\n\nYou answered: {sent}\n\nThat was applied as follows.\n{applied.text}"
-        yield answer.apply(
-            ws, carrier, due.batch, program.changes_for(text, in_background=False)
-        ).change
+        mended = program.changes_for(text, in_background=False)
+        yield answer.apply(ws, carrier, due.batch, mended).change
 
 
 def _joined(ws: Workspace, earlier: str, later: str) -> str:
     """The id of the Change that now stands for both, or for the later alone if they do not join."""
-    recent = (
-        {past.id: past for past in takewhile(lambda past: past.id >= earlier, changes(ws))}
-        if earlier
-        else {}
-    )
+    since = takewhile(lambda past: past.id >= earlier, changes(ws) if earlier else ())
+    recent = {past.id: past for past in since}
     if earlier in recent and later in recent and not recent[earlier].is_undone:
         change_log.join(recent[earlier].record, recent[later].record)
     return later or earlier

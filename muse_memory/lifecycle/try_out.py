@@ -1,4 +1,4 @@
-"""Previewing a prompt: SessionStart and UserPromptSubmit, in a dry run."""
+"""Previewing a prompt or a call: the hooks' own code, in a dry run."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from muse_memory import hosts
 from muse_memory.dry_run import DryRun
+from muse_memory.guards.check import before_call
 from muse_memory.hosts import Host, fitted
 from muse_memory.hosts.event import Event
 from muse_memory.lifecycle import session_start, user_prompt_submit
@@ -53,3 +54,12 @@ def preview_prompt(start: str, host_name: str, prompt: str) -> PromptPreview:
 def _delivered(host: Host, hook: Hook) -> str:
     is_taken = host.render(hook.event, hook.context, [], "", None)
     return fitted(hook.context, host.context_bytes) if is_taken else ""
+
+
+def preview_call(start: str, host: str, command: str, file: str, text: str) -> str:
+    """Why a new session's call would be stopped; empty if it would run."""
+    event = hosts.named(host).event({"hook_event_name": "PreToolUse", "cwd": start})
+    event.tool.command, event.tool.added_text = command, {file: text} if file else {}
+    hook = Hook(event, SECONDS)  # of a session with no id, which is never stored
+    with DryRun(), hook.workspace_even_if_off:
+        return before_call(hook)
