@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from muse_memory.importers.v1 import stores
 from muse_memory.store import off_periods
-from muse_memory.workspace.scopes import KNOWN, Workspace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.workspace.scopes import Caller
+from muse_memory.workspace.scopes import KNOWN, Caller, Workspace
 
 
 def open_workspace(start: str, caller: Caller, only: list[str] | None = None) -> Workspace:

@@ -17,10 +17,7 @@ from muse_memory.store import files, known_errors, locations
 from muse_memory.store.files import stamp_at
 from muse_memory.store.project_record import record_path
 from muse_memory.store.project_state import ABSOLUTE, OFF, ONCE, GuardModes, compiled_guards_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 MOST_GUARDS = 1000
 # In a scope up to this size, any topic may become a rule by an edit in place and be seen at once.

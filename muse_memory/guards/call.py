@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Mapping
 
 from muse_memory.guards import edits
 from muse_memory.guards import guard as parts
 from muse_memory.guards.commands import Command, commands_in, named, runs
 from muse_memory.guards.guard import COMMITS, CREATE, FAILS, FIRST, REMOVE, RUN, WRITE, Guard
 from muse_memory.search.globs import fits_stars
-from muse_memory.shell.parser import every_step, is_assignment
+from muse_memory.shell.parser import SimpleCommand, every_step, is_assignment
 from muse_memory.store import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-
-    from muse_memory.shell.parser import SimpleCommand
-    from muse_memory.store.git import Checkout
+from muse_memory.store.git import Checkout
 
 _PREPARING = ("export", "source", ".", "eval", "nvm", "conda")
 _HAVE_MESSAGES = {

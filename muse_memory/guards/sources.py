@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Iterable, Iterator
 
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.errors import UserError
@@ -14,22 +15,15 @@ from muse_memory.guards.rule_parser import guards_in
 from muse_memory.hosts.instructions import Instruction, lines_loaded, lines_of_folder
 from muse_memory.redaction import redact
 from muse_memory.search import render
-from muse_memory.search.entry import GUARD
+from muse_memory.search.entry import GUARD, Card
 from muse_memory.search.render import clipped, cut_around
 from muse_memory.search.terms import terms
 from muse_memory.shell import jobs
-from muse_memory.store.topic import REFLECTION, blocks, is_heading, plain
+from muse_memory.store.known_errors import KnownError
+from muse_memory.store.scope import Scope
+from muse_memory.store.topic import REFLECTION, Topic, blocks, is_heading, plain
 from muse_memory.text import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from muse_memory.search.entry import Card
-    from muse_memory.store.known_errors import KnownError
-    from muse_memory.store.scope import Scope
-    from muse_memory.store.topic import Topic
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 MOST_STATEMENTS = 200  # of a topic
 LONGEST_QUOTED = 2000

@@ -7,18 +7,15 @@ import re
 from muse_memory.extract import prose
 from muse_memory.guards.guard import FAILS, FINISHING, Guard
 from muse_memory.guards.language import meaning
+from muse_memory.hosts.event import Event
 from muse_memory.hosts.slash_commands import prefix
 from muse_memory.places import portable
 from muse_memory.search.globs import fits_stars
 from muse_memory.sessions.record import add_stopped_call, question_before
 from muse_memory.store import files, known_errors, queue, timeline, turns
 from muse_memory.store.project_state import ABSOLUTE, GuardCounts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import Event
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 OVERRIDES_TO_REVIEW = 3
 MOST_REMEMBERED = 20

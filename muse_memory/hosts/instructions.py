@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 
 from muse_memory import hosts
 from muse_memory.store import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 LARGEST_FILE = 256 * 1024
 LARGEST_TOTAL = 1024 * 1024

@@ -7,10 +7,7 @@ import time
 from muse_memory.errors import BusyError, UserError
 from muse_memory.store import error_log, followed_sources
 from muse_memory.text import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 SECONDS_PER_TURN = 1.0  # after which no more work is started
 

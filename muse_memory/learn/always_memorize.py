@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
+from muse_memory.hosts.event import Event
 from muse_memory.hosts.transcript import calls_in_last_turn
 from muse_memory.learn.reflection import due
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import Event
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 SUBSTANTIAL_CALLS, SUBSTANTIAL_REPLY = 5, 1000
 MAIN = "main"

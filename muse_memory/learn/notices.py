@@ -10,11 +10,7 @@ from muse_memory.search.render import clipped
 from muse_memory.store import error_log, locations, queue, records, unshown
 from muse_memory.text import counted, printable
 from muse_memory.workspace import diagnostics
-from muse_memory.workspace.scopes import NEWER_FORMAT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import NEWER_FORMAT, Workspace
 
 TEXT_CHARS = 260
 

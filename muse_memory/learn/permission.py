@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from muse_memory.config import GLOBAL, PERSONAL
+from muse_memory.hosts.event import ToolCall
 from muse_memory.learn.reflection.due import MEMORIZE, MEMORIZE_ALL, REFLECT
 from muse_memory.store import conversations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import ToolCall
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 _SAVING_COMMANDS = ("remember", "memorize", "handoff")
 # These make one new topic. Any other argument could change a topic that is there.

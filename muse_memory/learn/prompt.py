@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from muse_memory.extract.statements import shows_correction
+from muse_memory.hosts.event import Event
 from muse_memory.hosts.slash_commands import is_ours, typed_command
 from muse_memory.learn import proposals
 from muse_memory.learn.reflection import due
 from muse_memory.sessions import record
 from muse_memory.store import conversations, database
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import Event
-    from muse_memory.store.queue import FactCommand, Proposal
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.store.queue import FactCommand, Proposal
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 
 class Learned:

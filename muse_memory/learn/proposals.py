@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from muse_memory.config import GLOBAL, PERSONAL
+from muse_memory.config import GLOBAL, PERSONAL, Config
 from muse_memory.extract import prose, statements
 from muse_memory.extract.statements import Stated
 from muse_memory.hosts.event import USER
@@ -13,12 +13,8 @@ from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.redaction import UNSURE, redact_unasked, words_beside_secrets
 from muse_memory.sessions.record import lines_of
 from muse_memory.store.queue import DUE, HELD, LIKELY, Proposal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.config import Config
-    from muse_memory.store.scope import Scope
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.store.scope import Scope
+from muse_memory.workspace.scopes import Workspace
 
 # A proposal's source: the user's words, or an agent whose word is not enough.
 PROMPT, OUTSIDE, REFLECTION = "prompt", "tool", "tool-reflection"

@@ -6,16 +6,13 @@ from muse_memory.config import GLOBAL
 from muse_memory.extract.statements import Stated, says_everywhere
 from muse_memory.hosts.slash_commands import typed_command
 from muse_memory.learn import proposals
+from muse_memory.sessions.transcripts import Said
 from muse_memory.store import queue
 from muse_memory.store.queue import DUE, Proposal
 from muse_memory.topics.compare import Comparison
 from muse_memory.workspace import tombstones
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.sessions.transcripts import Said
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 
 def from_prompt(

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+from muse_memory.hosts.event import Event
 from muse_memory.learn import review
 from muse_memory.learn.reflection import due
 from muse_memory.sessions import record, transcripts
 from muse_memory.store import conversations, database, files, queue, reflections, retention, turns
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import Event
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 
 def end_turn(ws: Workspace, session: Session, event: Event) -> None:

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from muse_memory.hosts.event import READING_TOOLS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
+from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

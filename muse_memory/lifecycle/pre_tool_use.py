@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from muse_memory.guards.check import before_call
 from muse_memory.hosts.event import EDIT, SHELL
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
+from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

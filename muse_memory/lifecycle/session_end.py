@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from muse_memory.lifecycle import stop
+from muse_memory.lifecycle.hook import Hook
 from muse_memory.workspace.session import note_ended
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from muse_memory.admin.open_workspace import migrate
 from muse_memory.learn import notices
+from muse_memory.lifecycle.hook import Hook
 from muse_memory.recall import opening
 from muse_memory.sessions import resuming
 from muse_memory.topics import rule_conflicts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

@@ -7,11 +7,8 @@ import os
 from muse_memory.config import PERSONAL
 from muse_memory.importers import follow
 from muse_memory.learn import notices, turn_end
+from muse_memory.lifecycle.hook import Hook
 from muse_memory.topics import rule_conflicts, sweep_schedule
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

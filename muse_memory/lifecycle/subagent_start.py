@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
+from muse_memory.lifecycle.hook import Hook
 from muse_memory.recall import briefs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

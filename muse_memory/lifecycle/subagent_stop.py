@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
+from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

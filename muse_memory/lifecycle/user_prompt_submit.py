@@ -6,11 +6,8 @@ from muse_memory.dry_run import is_dry_run
 from muse_memory.hosts import slash_commands
 from muse_memory.learn import notices
 from muse_memory.learn import prompt as learning
+from muse_memory.lifecycle.hook import Hook
 from muse_memory.recall import asking_back, candidates, prompt
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.lifecycle.hook import Hook
 
 
 def handle(hook: Hook) -> None:

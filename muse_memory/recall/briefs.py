@@ -5,16 +5,13 @@ from __future__ import annotations
 import time
 
 from muse_memory.config import AGENT
+from muse_memory.hosts.event import Event
 from muse_memory.recall import opening
 from muse_memory.recall.candidates import Candidate, block, fact_stamps
 from muse_memory.recall.opening import FRAME_CHARS, LEFT_OUT, fit
 from muse_memory.search import render
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import Event
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session, Shown
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session, Shown
 
 BRIEF_CHARS = 2000
 

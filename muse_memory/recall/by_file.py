@@ -4,19 +4,14 @@ from __future__ import annotations
 
 import os
 
-from muse_memory.hosts.event import READ
+from muse_memory.hosts.event import READ, Event
 from muse_memory.recall.candidates import Candidate, inject, is_overridden, that_fit
 from muse_memory.recall.host_rules import not_loaded
-from muse_memory.search.entry import ABOUT_FILE, BY_GLOB
+from muse_memory.search.entry import ABOUT_FILE, BY_GLOB, Card
 from muse_memory.search.globs import covers
 from muse_memory.store import project_state
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import Event
-    from muse_memory.search.entry import Card
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 
 def for_files(ws: Workspace, session: Session, event: Event) -> str:

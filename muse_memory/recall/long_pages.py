@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from muse_memory.recall.candidates import Candidate
 from muse_memory.search.entry import BANK, HANDOFF
 from muse_memory.search.render import cut_evenly, divide_room
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.recall.candidates import Candidate
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 WORK_SHARE = 0.4  # of the digest, however many rules there are
 SHORTEST_TEXT = 80

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from muse_memory.hosts import slash_commands
 from muse_memory.recall.candidates import Candidate, is_overridden, that_fit
 from muse_memory.recall.host_rules import told_once
 from muse_memory.search.gate import verdicts
 from muse_memory.search.matches import Search
 from muse_memory.search.query import own_words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Shown
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Shown
 
 DEPTH = 20
 

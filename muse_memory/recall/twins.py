@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 
 from muse_memory.extract.similarity import Statement
+from muse_memory.recall.candidates import Candidate
 from muse_memory.search.entry import BANK, HANDOFF, HOSTS_OWN
 from muse_memory.search.terms import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.recall.candidates import Candidate
 
 LINES_LOADED, CHARS_LOADED = 200, 25_000
 # What follows is a reason, which two tellings of a lesson seldom word alike.

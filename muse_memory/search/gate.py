@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from muse_memory.search.rank import IMAGINED_TOPICS, rarity
+from muse_memory.search.entry import Card
+from muse_memory.search.matches import Search
+from muse_memory.search.query import Query
+from muse_memory.search.rank import IMAGINED_TOPICS, Hit, rarity
 from muse_memory.search.terms import stem, terms
 from muse_memory.search.word_lists import COMMON, EVERYDAY
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.search.entry import Card
-    from muse_memory.search.matches import Search
-    from muse_memory.search.query import Query
-    from muse_memory.search.rank import Hit
 
 # A score has to be worth this many words that occur in one topic alone.
 RARE_WORDS = 2.9

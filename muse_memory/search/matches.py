@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import time
 
+from muse_memory.search.entry import IndexEntry
+from muse_memory.search.index import Index
 from muse_memory.search.query import Query, period_named
 from muse_memory.search.rank import Hit, View
 from muse_memory.store import usage
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.search.entry import IndexEntry
-    from muse_memory.search.index import Index
 
 # FTS5 scores every topic that has any term, so the commonest terms are left to `rank`.
 MOST_POSTINGS = 400

@@ -8,11 +8,9 @@ from __future__ import annotations
 
 import math
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.search.entry import IndexEntry
-    from muse_memory.search.query import Query
-    from muse_memory.store.scope import Scope
+from muse_memory.search.entry import IndexEntry
+from muse_memory.search.query import Query
+from muse_memory.store.scope import Scope
 
 K1, B = 2.0, 0.85
 # Added to the number of topics: in a store of two, no word would otherwise count as rare.

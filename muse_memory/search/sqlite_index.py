@@ -5,16 +5,12 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
 
 from muse_memory.dry_run import is_dry_run
 from muse_memory.search.entry import Card, IndexEntry
 from muse_memory.store import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from muse_memory.store.scope import Scope
+from muse_memory.store.scope import Scope
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.

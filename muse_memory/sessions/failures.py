@@ -6,18 +6,14 @@ import re
 
 from muse_memory.extract import prose
 from muse_memory.extract.failures import Failure, failure_in
-from muse_memory.hosts.event import EDIT, SHELL
+from muse_memory.hosts.event import EDIT, SHELL, ToolCall
 from muse_memory.places import portable
 from muse_memory.redaction import masked, redact_unasked
 from muse_memory.shell import jobs
 from muse_memory.store import known_errors, turns
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import ToolCall
-    from muse_memory.store.turns import Call
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.store.turns import Call
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 MOST_STEPS = 3
 # Someone or something said no. What gets round that is not a fix to pass on.

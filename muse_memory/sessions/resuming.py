@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
+from muse_memory.hosts.event import Event
 from muse_memory.store import conversations, off_periods, retention
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.hosts.event import Event
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 
 def note_start(ws: Workspace, event: Event) -> None:

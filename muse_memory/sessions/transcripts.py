@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterable
 
 from muse_memory import hosts
+from muse_memory.hosts import Host
+from muse_memory.hosts.event import Event, ToolCall
 from muse_memory.hosts.slash_commands import is_ours
 from muse_memory.hosts.transcript import read_events
 from muse_memory.sessions import record
 from muse_memory.store import conversations, database, files, off_periods, records, turns
+from muse_memory.workspace.scopes import Workspace
 from muse_memory.workspace.session import Session
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from muse_memory.hosts import Host
-    from muse_memory.hosts.event import Event, ToolCall
-    from muse_memory.workspace.scopes import Workspace
 
 # Of a backlog only the end is read, so that it holds up one turn at most. `backfill` reads it all.
 MOST_BYTES, MOST_EVENTS = 16 * 1024 * 1024, 500

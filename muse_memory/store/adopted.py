@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from muse_memory.record import parse_json
 from muse_memory.store import files, locations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from muse_memory.store.scope import Scope
+from muse_memory.store.scope import Scope
 
 ADOPTED, CONVERTED = "adopted", "converted"
 

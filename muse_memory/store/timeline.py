@@ -9,15 +9,12 @@ from __future__ import annotations
 
 import json
 import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from muse_memory.errors import BusyError
 from muse_memory.record import Record, parse_json
 from muse_memory.store import conversations, database
 from muse_memory.text import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping
 
 STARTED, ENDED, TURN_ENDED = "session-start", "session-end", "turn-end"
 TOLD, LOOKED_UP, ASKED, ANSWERED, LEARNED = "told", "looked-up", "asked", "answered", "learned"

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from muse_memory.store import database
+from collections.abc import Iterable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from muse_memory.store import database
 
 MOST_KEPT = 20_000  # in a scope
 

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+
 from muse_memory.record import Record
 from muse_memory.store import database, files, locations, pending_calls
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
 
 # How far reflection has come with a turn.
 WAITING = "waiting"

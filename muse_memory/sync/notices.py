@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from muse_memory.hosts.slash_commands import prefix
 from muse_memory.store import database, records
+from muse_memory.store.scope import Scope
 from muse_memory.text import counted
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.store.scope import Scope
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 
 def note(scope: Scope, topics: int = 0, conflicts: int = 0, *, trouble: bool = False) -> None:

@@ -7,10 +7,7 @@ import time
 from muse_memory.config import PERSONAL
 from muse_memory.search.entry import HANDOFF, STANDING
 from muse_memory.store import files, records
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 
 def catch_up(ws: Workspace) -> None:

@@ -12,13 +12,10 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Iterator, Sequence
 
 from muse_memory.store import files, git
 from muse_memory.text import decode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
 
 IN, MAKE, SCRIPT = " in ", "make ", "script "
 LARGEST_SOURCE = 1024 * 1024

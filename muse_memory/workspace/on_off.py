@@ -6,10 +6,7 @@ from muse_memory.config import Config
 from muse_memory.dry_run import is_dry_run, would
 from muse_memory.errors import UserError
 from muse_memory.store import files, locations, off_periods
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.scopes import Workspace
 
 
 def switch(ws: Workspace, *, enabled: bool) -> None:

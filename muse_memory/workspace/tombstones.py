@@ -5,15 +5,12 @@ They stop an old transcript or a recurring error from bringing one back.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from muse_memory.store import tombstones as stored
 from muse_memory.store.files import mark_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from muse_memory.store.queue import QueueEntry
-    from muse_memory.store.scope import Scope
+from muse_memory.store.queue import QueueEntry
+from muse_memory.store.scope import Scope
 
 
 def _marks(text: str) -> set[str]:

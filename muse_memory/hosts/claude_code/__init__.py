@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 
 from muse_memory.hosts import Host, all_in_each, files_under, settings_with
 from muse_memory.hosts.event import BY_HAND, SHELL, Event, Json, at, list_at, text_at
 from muse_memory.shortcut import START_VARIABLES
 from muse_memory.store import locations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 _AUTOMATIC_SOURCES = ("system", "loop_wakeup", "schedule_wakeup", "poll_event")
 _REFUSED = (

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from muse_memory.hosts.event import Json, all_text, at, list_at, text_at
 from muse_memory.hosts.transcript import Reader, prompt_payload, reply_payload, tool_payload
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 # Rows in the user's name that raise no hook.
 _NOT_PROMPTS = ("<local-command-", "<bash-", "[Request interrupted by user")

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from muse_memory.hosts.event import UPDATE_FILE, Json, all_text, at, text_at
 from muse_memory.hosts.transcript import Reader, prompt_payload, reply_payload, tool_payload
 from muse_memory.record import parsed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _SHELL_FUNCTIONS = ("exec_command", "shell", "shell_command")
 

@@ -5,15 +5,12 @@ from __future__ import annotations
 import os
 import re
 import time
+from collections.abc import Sequence
 
 from muse_memory.hosts import Decision, Host, all_in_each, files_under
 from muse_memory.hosts.event import SHELL, Event, Json, at, last_lines, text_at
 from muse_memory.record import parsed
 from muse_memory.store import locations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 _KEYS = {
     "agent_id": "agentId",

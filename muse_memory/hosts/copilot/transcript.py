@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from muse_memory.hosts.copilot import SHELL_READERS, has_ended
 from muse_memory.hosts.copilot.shells import running_in
@@ -14,10 +15,6 @@ from muse_memory.hosts.transcript import (
     reply_payload,
     tool_payload,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _FROM_HOOKS = r'\n\nTool "[^"\n]*" \w+\. Additional guidance from '
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 
 from muse_memory.hosts import DENY, Decision, Host, all_in_each, settings_with
 from muse_memory.hosts.event import (
@@ -19,10 +20,6 @@ from muse_memory.hosts.event import (
 )
 from muse_memory.record import parsed
 from muse_memory.store import locations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 # It has no event for a failed tool, a permission or a subagent.
 EVENT_NAMES = {

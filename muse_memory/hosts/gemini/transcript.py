@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable, Iterator
 
 from muse_memory.hosts import Host
 from muse_memory.hosts.event import Json, all_text, at, list_at, text_at
@@ -16,10 +17,6 @@ from muse_memory.hosts.transcript import (
     tool_payload,
 )
 from muse_memory.record import parsed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
 
 _DENIED = "[Operation Cancelled] Reason: User denied execution."
 

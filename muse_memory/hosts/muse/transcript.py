@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from muse_memory.hosts.event import Json, all_text, at, list_at, text_at
 from muse_memory.hosts.transcript import Reader, prompt_payload, reply_payload, tool_payload
 from muse_memory.record import parsed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 
 class MuseReader(Reader):

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 
 from muse_memory.hosts import MOST_FOLDERS, Host, first_in_each, settings_with
 from muse_memory.hosts.event import SHELL, Event, Json, list_at, text_at
 from muse_memory.store import files, locations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
 _NO_TOOLS = '{"agent": {"muse-memory": {"mode": "primary", "permission": {"*": "deny"}}}}'

@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 
 from muse_memory.hosts import settings_with, templates
 from muse_memory.hosts.event import at, text_at
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 _ARGUMENTS = "$ARGUMENTS"
 _SLOTS = r"\$ARGUMENTS|\$[1-9]\d*|!`[^`]+`|\{(?:file|env):[^{}]*\}"

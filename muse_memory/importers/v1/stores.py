@@ -8,12 +8,8 @@ from __future__ import annotations
 import os
 
 from muse_memory.store import adopted, files, locations, records
-from muse_memory.store.scope import OVERVIEW, SIDECARS, has_sidecars
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.store.project import Project
-    from muse_memory.store.scope import Scope
+from muse_memory.store.project import Project
+from muse_memory.store.scope import OVERVIEW, SIDECARS, Scope, has_sidecars
 
 META, PENDING = SIDECARS
 ACCESS = ".access.jsonl"

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from muse_memory.search.word_lists import EVERYDAY, STOPWORDS, TASK
 from muse_memory.store import conversations, database, reflections, timeline, turns
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from muse_memory.store.reflections import Requests
-    from muse_memory.workspace.scopes import Workspace
-    from muse_memory.workspace.session import Session
+from muse_memory.store.reflections import Requests
+from muse_memory.workspace.scopes import Workspace
+from muse_memory.workspace.session import Session
 
 # What a conversation has been asked: by us, by the user, or nothing, as a program will reflect.
 REFLECT, MEMORIZE, MEMORIZE_ALL, BY_PROGRAM = "reflect", "memorize", "memorize all", "program"
