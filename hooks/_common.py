@@ -1,28 +1,109 @@
 """Starts a hook. Bytecode goes to a private cache or nowhere, never into the plugin."""
 
 import gc
+import marshal
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def cache_bytecode_privately() -> None:
-    """Muse disables a plugin that gains a __pycache__, and compiling on every event is slow."""
+HOOKS = os.path.dirname(os.path.abspath(__file__))
+
+
+def private_cache() -> str:
+    """Muse disables a plugin that gains a __pycache__. Empty if the folder cannot be written."""
     base = os.environ.get("XDG_CACHE_HOME", "")
-    base = base if os.path.isabs(base) else os.path.expanduser(os.path.join("~", ".cache"))
-    cache = os.path.join(base, "muse-memory")
+    cache = (base if os.path.isabs(base) else os.path.expanduser("~/.cache")) + "/muse-memory"
     try:
         if os.path.isabs(cache) and not os.path.isdir(cache):
             os.makedirs(cache, 0o700, exist_ok=True)
     except OSError:
-        return
-    # A prefix that cannot be written would recompile the standard library too.
-    if os.path.isabs(cache) and os.access(cache, os.W_OK):
-        sys.pycache_prefix, sys.dont_write_bytecode = cache, False
+        return ""
+    return cache if os.path.isabs(cache) and os.access(cache, os.W_OK) else ""
 
 
-def prepare() -> None:
-    cache_bytecode_privately()
-    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+class Bundle:
+    """Imports from one file, which has the bytecode of all that this plugin's hooks have loaded.
+
+    Finding and opening a hundred modules would cost a hook a tenth of its time. The file is the
+    length of a table, the table, and then each module's code.
+    """
+
+    def __init__(self, path: str) -> None:
+        self._path, self._python = path, f"{sys.version} {sys.base_prefix}"
+        # By a module's name: its source, that file's stamp, and where its code lies, or that code.
+        self._table: dict[str, tuple[str, object, int, int]] = {}
+        self._new: dict[str, tuple[str, object, bytes]] = {}
+        try:
+            self._file = open(path, "rb", 0)  # noqa: SIM115
+            self._start = 3 + int.from_bytes(self._file.read(3), "big")
+            python, table = marshal.loads(self._file.read(self._start - 3))
+            self._table = dict(table) if python == self._python else {}
+        except (OSError, ValueError, EOFError, TypeError):
+            pass
+
+    def _stored(self, name: str) -> "tuple[str, object, bytes]":
+        source, stamp, offset, size = self._table[name]
+        self._file.seek(self._start + offset)
+        return source, stamp, self._file.read(size)
+
+    def find_spec(self, name: str, path: object, target: object = None) -> "Any":
+        try:
+            source, stamp, data = self._stored(name)
+            code = marshal.loads(data) if _stamp(source) == stamp else None
+        except (KeyError, OSError, ValueError, EOFError, TypeError):
+            code = None
+        if not code:
+            return self._find_as_usual(name, path)
+        new_spec: Any = type(sys.__spec__)  # which spares importing `importlib`
+        spec = new_spec(name, self, origin=source, loader_state=code)
+        spec.has_location = True
+        if source.endswith("__init__.py"):
+            spec.submodule_search_locations = [os.path.dirname(source)]
+        return spec
+
+    def _find_as_usual(self, name: str, path: "Any") -> "Any":
+        specs = (finder.find_spec(name, path) for finder in sys.meta_path[1:])
+        spec: Any = next(filter(None, specs), None)
+        if spec and str(spec.origin).endswith(".py"):
+            stamp, code = _stamp(spec.origin), spec.loader.get_code(name)
+            self._new[name] = spec.origin, stamp, marshal.dumps(code)
+            spec.loader, spec.loader_state = self, code
+        return spec
+
+    def create_module(self, spec: object) -> None:
+        """The usual kind."""
+
+    def exec_module(self, module: "Any") -> None:
+        exec(module.__spec__.loader_state, vars(module))
+
+    def save(self) -> None:
+        if not self._new:
+            return
+        modules = {**{name: self._stored(name) for name in self._table}, **self._new}
+        table, offset = {}, 0
+        for name, (source, stamp, data) in modules.items():
+            table[name], offset = (source, stamp, offset, len(data)), offset + len(data)
+        head, unfinished = marshal.dumps((self._python, table)), f"{self._path}.{os.getpid()}"
+        os.makedirs(os.path.dirname(self._path), 0o700, exist_ok=True)
+        with open(unfinished, "wb") as file:
+            file.writelines([len(head).to_bytes(3, "big"), head, *(m[2] for m in modules.values())])
+            file.flush()
+            os.fsync(file.fileno())  # code that a power cut has garbled would fail every hook
+        if hasattr(self, "_file"):
+            self._file.close()  # Windows replaces no open file
+        os.replace(unfinished, self._path)
+
+
+def _stamp(path: str) -> object:
+    status = os.stat(path)
+    return status.st_mtime_ns, status.st_size
+
+
+def import_the_package() -> None:
+    sys.path[0] = os.path.dirname(HOOKS)
     __import__("muse_memory")
     del sys.path[0]  # or every standard module would be looked for in the plugin first
 
@@ -30,7 +111,12 @@ def prepare() -> None:
 def run(event: str) -> None:
     try:
         gc.disable()  # the process is over before cycles could matter
-        prepare()
+        sys.pycache_prefix, sys.dont_write_bytecode, bundle = None, True, None
+        if cache := private_cache():  # in which each of the plugin's folders has one of its own
+            name = f"{sys.implementation.cache_tag}.bundle"
+            bundle = Bundle(f"{cache}{os.path.splitdrive(HOOKS)[1]}/{name}")
+            sys.meta_path.insert(0, bundle)
+        import_the_package()
         from muse_memory import shortcut
 
         host, data = "".join(sys.argv[1:2]), shortcut.read_payload()  # a manifest names its host
@@ -39,5 +125,7 @@ def run(event: str) -> None:
             from muse_memory.lifecycle.hook import main
 
             main(event, host, data, renews_cues=outcome == shortcut.STALE)
+        if bundle:
+            bundle.save()
     finally:
         os._exit(0)  # whatever happened; it also skips the interpreter's slow teardown

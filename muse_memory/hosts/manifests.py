@@ -25,6 +25,8 @@ ABOUT = {"name": PLUGIN, "version": __version__, "description": DESCRIPTION}
 EXAMPLE_ROOT = "/path/to/muse-memory"
 SKILL = "skills/memory/SKILL.md"
 PYTHON = ("python3", "-I", "-S")
+# It exits 1 if the script is missing. So would an import, but compiling for one takes far longer.
+_RUN_SCRIPT = "import sys; __file__ = sys.argv.pop(1); exec(open(__file__, 'rb').read())"
 
 
 def server(root: str) -> Json:
@@ -33,9 +35,8 @@ def server(root: str) -> Json:
 
 
 def hook_argv(host: Host, root: str, script: str) -> list[str]:
-    """Needs no shell. The script is imported, so that Python exits 1 if it is missing."""
-    start = f"import sys; sys.path.insert(0, sys.argv.pop(1)); import {script}"
-    return [*PYTHON, "-B", "-c", start, f"{root}/hooks", host.name]
+    """Needs no shell. Muse gives no `root`, and makes a path of the first argument with a slash."""
+    return [*PYTHON, "-c", _RUN_SCRIPT, f"{root}{root and '/'}hooks/{script}.py", host.name]
 
 
 def without_shell(host: Host, root: str, script: str) -> Json:

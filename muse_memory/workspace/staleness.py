@@ -10,8 +10,11 @@ from muse_memory.config import PERSONAL, SHARED
 from muse_memory.search.entry import HANDOFF, MOST_ANCHORS
 from muse_memory.store.project import Project
 from muse_memory.store.scope import Scope
-from muse_memory.store.topic import Topic
 from muse_memory.workspace.checkout_files import Tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from muse_memory.store.topic import Topic
 
 REASONS_IN_A_LINE = 2
 

@@ -76,7 +76,7 @@ class Environment(HostSandbox):
                 command = [sys.executable, "-S", str(script)]
                 subprocess.run(command, input=payload, env=env, capture_output=True, check=True)
         self.assertEqual(sorted(plugin.rglob("*")), before)
-        self.assertTrue(list((self.root / "cache").rglob("hook.*.pyc")))
+        self.assertTrue(list((self.root / "cache").rglob("*.bundle")))
 
 
 class Output(HostSandbox):

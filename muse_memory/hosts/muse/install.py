@@ -22,8 +22,6 @@ from muse_memory.store import files
 
 _GATE = "MUSE_EXPERIMENTAL_PLUGINS"  # on some machines `muse plugins` is refused without it
 _OPENED = f"$env:{_GATE}=1;" if os.name == "nt" else f"{_GATE}=1"
-# Muse makes a path of the first argument with a slash, so this has none.
-_START = "import os, sys; sys.path.insert(0, os.path.dirname(sys.argv.pop(1))); import "
 
 
 def _cached_manifests() -> list[Path]:
@@ -52,7 +50,6 @@ class MuseInstaller(Installer):
     )
 
     def manifests(self) -> Json:
-        start = [*PYTHON, "-B", "-c"]
         capabilities = {
             "skills": [{"id": "memory", "path": SKILL}],
             "commands": [
@@ -63,7 +60,7 @@ class MuseInstaller(Installer):
                 {
                     "id": script.replace("_", "-"),
                     "event": event,
-                    "command": [*start, _START + script, f"hooks/{script}.py", HOST.name],
+                    "command": manifests.hook_argv(HOST, "", script),
                     "timeoutMs": 1000 * timeout,
                 }
                 for event, (script, _, timeout) in EVENTS.items()
