@@ -7,7 +7,7 @@ from unittest import mock
 from support import Sandbox, credentials, secret_shapes
 from support.properties import for_all
 
-from muse_memory.redaction import find_secrets, random_strings, redact
+from muse_memory.redaction import find_secrets, masked, random_strings, redact
 
 RANDOM = "".join(a + b + c for a, b, c in zip("qzmxkvbwnrtj", "QHZLDKWPGYFS", "739158204673"))
 TOKEN = "ghp" + "_" + RANDOM
@@ -53,6 +53,10 @@ class Patterns(unittest.TestCase):
     def test_a_text_without_a_cue_compiles_no_pattern(self):
         with mock.patch("re._compile", side_effect=AssertionError):
             self.assertEqual(find_secrets("Rename Form2Field in the checkout, then build"), [])
+
+    def test_the_log_masks_a_generated_string_that_has_no_digit(self):
+        letters = "".join(filter(str.isalpha, RANDOM))
+        self.assertEqual(masked(f"deploy {letters}"), "deploy [redacted:possible-secret]")
 
     def test_private_text_goes_but_talk_of_the_tag_stays(self):
         for text in (

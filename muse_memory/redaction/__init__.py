@@ -20,6 +20,8 @@ else:
     math, re = LazyModule("math"), LazyModule("re")
 _MARK = "[redacted:"
 PRIVATE, UNSURE = f"{_MARK}private]", f"{_MARK}possible-secret]"
+_LOOSELY = 0.35, 3.5  # what `_is_random` asks of a run in the session log
+_BETWEEN_RUNS = dict.fromkeys(b"\"'`()[]{}<>/\\|.,:;=", " ")
 
 
 def find_secrets(text: str) -> list[Span]:
@@ -265,7 +267,9 @@ def _is_random(run: str, least_changes: float = 0.45, least_bits: float = 3.8) -
 def masked(text: str) -> str:
     """For the session log, where masking too much costs little: also what nothing names."""
     text = redact_unasked(text)
-    if not any(map(_has_digit_or_sign, text.split())):
+    # Most commands have no such run, and a hook then need not import `re`.
+    runs = [run for run in text.translate(_BETWEEN_RUNS).split() if len(run) >= 8]
+    if not any(_has_digit_or_sign(run) or _is_random(run, *_LOOSELY) for run in runs):
         return text
 
     def mask(run: re.Match[str]) -> str:
@@ -286,4 +290,4 @@ def _may_be_secret(run: str) -> bool:
         is_term = _is_term(part.removesuffix("sum"))
         if (digits or has_sign) and not (is_hash or is_term or re.fullmatch(is_name, part)):
             return True
-    return _is_random(run, 0.35, 3.5)
+    return _is_random(run, *_LOOSELY)

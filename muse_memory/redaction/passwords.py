@@ -11,7 +11,9 @@ from muse_memory.redaction import formats
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
+
+    Cued = Iterable[tuple[str, str]]
 
 _REACH = 100
 MOST_JUDGED = 300  # values in one text; for any more, a label shortly before is enough
@@ -36,55 +38,95 @@ _Q = r"""["'`]?"""
 _LOG_IN = (
     r"\b(?:(?:log|sign|ssh)(?:g?ed|g?ing|s)?[ -]?(?:in|on|into)|(?:connect|authenticat)\w{0,3})"
 )
+# Each pattern below comes after its cues: any text that it matches has one of them.
+_LABELS = f"pass pw mdp psk masterauth securestring {formats.PASSWORD_WORDS}"
+_LOGGING_IN = "log sign ssh connect authenticat"
+_KEYS = f"secret token key {formats.KEY_WORDS}"
 _ARGUMENT = r"[^\s|;&]{1,40} "
 # What stands just before a password, even one such as plum-river-42.
 _SURELY_BEFORE = (
-    rf"{_LOG_IN}(?: \S{{1,60}}){{0,4}} as {_Q}{_USER}{_Q}(?:,? (?:with|using|and)|,| /) ",
-    rf"(?<!\S)--?{_PLAIN}{formats.JOINED} ",
-    rf"{_LOG_IN} (?:with|using) {_USER} and ",
-    rf"{formats.JOINED}(?:_[a-z]{{1,12}})?{_Q} ?[:=] ?",
-    rf"(?:\b|_)(?:passwd-reset|(?:re)?set[_-]?passw(?:or)?d|changepassword)(?:\.sh)? {_USER} ",
+    (
+        _LOGGING_IN,
+        rf"{_LOG_IN}(?: \S{{1,60}}){{0,4}} as {_Q}{_USER}{_Q}(?:,? (?:with|using|and)|,| /) ",
+    ),
+    ("pass pw", rf"(?<!\S)--?{_PLAIN}{formats.JOINED} "),
+    (_LOGGING_IN, rf"{_LOG_IN} (?:with|using) {_USER} and "),
+    ("pass pw", rf"{formats.JOINED}(?:_[a-z]{{1,12}})?{_Q} ?[:=] ?"),
+    (
+        "passw",
+        rf"(?:\b|_)(?:passwd-reset|(?:re)?set[_-]?passw(?:or)?d|changepassword)(?:\.sh)? {_USER} ",
+    ),
 )
 # What stands just before a password.
 _BEFORE = (
     *_SURELY_BEFORE,
-    rf"{_FOREIGN}(?:,? (?:\w')?{_PLAIN}){{0,5}} ?[:\uff1a=]? ?",
-    rf"{_LABEL}(?:'s|(?:,? \(?{_PLAIN}\)?){{0,5}},? (?:is|was|be|to|remains|becomes|now|still)) ",
-    rf"{_LABEL}(?:\d|_[a-z]{{1,12}}| \({_PLAIN}\))?(?:: str)?\s{{0,3}}(?:[:\uff1a=-]|->|<-|→|:-|\?=)?\s{{1,9}}",
-    rf"{_LABEL}(?:\d|_[a-z]{{1,12}})?(?:[:\uff1a=]|:-)",
-    r"\b(?:the|my|our) pass is |\bpass:|\bp: |/p:|(?-i:\bAUTH) |\bsecret \d ",
+    (formats.PASSWORD_WORDS, rf"{_FOREIGN}(?:,? (?:\w')?{_PLAIN}){{0,5}} ?[:\uff1a=]? ?"),
+    (
+        _LABELS,
+        rf"{_LABEL}(?:'s|(?:,? \(?{_PLAIN}\)?){{0,5}},? (?:is|was|be|to|remains|becomes|now|still)) ",
+    ),
+    (
+        _LABELS,
+        rf"{_LABEL}(?:\d|_[a-z]{{1,12}}| \({_PLAIN}\))?(?:: str)?\s{{0,3}}(?:[:\uff1a=-]|->|<-|→|:-|\?=)?\s{{1,9}}",
+    ),
+    (_LABELS, rf"{_LABEL}(?:\d|_[a-z]{{1,12}})?(?:[:\uff1a=]|:-)"),
+    (
+        "pass p: auth secret",
+        r"\b(?:the|my|our) pass is |\bpass:|\bp: |/p:|(?-i:\bAUTH) |\bsecret \d ",
+    ),
     # Code and config: a name, then the value in quotes or between tags.
-    rf"""{_LABEL}(?:["'], ?|\()["']|{_LABEL}["'][^\n]{{0,12}}(?:value|default)\W{{1,4}}|{_LABEL}">""",
-    rf"""(?:auth|login|credentials?|authenticate) ?=? ?\(["']{_USER}["'], ?["']""",
-    r"identified (?:with \w{1,30} )?by ",
+    (
+        _LABELS,
+        rf"""{_LABEL}(?:["'], ?|\()["']|{_LABEL}["'][^\n]{{0,12}}(?:value|default)\W{{1,4}}|{_LABEL}">""",
+    ),
+    (
+        "auth login cred",
+        rf"""(?:auth|login|credentials?|authenticate) ?=? ?\(["']{_USER}["'], ?["']""",
+    ),
+    ("identified", r"identified (?:with \w{1,30} )?by "),
     # A user, then the password.
-    rf"\b(?:logins?|log in|sign in|creds|credentials|account|user(?:name)?/pass\w*)\b"
-    rf"(?: {_PLAIN}){{0,4}}:? {_Q}{_USER}{_Q}(?: / |[/:])",
-    rf"(?:\s-[ua]|--user|--auth) {_Q}{_USER}[:,]",
-    rf"(?:htpasswd -\w*b\w* \S+|net user|add_user|change_password) {_USER} ",
-    rf":\d{{4,5}}:[\w*-]{{1,40}}:{_USER}:",  # .pgpass
+    (
+        "log sign cred account user",
+        rf"\b(?:logins?|log in|sign in|creds|credentials|account|user(?:name)?/pass\w*)\b"
+        rf"(?: {_PLAIN}){{0,4}}:? {_Q}{_USER}{_Q}(?: / |[/:])",
+    ),
+    ("-u -a", rf"(?:\s-[ua]|--user|--auth) {_Q}{_USER}[:,]"),
+    ("pass user", rf"(?:htpasswd -\w*b\w* \S+|net user|add_user|change_password) {_USER} "),
+    (":", rf":\d{{4,5}}:[\w*-]{{1,40}}:{_USER}:"),  # .pgpass
     # A flag, where the program is given a user too, or is known to take a password so.
-    r"(?:\s(?:-[ud]|--user\w*)[ =]|\b(?:mongo\w*|login|sqlcmd|zip|unzip|7za?|u?n?rar)\b)[^\n|;&]*\s-[pw] ?",
-    r"ssh-keygen[^\n]* -[np] ",
+    (
+        "-p -w",
+        r"(?:\s(?:-[ud]|--user\w*)[ =]|\b(?:mongo\w*|login|sqlcmd|zip|unzip|7za?|u?n?rar)\b)[^\n|;&]*\s-[pw] ?",
+    ),
+    ("ssh-keygen", r"ssh-keygen[^\n]* -[np] "),
 )
 # These say less, so the value must be one that could hardly be a name.
 _BEFORE_A_STRONG_ONE = (
-    r"\s-p ?",
-    rf"(?:(?<!o)auth|creds?|credentials){_Q} ?[:=] ?{_Q}(?:{_USER}[:/])?",
-    rf"\s--?[\w.-]{{0,30}}(?:pass|pw|secret|token|auth|creds)[ =]{_Q}(?:{_USER}:)?",
+    ("-p", r"\s-p ?"),
+    ("auth cred", rf"(?:(?<!o)auth|creds?|credentials){_Q} ?[:=] ?{_Q}(?:{_USER}[:/])?"),
+    (
+        "pass pw secret token auth creds",
+        rf"\s--?[\w.-]{{0,30}}(?:pass|pw|secret|token|auth|creds)[ =]{_Q}(?:{_USER}:)?",
+    ),
     # Any argument of a program that is named for passwords.
-    rf"(?:passwd|chpass|[_-]pass(?:word|phrase)|(?:set|change)password|password[_-](?:re)?set)"
-    rf"(?:[_-]\w{{1,12}})?(?:\.sh|\.py)? (?:{_ARGUMENT}){{0,3}}",
-    rf"(?<![\w/.-])(?:admin\w*|root|postgres|sa|guest|demo|user|{_USER}@{_USER}){_Q}(?: / |[/:])",
+    (
+        "pass",
+        rf"(?:passwd|chpass|[_-]pass(?:word|phrase)|(?:set|change)password|password[_-](?:re)?set)"
+        rf"(?:[_-]\w{{1,12}})?(?:\.sh|\.py)? (?:{_ARGUMENT}){{0,3}}",
+    ),
+    (
+        "/ :",
+        rf"(?<![\w/.-])(?:admin\w*|root|postgres|sa|guest|demo|user|{_USER}@{_USER}){_Q}(?: / |[/:])",
+    ),
 )
 _TAKES_NO_PASSWORD = r"\b(?:mkdir|cargo|git|grep|cp|scp|rsync|tsc|mvn|pytest|compose|wget|claude)\s"
 # "The password form" is not a password.
 _ENDS = r"(?=$|[^\w -]| (?:for|of|on|to|in|and|but|now|here|für|de|du|del)\b| \W|です)"
 _AFTER = (
-    rf" ?(?:{_IS}|as|for|when asked for) ?(?:[\w'-]{{1,15}} ){{0,4}}{_LABEL}{_ENDS}",
-    rf" {{1,9}}(?:\(|#|//|<-|←|-) ?(?:{_PLAIN} ){{0,2}}{_LABEL}{_ENDS}",
-    rf" to {_LOG_IN}\b",
-    r" ?\| ?(?:sudo -S|chpasswd|[^\n]*--password-stdin)",
+    (_LABELS, rf" ?(?:{_IS}|as|for|when asked for) ?(?:[\w'-]{{1,15}} ){{0,4}}{_LABEL}{_ENDS}"),
+    (_LABELS, rf" {{1,9}}(?:\(|#|//|<-|←|-) ?(?:{_PLAIN} ){{0,2}}{_LABEL}{_ENDS}"),
+    (_LOGGING_IN, rf" to {_LOG_IN}\b"),
+    ("sudo pass", r" ?\| ?(?:sudo -S|chpasswd|[^\n]*--password-stdin)"),
 )
 
 
@@ -100,11 +142,12 @@ def found_in(text: str, *, when_unsure: bool) -> Iterator[tuple[int, int]]:
             value = login[1]
         end = start + len(value)
         is_folder_or_call = len(value) < 20 and text.startswith(("/", "("), end)
-        if start < done or is_folder_or_call or not is_password_like(value):
+        if start < done or is_folder_or_call or value.isalpha():
             continue
         before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
         around = f"{before}{value[:2]} {after}".lower()
-        if not (after.startswith("@") or any(cue in around for cue in formats.PASSWORD_CUES)):
+        has_cue = after.startswith("@") or any(cue in around for cue in formats.PASSWORD_CUES)
+        if not (has_cue and is_password_like(value)):
             continue
         if re.match(formats.PHRASE, value):
             is_wordy = len(re.findall("[a-z]{3,}", value)) > 1 and judged < MOST_JUDGED
@@ -171,33 +214,45 @@ def _is_given(before: str, value: str, after: str) -> bool:
         named = rf"""{_KEY}(?:["'], ?|[^\s\w]?|'s| api|\w{{0,2}})(?: {_IS})? ?[:=\uff1a]? ?"""
         named += rf"|{_KEY},? (?:(?:for|of|on|from|in)(?: \S{{1,20}}){{1,3}}(?: is|:)|to|is now) "
         in_url = r"://\S*/[\w-]*(?:secret|token|hook|invite|reset|password|key)s?/"
-        if _ends_with((named, in_url, r"cookie:.*="), before):
+        if _ends_with([(_KEYS, named), ("://", in_url), ("cookie", r"cookie:.*=")], before):
             return True
-        if _starts_with((rf" {_IS} (?:\w{{1,15}} ){{0,3}}{_KEY}{_ENDS}",), after):
+        if _starts_with([(_KEYS, rf" {_IS} (?:\w{{1,15}} ){{0,3}}{_KEY}{_ENDS}")], after):
             return True
     if after.startswith("@"):  # user:password@host
-        return _ends_with((r"\w(?<!mailto):",), before)
+        return _ends_with([(":", r"\w(?<!mailto):")], before)
     line = before.rpartition("\n")[2]
     if re.search(_TAKES_NO_PASSWORD, line):
         return False
     is_process = re.search(r"(?:\s\?|pts/\d+)\s.{0,30}\d:\d\d \S.* $", line)  # as `ps` lists it
     if is_process and re.match(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d).*[!@#$%^&*]", value):
         return True
-    is_pair = _ends_with((r"\b(?:admin|root) / ",), line)
+    is_pair = _ends_with([("/", r"\b(?:admin|root) / ")], line)
     return is_pair or (_is_strong(value) and _ends_with(_BEFORE_A_STRONG_ONE, line))
 
 
 def _is_near(before: str, value: str, after: str) -> bool:
     around = f"{before[-80:]} {after[:60]}"
-    if re.search(_LABEL, around, re.IGNORECASE):
+    if _is_in([(_LABELS, _LABEL)], around):
         return True
-    others = rf"{_KEY}|credential|\bcreds\b|\blog ?in\b|\bsign in\b"
-    return _is_strong(value) and bool(re.search(others, around, re.IGNORECASE))
+    others = [(_KEYS, _KEY), ("cred log sign", r"credential|\bcreds\b|\blog ?in\b|\bsign in\b")]
+    return _is_strong(value) and _is_in(others, around)
 
 
-def _ends_with(patterns: tuple[str, ...], before: str) -> bool:
-    return bool(re.search(rf"(?:{'|'.join(patterns)})(?:{_Q}|\*\*)\Z", before, re.IGNORECASE))
+def _ends_with(patterns: Cued, before: str) -> bool:
+    return _is_in(patterns, before, end=rf"(?:{_Q}|\*\*)\Z")
 
 
-def _starts_with(patterns: tuple[str, ...], after: str) -> bool:
-    return bool(re.match(rf"{_Q}(?:{'|'.join(patterns)})", after, re.IGNORECASE))
+def _starts_with(patterns: Cued, after: str) -> bool:
+    return _is_in(patterns, after, start=rf"\A{_Q}")
+
+
+def _is_in(patterns: Cued, text: str, start: str = "", end: str = "") -> bool:
+    """Compiling is what costs, so a pattern waits for its cue, and the other languages for theirs."""
+    folded = text.replace("İ", "i").casefold()
+
+    def has(cues: str) -> bool:
+        return any(cue.replace("_", " ") in folded for cue in cues.split())
+
+    words = _WORDS if has(formats.PASSWORD_WORDS) else "(?!)"
+    wanted = (pattern.replace(_WORDS, words) for cues, pattern in patterns if has(cues))
+    return any(re.search(f"{start}(?:{each}){end}", text, re.IGNORECASE) for each in wanted)
