@@ -14,6 +14,7 @@ from muse_memory.places import fingerprint, portable, stamp_at, state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 DONE, GO_ON, STALE = range(3)  # the last: go on, and write the cues again
@@ -49,9 +50,9 @@ def _text_at(payload: str, key: str) -> str:
     rest = payload.partition(f'"{key}":')[2].lstrip(" ")
     if not rest.startswith('"'):
         return ""
-    text = rest[1:8000].replace("\\\\", "\0").replace('\\"', "\1").partition('"')[0]
+    text = rest[1:16_000].replace("\\\\", "\0").replace('\\"', "\1").partition('"')[0]
     text = text.replace("\\n", "\n").replace("\\t", "\t")
-    if "\\" in text or len(text) > 2000:
+    if "\\" in text or len(text) > 4000:
         raise ValueError("it is not plain")
     return text.replace("\0", "\\").replace("\1", '"')
 
@@ -92,14 +93,14 @@ def _answer(event: str, host: str, payload: str) -> int:
     if not (kind and f"{cwd}{os.sep}".startswith(f"{start}{os.sep}")):
         return DONE if not kind and name in cues["idle"] else GO_ON
     if event == "PostToolUseFailure":
-        return DONE if kind != SHELL and not _has(given.lower(), cues["refused"]) else GO_ON
+        return DONE if kind != SHELL and not has_cue(given.lower(), cues["refused"]) else GO_ON
     text = _text_at(given, key)
     if event == "PreToolUse":
         place = os.path.realpath(os.path.join(cwd, text) if kind == EDIT else cwd)
         said = f"{place.removeprefix(cues['root'])} {text if kind == SHELL and text else given}"
         # To a shell, n""pm is npm.
         said = (f"{said} {text.translate(_QUOTING)}" if kind == SHELL else said).lower()
-        is_cued = kind != READ and (_has(said, cues[kind]) or _leads_elsewhere(cues, cwd, given))
+        is_cued = kind != READ and (has_cue(said, cues[kind]) or _leads_elsewhere(cues, cwd, given))
         return GO_ON if is_cued else DONE
     if (
         not text
@@ -115,9 +116,10 @@ def _answer(event: str, host: str, payload: str) -> int:
     return DONE
 
 
-def _has(text: str, cues: "list[tuple[str, ...]]") -> bool:
+def has_cue(text: str, cues: "Iterable[tuple[str, ...]]") -> bool:
     """Each cue is some words that all have to be there."""
-    return any(all(word in text for word in cue) for cue in cues)
+    is_there = text.__contains__
+    return any(all(map(is_there, cue)) for cue in cues)
 
 
 def _leads_elsewhere(cues: "dict[str, Any]", cwd: str, given: str) -> bool:
@@ -141,29 +143,39 @@ def _leads_elsewhere(cues: "dict[str, Any]", cwd: str, given: str) -> bool:
 
 def _needs_the_hook(cues: "dict[str, Any]", cwd: str, kind: str, text: str, payload: str) -> bool:
     """Whether it may have failed, a guard follows it, or a topic may be about a file that it names."""
-    if kind != READ and _has(text.lower(), cues[f"after {kind}"]):
+    if kind != READ and has_cue(text.lower(), cues[f"after {kind}"]):
         return True
     if kind == SHELL:
         result = payload[payload.index('"tool_response"') :].lower().replace('": ', '":')
-        if _has(result, cues["failed"]) or not _has(result, cues["succeeded"]):
+        if has_cue(result, cues["failed"]) or not has_cue(result, cues["succeeded"]):
             return True
-        if not _has(text, cues["prints"]):
+        if has_cue(text, cues["hides"]) and has_cue(result, cues["errors"]):
+            return True
+        if not has_cue(text, cues["prints"]):
             return False
-    forms = cues["files"].split("\n")
     words = text.translate(_NOT_IN_A_PATH).split() if kind == SHELL else [text]
     for before, word in zip(words, words[1:]):
         cwd = os.path.join(cwd, word) if before == "cd" else cwd
     full = (os.path.realpath(os.path.join(cwd, word)) for word in words if word[0] != "-")
-    paths = " ".join(f"^/{portable(path, cues['root'])}$" for path in full).replace("\\", "/")
-    met = [
-        *filter(paths.__contains__, forms),
-        *(paths.split() if _has(paths.lower(), cues["globs"]) else ()),
-    ]
+    paths = [f"^/{portable(path, cues['root'])}$".replace("\\", "/") for path in full]
+    met = [form for path in paths for form in _forms_in(path, cues["files"])]
+    met += paths if has_cue(" ".join(paths).lower(), cues["globs"]) else []
     if not met or _is_subagents(payload):
         return bool(met)
     with open(told_path(_text_at(payload, "session_id"))) as file:
         told = file.read()
     return any(fingerprint(form) not in told for form in met)
+
+
+def _forms_in(path: str, forms: str) -> "Iterable[str]":
+    """Each is a line, which ends as the path does or with one of its folders. So few are looked at."""
+    _, *folders, name = path.split("/")
+    for ending in (f"/{name}\n", *(f"/{folder}/\n" for folder in folders)):
+        at = -1
+        while (at := forms.find(ending, at + 1)) >= 0:
+            form = forms[forms.rfind("\n", 0, at) + 1 : at + len(ending) - 1]
+            if form in path:
+                yield form
 
 
 def _is_subagents(payload: str) -> bool:

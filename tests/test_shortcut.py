@@ -178,6 +178,18 @@ class Shortcut(Teaching):
         self.assertIsNotNone(self.touches("a.py", "Edit"))
         self.assertIn("deny", self.runs("git push"))
 
+    def test_an_error_in_the_output_counts_only_where_the_exit_status_may_be_hidden(self):
+        self.settle()
+        self.assertIsNone(self.runs("make", AFTER, "error: no rule"))
+        for hiding in ("make | tail", "make; true", "make\ntrue", "make || true"):
+            self.assertIsNotNone(self.runs(hiding, AFTER, "error: no rule"), hiding)
+
+    def test_only_the_gh_commands_that_read_reach_the_real_hook(self):
+        self.settle()
+        self.assertIsNone(self.runs("gh pr create --fill", AFTER))
+        for reading in ("gh issue view 4", "gh pr diff", "gh api repos/a/b", "gh search code x"):
+            self.assertIsNotNone(self.runs(reading, AFTER), reading)
+
     def test_a_files_note_is_told_once_in_each_context(self):
         self.ok("save", "The limits in api/quota.py come from billing.")
         self.settle()

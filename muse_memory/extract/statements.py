@@ -96,9 +96,11 @@ def _statement(sentence: str) -> Stated | None:
     if len(sentence) > prose.LONGEST_SENTENCE or "?" in words or words.endswith(":"):
         return None
     kind, start, says_it_lasts = _form(words)
+    if not kind:
+        return None
     rest = re.sub(_LASTS, "", words[start:]).strip(" ,")
     is_particular = re.search(_IN_PASSING, words) or re.search(_POINTS_AT_THE_WORK, rest)
-    if not kind or is_particular or (len(rest.split()) < 2 and kind == "rule" and "-" not in rest):
+    if is_particular or (len(rest.split()) < 2 and kind == "rule" and "-" not in rest):
         return None
     text = re.sub(rf"(?i)^{_LEAD_IN}{_REMEMBER}", "", sentence)
     return Stated(text, kind, is_certain=says_it_lasts)

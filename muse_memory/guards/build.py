@@ -20,7 +20,7 @@ from muse_memory.store.project_state import ABSOLUTE, OFF, ONCE, GuardModes, com
 from muse_memory.workspace.scopes import Workspace
 
 MOST_GUARDS = 1000
-# In a scope up to this size, any topic may become a rule by an edit in place and be seen at once.
+# Up to this many topics in all, any topic may become a rule by an edit in place and be seen at once.
 ALL_WATCHED = 150
 KEPT_SECONDS = 7 * 86_400
 
@@ -70,10 +70,10 @@ def _of_topics(
     ws: Workspace, result: CompiledGuards, written: dict[str, list[str]], named: cues.Files
 ) -> list[Guard]:
     found, errors = [], known_errors.of_project(ws.project.id)
+    is_small = sum(ws.index(scope).totals()[0] for scope in ws.scopes()) <= ALL_WATCHED
     for scope in sorted(ws.scopes(), key=lambda scope: scope.shared):
         _watch(result, scope.directory)
         index = ws.index(scope)
-        is_small = index.totals()[0] <= ALL_WATCHED
         if not is_small:  # any other edit in place is seen once it has been indexed
             _watch(result, path_of(scope))
         folders: set[str] = set()

@@ -18,7 +18,7 @@ from muse_memory.guards.compiled import CompiledGuards
 from muse_memory.guards.guard import FAILS, FIRST, OFF, RUN, WRITE, WRITE_MARKS, Guard
 from muse_memory.hosts.event import EDIT, FETCHERS, PRINTERS, READ, SHELL
 from muse_memory.search.entry import Card
-from muse_memory.sessions.record import ERROR_WORDS
+from muse_memory.sessions.record import ERROR_WORDS, HIDING_MARKS, MISUSE_WORDS
 from muse_memory.store import files
 from muse_memory.store.project_state import forget_files_told
 
@@ -89,6 +89,10 @@ def _after(guard: Guard) -> Iterator[tuple[str, Cue]]:
         yield from ((SHELL, (writer,)) for writer in WRITE_MARKS)
 
 
+def _each_of(*words: str) -> list[Cue]:
+    return [(word,) for word in words]
+
+
 def _folders(host: hosts.Host, found: CompiledGuards) -> list[tuple[str, int]]:
     """In which a new instruction file could appear."""
     inner = (f"{folder}/{name}" for folder in found.folders for name in _HOSTS_FOLDERS)
@@ -102,7 +106,7 @@ def write(host_name: str, start: str, found: CompiledGuards, about: Files, *, lo
     host = hosts.named(host_name)
     guards = [guard for guard in found.guards() if guard.mode != OFF]
     before = {(SHELL, ("memory",)), *(cue for guard in guards for cue in _before(guard))}
-    after: set[tuple[str, Cue]] = {(SHELL, (word,)) for word in (*FETCHERS, "<private")}
+    after: set[tuple[str, Cue]] = {(SHELL, cue) for cue in (*FETCHERS, ("<private",))}
     after |= {cue for guard in guards for cue in _after(guard)}
     after |= set() if host.success_cues else {(EDIT, _ALWAYS)}
     kinds = {SHELL: host.shell_tools, READ: host.read_tools, EDIT: host.edit_tools}
@@ -122,17 +126,13 @@ def write(host_name: str, start: str, found: CompiledGuards, about: Files, *, lo
         "idle": [*host.idle_tools, *host.internal_tools],
         **{kind: [cue for each, cue in before if each == kind] for kind in (SHELL, EDIT)},
         **{f"after {kind}": [cue for each, cue in after if each == kind] for kind in (SHELL, EDIT)},
-        "failed": [(word,) for word in (*ERROR_WORDS, *host.failure_cues)],
-        "succeeded": [(word,) for word in host.success_cues],
-        "refused": [
-            ("user",),
-            ("permission",),
-            ("refusal",),
-            ('interrupt":true',),
-            ('interrupt": true',),
-        ],
-        "prints": [(word,) for word in PRINTERS],
-        "files": "\n".join(about.forms or ["\0"]),
+        "failed": _each_of(*MISUSE_WORDS, *host.failure_cues),
+        "hides": _each_of(*HIDING_MARKS),
+        "errors": _each_of(*ERROR_WORDS),
+        "succeeded": _each_of(*host.success_cues),
+        "refused": _each_of("user", "permission", "refusal", 'interrupt":true', 'interrupt": true'),
+        "prints": _each_of(*PRINTERS),
+        "files": "".join(f"{form}\n" for form in about.forms),
         "globs": list({_ALWAYS if glob[:1] == "!" else _plain_run(glob) for glob in about.globs}),
     }
     forget_files_told()

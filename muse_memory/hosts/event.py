@@ -8,6 +8,7 @@ import re
 from muse_memory.shortcut import EDIT as EDIT
 from muse_memory.shortcut import READ as READ
 from muse_memory.shortcut import SHELL as SHELL
+from muse_memory.shortcut import has_cue
 from muse_memory.text import encodable
 
 TYPE_CHECKING = False
@@ -41,7 +42,11 @@ MEMORY_TOOLS = (*READING_TOOLS, "memory_save", "memory_reflect", "memory_manage"
 BY_HAND = "mcp__memory__"
 UPDATE_FILE, DELETE_FILE = "*** Update File: ", "*** Delete File: "
 _PATCH_KEYS = ("command", "patchText", "input", "patch")
-FETCHERS = ("curl", "wget", "invoke-", "iwr", "irm", "gh ")
+# A command that reads the web has all the words of one of these.
+FETCHERS = (
+    *((fetcher,) for fetcher in ("curl", "wget", "invoke-", "iwr", "irm")),
+    *(("gh ", reading) for reading in ("view", "diff", "api", "search")),
+)
 # Blocks that a host puts in a prompt, or sends as one.
 _WRAPPER = (
     r"(?ms)(?:^|(?<=>))[ \t]*<(ide_selection|ide_opened_file|ide_diagnostics|system-reminder"
@@ -198,7 +203,7 @@ def _unwrapped(prompt: str) -> str:
 
 
 def _reads_web(command: str) -> bool:
-    if not any(map(command.lower().__contains__, FETCHERS)):
+    if not has_cue(command.lower(), FETCHERS):
         return False
     from muse_memory.shell.effects import reads_web  # most commands need not load it
 

@@ -7,7 +7,7 @@ import os
 from muse_memory.hosts import LONGEST_NOTICE
 from muse_memory.hosts.slash_commands import prefix
 from muse_memory.search.render import clipped
-from muse_memory.store import error_log, locations, queue, records, unshown
+from muse_memory.store import database, error_log, locations, queue, records, unshown
 from muse_memory.text import counted, printable
 from muse_memory.workspace import diagnostics
 from muse_memory.workspace.scopes import NEWER_FORMAT, Workspace
@@ -52,7 +52,8 @@ def of_opening(ws: Workspace, updated: list[float]) -> list[str]:
     """`updated` has the time of each topic that the session opens with."""
     if not ws.can_keep_state:
         return []
-    before = unshown.note_opening(ws.project.id)
+    with database.Deferred(ws.bookkeeping):
+        before = unshown.note_opening(ws.project.id)
     new, waiting = sum(when > before for when in updated), 0
     if ws.queued():
         from muse_memory.learn import review

@@ -67,6 +67,7 @@ class Hook:
             caller = Caller(
                 BY_HOOK, host, session=session, deadline=self._deadline, lock_timeout=wait
             )
+            caller.is_thorough = self.event.name in ("SessionStart", "UserPromptSubmit")
             self._workspace = Workspace(self.start, caller)
             self._warn_once(self._workspace.config.unclear)
         return self._workspace
@@ -115,7 +116,7 @@ class Hook:
         if session and session.timeline.entries and not session.is_private:
             ws = self._workspace or self.workspace
             if not ws.newer_format:
-                session.save_with_timeline(ws.project.id, self.event)
+                session.save_with_timeline(ws, self.event)
         if self._workspace:
             self._workspace.__exit__()
         if self._session:

@@ -16,6 +16,7 @@ def handle(hook: Hook) -> None:
     if event.child or hook.workspace.newer_format:
         return
     ws, session = hook.workspace, hook.session
+    has_worked = event.name == "Stop" or bool(session.turn)
     if event.name == "Stop":
         session.note_turn_ended()
     try:
@@ -37,7 +38,7 @@ def handle(hook: Hook) -> None:
     if event.name == "Stop":
         followed = follow.catch_up(ws)
         hook.notices += followed if event.shows_notices else []
-    sweep_schedule.sweep_if_due(ws)
+    sweep_schedule.sweep_if_due(ws, has_worked=has_worked)
     if event.name == "Stop":
         opposites = notices.of_opposite_rules(ws, rule_conflicts.find_new(ws))
         hook.notices += opposites if event.shows_notices else []

@@ -129,6 +129,6 @@ def inject(ws: Workspace, told: dict[Candidate, str], shown: Shown) -> str:
     """The text for the model. The topics now count as used, and as being in its context."""
     for candidate in told:
         candidate.mark(shown)
-        if not ws.newer_format:
-            usage.note(candidate.scope, [candidate.card.name])
+        if not ws.is_read_only:
+            ws.bookkeeping.append(usage.counting(candidate.scope, candidate.card.name))
     return block(told)

@@ -6,6 +6,7 @@ import os
 import time
 from itertools import islice
 
+from muse_memory.places import stamp_at
 from muse_memory.search.entry import ARCHIVED, LIVE_TOPICS, Card, IndexEntry
 from muse_memory.store.scope import ARCHIVE, LIVE, are_unchanged, folder_stamps, signature_of
 
@@ -22,19 +23,22 @@ if TYPE_CHECKING:
     Backend = SqliteIndex | InMemoryIndex
 
 BATCH = 500
-ALWAYS_LISTED = 2000  # up to this many topics in view, a hook looks at every file
+ALWAYS_LISTED = 2000  # up to this many topics in view, a prompt looks at every file
+SMALL_SCOPE = 50  # and up to this many in a scope, any hook does
 
 
-def skip_large_scans(indexes: list[Index]) -> None:
+def skip_large_scans(indexes: list[Index], *, is_thorough: bool) -> None:
     """For a hook. Looking at every file of a large store would be most of what it costs.
 
     The times of a scope's folders show a file that was added, removed or replaced. One that was
-    rewritten in place is noticed when it is about to be served, or else as the turn ends.
+    rewritten in place is noticed when it is about to be served, or else by the thorough hook of a
+    turn: its prompt's or, in a very large store, its end's.
     """
     sizes = {index: index.size_before_refresh() for index in indexes}
-    if sum(sizes.values()) > ALWAYS_LISTED:
-        for index, size in sizes.items():
-            index.skips_scan |= size > ALWAYS_LISTED // 10
+    is_very_large = sum(sizes.values()) > ALWAYS_LISTED
+    for index, size in sizes.items():
+        index.skips_scan |= size > SMALL_SCOPE and (is_very_large or not is_thorough)
+        index.owes_scan = is_very_large
 
 
 class Index:
@@ -44,7 +48,7 @@ class Index:
         self.scope, self.deadline, self._is_on = scope, deadline, is_on
         self.stale = 0  # how many files the index has yet to take in
         self.fallback = ""  # why SQLite is not in use, if it is not
-        self.is_refreshed = self.skips_scan = False
+        self.is_refreshed = self.skips_scan = self.owes_scan = False
         self._backend: Backend | None = None
         self._is_on_disk = self._was_rebuilt = False
         self._in_hand: dict[str, IndexEntry] = {}
@@ -106,8 +110,8 @@ class Index:
         found = self._query(question)
         if not (self.skips_scan or self.stale):
             return found
-        cards = map(card_of, found)
-        fresh = [f for f, card in zip(found, cards) if self.scope.stamp(card.path) == card.stamp]
+        top = self.scope.directory
+        fresh = [f for f in found if stamp_at(f"{top}/{card_of(f).path}") == card_of(f).stamp]
         if len(fresh) == len(found) or not self.skips_scan:
             return fresh
         self.refresh()
@@ -120,7 +124,8 @@ class Index:
 
     def scan_if_skipped(self) -> None:
         """After a turn: find what was rewritten in place."""
-        if self.totals() and self.skips_scan:  # the question settles whether it is skipped
+        # The first question settles whether it is skipped.
+        if self.totals() and self.skips_scan and self.owes_scan:
             self.refresh()
 
     def catch_up(self) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import marshal
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +15,7 @@ from muse_memory.store.scope import Scope
 
 # Raise it when the schema, a card or a term changes. Each version has a folder of its own,
 # because several versions of the plugin may share one store.
-VERSION = 6
+VERSION = 7
 WORDS, VECTORS = ".rag-index.db", "vectors.db"
 MERGED_AFTER = 50  # topics written at once
 NO_WAL = "no-wal.db"  # takes the place of WORDS on a disk that cannot share memory or lock
@@ -141,7 +142,7 @@ class SqliteIndex:
         edge, step = (min, -1) if card.archived else (max, 1)
         [last] = self._run(f"SELECT {edge.__name__}(id) FROM topics").fetchone()
         number = edge(0, last or 0) + step
-        row = (number, card.path, card.stamp, json.dumps(vars(card)))
+        row = (number, card.path, card.stamp, marshal.dumps(vars(card), 4))
         self._run("INSERT INTO topics VALUES (?, ?, ?, ?)", row)
         texts = (number, entry.head, entry.terms, entry.text)
         self._run("INSERT INTO search (rowid, head, terms, text) VALUES (?, ?, ?, ?)", texts)
@@ -166,7 +167,7 @@ class SqliteIndex:
     def cards(self, label: str) -> Iterator[Card]:
         every = "SELECT card FROM labels CROSS JOIN topics USING (path)"
         rows = self._run(f"{every} WHERE label = ? ORDER BY rank, labels.path", (label,))
-        return (Card(json.loads(card)) for (card,) in rows)
+        return (Card(marshal.loads(card)) for (card,) in rows)
 
     def at(self, path: str) -> list[IndexEntry]:
         return self._entries("path = ?", [path])
@@ -186,7 +187,7 @@ class SqliteIndex:
     def _entries(self, condition: str, values: Sequence[object]) -> list[IndexEntry]:
         every = "SELECT card, head, terms, text FROM topics CROSS JOIN search ON search.rowid = id"
         rows = self._run(f"{every} WHERE {condition}", values)
-        return [IndexEntry(Card(json.loads(card)), *texts) for card, *texts in rows]
+        return [IndexEntry(Card(marshal.loads(card)), *texts) for card, *texts in rows]
 
 
 def _labels(card: Card) -> list[tuple[str, float, str]]:

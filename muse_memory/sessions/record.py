@@ -27,12 +27,17 @@ READ_CHARS = 10_000  # of each end of a message
 PROMPT_CHARS, REPLY_CHARS = (1000, 500), (1000, 600)  # kept, of the start and of the end
 QUESTION_CHARS = 400
 ERROR_CHARS, PASTED_CHARS = 300, 160
-# Output that has none of these shows no failure.
-ERROR_WORDS = (
-    *("error:", "error[", ": error", "- error", "npm error", "err!", "fatal:", "***", "exception:"),
-    *("not found", "no matches", "not recognized", "bad substitution", "denied", ".go:", "usage:"),
+# Output shows no failure unless it says that a program was misused,
+MISUSE_WORDS = (
+    *("not found", "no matches", "not recognized", "bad substitution", "denied", "usage:"),
     *(f"{bad} option" for bad in ("illegal", "invalid", "unknown", "unrecognized", "no such")),
 )
+# or it reports an error, and the command has one of the marks that may hide an exit status.
+ERROR_WORDS = (
+    *("error:", "error[", ": error", "- error", "npm error", "err!", "fatal:", "***"),
+    *("exception:", ".go:"),
+)
+HIDING_MARKS = ("|", ";", "\n", " & ")
 
 
 def lines_of(message: str) -> list[str]:
@@ -126,7 +131,9 @@ def may_have_failed(tool: ToolCall) -> bool:
     if tool.kind != SHELL or tool.interrupted or tool.refused:
         return False
     ends = f"{tool.output[:20_000]}{tool.output[-20_000:]}".lower()
-    return tool.failed or any(word in ends for word in ERROR_WORDS)
+    may_hide = any(mark in tool.command for mark in HIDING_MARKS)
+    words = (*MISUSE_WORDS, *ERROR_WORDS) if may_hide else MISUSE_WORDS
+    return tool.failed or any(word in ends for word in words)
 
 
 def add_call(session: Session, tool: ToolCall, failure: Failure | None = None) -> None:

@@ -72,12 +72,16 @@ def write(statement: str, *values: object) -> int:
     return 0 if is_dry_run() else _run(statement, values)[1]
 
 
-def write_if_possible(statement: str, *values: object) -> None:
+def write_if_possible(statements: list[list[Any]]) -> None:
     """For counts and other bookkeeping, which must not stop a recall on a read-only or busy store."""
     try:
-        write(statement, *values)
+        if statements:
+            with Transaction():
+                for statement in statements:
+                    write(*statement)
     except (OSError, BusyError):
         pass
+    statements.clear()
 
 
 def insert(table: str, **fields: object) -> None:
@@ -133,9 +137,10 @@ def _run(
     with _lock:
         # A transaction keeps to its file, and looking for that costs more than most statements.
         held = [(number, db) for (_, number), db in _opened.items() if db.in_transaction]
-        inode = held[0][0] if held else _inode()
+        place = "" if held else path()
+        inode = held[0][0] if held else _inode(place)
         try:
-            cursor = (held[0][1] if held else _connection(inode)).execute(statement, values)
+            cursor = (held[0][1] if held else _connection(place, inode)).execute(statement, values)
             return cursor.fetchall(), cursor.rowcount
         except UnicodeEncodeError:  # half a surrogate pair, or a path that is not UTF-8
             values = tuple(encodable(each) if isinstance(each, str) else each for each in values)
@@ -152,25 +157,24 @@ def _run(
             problem = error
         close()
         # Another process may have replaced it already. A newer format's is never ours to judge.
-        if _inode() == inode and locations.stored_format()[0] <= locations.FORMAT:
+        if _inode(path()) == inode and locations.stored_format()[0] <= locations.FORMAT:
             files.set_aside(path())
         if not again:
             raise OSError(errno.EIO, str(problem), path())
         return _run(statement, values, again=False)
 
 
-def _inode() -> int:
+def _inode(place: str) -> int:
     try:
-        return os.stat(path()).st_ino
+        return os.stat(place).st_ino
     except FileNotFoundError:
         return 0
 
 
-def _connection(inode: int) -> sqlite3.Connection:
-    place = path()
+def _connection(place: str, inode: int) -> sqlite3.Connection:
     if not inode:
         os.close(files.open_for_writing(place, 0))  # SQLite would make it readable by all
-    key = place, inode or _inode()
+    key = place, inode or _inode(place)
     if key not in _opened:
         close()
         db = sqlite3.connect(place, 0, isolation_level=None, check_same_thread=False)

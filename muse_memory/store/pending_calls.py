@@ -21,18 +21,13 @@ def end(session: str) -> int:
     """Returns how many calls it had."""
     data = files.read_bytes(pending_path(session)) or b""
     if data and files.can_write(pending_path(session)):
-        _remove(pending_path(session), data)
+        files.remove(pending_path(session))
     return max(0, data.count(b"\n") - 1)
 
 
 def _turn_of(data: bytes) -> str:
     """A file's first line."""
     return data.partition(b"\n")[0].decode("ascii", "replace")
-
-
-def _remove(path: str, data: bytes) -> None:
-    files.remove(path)
-    records.PENDING.remove("", _turn_of(data))
 
 
 def _all() -> Iterator[tuple[str, bytes]]:
@@ -52,7 +47,10 @@ def _read_up_to(data: bytes) -> int:
 
 def take() -> Iterator[tuple[str, str, str]]:
     """The turn, the kind and the text of each that is new. The caller holds a transaction."""
-    for _, data in _all():
+    found = [data for _, data in _all()]
+    for ended in records.PENDING.of().keys() - set(map(_turn_of, found)):
+        records.PENDING.remove("", ended)
+    for data in found:
         turn, end = _turn_of(data), data.rfind(b"\n") + 1
         if lines := data[_read_up_to(data) : end].decode("utf-8", "replace").split("\n")[:-1]:
             records.PENDING.put("", turn, {"offset": end})
@@ -69,12 +67,12 @@ def texts() -> Iterator[tuple[str, str]]:
 
 def silence(marks: set[str]) -> None:
     """Log no more calls of the sessions with these fingerprints."""
-    for path, data in _all():
+    for path, _ in _all():
         if os.path.basename(path) in marks:
-            _remove(path, data)
+            files.remove(path)
 
 
 def drop(turns: set[str], older_than: float = 1e18) -> None:
     for path, data in _all():
         if _turn_of(data) in turns or files.age(path) > older_than:
-            _remove(path, data)
+            files.remove(path)

@@ -17,9 +17,13 @@ _COUNT = "(SELECT total(count) FROM uses WHERE scope = ? AND name = ?)"
 
 
 def note(scope: Scope, names: Iterable[str]) -> None:
-    for place in ((scope.key, name) for name in names):
-        statement = f"REPLACE INTO uses VALUES (?, ?, {_COUNT} + 1, ?)"
-        database.write_if_possible(statement, *place, *place, int(time.time()))
+    database.write_if_possible([counting(scope, name) for name in names])
+
+
+def counting(scope: Scope, name: str) -> list[object]:
+    """The statement that counts one use."""
+    place = scope.key, name
+    return [f"REPLACE INTO uses VALUES (?, ?, {_COUNT} + 1, ?)", *place, *place, int(time.time())]
 
 
 def load(scope: Scope) -> dict[str, list[float]]:

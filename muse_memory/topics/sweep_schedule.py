@@ -25,10 +25,11 @@ def cleanup(ws: Workspace) -> dict[str, Swept]:
     }
 
 
-def sweep_if_due(ws: Workspace) -> None:
+def sweep_if_due(ws: Workspace, *, has_worked: bool = True) -> None:
     """After a turn: follow the files, and sweep for a bounded time if it is due."""
     for index in ws.hook_indexes():
-        index.scan_if_skipped()
+        if has_worked:  # since the last call
+            index.scan_if_skipped()
         if (scope := index.scope) not in ws.scopes(WRITTEN):
             continue
         if scope.shared or index.stale or not ws.config["auto_cleanup"]:

@@ -11,7 +11,7 @@ from muse_memory.config import AGENT, FOLDER, GLOBAL, PERSONAL, SCOPE_NAMES, SHA
 from muse_memory.dry_run import is_dry_run
 from muse_memory.errors import UsageError, UserError
 from muse_memory.search.index import Index, skip_large_scans
-from muse_memory.store import files, formats, git, locations, queue
+from muse_memory.store import database, files, formats, git, locations, queue
 from muse_memory.store.project import Project
 from muse_memory.store.project_state import settings_path
 from muse_memory.store.scope import Scope, folders_above, notebook_scope, notebooks
@@ -52,6 +52,7 @@ class Caller:
         self.wants_pointers = wants_pointers and (not host or hosts.named(host).follows_pointers)
         self.deadline = deadline  # monotonic; bounds indexing, reading transcripts and sweeping
         self.lock_timeout = lock_timeout
+        self.is_thorough = True  # in looking for topics that were edited in place
         self.on_progress = on_progress  # of long work: what it is, how much is done, of how much
 
         self.on_change = on_change  # called with each Change to a topic or the queue
@@ -88,6 +89,7 @@ class Workspace:
         self._lent = [scope for scope in self._from_other_worktrees() if scope.name in wanted]
         self._unnamed = [] if only else self._named(AGENT)
         self._indexes: dict[str, Index] = {}
+        self.bookkeeping: list[list[object]] = []  # statements that wait for one commit, at the end
 
     def _from_other_worktrees(self) -> list[Scope]:
         checkout = self.project.checkout
@@ -101,6 +103,7 @@ class Workspace:
         return self
 
     def __exit__(self, *_: object) -> None:
+        database.write_if_possible(self.bookkeeping)
         for index in self._indexes.values():
             index.close()
 
@@ -181,7 +184,8 @@ class Workspace:
     def hook_indexes(self) -> list[Index]:
         """As a hook reads them. A scope that has no folder yet is not worth an empty index."""
         indexes = [self.index(scope) for scope in self.scopes() if os.path.isdir(scope.directory)]
-        skip_large_scans([index for index in indexes if not index.is_refreshed])
+        waiting = [index for index in indexes if not index.is_refreshed]
+        skip_large_scans(waiting, is_thorough=self.caller.is_thorough)
         return indexes
 
     @cached_property

@@ -97,14 +97,15 @@ class Session(Record):
                 records.SESSIONS.put("", self._key, _merged(self._as_read, now, stored))
             self._as_read = now
 
-    def save_with_timeline(self, project: str, event: Event) -> None:
-        """In one commit, which is most of what either costs."""
+    def save_with_timeline(self, ws: Workspace, event: Event) -> None:
+        """In one commit, which is most of what each costs."""
         if files.can_write(database.path()):
             with database.Transaction():
-                self.timeline.save(project, event.host, event.session)
+                self.timeline.save(ws.project.id, event.host, event.session)
+                database.write_if_possible(ws.bookkeeping)
                 self.save()
         else:
-            self.timeline.save(project, event.host, event.session)
+            self.timeline.save(ws.project.id, event.host, event.session)
 
     def drop(self) -> None:
         records.SESSIONS.remove("", self._key)

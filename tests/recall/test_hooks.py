@@ -124,7 +124,7 @@ class ALargeScope(Sandbox):
         self.note = self.write("zones.md", ZONES)
         self.write("deploys.md", "Deploys go through staging first.")
         self.ok("reindex")
-        patch = mock.patch.object(index, "ALWAYS_LISTED", 1)
+        patch = mock.patch.multiple(index, ALWAYS_LISTED=1, SMALL_SCOPE=0)
         patch.start()
         self.addCleanup(patch.stop)
         self.told("hello")  # the first hook lists the files
@@ -163,6 +163,12 @@ class ALargeScope(Sandbox):
         self.assertTrue(finds("zebra"))
         self.write("new.md", "The okapi cluster is new.")
         self.assertTrue(finds("okapi"))
+
+    def test_in_a_middling_scope_the_next_prompt_sees_a_file_rewritten_in_place(self):
+        with mock.patch.object(index, "ALWAYS_LISTED", 2000):
+            self.turn("hello")
+            self.write("deploys.md", "The zebra cluster is retired.")
+            self.assertIn("retired", self.told("what about the zebra cluster?"))
 
     def test_a_file_that_is_added_or_replaced_is_seen_by_the_next_prompt(self):
         self.assertEqual(self.told("what is the session cache?"), "")
