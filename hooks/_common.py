@@ -28,14 +28,13 @@ class Bundle:
     """Imports from one file, which has the bytecode of all that this plugin's hooks have loaded.
 
     Finding and opening a hundred modules would cost a hook a tenth of its time. The file is the
-    length of a table, the table, and then each module's code.
+    length of a table, the table, and then for each module its source, that file's stamp and its code.
     """
 
     def __init__(self, path: str) -> None:
         self._path, self._python = path, f"{sys.version} {sys.base_prefix}"
-        # By a module's name: its source, that file's stamp, and where its code lies, or that code.
-        self._table: dict[str, tuple[str, object, int, int]] = {}
-        self._new: dict[str, tuple[str, object, bytes]] = {}
+        self._table: dict[str, tuple[int, int]] = {}  # each module's offset and size
+        self._new: dict[str, bytes] = {}
         try:
             self._file = open(path, "rb", 0)  # noqa: SIM115
             self._start = 3 + int.from_bytes(self._file.read(3), "big")
@@ -44,18 +43,18 @@ class Bundle:
         except (OSError, ValueError, EOFError, TypeError):
             pass
 
-    def _stored(self, name: str) -> "tuple[str, object, bytes]":
-        source, stamp, offset, size = self._table[name]
+    def _stored(self, name: str) -> bytes:
+        offset, size = self._table[name]
         self._file.seek(self._start + offset)
-        return source, stamp, self._file.read(size)
+        return self._file.read(size)
 
     def find_spec(self, name: str, path: object, target: object = None) -> "Any":
         try:
-            source, stamp, data = self._stored(name)
-            code = marshal.loads(data) if _stamp(source) == stamp else None
+            source, stamp, code = marshal.loads(self._stored(name))
+            is_current = _stamp(source) == stamp
         except (KeyError, OSError, ValueError, EOFError, TypeError):
-            code = None
-        if not code:
+            is_current = False
+        if not is_current:
             return self._find_as_usual(name, path)
         new_spec: Any = type(sys.__spec__)  # which spares importing `importlib`
         spec = new_spec(name, self, origin=source, loader_state=code)
@@ -69,7 +68,7 @@ class Bundle:
         spec: Any = next(filter(None, specs), None)
         if spec and str(spec.origin).endswith(".py"):
             stamp, code = _stamp(spec.origin), spec.loader.get_code(name)
-            self._new[name] = spec.origin, stamp, marshal.dumps(code)
+            self._new[name] = marshal.dumps((spec.origin, stamp, code))
             spec.loader, spec.loader_state = self, code
         return spec
 
@@ -84,12 +83,12 @@ class Bundle:
             return
         modules = {**{name: self._stored(name) for name in self._table}, **self._new}
         table, offset = {}, 0
-        for name, (source, stamp, data) in modules.items():
-            table[name], offset = (source, stamp, offset, len(data)), offset + len(data)
+        for name, data in modules.items():
+            table[name], offset = (offset, len(data)), offset + len(data)
         head, unfinished = marshal.dumps((self._python, table)), f"{self._path}.{os.getpid()}"
         os.makedirs(os.path.dirname(self._path), 0o700, exist_ok=True)
         with open(unfinished, "wb") as file:
-            file.writelines([len(head).to_bytes(3, "big"), head, *(m[2] for m in modules.values())])
+            file.writelines([len(head).to_bytes(3, "big"), head, *modules.values()])
             file.flush()
             os.fsync(file.fileno())  # code that a power cut has garbled would fail every hook
         if hasattr(self, "_file"):

@@ -59,9 +59,11 @@ def _text_at(payload: str, key: str) -> str:
 
 def read_payload() -> bytes:
     data = sys.stdin.buffer.read(LARGEST_INPUT)
+    if len(data) < LARGEST_INPUT:
+        return data
     while sys.stdin.buffer.read(1 << 20):
-        data = b""  # too large to use, but the host expects all of it to be read
-    return data
+        pass  # it is too large to use, but the host expects all of it to be read
+    return b""
 
 
 def answer(event: str, host: str, data: bytes) -> int:

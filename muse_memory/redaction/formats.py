@@ -210,11 +210,11 @@ TERM = (
 )
 # Words with a small number among them: us-east-1, PROJ-1234, 42/42ok.
 PHRASE = r"(?:(?:[a-z]+\d{0,3}|[A-Z]+\d{0,3}|\d+[a-z]{0,3})[-_./]+){1,12}(?:[A-Za-z]+\d{0,3}|\d+[a-z]{0,3})$"
-NOT_PASSWORDS = (
-    PLACEHOLDER,
-    TERM,
+NOT_PASSWORDS = (  # those that are quickest to compile come first
     r"-|\d+[a-z]{1,7}$|\d{4}-\d\d-\d\d|HEAD[~^]",  # a flag, an amount, a date or a commit
     r".*\.[a-z]{2,9}$",  # a file, a host or an address
+    TERM,
+    PLACEHOLDER,
 )
 
 # "Password" and "key" in other languages, as stems. An underscore stands for a space.

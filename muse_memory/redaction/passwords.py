@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _REACH = 100
 MOST_JUDGED = 300  # values in one text; for any more, a label shortly before is enough
 _RUN = r"(?:(?<!\S)-[pP](?=\S{6}))?([\w!@#$%^&*+.?~-]{6,})"
-_REST = r"""[^\s"'`<>,;|\x80-\U0010ffff]*"""
+_REST = r"""(?:(?=[!-~])[^"'`<>,;|])*"""  # a range of all that is not ASCII is slow to compile
 _BEFORE_A_HOST = r"(.{6,100})@[a-z\d-]{1,63}\.[a-z\d.-]{2,100}"
 _WORDS = "|".join(word.replace("_", " ") for word in formats.PASSWORD_WORDS.split())
 _FOREIGN = rf"(?:{_WORDS})[^\s\d:=\"'`]{{0,4}}"
