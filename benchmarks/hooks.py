@@ -81,6 +81,18 @@ def report(home: Home, titles: list[str]) -> None:
     print(f"  {spoke} of {RUNS} prompts got an injection")
 
 
+def report_filing(home: Home) -> None:
+    """The rare turn that writes a topic, and the call after it, which compiles the guards again."""
+    call = turn("")["PreToolUse"]
+    for program in ("yarn", "bower", "grunt"):  # the first also compiles the code
+        home.run(
+            *hook(home, "UserPromptSubmit", "filing", {"prompt": f"Never run `{program} add`"})
+        )
+        stop = peak(home, *hook(home, "Stop", "filing", {"last_assistant_message": "Noted."}))
+        after = peak(home, *hook(home, call[0], "filing", call[1]))
+    print(f"  a Stop that files a rule: {stop:.0f} MB; the next call: {after:.0f} MB")
+
+
 def main(sizes: list[int]) -> None:
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
@@ -97,6 +109,7 @@ def main(sizes: list[int]) -> None:
             saves = [home.cli("save", f"Port {7000 + n} is taken")[0] for n in range(5)]
             print(f"  one save, by the CLI: {statistics.median(saves) / floor:.1f} x floor")
             report(home, titles)
+            report_filing(home)
 
 
 if __name__ == "__main__":

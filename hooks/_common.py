@@ -96,7 +96,7 @@ class Bundle:
         os.replace(unfinished, self._path)
 
 
-def _stamp(path: str) -> object:
+def _stamp(path: str) -> "tuple[int, int]":
     status = os.stat(path)
     return status.st_mtime_ns, status.st_size
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     Result = TypeVar("Result")
     Backend = SqliteIndex | InMemoryIndex
 
-BATCH = 500
+BATCH = 250
 ALWAYS_LISTED = 2000  # up to this many topics in view, a prompt looks at every file
 SMALL_SCOPE = 50  # and up to this many in a scope, any hook does
 

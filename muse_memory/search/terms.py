@@ -20,7 +20,7 @@ def terms(text: str) -> list[str]:
     return [term for chunk in text.split() for term in _terms_of(chunk)]
 
 
-@lru_cache(200_000)  # bounded, because the MCP server lives for a whole session
+@lru_cache(20_000)  # bounded, because the MCP server lives for a whole session
 def _terms_of(chunk: str) -> list[str]:
     for name, spelled in _SPELLED_OUT:
         chunk = chunk.replace(name, spelled)
