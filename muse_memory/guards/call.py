@@ -62,7 +62,8 @@ class Call:
                 to = os.path.expanduser("".join(shell.words[1:][-1:]) or "~")
                 folders.append((shell.depth, os.path.join(folders[-1][1], to)))
             step, piped = Step(shell, folders[-1][1], branch), self.steps[-1].shell
-            step.add_writes(edits.written_by(shell, piped if shell.operator == "|" else None))
+            piped = piped if shell.operator == "|" else None
+            step.add_writes(edits.written_by(shell, piped, step.folder))
             for each in step.commands:
                 if each.job == "git push" and each.operands[2:] in ([], ["HEAD"]):
                     self._name_branch(each, step)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import takewhile
 
 from muse_memory.hosts.event import changed_by
 from muse_memory.search.globs import covers
@@ -17,7 +18,7 @@ _COMMENTS = ("//", "#", "/*", "* ", "--", "<!--")
 _IN_COMMENTS = ("@", "lint", "noqa", "ignore", "todo", "fixme", "disable", "pragma")
 
 
-def written_by(step: SimpleCommand, piped: SimpleCommand | None) -> dict[str, str | None]:
+def written_by(step: SimpleCommand, piped: SimpleCommand | None, cwd: str) -> dict[str, str | None]:
     """Each file, with the text that it gains as far as the command shows it. None removes it."""
     words = layers(step.words)[-1]
     words = words[1:] if words[:2] in (["git", "rm"], ["git", "mv"]) else words
@@ -33,9 +34,15 @@ def written_by(step: SimpleCommand, piped: SimpleCommand | None) -> dict[str, st
         if name != "rsync" and "-t" in words[:-1]:
             folder = words[words.index("-t") + 1]
             operands = [*(word for word in operands if word != folder), f"{folder}/"]
-        is_folder = operands[-1].endswith("/")
-        targets.append(operands[-1] + (program(operands[0]) if is_folder else ""))
-        removed = operands[:-1] if name == "mv" else []
+        *sources, last = operands
+        is_folder = last.endswith("/") or os.path.isdir(os.path.join(cwd, os.path.expanduser(last)))
+        inside = [f"{last}/{os.path.basename(each) or '*'}" for each in sources]
+        targets += inside if is_folder else [last]
+        removed = sources if name == "mv" else []
+    elif name == "find" and ("-delete" in words or ("-exec", "rm") in zip(words, words[1:])):
+        starts = list(takewhile(lambda word: word[:1] not in "-(!", words[1:])) or ["."]
+        names = [b for a, b in zip(words, words[1:]) if a == "-name"] or ["*"]
+        removed = [f"{start}/{each}" for start in starts for each in names]
     elif name in _IN_PLACE and in_place:
         operands = [word for word in operands if word not in ("e", "eval", "inplace")]
         scripts = [b for a, b in zip(words, words[1:]) if a == "-e"] or operands[:1]

@@ -20,7 +20,7 @@ EVERYWHERE, PROJECT = "", "."
 # Every command in which `edits.written_by` finds a write has one of these.
 WRITE_MARKS = (
     *"> sed perl ruby yq awk tee touch truncate sponge cp mv rsync patch apply".split(),
-    *"rm unlink trash shred".split(),
+    *"rm unlink trash shred -delete".split(),
 )
 _MESSAGES = {
     **dict.fromkeys(("commit messages", "commit message", COMMITS), COMMITS),

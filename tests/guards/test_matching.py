@@ -142,6 +142,13 @@ COMMANDS = {
         ],
         ["git commit -m Fix", "echo 'Generated with x' > a.py"],
     ),
+    "edit: docs/ *.lock": (
+        [
+            *("cp a docs", "mv a b docs", "cp a b.lock tests/", "rsync -a site/ docs/"),
+            *("find docs -type f -delete", "find -name '*.lock' -exec rm {} +"),
+        ],
+        ["cp a tests", "cp docs/a b", "find docs -name '*.md'", "find . -name '*.pyc' -delete"],
+    ),
     "edit: out/": (
         [
             *("(cd src); date | tee out/a", "perl -pi -e s/a/b/ out/a", "cp a out/", "rm out/a"),
