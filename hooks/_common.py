@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 HOOKS = os.path.dirname(os.path.abspath(__file__))
+KEPT_SECONDS = 30 * 86_400  # of other Pythons' bundles, and of what a kill left
+_PRIME = 2**61 - 1
 
 
 def private_cache() -> str:
@@ -31,15 +33,16 @@ class Bundle:
     length of a table, the table, and then for each module its source, that file's stamp and its code.
     """
 
-    def __init__(self, path: str) -> None:
-        self._path, self._python = path, f"{sys.version} {sys.base_prefix}"
+    def __init__(self, cache: str) -> None:
+        # Each copy of the plugin has a folder in the cache, and each Python a file in that.
+        python = int.from_bytes(os.fsencode(f"{sys.version} {sys.base_prefix}"), "big") % _PRIME
+        self._path = f"{cache}{os.path.splitdrive(HOOKS)[1]}/{python}.bundle"
         self._table: dict[str, tuple[int, int]] = {}  # each module's offset and size
         self._new: dict[str, bytes] = {}
         try:
-            self._file = open(path, "rb", 0)  # noqa: SIM115
+            self._file = open(self._path, "rb", 0)  # noqa: SIM115
             self._start = 3 + int.from_bytes(self._file.read(3), "big")
-            python, table = marshal.loads(self._file.read(self._start - 3))
-            self._table = dict(table) if python == self._python else {}
+            self._table = dict(marshal.loads(self._file.read(self._start - 3)))
         except (OSError, ValueError, EOFError, TypeError):
             pass
 
@@ -81,19 +84,18 @@ class Bundle:
     def save(self) -> None:
         if not self._new:
             return
+        from muse_memory.store import files
+
         modules = {**{name: self._stored(name) for name in self._table}, **self._new}
         table, offset = {}, 0
         for name, data in modules.items():
             table[name], offset = (offset, len(data)), offset + len(data)
-        head, unfinished = marshal.dumps((self._python, table)), f"{self._path}.{os.getpid()}"
-        os.makedirs(os.path.dirname(self._path), 0o700, exist_ok=True)
-        with open(unfinished, "wb") as file:
-            file.writelines([len(head).to_bytes(3, "big"), head, *modules.values()])
-            file.flush()
-            os.fsync(file.fileno())  # code that a power cut has garbled would fail every hook
+        head = marshal.dumps(table)
+        whole = b"".join([len(head).to_bytes(3, "big"), head, *modules.values()])
         if hasattr(self, "_file"):
             self._file.close()  # Windows replaces no open file
-        os.replace(unfinished, self._path)
+        files.write(self._path, whole, durable=True)  # garbled code would fail every hook
+        files.remove_older_than(os.path.dirname(self._path), KEPT_SECONDS)
 
 
 def _stamp(path: str) -> "tuple[int, int]":
@@ -111,9 +113,8 @@ def run(event: str) -> None:
     try:
         gc.disable()  # the process is over before cycles could matter
         sys.pycache_prefix, sys.dont_write_bytecode, bundle = None, True, None
-        if cache := private_cache():  # in which each of the plugin's folders has one of its own
-            name = f"{sys.implementation.cache_tag}.bundle"
-            bundle = Bundle(f"{cache}{os.path.splitdrive(HOOKS)[1]}/{name}")
+        if cache := private_cache():
+            bundle = Bundle(cache)
             sys.meta_path.insert(0, bundle)
         import_the_package()
         from muse_memory import shortcut

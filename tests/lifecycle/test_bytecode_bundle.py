@@ -5,9 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
-from support import ROOT, Sandbox
+from support import ROOT, Sandbox, needs
 
 
 class TheBundle(Sandbox):
@@ -18,10 +17,11 @@ class TheBundle(Sandbox):
             shutil.copytree(ROOT / folder, self.plugin / folder, ignore=lambda *_: ["__pycache__"])
         self.ok("save", "Never force push", "--kind", "rule")
 
-    def opening(self, session="one"):
-        payload = {"session_id": session, "cwd": str(self.project), "source": "startup"}
+    def opening(self, first="pass"):
+        payload = {"session_id": "one", "cwd": str(self.project), "source": "startup"}
+        start = f"import sys; {first}; __file__ = sys.argv.pop(1); exec(open(__file__).read())"
         done = subprocess.run(
-            [sys.executable, "-I", "-S", self.plugin / "hooks" / "session_start.py"],
+            [sys.executable, "-I", "-S", "-c", start, self.plugin / "hooks" / "session_start.py"],
             input=json.dumps(payload).encode(),
             env={**os.environ, "XDG_CACHE_HOME": str(self.cache)},
             capture_output=True,
@@ -57,15 +57,17 @@ class TheBundle(Sandbox):
             self.assertIn("Never force push", self.opening())
             self.assertNotEqual(self.bundle().read_bytes(), damaged)
 
-    def test_that_of_another_python_is_not_used(self):
+    def test_another_python_has_one_of_its_own(self):
         self.opening()
-        version, whole = sys.version.encode(), self.bundle().read_bytes()
-        other = whole.replace(version, b"9" + version[1:], 1)
-        self.bundle().write_bytes(other.replace(b"hookSpecificOutput", b"hookSpecificOutpux"))
-        self.assertIn("hookSpecificOutput", self.opening())
+        ours = self.bundle()
+        before = ours.read_bytes()
+        self.assertIn("Never force push", self.opening("sys.version += ' other'"))
+        self.assertEqual(len(list(self.cache.rglob("*.bundle"))), 2)
+        self.assertEqual(ours.read_bytes(), before)
 
-    def test_hooks_that_all_write_it_at_once_all_answer(self):
-        with ThreadPoolExecutor(4) as pool:
-            said = [*pool.map(self.opening, "abcd"), self.opening()]
-        self.assertEqual(["Never force push" in each for each in said], [True] * 5)
-        self.assertEqual(list(self.bundle().parent.glob("*.bundle.*")), [])
+    @needs(os.name != "nt", "limits the size of files")
+    def test_a_write_that_fails_leaves_nothing(self):
+        limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))"
+        self.assertIn("Never force push", self.opening(limit))
+        left = [path.name for path in self.cache.rglob("*") if path.is_file()]
+        self.assertEqual([name for name in left if not name.endswith(".pyc")], [])
