@@ -47,6 +47,8 @@ class Trial:
     def step(self, kind: str, session: str, kill_after: float | None = None) -> bool:
         """Returns False if it was killed."""
         mark = "mark" + str(next(self._numbers)).translate(_LETTERS)
+        if kind == "reply":  # a turn has one, however often its Stop is made
+            mark = self._prompts[session].replace("mark", "said")
         command, data = self._command(kind, session, mark)
         pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with subprocess.Popen(command, cwd=self.home.project, env=self.home.env, **pipes) as child:
