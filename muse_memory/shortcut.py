@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 DONE, GO_ON, STALE = range(3)  # the last: go on, and write the cues again
 SHELL, READ, EDIT = "shell", "read", "edit"
+CUES_FORMAT = 2  # raise it when their keys or their meaning change
 LARGEST_INPUT = 16 * 1024 * 1024
 REFLECTING = "MUSE_MEMORY_REFLECTING"  # set for a program that answers a brief: our hooks are off
 START_VARIABLES = {"claude-code": "CLAUDE_PROJECT_DIR"}  # in the others, `cwd` has to be the start
@@ -32,7 +33,8 @@ def cues_path(host: str, start: str) -> str:
     homes = [
         value for name, value in sorted(os.environ.items()) if name.endswith(("HOME", "CONFIG_DIR"))
     ]
-    return state_path("guards", f"{fingerprint(f'{__version__} {host} {start} {homes}')}.cues")
+    key = f"{__version__} {CUES_FORMAT} {host} {start} {homes}"
+    return state_path("guards", f"{fingerprint(key)}.cues")
 
 
 def pending_path(session: str) -> str:
@@ -58,8 +60,8 @@ def _text_at(payload: str, key: str) -> str:
 
 
 def read_payload() -> bytes:
-    data = sys.stdin.buffer.read(LARGEST_INPUT)
-    if len(data) < LARGEST_INPUT:
+    data = sys.stdin.buffer.read(LARGEST_INPUT + 1)
+    if len(data) <= LARGEST_INPUT:
         return data
     while sys.stdin.buffer.read(1 << 20):
         pass  # it is too large to use, but the host expects all of it to be read

@@ -57,6 +57,7 @@ class Patterns(unittest.TestCase):
     def test_the_log_masks_a_generated_string_that_has_no_digit(self):
         letters = "".join(filter(str.isalpha, RANDOM))
         self.assertEqual(masked(f"deploy {letters}"), "deploy [redacted:possible-secret]")
+        self.assertNotIn(letters, masked(f"请把{letters}{'部署到服务器上' * 9}"))
 
     def test_private_text_goes_but_talk_of_the_tag_stays(self):
         for text in (

@@ -10,8 +10,9 @@ from guards.test_matching import COMMANDS
 from support import ROOT
 from support.teaching import HOST, Teaching
 
-from muse_memory import shortcut
+from muse_memory import hosts, shortcut
 from muse_memory.lifecycle.hook import respond
+from muse_memory.sessions.record import may_have_failed
 
 BEFORE, AFTER = "PreToolUse", "PostToolUse"
 
@@ -74,6 +75,16 @@ class Shortcut(Teaching):
             self.assertIsNone(self.runs(command))
             make()
             self.assertIn("deny", self.runs(command))
+
+    def test_guards_that_are_compiled_after_a_skipped_scan_have_what_was_edited_in_place(self):
+        note = self.write("tools.md", "Notes on the package manager.")
+        self.write("quota.md", "The limits in quota.py come from billing.")
+        with mock.patch("muse_memory.search.index.SMALL_SCOPE", 0):
+            self.replies()
+            self.settle()
+            note.write_text('---\nkind: rule\nguard: ["run: npm"]\n---\nUse pnpm.')
+            self.touches("other.py")
+            self.assertIn("deny", self.runs("npm i") or "")
 
     def test_an_edit_is_checked_only_where_a_guard_could_match_it(self):
         self.ok("save", "Generated", "--guard", "edit: src/gen/", "--guard", "write: debugger")
@@ -184,6 +195,11 @@ class Shortcut(Teaching):
         for hiding in ("make | tail", "make; true", "make\ntrue", "make || true"):
             self.assertIsNotNone(self.runs(hiding, AFTER, "error: no rule"), hiding)
 
+    def test_an_error_counts_where_the_host_gives_no_exit_status(self):
+        call = {"tool_name": "Bash", "tool_input": {"command": "make lint"}, "tool_use_id": "c"}
+        payload = {**call, "tool_response": "make: *** No rule to make target 'lint'.  Stop."}
+        self.assertTrue(may_have_failed(hosts.parse_event(AFTER, payload, "codex").tool))
+
     def test_only_the_gh_commands_that_read_reach_the_real_hook(self):
         self.settle()
         self.assertIsNone(self.runs("gh pr create --fill", AFTER))
@@ -213,12 +229,14 @@ class Shortcut(Teaching):
         self.says("go")
         self.settle()
         for event, script in ((BEFORE, "pre_tool_use"), (AFTER, "post_tool_use")):
-            done = subprocess.run(
-                [sys.executable, "-I", "-S", "-X", "importtime", ROOT / f"hooks/{script}.py", HOST],
-                input=self.payload(event, "Bash", {"command": "make check"}),
-                env={**os.environ, "CLAUDE_PROJECT_DIR": str(self.project)},
-                capture_output=True,
-            )
+            command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / f"hooks/{script}.py"]
+            for _ in range(2):  # the first may have bytecode to write
+                done = subprocess.run(
+                    [*command, HOST],
+                    input=self.payload(event, "Bash", {"command": "make check"}),
+                    env={**os.environ, "CLAUDE_PROJECT_DIR": str(self.project)},
+                    capture_output=True,
+                )
             loaded = {line.rpartition("| ")[2].strip() for line in done.stderr.decode().split("\n")}
             self.assertEqual(
                 loaded & {"muse_memory.shortcut", "json", "re", "sqlite3"}, {"muse_memory.shortcut"}

@@ -20,8 +20,9 @@ from muse_memory.store.project_state import ABSOLUTE, OFF, ONCE, GuardModes, com
 from muse_memory.workspace.scopes import Workspace
 
 MOST_GUARDS = 1000
-# Up to this many topics in all, any topic may become a rule by an edit in place and be seen at once.
-ALL_WATCHED = 150
+# Any topic may become a rule by an edit in place. The very next call sees that if there are no more
+# topics than this in all, or in its scope. Each one that is watched costs every call a little.
+ALL_WATCHED, SCOPE_WATCHED = 150, 30
 KEPT_SECONDS = 7 * 86_400
 
 
@@ -70,10 +71,13 @@ def _of_topics(
     ws: Workspace, result: CompiledGuards, written: dict[str, list[str]], named: cues.Files
 ) -> list[Guard]:
     found, errors = [], known_errors.of_project(ws.project.id)
-    is_small = sum(ws.index(scope).totals()[0] for scope in ws.scopes()) <= ALL_WATCHED
+    total = sum(ws.index(scope).totals()[0] for scope in ws.scopes())
     for scope in sorted(ws.scopes(), key=lambda scope: scope.shared):
         _watch(result, scope.directory)
         index = ws.index(scope)
+        if index.skips_scan:  # or an old card would be compiled under its file's new stamp
+            index.refresh()
+        is_small = total <= ALL_WATCHED or index.totals()[0] <= SCOPE_WATCHED
         if not is_small:  # any other edit in place is seen once it has been indexed
             _watch(result, path_of(scope))
         folders: set[str] = set()

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from muse_memory.workspace.scopes import Workspace
     from muse_memory.workspace.session import Session
 
+_THOROUGH = ("SessionStart", "UserPromptSubmit", "SubagentStart")
+
 
 class SwitchedOffError(Exception):
     """Memory is off for this project, so the hook ends without a word."""
@@ -67,7 +69,7 @@ class Hook:
             caller = Caller(
                 BY_HOOK, host, session=session, deadline=self._deadline, lock_timeout=wait
             )
-            caller.is_thorough = self.event.name in ("SessionStart", "UserPromptSubmit")
+            caller.is_thorough = self.event.name in _THOROUGH
             self._workspace = Workspace(self.start, caller)
             self._warn_once(self._workspace.config.unclear)
         return self._workspace

@@ -269,7 +269,8 @@ def masked(text: str) -> str:
     text = redact_unasked(text)
     # Most commands have no such run, and a hook then need not import `re`.
     runs = [run for run in text.translate(_BETWEEN_RUNS).split() if len(run) >= 8]
-    if not any(_has_digit_or_sign(run) or _is_random(run, *_LOOSELY) for run in runs):
+    may_have_one = any(_has_digit_or_sign(run) or _is_random(run, *_LOOSELY) for run in runs)
+    if text.isascii() and not may_have_one:
         return text
 
     def mask(run: re.Match[str]) -> str:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 BATCH = 250
 ALWAYS_LISTED = 2000  # up to this many topics in view, a prompt looks at every file
-SMALL_SCOPE = 50  # and up to this many in a scope, any hook does
+SMALL_SCOPE = 200  # and up to this many in a scope, any hook does
 
 
 def skip_large_scans(indexes: list[Index], *, is_thorough: bool) -> None:

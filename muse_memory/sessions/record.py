@@ -32,7 +32,7 @@ MISUSE_WORDS = (
     *("not found", "no matches", "not recognized", "bad substitution", "denied", "usage:"),
     *(f"{bad} option" for bad in ("illegal", "invalid", "unknown", "unrecognized", "no such")),
 )
-# or it reports an error, and the command has one of the marks that may hide an exit status.
+# or it reports an error, and its exit status is unknown, or one of these marks may have hidden it.
 ERROR_WORDS = (
     *("error:", "error[", ": error", "- error", "npm error", "err!", "fatal:", "***"),
     *("exception:", ".go:"),
@@ -131,7 +131,7 @@ def may_have_failed(tool: ToolCall) -> bool:
     if tool.kind != SHELL or tool.interrupted or tool.refused:
         return False
     ends = f"{tool.output[:20_000]}{tool.output[-20_000:]}".lower()
-    may_hide = any(mark in tool.command for mark in HIDING_MARKS)
+    may_hide = not tool.succeeded or any(mark in tool.command for mark in HIDING_MARKS)
     words = (*MISUSE_WORDS, *ERROR_WORDS) if may_hide else MISUSE_WORDS
     return tool.failed or any(word in ends for word in words)
 

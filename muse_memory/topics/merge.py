@@ -67,9 +67,6 @@ def successors(gone: Mapping[str, Topic], new: Mapping[str, Topic]) -> dict[str,
     both = (*gone.values(), *new.values())
     words = {id(topic): set(terms(topic.body[:20_000])) for topic in both}
     births = {id(topic): (topic.field("created"), topic.field("title")) for topic in both}
-    births = {
-        id(t): (t.field("created"), t.field("title")) for t in (*gone.values(), *new.values())
-    }
     pairs = []
     for (old_key, old), (key, topic) in islice(product(gone.items(), new.items()), 1_000_000):
         was, now, born = words[id(old)], words[id(topic)], births[id(old)]

@@ -164,11 +164,22 @@ class ALargeScope(Sandbox):
         self.write("new.md", "The okapi cluster is new.")
         self.assertTrue(finds("okapi"))
 
-    def test_in_a_middling_scope_the_next_prompt_sees_a_file_rewritten_in_place(self):
+    def test_in_a_middling_store_a_prompt_and_a_subagent_see_a_file_rewritten_in_place(self):
+        def said(event, **fields):
+            payload = {"session_id": "one", "cwd": str(self.project), **fields}
+            return hook.respond(event, json.dumps(payload).encode())
+
+        def rewrite(text):
+            for _ in range(3):  # until the sweep no longer touches the folder
+                said("Stop")
+            note.write_text(text)
+
+        note = self.write("drafts.md", "Nothing yet.")
         with mock.patch.object(index, "ALWAYS_LISTED", 2000):
-            self.turn("hello")
-            self.write("deploys.md", "The zebra cluster is retired.")
-            self.assertIn("retired", self.told("what about the zebra cluster?"))
+            rewrite("The zebra cluster is retired.")
+            self.assertIn(b"retired", said("UserPromptSubmit", prompt="is the zebra cluster up?"))
+            rewrite("---\nkind: rule\n---\nWrite commit messages in French.")
+            self.assertIn(b"French", said("SubagentStart", agent_id="a", agent_type="reviewer"))
 
     def test_a_file_that_is_added_or_replaced_is_seen_by_the_next_prompt(self):
         self.assertEqual(self.told("what is the session cache?"), "")
