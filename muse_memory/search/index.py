@@ -38,7 +38,7 @@ def skip_large_scans(indexes: list[Index], *, is_thorough: bool) -> None:
     is_very_large = sum(sizes.values()) > ALWAYS_LISTED
     for index, size in sizes.items():
         index.skips_scan |= size > SMALL_SCOPE and (is_very_large or not is_thorough)
-        index.owes_scan = is_very_large
+        index.owes_scan |= is_very_large
 
 
 class Index:

@@ -164,6 +164,19 @@ class ALargeScope(Sandbox):
         self.write("new.md", "The okapi cluster is new.")
         self.assertTrue(finds("okapi"))
 
+    def test_a_scan_stays_owed_when_the_indexes_are_asked_for_again(self):
+        self.write("editor.md", "Nothing yet.", scope="global")
+        self.ok("reindex")
+        self.told("hello")
+        self.write("editor.md", "The zebra editor is retired.", scope="global")
+        with Workspace(str(self.project), Caller(BY_HOOK)) as ws:
+            ws.caller.is_thorough = False
+            small, large = sorted(ws.hook_indexes(), key=index.Index.size_before_refresh)
+            large.totals()
+            ws.hook_indexes()
+            small.scan_if_skipped()
+            self.assertTrue(small.candidates(["zebra"], 5))
+
     def test_in_a_middling_store_a_prompt_and_a_subagent_see_a_file_rewritten_in_place(self):
         def said(event, **fields):
             payload = {"session_id": "one", "cwd": str(self.project), **fields}
