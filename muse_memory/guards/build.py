@@ -15,7 +15,6 @@ from muse_memory.search.entry import Card
 from muse_memory.search.sqlite_index import path_of
 from muse_memory.store import files, known_errors, locations
 from muse_memory.store.files import stamp_at
-from muse_memory.store.project_record import record_path
 from muse_memory.store.project_state import ABSOLUTE, OFF, ONCE, GuardModes, compiled_guards_folder
 from muse_memory.workspace.scopes import Workspace
 
@@ -34,7 +33,7 @@ def build(
     choices = GuardModes(ws.project.id)
     result = CompiledGuards(project=ws.project.id, root=ws.root, until=time.time() + KEPT_SECONDS)
     settings = (locations.user_config(), ws.project_config, ws.private_config, choices.path)
-    _watch(result, *settings, record_path(ws.project.root))
+    _watch(result, *settings, locations.record_path(ws.project.root))
     result.folders, result.inner = folders_down_to(ws.root, ws.project.start), sorted(inner)
     result.instruction_files = compiled.instruction_files(host, result.folders)
     if not (ws.config["enabled"] and ws.config["guards_enabled"]):

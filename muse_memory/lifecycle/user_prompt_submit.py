@@ -50,11 +50,12 @@ def handle(hook: Hook) -> None:
 
         hook.inject("prompt", briefs.changed_facts(ws, session, facts))
     named = asking_back.for_last_work(event.prompt, opens_session=not session.heard)
-    if named is not None or (not command and asking_back.about_the_past(event.prompt)):
+    asks_about_past = asking_back.about_the_past(event.prompt)
+    if named is not None or (not command and asks_about_past):
         from muse_memory.recall import past_turns
 
         work = "" if named is None else past_turns.last_work(ws, session.id, named)
-        is_past = not work and asking_back.about_the_past(event.prompt)
+        is_past = not work and asks_about_past
         hook.inject(
             "prompt", past_turns.for_prompt(ws, session.id, event.prompt) if is_past else work
         )

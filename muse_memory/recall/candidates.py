@@ -6,7 +6,7 @@ from muse_memory.config import FOLDER, GLOBAL
 from muse_memory.search import render
 from muse_memory.search.entry import FACTS
 from muse_memory.search.render import clipped, cut_around
-from muse_memory.store import usage
+from muse_memory.store import database, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -130,5 +130,6 @@ def inject(ws: Workspace, told: dict[Candidate, str], shown: Shown) -> str:
     for candidate in told:
         candidate.mark(shown)
         if not ws.is_read_only:
-            ws.bookkeeping.append(usage.counting(candidate.scope, candidate.card.name))
+            with database.Deferred(ws.bookkeeping):
+                usage.note(candidate.scope, [candidate.card.name])
     return block(told)

@@ -267,16 +267,19 @@ def _is_random(run: str, least_changes: float = 0.45, least_bits: float = 3.8) -
 def masked(text: str) -> str:
     """For the session log, where masking too much costs little: also what nothing names."""
     text = redact_unasked(text)
-    # Most commands have no such run, and a hook then need not import `re`.
-    runs = [run for run in text.translate(_BETWEEN_RUNS).split() if len(run) >= 8]
-    may_have_one = any(_has_digit_or_sign(run) or _is_random(run, *_LOOSELY) for run in runs)
-    if text.isascii() and not may_have_one:
+    if text.isascii() and not _has_doubtful_run(text):
         return text
 
     def mask(run: re.Match[str]) -> str:
         return UNSURE if _may_be_secret(run[0]) else run[0]
 
     return re.sub(r"[A-Za-z0-9][A-Za-z0-9!@#$%^&*+?~_-]{7,}", mask, text)
+
+
+def _has_doubtful_run(text: str) -> bool:
+    """Most commands have none, and a hook then need not import `re`."""
+    runs = (run for run in text.translate(_BETWEEN_RUNS).split() if len(run) >= 8)
+    return any(_has_digit_or_sign(run) or _is_random(run, *_LOOSELY) for run in runs)
 
 
 def _may_be_secret(run: str) -> bool:

@@ -153,7 +153,7 @@ def _pointed_to(directory: str) -> str:
 
 
 def _is_known(root: str) -> bool:
-    return os.path.isfile(locations.state_path("projects", f"{files.fingerprint(root)}.json"))
+    return os.path.isfile(locations.record_path(root))
 
 
 def _known_roots() -> Iterator[str]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from muse_memory.config import PERSONAL, SHARED
 from muse_memory.errors import UserError
+from muse_memory.record import has_shape
 from muse_memory.store import files, records
 from muse_memory.store.project_state import forget_compiled_guards
 from muse_memory.store.scope import Scope
@@ -39,8 +40,7 @@ def note(project: str, root: str, folder: str, path: str, file: str = "", line: 
 def scopes(project: str, root: str, *, read_only: bool) -> list[Scope]:
     found: dict[tuple[str, str], LentScope] = {}
     for path, entry in records.LENT.of(project).items():
-        is_whole = all(isinstance(entry.get(key), kind) for key, kind in _SHAPE.items())
-        if not is_whole or root in (entry["root"], *entry["arrived"]):
+        if not has_shape(entry, _SHAPE) or root in (entry["root"], *entry["arrived"]):
             continue
         place = path, entry["file"], entry["mark"]
         if _has(root, *place):

@@ -13,6 +13,11 @@ from muse_memory.store import files
 FORMAT = 2
 
 
+def record_path(root: str) -> str:
+    """Where the project at `root` is described."""
+    return state_path("projects", files.fingerprint(root) + ".json")
+
+
 def host_home(variable: str, default: str) -> str:
     """A host's own folder, which `variable` may have moved."""
     return os.environ.get(variable) or os.path.join(home(), default)

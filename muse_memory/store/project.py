@@ -7,7 +7,8 @@ from functools import cached_property
 
 from muse_memory.errors import BusyError
 from muse_memory.store import files, git, locations
-from muse_memory.store.project_record import read_record, record_path
+from muse_memory.store.locations import record_path
+from muse_memory.store.project_record import read_record
 
 
 class Project:

@@ -36,7 +36,7 @@ class ProjectRecord(Record):
     @property
     def path(self) -> str:
         aside = locations.state_path("projects", f"aside-{self.id}.json")
-        return aside if self.set_aside else record_path(self.root)
+        return aside if self.set_aside else locations.record_path(self.root)
 
     @property
     def topics(self) -> str:
@@ -53,10 +53,6 @@ class ProjectRecord(Record):
 
     def save(self) -> None:
         files.write_json(self.path, {"origin": "", "commits": [], **self.as_json()})
-
-
-def record_path(root: str) -> str:
-    return locations.state_path("projects", files.fingerprint(root) + ".json")
 
 
 def read_record(path: str) -> ProjectRecord:

@@ -8,8 +8,9 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from muse_memory.store import files, git, locations
+from muse_memory.store.locations import record_path
 from muse_memory.store.lock import locked
-from muse_memory.store.project_record import ProjectRecord, file_identity, read_record, record_path
+from muse_memory.store.project_record import ProjectRecord, file_identity, read_record
 from muse_memory.store.scope import ARCHIVE, LIVE, OVERVIEW, TRASH, Scope
 
 

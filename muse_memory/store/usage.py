@@ -17,13 +17,9 @@ _COUNT = "(SELECT total(count) FROM uses WHERE scope = ? AND name = ?)"
 
 
 def note(scope: Scope, names: Iterable[str]) -> None:
-    database.write_if_possible([counting(scope, name) for name in names])
-
-
-def counting(scope: Scope, name: str) -> list[object]:
-    """The statement that counts one use."""
-    place = scope.key, name
-    return [f"REPLACE INTO uses VALUES (?, ?, {_COUNT} + 1, ?)", *place, *place, int(time.time())]
+    statement, now = f"REPLACE INTO uses VALUES (?, ?, {_COUNT} + 1, ?)", int(time.time())
+    places = ((scope.key, name) for name in names)
+    database.write_if_possible([[statement, *place, *place, now] for place in places])
 
 
 def load(scope: Scope) -> dict[str, list[float]]:
